@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.25)
+project(feedgauge VERSION 0.1.0 LANGUAGES CXX)
+
+option(FEEDGAUGE_WERROR "Treat compiler warnings as errors" OFF)
+option(FEEDGAUGE_TESTS "Build the tests, the lab and the benchmarks" ON)
+
+include(cmake/Toolchain.cmake)
+include(cmake/Libraries.cmake)
+include(cmake/Layers.cmake)
+
+# The layers, from the bottom up. Each may use only what it names here.
+feedgauge_layer(measure core/measure PRIVATE xxhash)
+feedgauge_layer(settings core/settings USES measure)
+feedgauge_layer(record core/record USES settings)
+feedgauge_layer(wire core/wire USES record PRIVATE nlohmann_json::nlohmann_json)
+
+feedgauge_layer(workloads workloads USES settings)
+feedgauge_layer(agents agents USES workloads wire PRIVATE uring nlohmann_json::nlohmann_json)
+
+feedgauge_layer(plan core/plan USES settings PRIVATE tomlplusplus::tomlplusplus)
+feedgauge_layer(remote core/remote USES wire PRIVATE ssh)
+feedgauge_layer(store core/store USES record PRIVATE SQLite::SQLite3 PkgConfig::zstd)
+feedgauge_layer(analysis core/analysis USES record PRIVATE Boost::headers)
+feedgauge_layer(conduct core/conduct USES plan remote store)
+feedgauge_layer(query core/query USES store analysis)
+
+feedgauge_layer(plots plots QT USES record PUBLIC Qt6::Widgets PRIVATE QCustomPlotQt6::QCustomPlotQt6)
+feedgauge_layer(window app/window QT USES conduct query plots)
+feedgauge_layer(cli app/cli USES conduct query PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+if(EXISTS ${PROJECT_SOURCE_DIR}/agents/main.cpp)
+add_executable(feedgauge-agent agents/main.cpp)
+target_link_libraries(feedgauge-agent PRIVATE fg_agents)
+target_link_options(feedgauge-agent PRIVATE -static -s -Wl,--gc-sections)
+endif()
+
+if(EXISTS ${PROJECT_SOURCE_DIR}/app/main.cpp)
+add_executable(feedgauge app/main.cpp)
+target_link_libraries(feedgauge PRIVATE fg_cli fg_window)
+add_dependencies(feedgauge feedgauge-agent)
+endif()
+
+if(FEEDGAUGE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

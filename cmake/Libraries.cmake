@@ -1,0 +1,20 @@
+# Everything that the programs need from the system. The tests look for their own in tests/.
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(Boost 1.74 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt 9 REQUIRED) # Headers only: see core/measure/fmt_runtime.cpp.
+find_package(libssh REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(SQLite3 REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets PrintSupport)
+find_package(QCustomPlotQt6 REQUIRED)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+
+# The agent is static, so these two are linked from their archives.
+foreach(name uring xxhash)
+  find_library(${name}_ARCHIVE lib${name}.a REQUIRED)
+  add_library(${name} STATIC IMPORTED)
+  set_target_properties(${name} PROPERTIES IMPORTED_LOCATION ${${name}_ARCHIVE})
+endforeach()

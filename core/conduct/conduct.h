@@ -1,0 +1,85 @@
+#pragma once
+
+#include "core/plan/plan.h"
+#include "core/record/run.h"
+#include "core/remote/prompter.h"
+
+#include <filesystem>
+#include <functional>
+#include <stop_token>
+
+namespace fg {
+
+/// Where the work stands.
+struct Status {
+    /// "Connecting (3 of 8)", "Writing the dataset (1.2 GiB of 4.0 GiB)", "Warming up", "Measuring".
+    std::string activity;
+    /// "small reads · rack · Vendor A · repeat 2". Empty outside a run.
+    std::string runLabel;
+    /// From 1, among the runs that were still to do. Zero before the first.
+    std::size_t runNumber = 0;
+    std::size_t runCount = 0;
+    /// Set once the run is in the evaluation, where its intervals can be read as they arrive.
+    std::optional<RunId> run;
+    /// Of all the runs still to do, 0 to 1.
+    double fraction = 0;
+    Duration left{};
+};
+
+struct RunOutcome {
+    std::string label;
+    RunState state = RunState::Complete;
+    /// Why it failed, with the node and the next step.
+    std::string error;
+};
+
+/// What the caller lends to the work. The functions are optional, and are called on the caller's thread.
+struct Conduct {
+    std::stop_token stop;
+    Prompter* prompter = nullptr;
+    /// Called several times a second.
+    std::function<void(const Status&)> onStatus;
+    std::function<void(const RunOutcome&)> onRunEnded;
+};
+
+struct PlanOutcome {
+    /// Runs that the evaluation held already.
+    std::size_t held = 0;
+    std::size_t completed = 0;
+    std::size_t failed = 0;
+    /// Not started: after a stop, a lost node, or a failure of the same workload on the same candidate.
+    std::size_t left = 0;
+    bool stopped = false;
+};
+
+/// Runs what `evaluation` does not yet hold of the plan, creating the file if need be. Throws BadInput or Error when
+/// no run could start or the file cannot be written; a run that fails is in the outcome instead.
+PlanOutcome runPlan(const Plan& plan, const std::filesystem::path& evaluation, const Conduct& conduct);
+
+/// What one node found at one candidate's path.
+struct Finding {
+    std::string candidate;
+    std::string host;
+    /// Empty when all is well; otherwise the cause and the next step.
+    std::string problem;
+    Facts facts;
+    Bytes free;
+    Bytes needed;
+};
+
+/// Connects and tries everything that could fail later. Throws Error when nodes cannot be reached, or Cancelled.
+std::vector<Finding> checkPlan(const Plan& plan, const Conduct& conduct);
+
+struct CleanOutcome {
+    Bytes freed;
+    /// One line for each place that could not be cleaned.
+    std::vector<std::string> problems;
+};
+
+/// Removes datasets and agents from the nodes. Throws Error when nodes cannot be reached, or Cancelled.
+CleanOutcome cleanPlan(const Plan& plan, const Conduct& conduct);
+
+/// Evaluates this machine's disk against its memory in under a minute, and leaves nothing behind but the evaluation.
+PlanOutcome runDemo(const std::filesystem::path& evaluation, const Conduct& conduct);
+
+} // namespace fg

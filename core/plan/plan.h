@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/settings/workload_settings.h"
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace fg {
+
+inline constexpr std::size_t mostNodes = 4096;
+
+enum class Role : std::uint8_t { Gpu, Storage };
+enum class Scale : std::uint8_t { Node, Rack, Slice };
+
+std::string_view nameOf(Role role);
+std::string_view nameOf(Scale scale);
+
+struct Node {
+    /// A name or an ssh alias; "local" is this machine.
+    std::string host;
+    /// Empty when the plan gives none.
+    std::string rack;
+    Role role = Role::Gpu;
+};
+
+struct Candidate {
+    std::string name;
+    /// Absolute. "{host}" stands for each node's name.
+    std::string path;
+
+    [[nodiscard]] std::string pathOn(const Node& node) const;
+};
+
+struct NamedWorkload {
+    std::string name;
+    WorkloadSettings settings;
+};
+
+/// A plan, resolved and checked: it has at least one gpu node, candidate, workload and scale.
+struct Plan {
+    std::string title;
+    /// The TOML as it was read, in UTF-8; an evaluation keeps it.
+    std::string text;
+    std::optional<std::filesystem::path> sshConfig;
+    std::vector<Node> nodes;
+    std::vector<Candidate> candidates;
+    std::vector<NamedWorkload> workloads;
+    std::vector<Scale> scales;
+    int repeats = 3;
+    Duration interval = 1s;
+
+    /// The gpu nodes that a scale uses, as indexes into `nodes`, in the plan's order.
+    [[nodiscard]] std::vector<std::size_t> nodesAt(Scale scale) const;
+};
+
+/// Both throw BadInput, with "FILE:LINE: " before the cause and the next step.
+Plan loadPlan(const std::filesystem::path& file);
+/// `file` is for messages, and relative paths start at its folder.
+Plan parsePlan(std::string_view text, const std::filesystem::path& file);
+
+} // namespace fg

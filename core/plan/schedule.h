@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/plan/plan.h"
+
+#include <span>
+
+namespace fg {
+
+/// One run that a plan asks for. The indexes point into the plan.
+struct PlannedRun {
+    std::size_t candidate = 0;
+    std::size_t workload = 0;
+    Scale scale = Scale::Node;
+    /// From 1.
+    int repeat = 1;
+
+    bool operator==(const PlannedRun&) const = default;
+};
+
+/// Every run, in the order of running: by workload, then scale, then repeat. Candidates take turns (A B, B A), so that
+/// drift favours nobody.
+std::vector<PlannedRun> schedule(const Plan& plan);
+
+/// Warm-up and measuring, without the time to write datasets.
+Duration timeNeeded(const Plan& plan, std::span<const PlannedRun> runs);
+
+/// What the datasets take on each candidate. Workloads with the same shape of dataset share it.
+struct SpaceNeeded {
+    Bytes perNode;
+    /// Over the nodes of the largest scale.
+    Bytes total;
+};
+SpaceNeeded spaceNeeded(const Plan& plan);
+
+} // namespace fg

@@ -1,0 +1,113 @@
+#pragma once
+
+#include "core/analysis/verdict.h"
+#include "core/record/run.h"
+#include "core/record/series.h"
+
+#include <filesystem>
+
+namespace fg {
+
+// What the window shows, ready to draw. Each function opens the evaluation, reads it and closes it, so they are safe
+// on any thread and while a run is being written. They throw BadInput or Error.
+
+/// A set of matched runs: one workload at one scale.
+struct Choice {
+    /// Stays the same as runs are added.
+    std::string key;
+    /// The workload's name. Where one name has run with different settings, what differs follows it.
+    std::string workload;
+    std::string scale;
+    std::size_t nodes = 0;
+};
+
+struct CandidateEntry {
+    std::string name;
+    /// What is mounted there: "nfs4", "ext4". Empty when not known.
+    std::string fileSystem;
+    bool simulated = false;
+};
+
+struct Contents {
+    std::string title;
+    /// In the order that gives them their colours.
+    std::vector<CandidateEntry> candidates;
+    /// By workload, then by number of nodes. Empty when there are no runs.
+    std::vector<Choice> choices;
+};
+
+Contents readContents(const std::filesystem::path& evaluation);
+
+/// One figure on a card.
+struct Figure {
+    /// "read p99", "GPU stall, emulated".
+    std::string label;
+    /// "1.90 ms"; "≥ 1.90 s" for a lower bound; "–" when not known.
+    std::string value;
+    /// Fewer than ten samples lie beyond this percentile.
+    bool fewSamples = false;
+    /// "gpu03: 4.10 ms". Empty for a single node.
+    std::string worstNode;
+    /// "baseline", "2.10× (1.90–2.30)", "+9.6 points (8.1 to 11.0)", "no clear difference". Empty with no comparison.
+    std::string comparison;
+    Verdict verdict = Verdict::Unclear;
+};
+
+struct Card {
+    std::size_t candidate = 0;
+    std::string name;
+    bool simulated = false;
+    /// "3 repeats", or for a run that did not complete "cancelled after 0:12".
+    std::string basis;
+    /// Whether the figures rest on complete runs.
+    bool complete = false;
+    /// Three, the governing metric first.
+    std::vector<Figure> figures;
+    std::vector<Caveat> caveats;
+};
+
+/// Time is in seconds from the end of warm-up; a point lies at the end of the tick that it covers.
+struct Plots {
+    /// The operation that the latency and throughput series are of: "read" or "write".
+    std::string operation;
+    /// The time axis.
+    double from = 0;
+    double to = 0;
+    /// Nanoseconds. In a tick without completions, the age of the oldest operation in flight.
+    std::vector<Series> p99;
+    /// Bytes per second.
+    std::vector<Series> throughput;
+    /// Percent, emulated. Empty for a workload without GPUs.
+    std::vector<Series> stall;
+    /// Nanoseconds by percentile (50 to 99.999), as far as ten samples lie beyond it.
+    std::vector<Series> percentiles;
+};
+
+struct CompareView {
+    /// Whether two or more candidates have complete, matched runs here, and none that has this workload is left out.
+    bool matched = false;
+    /// "Matched · direct · 3 repeats each", or what differs.
+    std::string match;
+    /// One sentence on the governing metric, which says no more than the intervals allow.
+    std::string finding;
+    /// What the cache state does and does not prove.
+    std::string cacheNote;
+    std::vector<Card> cards;
+    /// All repeats pooled, without warm-up.
+    Plots plots;
+};
+
+CompareView readCompareView(const std::filesystem::path& evaluation, const std::string& choiceKey);
+
+struct LiveView {
+    /// "small reads · rack · repeat 2".
+    std::string title;
+    /// The run's own figures so far.
+    Card card;
+    /// The run from the start of its warm-up, last, after the other candidates' matched runs of the same repeat.
+    Plots plots;
+};
+
+LiveView readLiveView(const std::filesystem::path& evaluation, RunId run);
+
+} // namespace fg

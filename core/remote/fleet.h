@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/remote/prompter.h"
+#include "core/wire/messages.h"
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <stop_token>
+
+namespace fg {
+
+struct FleetOptions {
+    /// The static agent on this machine.
+    std::filesystem::path agentProgram;
+    /// In place of ~/.ssh/config.
+    std::optional<std::filesystem::path> sshConfig;
+    /// Null when nobody can be asked; an unknown host key is then refused.
+    Prompter* prompter = nullptr;
+    /// With a host's name, this names its agent, so the same session finds an agent that still lingers.
+    std::string session;
+    /// Remove the uploaded agents, of every version, from the nodes once they have started.
+    bool removeAgents = false;
+    /// Told how many nodes are connected so far, on the thread that constructs the fleet.
+    std::function<void(std::size_t connected)> onConnected;
+};
+
+/// The link to a node is gone for good: it closed, fell silent or carried nonsense.
+struct Lost {
+    /// The cause and the next step, without the node's name.
+    std::string message;
+};
+
+struct NodeEvent {
+    std::size_t node = 0;
+    /// This machine's monotonic clock when the bytes were read.
+    Duration arrived{};
+    std::variant<wire::Report, Lost> what;
+};
+
+/// Running agents on a set of nodes. One thread serves all links, and keeps them alive with pings.
+class Fleet {
+public:
+    /// Connects to every host ("local" needs no SSH), starts its agent and waits for its greeting. Throws Error with
+    /// a line "HOST: cause. Next step." for each node that failed, or Cancelled.
+    Fleet(std::vector<std::string> hosts, const FleetOptions& options, const std::stop_token& stop);
+    Fleet(const Fleet&) = delete;
+    Fleet& operator=(const Fleet&) = delete;
+    Fleet(Fleet&&) = delete;
+    Fleet& operator=(Fleet&&) = delete;
+    /// Tells every agent to quit, and waits a short time for them to go.
+    ~Fleet();
+
+    [[nodiscard]] const std::string& host(std::size_t node) const;
+    /// From the agent's greeting.
+    [[nodiscard]] const Facts& facts(std::size_t node) const;
+
+    /// Never blocks. A request to a lost node is dropped.
+    void send(std::size_t node, const wire::Request& request);
+    /// The next event, or none after `timeout`. Each node's come in order, and Lost is its last. The answers to the
+    /// fleet's own heartbeats, which have `sent` zero, are not among them.
+    std::optional<NodeEvent> next(Duration timeout);
+
+private:
+    class Links;
+    std::unique_ptr<Links> links_;
+};
+
+} // namespace fg

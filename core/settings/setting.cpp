@@ -1,0 +1,77 @@
+#include "core/settings/setting.h"
+
+#include "core/measure/text.h"
+#include "core/measure/units.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace fg {
+namespace {
+
+std::int64_t parseUnchecked(const Setting& setting, std::string_view text)
+{
+    switch (setting.type) {
+    case SettingType::Count:
+        return parseCount(text);
+    case SettingType::Size:
+        return static_cast<std::int64_t>(parseBytes(text).count);
+    case SettingType::Time:
+        return parseDuration(text).count();
+    case SettingType::Choice:
+        break;
+    }
+    const auto choice = std::ranges::find(setting.choices, lowerCase(trim(text)));
+    if (choice == setting.choices.end()) {
+        throw BadInput(fmt::format("{} is not a choice. Use one of: {}.", quote(text), setting.range()));
+    }
+    return choice - setting.choices.begin();
+}
+
+} // namespace
+
+std::int64_t Setting::parse(std::string_view text) const
+{
+    try {
+        const std::int64_t value = parseUnchecked(*this, text);
+        if (type != SettingType::Choice &&
+            (value < parseUnchecked(*this, least) || value > parseUnchecked(*this, most))) {
+            throw BadInput(fmt::format("{} is out of range. Use {}{}.", quote(text), range(),
+                                       byDefault.empty() ? ", or leave the key out" : ""));
+        }
+        return value;
+    } catch (const BadInput& error) {
+        throw SettingError(name, fmt::format("{}: {}", name, error.what()));
+    }
+}
+
+std::string Setting::spell(std::int64_t value) const
+{
+    switch (type) {
+    case SettingType::Count:
+        return std::to_string(value);
+    case SettingType::Size:
+        return fg::spell(Bytes{static_cast<std::uint64_t>(value)});
+    case SettingType::Time:
+        return fg::spell(Duration(value));
+    case SettingType::Choice:
+        break;
+    }
+    return std::string(choices.at(static_cast<std::size_t>(value)));
+}
+
+std::int64_t Setting::defaultValue() const
+{
+    return byDefault.empty() ? 0 : parse(byDefault);
+}
+
+std::string Setting::range() const
+{
+    if (type == SettingType::Choice) {
+        return join(std::vector<std::string>(choices.begin(), choices.end()), ", ");
+    }
+    return fmt::format("{} to {}", least, most);
+}
+
+} // namespace fg

@@ -1,0 +1,106 @@
+#include "core/settings/workload_settings.h"
+
+#include "core/measure/hash.h"
+#include "core/measure/text.h"
+#include "core/settings/kinds.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace fg {
+
+std::span<const WorkloadKind> workloadKinds()
+{
+    static const std::array kinds{blockKind(), trainingKind()};
+    return kinds;
+}
+
+const WorkloadKind& workloadKind(std::string_view name)
+{
+    std::vector<std::string> names;
+    for (const WorkloadKind& kind : workloadKinds()) {
+        if (kind.name == lowerCase(trim(name))) {
+            return kind;
+        }
+        names.emplace_back(kind.name);
+    }
+    throw SettingError(
+        "kind", fmt::format("kind: {} is not a kind of workload. Use one of: {}.", quote(name), join(names, ", ")));
+}
+
+WorkloadSettings::WorkloadSettings(std::string_view kind, const SettingTexts& given) : kind_(&workloadKind(kind))
+{
+    for (const Setting& setting : kind_->settings) {
+        values_.push_back(setting.defaultValue());
+    }
+    for (const auto& [key, text] : given) {
+        const std::size_t index = indexOf(key);
+        values_[index] = kind_->settings[index].parse(text);
+    }
+    kind_->check(*this);
+    if (choice("engine") == "aio" && choice("cache") != "direct") {
+        throw SettingError("engine", "engine: aio keeps requests in flight only with O_DIRECT. Set cache = \"direct\", "
+                                     "or leave engine out.");
+    }
+}
+
+std::size_t WorkloadSettings::indexOf(std::string_view key) const
+{
+    std::vector<std::string_view> names;
+    for (const Setting& setting : kind_->settings) {
+        if (setting.name == key) {
+            return names.size();
+        }
+        names.push_back(setting.name);
+    }
+    throw SettingError(key, fmt::format("unknown key {} in a {} workload. The nearest known key is \"{}\".", quote(key),
+                                        kind_->name, nearest(key, names)));
+}
+
+std::uint64_t WorkloadSettings::count(std::string_view key) const
+{
+    return static_cast<std::uint64_t>(values_[indexOf(key)]);
+}
+
+std::string_view WorkloadSettings::choice(std::string_view key) const
+{
+    return kind_->settings[indexOf(key)].choices.at(count(key));
+}
+
+DatasetShape WorkloadSettings::dataset() const
+{
+    return choice("engine") == "null" ? DatasetShape{} : kind_->dataset(*this);
+}
+
+SettingTexts WorkloadSettings::texts() const
+{
+    SettingTexts texts;
+    for (std::size_t index = 0; index < values_.size(); ++index) {
+        const Setting& setting = kind_->settings[index];
+        if (!setting.byDefault.empty() || values_[index] != 0) {
+            texts.emplace(setting.name, setting.spell(values_[index]));
+        }
+    }
+    return texts;
+}
+
+std::string WorkloadSettings::fingerprint() const
+{
+    // Sorted by key and in base units, so that neither the table's order nor a spelling can change it.
+    std::vector<std::string> lines;
+    for (std::size_t index = 0; index < values_.size(); ++index) {
+        const Setting& setting = kind_->settings[index];
+        const std::int64_t value = values_[index];
+        if (!setting.silentAtDefault || value != setting.defaultValue()) {
+            lines.push_back(
+                fmt::format("{}={}\n", setting.name,
+                            setting.type == SettingType::Choice ? setting.spell(value) : std::to_string(value)));
+        }
+    }
+    std::ranges::sort(lines);
+    return hashText(fmt::format("feedgauge fingerprint 1\n{}\n{}\n{}", kind_->name, kind_->traits, join(lines, "")));
+}
+
+} // namespace fg

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/measure/quantity.h"
+#include "core/settings/setting.h"
+
+#include <functional>
+#include <map>
+#include <span>
+
+namespace fg {
+
+/// Settings as text, by key: the form in plans, on the wire and in the store.
+using SettingTexts = std::map<std::string, std::string, std::less<>>;
+
+/// The files that a workload needs on each node. Workloads with the same shape share one dataset.
+struct DatasetShape {
+    std::uint64_t files = 0;
+    Bytes fileSize;
+
+    [[nodiscard]] Bytes size() const { return Bytes{files * fileSize.count}; }
+    auto operator<=>(const DatasetShape&) const = default;
+};
+
+class WorkloadSettings;
+
+struct WorkloadKind {
+    std::string_view name;
+    std::string_view help;
+    std::vector<Setting> settings;
+    /// Throws SettingError when settings that are each in range contradict each other.
+    void (*check)(const WorkloadSettings&);
+    DatasetShape (*dataset)(const WorkloadSettings&);
+    /// The metric that a headline rests on, such as "read.p99".
+    std::string (*governingMetric)(const WorkloadSettings&);
+    /// Behaviour that no setting chooses but that runs must share to match.
+    std::string_view traits;
+};
+
+std::span<const WorkloadKind> workloadKinds();
+/// Throws SettingError for the key "kind".
+const WorkloadKind& workloadKind(std::string_view name);
+
+/// A workload's settings, complete and checked.
+class WorkloadSettings {
+public:
+    /// Fills in defaults. Throws SettingError for an unknown key, a bad value or a contradiction.
+    WorkloadSettings(std::string_view kind, const SettingTexts& given);
+
+    [[nodiscard]] const WorkloadKind& kind() const { return *kind_; }
+    [[nodiscard]] std::uint64_t count(std::string_view key) const;
+    [[nodiscard]] Bytes size(std::string_view key) const { return Bytes{count(key)}; }
+    [[nodiscard]] Duration time(std::string_view key) const { return Duration(count(key)); }
+    [[nodiscard]] std::string_view choice(std::string_view key) const;
+
+    /// Empty for the null engine, which touches no storage.
+    [[nodiscard]] DatasetShape dataset() const;
+    /// Every setting in its canonical spelling. Constructing from these gives equal settings.
+    [[nodiscard]] SettingTexts texts() const;
+    /// Equal for two workloads exactly when they ask the same of the storage.
+    [[nodiscard]] std::string fingerprint() const;
+
+private:
+    [[nodiscard]] std::size_t indexOf(std::string_view key) const;
+
+    const WorkloadKind* kind_;
+    std::vector<std::int64_t> values_;
+};
+
+} // namespace fg

@@ -1,0 +1,119 @@
+#include "core/wire/frames.h"
+
+#include "core/wire/codec.h"
+
+#include <fmt/core.h>
+
+namespace fg::wire {
+namespace {
+
+constexpr std::size_t headerSize = 13;
+constexpr char controlType = 'J';
+constexpr char intervalType = 'I';
+
+void appendLittleEndian(std::string& out, std::uint64_t value, unsigned size)
+{
+    for (unsigned at = 0; at < size; ++at) {
+        out.push_back(static_cast<char>(value >> (8 * at)));
+    }
+}
+
+std::uint64_t littleEndian(std::string_view bytes)
+{
+    std::uint64_t value = 0;
+    for (std::size_t at = 0; at < bytes.size(); ++at) {
+        value |= std::uint64_t{static_cast<unsigned char>(bytes[at])} << (8 * at);
+    }
+    return value;
+}
+
+} // namespace
+
+std::string FrameWriter::wrap(char type, std::string_view payload)
+{
+    std::string frame;
+    appendLittleEndian(frame, payload.size(), 4);
+    appendLittleEndian(frame, ++written_, 8);
+    frame.push_back(type);
+    return frame.append(payload);
+}
+
+std::string FrameWriter::frame(const Request& request)
+{
+    return wrap(controlType, toJson(request));
+}
+
+std::string FrameWriter::frame(const Report& report)
+{
+    if (const auto* interval = std::get_if<Interval>(&report)) {
+        return wrap(intervalType, packInterval(*interval));
+    }
+    return wrap(controlType, toJson(report));
+}
+
+void FrameReader::feed(std::string_view bytes)
+{
+    buffer_.erase(0, consumed_);
+    consumed_ = 0;
+    buffer_.append(bytes);
+}
+
+bool FrameReader::skipChatter()
+{
+    if (!sawPreamble_) {
+        const std::size_t at = buffer_.find(preamble);
+        if (at != std::string::npos) {
+            consumed_ = at + preamble.size();
+            sawPreamble_ = true;
+        } else if (buffer_.size() > mostChatter) {
+            throw Error("more than 1 MiB came before the agent's greeting");
+        }
+    }
+    return sawPreamble_;
+}
+
+std::optional<FrameReader::Frame> FrameReader::nextFrame()
+{
+    const std::string_view rest = std::string_view(buffer_).substr(consumed_);
+    if (rest.size() < headerSize) {
+        return std::nullopt;
+    }
+    const std::uint64_t length = littleEndian(rest.substr(0, 4));
+    const std::uint64_t number = littleEndian(rest.substr(4, 8));
+    const char type = rest[headerSize - 1];
+    if (length > largestFrame) {
+        throw Error(fmt::format("a frame claims {} bytes, and the limit is {}", length, largestFrame));
+    }
+    if (number != read_ + 1) {
+        throw Error(fmt::format("frame {} came in place of frame {}", number, read_ + 1));
+    }
+    if (type != controlType && type != intervalType) {
+        throw Error("a frame is of an unknown type");
+    }
+    if (rest.size() < headerSize + length) {
+        return std::nullopt;
+    }
+    ++read_;
+    consumed_ += headerSize + length;
+    return Frame{type, rest.substr(headerSize, length)};
+}
+
+std::optional<Request> FrameReader::nextRequest()
+{
+    const std::optional<Frame> frame = nextFrame();
+    if (!frame) {
+        return std::nullopt;
+    }
+    return requestFromJson(frame->payload);
+}
+
+std::optional<Report> FrameReader::nextReport()
+{
+    const std::optional<Frame> frame = skipChatter() ? nextFrame() : std::nullopt;
+    if (!frame) {
+        return std::nullopt;
+    }
+    return frame->type == intervalType ? Report(unpackInterval(frame->payload)) : reportFromJson(frame->payload);
+}
+
+} // namespace fg::wire

@@ -1,0 +1,134 @@
+#include "core/measure/text.h"
+#include "core/wire/codec.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <array>
+
+template <>
+struct nlohmann::adl_serializer<fg::Duration> {
+    // NOLINTBEGIN(readability-identifier-naming): the library names these.
+    static void to_json(json& out, fg::Duration value) { out = value.count(); }
+    static void from_json(const json& in, fg::Duration& value)
+    {
+        // A century: a clock reading can then be added to or subtracted from another without overflow.
+        constexpr double limit = 3.2e18;
+        if (std::abs(in.get<double>()) > limit) {
+            throw fg::Error("a time is out of range");
+        }
+        value = fg::Duration(in.get<std::int64_t>());
+    }
+    // NOLINTEND(readability-identifier-naming)
+};
+
+namespace fg::wire {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, path, node)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, kind, settings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ping, sent)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Check, id, target, workloads)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Prepare, id, target, workload, seed, interval)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Start, id, zero)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stop, at)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Clean, id, target)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hello, protocol, facts)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pong, sent, agentClock)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, id, activity, doneBytes, totalBytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Checked, id, facts, fileSystem, freeBytes, neededBytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ready, id, facts)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, id, message)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finished, id)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cleaned, id, freedBytes)
+
+namespace {
+
+using nlohmann::json;
+
+// In the order of the variants' alternatives.
+constexpr std::array requestTypes{"ping", "check", "prepare", "start", "stop", "clean", "quit"};
+constexpr std::array reportTypes{"hello", "pong", "progress", "checked", "ready", "failure", "finished", "cleaned"};
+static_assert(requestTypes.size() == std::variant_size_v<Request>);
+static_assert(reportTypes.size() + 1 == std::variant_size_v<Report>, "every report but an interval is JSON");
+
+template <class Message>
+constexpr bool hasFields = std::is_constructible_v<json, Message>;
+
+template <class Variant, std::size_t Count>
+std::string write(const Variant& message, const std::array<const char*, Count>& types)
+{
+    json object = std::visit(
+        []<class Message>(const Message& fields) {
+            if constexpr (hasFields<Message>) {
+                return json(fields);
+            } else {
+                return json::object();
+            }
+        },
+        message);
+    object["type"] = types.at(message.index());
+    return object.dump(-1, ' ', false, json::error_handler_t::replace);
+}
+
+template <class Variant, std::size_t Index = 0, std::size_t Count>
+Variant read(const json& object, const std::array<const char*, Count>& types)
+{
+    if constexpr (Index == Count) {
+        throw Error("a message is of an unknown type");
+    } else {
+        using Message = std::variant_alternative_t<Index, Variant>;
+        if (object.at("type") != types[Index]) {
+            return read<Variant, Index + 1>(object, types);
+        }
+        if constexpr (hasFields<Message>) {
+            return object.get<Message>();
+        } else {
+            return Message{};
+        }
+    }
+}
+
+template <class Variant, std::size_t Count>
+Variant parse(std::string_view text, const std::array<const char*, Count>& types, bool makePrintable)
+{
+    const auto guard = [makePrintable](int depth, json::parse_event_t event, json& value) {
+        const bool isKey = event == json::parse_event_t::key;
+        if (depth > 8 || value.is_number_float() ||
+            (isKey && value != printable(value.get_ref<const std::string&>(), 64))) {
+            throw Error("a message is malformed");
+        }
+        if (makePrintable && !isKey && value.is_string()) {
+            value = printable(value.get_ref<const std::string&>());
+        }
+        return true;
+    };
+    try {
+        return read<Variant>(json::parse(text, guard), types);
+    } catch (const json::exception&) {
+        throw Error("a message is malformed");
+    }
+}
+
+} // namespace
+
+std::string toJson(const Request& request)
+{
+    return write(request, requestTypes);
+}
+
+std::string toJson(const Report& report)
+{
+    return write(report, reportTypes);
+}
+
+Request requestFromJson(std::string_view text)
+{
+    return parse<Request>(text, requestTypes, false);
+}
+
+Report reportFromJson(std::string_view text)
+{
+    return parse<Report>(text, reportTypes, true);
+}
+
+} // namespace fg::wire

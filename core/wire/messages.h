@@ -1,0 +1,119 @@
+#pragma once
+
+#include "core/record/run.h"
+
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace fg::wire {
+
+/// An agent is uploaded under its content hash, so this differs only when a stray program answers.
+inline constexpr int protocolVersion = 1;
+
+/// The workbench pings this often; either end gives a link up after `silenceLimit` without a frame.
+inline constexpr Duration heartbeat = 2s;
+inline constexpr Duration silenceLimit = 10s;
+/// How long an agent waits for a workbench to return.
+inline constexpr Duration linger = 20s;
+
+/// A node's own place on a candidate.
+struct Target {
+    std::string path;
+    /// The node's name in the plan. Nodes that share a path keep their datasets apart by it.
+    std::string node;
+};
+
+struct Workload {
+    std::string kind;
+    SettingTexts settings;
+};
+
+// From the workbench. A request with an `id` is a task: it is answered under that id, with any number of Progress
+// and then its own answer or Failure. A new task or a Stop abandons the one before.
+
+/// Answered at once by Pong. It keeps the link alive, and measures the clocks' offset.
+struct Ping {
+    Duration sent{};
+};
+/// Try everything that these workloads could fail on, and leave nothing behind. Answered by Checked.
+struct Check {
+    std::uint64_t id = 0;
+    Target target;
+    std::vector<Workload> workloads;
+};
+/// Write or reuse the dataset, set the cache state and set up the workers. Answered by Ready.
+struct Prepare {
+    std::uint64_t id = 0;
+    Target target;
+    Workload workload;
+    std::uint64_t seed = 0;
+    Duration interval{};
+};
+/// Start the prepared run. Answered by intervals, then Finished.
+struct Start {
+    std::uint64_t id = 0;
+    /// The end of warm-up, on the agent's monotonic clock.
+    Duration zero{};
+};
+/// End the run at `at`, or as soon after as can be, or abandon the task.
+struct Stop {
+    RunTime at{};
+};
+/// Remove this node's datasets. Answered by Cleaned.
+struct Clean {
+    std::uint64_t id = 0;
+    Target target;
+};
+/// Exit now, without lingering.
+struct Quit {};
+
+using Request = std::variant<Ping, Check, Prepare, Start, Stop, Clean, Quit>;
+
+// From an agent.
+
+/// The first frame on each connection.
+struct Hello {
+    int protocol = 0;
+    Facts facts;
+};
+struct Pong {
+    /// Copied from the Ping.
+    Duration sent{};
+    Duration agentClock{};
+};
+struct Progress {
+    std::uint64_t id = 0;
+    std::string activity;
+    std::uint64_t doneBytes = 0;
+    std::uint64_t totalBytes = 0;
+};
+struct Checked {
+    std::uint64_t id = 0;
+    Facts facts;
+    /// Equal on nodes that draw on the same free space.
+    std::string fileSystem;
+    std::uint64_t freeBytes = 0;
+    /// What the datasets that are not yet there will take.
+    std::uint64_t neededBytes = 0;
+};
+struct Ready {
+    std::uint64_t id = 0;
+    Facts facts;
+};
+/// During a run, the load and the intervals go on after this until a Stop, so that all nodes end together.
+struct Failure {
+    std::uint64_t id = 0;
+    std::string message;
+};
+struct Finished {
+    std::uint64_t id = 0;
+};
+struct Cleaned {
+    std::uint64_t id = 0;
+    std::uint64_t freedBytes = 0;
+};
+
+using Report = std::variant<Hello, Pong, Progress, Checked, Ready, Failure, Finished, Cleaned, Interval>;
+
+} // namespace fg::wire

@@ -1,0 +1,32 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(rapidcheck REQUIRED)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/bin)
+
+# feedgauge_tests(FOLDER LIBRARY...) makes one Qt Test program from each *_test.cpp in FOLDER.
+function(feedgauge_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+  foreach(source ${sources})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    set_target_properties(${name} PROPERTIES AUTOMOC ON)
+    target_compile_options(${name} PRIVATE -O0) # Tests compile three times as fast; the code under test is optimised.
+    target_link_libraries(${name} PRIVATE ${ARGN} Qt6::Test rapidcheck)
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+  endforeach()
+endfunction()
+
+feedgauge_tests(core/measure fg_measure)
+feedgauge_tests(core/settings fg_settings)
+feedgauge_tests(core/record fg_record)
+feedgauge_tests(core/wire fg_wire)
+feedgauge_tests(core/plan fg_plan)
+
+feedgauge_tests(core/store fg_store SQLite::SQLite3)
+feedgauge_tests(core/analysis fg_analysis)
+feedgauge_tests(core/query fg_query)
+feedgauge_tests(workloads fg_workloads)
+feedgauge_tests(agents fg_agents)
+
+feedgauge_tests(plots fg_plots QCustomPlotQt6::QCustomPlotQt6)
