@@ -6,28 +6,6 @@
 namespace fg {
 namespace {
 
-/// The length of the well-formed UTF-8 character that `text` starts with, or 0.
-std::size_t characterLength(std::string_view text)
-{
-    const auto byte = [&](std::size_t at) { return at < text.size() ? static_cast<unsigned char>(text[at]) : 0U; };
-    const unsigned lead = byte(0);
-    if (lead < 0x80) {
-        return 1;
-    }
-    if (lead < 0xc2 || lead > 0xf4) {
-        return 0;
-    }
-    const bool overlong = (lead == 0xe0 && byte(1) < 0xa0) || (lead == 0xf0 && byte(1) < 0x90);
-    const bool outOfRange = (lead == 0xed && byte(1) > 0x9f) || (lead == 0xf4 && byte(1) > 0x8f);
-    const std::size_t length = 2U + (lead >= 0xe0 ? 1 : 0) + (lead >= 0xf0 ? 1 : 0);
-    for (std::size_t at = 1; at < length; ++at) {
-        if ((byte(at) & 0xc0U) != 0x80) {
-            return 0;
-        }
-    }
-    return overlong || outOfRange ? 0 : length;
-}
-
 bool isControl(std::string_view character)
 {
     const auto lead = static_cast<unsigned char>(character[0]);
@@ -103,6 +81,35 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
 std::string plural(std::size_t count, std::string_view noun)
 {
     return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
+}
+
+std::size_t characterLength(std::string_view text)
+{
+    const auto byte = [&](std::size_t at) { return at < text.size() ? static_cast<unsigned char>(text[at]) : 0U; };
+    const unsigned lead = byte(0);
+    if (lead < 0x80) {
+        return 1;
+    }
+    if (lead < 0xc2 || lead > 0xf4) {
+        return 0;
+    }
+    const bool overlong = (lead == 0xe0 && byte(1) < 0xa0) || (lead == 0xf0 && byte(1) < 0x90);
+    const bool outOfRange = (lead == 0xed && byte(1) > 0x9f) || (lead == 0xf4 && byte(1) > 0x8f);
+    const std::size_t length = 2U + (lead >= 0xe0 ? 1 : 0) + (lead >= 0xf0 ? 1 : 0);
+    for (std::size_t at = 1; at < length; ++at) {
+        if ((byte(at) & 0xc0U) != 0x80) {
+            return 0;
+        }
+    }
+    return overlong || outOfRange ? 0 : length;
+}
+
+bool isUtf8(std::string_view text)
+{
+    while (!text.empty() && characterLength(text) != 0) {
+        text.remove_prefix(characterLength(text));
+    }
+    return text.empty();
 }
 
 std::string printable(std::string_view text, std::size_t limit)

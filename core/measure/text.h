@@ -18,6 +18,10 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
 /// "1 run", "3 runs".
 std::string plural(std::size_t count, std::string_view noun);
 
+/// The length of the well-formed UTF-8 character that `text` starts with, or 0.
+std::size_t characterLength(std::string_view text);
+bool isUtf8(std::string_view text);
+
 /// Valid UTF-8 of at most `limit` characters, without control characters but for line feeds. Text from a node or a
 /// file goes through this, so that it cannot drive the user's terminal.
 std::string printable(std::string_view text, std::size_t limit = 2000);

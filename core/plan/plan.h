@@ -10,6 +10,10 @@
 namespace fg {
 
 inline constexpr std::size_t mostNodes = 4096;
+inline constexpr std::size_t mostCandidates = 32;
+inline constexpr std::size_t mostWorkloads = 256;
+inline constexpr std::size_t mostRuns = 10'000;
+inline constexpr Bytes largestPlan{mib};
 
 enum class Role : std::uint8_t { Gpu, Storage };
 enum class Scale : std::uint8_t { Node, Rack, Slice };
@@ -27,7 +31,7 @@ struct Node {
 
 struct Candidate {
     std::string name;
-    /// Absolute. "{host}" stands for each node's name.
+    /// Absolute. "{host}" stands for each node's name, without any "user@".
     std::string path;
 
     [[nodiscard]] std::string pathOn(const Node& node) const;
@@ -54,6 +58,9 @@ struct Plan {
     /// The gpu nodes that a scale uses, as indexes into `nodes`, in the plan's order.
     [[nodiscard]] std::vector<std::size_t> nodesAt(Scale scale) const;
 };
+
+/// The keys of the [run] table that hold one value: repeats and interval.
+std::span<const Setting> runSettings();
 
 /// Both throw BadInput, with "FILE:LINE: " before the cause and the next step.
 Plan loadPlan(const std::filesystem::path& file);

@@ -1,0 +1,319 @@
+#include "core/measure/text.h"
+#include "core/plan/hosts.h"
+#include "core/plan/paths.h"
+#include "core/plan/plan.h"
+#include "core/plan/section.h"
+#include "core/plan/syntax.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+namespace fg {
+namespace {
+
+constexpr std::size_t longestName = 200;
+constexpr std::size_t longestPath = 2048;
+constexpr std::array allScales{Scale::Node, Scale::Rack, Scale::Slice};
+
+constexpr auto planKeys = std::to_array<std::string_view>({"title", "ssh", "node", "candidate", "run", "workload"});
+constexpr auto sshKeys = std::to_array<std::string_view>({"config"});
+constexpr auto nodeKeys = std::to_array<std::string_view>({"host", "rack", "role"});
+constexpr auto candidateKeys = std::to_array<std::string_view>({"name", "path"});
+constexpr auto runKeys = std::to_array<std::string_view>({"scales", "repeats", "interval"});
+
+/// Runs a parser that knows nothing of lines, and puts the key and its line before any complaint.
+template <class Parse>
+auto locate(const Section& section, std::string_view key, Parse parse)
+{
+    try {
+        return parse();
+    } catch (const BadInput& error) {
+        section.fail(key, fmt::format("{}: {}", key, error.what()));
+    }
+}
+
+/// Names that must differ, and by more than letter case: people would take "A" and "a" for the same.
+class UniqueNames {
+public:
+    UniqueNames(std::string_view key, std::string_view advice) : key_(key), advice_(advice) {}
+
+    void add(const std::string& name, const Section& section)
+    {
+        const auto [earlier, isNew] = lines_.emplace(lowerCase(name), section.line(key_));
+        if (!isNew) {
+            section.fail(key_, fmt::format("{}: {} is already used on line {}. {}", key_, quote(name), earlier->second,
+                                           advice_));
+        }
+    }
+
+private:
+    std::string_view key_;
+    std::string_view advice_;
+    std::map<std::string, std::size_t> lines_;
+};
+
+std::string readName(const Section& section, std::string_view key, std::string_view byDefault)
+{
+    std::string name = section.text(key).value_or("");
+    if (name.size() > longestName) {
+        section.fail(key, fmt::format("{}: {} is longer than {} bytes. Shorten it.", key, quote(name), longestName));
+    }
+    return name.empty() ? std::string(byDefault) : name;
+}
+
+std::vector<Section> readList(const PlanSource& source, const Section& top, std::string_view key, std::size_t most,
+                              std::string_view example)
+{
+    std::vector<Section> sections = top.tables(key);
+    if (sections.empty()) {
+        source.fail(0, fmt::format("the plan has no {0}. Add a heading [[{0}]], and below it {1}.", key, example));
+    }
+    if (sections.size() > most) {
+        sections[most].fail("", fmt::format("a plan can have {}, and this is one more. Split the plan; the parts can "
+                                            "run into one evaluation.",
+                                            plural(most, key)));
+    }
+    return sections;
+}
+
+std::optional<std::filesystem::path> readSshConfig(const Section& ssh, const std::filesystem::path& planFile)
+{
+    ssh.allowOnly(sshKeys);
+    if (!ssh.has("config")) {
+        return std::nullopt;
+    }
+    const std::string text = ssh.required("config", "ssh_config");
+    auto path = locate(ssh, "config", [&] { return localPath(text, planFile); });
+    std::error_code error;
+    if (const auto status = std::filesystem::status(path, error); error || is_directory(status)) {
+        ssh.fail("config", fmt::format("config: cannot use {}: {}. Correct the path, or leave the key out to use "
+                                       "~/.ssh/config.",
+                                       path.string(), error ? error.message() : "it is a folder"));
+    }
+    return path;
+}
+
+Role readRole(const Section& section)
+{
+    const std::string text = section.text("role").value_or("gpu");
+    for (const Role role : {Role::Gpu, Role::Storage}) {
+        if (nameOf(role) == lowerCase(text)) {
+            return role;
+        }
+    }
+    section.fail("role", fmt::format("role: {} is not a role. Use \"gpu\" or \"storage\".", quote(text)));
+}
+
+std::vector<std::string> readHosts(const Section& section)
+{
+    const std::vector<std::string> texts = section.texts("host");
+    const std::string list = texts.empty() ? section.required("host", "gpu[01-08]") : join(texts, ",");
+    return locate(section, "host", [&] { return expandHosts(list); });
+}
+
+std::vector<Node> readNodes(const std::vector<Section>& sections)
+{
+    std::vector<Node> nodes;
+    UniqueNames hosts("host", "Name each node once.");
+    for (const Section& section : sections) {
+        section.allowOnly(nodeKeys);
+        const std::string rack = readName(section, "rack", "");
+        const Role role = readRole(section);
+        for (const std::string& host : readHosts(section)) {
+            hosts.add(host, section);
+            nodes.push_back({host, rack, role});
+        }
+        if (nodes.size() > mostNodes) {
+            section.fail("host", fmt::format("host: this makes {} nodes, and a plan can have {}. Narrow the ranges.",
+                                             nodes.size(), mostNodes));
+        }
+    }
+    if (std::ranges::find(nodes, Role::Gpu, &Node::role) == nodes.end()) {
+        sections[0].fail("role", "every node has the role \"storage\", so none can run a workload. Add a gpu node.");
+    }
+    return nodes;
+}
+
+std::string readPath(const Section& section, bool allLocal, const std::filesystem::path& planFile)
+{
+    const std::string text = section.required("path", "/mnt/vendor-a");
+    if (text.size() > longestPath) {
+        section.fail("path", fmt::format("path: it is longer than {} bytes. Use a shorter one.", longestPath));
+    }
+    if (text.starts_with('/')) {
+        return tidyPath(text);
+    }
+    if (!allLocal) {
+        section.fail("path", fmt::format("path: {} is not absolute, and nodes reached over SSH do not have the plan's "
+                                         "folder. Write the whole path as they see it, like \"/mnt/vendor-a\".",
+                                         quote(text)));
+    }
+    return locate(section, "path", [&] { return localPath(text, planFile).string(); });
+}
+
+std::vector<Candidate> readCandidates(const std::vector<Section>& sections, const std::vector<Node>& nodes,
+                                      const std::filesystem::path& planFile)
+{
+    const bool allLocal =
+        std::ranges::all_of(nodes, [](const Node& node) { return node.role != Role::Gpu || node.host == "local"; });
+    std::vector<Candidate> candidates;
+    UniqueNames names("name", "Give each candidate its own name.");
+    for (const Section& section : sections) {
+        section.allowOnly(candidateKeys);
+        const std::string name = readName(section, "name", section.required("name", "Vendor A"));
+        names.add(name, section);
+        candidates.push_back({name, readPath(section, allLocal, planFile)});
+    }
+    return candidates;
+}
+
+std::vector<std::string_view> workloadKeys(std::span<const WorkloadKind> kinds)
+{
+    std::vector<std::string_view> keys{"name", "kind"};
+    for (const WorkloadKind& kind : kinds) {
+        for (const Setting& setting : kind.settings) {
+            if (std::ranges::find(keys, setting.name) == keys.end()) {
+                keys.push_back(setting.name);
+            }
+        }
+    }
+    return keys;
+}
+
+WorkloadSettings readSettings(const Section& section)
+{
+    if (!section.has("kind")) {
+        section.allowOnly(workloadKeys(workloadKinds())); // A misspelt "kind" is the likelier slip.
+    }
+    try {
+        const WorkloadKind& kind = workloadKind(section.required("kind", "block"));
+        section.allowOnly(workloadKeys({&kind, 1}));
+        SettingTexts given;
+        for (const std::string& key : section.keys()) {
+            if (key != "name" && key != "kind") {
+                given[key] = section.text(key).value_or("");
+            }
+        }
+        return {kind.name, given};
+    } catch (const SettingError& error) {
+        section.fail(error.key(), error.what());
+    }
+}
+
+std::vector<NamedWorkload> readWorkloads(const std::vector<Section>& sections)
+{
+    std::vector<NamedWorkload> workloads;
+    UniqueNames names("name", "Give each workload its own name.");
+    for (const Section& section : sections) {
+        WorkloadSettings settings = readSettings(section);
+        std::string name = readName(section, "name", settings.kind().name);
+        names.add(name, section);
+        workloads.push_back({std::move(name), std::move(settings)});
+    }
+    return workloads;
+}
+
+std::vector<Scale> distinctScales(const Plan& plan)
+{
+    const bool hasRacks =
+        std::ranges::any_of(plan.nodes, [](const Node& node) { return node.role == Role::Gpu && !node.rack.empty(); });
+    std::vector<Scale> scales;
+    std::size_t largest = 0;
+    for (const Scale scale : allScales) {
+        if (const std::size_t size = plan.nodesAt(scale).size(); size > largest && (scale != Scale::Rack || hasRacks)) {
+            scales.push_back(scale);
+            largest = size;
+        }
+    }
+    return scales;
+}
+
+std::vector<Scale> readScales(const Section& run)
+{
+    std::vector<Scale> scales;
+    for (const std::string& text : run.texts("scales")) {
+        const auto* scale = std::ranges::find(allScales, lowerCase(text), [](Scale each) { return nameOf(each); });
+        if (scale == allScales.end()) {
+            run.fail("scales", fmt::format("scales: {} is not a scale. Choose from [\"node\", \"rack\", \"slice\"].",
+                                           quote(text)));
+        }
+        if (std::ranges::find(scales, *scale) != scales.end()) {
+            run.fail("scales", fmt::format("scales: {} is there twice. Use repeats to run it again.", quote(text)));
+        }
+        scales.push_back(*scale);
+    }
+    if (scales.empty()) {
+        run.fail("scales", "scales: the list is empty, so nothing would run. Name a scale, or leave the key out.");
+    }
+    return scales;
+}
+
+std::int64_t readRunSetting(const Section& run, std::string_view key)
+{
+    const Setting& setting = *std::ranges::find(runSettings(), key, &Setting::name);
+    try {
+        return setting.parse(run.text(key).value_or(std::string(setting.byDefault)));
+    } catch (const SettingError& error) {
+        run.fail(key, error.what());
+    }
+}
+
+void readRun(const Section& run, Plan& plan)
+{
+    run.allowOnly(runKeys);
+    plan.scales = run.has("scales") ? readScales(run) : distinctScales(plan);
+    plan.repeats = static_cast<int>(readRunSetting(run, "repeats"));
+    plan.interval = Duration(readRunSetting(run, "interval"));
+    const std::size_t runs = plan.candidates.size() * plan.workloads.size() * plan.scales.size() * plan.repeats;
+    if (runs > mostRuns) {
+        run.fail("repeats",
+                 fmt::format("{}, {}, {} and {} make {} runs, and a plan can have {}. Lower repeats, or split "
+                             "the plan.",
+                             plural(plan.candidates.size(), "candidate"), plural(plan.workloads.size(), "workload"),
+                             plural(plan.scales.size(), "scale"), plural(plan.repeats, "repeat"), runs, mostRuns));
+    }
+}
+
+} // namespace
+
+std::span<const Setting> runSettings()
+{
+    using enum SettingType;
+    static const auto settings = std::to_array<Setting>({
+        {"repeats", Count, "3", "1", "100", "Runs of each candidate, workload and scale. A verdict needs two or more."},
+        {"interval", Time, "1s", "100ms", "60s", "The length of a tick: how often each node reports."},
+    });
+    return settings;
+}
+
+Plan parsePlan(std::string_view text, const std::filesystem::path& file)
+{
+    const PlanSource source(text, file);
+    const toml::table root = parseToml(source);
+    const Section top(source, root, "the plan");
+    top.allowOnly(planKeys);
+
+    Plan plan;
+    plan.text = source.text();
+    plan.title = readName(top, "title", printable(file.stem().string()));
+    if (const std::optional<Section> ssh = top.table("ssh")) {
+        plan.sshConfig = readSshConfig(*ssh, file);
+    }
+    plan.nodes = readNodes(readList(source, top, "node", mostNodes, "host = \"gpu[01-08]\" or host = \"local\""));
+    plan.candidates =
+        readCandidates(readList(source, top, "candidate", mostCandidates, "a name and a path"), plan.nodes, file);
+    plan.workloads = readWorkloads(readList(source, top, "workload", mostWorkloads, "kind = \"block\""));
+    const toml::table noKeys;
+    readRun(top.table("run").value_or(Section(source, noKeys, "[run]")), plan);
+    return plan;
+}
+
+Plan loadPlan(const std::filesystem::path& file)
+{
+    return parsePlan(readPlanFile(file), file);
+}
+
+} // namespace fg

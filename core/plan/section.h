@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/measure/error.h"
+#include "core/plan/source.h"
+
+#include <toml++/toml.h>
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace fg {
+
+/// One table of a plan. Keys are found in any letter case, and every complaint names the line that it is about.
+/// The source and the table must outlive it.
+class Section {
+public:
+    /// `heading` is for messages: "[run]", "[[node]]".
+    Section(const PlanSource& source, const toml::table& table, std::string heading);
+
+    /// In lower case, in the file's order.
+    [[nodiscard]] std::vector<std::string> keys() const;
+    [[nodiscard]] bool has(std::string_view key) const { return find(key) != nullptr; }
+    void allowOnly(std::span<const std::string_view> known) const;
+
+    /// A string or a number, as text on one line, without the spaces around it.
+    [[nodiscard]] std::optional<std::string> text(std::string_view key) const;
+    [[nodiscard]] std::string required(std::string_view key, std::string_view example) const;
+    /// A list of texts. A single text counts as a list of one.
+    [[nodiscard]] std::vector<std::string> texts(std::string_view key) const;
+    /// [key]
+    [[nodiscard]] std::optional<Section> table(std::string_view key) const;
+    /// [[key]]
+    [[nodiscard]] std::vector<Section> tables(std::string_view key) const;
+
+    /// The key's line, or the heading's if the key is absent.
+    [[nodiscard]] std::size_t line(std::string_view key) const;
+    [[noreturn]] void fail(std::string_view key, std::string_view message) const;
+
+private:
+    struct Entry {
+        std::string key;
+        std::size_t line;
+        const toml::node* value;
+    };
+
+    [[nodiscard]] const Entry* find(std::string_view key) const;
+    [[nodiscard]] std::string textOf(std::string_view key, const toml::node& value) const;
+
+    const PlanSource* source_;
+    std::string heading_;
+    std::size_t headingLine_;
+    std::vector<Entry> entries_;
+};
+
+} // namespace fg
