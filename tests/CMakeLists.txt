@@ -2,6 +2,8 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 find_package(rapidcheck REQUIRED)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/bin)
+# The moc of Qt 6.4 cannot parse libstdc++ when <filesystem> comes before any Qt header, and has no need to.
+set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_FILESYSTEM -D_GLIBCXX_CONCEPTS)
 
 # feedgauge_tests(FOLDER LIBRARY...) makes one Qt Test program from each *_test.cpp in FOLDER.
 function(feedgauge_tests folder)
@@ -30,3 +32,6 @@ feedgauge_tests(workloads fg_workloads)
 feedgauge_tests(agents fg_agents)
 
 feedgauge_tests(plots fg_plots QCustomPlotQt6::QCustomPlotQt6)
+
+add_subdirectory(lab)
+feedgauge_tests(lab fg_lab)

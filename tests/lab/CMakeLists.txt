@@ -1,0 +1,22 @@
+pkg_check_modules(fuse3 REQUIRED IMPORTED_TARGET fuse3>=3.12)
+find_library(pam_LIBRARY pam REQUIRED)
+
+add_executable(feedgauge-appliance appliance/main.cpp appliance/operations.cpp appliance/rules.cpp)
+target_compile_definitions(feedgauge-appliance PRIVATE FUSE_USE_VERSION=312)
+target_link_libraries(feedgauge-appliance PRIVATE fg_lab_behaviour PkgConfig::fuse3)
+
+add_library(fg_lab_behaviour STATIC behaviour.cpp)
+target_link_libraries(fg_lab_behaviour PUBLIC fg_measure)
+
+add_library(pam_question MODULE pam_question.cpp)
+set_target_properties(pam_question PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+target_link_libraries(pam_question PRIVATE ${pam_LIBRARY})
+
+# It has no Qt, so that benchmarks can use it too.
+add_library(fg_lab STATIC appliance.cpp files.cpp loopback.cpp process.cpp sshd.cpp)
+target_compile_definitions(fg_lab PRIVATE FEEDGAUGE_BUILD_DIR="${PROJECT_BINARY_DIR}")
+target_link_libraries(fg_lab PUBLIC fg_lab_behaviour)
+add_dependencies(fg_lab feedgauge-appliance pam_question)
+if(TARGET feedgauge-agent)
+  add_dependencies(fg_lab feedgauge-agent)
+endif()
