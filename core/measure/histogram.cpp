@@ -28,7 +28,7 @@ Histogram::Histogram(std::span<const std::uint32_t> counts, std::uint64_t sum, D
     const auto begin = std::ranges::find_if(counts, used);
     if (begin != counts.end()) {
         first_ = static_cast<std::size_t>(begin - counts.begin());
-        counts_.assign(begin, std::find_if(counts.rbegin(), counts.rend(), used).base());
+        counts_.assign(begin, std::ranges::find_if(counts.rbegin(), counts.rend(), used).base());
         count_ = std::accumulate(counts_.begin(), counts_.end(), std::uint64_t{0});
     }
 }

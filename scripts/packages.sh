@@ -1,0 +1,123 @@
+# shellcheck shell=bash
+# The Debian packages that each command needs, and how they get here.
+#
+# A package that would enable or start a service must not be installed. Its program is unpacked into build/tools
+# instead, and only its libraries are listed here.
+source scripts/common.sh
+
+program_packages=(
+    g++ cmake ninja-build ccache mold pkg-config
+    qt6-base-dev qt6-qpa-plugins libqcustomplot-dev libgl-dev fonts-inter
+    liburing-dev libssh-dev libsqlite3-dev libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libfmt-dev
+    libxxhash-dev libzstd-dev libboost-dev
+)
+# CMake looks for these as soon as the tests are configured, even if none is built.
+test_library_packages=(librapidcheck-dev libfuse3-dev)
+lab_packages=(
+    fuse3 openssh-client
+    libaudit1 libcom-err2 libcrypt1 libgssapi-krb5-2 libkrb5-3 libpam0g libselinux1 libssl3 libsystemd0 libwrap0
+)
+window_test_packages=(xvfb xauth xdotool)
+bench_packages=(fio) # It comes with a service, which Debian leaves disabled and stopped.
+lint_packages=(clang-format-22 clang-tidy-22 shellcheck)
+
+on_debian_12() {
+    grep -qsx 'ID=debian' /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release
+}
+
+as_root() {
+    if ((EUID == 0)); then
+        "$@"
+    else
+        sudo "$@"
+    fi
+}
+
+missing_packages() {
+    local installed package
+    # shellcheck disable=SC2016 # The fields are dpkg's.
+    installed=$(dpkg-query --show --showformat '${Package} ${db:Status-Status}\n' "$@" 2>/dev/null || true)
+    for package; do
+        grep -qxF "$package installed" <<<"$installed" || echo "$package"
+    done
+}
+
+refresh_package_lists() {
+    if [[ -z ${lists_are_fresh:-} ]]; then
+        # One broken source of someone else's fails the update, yet Debian's own lists may be all that is needed.
+        as_root apt-get update -qq || say "Some package lists could not be refreshed. Trying with those at hand."
+        lists_are_fresh=yes
+    fi
+}
+
+install_packages() {
+    local missing
+    mapfile -t missing < <(missing_packages "$@")
+    ((${#missing[@]} > 0)) || return 0
+    if ! on_debian_12; then
+        say "This is not Debian 12, so nothing is installed. If the next steps fail, install your system's" \
+            "counterparts of: ${missing[*]}"
+        return 0
+    fi
+    local command=(apt-get install --no-install-recommends "${missing[@]}")
+    if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+        die "Packages are missing, and there is no sudo. As root, run: ${command[*]}"
+    fi
+    say "Installing Debian packages: ${missing[*]}"
+    refresh_package_lists
+    # Where needrestart is installed, it would restart the services whose libraries are updated on the way.
+    as_root env DEBIAN_FRONTEND=noninteractive NEEDRESTART_SUSPEND=1 "${command[@]}" --yes --no-remove -q \
+        -o DPkg::Lock::Timeout=300 </dev/null >&2 ||
+        die "The packages could not be installed, for the reason above. Mend that, or as root run: ${command[*]}"
+}
+
+# unpack_package PACKAGE FOLDER PROGRAM: the package's files in build/tools/FOLDER, with none of its scripts run.
+unpack_package() {
+    local package=$1 folder=build/tools/$2 program=$3 download
+    [[ ! -x $folder/$program ]] || return 0
+    if ! on_debian_12; then
+        say "This is not Debian 12, so $package is not fetched. Link your system's program as $folder/$program."
+        return 0
+    fi
+    say "Unpacking Debian's $package into $folder, without installing it."
+    download=$(mktemp -d)
+    ((EUID != 0)) || chown _apt "$download" # apt gives up root before it downloads.
+    if ! (cd "$download" && apt-get download -qq "$package" 2>/dev/null); then
+        refresh_package_lists
+        (cd "$download" && apt-get download -qq "$package") ||
+            die "$package could not be downloaded, for the reason above. Check apt's sources, and try again."
+    fi
+    mkdir -p build/tools
+    rm -rf "$folder" "$folder.part"
+    dpkg -x "$download"/*.deb "$folder.part"
+    mv "$folder.part" "$folder"
+    rm -r "$download"
+}
+
+set_up_sshd() {
+    unpack_package openssh-server openssh usr/sbin/sshd
+    # Only an sshd that runs as root needs a user to drop to. This is the one that Debian's package would make.
+    if ((EUID == 0)) && on_debian_12 && ! getent passwd sshd >/dev/null; then
+        say "Adding the system user sshd, which cannot log in, for the tests' own sshd."
+        useradd --system --gid nogroup --no-create-home --home-dir /run/sshd --shell /usr/sbin/nologin sshd
+    fi
+}
+
+set_up_programs() {
+    install_packages "${program_packages[@]}"
+}
+
+set_up_tests() {
+    install_packages "${program_packages[@]}" "${test_library_packages[@]}" "${lab_packages[@]}" \
+        "${window_test_packages[@]}"
+    set_up_sshd
+}
+
+set_up_bench() {
+    install_packages "${program_packages[@]}" "${test_library_packages[@]}" "${lab_packages[@]}" "${bench_packages[@]}"
+    set_up_sshd
+}
+
+set_up_lint() {
+    install_packages "${program_packages[@]}" "${test_library_packages[@]}" "${lint_packages[@]}"
+}
