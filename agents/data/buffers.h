@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/measure/quantity.h"
+
+#include <span>
+
+namespace fg {
+
+inline constexpr std::size_t pageSize = 4 * kib;
+
+/// I/O buffers, each aligned for O_DIRECT, and faulted in so that first use is not timed.
+class Buffers {
+public:
+    Buffers(std::size_t count, Bytes each);
+    Buffers(const Buffers&) = delete;
+    Buffers& operator=(const Buffers&) = delete;
+    Buffers(Buffers&&) = delete;
+    Buffers& operator=(Buffers&&) = delete;
+    ~Buffers();
+
+    [[nodiscard]] char* at(std::size_t index) const { return all_.data() + (index * stride_); }
+    [[nodiscard]] std::span<char> all() const { return all_; }
+
+private:
+    std::size_t stride_;
+    std::span<char> all_;
+};
+
+} // namespace fg

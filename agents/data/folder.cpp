@@ -1,0 +1,120 @@
+#include "agents/data/folder.h"
+
+#include "agents/data/effort.h"
+#include "agents/data/storage_error.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <cerrno>
+#include <memory>
+
+namespace fg {
+
+Folder Folder::ofCandidate(const std::string& path)
+{
+    Descriptor fd(::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    if (!fd && (errno == ENOENT || errno == ENOTDIR)) {
+        throw Error(fmt::format("cannot use {}: {}. Mount the storage there or correct the candidate's path; feedgauge "
+                                "never creates it.",
+                                path, errno == ENOENT ? "it does not exist" : "it is not a directory"));
+    }
+    if (!fd) {
+        throw storageError("open", path, errno);
+    }
+    return {std::move(fd), path};
+}
+
+std::string Folder::pathOf(std::string_view name) const
+{
+    return fmt::format("{}{}{}", path_, path_.ends_with('/') ? "" : "/", name);
+}
+
+Folder Folder::child(const std::string& name) const
+{
+    return {open(name.c_str(), O_RDONLY | O_DIRECTORY), pathOf(name)};
+}
+
+std::optional<Folder> Folder::find(const std::string& name) const
+{
+    Descriptor fd = tryOpen(name.c_str(), O_RDONLY | O_DIRECTORY);
+    if (fd) {
+        return Folder(std::move(fd), pathOf(name));
+    }
+    if (const int code = errno; code != ENOENT) {
+        throw storageError("open", pathOf(name), code);
+    }
+    return std::nullopt;
+}
+
+Folder Folder::findOrMake(const std::string& name) const
+{
+    if (mkdirat(fd(), name.c_str(), 0700) != 0 && errno != EEXIST) {
+        throw storageError("write in", path_, errno);
+    }
+    return child(name);
+}
+
+std::vector<std::string> Folder::list() const
+{
+    const std::unique_ptr<DIR, int (*)(DIR*)> listing(fdopendir(open(".", O_RDONLY | O_DIRECTORY).release()), closedir);
+    std::vector<std::string> names;
+    while (listing) {
+        errno = 0;
+        const dirent* entry = readdir(listing.get());
+        if (entry == nullptr) {
+            break;
+        }
+        if (const std::string_view name = entry->d_name; name != "." && name != "..") {
+            names.emplace_back(name);
+        }
+    }
+    if (errno != 0) {
+        throw storageError("list", path_, errno);
+    }
+    return names;
+}
+
+Descriptor Folder::tryOpen(const char* name, int flags) const
+{
+    return Descriptor(openat(fd(), name, flags | O_NOFOLLOW | O_CLOEXEC, 0600));
+}
+
+Descriptor Folder::open(const char* name, int flags) const
+{
+    Descriptor file = tryOpen(name, flags);
+    if (!file) {
+        const int code = errno;
+        throw storageError((flags & O_CREAT) != 0 ? "write" : "open", pathOf(name), code);
+    }
+    return file;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree, which is three folders.
+void Folder::remove(const std::string& name, Effort& effort) const
+{
+    struct stat entry{};
+    if (fstatat(fd(), name.c_str(), &entry, AT_SYMLINK_NOFOLLOW) != 0 && errno == ENOENT) {
+        return;
+    }
+    const bool isFolder = S_ISDIR(entry.st_mode);
+    if (isFolder) {
+        struct stat own{};
+        if (fstat(fd(), &own) != 0 || own.st_dev != entry.st_dev) {
+            throw Error(fmt::format("cannot remove {}: something is mounted there. Unmount it.", pathOf(name)));
+        }
+        const Folder folder = child(name);
+        for (const std::string& inside : folder.list()) {
+            folder.remove(inside, effort);
+        }
+    }
+    if (unlinkat(fd(), name.c_str(), isFolder ? AT_REMOVEDIR : 0) != 0) {
+        const int code = errno;
+        throw storageError("remove", pathOf(name), code);
+    }
+    effort.advance(Bytes{S_ISREG(entry.st_mode) ? static_cast<std::uint64_t>(entry.st_size) : 0});
+}
+
+} // namespace fg

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/measure/descriptor.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace fg {
+
+class Effort;
+
+/// An open folder on a candidate. Nothing is reached from it through a link. Failures throw Error.
+class Folder {
+public:
+    /// A candidate's path, which may itself be a link, and is never created.
+    static Folder ofCandidate(const std::string& path);
+
+    [[nodiscard]] int fd() const { return fd_.get(); }
+    [[nodiscard]] const std::string& path() const { return path_; }
+    [[nodiscard]] std::string pathOf(std::string_view name) const;
+
+    [[nodiscard]] Folder child(const std::string& name) const;
+    [[nodiscard]] std::optional<Folder> find(const std::string& name) const;
+    [[nodiscard]] Folder findOrMake(const std::string& name) const;
+    [[nodiscard]] std::vector<std::string> list() const;
+
+    /// Empty, with errno set, on failure.
+    [[nodiscard]] Descriptor tryOpen(const char* name, int flags) const;
+    [[nodiscard]] Descriptor open(const char* name, int flags) const;
+
+    /// Removes a file, or a folder with all in it; a link is removed, not followed. Reports the bytes freed.
+    void remove(const std::string& name, Effort& effort) const;
+
+private:
+    Folder(Descriptor fd, std::string path) : fd_(std::move(fd)), path_(std::move(path)) {}
+
+    Descriptor fd_;
+    std::string path_;
+};
+
+} // namespace fg

@@ -1,0 +1,96 @@
+#include "agents/data/workspace.h"
+
+#include "agents/data/effort.h"
+#include "agents/data/storage_error.h"
+#include "core/measure/text.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+
+#include <cerrno>
+#include <thread>
+
+namespace fg {
+namespace {
+
+constexpr const char* markerName = "made-by-feedgauge";
+
+std::string folderName(const wire::Target& target)
+{
+    return fmt::format("feedgauge-{}-{}", getuid(), replaceAll(target.node, "/", "_"));
+}
+
+} // namespace
+
+Workspace::Workspace(const wire::Target& target, Effort& effort)
+    : candidate_(Folder::ofCandidate(target.path)), name_(folderName(target)), folder_(candidate_.findOrMake(name_))
+{
+    mark();
+    lock(effort);
+}
+
+Workspace::~Workspace()
+{
+    try {
+        if (folder_.list().size() == 1) {
+            // NFS keeps a deleted file that is still open, and the folder would not be empty.
+            marker_ = Descriptor();
+            unlinkat(folder_.fd(), markerName, 0);
+            unlinkat(candidate_.fd(), name_.c_str(), AT_REMOVEDIR);
+        }
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch): the storage is failing, and that has been reported.
+    }
+}
+
+bool Workspace::exists(const wire::Target& target)
+{
+    return Folder::ofCandidate(target.path).find(folderName(target)).has_value();
+}
+
+void Workspace::mark()
+{
+    marker_ = folder_.tryOpen(markerName, O_RDWR);
+    if (marker_) {
+        return;
+    }
+    if (errno != ENOENT) {
+        throw storageError("write in", folder_.path(), errno);
+    }
+    if (!folder_.list().empty()) {
+        throw Error(fmt::format("cannot use {}: it holds files and was not made by feedgauge. Move it out of the way.",
+                                folder_.path()));
+    }
+    marker_ = folder_.tryOpen(markerName, O_RDWR | O_CREAT);
+    if (!marker_) {
+        const int code = errno;
+        unlinkat(candidate_.fd(), name_.c_str(), AT_REMOVEDIR);
+        throw storageError("write in", candidate_.path(), code);
+    }
+}
+
+void Workspace::lock(Effort& effort) const
+{
+    // An agent whose workbench has just died needs a moment to let go. A file system without locks goes unguarded.
+    const Duration deadline = monotonicNow() + 3s;
+    while (flock(marker_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        if (monotonicNow() > deadline) {
+            throw Error(fmt::format("cannot use {}: another feedgauge run is using it, or still waits for the storage "
+                                    "to answer. Let that run end, then try again.",
+                                    folder_.path()));
+        }
+        effort.advance({});
+        std::this_thread::sleep_for(20ms);
+    }
+}
+
+void Workspace::empty(Effort& effort) const
+{
+    for (const std::string& name : folder_.list()) {
+        if (name != markerName) {
+            folder_.remove(name, effort);
+        }
+    }
+}
+
+} // namespace fg

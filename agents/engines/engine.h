@@ -1,0 +1,83 @@
+#pragma once
+
+#include "workloads/workload.h"
+
+#include <ctime>
+#include <string>
+
+namespace fg {
+
+/// One system call's worth of work. For an open, `fd` is the folder that `path` starts from.
+struct IoRequest {
+    OpKind kind = OpKind::Read;
+    std::uint32_t slot = 0;
+    int fd = -1;
+    std::uint32_t length = 0;
+    std::uint64_t offset = 0;
+    /// The buffer, or for an open the path.
+    char* data = nullptr;
+};
+
+struct IoResult {
+    std::uint32_t slot = 0;
+    /// What the system call returned, or the negated errno.
+    std::int32_t value = 0;
+    /// Clock readings around the call, from an engine that knows them better than its caller can. Otherwise zero.
+    Duration started{};
+    Duration finished{};
+};
+
+struct EngineSetup {
+    std::uint32_t slots = 1;
+    /// Every read and write lies within this.
+    std::span<char> buffers;
+    /// The file that every read and write goes to, if there is just one.
+    int onlyFile = -1;
+    int openFlags = 0;
+    /// A request may block or copy for long on being submitted, so it should not be tried on the worker's thread.
+    bool submitCanBlock = false;
+};
+
+/// Carries operations out. It is made, used and destroyed on one thread, and destroyed with nothing in flight.
+class Engine {
+public:
+    Engine() = default;
+    Engine(const Engine&) = delete;
+    Engine& operator=(const Engine&) = delete;
+    Engine(Engine&&) = delete;
+    Engine& operator=(Engine&&) = delete;
+    virtual ~Engine() = default;
+
+    /// Sends the requests, then waits until something has completed or the clock reads `until`, and appends whatever
+    /// has. It may return early with nothing.
+    virtual void exchange(std::span<const IoRequest> requests, Duration until, std::vector<IoResult>& results) = 0;
+    /// The options that it got from the kernel, for the run's record.
+    [[nodiscard]] virtual std::string detail() const = 0;
+    [[nodiscard]] virtual Duration now() const { return monotonicNow(); }
+};
+
+// Each throws Error with the cause when this node cannot have the engine.
+std::unique_ptr<Engine> makeUringEngine(const EngineSetup& setup);
+std::unique_ptr<Engine> makeAioEngine(const EngineSetup& setup);
+std::unique_ptr<Engine> makeSyncEngine(const EngineSetup& setup);
+std::unique_ptr<Engine> makeNullEngine(const EngineSetup& setup);
+
+/// By its name in a plan, but for "auto".
+std::unique_ptr<Engine> makeEngine(std::string_view name, const EngineSetup& setup);
+
+struct EngineChoice {
+    std::string name;
+    /// Why "auto" did not get the best engine.
+    std::string fallbackReason;
+};
+
+/// Resolves "auto". Throws Error when an engine that was asked for by name is not to be had.
+EngineChoice chooseEngine(std::string_view wanted);
+
+/// Does the request with an ordinary blocking call, and times it.
+IoResult performNow(const IoRequest& request, int openFlags);
+
+/// The time left until the clock reads `until`, never negative.
+timespec timeLeft(Duration until);
+
+} // namespace fg

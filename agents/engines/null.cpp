@@ -1,0 +1,30 @@
+#include "agents/engines/engine.h"
+
+namespace fg {
+namespace {
+
+/// Completes everything at once and touches nothing, which shows what the agent itself costs.
+class NullEngine final : public Engine {
+public:
+    void exchange(std::span<const IoRequest> requests, Duration until, std::vector<IoResult>& results) override
+    {
+        for (const IoRequest& request : requests) {
+            results.push_back({request.slot, static_cast<std::int32_t>(request.length)});
+        }
+        if (requests.empty()) {
+            const timespec left = timeLeft(until);
+            nanosleep(&left, nullptr);
+        }
+    }
+
+    [[nodiscard]] std::string detail() const override { return "no storage is touched"; }
+};
+
+} // namespace
+
+std::unique_ptr<Engine> makeNullEngine(const EngineSetup& /*setup*/)
+{
+    return std::make_unique<NullEngine>();
+}
+
+} // namespace fg

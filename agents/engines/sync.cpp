@@ -1,0 +1,103 @@
+#include "agents/engines/engine.h"
+#include "core/measure/error.h"
+
+#include <fmt/core.h>
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+namespace fg {
+namespace {
+
+/// A thread for each slot, making ordinary blocking calls. The threads time their own calls, so the hand-over between
+/// threads is not charged to storage.
+class SyncEngine final : public Engine {
+public:
+    explicit SyncEngine(const EngineSetup& setup) : openFlags_(setup.openFlags), lanes_(setup.slots)
+    {
+        done_.reserve(setup.slots);
+        try {
+            for (Lane& lane : lanes_) {
+                lane.thread = std::jthread([this, &lane](const std::stop_token& stop) { serve(lane, stop); });
+            }
+        } catch (const std::system_error& error) {
+            throw Error(fmt::format("cannot start {} threads: {}. Lower the depth, or raise the node's limit on "
+                                    "processes (ulimit -u).",
+                                    setup.slots, error.what()));
+        }
+    }
+
+    void exchange(std::span<const IoRequest> requests, Duration until, std::vector<IoResult>& results) override
+    {
+        for (const IoRequest& request : requests) {
+            Lane& lane = lanes_[request.slot];
+            lane.change([&] { lane.request = request; });
+        }
+        std::unique_lock lock(doneMutex_);
+        const auto any = [this] { return !done_.empty(); };
+        if (until == never) {
+            doneChanged_.wait(lock, any);
+        } else {
+            doneChanged_.wait_until(lock, std::chrono::steady_clock::time_point(until), any);
+        }
+        results.insert(results.end(), done_.begin(), done_.end());
+        done_.clear();
+    }
+
+    [[nodiscard]] std::string detail() const override { return "a thread per slot"; }
+
+private:
+    struct Lane {
+        std::mutex mutex;
+        std::condition_variable changed;
+        std::optional<IoRequest> request;
+        std::jthread thread;
+
+        void change(const auto& action)
+        {
+            {
+                const std::scoped_lock lock(mutex);
+                action();
+            }
+            changed.notify_one();
+        }
+    };
+
+    void serve(Lane& lane, const std::stop_token& stop)
+    {
+        const std::stop_callback wake(stop, [&] { lane.change([] {}); });
+        while (true) {
+            std::unique_lock lock(lane.mutex);
+            lane.changed.wait(lock, [&] { return lane.request || stop.stop_requested(); });
+            const std::optional<IoRequest> request = std::exchange(lane.request, std::nullopt);
+            lock.unlock();
+            if (!request) {
+                return;
+            }
+            const IoResult result = performNow(*request, openFlags_);
+            {
+                const std::scoped_lock doneLock(doneMutex_);
+                done_.push_back(result);
+            }
+            doneChanged_.notify_one();
+        }
+    }
+
+    int openFlags_;
+    std::mutex doneMutex_;
+    std::condition_variable doneChanged_;
+    std::vector<IoResult> done_;
+    // Last, so that the threads are joined while what they use still exists.
+    std::vector<Lane> lanes_;
+};
+
+} // namespace
+
+std::unique_ptr<Engine> makeSyncEngine(const EngineSetup& setup)
+{
+    return std::make_unique<SyncEngine>(setup);
+}
+
+} // namespace fg

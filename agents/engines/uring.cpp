@@ -1,0 +1,147 @@
+#include "agents/engines/engine.h"
+#include "core/measure/error.h"
+#include "core/measure/text.h"
+
+#include <fmt/core.h>
+#include <liburing.h>
+
+namespace fg {
+namespace {
+
+struct Mode {
+    unsigned flags;
+    std::string_view name;
+};
+
+// Best first. A kernel answers EINVAL to a flag that it lacks; its version says nothing, since vendors backport.
+constexpr std::array modes{
+    Mode{IORING_SETUP_SINGLE_ISSUER | IORING_SETUP_DEFER_TASKRUN, "deferred task work"},
+    Mode{IORING_SETUP_COOP_TASKRUN, "cooperative task work"},
+    Mode{0, "plain ring"},
+};
+
+std::string refusal(int code)
+{
+    if (code == ENOSYS) {
+        return "this kernel has no io_uring";
+    }
+    if (code == EPERM || code == EACCES) {
+        return "io_uring is forbidden here (kernel.io_uring_disabled, or a container's seccomp profile)";
+    }
+    return fmt::format("io_uring could not be set up ({})", systemMessage(code));
+}
+
+class UringEngine final : public Engine {
+public:
+    explicit UringEngine(const EngineSetup& setup) : setup_(setup)
+    {
+        openRing();
+        // Each of these is a saving that the kernel may refuse; a small RLIMIT_MEMLOCK refuses the buffers.
+        const iovec buffers{setup.buffers.data(), setup.buffers.size()};
+        fixedBuffers_ =
+            note(!setup.buffers.empty() && io_uring_register_buffers(&ring_, &buffers, 1) == 0, "registered buffers");
+        fixedFile_ =
+            note(setup.onlyFile >= 0 && io_uring_register_files(&ring_, &setup.onlyFile, 1) == 0, "registered file");
+        note(io_uring_register_ring_fd(&ring_) == 1, "registered ring");
+        // By default at most four kernel workers per CPU serve requests that block, whatever the depth.
+        std::array<unsigned, 2> workers{setup.slots, setup.slots};
+        note(io_uring_register_iowq_max_workers(&ring_, workers.data()) == 0, "a kernel worker per slot");
+        note(setup.submitCanBlock, "sent through kernel workers");
+    }
+    UringEngine(const UringEngine&) = delete;
+    UringEngine& operator=(const UringEngine&) = delete;
+    UringEngine(UringEngine&&) = delete;
+    UringEngine& operator=(UringEngine&&) = delete;
+    ~UringEngine() override { io_uring_queue_exit(&ring_); }
+
+    void exchange(std::span<const IoRequest> requests, Duration until, std::vector<IoResult>& results) override
+    {
+        for (const IoRequest& request : requests) {
+            prepare(*io_uring_get_sqe(&ring_), request);
+        }
+        if (const int status = submitAndWait(until);
+            status < 0 && status != -ETIME && status != -EINTR && status != -EAGAIN && status != -EBUSY) {
+            throw Error(fmt::format("io_uring stopped working: {}. Set engine = \"sync\".", systemMessage(-status)));
+        }
+        unsigned head = 0;
+        unsigned seen = 0;
+        io_uring_cqe* completion = nullptr;
+        io_uring_for_each_cqe(&ring_, head, completion)
+        {
+            results.push_back({static_cast<std::uint32_t>(completion->user_data), completion->res});
+            ++seen;
+        }
+        io_uring_cq_advance(&ring_, seen);
+    }
+
+    [[nodiscard]] std::string detail() const override { return join(features_, ", "); }
+
+private:
+    void openRing()
+    {
+        int status = -EINVAL;
+        for (const auto* mode = modes.begin(); mode != modes.end() && status == -EINVAL; ++mode) {
+            status = io_uring_queue_init(setup_.slots, &ring_, mode->flags);
+            note(status == 0, mode->name);
+        }
+        if (status < 0) {
+            throw Error(refusal(-status));
+        }
+        if ((ring_.features & IORING_FEAT_EXT_ARG) == 0) {
+            io_uring_queue_exit(&ring_);
+            throw Error("this kernel's io_uring is older than Linux 5.11 and cannot wait with a timeout");
+        }
+    }
+
+    bool note(bool present, std::string_view feature)
+    {
+        if (present) {
+            features_.emplace_back(feature);
+        }
+        return present;
+    }
+
+    void prepare(io_uring_sqe& entry, const IoRequest& request) const
+    {
+        const bool reads = request.kind == OpKind::Read;
+        if (reads || request.kind == OpKind::Write) {
+            const int plain = reads ? IORING_OP_READ : IORING_OP_WRITE;
+            const int fixed = reads ? IORING_OP_READ_FIXED : IORING_OP_WRITE_FIXED;
+            io_uring_prep_rw(fixedBuffers_ ? fixed : plain, &entry, fixedFile_ ? 0 : request.fd, request.data,
+                             request.length, request.offset);
+            entry.flags = static_cast<std::uint8_t>((fixedFile_ ? IOSQE_FIXED_FILE : 0U) |
+                                                    (setup_.submitCanBlock ? IOSQE_ASYNC : 0U));
+        } else if (request.kind == OpKind::Open) {
+            io_uring_prep_openat(&entry, request.fd, request.data, setup_.openFlags, 0);
+        } else {
+            io_uring_prep_close(&entry, request.fd);
+        }
+        entry.user_data = request.slot;
+    }
+
+    int submitAndWait(Duration until)
+    {
+        if (until == never) {
+            return io_uring_submit_and_wait(&ring_, 1);
+        }
+        const timespec left = timeLeft(until);
+        __kernel_timespec timeout{left.tv_sec, left.tv_nsec};
+        io_uring_cqe* first = nullptr;
+        return io_uring_submit_and_wait_timeout(&ring_, &first, 1, &timeout, nullptr);
+    }
+
+    EngineSetup setup_;
+    io_uring ring_{};
+    bool fixedBuffers_ = false;
+    bool fixedFile_ = false;
+    std::vector<std::string> features_;
+};
+
+} // namespace
+
+std::unique_ptr<Engine> makeUringEngine(const EngineSetup& setup)
+{
+    return std::make_unique<UringEngine>(setup);
+}
+
+} // namespace fg

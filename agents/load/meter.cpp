@@ -1,0 +1,145 @@
+#include "agents/load/meter.h"
+
+#include <thread>
+#include <utility>
+
+namespace fg {
+namespace {
+
+Tally& tallyOf(Interval& interval, OpKind kind)
+{
+    return interval.ops[std::string(nameOf(kind))];
+}
+
+} // namespace
+
+Meter::Meter(Needs needs, Timeline timeline)
+    : needs_(std::move(needs)), timeline_(timeline), marks_(needs_.slots), first_(needs_)
+{
+    for (std::atomic<std::int64_t>& mark : marks_) {
+        mark = idle;
+    }
+    first_.next = others_.emplace_back(std::make_unique<Sheet>(needs_)).get();
+}
+
+Sheet& Meter::turnSheet(RunTime now)
+{
+    Sheet* sheet = &first_;
+    while (sheet->tick != Sheet::unused) {
+        if (sheet->next == nullptr) {
+            sheet->next = others_.emplace_back(std::make_unique<Sheet>(needs_)).get();
+        }
+        sheet = sheet->next;
+    }
+    const std::int64_t tick = timeline_.tickAt(now);
+    sheet->completions.reset(tick * timeline_.interval, timeline_.interval);
+    sheet->tick = tick;
+    current_ = sheet;
+    currentEnd_ = (tick + 1) * timeline_.interval;
+    return *sheet;
+}
+
+void Meter::collect(RunTime end, bool last, Interval& interval, CompletionTimes& completions)
+{
+    awaitWorker();
+    takeSheet(interval, completions);
+    addInFlight(end, last, interval);
+    addBacklog(end, last, interval);
+    addGpuTime(end, interval);
+}
+
+void Meter::awaitWorker() const
+{
+    const std::uint64_t phase = phase_.load();
+    while (phase % 2 == 1 && phase_.load() == phase) {
+        std::this_thread::sleep_for(20us);
+    }
+}
+
+void Meter::takeSheet(Interval& interval, CompletionTimes& completions)
+{
+    Sheet* sheet = &first_;
+    while (sheet != nullptr && sheet->tick != interval.tick) {
+        sheet = sheet->next;
+    }
+    if (sheet == nullptr) {
+        return;
+    }
+    for (const OpKind kind : needs_.kinds) {
+        Sheet::Row& row = sheet->row(kind);
+        Tally tally{.bytes = std::exchange(row.bytes, 0),
+                    .errors = std::exchange(row.errors, 0),
+                    .latency = row.latency.take(),
+                    .service = row.service.take()};
+        tally.count = tally.latency.count();
+        if (tally.count + tally.errors > 0) {
+            tallyOf(interval, kind).merge(tally);
+        }
+    }
+    completions.merge(sheet->completions);
+    backlog_ = sheet->backlog;
+    gpus_ = sheet->gpus;
+    sheet->tick = Sheet::unused;
+}
+
+void Meter::addInFlight(RunTime end, bool last, Interval& interval) const
+{
+    for (const std::atomic<std::int64_t>& slot : marks_) {
+        const std::int64_t mark = slot.load(std::memory_order_relaxed);
+        if (mark == idle) {
+            continue;
+        }
+        const RunTime since(floorDivide(mark, markKinds));
+        ++interval.flow.inFlight;
+        interval.flow.oldest = std::max(interval.flow.oldest, end - since);
+        if (last && since < end) {
+            Tally& tally = tallyOf(interval, static_cast<OpKind>(mark - (since.count() * markKinds)));
+            tally.latency.record(end - since);
+            ++tally.unfinished;
+        }
+    }
+}
+
+void Meter::addBacklog(RunTime end, bool last, Interval& interval) const
+{
+    if (backlog_.nextDue >= end) {
+        return;
+    }
+    const Duration age = end - backlog_.nextDue;
+    interval.flow.oldest = std::max(interval.flow.oldest, age);
+    // Timed from when they were due: a frozen target must not hide the requests that it kept us from sending.
+    const int reads = backlog_.readPercent;
+    for (const auto& [kind, percent] : {std::pair{OpKind::Read, reads}, {OpKind::Write, 100 - reads}}) {
+        if (last && percent > 0) {
+            Tally& tally = tallyOf(interval, kind);
+            tally.unfinished += tally.latency.recordRamp(age, backlog_.periodNanoseconds * 100 / percent);
+        }
+    }
+}
+
+void Meter::addGpuTime(RunTime end, Interval& interval)
+{
+    if (!gpus_) {
+        return;
+    }
+    gpus_->advanceTo(std::max(end, gpus_->at));
+    interval.counters[std::string(gpuBusyCounter)] +=
+        static_cast<std::uint64_t>((gpus_->busy - reported_.busy).count());
+    interval.counters[std::string(gpuStallCounter)] +=
+        static_cast<std::uint64_t>((gpus_->stall - reported_.stall).count());
+    reported_ = *gpus_;
+}
+
+Interval collectInterval(std::span<const std::unique_ptr<Meter>> meters, const Timeline& timeline, std::int64_t tick)
+{
+    const RunTime end = timeline.endOf(tick);
+    Interval interval{.tick = tick, .length = end - timeline.startOf(tick)};
+    CompletionTimes completions;
+    for (const std::unique_ptr<Meter>& meter : meters) {
+        meter->collect(end, tick + 1 == timeline.endTick(), interval, completions);
+    }
+    completions.describe(interval.flow);
+    return interval;
+}
+
+} // namespace fg

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/record/run.h"
+
+namespace fg {
+
+Facts nodeFacts();
+Bytes nodeMemory();
+
+} // namespace fg

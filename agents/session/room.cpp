@@ -1,0 +1,39 @@
+#include "agents/session/room.h"
+
+#include "agents/probes/node.h"
+#include "core/measure/units.h"
+
+#include <fmt/core.h>
+
+namespace fg {
+
+void requireSpace(const FileSystem& system, const std::string& path, Bytes bytes, std::uint64_t files)
+{
+    if (system.free && bytes > *system.free) {
+        throw Error(
+            fmt::format("cannot write the dataset in {}: it needs {} and {} is free. Lower dataset_size, or run "
+                        "`feedgauge clean`.",
+                        path, format(bytes), format(*system.free)));
+    }
+    if (system.freeFiles && files > *system.freeFiles) {
+        throw Error(fmt::format("cannot write the dataset in {}: it needs {} files and there is room for {}. Lower "
+                                "dataset_size, or raise samples_per_file.",
+                                path, files, *system.freeFiles));
+    }
+}
+
+void requireMemory(const Workloads& workloads)
+{
+    Bytes buffers;
+    for (const std::unique_ptr<Workload>& workload : workloads) {
+        const Needs needs = workload->needs();
+        buffers += Bytes{needs.slots * needs.bufferSize.count};
+    }
+    if (buffers.count > nodeMemory().count / 2) {
+        throw Error(fmt::format("cannot run the workload: its I/O buffers take {}, over half of this node's {} of "
+                                "memory. Lower the depth, the workers or the size of each request.",
+                                format(buffers), format(nodeMemory())));
+    }
+}
+
+} // namespace fg

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "agents/probes/mounts.h"
+#include "workloads/workload.h"
+
+namespace fg {
+
+// Each throws Error when what is asked cannot fit, before anything has been written or allocated.
+
+void requireSpace(const FileSystem& system, const std::string& path, Bytes bytes, std::uint64_t files);
+void requireMemory(const Workloads& workloads);
+
+} // namespace fg

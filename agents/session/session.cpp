@@ -1,0 +1,142 @@
+#include "agents/session/session.h"
+
+#include "core/measure/units.h"
+
+#include <fmt/core.h>
+
+namespace fg {
+namespace {
+
+constexpr Duration progressEvery = 200ms;
+/// How far into the measured time a node may start before the nodes no longer count as having started together.
+constexpr Duration latestStart = 100ms;
+
+} // namespace
+
+void Session::handle(const wire::Request& request)
+{
+    std::visit([this](const auto& message) { on(message); }, request);
+}
+
+void Session::on(const wire::Ping& ping)
+{
+    send_(wire::Pong{ping.sent, monotonicNow()});
+}
+
+void Session::on(const wire::Check& check)
+{
+    launch(check.id, [check](Task& task) { checkCandidate(check, task); });
+}
+
+void Session::on(const wire::Prepare& prepare)
+{
+    launch(prepare.id, [prepare](Task& task) { prepareAndRun(prepare, task); });
+}
+
+void Session::on(const wire::Clean& clean)
+{
+    launch(clean.id, [clean](Task& task) { cleanCandidate(clean, task); });
+}
+
+void Session::on(const wire::Start& start)
+{
+    if (stage_ != Stage::Ready) {
+        send_(wire::Failure{start.id, "cannot start: no run is prepared. Run the plan again."});
+        send_(wire::Finished{start.id});
+        return;
+    }
+    if (const Duration late = monotonicNow() - start.zero; late > latestStart) {
+        load_->reportTrouble(fmt::format("cannot start with the other nodes: the order came {} late. Check the link to "
+                                         "this node, or give the workload a longer warmup.",
+                                         format(late)));
+    }
+    load_->start(start.zero);
+    runId_ = start.id;
+    troubleSent_ = false;
+    stage_ = Stage::Running;
+}
+
+void Session::on(const wire::Stop& stop)
+{
+    if (stage_ == Stage::Running) {
+        load_->endAt(stop.at, monotonicNow());
+    } else {
+        abandon();
+    }
+}
+
+void Session::on(const wire::Quit& /*quit*/)
+{
+    quit_ = true;
+}
+
+void Session::launch(std::uint64_t id, Task::Work work)
+{
+    abandon();
+    task_ = Task::launch(id, task_, std::move(work));
+    stepsSent_ = 0;
+    stage_ = Stage::Working;
+}
+
+void Session::abandon()
+{
+    if (task_) {
+        task_->effort().stop();
+    }
+    load_.reset();
+    stage_ = Stage::Idle;
+}
+
+void Session::shutDown()
+{
+    abandon();
+    if (task_) {
+        task_->awaitEnd(1s);
+    }
+}
+
+Duration Session::report()
+{
+    if (stage_ == Stage::Working) {
+        reportTask();
+        return monotonicNow() + 5ms;
+    }
+    if (stage_ == Stage::Running) {
+        reportRun();
+    }
+    return stage_ == Stage::Running ? std::min(load_->nextDue(), monotonicNow() + 100ms) : never;
+}
+
+void Session::reportTask()
+{
+    if (std::optional<Task::Answer> answer = task_->takeAnswer()) {
+        load_ = std::move(answer->load);
+        stage_ = load_ ? Stage::Ready : Stage::Idle;
+        send_(answer->report);
+        return;
+    }
+    // Only while the work moves: the workbench takes silence here for storage that hangs.
+    const Effort& effort = task_->effort();
+    if (effort.steps() != stepsSent_ && monotonicNow() >= progressSent_ + progressEvery) {
+        stepsSent_ = effort.steps();
+        progressSent_ = monotonicNow();
+        send_(wire::Progress{task_->id(), effort.activity(), effort.done().count, effort.total().count});
+    }
+}
+
+void Session::reportRun()
+{
+    while (std::optional<Interval> interval = load_->collect(monotonicNow())) {
+        send_(std::move(*interval));
+    }
+    if (load_->hasTrouble() && !troubleSent_) {
+        troubleSent_ = true;
+        send_(wire::Failure{runId_, load_->trouble()});
+    }
+    if (load_->finished()) {
+        send_(wire::Finished{runId_});
+        abandon();
+    }
+}
+
+} // namespace fg

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "agents/data/effort.h"
+#include "agents/load/load.h"
+#include "core/wire/messages.h"
+
+namespace fg {
+
+/// Work that touches a candidate. It has a thread of its own that nobody joins, because storage may never let it go.
+class Task {
+public:
+    struct Answer {
+        wire::Report report;
+        /// With Ready: the run that waits for its start.
+        std::shared_ptr<Load> load;
+    };
+    using Work = std::function<void(Task&)>;
+
+    /// `earlier`, which has been told to stop, gets some time to end first. What `work` throws becomes a Failure.
+    static std::shared_ptr<Task> launch(std::uint64_t id, std::shared_ptr<Task> earlier, Work work);
+
+    [[nodiscard]] std::uint64_t id() const { return id_; }
+    Effort& effort() { return effort_; }
+    void answer(Answer answer);
+    std::optional<Answer> takeAnswer();
+    /// Whether its thread ended within `limit`.
+    bool awaitEnd(Duration limit);
+
+    explicit Task(std::uint64_t id) : id_(id) {}
+
+private:
+    void run(std::shared_ptr<Task> earlier, const Work& work);
+
+    std::uint64_t id_;
+    Effort effort_;
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    std::optional<Answer> answer_;
+    bool ended_ = false;
+};
+
+// The three kinds of task. Each ends by answering; a run answers Ready and then lasts as long as its load.
+void checkCandidate(const wire::Check& request, Task& task);
+void prepareAndRun(const wire::Prepare& request, Task& task);
+void cleanCandidate(const wire::Clean& request, Task& task);
+
+} // namespace fg

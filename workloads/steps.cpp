@@ -1,0 +1,59 @@
+#include "workloads/steps.h"
+
+namespace fg {
+
+Steps::Steps(std::uint64_t gpus, std::uint64_t window, Duration stepTime, Duration warmup)
+    : gpus_(gpus),
+      stepTime_(stepTime),
+      readyOn_(window),
+      steps_(window + 2),
+      // Waiting for the very first batch is start-up and no stall, unless it outlasts a warm-up.
+      clock_{.at = -warmup, .busyUntil = -warmup, .stallFrom = warmup > 0s ? 0s : never}
+{
+}
+
+void Steps::advanceTo(RunTime now)
+{
+    clock_.advanceTo(now);
+    // The readers were all waiting for a step to begin. They start late by as much as we overslept, and storage is
+    // allowed that much longer.
+    if (resting_ && now >= step(begun_).begin) {
+        clock_.stallFrom = clock_.busyUntil + (now - step(begun_).begin);
+    }
+}
+
+void Steps::batchReady(std::uint64_t batch)
+{
+    ++readyOn_[batch % readyOn_.size()];
+    const RunTime now = clock_.at;
+    while (readyOn_[laidOut_ % readyOn_.size()] == gpus_) {
+        readyOn_[laidOut_ % readyOn_.size()] = 0;
+        const RunTime begin = std::max(now, clock_.busyUntil);
+        step(laidOut_++) = {begin, now > clock_.stallFrom ? now - clock_.stallFrom : 0ns};
+        clock_.busyUntil = begin + stepTime_;
+        clock_.stallFrom = clock_.busyUntil;
+    }
+}
+
+void Steps::catchUp(Actions& actions)
+{
+    while (begun_ < laidOut_ && step(begun_).begin <= clock_.at) {
+        ++begun_;
+    }
+    for (; ended_ < begun_ && step(ended_).begin + stepTime_ <= clock_.at; ++ended_) {
+        actions.timings.push_back({OpKind::Step, step(ended_).stall + stepTime_});
+    }
+}
+
+void Steps::publish(bool fetching, Actions& actions)
+{
+    resting_ = !fetching;
+    if (resting_) {
+        clock_.stallFrom = never;
+    }
+    actions.gpus = clock_;
+    // A step that is laid out but has not begun starts when the one before it ends.
+    actions.wakeAt = ended_ < begun_ ? step(ended_).begin + stepTime_ : never;
+}
+
+} // namespace fg

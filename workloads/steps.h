@@ -1,0 +1,46 @@
+#pragma once
+
+#include "workloads/workload.h"
+
+namespace fg {
+
+/// The emulated GPUs of one job. They meet after each step, so a step begins at the later of the last step's end and
+/// its batch being ready on every GPU. Steps are laid out from timestamps as soon as their batches are ready; when
+/// the timer fires changes nothing.
+class Steps {
+public:
+    /// `window` is how many batches each GPU may hold or be fetching.
+    Steps(std::uint64_t gpus, std::uint64_t window, Duration stepTime, Duration warmup);
+
+    /// Call first in each turn.
+    void advanceTo(RunTime now);
+    /// One GPU has this batch.
+    void batchReady(std::uint64_t batch);
+    /// Begins and ends the steps that are due, and reports the ended ones.
+    void catchUp(Actions& actions);
+    /// Call last in each turn. `fetching` says whether storage has any work of this job.
+    void publish(bool fetching, Actions& actions);
+
+    /// Batches below this number may be fetched.
+    [[nodiscard]] std::uint64_t fetchLimit() const { return begun_ + readyOn_.size(); }
+
+private:
+    struct Step {
+        RunTime begin{};
+        Duration stall{};
+    };
+    Step& step(std::uint64_t number) { return steps_[number % steps_.size()]; }
+
+    std::uint64_t gpus_;
+    Duration stepTime_;
+    /// How many GPUs have each batch in the window.
+    std::vector<std::uint64_t> readyOn_;
+    std::vector<Step> steps_;
+    std::uint64_t laidOut_ = 0;
+    std::uint64_t begun_ = 0;
+    std::uint64_t ended_ = 0;
+    GpuClock clock_;
+    bool resting_ = false;
+};
+
+} // namespace fg

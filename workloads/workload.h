@@ -1,0 +1,98 @@
+#pragma once
+
+#include "core/measure/quantity.h"
+#include "workloads/gpu_clock.h"
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace fg {
+
+class WorkloadSettings;
+
+/// Step is no operation: a workload times it and reports it. The names are those of the stored series.
+enum class OpKind : std::uint8_t { Read, Write, Open, Close, Step };
+inline constexpr std::array<std::string_view, 5> opNames{"read", "write", "open", "close", "step"};
+
+constexpr std::string_view nameOf(OpKind kind)
+{
+    return opNames[static_cast<std::size_t>(kind)];
+}
+
+/// A slot has a buffer, one open file of the dataset, and at most one operation in flight.
+struct Operation {
+    OpKind kind = OpKind::Read;
+    std::uint32_t slot = 0;
+    std::uint32_t length = 0;
+    std::uint64_t file = 0;
+    std::uint64_t offset = 0;
+    /// Paced work is timed from here; other work, from when it is sent.
+    RunTime due = never;
+};
+
+struct Completion {
+    std::uint32_t slot = 0;
+    bool succeeded = true;
+};
+
+struct Timing {
+    OpKind kind = OpKind::Step;
+    Duration took{};
+};
+
+/// The paced operations that have not been sent: the first is due at `nextDue`, and another every `periodNanoseconds`.
+struct Backlog {
+    RunTime nextDue = never;
+    double periodNanoseconds = 1;
+    std::uint8_t readPercent = 100;
+};
+
+/// What a workload wants after a turn. The caller empties the two lists; the rest stands until it is changed.
+struct Actions {
+    std::vector<Operation> operations;
+    std::vector<Timing> timings;
+    /// When to call again even if nothing completes.
+    RunTime wakeAt = never;
+    Backlog backlog;
+    std::optional<GpuClock> gpus;
+};
+
+/// What must be set up before a workload's first turn.
+struct Needs {
+    std::uint32_t slots = 1;
+    Bytes bufferSize;
+    std::vector<OpKind> kinds;
+    bool paced = false;
+    /// Whether every slot starts with the dataset's first file open.
+    bool fileIsOpen = false;
+    bool readAheadHelps = true;
+    /// Each slot stands for a process of its own, so copying data for one must not hold up the others.
+    bool slotsAreProcesses = false;
+};
+
+/// One worker's state machine: which operation comes next, and when. It makes no system call.
+class Workload {
+public:
+    Workload() = default;
+    Workload(const Workload&) = delete;
+    Workload& operator=(const Workload&) = delete;
+    Workload(Workload&&) = delete;
+    Workload& operator=(Workload&&) = delete;
+    virtual ~Workload() = default;
+
+    [[nodiscard]] virtual Needs needs() const = 0;
+    /// The first turn comes at the start of warm-up, or a little late, with no completions.
+    virtual void advance(RunTime now, std::span<const Completion> completed, Actions& actions) = 0;
+};
+
+using Workloads = std::vector<std::unique_ptr<Workload>>;
+
+/// One for each worker of a node. Equal settings and seeds give equal requests.
+Workloads makeWorkloads(const WorkloadSettings& settings, std::uint64_t seed);
+
+} // namespace fg
