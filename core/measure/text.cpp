@@ -1,7 +1,7 @@
 #include "core/measure/text.h"
 
 #include <algorithm>
-#include <numeric>
+#include <utility>
 
 namespace fg {
 namespace {
@@ -13,19 +13,19 @@ bool isControl(std::string_view character)
            (lead == 0xc2 && static_cast<unsigned char>(character[1]) < 0xa0);
 }
 
-std::size_t editDistance(std::string_view from, std::string_view to)
+/// The share of letters that two words have in common, in order. A count of edits would favour short words: by that,
+/// "iodepth" is nearer to "rate" than to "queue_depth".
+double likeness(std::string_view one, std::string_view other)
 {
-    std::vector<std::size_t> row(to.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (const char letter : from) {
-        std::size_t diagonal = row[0]++;
-        for (std::size_t at = 1; at < row.size(); ++at) {
-            const std::size_t replaced = diagonal + (letter == to[at - 1] ? 0 : 1);
-            diagonal = row[at];
-            row[at] = std::min({replaced, row[at] + 1, row[at - 1] + 1});
+    std::vector<std::size_t> shared(other.size() + 1);
+    for (const char letter : one) {
+        std::size_t diagonal = 0;
+        for (std::size_t at = 1; at < shared.size(); ++at) {
+            const std::size_t best = letter == other[at - 1] ? diagonal + 1 : std::max(shared[at], shared[at - 1]);
+            diagonal = std::exchange(shared[at], best);
         }
     }
-    return row.back();
+    return static_cast<double>(2 * shared.back()) / static_cast<double>(one.size() + other.size());
 }
 
 } // namespace
@@ -88,7 +88,7 @@ std::size_t characterLength(std::string_view text)
     const auto byte = [&](std::size_t at) { return at < text.size() ? static_cast<unsigned char>(text[at]) : 0U; };
     const unsigned lead = byte(0);
     if (lead < 0x80) {
-        return 1;
+        return text.empty() ? 0 : 1;
     }
     if (lead < 0xc2 || lead > 0xf4) {
         return 0;
@@ -135,7 +135,7 @@ std::string quote(std::string_view text)
 std::string_view nearest(std::string_view word, std::span<const std::string_view> known)
 {
     const std::string lower = lowerCase(word.substr(0, 64));
-    return *std::ranges::min_element(known, {}, [&](std::string_view name) { return editDistance(lower, name); });
+    return *std::ranges::max_element(known, {}, [&](std::string_view name) { return likeness(lower, name); });
 }
 
 } // namespace fg

@@ -29,7 +29,7 @@ std::string printable(std::string_view text, std::size_t limit = 2000);
 /// Someone's text for a message: on one line, shortened, in double quotes.
 std::string quote(std::string_view text);
 
-/// The one of `known`, which is not empty, that takes the fewest edits to reach from `word`.
+/// The one of `known`, which is not empty, that is most like `word`.
 std::string_view nearest(std::string_view word, std::span<const std::string_view> known);
 
 } // namespace fg

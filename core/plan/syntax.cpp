@@ -49,10 +49,43 @@ std::string explain(std::string_view line, std::string_view cause)
                        cause);
 }
 
+/// What follows the string or the comment that `text` starts with.
+std::string_view skipQuoted(std::string_view text)
+{
+    const bool multiline = text.starts_with("\"\"\"") || text.starts_with("'''");
+    const std::string_view opening = text.substr(0, multiline ? 3 : 1);
+    const std::string_view closing = opening == "#" ? "\n" : opening;
+    std::size_t at = opening.size();
+    while (at < text.size() && !text.substr(at).starts_with(closing)) {
+        at += text[0] == '"' && text[at] == '\\' ? 2 : 1;
+    }
+    // Quotes just before a multiline string's last three belong to it.
+    const std::size_t end = multiline ? text.find_first_not_of(text[0], at) : at + 1;
+    return text.substr(std::min(end, text.size()));
+}
+
+/// toml++ recurses once for each part of a dotted key, without a limit, so enough dots would overflow the stack.
+void refuseDeepKeys(const PlanSource& source)
+{
+    constexpr std::string_view marks = ".#\"'";
+    constexpr int mostDots = 2048;
+    int dots = 0;
+    std::string_view rest = source.text();
+    for (std::size_t at = rest.find_first_of(marks); at != std::string_view::npos; at = rest.find_first_of(marks)) {
+        if (rest[at] == '.' && ++dots > mostDots) {
+            source.fail(0, fmt::format("the file has more than {} dots outside quotes, as no plan has. Check that it "
+                                       "is the right file.",
+                                       mostDots));
+        }
+        rest = rest[at] == '.' ? rest.substr(at + 1) : skipQuoted(rest.substr(at));
+    }
+}
+
 } // namespace
 
 toml::table parseToml(const PlanSource& source)
 {
+    refuseDeepKeys(source);
     try {
         return toml::parse(source.text());
     } catch (const toml::parse_error& error) {
