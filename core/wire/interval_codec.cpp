@@ -11,7 +11,8 @@ constexpr std::uint64_t mostNames = 64;
 constexpr std::uint64_t mostAmount = std::uint64_t{1} << 48U;
 constexpr std::int64_t longestTime = Duration(24h * 365).count();
 
-std::string readName(Unpacker& in)
+template <class Map>
+std::string readName(Unpacker& in, const Map& earlier)
 {
     const std::string_view name = in.text(48);
     const auto allowed = [](char letter) {
@@ -19,6 +20,9 @@ std::string readName(Unpacker& in)
     };
     if (name.empty() || !std::ranges::all_of(name, allowed)) {
         throw Error("a series has an impossible name");
+    }
+    if (earlier.contains(name)) {
+        throw Error("a series is there twice");
     }
     return std::string(name);
 }
@@ -92,11 +96,11 @@ Interval unpackInterval(std::string_view bytes)
         flow.lastCompletion = RunTime(in.signedNumber(longestTime));
     }
     for (std::uint64_t left = in.number(mostNames); left > 0; --left) {
-        const std::string name = readName(in);
+        const std::string name = readName(in, interval.ops);
         interval.ops[name] = readTally(in);
     }
     for (std::uint64_t left = in.number(mostNames); left > 0; --left) {
-        const std::string name = readName(in);
+        const std::string name = readName(in, interval.counters);
         interval.counters[name] = in.number(mostAmount);
     }
     in.expectEnd();

@@ -70,6 +70,16 @@ std::string write(const Variant& message, const std::array<const char*, Count>& 
     return object.dump(-1, ' ', false, json::error_handler_t::replace);
 }
 
+/// The library converts numbers as C++ does, so -1 would arrive as the largest size.
+void refuseWrappedNumbers(const json& sent, const json& understood)
+{
+    for (const auto& [key, value] : understood.items()) {
+        if (value.is_number() && value.dump() != sent.at(key).dump()) {
+            throw Error("a number is out of range");
+        }
+    }
+}
+
 template <class Variant, std::size_t Index = 0, std::size_t Count>
 Variant read(const json& object, const std::array<const char*, Count>& types)
 {
@@ -81,7 +91,9 @@ Variant read(const json& object, const std::array<const char*, Count>& types)
             return read<Variant, Index + 1>(object, types);
         }
         if constexpr (hasFields<Message>) {
-            return object.get<Message>();
+            auto message = object.get<Message>();
+            refuseWrappedNumbers(object, message);
+            return message;
         } else {
             return Message{};
         }
