@@ -1,5 +1,7 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 find_package(rapidcheck REQUIRED)
+# Qt would also compile the checkout's path into every test, which keeps a second clone from reusing ccache.
+set_target_properties(Qt6::Test PROPERTIES INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/bin)
 # The moc of Qt 6.4 cannot parse libstdc++ when <filesystem> comes before any Qt header, and has no need to.
@@ -24,6 +26,8 @@ feedgauge_tests(core/settings fg_settings)
 feedgauge_tests(core/record fg_record)
 feedgauge_tests(core/wire fg_wire)
 feedgauge_tests(core/plan fg_plan)
+target_compile_definitions(reference_test PRIVATE FEEDGAUGE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_test(NAME layers_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/layers_test.sh)
 
 feedgauge_tests(core/store fg_store SQLite::SQLite3)
 feedgauge_tests(core/analysis fg_analysis)
