@@ -2,7 +2,8 @@
 # The Debian packages that each command needs, and how they get here.
 #
 # A package that would enable or start a service must not be installed. Its program is unpacked into build/tools
-# instead, and only its libraries are listed here.
+# instead, and only its libraries are listed here. (Qt depends on x11-common, whose boot script only makes two folders
+# in /tmp. It runs no daemon, and Debian masks it under systemd.)
 source scripts/common.sh
 
 program_packages=(

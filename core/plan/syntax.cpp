@@ -29,6 +29,9 @@ std::string explain(std::string_view line, std::string_view cause)
                            "start each with its heading in double brackets, like [[node]].",
                            quote(statement));
     }
+    if (statement.starts_with("```")) {
+        return "this line is a Markdown fence, copied along with the plan. Remove it, and the one at the end.";
+    }
     if (hasCurlyQuotes(statement)) {
         return "this line has curly quotes, as word processors make them. Use straight ones: \".";
     }

@@ -246,6 +246,7 @@ private slots:
         row("half a character", utf16(smallest, false) + "x", ":8: the file's UTF-16 is damaged");
         row("not text", std::string("\177ELF\0\0", 6), ":1: the file has zero bytes");
         row("an evaluation", "SQLite format 3", "eval.toml: this is an evaluation");
+        row("Markdown", "```toml\n" + smallest + "```\n", ":1: this line is a Markdown fence");
         row("YAML", "node:\n  host: a\n", ":1: this is not valid TOML");
         row("truth value", smallest + "cache = true\n", ":8: cache: it is true or false");
         row("list", smallest + "workers = [1, 2]\n", ":8: workers: it is a list");
