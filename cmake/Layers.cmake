@@ -1,3 +1,6 @@
+# The moc of Qt 6.4 cannot parse libstdc++ when <filesystem> comes before any Qt header, and has no need to.
+set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_FILESYSTEM -D_GLIBCXX_CONCEPTS)
+
 # feedgauge_layer(NAME FOLDER [QT] [USES layer...] [PUBLIC library...] [PRIVATE library...])
 # Makes the library fg_NAME from every source under FOLDER but main.cpp.
 function(feedgauge_layer name folder)

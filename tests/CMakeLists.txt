@@ -4,8 +4,6 @@ find_package(rapidcheck REQUIRED)
 set_target_properties(Qt6::Test PROPERTIES INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/bin)
-# The moc of Qt 6.4 cannot parse libstdc++ when <filesystem> comes before any Qt header, and has no need to.
-set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_FILESYSTEM -D_GLIBCXX_CONCEPTS)
 
 # feedgauge_tests(FOLDER LIBRARY...) makes one Qt Test program from each *_test.cpp in FOLDER.
 function(feedgauge_tests folder)
@@ -35,7 +33,7 @@ feedgauge_tests(core/query fg_query)
 feedgauge_tests(workloads fg_workloads)
 feedgauge_tests(agents fg_agents)
 
-feedgauge_tests(plots fg_plots QCustomPlotQt6::QCustomPlotQt6)
+feedgauge_tests(plots fg_plots)
 
 add_subdirectory(lab)
 feedgauge_tests(lab fg_lab)

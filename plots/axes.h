@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/record/series.h"
+
+#include <span>
+
+namespace fg {
+
+struct Tick {
+    double value = 0;
+    std::string label;
+};
+
+struct Axis {
+    double low = 0;
+    double high = 1;
+    bool logarithmic = false;
+    std::vector<Tick> ticks;
+
+    /// 0 at `low` and 1 at `high`. What lies outside is put on the nearer end.
+    [[nodiscard]] double shareOf(double value) const;
+};
+
+// `room` is the number of labels that fit.
+
+/// Logarithmic, in nanoseconds, and at least a decade high so that noise looks like noise.
+Axis latencyAxis(std::span<const Series> series, int room);
+/// From zero, in round steps of one binary unit.
+Axis throughputAxis(std::span<const Series> series, int room);
+/// Always 0 to 100%.
+Axis percentAxis(int room);
+/// Seconds, labelled m:ss.
+Axis timeAxis(double from, double to, int room);
+
+/// Where a percentile lies on the axis of nines: 90 at 1, 99 at 2, 99.9 at 3.
+double ninesOf(double percentile);
+/// From p50 to the first whole nine that covers the series, whose `x` are nines.
+Axis ninesAxis(std::span<const Series> series);
+
+} // namespace fg

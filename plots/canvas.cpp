@@ -1,0 +1,132 @@
+#include "plots/canvas.h"
+
+#include "plots/marker.h"
+#include "plots/reduce.h"
+#include "plots/theme.h"
+
+#include <qcustomplot.h>
+
+#include <cmath>
+
+namespace fg {
+namespace {
+
+constexpr double lineWidth = 1.6;
+constexpr double markerSize = 7;
+constexpr double pixelsBetweenMarkers = 110;
+/// Lets a marker or a line on the axis' end show whole.
+constexpr int overhang = 6;
+
+class Graph : public QCPGraph {
+public:
+    using QCPGraph::QCPGraph;
+
+protected:
+    [[nodiscard]] QRect clipRect() const override
+    {
+        return QCPGraph::clipRect().adjusted(-overhang, -overhang, overhang, overhang);
+    }
+};
+
+void setAxis(QCPAxis& target, const Axis& axis)
+{
+    const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+    for (const Tick& tick : axis.ticks) {
+        ticker->addTick(tick.value, QString::fromStdString(tick.label));
+    }
+    target.setTicker(ticker);
+    target.setScaleType(axis.logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
+    target.setRange(axis.low, axis.high);
+    target.setTickLabelFont(fontOf(12));
+    target.setTickLabelColor(theme().muted);
+    target.setTickLabelPadding(8);
+    target.setTickPen(Qt::NoPen);
+    target.setSubTicks(false);
+    target.setBasePen(Qt::NoPen);
+    target.grid()->setPen(Qt::NoPen);
+    target.grid()->setZeroLinePen(Qt::NoPen);
+}
+
+void setFrame(QCustomPlot& plot, const Drawing& drawing)
+{
+    plot.setBackground(theme().page);
+    setAxis(*plot.xAxis, drawing.x);
+    setAxis(*plot.yAxis, drawing.y);
+    plot.xAxis->setBasePen(QPen(theme().border, 0));
+    plot.yAxis->grid()->setPen(QPen(theme().grid, 0));
+}
+
+void addShade(QCustomPlot& plot, const Drawing& drawing)
+{
+    auto* shade = new QCPItemRect(&plot);
+    shade->setLayer("background");
+    shade->setPen(Qt::NoPen);
+    shade->setBrush(theme().side);
+    shade->topLeft->setCoords(drawing.x.low, drawing.y.high);
+    shade->bottomRight->setCoords(drawing.shadedTo, drawing.y.low);
+}
+
+QCPGraph& addGraph(QCustomPlot& plot, std::span<const Point> points, const Axis& y)
+{
+    QVector<QCPGraphData> data;
+    data.reserve(std::ssize(points));
+    for (const Point& point : points) {
+        // Zero has no place on a logarithmic axis.
+        data.append({point.x, std::isnan(point.y) ? point.y : std::clamp(point.y, y.low, y.high)});
+    }
+    auto* graph = new Graph(plot.xAxis, plot.yAxis);
+    graph->setAdaptiveSampling(false);
+    graph->data()->set(data, true);
+    return *graph;
+}
+
+void addSeries(QCustomPlot& plot, const Drawing& drawing, std::size_t index, int width)
+{
+    const Series& series = drawing.series.at(index);
+    const Axis& x = drawing.x;
+    const QColor colour = candidateColour(series.candidate);
+    const std::vector<Point> points = reduceToColumns(series.points, x.low, x.high, width);
+    addGraph(plot, points, drawing.y).setPen(QPen(colour, lineWidth, Qt::SolidLine, Qt::SquareCap));
+
+    // Staggered, so that lines which coincide still show whose they are.
+    const double spacing = (x.high - x.low) * pixelsBetweenMarkers / std::max(width, 1);
+    const double stagger = (static_cast<double>(index) + 0.5) / static_cast<double>(drawing.series.size());
+    QCPGraph& markers = addGraph(plot, markedPoints(points, x.low + (stagger * spacing), spacing), drawing.y);
+    markers.setLayer("axes");
+    markers.setLineStyle(QCPGraph::lsNone);
+    markers.setScatterStyle({candidateShape(series.candidate, markerSize), QPen(colour.darker(120), 0.8), colour});
+}
+
+} // namespace
+
+Canvas::Canvas(QWidget* parent) : QWidget(parent)
+{
+    setAttribute(Qt::WA_TransparentForMouseEvents);
+    auto* plot = new QCustomPlot(this);
+    plot->setFocusPolicy(Qt::NoFocus);
+    plot->axisRect()->setAutoMargins(QCP::msNone);
+    // Qt fills a wide polyline as one self-crossing outline, which takes seconds for a noisy series. Separate
+    // segments with square caps take a short cut in its rasteriser.
+    plot->setPlottingHint(QCP::phFastPolylines);
+}
+
+void Canvas::draw(const Drawing& drawing, const QRect& area)
+{
+    auto& plot = *findChild<QCustomPlot*>();
+    plot.clearPlottables();
+    plot.clearItems();
+    plot.setBufferDevicePixelRatio(devicePixelRatioF());
+    plot.resize(size());
+    plot.axisRect()->setMargins({area.left(), area.top(), width() - area.right() - 1, height() - area.bottom() - 1});
+
+    setFrame(plot, drawing);
+    if (drawing.shadedTo > drawing.x.low) {
+        addShade(plot, drawing);
+    }
+    for (std::size_t index = 0; index < drawing.series.size(); ++index) {
+        addSeries(plot, drawing, index, area.width());
+    }
+    plot.replot(QCustomPlot::rpQueuedRefresh);
+}
+
+} // namespace fg

@@ -1,0 +1,27 @@
+#include "plots/percentile_plot.h"
+
+namespace fg {
+
+PercentilePlot::PercentilePlot(QWidget* parent) : Chart(parent)
+{
+    setMinimumHeight(180);
+    setEmptyText("Too few operations for percentiles.");
+}
+
+void PercentilePlot::plot(std::vector<Series> series)
+{
+    for (Series& one : series) {
+        for (Point& point : one.points) {
+            point.x = ninesOf(point.x);
+        }
+    }
+    setSeries(std::move(series));
+}
+
+void PercentilePlot::fitAxes(Drawing& drawing, QSize size) const
+{
+    drawing.x = ninesAxis(drawing.series);
+    drawing.y = latencyAxis(drawing.series, labelsThatFit(size.height()));
+}
+
+} // namespace fg

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "plots/chart.h"
+
+namespace fg {
+
+/// Latency by percentile. Each nine gets the same width, so that the tail is most of the picture.
+class PercentilePlot : public Chart {
+    Q_OBJECT
+
+public:
+    explicit PercentilePlot(QWidget* parent = nullptr);
+
+    /// Nanoseconds by percentile, from 50 to below 100.
+    void plot(std::vector<Series> series);
+
+protected:
+    void fitAxes(Drawing& drawing, QSize size) const override;
+};
+
+} // namespace fg

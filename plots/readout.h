@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/measure/quantity.h"
+#include "core/record/series.h"
+
+#include <QRect>
+#include <QString>
+
+#include <optional>
+#include <span>
+
+class QPainter;
+
+namespace fg {
+
+struct Reading {
+    std::size_t candidate = 0;
+    QString name;
+    /// "0.80 ms", or a dash in a gap.
+    QString value;
+    std::optional<Point> point;
+};
+
+/// Every candidate's value at one moment.
+struct Readout {
+    QString time;
+    std::vector<Reading> readings;
+
+    /// "2:27, Vendor A 0.80 ms, Vendor B 66.0 ms".
+    [[nodiscard]] QString text() const;
+};
+
+Readout readoutAt(double time, std::span<const Series> series, Unit unit);
+
+/// Paints it on one line in `row`, as near to `centre` as it can. It keeps right of `keepClear` by shortening the
+/// names, then dropping them; the markers and values always stay.
+void paintReadout(QPainter& painter, const Readout& readout, const QRect& row, int keepClear, int centre);
+
+} // namespace fg
