@@ -1,0 +1,213 @@
+#include "app/window/main_window.h"
+
+#include "app/window/pages/compare_page.h"
+#include "app/window/pages/run_page.h"
+#include "app/window/pages/start_page.h"
+#include "app/window/parts/banner.h"
+#include "app/window/parts/controls.h"
+#include "app/window/parts/file_dialogs.h"
+#include "app/window/parts/look.h"
+#include "app/window/parts/question.h"
+#include "app/window/parts/text.h"
+#include "app/window/sidebar.h"
+#include "app/window/work/recent_files.h"
+
+#include <QDropEvent>
+#include <QMimeData>
+#include <QScreen>
+#include <QShortcut>
+
+namespace fg {
+namespace {
+
+/// Empty unless one local file is being dropped.
+QString droppedFile(const QDropEvent& event)
+{
+    const QList<QUrl> urls = event.mimeData()->urls();
+    return urls.size() == 1 ? urls.front().toLocalFile() : QString();
+}
+
+} // namespace
+
+MainWindow::MainWindow()
+    : runner_(*this),
+      sidebar_(new Sidebar),
+      banner_(new Banner),
+      pages_(new QStackedWidget),
+      start_(new StartPage),
+      run_(new RunPage(documents_, runner_)),
+      compare_(new ComparePage(documents_))
+{
+    setRole(*this, "page");
+    setAcceptDrops(true);
+    arrange();
+    wirePages();
+    wireWork();
+    setStyleSheet(windowStyleSheet());
+    showDocuments();
+    turnTo(start_);
+}
+
+void MainWindow::arrange()
+{
+    QVBoxLayout* column = makeColumn(0);
+    column->addWidget(banner_);
+    column->addWidget(pages_, 1);
+    QHBoxLayout* row = makeRow(0, this);
+    row->addWidget(sidebar_);
+    row->addLayout(column, 1);
+
+    addPage("Start", start_);
+    addPage("Run", run_);
+    addPage("Compare", compare_);
+    setMinimumSize(1000, 560);
+    resize(screen()->availableSize().boundedTo({1500, 940}));
+}
+
+void MainWindow::addPage(const QString& name, QWidget* page)
+{
+    sidebar_->addPage(name);
+    pages_->addWidget(page);
+}
+
+void MainWindow::wirePages()
+{
+    const FileChosen openIt = [this](const std::filesystem::path& file) { open(file); };
+    const auto askForPlan = [this, openIt] { choosePlan(*this, openIt); };
+    const auto askForEvaluation = [this, openIt] { chooseEvaluation(*this, openIt); };
+
+    connect(sidebar_, &Sidebar::pagePicked, pages_, &QStackedWidget::setCurrentIndex);
+    connect(start_, &StartPage::demoWanted, this, &MainWindow::tryThisMachine);
+    connect(start_, &StartPage::planWanted, this, askForPlan);
+    connect(start_, &StartPage::evaluationWanted, this, askForEvaluation);
+    connect(start_, &StartPage::fileWanted, this, &MainWindow::open);
+    connect(run_, &RunPage::demoWanted, this, &MainWindow::tryThisMachine);
+    connect(run_, &RunPage::planWanted, this, askForPlan);
+    connect(run_, &RunPage::failed, banner_, &Banner::report);
+    connect(compare_, &ComparePage::demoWanted, this, &MainWindow::tryThisMachine);
+    connect(compare_, &ComparePage::evaluationWanted, this, askForEvaluation);
+    connect(compare_, &ComparePage::runPageWanted, this, [this] { turnTo(run_); });
+    connect(compare_, &ComparePage::failed, banner_, &Banner::report);
+
+    connect(new QShortcut(Qt::CTRL | Qt::Key_O, this), &QShortcut::activated, this,
+            [this, openIt] { choosePlanOrEvaluation(*this, openIt); });
+    connect(new QShortcut(Qt::CTRL | Qt::Key_Q, this), &QShortcut::activated, this, &MainWindow::close);
+}
+
+void MainWindow::wireWork()
+{
+    connect(&documents_, &Documents::planOpened, this, [this](const std::filesystem::path& file) {
+        rememberFile(file);
+        turnTo(run_);
+    });
+    connect(&documents_, &Documents::evaluationOpened, this, [this](const std::filesystem::path& file) {
+        rememberFile(file);
+        turnTo(compare_);
+    });
+    connect(&documents_, &Documents::replaced, banner_, &Banner::hide);
+    connect(&documents_, &Documents::changed, this, &MainWindow::showDocuments);
+    connect(&documents_, &Documents::failed, banner_, &Banner::report);
+    connect(&runner_, &Runner::started, banner_, &Banner::hide);
+    connect(&runner_, &Runner::runEnded, this, [this] { rememberFile(documents_.evaluation()); });
+    connect(&runner_, &Runner::ended, this, &MainWindow::showEnding);
+}
+
+void MainWindow::open(const std::filesystem::path& file)
+{
+    if (!refusedWhileRunning()) {
+        documents_.open(file);
+    }
+}
+
+void MainWindow::stopAndClose()
+{
+    closing_ = true;
+    if (runner_.running()) {
+        turnTo(run_);
+        runner_.stop();
+    } else {
+        close();
+    }
+}
+
+void MainWindow::turnTo(QWidget* page)
+{
+    pages_->setCurrentWidget(page);
+    sidebar_->markPage(pages_->currentIndex());
+    page->setFocus();
+}
+
+bool MainWindow::refusedWhileRunning()
+{
+    if (runner_.running()) {
+        banner_->report("A plan is running. Stop it on Run, or let it finish, before you open something else.");
+    }
+    return runner_.running();
+}
+
+void MainWindow::tryThisMachine()
+{
+    if (!refusedWhileRunning()) {
+        run_->startDemo();
+        turnTo(run_);
+    }
+}
+
+void MainWindow::showDocuments()
+{
+    const QString title = documents_.title();
+    setWindowTitle(title.isEmpty() ? "feedgauge" : literalWindowTitle(title) + " – feedgauge");
+    sidebar_->setTitle(title);
+    sidebar_->setCandidates(documents_.contents().candidates);
+}
+
+void MainWindow::showEnding(const Ending& ending)
+{
+    if (closing_) {
+        close();
+    } else if (ending.succeeded()) {
+        banner_->hide();
+        turnTo(compare_);
+    } else if (!ending.error.isEmpty()) {
+        banner_->report(ending.error);
+    }
+}
+
+bool MainWindow::event(QEvent* event)
+{
+    if (event->type() == QEvent::ApplicationPaletteChange) {
+        setStyleSheet(windowStyleSheet());
+    }
+    return QFrame::event(event);
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    event->setAccepted(!runner_.running());
+    if (event->isAccepted() || closing_) {
+        return;
+    }
+    auto* question = new Question(this, {.heading = "Stop the run and close?",
+                                         .body = "The agents are stopped, and what was measured is kept. Starting the "
+                                                 "plan again runs what is missing.",
+                                         .accept = "Stop and close",
+                                         .decline = "Keep running"});
+    connect(question, &QDialog::accepted, this, &MainWindow::stopAndClose);
+    question->open();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    // A move would let the file manager delete the original.
+    event->setDropAction(Qt::CopyAction);
+    event->setAccepted(!droppedFile(*event).isEmpty());
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    open(pathOf(droppedFile(*event)));
+}
+
+} // namespace fg

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "app/window/work/documents.h"
+#include "app/window/work/runner.h"
+
+#include <QFrame>
+
+class QStackedWidget;
+
+namespace fg {
+
+class Banner;
+class ComparePage;
+class RunPage;
+class Sidebar;
+class StartPage;
+
+/// Wires the pages to each other, to the documents and to the runner.
+class MainWindow : public QFrame {
+    Q_OBJECT
+
+public:
+    MainWindow();
+
+    /// A plan or an evaluation. It is read in the background; what goes wrong shows in the window.
+    void open(const std::filesystem::path& file);
+    /// Stops the agents, if any are running, and then closes. It does not ask.
+    void stopAndClose();
+
+protected:
+    bool event(QEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void arrange();
+    void addPage(const QString& name, QWidget* page);
+    void wirePages();
+    void wireWork();
+    void turnTo(QWidget* page);
+    /// Says so, if a run is in the way of opening something else.
+    bool refusedWhileRunning();
+    void tryThisMachine();
+    void showDocuments();
+    void showEnding(const Ending& ending);
+
+    Documents documents_;
+    Runner runner_;
+    Sidebar* sidebar_;
+    Banner* banner_;
+    QStackedWidget* pages_;
+    StartPage* start_;
+    RunPage* run_;
+    ComparePage* compare_;
+    bool closing_ = false;
+};
+
+} // namespace fg

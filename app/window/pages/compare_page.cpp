@@ -1,0 +1,118 @@
+#include "app/window/pages/compare_page.h"
+
+#include "app/window/parts/controls.h"
+#include "app/window/parts/empty_page.h"
+#include "app/window/parts/text.h"
+#include "app/window/results/choice_bar.h"
+#include "app/window/results/compare_sheet.h"
+
+namespace fg {
+namespace {
+
+QWidget* makeNothingOpen(ComparePage& page)
+{
+    auto* empty = new EmptyPage("Nothing to compare yet", "Measure this machine, or open an evaluation.");
+    QObject::connect(empty->addButton("Try this machine"), &QPushButton::clicked, &page, &ComparePage::demoWanted);
+    QObject::connect(empty->addButton("Open an evaluation…"), &QPushButton::clicked, &page,
+                     &ComparePage::evaluationWanted);
+    return empty;
+}
+
+QWidget* makeNoRuns(ComparePage& page)
+{
+    auto* empty = new EmptyPage("This evaluation has no runs yet", "Start a plan on Run. Its results appear here.");
+    QObject::connect(empty->addButton("Go to Run"), &QPushButton::clicked, &page, &ComparePage::runPageWanted);
+    return empty;
+}
+
+} // namespace
+
+ComparePage::ComparePage(const Documents& documents)
+    : documents_(&documents),
+      choices_(new ChoiceBar),
+      match_(new Line("badge", Tone::Good)),
+      sheet_(new CompareSheet),
+      results_(makeResults()),
+      nothingOpen_(makeNothingOpen(*this)),
+      noRuns_(makeNoRuns(*this))
+{
+    setAccessibleName("Compare page");
+    addWidget(nothingOpen_);
+    addWidget(noRuns_);
+    addWidget(results_);
+
+    connect(documents_, &Documents::replaced, this, &ComparePage::forget);
+    connect(documents_, &Documents::changed, this, &ComparePage::follow);
+    connect(choices_, &ChoiceBar::picked, this, &ComparePage::read);
+    connect(&reader_, &Background::failed, this, [this](const QString& message) {
+        // The last figures must not stand under another workload's name.
+        hideView();
+        emit failed(message);
+    });
+}
+
+QWidget* ComparePage::makeResults()
+{
+    QHBoxLayout* bar = makeRow(12);
+    bar->setContentsMargins(24, 16, 20, 0);
+    bar->addWidget(choices_);
+    bar->addWidget(match_);
+    bar->addStretch();
+
+    auto* results = new QWidget;
+    QVBoxLayout* column = makeColumn(14, results);
+    column->addLayout(bar);
+    column->addWidget(makeScrolling(sheet_), 1);
+    return results;
+}
+
+void ComparePage::showEvent(QShowEvent* /*event*/)
+{
+    if (stale_) {
+        read();
+    }
+}
+
+void ComparePage::forget()
+{
+    reader_.cancel();
+    choices_->setChoices({});
+    hideView();
+}
+
+void ComparePage::follow()
+{
+    const std::vector<Choice>& choices = documents_->contents().choices;
+    choices_->setChoices(choices);
+    stale_ = !choices.empty();
+    setCurrentWidget(choices.empty() ? noRuns_ : results_);
+    if (stale_ && isVisible()) {
+        read();
+    }
+}
+
+void ComparePage::read()
+{
+    stale_ = false;
+    results_->setCursor(Qt::BusyCursor);
+    reader_.request([file = documents_->evaluation(), key = choices_->key()] { return readCompareView(file, key); },
+                    [this](const CompareView& view) { showView(view); });
+}
+
+void ComparePage::showView(const CompareView& view)
+{
+    results_->unsetCursor();
+    showText(*match_, (view.matched ? "✓ " : "⚠ ") + qtText(view.match));
+    setTone(*match_, view.matched ? Tone::Good : Tone::Warning);
+    sheet_->setView(view);
+    sheet_->show();
+}
+
+void ComparePage::hideView()
+{
+    results_->unsetCursor();
+    match_->hide();
+    sheet_->hide();
+}
+
+} // namespace fg

@@ -1,0 +1,56 @@
+#include "app/window/pages/plan_summary.h"
+
+#include "app/window/parts/controls.h"
+#include "app/window/parts/text.h"
+#include "core/measure/text.h"
+#include "core/measure/units.h"
+
+namespace fg {
+namespace {
+
+template <class Item, class NameOf>
+std::string listOf(const std::vector<Item>& items, NameOf nameOf)
+{
+    constexpr std::size_t mostNames = 16;
+    std::vector<std::string> names;
+    for (const Item& item : std::span(items).first(std::min(items.size(), mostNames))) {
+        names.emplace_back(std::invoke(nameOf, item));
+    }
+    return join(names, ", ") + (items.size() > mostNames ? ", …" : "");
+}
+
+} // namespace
+
+PlanSummary::PlanSummary()
+{
+    setRole(*this, "panel");
+    setAccessibleName("Plan");
+    QHBoxLayout* row = makeRow(18, this);
+    row->setContentsMargins(16, 10, 16, 10);
+    for (const Tile& tile : tiles_) {
+        QVBoxLayout* column = makeColumn(2);
+        column->addWidget(tile.heading);
+        column->addWidget(tile.detail);
+        row->addLayout(column, 1);
+    }
+}
+
+void PlanSummary::setPlan(const OpenPlan& open)
+{
+    const Plan& plan = open.plan;
+    const std::string scales = listOf(plan.scales, [](Scale scale) { return nameOf(scale); });
+    const auto texts = std::to_array<std::pair<std::string, std::string>>({
+        {plural(plan.nodes.size(), "node"), listOf(plan.nodes, &Node::host)},
+        {plural(plan.candidates.size(), "candidate"), listOf(plan.candidates, &Candidate::name)},
+        {plural(plan.workloads.size(), "workload"), listOf(plan.workloads, &NamedWorkload::name)},
+        {plural(open.runs, "run"), plural(plan.repeats, "repeat") + " · " + scales},
+        {format(open.time) + " to run", "plus writing the datasets"},
+        {format(open.space.total) + " of space", "on each candidate"},
+    });
+    for (std::size_t index = 0; index < tiles_.size(); ++index) {
+        tiles_.at(index).heading->setText(qtText(texts.at(index).first));
+        tiles_.at(index).detail->setText(qtText(texts.at(index).second));
+    }
+}
+
+} // namespace fg

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "app/window/parts/labels.h"
+#include "app/window/work/documents.h"
+
+#include <array>
+
+namespace fg {
+
+/// What a plan will run, and the time and space that it takes.
+class PlanSummary : public QFrame {
+public:
+    PlanSummary();
+
+    void setPlan(const OpenPlan& open);
+
+private:
+    struct Tile {
+        Line* heading = new Line("name", Tone::Plain);
+        Line* detail = new Line("small", Tone::Muted);
+    };
+
+    std::array<Tile, 6> tiles_;
+};
+
+} // namespace fg

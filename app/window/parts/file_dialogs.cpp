@@ -1,0 +1,52 @@
+#include "app/window/parts/file_dialogs.h"
+
+#include "app/window/parts/text.h"
+
+#include <QFileDialog>
+
+namespace fg {
+namespace {
+
+constexpr const char* evaluations = "Evaluations (*.feedgauge)";
+
+QFileDialog& makeDialog(QWidget& parent, const QString& title, const QString& filter, FileChosen chosen)
+{
+    auto* dialog = new QFileDialog(&parent, title + " – feedgauge", {}, filter + ";;All files (*)");
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    QObject::connect(dialog, &QFileDialog::fileSelected, &parent,
+                     [chosen = std::move(chosen)](const QString& file) { chosen(pathOf(file)); });
+    return *dialog;
+}
+
+} // namespace
+
+void choosePlan(QWidget& parent, FileChosen chosen)
+{
+    makeDialog(parent, "Open a plan", "Plans (*.toml)", std::move(chosen)).open();
+}
+
+void chooseEvaluation(QWidget& parent, FileChosen chosen)
+{
+    makeDialog(parent, "Open an evaluation", evaluations, std::move(chosen)).open();
+}
+
+void choosePlanOrEvaluation(QWidget& parent, FileChosen chosen)
+{
+    makeDialog(parent, "Open", "Plans and evaluations (*.toml *.feedgauge)", std::move(chosen)).open();
+}
+
+void chooseDestination(QWidget& parent, const std::filesystem::path& current, FileChosen chosen)
+{
+    QFileDialog& dialog = makeDialog(parent, "Choose the evaluation", evaluations, std::move(chosen));
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setFileMode(QFileDialog::AnyFile);
+    // Runs are added to an existing evaluation; nothing is overwritten.
+    dialog.setOption(QFileDialog::DontConfirmOverwrite);
+    dialog.setDefaultSuffix("feedgauge");
+    dialog.setLabelText(QFileDialog::Accept, "Choose");
+    dialog.selectFile(pathText(current));
+    dialog.open();
+}
+
+} // namespace fg

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+class QWidget;
+
+namespace fg {
+
+/// Called when the user has chosen; not at all when they cancel.
+using FileChosen = std::function<void(const std::filesystem::path&)>;
+
+void choosePlan(QWidget& parent, FileChosen chosen);
+void chooseEvaluation(QWidget& parent, FileChosen chosen);
+void choosePlanOrEvaluation(QWidget& parent, FileChosen chosen);
+/// A new evaluation, or one to add runs to.
+void chooseDestination(QWidget& parent, const std::filesystem::path& current, FileChosen chosen);
+
+} // namespace fg

@@ -1,0 +1,188 @@
+#include "app/window/parts/look.h"
+
+#include "plots/marker.h"
+#include "plots/theme.h"
+
+#include <QApplication>
+#include <QFontDatabase>
+#include <QPainter>
+#include <QStyle>
+#include <QWidget>
+
+#include <array>
+
+namespace fg {
+namespace {
+
+// Rules name roles and not Qt's classes, so that file dialogs keep the system's look.
+constexpr const char* sheet = R"(
+[role=page] { background: {page}; }
+[role=side] { background: {side}; border-right: 1px solid {border}; }
+[role=panel] { background: {page}; border: 1px solid {border}; border-radius: 8px; }
+[role=banner] { background: {badWash}; border-bottom: 1px solid {bad}; }
+[role=rule] { background: {grid}; min-height: 1px; max-height: 1px; margin: 4px 0 2px 0; }
+[role=scroll] { background: transparent; border: none; }
+
+[tone=plain] { color: {text}; }
+[tone=muted] { color: {muted}; }
+[tone=good] { color: {good}; }
+[tone=warning] { color: {warning}; }
+[tone=bad] { color: {bad}; }
+
+[role=welcome] { font-size: 30px; font-weight: 700; }
+[role=headline] { font-size: 19px; font-weight: 700; }
+[role=value] { font-size: 21px; font-weight: 700; }
+[role=smallValue] { font-size: 17px; font-weight: 700; }
+[role=name] { font-size: 15px; font-weight: 600; }
+[role=heading] { font-size: 14px; font-weight: 600; }
+[role=lead] { font-size: 15px; }
+[role=small] { font-size: 12px; }
+[role=section] { font-size: 11px; font-weight: 600; }
+[role=badge], [role=tag] { border-radius: 6px; padding: 6px 12px; }
+[role=tag] { font-size: 11px; font-weight: 600; border-radius: 4px; padding: 2px 6px; }
+[role=badge][tone=good] { background: {goodWash}; }
+[role=badge][tone=warning], [role=tag] { background: {warningWash}; }
+
+[role=button], [role=primary], [role=picker] {
+    color: {text}; background: {page}; border: 1px solid {border}; border-radius: 7px; padding: 8px 18px; outline: 0;
+}
+[role=button]:hover, [role=picker]:hover { background: {side}; }
+[role=button]:focus, [role=picker]:focus { border: 2px solid {accent}; padding: 7px 17px; }
+[role=primary] { color: {page}; background: {accent}; border-color: {accent}; font-weight: 600; }
+[role=primary]:hover { border-color: {text}; }
+[role=primary]:focus { border: 2px solid {text}; padding: 7px 17px; }
+[role=button]:disabled, [role=primary]:disabled { color: {muted}; background: {side}; border-color: {border}; }
+
+[role=picker] { font-size: 14px; font-weight: 600; combobox-popup: 0; }
+[role=picker]::drop-down { border: none; width: 16px; }
+[role=picker] QAbstractItemView {
+    color: {text}; background: {page}; border: 1px solid {border}; outline: 0; font-weight: 400; padding: 0;
+    selection-color: {accent}; selection-background-color: {accentWash};
+}
+[role=picker] QAbstractItemView::item { background: {page}; padding: 7px 14px; }
+[role=picker] QAbstractItemView::item:selected { color: {accent}; background: {accentWash}; }
+
+[role=tab], [role=segment], [role=link], [role=row] {
+    color: {text}; background: transparent; border: 2px solid transparent; border-radius: 6px; outline: 0;
+}
+[role=tab] { font-size: 14px; text-align: left; padding: 8px 12px; }
+[role=segment] { font-weight: 500; padding: 4px 16px; }
+[role=link] { color: {accent}; padding: 1px 6px; }
+[role=link]:disabled { color: {muted}; }
+[role=tab]:hover, [role=segment]:hover, [role=link]:hover, [role=row]:hover { background: {grid}; }
+[role=tab]:checked, [role=segment]:checked { color: {accent}; background: {accentWash}; }
+[role=tab]:checked { font-weight: 600; }
+[role=tab]:focus, [role=segment]:focus, [role=link]:focus, [role=row]:focus { border-color: {accent}; }
+
+[role=notes] { color: {text}; background: {side}; border: 1px solid {side}; border-radius: 8px; padding: 8px; }
+[role=notes]:focus { border-color: {accent}; }
+[role=progress] { background: {grid}; border: none; border-radius: 3px; min-height: 6px; max-height: 6px; }
+[role=progress]::chunk { background: {accent}; border-radius: 3px; }
+
+[role=bar] { background: transparent; border: none; width: 10px; height: 10px; }
+[role=bar]::handle { background: {border}; border-radius: 3px; margin: 2px; min-height: 30px; }
+[role=bar]::handle:hover { background: {muted}; }
+[role=bar]::add-line, [role=bar]::sub-line { width: 0; height: 0; }
+[role=bar]::add-page, [role=bar]::sub-page { background: none; }
+
+QToolTip { color: {text}; background: {side}; border: 1px solid {border}; padding: 4px; }
+)";
+
+struct NamedColour {
+    const char* name;
+    QColor Theme::* colour;
+};
+
+constexpr auto namedColours = std::to_array<NamedColour>({
+    {"{page}", &Theme::page},
+    {"{side}", &Theme::side},
+    {"{border}", &Theme::border},
+    {"{grid}", &Theme::grid},
+    {"{text}", &Theme::text},
+    {"{muted}", &Theme::muted},
+    {"{accent}", &Theme::accent},
+    {"{accentWash}", &Theme::accentWash},
+    {"{good}", &Theme::good},
+    {"{goodWash}", &Theme::goodWash},
+    {"{warning}", &Theme::warning},
+    {"{warningWash}", &Theme::warningWash},
+    {"{bad}", &Theme::bad},
+    {"{badWash}", &Theme::badWash},
+});
+
+/// In the order of Tone.
+constexpr auto tones = std::to_array<NamedColour>({
+    {"plain", &Theme::text},
+    {"muted", &Theme::muted},
+    {"good", &Theme::good},
+    {"warning", &Theme::warning},
+    {"bad", &Theme::bad},
+});
+
+void setStyleProperty(QWidget& widget, const char* name, const QString& value)
+{
+    if (widget.property(name) == value) {
+        return;
+    }
+    widget.setProperty(name, value);
+    // A style sheet looks at properties only when it polishes.
+    if (widget.testAttribute(Qt::WA_WState_Polished)) {
+        widget.style()->unpolish(&widget);
+        widget.style()->polish(&widget);
+        widget.update();
+    }
+}
+
+/// A gauge with its needle high.
+QIcon gaugeIcon()
+{
+    QPixmap pixmap(128, 128);
+    pixmap.fill(Qt::transparent);
+    QPainter painter(&pixmap);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(candidateColour(0));
+    painter.drawRoundedRect(pixmap.rect(), 26, 26);
+    painter.setPen(QPen(Qt::white, 11, Qt::SolidLine, Qt::RoundCap));
+    painter.drawArc(QRect(22, 30, 84, 84), -25 * 16, 230 * 16);
+    painter.drawLine(62, 76, 82, 58);
+    painter.end();
+    return pixmap;
+}
+
+} // namespace
+
+QColor colourOf(Tone tone)
+{
+    return theme().*tones.at(static_cast<std::size_t>(tone)).colour;
+}
+
+void setTone(QWidget& widget, Tone tone)
+{
+    setStyleProperty(widget, "tone", tones.at(static_cast<std::size_t>(tone)).name);
+}
+
+void setRole(QWidget& widget, const char* role)
+{
+    setStyleProperty(widget, "role", role);
+}
+
+void adoptLook()
+{
+    QApplication::setStyle("Fusion");
+    QFont font = QFontDatabase::hasFamily("Inter") ? QFont("Inter") : QApplication::font();
+    font.setPixelSize(13);
+    QApplication::setFont(font);
+    QApplication::setWindowIcon(gaugeIcon());
+}
+
+QString windowStyleSheet()
+{
+    QString text = sheet;
+    for (const auto& [name, colour] : namedColours) {
+        text.replace(name, (theme().*colour).name());
+    }
+    return text;
+}
+
+} // namespace fg

@@ -1,0 +1,38 @@
+#include "app/window/parts/question.h"
+
+#include "app/window/parts/controls.h"
+#include "app/window/parts/labels.h"
+
+namespace fg {
+
+Question::Question(QWidget* parent, const QuestionText& text, QWidget* field) : QDialog(parent)
+{
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle(text.heading + " – feedgauge");
+    setAccessibleDescription(text.body);
+    setRole(*this, "page");
+    QPushButton* yes = makeButton("primary", text.accept);
+    QPushButton* no = makeButton("button", text.decline);
+    connect(yes, &QPushButton::clicked, this, &QDialog::accept);
+    connect(no, &QPushButton::clicked, this, &QDialog::reject);
+
+    QHBoxLayout* buttons = makeRow(10);
+    buttons->addStretch();
+    buttons->addWidget(no);
+    buttons->addWidget(yes);
+
+    QVBoxLayout* column = makeColumn(14, this);
+    column->setContentsMargins(24, 20, 24, 20);
+    column->addStrut(460);
+    column->addWidget(new Line("headline", Tone::Plain, text.heading));
+    column->addWidget(new Paragraph("text", Tone::Plain, text.body));
+    if (field != nullptr) {
+        column->addWidget(field);
+    }
+    column->addLayout(buttons);
+
+    (field != nullptr ? yes : no)->setDefault(true);
+    (field != nullptr ? field : no)->setFocus();
+}
+
+} // namespace fg

@@ -1,0 +1,44 @@
+#include "app/window/parts/text.h"
+
+#include <QDir>
+
+namespace fg {
+
+QString qtText(std::string_view utf8)
+{
+    return QString::fromUtf8(utf8.data(), std::ssize(utf8));
+}
+
+QString pathText(const std::filesystem::path& path)
+{
+    return QFile::decodeName(path.c_str());
+}
+
+std::filesystem::path pathOf(const QString& text)
+{
+    return QFile::encodeName(text).toStdString();
+}
+
+QString shortPathText(const std::filesystem::path& path)
+{
+    const QString text = pathText(path);
+    const QString home = QDir::homePath();
+    return text.startsWith(home + "/") ? "~" + text.mid(home.size()) : text;
+}
+
+QString literalToolTip(const QString& text)
+{
+    return text.isEmpty() ? text : "<p style='white-space: pre-wrap'>" + text.toHtmlEscaped() + "</p>";
+}
+
+QString literalButtonText(QString text)
+{
+    return text.replace("&", "&&");
+}
+
+QString literalWindowTitle(QString text)
+{
+    return text.replace("[*]", "[*][*]");
+}
+
+} // namespace fg
