@@ -13,9 +13,9 @@ program_packages=(
     libxxhash-dev libzstd-dev libboost-dev
 )
 # CMake looks for these as soon as the tests are configured, even if none is built.
-test_library_packages=(librapidcheck-dev libfuse3-dev)
+test_library_packages=(librapidcheck-dev libfuse3-dev libpam0g-dev)
 lab_packages=(
-    fuse3 openssh-client
+    fuse3 openssh-client tcsh fish
     libaudit1 libcom-err2 libcrypt1 libgssapi-krb5-2 libkrb5-3 libpam0g libselinux1 libssl3 libsystemd0 libwrap0
 )
 window_test_packages=(xvfb xauth xdotool)

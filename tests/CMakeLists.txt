@@ -37,3 +37,4 @@ feedgauge_tests(plots fg_plots)
 
 add_subdirectory(lab)
 feedgauge_tests(lab fg_lab)
+feedgauge_tests(core/remote fg_remote fg_lab)

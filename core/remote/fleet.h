@@ -19,10 +19,15 @@ struct FleetOptions {
     Prompter* prompter = nullptr;
     /// With a host's name, this names its agent, so the same session finds an agent that still lingers.
     std::string session;
-    /// Remove the uploaded agents, of every version, from the nodes once they have started.
+    /// Remove the uploaded agents, of every version, from the nodes when the fleet ends.
     bool removeAgents = false;
     /// Told how many nodes are connected so far, on the thread that constructs the fleet.
     std::function<void(std::size_t connected)> onConnected;
+    /// For a node to take the connection, and again for the SSH handshake.
+    Duration connectTimeout = 15s;
+    /// For each later step up to the agent's greeting. It allows for slow login scripts and for a second factor that
+    /// is confirmed on a phone. Time at a prompt does not count.
+    Duration loginTimeout = 60s;
 };
 
 /// The link to a node is gone for good: it closed, fell silent or carried nonsense.

@@ -110,6 +110,13 @@ Sshd::~Sshd()
     for (const pid_t pid : descendantsOf(server_->pid())) {
         ::kill(pid, SIGKILL);
     }
+    // Agents that were uploaded here have detached themselves, and would linger.
+    const std::string inside = directory_.path() / "";
+    for (const pid_t pid : processesNaming(inside)) {
+        if (readFile(fmt::format("/proc/{}/cmdline", pid)).starts_with(inside)) {
+            ::kill(pid, SIGKILL);
+        }
+    }
 }
 
 void Sshd::writeClientFiles(const SshdOptions& options) const

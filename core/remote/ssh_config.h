@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/remote/transport.h"
+
+#include <libssh/libssh.h>
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+namespace fg::remote {
+
+enum class NewKeys : std::uint8_t { Ask, Accept, Refuse };
+
+/// What the ssh config says about a host, beyond what a libssh session holds.
+struct Route {
+    std::string address;
+    unsigned port = 0;
+    /// A program that carries the connection. Empty for a direct one.
+    std::vector<std::string> proxy;
+    NewKeys newKeys = NewKeys::Ask;
+    /// The OpenSSH command with which the user can try the same login.
+    std::string commandToTry;
+};
+
+/// Sets a session's host, user, keys and known_hosts from `config`, or else from the user's and the system's.
+///
+/// Where OpenSSH is installed, `ssh -G` reads the config. libssh 0.10 reads it differently: it matches the Host lines
+/// that follow a HostName against that name, refuses aliases with underscores, and does not know "accept-new".
+Route applySshConfig(ssh_session session, const std::string& host, std::optional<std::filesystem::path> config,
+                     const Deadline& deadline);
+
+/// Empty if it is not set.
+std::string optionOf(ssh_session session, ssh_options_e which);
+/// libssh's words for the last failure, safe to print.
+std::string failureOf(ssh_session session);
+
+} // namespace fg::remote

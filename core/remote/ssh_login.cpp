@@ -1,0 +1,185 @@
+#include "core/remote/ssh_login.h"
+
+#include "core/measure/text.h"
+
+#include <fmt/core.h>
+#include <libssh/callbacks.h>
+
+#include <algorithm>
+#include <thread>
+
+namespace fg::remote {
+namespace {
+
+bool opensKey(const std::string& file, const std::string& passphrase)
+{
+    ssh_key key = nullptr;
+    const int result = ssh_pki_import_privkey_file(file.c_str(), passphrase.c_str(), nullptr, nullptr, &key);
+    ssh_key_free(key);
+    return result == SSH_OK;
+}
+
+std::string textOrEmpty(const char* text)
+{
+    return text == nullptr ? "" : text;
+}
+
+class Login {
+public:
+    Login(const SshSession& session, Credentials& credentials) : session_(&session), credentials_(&credentials)
+    {
+        ssh_set_callbacks(session_->get(), &callbacks_);
+    }
+    Login(const Login&) = delete;
+    Login& operator=(const Login&) = delete;
+    Login(Login&&) = delete;
+    Login& operator=(Login&&) = delete;
+    ~Login()
+    {
+        // The session keeps the pointer, and takes no null.
+        static ssh_callbacks_struct none{.size = sizeof(ssh_callbacks_struct)};
+        ssh_set_callbacks(session_->get(), &none);
+    }
+
+    void run();
+
+private:
+    struct Method {
+        unsigned flag;
+        void (Login::*attempt)();
+    };
+
+    void tryKeys();
+    void tryQuestions();
+    void tryPassword();
+    void answerRound(const Credentials::Answerer& answer);
+    /// Notes a call's result, and says whether the server took what was sent.
+    bool taken(int result);
+    [[nodiscard]] std::string refusal() const;
+    static int onPassphrase(const char* prompt, char* buffer, std::size_t size, int echo, int verify, void* self);
+
+    const SshSession* session_;
+    Credentials* credentials_;
+    ssh_callbacks_struct callbacks_{
+        .size = sizeof(ssh_callbacks_struct), .userdata = this, .auth_function = onPassphrase};
+    bool loggedIn_ = false;
+    /// A key that might have served, had we had its passphrase.
+    std::string lockedKey_;
+};
+
+void Login::run()
+{
+    std::vector<Method> untried{{.flag = SSH_AUTH_METHOD_PUBLICKEY, .attempt = &Login::tryKeys},
+                                {.flag = SSH_AUTH_METHOD_INTERACTIVE, .attempt = &Login::tryQuestions},
+                                {.flag = SSH_AUTH_METHOD_PASSWORD, .attempt = &Login::tryPassword}};
+    taken(ssh_userauth_none(session_->get(), nullptr));
+    while (!loggedIn_) {
+        const unsigned offered = ssh_userauth_list(session_->get(), nullptr);
+        const auto method = std::ranges::find_if(untried, [&](const Method& one) { return (one.flag & offered) != 0; });
+        if (method == untried.end()) {
+            throw Error(refusal());
+        }
+        (this->*method->attempt)();
+        untried.erase(method);
+    }
+}
+
+bool Login::taken(int result)
+{
+    if (result == SSH_AUTH_AGAIN) {
+        throw Error(fmt::format("the server stopped answering during the login. Try `{}`.", session_->commandToTry()));
+    }
+    if (result == SSH_AUTH_ERROR) {
+        throw Error(fmt::format("the login broke off: {}. Try `{}`.", session_->failure(), session_->commandToTry()));
+    }
+    loggedIn_ = result == SSH_AUTH_SUCCESS;
+    return loggedIn_ || result == SSH_AUTH_PARTIAL;
+}
+
+void Login::tryKeys()
+{
+    int result = ssh_userauth_publickey_auto(session_->get(), nullptr, nullptr);
+    // libssh writes a key's missing .pub file, which another thread can then find half written.
+    if (result == SSH_AUTH_ERROR && session_->failure().starts_with("Failed to import public key")) {
+        std::this_thread::sleep_for(stopCheck);
+        result = ssh_userauth_publickey_auto(session_->get(), nullptr, nullptr);
+    }
+    taken(result);
+}
+
+int Login::onPassphrase(const char* /*prompt*/, char* buffer, std::size_t size, int /*echo*/, int /*verify*/,
+                        void* self)
+try {
+    auto& login = *static_cast<Login*>(self);
+    char* name = nullptr;
+    ssh_userauth_publickey_auto_get_current_identity(login.session_->get(), &name);
+    const std::string file = textOrEmpty(name);
+    ssh_string_free_char(name);
+    const std::optional<std::string> passphrase =
+        login.credentials_->passphrase(file, [&](const std::string& typed) { return opensKey(file, typed); });
+    if (!passphrase || passphrase->size() >= size) {
+        login.lockedKey_ = file;
+        return SSH_ERROR;
+    }
+    std::copy_n(passphrase->c_str(), passphrase->size() + 1, buffer);
+    return SSH_OK;
+} catch (const std::exception&) {
+    // Nothing may be thrown through libssh.
+    return SSH_ERROR;
+}
+
+void Login::answerRound(const Credentials::Answerer& answer)
+{
+    ssh_session session = session_->get();
+    std::string heading(trim(textOrEmpty(ssh_userauth_kbdint_getname(session)) + '\n' +
+                             textOrEmpty(ssh_userauth_kbdint_getinstruction(session))));
+    for (int at = 0; at < ssh_userauth_kbdint_getnprompts(session); ++at) {
+        char echo = 0;
+        const std::string prompt = textOrEmpty(ssh_userauth_kbdint_getprompt(session, at, &echo));
+        const std::string reply = answer(fmt::format("{}\n{}", std::exchange(heading, ""), prompt), echo != 0);
+        ssh_userauth_kbdint_setanswer(session, at, reply.c_str());
+    }
+}
+
+void Login::tryQuestions()
+{
+    constexpr int mostRounds = 32;
+    credentials_->answerServer(session_->option(SSH_OPTIONS_USER), session_->host(), [this](const auto& answer) {
+        int result = ssh_userauth_kbdint(session_->get(), nullptr, nullptr);
+        for (int round = 0; result == SSH_AUTH_INFO; ++round) {
+            if (round == mostRounds) {
+                throw Error(fmt::format("the server's questions do not end. Try `{}`.", session_->commandToTry()));
+            }
+            answerRound(answer);
+            result = ssh_userauth_kbdint(session_->get(), nullptr, nullptr);
+        }
+        return taken(result);
+    });
+}
+
+void Login::tryPassword()
+{
+    credentials_->answerServer(session_->option(SSH_OPTIONS_USER), session_->host(), [this](const auto& answer) {
+        return taken(ssh_userauth_password(session_->get(), nullptr, answer("Password:", false).c_str()));
+    });
+}
+
+std::string Login::refusal() const
+{
+    if (!lockedKey_.empty()) {
+        return fmt::format("the key {0} needs its passphrase, {1}. Load it with `ssh-add {0}`.", lockedKey_,
+                           credentials_->canAsk() ? "which was not given" : "and nobody can be asked");
+    }
+    return fmt::format("the server refused every key for the user {}. Add yours with ssh-copy-id, or set User and "
+                       "IdentityFile in the ssh config; `{} -v` shows more.",
+                       session_->option(SSH_OPTIONS_USER), session_->commandToTry());
+}
+
+} // namespace
+
+void logIn(const SshSession& session, Credentials& credentials)
+{
+    Login(session, credentials).run();
+}
+
+} // namespace fg::remote

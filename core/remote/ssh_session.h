@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/measure/error.h"
+#include "core/remote/child.h"
+#include "core/remote/fleet.h"
+#include "core/remote/ssh_config.h"
+
+namespace fg::remote {
+
+/// The server closed the connection before the handshake was done, as a busy sshd does at random.
+class Dropped : public Error {
+public:
+    using Error::Error;
+};
+
+/// A connection to one host's sshd, with keys exchanged but nothing yet checked. Calls on it block, each for at most
+/// the login timeout, and fail at once when the user stops the work.
+class SshSession {
+public:
+    SshSession(std::string host, const FleetOptions& options, const std::stop_token& stop);
+
+    [[nodiscard]] ssh_session get() const { return session_.get(); }
+    /// As the plan has it.
+    [[nodiscard]] const std::string& host() const { return host_; }
+    [[nodiscard]] const Route& route() const { return route_; }
+    [[nodiscard]] std::string option(ssh_options_e which) const { return optionOf(get(), which); }
+    [[nodiscard]] std::string failure() const { return failureOf(get()); }
+    [[nodiscard]] const std::string& commandToTry() const { return route_.commandToTry; }
+
+    /// From now on no call blocks, and a stop leaves the connection open, so that the agent can still be told.
+    void stopBlocking();
+
+private:
+    Descriptor openProxy();
+    void shakeHands(Descriptor socket, Duration timeout);
+    void setTimeout(Duration timeout) const;
+
+    std::string host_;
+    std::unique_ptr<Child> proxy_;
+    std::unique_ptr<ssh_session_struct, void (*)(ssh_session)> session_;
+    Route route_;
+    /// A copy, as libssh may close its own at any time.
+    Descriptor socket_;
+    std::optional<std::stop_callback<std::function<void()>>> interrupter_;
+};
+
+} // namespace fg::remote
