@@ -47,7 +47,7 @@ struct PlanOutcome {
     std::size_t held = 0;
     std::size_t completed = 0;
     std::size_t failed = 0;
-    /// Not started: after a stop, a lost node, or a failure of the same workload on the same candidate.
+    /// Still to do: after a stop, a lost node, or a failure of the same workload on the same candidate.
     std::size_t left = 0;
     bool stopped = false;
 };
@@ -70,6 +70,9 @@ struct Finding {
 /// Connects and tries everything that could fail later. Throws Error when nodes cannot be reached, or Cancelled.
 std::vector<Finding> checkPlan(const Plan& plan, const Conduct& conduct);
 
+/// Lines of "HOST: cause. Next step."; none when all is well.
+std::vector<std::string> problemsIn(std::span<const Finding> findings);
+
 struct CleanOutcome {
     Bytes freed;
     /// One line for each place that could not be cleaned.
@@ -78,6 +81,9 @@ struct CleanOutcome {
 
 /// Removes datasets and agents from the nodes. Throws Error when nodes cannot be reached, or Cancelled.
 CleanOutcome cleanPlan(const Plan& plan, const Conduct& conduct);
+
+/// Leaves a run out of comparisons, or without a reason lets it count again. Throws BadInput or Error.
+void setExclusion(const std::filesystem::path& evaluation, RunId run, const std::optional<std::string>& reason);
 
 /// Evaluates this machine's disk against its memory in under a minute, and leaves nothing behind but the evaluation.
 PlanOutcome runDemo(const std::filesystem::path& evaluation, const Conduct& conduct);

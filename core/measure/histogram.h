@@ -44,6 +44,11 @@ public:
     [[nodiscard]] std::uint64_t count() const { return count_; }
     [[nodiscard]] std::uint64_t sum() const { return sum_; }
     [[nodiscard]] Duration max() const { return max_; }
+    /// In nanoseconds; none when there are no samples, or their sum has overflowed.
+    [[nodiscard]] std::optional<std::uint64_t> mean() const
+    {
+        return count_ == 0 || sum_ == UINT64_MAX ? std::nullopt : std::optional(sum_ / count_);
+    }
     /// The value that `percent` of the samples do not exceed; none when there are no samples.
     [[nodiscard]] std::optional<Duration> percentile(double percent) const;
     /// How many samples rank above that percentile.

@@ -99,6 +99,15 @@ struct CompareView {
 
 CompareView readCompareView(const std::filesystem::path& evaluation, const std::string& choiceKey);
 
+struct ChoiceView {
+    Choice choice;
+    CompareView view;
+};
+
+/// Every choice with its view, without the plots. Throws BadInput for a baseline that the evaluation lacks.
+std::vector<ChoiceView> readAllCards(const std::filesystem::path& evaluation,
+                                     const std::optional<std::string>& baseline);
+
 struct LiveView {
     /// "small reads · rack · repeat 2".
     std::string title;

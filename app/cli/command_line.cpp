@@ -1,0 +1,177 @@
+#include "app/cli/command_line.h"
+
+#include "app/cli/commands.h"
+#include "core/measure/error.h"
+#include "core/measure/text.h"
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+namespace fg {
+namespace {
+
+constexpr const char* overview = R"(Start with:
+  feedgauge demo --store demo.feedgauge     this machine's disk against its memory
+  feedgauge run plan.toml --store a.feedgauge
+  feedgauge a.feedgauge                     compare in the window
+
+`feedgauge COMMAND --help` says more about each command.
+Exit status: 0 done, 1 something failed, 2 bad input or usage, 130 interrupted.)";
+
+class Parser {
+public:
+    Parser()
+    {
+        app_.set_version_flag("--version", "feedgauge " FEEDGAUGE_VERSION);
+        app_.add_option("FILE", file_, "A plan or an evaluation to open in the window")->type_name("");
+        app_.require_subcommand(0, 1);
+        addRunningCommands();
+        addReadingCommands();
+        app_.footer(overview);
+    }
+
+    int run(int argc, const char* const* argv, const OpenWindow& openWindow)
+    {
+        try {
+            app_.parse(argc, argv);
+        } catch (const CLI::ParseError& error) {
+            if (error.get_exit_code() == 0) {
+                return app_.exit(error);
+            }
+            requireFile();
+            const std::string command =
+                app_.get_subcommands().empty() ? "" : app_.get_subcommands()[0]->get_name() + ' ';
+            throw BadInput(fmt::format("{}. See `feedgauge {}--help`.", error.what(), command));
+        }
+        requireFile();
+        if (command_ == nullptr) {
+            return openWindow(file_);
+        }
+        if (file_) {
+            throw BadInput(
+                fmt::format("{} does not belong before the command. See `feedgauge --help`.", quote(*file_)));
+        }
+        return static_cast<int>(command_(arguments_));
+    }
+
+private:
+    /// A word that is no file is most likely a misspelt command.
+    void requireFile() const
+    {
+        if (std::error_code ignored; file_ && !std::filesystem::exists(*file_, ignored)) {
+            const bool isWord = file_->find_first_of("./") == std::string::npos;
+            throw BadInput(isWord
+                               ? fmt::format("{} is neither a command nor a file. The nearest command is \"{}\"; see "
+                                             "`feedgauge --help`.",
+                                             quote(*file_), nearest(*file_, names_))
+                               : fmt::format("cannot open {}: there is no such file. Check its name.", *file_));
+        }
+    }
+
+    CLI::App& add(const char* name, Exit (*command)(const Arguments&), const char* summary, const char* details)
+    {
+        names_.emplace_back(name);
+        return *app_.add_subcommand(name, summary)->footer(details)->callback([this, command] { command_ = command; });
+    }
+
+    void addPlan(CLI::App& command)
+    {
+        command.add_option("PLAN", arguments_.plan, "The plan, a TOML file")->required()->type_name("");
+    }
+    void addEvaluation(CLI::App& command)
+    {
+        command.add_option("FILE", arguments_.evaluation, "The evaluation")->required()->type_name("");
+    }
+    void addJson(CLI::App& command) { command.add_flag("--json", arguments_.json, "Print JSON in place of tables"); }
+    void addStore(CLI::App& command, const char* help)
+    {
+        command.add_option("--store", arguments_.evaluation, help)->type_name("FILE");
+    }
+
+    void addRunningCommands()
+    {
+        CLI::App& demo =
+            add("demo", demoCommand, "Evaluate this machine's disk against its memory",
+                "A real evaluation, in under a minute. It writes up to 512 MiB to each, and removes that again.");
+        addStore(demo, "Where to keep the evaluation (default: demo.feedgauge)");
+
+        CLI::App& plan = add("plan", planCommand, "Show what a plan would run, without connecting",
+                             "Lists the nodes, candidates and workloads, with the time and the space that they need.");
+        addPlan(plan);
+        addJson(plan);
+
+        addPlan(
+            add("check", checkCommand, "Connect, and try everything that could fail later",
+                "Logs in to every node and starts its agent. Then tries each candidate's path, free space, O_DIRECT\n"
+                "and engine. No dataset is written."));
+
+        CLI::App& run = add("run", runCommand, "Run what an evaluation does not yet hold of a plan",
+                            "Ctrl-C stops every agent and keeps what was measured; the same command then resumes.\n"
+                            "Add a candidate to the plan at any time, and only its runs are made.");
+        addPlan(run);
+        addStore(run, "The evaluation (default: the plan's name with .feedgauge)");
+
+        addPlan(add("clean", cleanCommand, "Remove datasets and agents from a plan's nodes",
+                    "Only folders that feedgauge made and marked are removed. Evaluations are not touched."));
+    }
+
+    void addReadingCommands()
+    {
+        CLI::App& results =
+            add("results", resultsCommand, "List every run of an evaluation",
+                "Figures are pooled over the nodes and leave out warm-up. The file may still be being written.");
+        addEvaluation(results);
+        addJson(results);
+        results.add_flag("--nodes", arguments_.perNode, "Add a row for each node to the table");
+
+        CLI::App& compare =
+            add("compare", compareCommand, "Set the candidates side by side",
+                "Only complete, matched runs are compared. A ratio is candidate over baseline, with its 95%\n"
+                "interval; it takes at least two repeats to show a difference.");
+        addEvaluation(compare);
+        addJson(compare);
+        compare.add_option("--baseline", arguments_.baseline, "The candidate to compare with (default: the first)")
+            ->type_name("NAME");
+
+        CLI::App& exclude = add("exclude", excludeCommand, "Leave a run out of comparisons",
+                                "The run stays listed, with the reason, and `feedgauge run` makes it again.");
+        addEvaluation(exclude);
+        exclude.add_option("RUN", arguments_.run, "Its number in `feedgauge results`")->required()->type_name("");
+        auto* either = exclude.add_option_group("One of")->require_option(1);
+        either->add_option("--reason", arguments_.reason, "Why it should not count");
+        either->add_flag("--undo")->description("Let the run count again");
+    }
+
+    CLI::App app_{"Matched storage benchmarks for GPU clusters. With no command, opens the window.", "feedgauge"};
+    Arguments arguments_;
+    std::optional<std::string> file_;
+    std::vector<std::string_view> names_;
+    Exit (*command_)(const Arguments&) = nullptr;
+};
+
+int complain(std::string_view message, Exit status)
+{
+    std::ignore = std::fprintf(stderr, "%s\n", printable(message, 20'000).c_str());
+    return static_cast<int>(status);
+}
+
+} // namespace
+
+int runCommandLine(int argc, const char* const* argv, const OpenWindow& openWindow)
+{
+    try {
+        const int status = Parser().run(argc, argv, openWindow);
+        if (std::fflush(stdout) != 0) {
+            throw Error(fmt::format("cannot write the output: {}. Send it somewhere else.", systemMessage(errno)));
+        }
+        return status;
+    } catch (const Cancelled&) {
+        return complain("Stopped.", Exit::Interrupted);
+    } catch (const BadInput& error) {
+        return complain(error.what(), Exit::BadInput);
+    } catch (const std::exception& error) {
+        return complain(error.what(), Exit::Failed);
+    }
+}
+
+} // namespace fg

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace fg {
+
+enum class Exit : std::uint8_t { Done = 0, Failed = 1, BadInput = 2, Interrupted = 130 };
+
+/// Whatever the command line can say. Each command reads its own part.
+struct Arguments {
+    std::string plan;
+    std::string evaluation;
+    bool json = false;
+    bool perNode = false;
+    std::optional<std::string> baseline;
+    std::int64_t run = 0;
+    std::optional<std::string> reason;
+};
+
+// Results go to standard output, progress to standard error. Failures are thrown.
+
+Exit demoCommand(const Arguments& arguments);
+Exit planCommand(const Arguments& arguments);
+Exit checkCommand(const Arguments& arguments);
+Exit runCommand(const Arguments& arguments);
+Exit resultsCommand(const Arguments& arguments);
+Exit compareCommand(const Arguments& arguments);
+Exit excludeCommand(const Arguments& arguments);
+Exit cleanCommand(const Arguments& arguments);
+
+} // namespace fg

@@ -1,0 +1,65 @@
+#include "app/cli/commands.h"
+#include "app/cli/json.h"
+#include "app/cli/table.h"
+#include "core/measure/text.h"
+#include "core/query/views.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+namespace fg {
+namespace {
+
+std::vector<std::string> rowOf(const Card& card, const Figure& figure, bool first)
+{
+    return {first ? figure.label : "",
+            card.name + (card.simulated ? " (simulated)" : ""),
+            figure.value + (figure.fewSamples ? "*" : ""),
+            card.complete ? figure.comparison : card.basis,
+            figure.verdict == Verdict::Unclear ? "" : std::string(nameOf(figure.verdict)),
+            figure.worstNode};
+}
+
+void print(const Choice& choice, const CompareView& view)
+{
+    Table table({"Metric", "Candidate", ">Pooled", "Against the baseline (95%)", "Verdict", "Worst node"});
+    for (std::size_t figure = 0; figure < view.cards.front().figures.size(); ++figure) {
+        for (const Card& card : view.cards) {
+            table.add(rowOf(card, card.figures.at(figure), &card == view.cards.data()));
+        }
+    }
+    fmt::print("{} · {} · {} · {}\n{}\n\n{}", choice.workload, choice.scale, plural(choice.nodes, "node"), view.match,
+               view.finding, table.text("  "));
+    for (const Card& card : view.cards) {
+        for (const Caveat& caveat : card.caveats) {
+            fmt::print("  ! {}: {}\n", card.name, caveat.message);
+        }
+    }
+    fmt::print("\n");
+}
+
+} // namespace
+
+Exit compareCommand(const Arguments& arguments)
+{
+    if (arguments.json) {
+        fmt::print("{}", comparisonJson(readComparison(arguments.evaluation, arguments.baseline)));
+        return Exit::Done;
+    }
+    const std::vector<ChoiceView> views = readAllCards(arguments.evaluation, arguments.baseline);
+    if (views.empty()) {
+        fmt::print("This evaluation has no runs to compare. `feedgauge run` adds them.\n");
+    }
+    std::set<std::string> cacheNotes;
+    for (const auto& [choice, view] : views) {
+        print(choice, view);
+        cacheNotes.insert(view.cacheNote);
+    }
+    for (const std::string& note : cacheNotes) {
+        fmt::print("{}\n", note);
+    }
+    return Exit::Done;
+}
+
+} // namespace fg

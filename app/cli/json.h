@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/plan/plan.h"
+#include "core/query/results.h"
+
+namespace fg {
+
+// The output that scripts rely on: keys may be added, but none may change or go. docs/commands.md describes it.
+
+std::string planJson(const Plan& plan);
+std::string resultsJson(std::span<const Result> results);
+std::string comparisonJson(const Comparison& comparison);
+
+} // namespace fg

@@ -1,0 +1,62 @@
+#include "app/cli/commands.h"
+#include "app/cli/table.h"
+#include "app/cli/terminal.h"
+#include "core/measure/text.h"
+#include "core/measure/units.h"
+
+#include <fmt/core.h>
+
+namespace fg {
+namespace {
+
+std::vector<std::string> rowOf(const Finding& finding)
+{
+    if (!finding.problem.empty()) {
+        return {finding.candidate, finding.host, "FAILED"};
+    }
+    const RunNode node{.facts = finding.facts};
+    return {finding.candidate,
+            finding.host,
+            "ok",
+            fmt::format("{} at {}", node.fact(fact::mountType), node.fact(fact::mountPoint)),
+            node.number(fact::freeBytes) ? format(finding.free) : "unknown",
+            format(finding.needed),
+            node.fact(fact::engine),
+            node.fact(fact::engineFallback)};
+}
+
+void throwIfAny(const std::vector<std::string>& problems)
+{
+    if (!problems.empty()) {
+        std::ignore = std::fflush(stdout);
+        throw Error(join(problems, "\n"));
+    }
+}
+
+} // namespace
+
+Exit checkCommand(const Arguments& arguments)
+{
+    const Plan plan = loadPlan(arguments.plan);
+    const std::vector<Finding> findings = checkPlan(plan, Terminal().conduct());
+    Table table({"Candidate", "Node", "Check", "Mounted", ">Free", ">To write", "Engine", "Because"});
+    for (const Finding& finding : findings) {
+        table.add(rowOf(finding));
+    }
+    fmt::print("{}\n", table.text());
+    throwIfAny(problemsIn(findings));
+    fmt::print("The plan is ready to run.\n");
+    return Exit::Done;
+}
+
+Exit cleanCommand(const Arguments& arguments)
+{
+    const Plan plan = loadPlan(arguments.plan);
+    const CleanOutcome outcome = cleanPlan(plan, Terminal().conduct());
+    fmt::print("Removed {} of datasets, and the agents, from {}.\n", format(outcome.freed),
+               plural(plan.nodes.size(), "node"));
+    throwIfAny(outcome.problems);
+    return Exit::Done;
+}
+
+} // namespace fg

@@ -1,0 +1,54 @@
+#include "app/cli/commands.h"
+#include "app/cli/terminal.h"
+#include "core/measure/text.h"
+
+#include <fmt/core.h>
+
+namespace fg {
+namespace {
+
+Exit conclude(const PlanOutcome& outcome, const std::string& evaluation)
+{
+    std::vector<std::string> parts{plural(outcome.completed, "run") + " completed"};
+    for (const auto& [count, what] :
+         {std::pair{outcome.failed, "failed"}, {outcome.left, "still to do"}, {outcome.held, "already there"}}) {
+        if (count > 0) {
+            parts.push_back(fmt::format("{} {}", count, what));
+        }
+    }
+    fmt::print(stderr, "{}{}: {}.\n", outcome.stopped ? "Stopped. " : "", printable(evaluation), join(parts, ", "));
+    if (outcome.stopped || outcome.failed > 0) {
+        fmt::print(stderr, "What was measured is kept. The same command resumes.\n");
+        return outcome.stopped ? Exit::Interrupted : Exit::Failed;
+    }
+    fmt::print(stderr, "\n");
+    return compareCommand({.evaluation = evaluation});
+}
+
+} // namespace
+
+Exit runCommand(const Arguments& arguments)
+{
+    const Plan plan = loadPlan(arguments.plan);
+    const std::string evaluation = arguments.evaluation.empty()
+                                       ? std::filesystem::path(arguments.plan).replace_extension(".feedgauge").string()
+                                       : arguments.evaluation;
+    const PlanOutcome outcome = runPlan(plan, evaluation, Terminal().conduct());
+    return conclude(outcome, evaluation);
+}
+
+Exit demoCommand(const Arguments& arguments)
+{
+    const std::string evaluation = arguments.evaluation.empty() ? "demo.feedgauge" : arguments.evaluation;
+    const PlanOutcome outcome = runDemo(evaluation, Terminal().conduct());
+    return conclude(outcome, evaluation);
+}
+
+Exit excludeCommand(const Arguments& arguments)
+{
+    setExclusion(arguments.evaluation, arguments.run, arguments.reason);
+    fmt::print("Run {} {}.\n", arguments.run, arguments.reason ? "is excluded" : "counts again");
+    return Exit::Done;
+}
+
+} // namespace fg

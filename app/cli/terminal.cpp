@@ -1,0 +1,141 @@
+#include "app/cli/terminal.h"
+
+#include "core/measure/text.h"
+#include "core/measure/units.h"
+
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <utility>
+
+namespace fg {
+namespace {
+
+/// A closed standard error must not end a night's runs, so failures are ignored.
+void put(const std::string& text)
+{
+    std::ignore = std::fputs(text.c_str(), stderr);
+}
+
+std::size_t columns()
+{
+    winsize size{};
+    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 20 ? size.ws_col : 80;
+}
+
+std::string lineFor(const Status& status)
+{
+    if (status.runNumber == 0) {
+        return status.activity;
+    }
+    return fmt::format("[{}/{}] {} left · {} · {}", status.runNumber, status.runCount, formatClock(status.left),
+                       status.activity, status.runLabel);
+}
+
+} // namespace
+
+Terminal::Terminal() : interactive_(isatty(STDERR_FILENO) == 1) {}
+
+Terminal::~Terminal()
+{
+    clearLine();
+}
+
+Conduct Terminal::conduct()
+{
+    return {.stop = interrupts_.token(),
+            .prompter = isatty(STDIN_FILENO) == 1 ? this : nullptr,
+            .onStatus = [this](const Status& status) { show(status); },
+            .onRunEnded = [this](const RunOutcome& outcome) { tell(outcome); }};
+}
+
+void Terminal::show(const Status& status)
+{
+    const std::unique_lock lock(mutex_, std::try_to_lock);
+    if (!lock) {
+        return;
+    }
+    if (interactive_) {
+        // With wrapping off, a line that is too long cannot scroll the screen.
+        put("\r\x1b[K\x1b[?7l" + printable(lineFor(status), columns() - 1) + "\x1b[?7h");
+        lineShown_ = true;
+        return;
+    }
+    // A log gets a line when a run or a stage outside one begins, and then every half minute.
+    const std::string stage =
+        status.runNumber > 0 ? status.runLabel : status.activity.substr(0, status.activity.find(" ("));
+    if (stage != lastLogged_ || monotonicNow() > loggedAt_ + 30s) {
+        lastLogged_ = stage;
+        loggedAt_ = monotonicNow();
+        put(lineFor(status) + '\n');
+    }
+}
+
+void Terminal::tell(const RunOutcome& outcome)
+{
+    const std::scoped_lock lock(mutex_);
+    clearLine();
+    put(fmt::format("{:<9}  {}\n{}{}", nameOf(outcome.state), outcome.label, outcome.error,
+                    outcome.error.empty() ? "" : "\n"));
+}
+
+void Terminal::clearLine()
+{
+    if (std::exchange(lineShown_, false)) {
+        put("\r\x1b[K");
+    }
+}
+
+bool Terminal::trustHostKey(const std::string& host, const std::string& keyType, const std::string& fingerprint)
+{
+    const std::optional<std::string> answer =
+        ask(fmt::format("{} is not in known_hosts. Its {} key has the fingerprint\n  {}\nTrust it and add it? [yes/no]",
+                        host, keyType, fingerprint),
+            true);
+    const std::string word = lowerCase(trim(answer.value_or("")));
+    return word == "yes" || word == "y";
+}
+
+std::optional<std::string> Terminal::ask(const std::string& question, bool showAnswer)
+{
+    const std::scoped_lock lock(mutex_);
+    clearLine();
+    termios usual{};
+    tcgetattr(STDIN_FILENO, &usual);
+    termios asking = usual;
+    if (!showAnswer) {
+        asking.c_lflag = (asking.c_lflag & ~static_cast<tcflag_t>(ECHO)) | ECHONL;
+    }
+    tcsetattr(STDIN_FILENO, TCSANOW, &asking);
+    put(printable(trim(question)) + ' ');
+    std::optional<std::string> answer = readLine();
+    tcsetattr(STDIN_FILENO, TCSANOW, &usual);
+    if (!answer) {
+        put("\n");
+    }
+    return answer;
+}
+
+std::optional<std::string> Terminal::readLine() const
+{
+    std::string line;
+    while (!interrupts_.token().stop_requested()) {
+        if (pollfd input{STDIN_FILENO, POLLIN, 0}; poll(&input, 1, 100) > 0) {
+            char letter = 0;
+            if (read(STDIN_FILENO, &letter, 1) != 1) {
+                break;
+            }
+            if (letter == '\n') {
+                return line;
+            }
+            line.push_back(letter);
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace fg

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "app/cli/interrupts.h"
+#include "core/conduct/conduct.h"
+
+#include <mutex>
+
+namespace fg {
+
+/// The user's terminal during long work: a progress line, login prompts and Ctrl-C. Make it before any thread.
+class Terminal final : public Prompter {
+public:
+    Terminal();
+    Terminal(const Terminal&) = delete;
+    Terminal& operator=(const Terminal&) = delete;
+    Terminal(Terminal&&) = delete;
+    Terminal& operator=(Terminal&&) = delete;
+    ~Terminal() override;
+
+    Conduct conduct();
+
+    bool trustHostKey(const std::string& host, const std::string& keyType, const std::string& fingerprint) override;
+    std::optional<std::string> ask(const std::string& question, bool showAnswer) override;
+
+private:
+    void show(const Status& status);
+    void tell(const RunOutcome& outcome);
+    void clearLine();
+    [[nodiscard]] std::optional<std::string> readLine() const;
+
+    Interrupts interrupts_;
+    /// Held for as long as a question is open, so that progress does not write over it.
+    std::mutex mutex_;
+    bool interactive_;
+    bool lineShown_ = false;
+    std::string lastLogged_;
+    Duration loggedAt_{};
+};
+
+} // namespace fg

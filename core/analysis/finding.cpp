@@ -1,0 +1,76 @@
+#include "core/analysis/standing.h"
+#include "core/measure/text.h"
+#include "core/measure/units.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace fg {
+namespace {
+
+struct Ranked {
+    const Standing* standing;
+    double value;
+
+    [[nodiscard]] const std::string& name() const { return standing->run().candidate; }
+};
+
+std::vector<Ranked> rank(std::span<const Standing> standings, const Metric& metric)
+{
+    std::vector<Ranked> ranking;
+    for (const Standing& standing : standings) {
+        if (const std::optional<double> value = metric.of(standing.pooled); value && standing.run().counts()) {
+            ranking.push_back({&standing, *value});
+        }
+    }
+    std::ranges::stable_sort(ranking, {},
+                             [&](const Ranked& each) { return metric.lowerIsBetter() ? each.value : -each.value; });
+    return ranking;
+}
+
+std::string lead(const Metric& metric, const Ranked& best, const Ranked& other, std::size_t candidates)
+{
+    const std::string own = format(best.value, metric.unit());
+    const std::string theirs = format(other.value, metric.unit());
+    if (metric.unit() == Unit::Percent) {
+        return fmt::format("{} stalls {} {} of the time, against {} on {}.", best.name(),
+                           plural(gpuCount(best.standing->run()), "emulated GPU"), own, theirs, other.name());
+    }
+    const bool two = candidates == 2;
+    const std::string_view lower = two ? "lower" : "lowest";
+    const std::string_view higher = two ? "higher" : "highest";
+    return fmt::format("{} has the {} {}: {}, against {} on {}.", best.name(), metric.lowerIsBetter() ? lower : higher,
+                       metric.label(), own, theirs, other.name());
+}
+
+} // namespace
+
+std::string finding(std::span<const Standing> standings)
+{
+    const std::optional<Metric> metric =
+        standings.empty() ? std::nullopt : Metric::named(standings.front().run().lead().governingMetric);
+    const std::vector<Ranked> ranking = metric ? rank(standings, *metric) : std::vector<Ranked>{};
+    if (!metric || ranking.empty()) {
+        return "No run has completed here, so there is nothing to compare.";
+    }
+    const std::string label = metric->unit() == Unit::Percent ? "emulated GPU stall" : metric->label();
+    const Ranked& best = ranking.front();
+    const std::string value = format(best.value, metric->unit());
+    if (ranking.size() == 1) {
+        return fmt::format("Only {} has complete runs here: its {} is {}.", best.name(), label, value);
+    }
+    // A lead is claimed only if it holds against every other candidate.
+    const auto rival = std::find_if(ranking.begin() + 1, ranking.end(), [&](const Ranked& other) {
+        return contrast(*metric, *other.standing, *best.standing).verdict != Verdict::Better;
+    });
+    if (rival == ranking.end()) {
+        return lead(*metric, best, ranking[1], ranking.size());
+    }
+    const bool single = std::min(best.standing->repeats.size(), rival->standing->repeats.size()) < 2;
+    return fmt::format("{} in {} between {} ({}) and {} ({}).",
+                       single ? "One repeat cannot show a difference" : "There is no clear difference", label,
+                       best.name(), value, rival->name(), format(rival->value, metric->unit()));
+}
+
+} // namespace fg

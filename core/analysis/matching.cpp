@@ -1,0 +1,204 @@
+#include "core/analysis/matching.h"
+
+#include "core/measure/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ranges>
+#include <set>
+
+namespace fg {
+namespace {
+
+using Runs = std::vector<const Run*>;
+
+bool matches(const Run& one, const Run& other)
+{
+    return one.fingerprint == other.fingerprint && one.nodes.size() == other.nodes.size();
+}
+
+bool sameName(const Run& one, const Run& other)
+{
+    return one.lead().workload == other.lead().workload && one.scale == other.scale;
+}
+
+bool shareATrial(const Runs& some, const Runs& others)
+{
+    return std::ranges::any_of(some, [&](const Run* one) {
+        return std::ranges::any_of(others, [&](const Run* other) {
+            return one->counts() && other->counts() && one->candidate == other->candidate &&
+                   one->repeat == other->repeat;
+        });
+    });
+}
+
+/// Matched runs under two names are one set when the workload or scale was renamed between candidates. When a
+/// candidate ran under both, the plan asked for both, and they stay apart.
+std::vector<Runs> groupRuns(std::span<const Run> runs)
+{
+    std::vector<Runs> named;
+    for (const Run& run : runs | std::views::filter([](const Run& each) { return !each.exclusion; })) {
+        const auto group = std::ranges::find_if(
+            named, [&](const Runs& each) { return matches(*each.front(), run) && sameName(*each.front(), run); });
+        (group == named.end() ? named.emplace_back() : *group).push_back(&run);
+    }
+    std::vector<Runs> groups;
+    for (const Runs& next : named) {
+        const auto group = std::ranges::find_if(groups, [&](const Runs& each) {
+            return matches(*each.front(), *next.front()) && !shareATrial(each, next);
+        });
+        Runs& into = group == groups.end() ? groups.emplace_back() : *group;
+        into.insert(into.end(), next.begin(), next.end());
+        std::ranges::sort(into, {}, &Run::id);
+    }
+    return groups;
+}
+
+Runs chooseRuns(const Runs& group, const std::string& candidate)
+{
+    Runs chosen;
+    const Run* last = nullptr;
+    for (const Run* run : group | std::views::reverse) {
+        if (run->candidate != candidate) {
+            continue;
+        }
+        last = last != nullptr ? last : run;
+        const bool samePlace = chosen.empty() || (run->lead().path == chosen.front()->lead().path &&
+                                                  run->hosts() == chosen.front()->hosts());
+        if (run->counts() && samePlace && std::ranges::find(chosen, run->repeat, &Run::repeat) == chosen.end()) {
+            chosen.push_back(run);
+        }
+    }
+    std::ranges::reverse(chosen);
+    return chosen.empty() && last != nullptr ? Runs{last} : chosen;
+}
+
+SettingTexts describe(const Run& run)
+{
+    SettingTexts texts = run.lead().settings;
+    texts["kind"] = run.lead().kind;
+    texts["nodes"] = std::to_string(run.nodes.size());
+    return texts;
+}
+
+void addDifferences(const Run& one, const Run& other, std::set<std::string>& keys)
+{
+    std::vector<std::pair<std::string, std::string>> different;
+    std::ranges::set_symmetric_difference(describe(one), describe(other), std::back_inserter(different));
+    for (const auto& [key, value] : different) {
+        keys.insert(key);
+    }
+}
+
+bool areNamesakes(const MatchedSet& one, const MatchedSet& other)
+{
+    return one.workload == other.workload && one.scale == other.scale;
+}
+
+std::string variantOf(const MatchedSet& set, std::span<const MatchedSet> sets)
+{
+    std::set<std::string> keys;
+    for (const MatchedSet& other : sets) {
+        if (areNamesakes(set, other)) {
+            addDifferences(set.sample(), other.sample(), keys);
+        }
+    }
+    std::vector<std::string> parts;
+    SettingTexts own = describe(set.sample());
+    for (const std::string& key : keys) {
+        parts.push_back(own.contains(key) ? fmt::format("{} = {}", key, own[key]) : "no " + key);
+    }
+    return join(parts, ", ");
+}
+
+bool hasCounting(const MatchedSet& set, const std::string& candidate)
+{
+    const Entry* entry = set.entryOf(candidate);
+    return entry != nullptr && entry->counts();
+}
+
+/// Compares each candidate's newest way of running a workload with each other's, where they have none in common.
+Unmatched unmatchedAmong(std::span<const MatchedSet* const> namesakes)
+{
+    std::vector<std::pair<std::string, const MatchedSet*>> newest;
+    for (const MatchedSet* set : namesakes) {
+        for (const Entry& entry : set->entries) {
+            if (entry.counts() &&
+                std::ranges::none_of(newest, [&](const auto& seen) { return seen.first == entry.candidate; })) {
+                newest.emplace_back(entry.candidate, set);
+            }
+        }
+    }
+    std::set<std::string> keys;
+    std::set<std::string> candidates;
+    for (const auto& one : newest) {
+        for (const auto& other : newest) {
+            if (std::ranges::none_of(namesakes, [&](const MatchedSet* set) {
+                    return hasCounting(*set, one.first) && hasCounting(*set, other.first);
+                })) {
+                addDifferences(one.second->sample(), other.second->sample(), keys);
+                candidates.insert(one.first);
+            }
+        }
+    }
+    return {namesakes.front()->workload,
+            namesakes.front()->scale,
+            {candidates.begin(), candidates.end()},
+            {keys.begin(), keys.end()}};
+}
+
+} // namespace
+
+const Entry* MatchedSet::entryOf(std::string_view candidate) const
+{
+    const auto found = std::ranges::find(entries, candidate, &Entry::candidate);
+    return found == entries.end() ? nullptr : &*found;
+}
+
+std::vector<MatchedSet> matchRuns(std::span<const Run> runs, std::span<const std::string> candidates)
+{
+    std::vector<MatchedSet> sets;
+    std::map<std::string, std::size_t> workloadOrder;
+    for (const Runs& group : groupRuns(runs)) {
+        MatchedSet set{
+            .key = group.front()->uuid, .workload = group.back()->lead().workload, .scale = group.back()->scale};
+        for (const std::string& candidate : candidates) {
+            if (Runs chosen = chooseRuns(group, candidate); !chosen.empty()) {
+                set.entries.push_back({candidate, std::move(chosen)});
+            }
+        }
+        workloadOrder.try_emplace(set.workload, workloadOrder.size());
+        sets.push_back(std::move(set));
+    }
+    std::ranges::sort(sets, {}, [&](const MatchedSet& set) {
+        const bool lastScale = set.scale == "slice";
+        return std::tuple(workloadOrder.at(set.workload), set.sample().nodes.size(), lastScale, set.scale,
+                          -set.sample().id);
+    });
+    for (MatchedSet& set : sets) {
+        set.variant = variantOf(set, sets);
+    }
+    return sets;
+}
+
+std::vector<Unmatched> findUnmatched(std::span<const MatchedSet> sets)
+{
+    std::vector<Unmatched> found;
+    for (const MatchedSet& set : sets) {
+        std::vector<const MatchedSet*> namesakes;
+        for (const MatchedSet& other : sets) {
+            if (areNamesakes(set, other)) {
+                namesakes.push_back(&other);
+            }
+        }
+        if (namesakes.front() == &set) {
+            if (Unmatched unmatched = unmatchedAmong(namesakes); !unmatched.candidates.empty()) {
+                found.push_back(std::move(unmatched));
+            }
+        }
+    }
+    return found;
+}
+
+} // namespace fg

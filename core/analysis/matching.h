@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/record/run.h"
+
+#include <span>
+
+namespace fg {
+
+/// One candidate's part in a set of matched runs.
+struct Entry {
+    std::string candidate;
+    /// Its complete runs on the path and nodes that it last used, one for each repeat. Without any, its last run.
+    std::vector<const Run*> runs;
+
+    [[nodiscard]] bool counts() const { return runs.front()->counts(); }
+};
+
+/// Runs with one fingerprint and number of nodes, which may therefore be compared.
+struct MatchedSet {
+    std::string key;
+    /// As its latest run calls them.
+    std::string workload;
+    std::string scale;
+    /// What tells it from other sets of that name and scale: "block_size = 4KiB". Empty when there are none.
+    std::string variant;
+    /// In the evaluation's order of candidates.
+    std::vector<Entry> entries;
+
+    [[nodiscard]] const Run& sample() const { return *entries.front().runs.front(); }
+    [[nodiscard]] const Entry* entryOf(std::string_view candidate) const;
+};
+
+/// Sorts the runs that are not excluded into sets: by workload in the order of running, then by nodes, and then the
+/// newest first. The sets point into `runs`.
+std::vector<MatchedSet> matchRuns(std::span<const Run> runs, std::span<const std::string> candidates);
+
+/// A workload that some candidates ran one way and others another, so that they cannot be compared.
+struct Unmatched {
+    std::string workload;
+    std::string scale;
+    std::vector<std::string> candidates;
+    /// The settings that differ, and "nodes" if their number does.
+    std::vector<std::string> differences;
+};
+
+std::vector<Unmatched> findUnmatched(std::span<const MatchedSet> sets);
+
+} // namespace fg

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/record/interval.h"
+
+#include <vector>
+
+namespace fg {
+
+/// A figure that can be read from an interval: "read.p99", "write.throughput", "gpu.stall".
+class Metric {
+public:
+    static std::optional<Metric> named(std::string_view name);
+    /// Every metric of every operation that occurred, and stall if there were GPUs.
+    static std::vector<Metric> allIn(const Interval& interval);
+
+    [[nodiscard]] std::string name() const;
+    /// "read p99", "GPU stall, emulated".
+    [[nodiscard]] std::string label() const;
+    [[nodiscard]] const std::string& operation() const { return operation_; }
+    /// "p99", "iops".
+    [[nodiscard]] std::string_view statistic() const;
+    [[nodiscard]] Unit unit() const;
+    [[nodiscard]] bool lowerIsBetter() const;
+
+    /// None when it is not known.
+    [[nodiscard]] std::optional<double> of(const Interval& interval) const;
+    /// "1.90 ms"; "≥ 1.90 s" for a lower bound; "–" when it is not known.
+    [[nodiscard]] std::string text(const Interval& interval) const;
+    /// Whether it is a percentile with under ten samples beyond it.
+    [[nodiscard]] bool hasFewSamples(const Interval& interval) const;
+    /// Whether unfinished work, had it been waited for, could have moved it up by more than a sample or two.
+    [[nodiscard]] bool isLowerBound(const Interval& interval) const;
+
+private:
+    struct Statistic;
+    Metric(std::string_view operation, const Statistic& statistic) : operation_(operation), statistic_(&statistic) {}
+    static std::span<const Statistic> statistics();
+    [[nodiscard]] const Tally* tallyIn(const Interval& interval) const;
+
+    std::string operation_;
+    const Statistic* statistic_;
+};
+
+/// None when the name is no metric's, or the value is not known.
+std::optional<double> valueOf(std::string_view metric, const Interval& interval);
+
+/// A percentile is marked when fewer samples than this lie beyond it.
+inline constexpr std::uint64_t enoughSamplesBeyond = 10;
+
+} // namespace fg

@@ -1,0 +1,40 @@
+#include "core/analysis/result.h"
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+namespace fg {
+
+std::optional<double> cachedPercent(const Run& run)
+{
+    double sum = 0;
+    double count = 0;
+    for (const RunNode& node : run.nodes) {
+        if (const std::optional<double> percent = node.number(fact::cachedPercent)) {
+            sum += *percent;
+            ++count;
+        }
+    }
+    return count > 0 ? std::optional(sum / count) : std::nullopt;
+}
+
+std::string cacheNote(const Run& run)
+{
+    const std::string state = run.lead().setting("cache");
+    std::string_view done = "bypassed with O_DIRECT";
+    if (state != "direct") {
+        done = state == "cold" ? "emptied before each run" : "filled before each run";
+    }
+    return fmt::format("The nodes' page cache was {}. An appliance's own cache cannot be seen from the nodes.", done);
+}
+
+std::size_t gpuCount(const Run& run)
+{
+    const std::string text = run.lead().setting("gpus");
+    std::size_t perNode = 0;
+    std::from_chars(text.data(), text.data() + text.size(), perNode);
+    return perNode * run.nodes.size();
+}
+
+} // namespace fg

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/analysis/verdict.h"
+#include "core/record/run.h"
+
+namespace fg {
+
+/// A run with its totals. They cover the time after warm-up in which all its nodes were running.
+struct Result {
+    Run run;
+    Interval pooled;
+    /// In the order of the run's nodes.
+    std::vector<Interval> nodes;
+};
+
+/// The reasons to doubt a run that its stored facts and totals give.
+std::vector<Caveat> caveatsOf(const Result& result);
+
+/// What the run's cache state does and does not prove.
+std::string cacheNote(const Run& run);
+/// The mean over the nodes that could tell.
+std::optional<double> cachedPercent(const Run& run);
+
+/// The job's emulated GPUs, on all nodes; 0 for a workload without any.
+std::size_t gpuCount(const Run& run);
+
+} // namespace fg

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/analysis/contrast.h"
+#include "core/analysis/result.h"
+
+namespace fg {
+
+/// One candidate's repeats of one workload at one scale.
+struct Standing {
+    explicit Standing(std::vector<Result> results);
+
+    [[nodiscard]] const Run& run() const { return repeats.front().run; }
+    /// The metric in each repeat in which it is known.
+    [[nodiscard]] std::vector<double> values(const Metric& metric) const;
+
+    struct WorstNode {
+        std::string host;
+        double value = 0;
+    };
+    [[nodiscard]] std::optional<WorstNode> worstNode(const Metric& metric) const;
+    /// "gpu03: 4.10 ms". Empty for a single node.
+    [[nodiscard]] std::string worstNodeText(const Metric& metric) const;
+    /// One of each code, from the first repeat that has it.
+    [[nodiscard]] std::vector<Caveat> caveats() const;
+
+    /// On the same nodes; never empty.
+    std::vector<Result> repeats;
+    /// All repeats, from merged counts.
+    Interval pooled;
+};
+
+Contrast contrast(const Metric& metric, const Standing& baseline, const Standing& candidate);
+
+/// One sentence on the governing metric, which says no more than the intervals allow. Runs that did not complete
+/// take no part.
+std::string finding(std::span<const Standing> standings);
+
+} // namespace fg

@@ -1,0 +1,208 @@
+#include "core/conduct/cluster.h"
+
+#include "core/conduct/reporting.h"
+#include "core/measure/units.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <numeric>
+
+namespace fg {
+namespace {
+
+std::filesystem::path agentProgram()
+{
+    const char* chosen = std::getenv("FEEDGAUGE_AGENT");
+    std::error_code failure;
+    std::filesystem::path program =
+        chosen != nullptr
+            ? chosen
+            : std::filesystem::read_symlink("/proc/self/exe", failure).replace_filename("feedgauge-agent");
+    if (!std::filesystem::is_regular_file(program, failure)) {
+        throw Error(
+            fmt::format("cannot find the agent at {}. Build it with `./run build`, or set FEEDGAUGE_AGENT to its "
+                        "path.",
+                        program.string()));
+    }
+    return program;
+}
+
+std::vector<std::string> hostsOf(const Plan& plan, const NodeSet& nodes)
+{
+    std::vector<std::string> hosts;
+    for (const std::size_t node : nodes) {
+        hosts.push_back(plan.nodes[node].host);
+    }
+    return hosts;
+}
+
+/// Sets are in the plan's order, so they are sorted.
+std::optional<std::size_t> placeIn(const NodeSet& nodes, std::size_t node)
+{
+    const auto found = std::ranges::lower_bound(nodes, node);
+    return found != nodes.end() && *found == node ? std::optional<std::size_t>(found - nodes.begin()) : std::nullopt;
+}
+
+struct Waiting {
+    Duration heard = monotonicNow();
+    wire::Progress progress;
+    bool done = false;
+};
+
+wire::Progress overallProgress(const std::vector<Waiting>& nodes)
+{
+    const auto slowest = std::ranges::max_element(nodes, {}, [](const Waiting& node) {
+        return node.done ? 0
+                         : 1 + node.progress.totalBytes - std::min(node.progress.doneBytes, node.progress.totalBytes);
+    });
+    wire::Progress sum{.activity = slowest->progress.activity};
+    for (const Waiting& node : nodes) {
+        if (node.progress.activity == sum.activity) {
+            sum.doneBytes += node.done ? node.progress.totalBytes : node.progress.doneBytes;
+            sum.totalBytes += node.progress.totalBytes;
+        }
+    }
+    return sum;
+}
+
+/// Takes in a report if it belongs to the task `id`.
+template <class Answer>
+void absorb(const wire::Report& report, std::uint64_t id, Waiting& waiting, Cluster::Reply<Answer>& reply)
+{
+    if (const auto* progress = std::get_if<wire::Progress>(&report); progress && progress->id == id) {
+        waiting = {.progress = *progress};
+    } else if (const auto* answer = std::get_if<Answer>(&report); answer && answer->id == id) {
+        reply.answer = *answer;
+    } else if (const auto* failure = std::get_if<wire::Failure>(&report); failure && failure->id == id) {
+        reply.problem = failure->message.empty() ? nonsenseFromAgent("a failure without a cause") : failure->message;
+    }
+}
+
+} // namespace
+
+NodeSet allNodesOf(const Plan& plan)
+{
+    NodeSet nodes(plan.nodes.size());
+    std::iota(nodes.begin(), nodes.end(), 0);
+    return nodes;
+}
+
+std::string nonsenseFromAgent(std::string_view what)
+{
+    return fmt::format(
+        "its agent sent nonsense ({}). Check that nothing else writes to the agent's output on this node, "
+        "then run again.",
+        what);
+}
+
+Cluster::Cluster(const Plan& plan, NodeSet nodes, const Conduct& conduct, std::string session, bool removeAgents)
+    : plan_(plan),
+      nodes_(std::move(nodes)),
+      stop_(conduct.stop),
+      fleet_(hostsOf(plan, nodes_),
+             {.agentProgram = agentProgram(),
+              .sshConfig = plan.sshConfig,
+              .prompter = conduct.prompter,
+              .session = std::move(session),
+              .removeAgents = removeAgents,
+              .onConnected =
+                  [&](std::size_t count) {
+                      announce(conduct, fmt::format("Connecting ({} of {})", count, nodes_.size()));
+                  }},
+             conduct.stop)
+{
+}
+
+std::size_t Cluster::linkOf(std::size_t node) const
+{
+    return static_cast<std::size_t>(std::ranges::lower_bound(nodes_, node) - nodes_.begin());
+}
+
+void Cluster::send(std::size_t node, const wire::Request& request)
+{
+    fleet_.send(linkOf(node), request);
+}
+
+const Facts& Cluster::factsOf(std::size_t node) const
+{
+    return fleet_.facts(linkOf(node));
+}
+
+void Cluster::giveUp(std::size_t node, std::string reason)
+{
+    losses_.try_emplace(node, std::move(reason));
+    send(node, wire::Quit{});
+}
+
+const std::string* Cluster::lossOf(std::size_t node) const
+{
+    const auto found = losses_.find(node);
+    return found == losses_.end() ? nullptr : &found->second;
+}
+
+std::optional<Cluster::Event> Cluster::listen(const NodeSet& nodes)
+{
+    std::optional<NodeEvent> event = fleet_.next(20ms);
+    if (!event) {
+        return std::nullopt;
+    }
+    const std::size_t node = nodes_[event->node];
+    if (auto* lost = std::get_if<Lost>(&event->what)) {
+        losses_.try_emplace(node, std::move(lost->message));
+    }
+    const std::optional<std::size_t> place = placeIn(nodes, node);
+    if (!place || lossOf(node) != nullptr) {
+        return std::nullopt;
+    }
+    return Event{*place, event->arrived, std::move(std::get<wire::Report>(event->what))};
+}
+
+template <class Answer>
+std::vector<Cluster::Reply<Answer>> Cluster::ask(const NodeSet& nodes, const Question& question)
+{
+    const std::uint64_t id = newId();
+    for (std::size_t place = 0; place < nodes.size(); ++place) {
+        send(nodes[place], question.request(place, id));
+    }
+    std::vector<Reply<Answer>> replies(nodes.size());
+    std::vector<Waiting> waiting(nodes.size());
+    bool failed = false;
+    for (Pace pace;
+         !std::ranges::all_of(waiting, &Waiting::done) && !(failed && question.allOrNothing) && !stopRequested();) {
+        if (const std::optional<Event> event = listen(nodes); event && !waiting[event->place].done) {
+            absorb(event->report, id, waiting[event->place], replies[event->place]);
+        }
+        for (std::size_t place = 0; place < nodes.size(); ++place) {
+            Reply<Answer>& reply = replies[place];
+            if (const std::string* loss = lossOf(nodes[place]); loss != nullptr && !waiting[place].done) {
+                reply = {.problem = *loss};
+            } else if (!waiting[place].done && monotonicNow() > waiting[place].heard + question.patience) {
+                reply = {.problem = fmt::format(
+                             "{} has not answered for {}. Check the mount and its server, then try again.",
+                             question.candidate->pathOn(plan_.nodes[nodes[place]]), spell(question.patience))};
+            }
+            waiting[place].done = reply.answer || !reply.problem.empty();
+            failed = failed || !reply.problem.empty();
+        }
+        if (pace.isDue()) {
+            question.onProgress(overallProgress(waiting));
+        }
+    }
+    if (failed || stopRequested()) {
+        for (const std::size_t node : nodes) {
+            send(node, wire::Stop{});
+        }
+    }
+    if (stopRequested()) {
+        throw Cancelled();
+    }
+    return replies;
+}
+
+template std::vector<Cluster::Reply<wire::Checked>> Cluster::ask(const NodeSet&, const Question&);
+template std::vector<Cluster::Reply<wire::Ready>> Cluster::ask(const NodeSet&, const Question&);
+template std::vector<Cluster::Reply<wire::Cleaned>> Cluster::ask(const NodeSet&, const Question&);
+
+} // namespace fg

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "core/conduct/conduct.h"
+#include "core/remote/fleet.h"
+
+#include <map>
+
+namespace fg {
+
+/// Indexes into a plan's nodes.
+using NodeSet = std::vector<std::size_t>;
+
+NodeSet allNodesOf(const Plan& plan);
+
+/// The agents on some of a plan's nodes, and the asking of many at once.
+class Cluster {
+public:
+    Cluster(const Plan& plan, NodeSet nodes, const Conduct& conduct, std::string session, bool removeAgents = false);
+
+    struct Question {
+        /// The request for the node at this place in the set.
+        std::function<wire::Request(std::size_t place, std::uint64_t id)> request;
+        /// For messages: the candidate.
+        const Candidate* candidate = nullptr;
+        /// How long a node's storage may leave its agent without progress.
+        Duration patience{};
+        /// Give up on all nodes when one fails.
+        bool allOrNothing = false;
+        /// Told several times a second what the slowest node is doing, with the bytes of all nodes that do the same.
+        std::function<void(const wire::Progress&)> onProgress;
+    };
+    template <class Answer>
+    struct Reply {
+        std::optional<Answer> answer;
+        /// Without an answer: the cause and the next step, or nothing if the node was given up with the others.
+        std::string problem;
+    };
+
+    /// One reply for each node of the set. Throws Cancelled.
+    template <class Answer>
+    std::vector<Reply<Answer>> ask(const NodeSet& nodes, const Question& question);
+
+    struct Event {
+        /// The node's place in the set.
+        std::size_t place = 0;
+        Duration arrived{};
+        wire::Report report;
+    };
+    /// The next report from a node of the set, or none after a short wait. A lost link shows in lossOf().
+    std::optional<Event> listen(const NodeSet& nodes);
+    void send(std::size_t node, const wire::Request& request);
+    std::uint64_t newId() { return ++lastId_; }
+
+    /// Nothing more is taken from this node.
+    void giveUp(std::size_t node, std::string reason);
+    /// Null while the node is with us.
+    [[nodiscard]] const std::string* lossOf(std::size_t node) const;
+    [[nodiscard]] bool anyLost() const { return !losses_.empty(); }
+    [[nodiscard]] const Facts& factsOf(std::size_t node) const;
+    [[nodiscard]] const Plan& plan() const { return plan_; }
+    [[nodiscard]] bool stopRequested() const { return stop_.stop_requested(); }
+
+private:
+    [[nodiscard]] std::size_t linkOf(std::size_t node) const;
+
+    const Plan& plan_;
+    NodeSet nodes_;
+    std::stop_token stop_;
+    Fleet fleet_;
+    std::map<std::size_t, std::string> losses_;
+    std::uint64_t lastId_ = 0;
+};
+
+/// The reason for giving up on an agent whose frames are sound but whose messages are not.
+std::string nonsenseFromAgent(std::string_view what);
+
+} // namespace fg

@@ -1,0 +1,110 @@
+#include "core/conduct/one_run.h"
+
+#include "core/conduct/collector.h"
+#include "core/measure/hash.h"
+#include "core/measure/random.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <ctime>
+
+namespace fg {
+namespace {
+
+std::string utcNow()
+{
+    const std::time_t now = std::time(nullptr);
+    std::tm parts{};
+    std::array<char, 32> text{};
+    return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&now, &parts))};
+}
+
+/// Never from the candidate, so that all candidates get the same requests; never from a name, which may change.
+std::uint64_t seedOf(const std::string& evaluation, const Run& run)
+{
+    return hash64(fmt::format("{} {} {} {}", evaluation, run.fingerprint, run.nodes.size(), run.repeat));
+}
+
+void prepareNodes(Cluster& cluster, const NodeSet& nodes, const Candidate& candidate, std::uint64_t seed, Run& run,
+                  Tracker& tracker, NodeProblems& problems)
+{
+    const Stream& stream = run.lead();
+    const auto request = [&](std::size_t place, std::uint64_t id) {
+        const Node& node = cluster.plan().nodes[nodes[place]];
+        return wire::Prepare{.id = id,
+                             .target = {candidate.pathOn(node), node.host},
+                             .workload = {stream.kind, stream.settings},
+                             .seed = deriveSeed(seed, place),
+                             .interval = stream.timeline.interval};
+    };
+    const auto replies =
+        cluster.ask<wire::Ready>(nodes, {.request = request,
+                                         .candidate = &candidate,
+                                         .patience = 2min,
+                                         .allOrNothing = true,
+                                         .onProgress = [&](const auto& progress) { tracker.preparing(progress); }});
+    for (std::size_t place = 0; place < nodes.size(); ++place) {
+        RunNode& node = run.nodes[place];
+        problems.add(node.host, replies[place].problem);
+        node.facts = replies[place].answer.value_or(wire::Ready{}).facts;
+        node.facts.merge(Facts(cluster.factsOf(nodes[place])));
+    }
+}
+
+std::vector<ClockOffset> alignClocks(Cluster& cluster, const NodeSet& nodes, Run& run, NodeProblems& problems)
+{
+    std::vector<ClockOffset> clocks = measureClocks(cluster, nodes);
+    for (std::size_t place = 0; place < nodes.size(); ++place) {
+        run.nodes[place].facts[fact::clockUncertainty] = std::to_string(clocks[place].roundTrip.count() / 2);
+        if (const std::string* loss = cluster.lossOf(nodes[place])) {
+            problems.add(run.nodes[place].host, *loss);
+        }
+    }
+    return clocks;
+}
+
+} // namespace
+
+Run describeRun(const Plan& plan, const PlannedRun& planned)
+{
+    const NamedWorkload& workload = plan.workloads[planned.workload];
+    const WorkloadSettings& settings = workload.settings;
+    Run run{.candidate = plan.candidates[planned.candidate].name,
+            .scale = std::string(nameOf(planned.scale)),
+            .repeat = planned.repeat,
+            .fingerprint = settings.fingerprint()};
+    run.streams.push_back({.workload = workload.name,
+                           .kind = std::string(settings.kind().name),
+                           .settings = settings.texts(),
+                           .governingMetric = settings.kind().governingMetric(settings),
+                           .path = plan.candidates[planned.candidate].path,
+                           .timeline = {settings.time("warmup"), settings.time("duration"), plan.interval}});
+    for (const std::size_t node : plan.nodesAt(planned.scale)) {
+        run.nodes.push_back({plan.nodes[node].host, plan.nodes[node].rack});
+    }
+    return run;
+}
+
+RunOutcome conductRun(Cluster& cluster, const PlannedRun& planned, StoreWriter& store, Tracker& tracker)
+{
+    const Plan& plan = cluster.plan();
+    const NodeSet nodes = plan.nodesAt(planned.scale);
+    Run run = describeRun(plan, planned);
+    NodeProblems problems;
+    prepareNodes(cluster, nodes, plan.candidates[planned.candidate], seedOf(store.uuid(), run), run, tracker, problems);
+    const std::vector<ClockOffset> clocks =
+        problems.empty() ? alignClocks(cluster, nodes, run, problems) : std::vector<ClockOffset>{};
+    if (!problems.empty()) {
+        return {.state = RunState::Failed, .error = problems.text()};
+    }
+
+    run.uuid = randomUuid();
+    run.startedAt = utcNow();
+    const RunId id = store.beginRun(run);
+    RunOutcome outcome = Collector(cluster, nodes, store, run.lead().timeline).collect(id, clocks, tracker);
+    store.endRun(outcome.state, outcome.error);
+    return outcome;
+}
+
+} // namespace fg

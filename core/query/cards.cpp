@@ -1,0 +1,113 @@
+#include "core/query/cards.h"
+
+#include "core/measure/text.h"
+#include "core/measure/units.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace fg {
+namespace {
+
+std::vector<Metric> cardMetrics(const Run& run)
+{
+    const std::string operation = mainOperation(run);
+    std::vector<std::string> names{run.lead().governingMetric};
+    for (const char* statistic : {".p99", ".throughput", ".iops"}) {
+        if (names.size() < 3 && names.front() != operation + statistic) {
+            names.push_back(operation + statistic);
+        }
+    }
+    std::vector<Metric> metrics;
+    for (const std::string& name : names) {
+        if (const std::optional<Metric> metric = Metric::named(name)) {
+            metrics.push_back(*metric);
+        }
+    }
+    return metrics;
+}
+
+std::string ratioText(double ratio)
+{
+    if (ratio < 0.1) {
+        return fmt::format("{:.2g}", ratio);
+    }
+    const int decimals = ratio < 10 ? 2 : 1;
+    return fmt::format("{:.{}f}", ratio, ratio < 100 ? decimals : 0);
+}
+
+std::string describe(const Contrast& contrast)
+{
+    const std::optional<Estimate>& estimate = contrast.difference ? contrast.difference : contrast.ratio;
+    if (!estimate) {
+        return "no ratio";
+    }
+    if (!estimate->bounds) {
+        return "one repeat: unclear";
+    }
+    if (contrast.verdict == Verdict::Unclear) {
+        return "no clear difference";
+    }
+    const auto [low, high] = *estimate->bounds;
+    if (contrast.difference) {
+        return fmt::format("{:+.1f} points ({:.1f} to {:.1f})", estimate->value, low, high);
+    }
+    return fmt::format("{}× ({}–{})", ratioText(estimate->value), ratioText(low), ratioText(high));
+}
+
+Figure makeFigure(const Metric& metric, const Standing& standing, const Standing* baseline)
+{
+    Figure figure{.label = metric.label(),
+                  .value = metric.text(standing.pooled),
+                  .fewSamples = metric.hasFewSamples(standing.pooled),
+                  .worstNode = standing.worstNodeText(metric)};
+    if (baseline == &standing) {
+        figure.comparison = "baseline";
+    } else if (baseline != nullptr && standing.run().counts()) {
+        const Contrast against = contrast(metric, *baseline, standing);
+        figure.comparison = describe(against);
+        figure.verdict = against.verdict;
+    }
+    return figure;
+}
+
+std::string basisOf(const Standing& standing)
+{
+    const Run& run = standing.run();
+    if (run.counts()) {
+        return plural(standing.repeats.size(), "repeat");
+    }
+    return fmt::format("{} {} {}", nameOf(run.state), run.state == RunState::Running ? "for" : "after",
+                       formatClock(standing.pooled.length));
+}
+
+} // namespace
+
+std::string mainOperation(const Run& run)
+{
+    return run.lead().governingMetric.starts_with("write.") ? "write" : "read";
+}
+
+Card makeCard(const Standing& standing, std::size_t place, const Standing* baseline)
+{
+    const Run& run = standing.run();
+    Card card{.candidate = place,
+              .name = run.candidate,
+              .simulated = run.simulated(),
+              .basis = basisOf(standing),
+              .complete = run.counts()};
+    // A run that has only begun has few samples, which is no news.
+    if (run.state != RunState::Running) {
+        card.caveats = standing.caveats();
+    }
+    if (!run.error.empty()) {
+        card.caveats.insert(card.caveats.begin(), {"failed", run.error});
+    }
+    for (const Metric& metric : cardMetrics(run)) {
+        card.figures.push_back(makeFigure(metric, standing, baseline));
+    }
+    return card;
+}
+
+} // namespace fg

@@ -1,0 +1,85 @@
+#include "core/query/lines.h"
+
+#include "core/query/cards.h"
+
+#include <array>
+#include <cmath>
+
+namespace fg {
+namespace {
+
+constexpr std::array plottedPercentiles{50.0, 60.0, 70.0, 75.0, 80.0, 85.0,  90.0, 93.0,  95.0,  97.0,  98.0,   98.5,
+                                        99.0, 99.3, 99.5, 99.7, 99.8, 99.85, 99.9, 99.95, 99.97, 99.99, 99.995, 99.999};
+
+/// While storage is frozen nothing completes, and the age of what waits is all that is known of the tail.
+double tailOf(const std::string& operation, const Interval& tick)
+{
+    const auto waiting = static_cast<double>(tick.flow.oldest.count());
+    const bool frozen = !tick.flow.firstCompletion && waiting > 0;
+    return valueOf(operation + ".p99", tick).value_or(frozen ? waiting : NAN);
+}
+
+std::map<std::int64_t, Interval> mergeRepeats(const Snapshot& snapshot, std::span<const Run* const> runs)
+{
+    std::map<std::int64_t, Interval> ticks;
+    for (const Run* run : runs) {
+        // A plan's interval can change between repeats, and only ticks of one length line up.
+        if (run->lead().timeline.interval == runs.back()->lead().timeline.interval) {
+            for (const Interval& tick : snapshot.store.ticks(run->id, 0)) {
+                ticks[tick.tick].append(tick);
+            }
+        }
+    }
+    return ticks;
+}
+
+std::vector<Point> byPercentile(const Histogram& latency)
+{
+    std::vector<Point> points;
+    for (const double percent : plottedPercentiles) {
+        const std::optional<Duration> value = latency.percentile(percent);
+        if (value && latency.samplesBeyond(percent) >= enoughSamplesBeyond) {
+            points.push_back({percent, static_cast<double>(value->count())});
+        }
+    }
+    return points;
+}
+
+} // namespace
+
+Plots plotsFor(const Run& run, bool withWarmup)
+{
+    const Timeline& timeline = run.lead().timeline;
+    return {.operation = mainOperation(run),
+            .from = withWarmup ? -toSeconds(timeline.warmup) : 0,
+            .to = toSeconds(timeline.duration)};
+}
+
+void addLines(Plots& plots, const Snapshot& snapshot, std::span<const Run* const> runs)
+{
+    const Run& last = *runs.back();
+    const Series empty{.name = last.candidate + (last.simulated() ? " (simulated)" : ""),
+                       .candidate = snapshot.placeOf(last.candidate)};
+    Series& p99 = plots.p99.emplace_back(empty);
+    Series& throughput = plots.throughput.emplace_back(empty);
+    Series stall = empty;
+    for (const auto& [number, tick] : mergeRepeats(snapshot, runs)) {
+        if (number >= 0 || plots.from < 0) {
+            const double time = toSeconds(last.lead().timeline.endOf(number));
+            p99.points.push_back({time, tailOf(plots.operation, tick)});
+            throughput.points.push_back({time, valueOf(plots.operation + ".throughput", tick).value_or(NAN)});
+            stall.points.push_back({time, valueOf("gpu.stall", tick).value_or(NAN)});
+        }
+    }
+    if (gpuCount(last) > 0) {
+        plots.stall.push_back(std::move(stall));
+    }
+
+    Interval total;
+    for (const Run* run : runs) {
+        total.append(snapshot.store.merged(run->id, 0, std::nullopt, 0, snapshot.store.pooledEnd(run->id, 0)));
+    }
+    plots.percentiles.emplace_back(empty).points = byPercentile(total.ops[plots.operation].latency);
+}
+
+} // namespace fg

@@ -1,0 +1,57 @@
+#include "core/query/results.h"
+
+#include "core/query/snapshot.h"
+
+namespace fg {
+namespace {
+
+void addRows(const MatchedSet& set, const Standing& baseline, const Standing& other, std::vector<ComparisonRow>& rows)
+{
+    Interval both = baseline.pooled;
+    both.append(other.pooled);
+    for (const Metric& metric : Metric::allIn(both)) {
+        rows.push_back({.workload = set.workload,
+                        .scale = set.scale,
+                        .fingerprint = set.sample().fingerprint,
+                        .metric = metric.name(),
+                        .baseline = baseline.run().candidate,
+                        .candidate = other.run().candidate,
+                        .baselineValue = metric.of(baseline.pooled),
+                        .value = metric.of(other.pooled),
+                        .contrast = contrast(metric, baseline, other),
+                        .fewSamples = metric.hasFewSamples(baseline.pooled) || metric.hasFewSamples(other.pooled),
+                        .simulated = baseline.run().simulated() || other.run().simulated()});
+    }
+}
+
+} // namespace
+
+std::vector<Result> readResults(const std::filesystem::path& evaluation)
+{
+    const Snapshot snapshot(evaluation);
+    std::vector<Result> results;
+    results.reserve(snapshot.runs.size());
+    for (const Run& run : snapshot.runs) {
+        results.push_back(snapshot.resultOf(run));
+    }
+    return results;
+}
+
+Comparison readComparison(const std::filesystem::path& evaluation, const std::optional<std::string>& baseline)
+{
+    const Snapshot snapshot(evaluation);
+    snapshot.requireCandidate(baseline);
+    Comparison comparison{.unmatched = findUnmatched(snapshot.sets)};
+    for (const MatchedSet& set : snapshot.sets) {
+        const std::vector<Standing> standings = snapshot.standingsIn(set);
+        const Standing* base = baselineAmong(standings, baseline);
+        for (const Standing& other : standings) {
+            if (base != nullptr && &other != base && other.run().counts()) {
+                addRows(set, *base, other, comparison.rows);
+            }
+        }
+    }
+    return comparison;
+}
+
+} // namespace fg

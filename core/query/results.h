@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/analysis/matching.h"
+#include "core/analysis/standing.h"
+
+#include <filesystem>
+
+namespace fg {
+
+/// Every run with its totals, excluded ones too. Throws BadInput or Error.
+std::vector<Result> readResults(const std::filesystem::path& evaluation);
+
+struct ComparisonRow {
+    std::string workload;
+    std::string scale;
+    std::string fingerprint;
+    std::string metric;
+    std::string baseline;
+    std::string candidate;
+    /// Pooled over nodes and repeats.
+    std::optional<double> baselineValue;
+    std::optional<double> value;
+    Contrast contrast;
+    bool fewSamples = false;
+    bool simulated = false;
+};
+
+struct Comparison {
+    std::vector<ComparisonRow> rows;
+    std::vector<Unmatched> unmatched;
+};
+
+/// Every metric of every candidate against the baseline, wherever both have complete, matched runs. Without a name,
+/// the baseline of each set is its first such candidate. Throws BadInput for a name that the evaluation lacks.
+Comparison readComparison(const std::filesystem::path& evaluation, const std::optional<std::string>& baseline);
+
+} // namespace fg

@@ -1,0 +1,62 @@
+#include "core/query/snapshot.h"
+
+#include "core/measure/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace fg {
+
+Snapshot::Snapshot(const std::filesystem::path& evaluation)
+    : store(evaluation), candidates(store.candidates()), runs(store.runs()), sets(matchRuns(runs, candidates))
+{
+}
+
+std::size_t Snapshot::placeOf(const std::string& candidate) const
+{
+    return static_cast<std::size_t>(std::ranges::find(candidates, candidate) - candidates.begin());
+}
+
+Result Snapshot::resultOf(const Run& run) const
+{
+    const std::int64_t end = store.pooledEnd(run.id, 0);
+    Result result{.run = run, .pooled = store.merged(run.id, 0, std::nullopt, 0, end)};
+    for (std::size_t node = 0; node < run.nodes.size(); ++node) {
+        result.nodes.push_back(store.merged(run.id, 0, node, 0, end));
+    }
+    return result;
+}
+
+std::vector<Standing> Snapshot::standingsIn(const MatchedSet& set) const
+{
+    std::vector<Standing> standings;
+    for (const Entry& entry : set.entries) {
+        std::vector<Result> repeats;
+        repeats.reserve(entry.runs.size());
+        for (const Run* run : entry.runs) {
+            repeats.push_back(resultOf(*run));
+        }
+        standings.emplace_back(std::move(repeats));
+    }
+    return standings;
+}
+
+void Snapshot::requireCandidate(const std::optional<std::string>& name) const
+{
+    if (name && placeOf(*name) == candidates.size()) {
+        throw BadInput(
+            fmt::format("cannot use {} as the baseline: the evaluation has no such candidate. Name one of: {}.",
+                        quote(*name), join(candidates, ", ")));
+    }
+}
+
+const Standing* baselineAmong(std::span<const Standing> standings, const std::optional<std::string>& name)
+{
+    const auto found = std::ranges::find_if(standings, [&](const Standing& standing) {
+        return standing.run().counts() && (!name || standing.run().candidate == *name);
+    });
+    return found == standings.end() ? nullptr : &*found;
+}
+
+} // namespace fg

@@ -1,0 +1,146 @@
+#include "core/query/views.h"
+
+#include "core/measure/text.h"
+#include "core/query/cards.h"
+#include "core/query/lines.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace fg {
+namespace {
+
+Choice choiceOf(const MatchedSet& set)
+{
+    return {.key = set.key,
+            .workload = set.variant.empty() ? set.workload : fmt::format("{} ({})", set.workload, set.variant),
+            .scale = set.scale,
+            .nodes = set.sample().nodes.size()};
+}
+
+void describeMatch(const Snapshot& snapshot, const MatchedSet& set, CompareView& view)
+{
+    std::vector<std::size_t> repeats;
+    bool sameNodes = true;
+    for (const Entry& entry : set.entries) {
+        if (entry.counts()) {
+            repeats.push_back(entry.runs.size());
+        }
+        sameNodes = sameNodes && entry.runs.front()->hosts() == set.sample().hosts();
+    }
+    for (const Unmatched& unmatched : findUnmatched(snapshot.sets)) {
+        std::vector<std::string> absent = unmatched.candidates;
+        std::erase_if(absent, [&](const std::string& name) { return set.entryOf(name) != nullptr; });
+        if (unmatched.workload == set.workload && unmatched.scale == set.scale && !absent.empty()) {
+            view.match = fmt::format("Not matched: {} ran with another {}", join(absent, ", "),
+                                     join(unmatched.differences, ", "));
+            return;
+        }
+    }
+    view.matched = repeats.size() >= 2;
+    if (!view.matched) {
+        view.match = repeats.empty() ? "No complete run" : "Only one candidate has complete runs";
+        return;
+    }
+    const std::string cache = set.sample().lead().setting("cache");
+    const auto [least, most] = std::ranges::minmax(repeats);
+    view.match =
+        fmt::format("Matched{} · {} · {}", sameNodes ? "" : ", on different nodes",
+                    cache == "direct" ? "direct I/O" : cache + " cache",
+                    least == most ? plural(most, "repeat") + " each" : fmt::format("{} to {} repeats", least, most));
+}
+
+CompareView viewOf(const Snapshot& snapshot, const MatchedSet& set, const std::optional<std::string>& baselineName)
+{
+    const std::vector<Standing> standings = snapshot.standingsIn(set);
+    const bool several = std::ranges::count_if(set.entries, &Entry::counts) > 1;
+    const Standing* baseline = several ? baselineAmong(standings, baselineName) : nullptr;
+    CompareView view{.finding = finding(standings), .cacheNote = cacheNote(set.sample())};
+    if (std::ranges::any_of(standings, [](const Standing& standing) { return standing.run().simulated(); })) {
+        view.finding.insert(0, "Simulated: ");
+    }
+    describeMatch(snapshot, set, view);
+    for (const Standing& standing : standings) {
+        view.cards.push_back(makeCard(standing, snapshot.placeOf(standing.run().candidate), baseline));
+    }
+    return view;
+}
+
+} // namespace
+
+Contents readContents(const std::filesystem::path& evaluation)
+{
+    const Snapshot snapshot(evaluation);
+    Contents contents{.title = snapshot.store.title()};
+    for (const std::string& name : snapshot.candidates) {
+        contents.candidates.push_back({.name = name});
+    }
+    for (const Run& run : snapshot.runs) {
+        CandidateEntry& entry = contents.candidates.at(snapshot.placeOf(run.candidate));
+        entry.fileSystem = run.nodes.front().fact(fact::mountType);
+        entry.simulated = entry.fileSystem == simulatedMountType;
+    }
+    for (const MatchedSet& set : snapshot.sets) {
+        contents.choices.push_back(choiceOf(set));
+    }
+    return contents;
+}
+
+CompareView readCompareView(const std::filesystem::path& evaluation, const std::string& choiceKey)
+{
+    const Snapshot snapshot(evaluation);
+    const auto set = std::ranges::find(snapshot.sets, choiceKey, &MatchedSet::key);
+    if (set == snapshot.sets.end()) {
+        throw Error(
+            fmt::format("cannot find these runs in {}: the file has changed. Open it again.", evaluation.string()));
+    }
+    CompareView view = viewOf(snapshot, *set, std::nullopt);
+    view.plots = plotsFor(set->sample(), false);
+    for (const Entry& entry : set->entries) {
+        addLines(view.plots, snapshot, entry.runs);
+    }
+    return view;
+}
+
+std::vector<ChoiceView> readAllCards(const std::filesystem::path& evaluation,
+                                     const std::optional<std::string>& baseline)
+{
+    const Snapshot snapshot(evaluation);
+    snapshot.requireCandidate(baseline);
+    std::vector<ChoiceView> views;
+    views.reserve(snapshot.sets.size());
+    for (const MatchedSet& set : snapshot.sets) {
+        views.push_back({choiceOf(set), viewOf(snapshot, set, baseline)});
+    }
+    return views;
+}
+
+LiveView readLiveView(const std::filesystem::path& evaluation, RunId run)
+{
+    const Snapshot snapshot(evaluation);
+    const auto own = std::ranges::find(snapshot.runs, run, &Run::id);
+    if (own == snapshot.runs.end()) {
+        throw Error(
+            fmt::format("cannot find run {} in {}: the file has changed. Open it again.", run, evaluation.string()));
+    }
+    LiveView view{.title = fmt::format("{} · {} · repeat {}", own->lead().workload, own->scale, own->repeat),
+                  .card = makeCard(Standing({snapshot.resultOf(*own)}), snapshot.placeOf(own->candidate), nullptr),
+                  .plots = plotsFor(*own, true)};
+    for (const MatchedSet& set : snapshot.sets) {
+        if (set.sample().fingerprint != own->fingerprint || set.scale != own->scale ||
+            set.workload != own->lead().workload || set.sample().nodes.size() != own->nodes.size()) {
+            continue;
+        }
+        for (const Entry& entry : set.entries) {
+            const auto rival = std::ranges::find(entry.runs, own->repeat, &Run::repeat);
+            if (entry.candidate != own->candidate && entry.counts() && rival != entry.runs.end()) {
+                addLines(view.plots, snapshot, {rival, 1});
+            }
+        }
+    }
+    addLines(view.plots, snapshot, std::array{&*own});
+    return view;
+}
+
+} // namespace fg

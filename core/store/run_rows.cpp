@@ -1,0 +1,117 @@
+#include "core/store/run_rows.h"
+
+namespace fg {
+namespace {
+
+void insertStream(Database& database, RunId run, std::size_t index, const Stream& stream)
+{
+    const Timeline& timeline = stream.timeline;
+    database.run("INSERT INTO stream VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", run, index, stream.workload, stream.kind,
+                 stream.governingMetric, stream.path, timeline.warmup, timeline.duration, timeline.interval);
+    for (const auto& [name, value] : stream.settings) {
+        database.run("INSERT INTO setting VALUES (?, ?, ?, ?)", run, index, name, value);
+    }
+}
+
+void insertNode(Database& database, RunId run, std::size_t index, const RunNode& node)
+{
+    database.run("INSERT INTO node VALUES (?, ?, ?, ?)", run, index, node.host, node.rack);
+    for (const auto& [name, value] : node.facts) {
+        database.run("INSERT INTO fact VALUES (?, ?, ?, ?)", run, index, name, value);
+    }
+}
+
+Facts readPairs(Query rows)
+{
+    Facts pairs;
+    while (rows.next()) {
+        pairs[rows.text(0)] = rows.text(1);
+    }
+    return pairs;
+}
+
+std::vector<Stream> selectStreams(Database& database, RunId run)
+{
+    std::vector<Stream> streams;
+    Query row = database.query("SELECT workload, kind, governing_metric, path, warmup_ns, duration_ns, interval_ns "
+                               "FROM stream WHERE run = ? ORDER BY stream",
+                               run);
+    while (row.next()) {
+        const Timeline timeline{Duration(row.number(4)), Duration(row.number(5)), Duration(row.number(6))};
+        const auto within = [](Duration time, Duration least) { return time >= least && time <= 24h * 365; };
+        if (!within(timeline.warmup, 0s) || !within(timeline.duration, 1ms) || !within(timeline.interval, 1ms)) {
+            database.damaged("a run's times are out of range");
+        }
+        streams.push_back({.workload = row.text(0),
+                           .kind = row.text(1),
+                           .settings = readPairs(database.query(
+                               "SELECT name, value FROM setting WHERE run = ? AND stream = ?", run, streams.size())),
+                           .governingMetric = row.text(2),
+                           .path = row.text(3),
+                           .timeline = timeline});
+    }
+    return streams;
+}
+
+std::vector<RunNode> selectNodes(Database& database, RunId run)
+{
+    std::vector<RunNode> nodes;
+    Query row = database.query("SELECT host, rack FROM node WHERE run = ? ORDER BY node", run);
+    while (row.next()) {
+        nodes.push_back(
+            {row.text(0), row.text(1),
+             readPairs(database.query("SELECT name, value FROM fact WHERE run = ? AND node = ?", run, nodes.size()))});
+    }
+    return nodes;
+}
+
+} // namespace
+
+RunId insertRun(Database& database, const Run& run, std::int64_t plan)
+{
+    const RunId id =
+        database.number("INSERT INTO run VALUES (NULL, ?, ?, (SELECT id FROM candidate WHERE name = ?), ?, ?, "
+                        "?, ?, ?, ?, ?) RETURNING id",
+                        run.uuid, plan, run.candidate, run.scale, run.repeat, run.source, nameOf(run.state), run.error,
+                        run.fingerprint, run.startedAt);
+    for (std::size_t index = 0; index < run.streams.size(); ++index) {
+        insertStream(database, id, index, run.streams[index]);
+    }
+    for (std::size_t index = 0; index < run.nodes.size(); ++index) {
+        insertNode(database, id, index, run.nodes[index]);
+    }
+    return id;
+}
+
+std::vector<Run> selectRuns(Database& database)
+{
+    std::vector<Run> runs;
+    Query row =
+        database.query("SELECT run.id, uuid, name, scale, repeat, source, state, error, fingerprint, started_at, "
+                       "reason FROM run LEFT JOIN candidate ON candidate.id = run.candidate "
+                       "LEFT JOIN exclusion ON exclusion.run = run.id ORDER BY run.id");
+    while (row.next()) {
+        const RunId id = row.number(0);
+        const std::optional<RunState> state = runStateNamed(row.bytes(6));
+        Run run{.id = id,
+                .uuid = row.text(1),
+                .candidate = row.text(2),
+                .scale = row.text(3),
+                .repeat = static_cast<int>(row.number(4)),
+                .source = row.text(5),
+                .state = state.value_or(RunState::Failed),
+                .error = row.text(7),
+                .fingerprint = row.text(8),
+                .startedAt = row.text(9),
+                .streams = selectStreams(database, id),
+                .nodes = selectNodes(database, id),
+                .exclusion = row.isNull(10) ? std::nullopt : std::optional(row.text(10))};
+        if (!state || row.isNull(2) || run.streams.empty() || run.nodes.empty()) {
+            database.damaged("a part of run " + std::to_string(id) + " is missing");
+        }
+        runs.push_back(std::move(run));
+    }
+    return runs;
+}
+
+} // namespace fg

@@ -1,0 +1,134 @@
+#include "core/store/schema.h"
+
+#include "core/measure/error.h"
+
+#include <fmt/core.h>
+
+namespace fg {
+namespace {
+
+constexpr std::int64_t applicationId = 0x46474155; // "FGAU"
+
+// Each entry takes a file from the version of its index to the next. docs/store.md describes the result.
+constexpr std::array migrations{R"sql(
+CREATE TABLE evaluation (uuid TEXT NOT NULL, title TEXT NOT NULL);
+CREATE TABLE plan (id INTEGER PRIMARY KEY, text TEXT NOT NULL UNIQUE);
+CREATE TABLE candidate (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
+CREATE TABLE run (
+    id INTEGER PRIMARY KEY,
+    uuid TEXT NOT NULL UNIQUE,
+    plan INTEGER REFERENCES plan,
+    candidate INTEGER NOT NULL REFERENCES candidate,
+    scale TEXT NOT NULL,
+    repeat INTEGER NOT NULL,
+    source TEXT NOT NULL,
+    state TEXT NOT NULL,
+    error TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    started_at TEXT NOT NULL
+);
+CREATE TABLE exclusion (run INTEGER PRIMARY KEY REFERENCES run, reason TEXT NOT NULL);
+CREATE TABLE stream (
+    run INTEGER REFERENCES run, stream INTEGER,
+    workload TEXT NOT NULL, kind TEXT NOT NULL, governing_metric TEXT NOT NULL, path TEXT NOT NULL,
+    warmup_ns INTEGER NOT NULL, duration_ns INTEGER NOT NULL, interval_ns INTEGER NOT NULL,
+    PRIMARY KEY (run, stream)
+) WITHOUT ROWID;
+CREATE TABLE setting (
+    run INTEGER REFERENCES run, stream INTEGER, name TEXT, value TEXT NOT NULL,
+    PRIMARY KEY (run, stream, name)
+) WITHOUT ROWID;
+CREATE TABLE node (
+    run INTEGER REFERENCES run, node INTEGER, host TEXT NOT NULL, rack TEXT NOT NULL,
+    PRIMARY KEY (run, node)
+) WITHOUT ROWID;
+CREATE TABLE fact (
+    run INTEGER REFERENCES run, node INTEGER, name TEXT, value TEXT NOT NULL,
+    PRIMARY KEY (run, node, name)
+) WITHOUT ROWID;
+CREATE TABLE interval (
+    run INTEGER REFERENCES run, stream INTEGER, span INTEGER, node INTEGER, tick INTEGER,
+    ticks INTEGER NOT NULL, length_ns INTEGER NOT NULL, in_flight INTEGER NOT NULL, oldest_ns INTEGER NOT NULL,
+    first_completion_ns INTEGER, last_completion_ns INTEGER, longest_gap_ns INTEGER NOT NULL,
+    PRIMARY KEY (run, stream, span, node, tick)
+) WITHOUT ROWID;
+CREATE TABLE series (
+    run INTEGER NOT NULL REFERENCES run, stream INTEGER NOT NULL, span INTEGER NOT NULL, node INTEGER NOT NULL,
+    tick INTEGER NOT NULL, name TEXT NOT NULL,
+    count INTEGER NOT NULL, bytes INTEGER NOT NULL, errors INTEGER NOT NULL, unfinished INTEGER NOT NULL,
+    mean_ns INTEGER, max_ns INTEGER, histograms BLOB NOT NULL,
+    UNIQUE (run, stream, span, node, tick, name)
+);
+CREATE TABLE counter (
+    run INTEGER REFERENCES run, stream INTEGER, span INTEGER, node INTEGER, tick INTEGER, name TEXT,
+    amount INTEGER NOT NULL,
+    PRIMARY KEY (run, stream, span, node, tick, name)
+) WITHOUT ROWID;
+
+CREATE VIEW runs AS
+SELECT run.id AS run, candidate.name AS candidate, workload, kind, scale,
+       (SELECT count(*) FROM node WHERE node.run = run.id) AS nodes, repeat, state, error, started_at, fingerprint,
+       exclusion.reason AS excluded,
+       EXISTS (SELECT 1 FROM fact WHERE fact.run = run.id AND (name, value) IN
+               (VALUES ('mount.type', 'fuse.feedgauge-simulated'), ('engine', 'null'))) AS simulated,
+       (SELECT total(length_ns) / 1e9 FROM interval
+        WHERE interval.run = run.id AND stream = 0 AND span = 1 AND node = -1 AND tick >= 0) AS seconds
+FROM run JOIN candidate ON candidate.id = run.candidate
+         LEFT JOIN stream ON stream.run = run.id AND stream.stream = 0
+         LEFT JOIN exclusion ON exclusion.run = run.id;
+CREATE VIEW ticks AS
+SELECT run, stream, host, tick, length_ns / 1e9 AS seconds, name AS operation, coalesce(count, 0) AS count,
+       coalesce(bytes, 0) AS bytes, coalesce(errors, 0) AS errors, mean_ns, max_ns, in_flight, oldest_ns
+FROM interval JOIN node USING (run, node) LEFT JOIN series USING (run, stream, span, node, tick)
+WHERE span = 1;
+CREATE VIEW totals AS
+SELECT run, candidate, workload, scale, repeat, state, simulated, name AS operation, sum(count) AS count,
+       sum(bytes) AS bytes, sum(errors) AS errors, sum(count) / seconds AS iops, sum(bytes) / seconds AS bytes_per_s,
+       max(max_ns) AS max_ns
+FROM runs JOIN series USING (run)
+WHERE stream = 0 AND span = 1 AND node = -1 AND tick >= 0
+GROUP BY run, name;
+CREATE VIEW emulated_stall AS
+SELECT run, candidate, workload, scale, repeat, state, simulated,
+       100 * total(amount * (name = 'gpu.stall_ns')) / total(amount) AS stall_percent
+FROM runs JOIN counter USING (run)
+WHERE span = 1 AND node = -1 AND tick >= 0 AND name IN ('gpu.stall_ns', 'gpu.busy_ns')
+GROUP BY run;
+)sql"};
+
+constexpr auto currentVersion = static_cast<std::int64_t>(migrations.size());
+
+std::int64_t checkedVersion(Database& database)
+{
+    const std::int64_t version = database.number("PRAGMA user_version");
+    if (database.number("PRAGMA application_id") != applicationId || version < 1) {
+        throw BadInput(fmt::format("cannot use {}: it is not a feedgauge evaluation. Name a file that `feedgauge run` "
+                                   "has written.",
+                                   database.file().string()));
+    }
+    if (version > currentVersion) {
+        throw BadInput(fmt::format("cannot use {}: it comes from a newer version of feedgauge (format {}; this one "
+                                   "reads up to {}). Upgrade feedgauge.",
+                                   database.file().string(), version, currentVersion));
+    }
+    return version;
+}
+
+} // namespace
+
+void requireReadable(Database& database)
+{
+    static_assert(currentVersion == 1, "readers need a way to see an older file through the migrations");
+    checkedVersion(database);
+}
+
+void bringUpToDate(Database& database)
+{
+    const bool empty = database.number("PRAGMA page_count") == 0;
+    for (std::int64_t version = empty ? 0 : checkedVersion(database); version < currentVersion; ++version) {
+        database.script(fmt::format("BEGIN; {} PRAGMA application_id = {}; PRAGMA user_version = {}; COMMIT",
+                                    migrations.at(static_cast<std::size_t>(version)), applicationId, version + 1));
+    }
+}
+
+} // namespace fg

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/store/sqlite.h"
+
+#include <array>
+
+namespace fg {
+
+/// Rows of all nodes together have this in place of a node's index.
+inline constexpr std::int64_t pooledNode = -1;
+/// Beside single ticks, the measured ticks are kept merged in aligned spans of these sizes.
+inline constexpr std::array<std::int64_t, 2> rollUpSpans{16, 256};
+
+/// Throws BadInput unless this version can read the file.
+void requireReadable(Database& database);
+/// Gives an empty file the schema, and migrates an older one. Throws BadInput for anything else, leaving it unchanged.
+void bringUpToDate(Database& database);
+
+} // namespace fg

@@ -1,0 +1,148 @@
+#include "core/store/series_rows.h"
+
+#include "core/measure/packing.h"
+
+#include <zstd.h>
+
+#include <algorithm>
+
+namespace fg {
+namespace {
+
+// The first byte of a blob says how the rest is held.
+constexpr char plain = 0;
+constexpr char compressed = 1;
+constexpr std::size_t largestUnpacked = 128 * kib;
+
+std::string packHistograms(const Tally& tally)
+{
+    Packer out;
+    tally.latency.pack(out);
+    tally.service.pack(out);
+    const std::string& bytes = out.bytes();
+    thread_local const std::unique_ptr<ZSTD_CCtx, std::size_t (*)(ZSTD_CCtx*)> context(ZSTD_createCCtx(),
+                                                                                       ZSTD_freeCCtx);
+    // With no more room than the plain form takes, compression fails exactly when it does not pay.
+    std::string blob(1 + bytes.size(), compressed);
+    const std::size_t size = ZSTD_compressCCtx(context.get(), &blob[1], bytes.size(), bytes.data(), bytes.size(), 1);
+    return ZSTD_isError(size) != 0 ? plain + bytes : blob.substr(0, 1 + size);
+}
+
+std::string expand(std::string_view blob)
+{
+    if (blob.starts_with(plain)) {
+        return std::string(blob.substr(1));
+    }
+    if (blob.starts_with(compressed)) {
+        blob.remove_prefix(1);
+        thread_local const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(),
+                                                                                           ZSTD_freeDCtx);
+        const std::uint64_t claimed = ZSTD_getFrameContentSize(blob.data(), blob.size());
+        std::string bytes(std::min<std::uint64_t>(claimed, largestUnpacked), '\0');
+        if (ZSTD_decompressDCtx(context.get(), bytes.data(), bytes.size(), blob.data(), blob.size()) == bytes.size()) {
+            return bytes;
+        }
+    }
+    throw Error("a histogram cannot be unpacked");
+}
+
+std::uint64_t amountAt(const Query& row, int column)
+{
+    const std::int64_t amount = row.number(column);
+    if (amount < 0) {
+        throw Error("an amount is negative");
+    }
+    return static_cast<std::uint64_t>(amount);
+}
+
+Duration timeAt(const Query& row, int column)
+{
+    return std::clamp<Duration>(Duration(row.number(column)), -24h * 365, 24h * 365);
+}
+
+Tally tallyAt(const Query& row)
+{
+    Tally tally{amountAt(row, 2), amountAt(row, 3), amountAt(row, 4), amountAt(row, 5)};
+    const std::string bytes = expand(row.bytes(6));
+    Unpacker in(bytes);
+    tally.latency = Histogram::unpack(in);
+    tally.service = Histogram::unpack(in);
+    in.expectEnd();
+    if (tally.latency.count() != tally.count + tally.unfinished) {
+        throw Error("a histogram contradicts its count");
+    }
+    return tally;
+}
+
+IntervalRow intervalAt(const Query& row, std::uint32_t stream)
+{
+    Interval interval{.stream = stream, .tick = row.number(0), .length = timeAt(row, 2)};
+    interval.flow = {.inFlight = amountAt(row, 3), .oldest = timeAt(row, 4), .longestGap = timeAt(row, 7)};
+    if (!row.isNull(5) && !row.isNull(6)) {
+        interval.flow.firstCompletion = timeAt(row, 5);
+        interval.flow.lastCompletion = timeAt(row, 6);
+    }
+    if (interval.length <= 0ns || row.number(1) < 1 || row.number(1) > INT32_MAX) {
+        throw Error("an interval has no length");
+    }
+    return {std::move(interval), row.number(1)};
+}
+
+Interval& startingAt(std::vector<IntervalRow>& rows, std::int64_t tick)
+{
+    const auto found =
+        std::ranges::lower_bound(rows, tick, {}, [](const IntervalRow& row) { return row.interval.tick; });
+    if (found == rows.end() || found->interval.tick != tick) {
+        throw Error("a series has no interval");
+    }
+    return found->interval;
+}
+
+} // namespace
+
+void insertInterval(Database& database, const SeriesKey& key, const IntervalRow& row)
+{
+    const Interval& interval = row.interval;
+    const Flow& flow = interval.flow;
+    const auto insert = [&](const char* sql, const auto&... values) {
+        database.run(sql, key.run, key.stream, key.span, key.node, interval.tick, values...);
+    };
+    insert("INSERT INTO interval VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row.ticks, interval.length,
+           flow.inFlight, flow.oldest, flow.firstCompletion, flow.lastCompletion, flow.longestGap);
+    for (const auto& [name, tally] : interval.ops) {
+        const Histogram& latency = tally.latency;
+        insert("INSERT INTO series VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", name, tally.count, tally.bytes,
+               tally.errors, tally.unfinished, latency.mean(), latency.percentile(100), Blob{packHistograms(tally)});
+    }
+    for (const auto& [name, amount] : interval.counters) {
+        insert("INSERT INTO counter VALUES (?, ?, ?, ?, ?, ?, ?)", name, amount);
+    }
+}
+
+std::vector<IntervalRow> selectIntervals(Database& database, const SeriesKey& key, std::int64_t from, std::int64_t to)
+{
+    const auto forEach = [&](const char* sql, const auto& take) {
+        Query row = database.query(sql, key.run, key.stream, key.span, key.node, from, to);
+        while (row.next()) {
+            try {
+                take(row);
+            } catch (const Error& error) {
+                database.damaged(error.what());
+            }
+        }
+    };
+    std::vector<IntervalRow> rows;
+    forEach(
+        "SELECT tick, ticks, length_ns, in_flight, oldest_ns, first_completion_ns, last_completion_ns, longest_gap_ns "
+        "FROM interval WHERE run = ? AND stream = ? AND span = ? AND node = ? AND tick >= ? AND tick < ? ORDER BY tick",
+        [&](const Query& row) { rows.push_back(intervalAt(row, key.stream)); });
+    forEach("SELECT tick, name, count, bytes, errors, unfinished, histograms "
+            "FROM series WHERE run = ? AND stream = ? AND span = ? AND node = ? AND tick >= ? AND tick < ?",
+            [&](const Query& row) { startingAt(rows, row.number(0)).ops[row.text(1)] = tallyAt(row); });
+    forEach("SELECT tick, name, amount "
+            "FROM counter WHERE run = ? AND stream = ? AND span = ? AND node = ? AND tick >= ? AND tick < ?",
+            [&](const Query& row) { startingAt(rows, row.number(0)).counters[row.text(1)] = amountAt(row, 2); });
+    return rows;
+}
+
+} // namespace fg

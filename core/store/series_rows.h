@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/record/run.h"
+#include "core/store/sqlite.h"
+
+namespace fg {
+
+/// Which line of intervals: one node's or the pool's, in single ticks or in roll-ups.
+struct SeriesKey {
+    RunId run = 0;
+    std::uint32_t stream = 0;
+    std::int64_t span = 1;
+    std::int64_t node = 0;
+};
+
+struct IntervalRow {
+    Interval interval;
+    /// How many ticks it holds. A run's last roll-up can hold fewer than its span.
+    std::int64_t ticks = 1;
+};
+
+void insertInterval(Database& database, const SeriesKey& key, const IntervalRow& row);
+/// The rows that start in [from, to), in order.
+std::vector<IntervalRow> selectIntervals(Database& database, const SeriesKey& key, std::int64_t from, std::int64_t to);
+
+} // namespace fg

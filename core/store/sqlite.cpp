@@ -1,0 +1,167 @@
+#include "core/store/sqlite.h"
+
+#include "core/measure/error.h"
+#include "core/measure/text.h"
+
+#include <fmt/core.h>
+#include <sqlite3.h>
+
+#include <utility>
+
+namespace fg {
+namespace {
+
+constexpr int busyLimitMilliseconds = 10'000;
+constexpr int largestValue = 16 * mib;
+
+std::string uriOf(const std::filesystem::path& file, Database::Mode mode)
+{
+    const std::string path = std::filesystem::absolute(file).string();
+    return "file://" + replaceAll(replaceAll(replaceAll(path, "%", "%25"), "?", "%3f"), "#", "%23") +
+           (mode == Database::Mode::ReadUnchanging ? "?immutable=1" : "");
+}
+
+} // namespace
+
+Query::Query(Query&& other) noexcept
+    : database_(other.database_), statement_(std::exchange(other.statement_, nullptr)), bound_(other.bound_)
+{
+}
+
+Query::~Query()
+{
+    if (statement_ != nullptr) {
+        sqlite3_reset(statement_);
+        sqlite3_clear_bindings(statement_);
+    }
+}
+
+void Query::bind(std::int64_t value)
+{
+    sqlite3_bind_int64(statement_, ++bound_, value);
+}
+
+void Query::bind(std::string_view value)
+{
+    const char* data = value.empty() ? "" : value.data();
+    if (sqlite3_bind_text64(statement_, ++bound_, data, value.size(), SQLITE_TRANSIENT, SQLITE_UTF8) != SQLITE_OK) {
+        database_.fail();
+    }
+}
+
+void Query::bind(Blob value)
+{
+    if (sqlite3_bind_blob64(statement_, ++bound_, value.bytes.data(), value.bytes.size(), SQLITE_TRANSIENT) !=
+        SQLITE_OK) {
+        database_.fail();
+    }
+}
+
+bool Query::next()
+{
+    const int status = sqlite3_step(statement_);
+    if (status != SQLITE_ROW && status != SQLITE_DONE) {
+        database_.fail();
+    }
+    return status == SQLITE_ROW;
+}
+
+bool Query::isNull(int column) const
+{
+    return sqlite3_column_type(statement_, column) == SQLITE_NULL;
+}
+
+std::int64_t Query::number(int column) const
+{
+    return sqlite3_column_int64(statement_, column);
+}
+
+std::string_view Query::bytes(int column) const
+{
+    const auto* data = static_cast<const char*>(sqlite3_column_blob(statement_, column));
+    return {data, static_cast<std::size_t>(sqlite3_column_bytes(statement_, column))};
+}
+
+std::string Query::text(int column) const
+{
+    return printable(bytes(column), 16 * kib);
+}
+
+Database::Database(const std::filesystem::path& file, Mode mode)
+    : file_(file), writes_(mode == Mode::Write), connection_(nullptr, sqlite3_close)
+{
+    sqlite3* connection = nullptr;
+    const int flags = SQLITE_OPEN_URI | (writes_ ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY);
+    const int status = sqlite3_open_v2(uriOf(file, mode).c_str(), &connection, flags, nullptr);
+    connection_.reset(connection);
+    if (status != SQLITE_OK) {
+        fail();
+    }
+    sqlite3_busy_timeout(connection, busyLimitMilliseconds);
+    sqlite3_limit(connection, SQLITE_LIMIT_LENGTH, largestValue);
+    // An evaluation may come from a stranger, and must not be able to run anything.
+    sqlite3_db_config(connection, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
+    for (const int feature :
+         {SQLITE_DBCONFIG_TRUSTED_SCHEMA, SQLITE_DBCONFIG_ENABLE_TRIGGER, SQLITE_DBCONFIG_ENABLE_VIEW}) {
+        sqlite3_db_config(connection, feature, 0, nullptr);
+    }
+}
+
+sqlite3_stmt* Database::prepare(const char* sql)
+{
+    auto found = statements_.find(sql);
+    if (found == statements_.end()) {
+        sqlite3_stmt* statement = nullptr;
+        if (sqlite3_prepare_v2(connection_.get(), sql, -1, &statement, nullptr) != SQLITE_OK) {
+            fail();
+        }
+        found = statements_.try_emplace(sql, statement, sqlite3_finalize).first;
+    }
+    return found->second.get();
+}
+
+bool Database::tryScript(const std::string& sql)
+{
+    return sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr) == SQLITE_OK;
+}
+
+void Database::script(const std::string& sql)
+{
+    if (!tryScript(sql)) {
+        fail();
+    }
+}
+
+void Database::damaged(std::string_view cause) const
+{
+    throw BadInput(fmt::format("cannot read {}: the evaluation is damaged ({}). Use an earlier copy of it.",
+                               file_.string(), printable(cause, 200)));
+}
+
+void Database::fail() const
+{
+    const std::string_view cause = sqlite3_errmsg(connection_.get());
+    const auto message = [&](std::string_view why, std::string_view nextStep) {
+        return fmt::format("cannot {} {}: {}. {}", writes_ ? "write" : "read", file_.string(), why, nextStep);
+    };
+    switch (sqlite3_errcode(connection_.get())) {
+    case SQLITE_NOTADB:
+        throw BadInput(message("it is not a feedgauge evaluation", "Name a file that `feedgauge run` has written."));
+    case SQLITE_CORRUPT:
+    case SQLITE_ERROR:
+    case SQLITE_TOOBIG:
+    case SQLITE_CONSTRAINT:
+        damaged(cause);
+    case SQLITE_FULL:
+        throw Error(message("the disk is full", "Free some space, then run the plan again to resume it."));
+    case SQLITE_BUSY:
+        throw Error(message("another program keeps it locked", "Close that program, then try again."));
+    case SQLITE_READONLY:
+    case SQLITE_CANTOPEN:
+        throw BadInput(message(cause, "Check the permissions of the file and of its folder, or work on a copy."));
+    default:
+        throw Error(message(cause, "Check the disk that holds it, then try again."));
+    }
+}
+
+} // namespace fg

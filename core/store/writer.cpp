@@ -1,0 +1,136 @@
+#include "core/store/writer.h"
+
+#include "core/measure/hash.h"
+#include "core/store/roll_ups.h"
+#include "core/store/run_rows.h"
+
+#include <fmt/core.h>
+#include <linux/magic.h>
+#include <sys/vfs.h>
+
+#include <algorithm>
+#include <thread>
+
+namespace fg {
+namespace {
+
+/// WAL needs memory shared between all who open the file, which only a local file system can promise.
+bool isOnLocalDisk(const std::filesystem::path& file)
+{
+    constexpr std::int64_t zfsMagic = 0x2fc12fc1;
+    constexpr auto local =
+        std::to_array<std::int64_t>({EXT4_SUPER_MAGIC, XFS_SUPER_MAGIC, BTRFS_SUPER_MAGIC, F2FS_SUPER_MAGIC,
+                                     TMPFS_MAGIC, OVERLAYFS_SUPER_MAGIC, zfsMagic});
+    struct statfs system{};
+    return statfs(file.c_str(), &system) == 0 && std::ranges::find(local, system.f_type) != local.end();
+}
+
+} // namespace
+
+StoreWriter::StoreWriter(const std::filesystem::path& file)
+    : lock_(file), database_(std::make_unique<Database>(file, Database::Mode::Write))
+{
+    bringUpToDate(*database_);
+    if (isOnLocalDisk(file)) {
+        // Each commit is copied into the file at once, so that after a crash the file is of use even without its log.
+        database_->script("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 1");
+    } else {
+        database_->script("PRAGMA journal_mode = DELETE");
+    }
+    begin();
+    database_->run("INSERT INTO evaluation SELECT ?, '' WHERE NOT EXISTS (SELECT 1 FROM evaluation)", randomUuid());
+    database_->run("UPDATE run SET state = ? WHERE state = ?", nameOf(RunState::Interrupted),
+                   nameOf(RunState::Running));
+    if (Query row = database_->query("SELECT uuid FROM evaluation"); row.next()) {
+        uuid_ = row.text(0);
+    }
+    commit();
+}
+
+StoreWriter::~StoreWriter()
+{
+    if (inTransaction_) {
+        database_->tryScript("ROLLBACK");
+    }
+    // This fails while a reader has the file open, and readers keep it only for a moment.
+    for (int attempt = 0; attempt < 100 && !database_->tryScript("PRAGMA journal_mode = DELETE"); ++attempt) {
+        std::this_thread::sleep_for(20ms);
+    }
+}
+
+std::vector<Run> StoreWriter::runs() const
+{
+    return selectRuns(*database_);
+}
+
+void StoreWriter::begin()
+{
+    if (!inTransaction_) {
+        database_->run("BEGIN IMMEDIATE");
+        inTransaction_ = true;
+    }
+}
+
+void StoreWriter::commit()
+{
+    if (inTransaction_) {
+        database_->run("COMMIT");
+        inTransaction_ = false;
+    }
+}
+
+void StoreWriter::adoptPlan(const std::string& title, const std::string& text, std::span<const std::string> candidates)
+{
+    begin();
+    database_->run("UPDATE evaluation SET title = ?", title);
+    database_->run("INSERT OR IGNORE INTO plan (text) VALUES (?)", text);
+    plan_ = database_->number("SELECT id FROM plan WHERE text = ?", text);
+    for (const std::string& name : candidates) {
+        database_->run("INSERT OR IGNORE INTO candidate (name) VALUES (?)", name);
+    }
+    commit();
+}
+
+RunId StoreWriter::beginRun(const Run& run)
+{
+    begin();
+    run_ = insertRun(*database_, run, plan_);
+    commit();
+    streams_.clear();
+    for (std::uint32_t stream = 0; stream < run.streams.size(); ++stream) {
+        streams_.push_back(std::make_unique<RollUps>(*database_, run_, stream, run.nodes.size()));
+    }
+    return run_;
+}
+
+void StoreWriter::add(std::size_t node, const Interval& interval)
+{
+    begin();
+    streams_.at(interval.stream)->add(node, interval);
+}
+
+void StoreWriter::endRun(RunState state, const std::string& error)
+{
+    begin();
+    for (const std::unique_ptr<RollUps>& stream : streams_) {
+        stream->finish();
+    }
+    streams_.clear();
+    database_->run("UPDATE run SET state = ?, error = ? WHERE id = ?", nameOf(state), error, run_);
+    commit();
+}
+
+void StoreWriter::setExclusion(RunId run, const std::optional<std::string>& reason)
+{
+    if (database_->number("SELECT count(*) FROM run WHERE id = ?", run) == 0) {
+        throw BadInput(fmt::format("cannot find run {} in {}. `feedgauge results` lists the runs and their numbers.",
+                                   run, database_->file().string()));
+    }
+    if (reason) {
+        database_->run("INSERT OR REPLACE INTO exclusion VALUES (?, ?)", run, *reason);
+    } else {
+        database_->run("DELETE FROM exclusion WHERE run = ?", run);
+    }
+}
+
+} // namespace fg

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/record/run.h"
+#include "core/store/writer_lock.h"
+
+#include <filesystem>
+#include <memory>
+
+namespace fg {
+
+class Database;
+class RollUps;
+
+/// The one writer of an evaluation. Each call is durable when it returns, but for add().
+class StoreWriter {
+public:
+    /// Creates the file if need be, and marks the runs that an earlier writer left unfinished as interrupted. Throws
+    /// Error when there is another writer, and BadInput for a file that is no evaluation or comes from a newer version.
+    explicit StoreWriter(const std::filesystem::path& file);
+    StoreWriter(const StoreWriter&) = delete;
+    StoreWriter& operator=(const StoreWriter&) = delete;
+    StoreWriter(StoreWriter&&) = delete;
+    StoreWriter& operator=(StoreWriter&&) = delete;
+    /// Leaves the evaluation as one file.
+    ~StoreWriter();
+
+    [[nodiscard]] const std::string& uuid() const { return uuid_; }
+    [[nodiscard]] std::vector<Run> runs() const;
+
+    /// The runs that follow belong to this plan.
+    void adoptPlan(const std::string& title, const std::string& text, std::span<const std::string> candidates);
+    RunId beginRun(const Run& run);
+    /// For the run that has begun. Each node's ticks must come in order, with none left out.
+    void add(std::size_t node, const Interval& interval);
+    void commit();
+    void endRun(RunState state, const std::string& error);
+
+    /// Without a reason, the run counts again. Throws BadInput when there is no such run.
+    void setExclusion(RunId run, const std::optional<std::string>& reason);
+
+private:
+    void begin();
+
+    WriterLock lock_;
+    std::unique_ptr<Database> database_;
+    std::string uuid_;
+    std::int64_t plan_ = 0;
+    RunId run_ = 0;
+    std::vector<std::unique_ptr<RollUps>> streams_;
+    bool inTransaction_ = false;
+};
+
+} // namespace fg
