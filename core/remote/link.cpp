@@ -11,7 +11,7 @@ namespace {
 [[noreturn]] void rejectNonsense(std::string_view cause)
 {
     throw Error(fmt::format("the agent sent nonsense: {}. Check that nothing else writes to the login's output, and "
-                            "run `feedgauge clean` to have the agent uploaded afresh.",
+                            "remove ~/.cache/feedgauge there to have the agent uploaded afresh.",
                             cause));
 }
 

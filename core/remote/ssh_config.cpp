@@ -9,6 +9,7 @@
 #include <pwd.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 namespace fg::remote {
@@ -107,14 +108,29 @@ std::string firstPath(const std::string& paths)
     return first.empty() || first == "none" ? "/dev/null" : first;
 }
 
+/// Whether the key can be used with no passphrase, and so with no ssh-agent.
+bool isOpenKey(const std::string& file)
+{
+    const char* home = ::secure_getenv("HOME");
+    return opensKey(file.starts_with("~/") && home != nullptr ? home + file.substr(1) : file, "");
+}
+
+/// Each key that is offered in vain counts towards the server's MaxAuthTries.
 void addKeys(ssh_session session, const Settings& settings)
 {
+    constexpr std::array triedAnyway{"~/.ssh/id_ed25519", "~/.ssh/id_ecdsa", "~/.ssh/id_rsa", "~/.ssh/id_dsa"};
+    bool needsAgent = valueOf(settings, "identitiesonly") != "yes";
     // libssh puts each before those that it has.
     for (auto [first, last] = settings.equal_range("identityfile"); last != first;) {
-        ssh_options_set(session, SSH_OPTIONS_ADD_IDENTITY, (--last)->second.c_str());
+        const std::string& file = (--last)->second;
+        needsAgent = needsAgent || !isOpenKey(file);
+        if (std::ranges::find(triedAnyway, file) == triedAnyway.end()) {
+            ssh_options_set(session, SSH_OPTIONS_ADD_IDENTITY, file.c_str());
+        }
     }
-    if (const std::string agent = valueOf(settings, "identityagent"); !agent.empty() && agent != "SSH_AUTH_SOCK") {
-        ssh_options_set(session, SSH_OPTIONS_IDENTITY_AGENT, agent.c_str());
+    const std::string agent = needsAgent ? valueOf(settings, "identityagent") : "none";
+    if (!agent.empty() && agent != "SSH_AUTH_SOCK") {
+        ssh_options_set(session, SSH_OPTIONS_IDENTITY_AGENT, agent == "none" ? "/dev/null" : agent.c_str());
     }
 }
 
@@ -213,6 +229,14 @@ Route applySshConfig(ssh_session session, const std::string& host, std::optional
     Route route = settings ? applySettings(session, host, *settings, openssh) : readWithLibssh(session, host, config);
     route.commandToTry = join(openssh, " ") + ' ' + host;
     return route;
+}
+
+bool opensKey(const std::string& file, const std::string& passphrase)
+{
+    ssh_key key = nullptr;
+    const int result = ssh_pki_import_privkey_file(file.c_str(), passphrase.c_str(), nullptr, nullptr, &key);
+    ssh_key_free(key);
+    return result == SSH_OK;
 }
 
 std::string optionOf(ssh_session session, ssh_options_e which)

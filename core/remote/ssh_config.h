@@ -30,6 +30,7 @@ struct Route {
 Route applySshConfig(ssh_session session, const std::string& host, std::optional<std::filesystem::path> config,
                      const Deadline& deadline);
 
+bool opensKey(const std::string& file, const std::string& passphrase);
 /// Empty if it is not set.
 std::string optionOf(ssh_session session, ssh_options_e which);
 /// libssh's words for the last failure, safe to print.

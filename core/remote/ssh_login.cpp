@@ -11,14 +11,6 @@
 namespace fg::remote {
 namespace {
 
-bool opensKey(const std::string& file, const std::string& passphrase)
-{
-    ssh_key key = nullptr;
-    const int result = ssh_pki_import_privkey_file(file.c_str(), passphrase.c_str(), nullptr, nullptr, &key);
-    ssh_key_free(key);
-    return result == SSH_OK;
-}
-
 std::string textOrEmpty(const char* text)
 {
     return text == nullptr ? "" : text;
@@ -72,7 +64,7 @@ void Login::run()
     std::vector<Method> untried{{.flag = SSH_AUTH_METHOD_PUBLICKEY, .attempt = &Login::tryKeys},
                                 {.flag = SSH_AUTH_METHOD_INTERACTIVE, .attempt = &Login::tryQuestions},
                                 {.flag = SSH_AUTH_METHOD_PASSWORD, .attempt = &Login::tryPassword}};
-    taken(ssh_userauth_none(session_->get(), nullptr));
+    taken(session_->complete([this] { return ssh_userauth_none(session_->get(), nullptr); }));
     while (!loggedIn_) {
         const unsigned offered = ssh_userauth_list(session_->get(), nullptr);
         const auto method = std::ranges::find_if(untried, [&](const Method& one) { return (one.flag & offered) != 0; });
@@ -89,6 +81,10 @@ bool Login::taken(int result)
     if (result == SSH_AUTH_AGAIN) {
         throw Error(fmt::format("the server stopped answering during the login. Try `{}`.", session_->commandToTry()));
     }
+    if (result == SSH_AUTH_ERROR && session_->failure().find("Too many authentication") != std::string::npos) {
+        throw Error("the server ended the login after too many keys or answers that it refused. In the ssh config, "
+                    "name the right key with IdentityFile, and set IdentitiesOnly yes.");
+    }
     if (result == SSH_AUTH_ERROR) {
         throw Error(fmt::format("the login broke off: {}. Try `{}`.", session_->failure(), session_->commandToTry()));
     }
@@ -98,11 +94,12 @@ bool Login::taken(int result)
 
 void Login::tryKeys()
 {
-    int result = ssh_userauth_publickey_auto(session_->get(), nullptr, nullptr);
+    const auto offerKeys = [this] { return ssh_userauth_publickey_auto(session_->get(), nullptr, nullptr); };
+    int result = session_->complete(offerKeys);
     // libssh writes a key's missing .pub file, which another thread can then find half written.
     if (result == SSH_AUTH_ERROR && session_->failure().starts_with("Failed to import public key")) {
         std::this_thread::sleep_for(stopCheck);
-        result = ssh_userauth_publickey_auto(session_->get(), nullptr, nullptr);
+        result = session_->complete(offerKeys);
     }
     taken(result);
 }
@@ -144,14 +141,15 @@ void Login::answerRound(const Credentials::Answerer& answer)
 void Login::tryQuestions()
 {
     constexpr int mostRounds = 32;
-    credentials_->answerServer(session_->option(SSH_OPTIONS_USER), session_->host(), [this](const auto& answer) {
-        int result = ssh_userauth_kbdint(session_->get(), nullptr, nullptr);
+    const auto proceed = [this] { return ssh_userauth_kbdint(session_->get(), nullptr, nullptr); };
+    credentials_->answerServer(session_->option(SSH_OPTIONS_USER), session_->host(), [&](const auto& answer) {
+        int result = session_->complete(proceed);
         for (int round = 0; result == SSH_AUTH_INFO; ++round) {
             if (round == mostRounds) {
                 throw Error(fmt::format("the server's questions do not end. Try `{}`.", session_->commandToTry()));
             }
             answerRound(answer);
-            result = ssh_userauth_kbdint(session_->get(), nullptr, nullptr);
+            result = session_->complete(proceed);
         }
         return taken(result);
     });
@@ -160,7 +158,9 @@ void Login::tryQuestions()
 void Login::tryPassword()
 {
     credentials_->answerServer(session_->option(SSH_OPTIONS_USER), session_->host(), [this](const auto& answer) {
-        return taken(ssh_userauth_password(session_->get(), nullptr, answer("Password:", false).c_str()));
+        const std::string password = answer("Password:", false);
+        return taken(
+            session_->complete([&] { return ssh_userauth_password(session_->get(), nullptr, password.c_str()); }));
     });
 }
 

@@ -5,12 +5,14 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <poll.h>
 #include <sys/socket.h>
 
 namespace fg::remote {
 
 SshSession::SshSession(std::string host, const FleetOptions& options, const std::stop_token& stop)
     : host_(std::move(host)),
+      patience_(options.loginTimeout, stop),
       session_(ssh_new(), ssh_free),
       route_(applySshConfig(get(), host_, options.sshConfig, {options.connectTimeout, stop}))
 {
@@ -63,6 +65,24 @@ void SshSession::setTimeout(Duration timeout) const
     const long microseconds = (timeout % 1s) / 1us;
     ssh_options_set(get(), SSH_OPTIONS_TIMEOUT, &seconds);
     ssh_options_set(get(), SSH_OPTIONS_TIMEOUT_USEC, &microseconds);
+}
+
+int SshSession::complete(const std::function<int()>& call) const
+{
+    ssh_set_blocking(get(), 0);
+    int result = call();
+    for (Deadline deadline = patience_; result == SSH_AUTH_AGAIN; result = call()) {
+        if (ssh_is_connected(get()) == 0) {
+            return SSH_AUTH_ERROR;
+        }
+        deadline.renew();
+        const bool writing = (ssh_get_poll_flags(get()) & SSH_WRITE_PENDING) != 0;
+        if (!awaitDescriptor(socket_.get(), writing ? POLLIN | POLLOUT : POLLIN, deadline)) {
+            break;
+        }
+    }
+    ssh_set_blocking(get(), 1);
+    return result;
 }
 
 void SshSession::stopBlocking()

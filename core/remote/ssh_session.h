@@ -27,6 +27,10 @@ public:
     [[nodiscard]] std::string failure() const { return failureOf(get()); }
     [[nodiscard]] const std::string& commandToTry() const { return route_.commandToTry; }
 
+    /// Carries one of libssh's ssh_userauth calls through, and gives its result. Left to block, such a call would wait
+    /// out its timeout after the server has said goodbye.
+    int complete(const std::function<int()>& call) const;
+
     /// From now on no call blocks, and a stop leaves the connection open, so that the agent can still be told.
     void stopBlocking();
 
@@ -36,6 +40,7 @@ private:
     void setTimeout(Duration timeout) const;
 
     std::string host_;
+    Deadline patience_;
     std::unique_ptr<Child> proxy_;
     std::unique_ptr<ssh_session_struct, void (*)(ssh_session)> session_;
     Route route_;

@@ -12,6 +12,12 @@
 
 #include <deque>
 
+template <>
+inline char* QTest::toString(const std::string& t)
+{
+    return qstrdup(t.c_str());
+}
+
 namespace fg::test {
 
 inline std::vector<std::string> nodes(int count)

@@ -147,14 +147,14 @@ private slots:
 
     void localAgentIsOutOfReachOfTheTerminal()
     {
-        const TempDir folder;
-        const fs::path report = folder / "report";
-        wire::FrameWriter writer;
-        const std::string command = "grep -e SigBlk -e NSsid /proc/self/status >" + report.string();
-        Fleet fleet({"local"}, {.agentProgram = fakeAgent(folder, greeting(writer), command)}, {});
-        QVERIFY(eventually([&] { return occurrences(readFile(report), "\n") == 2; }));
-        VERIFY_CONTAINS(readFile(report), "SigBlk:\t0000000000000000");
-        QCOMPARE(occurrences(readFile(report), fmt::format("\t{}\n", ::getsid(0))), 0);
+        const FleetOptions options{.agentProgram = binary("feedgauge-agent"), .session = randomUuid()};
+        const Fleet fleet({"local"}, options, {});
+        const std::vector<pid_t> pids = processesFor(options, "local");
+        QCOMPARE(pids.size(), 2U);
+        for (const pid_t pid : pids) {
+            QVERIFY(::getsid(pid) != ::getsid(0));
+            VERIFY_CONTAINS(readFile(fmt::format("/proc/{}/status", pid)), "SigBlk:\t0000000000000000");
+        }
     }
 
     void killedAgentIsLostAndTheOthersGoOn_data() { addBothTransports(); }

@@ -116,6 +116,22 @@ private slots:
         QCOMPARE(connectTo(nodes(1), optionsFor(sshd)), "connected");
     }
 
+    void identitiesOnlyKeepsTheAgentsOtherKeysBack()
+    {
+        const TempDir folder;
+        const std::string socket = folder / "agent";
+        const Sshd sshd({.serverConfig = "MaxAuthTries 2",
+                         .clientConfig = "IdentityAgent " + socket + "\nHost node2\nIdentitiesOnly yes"});
+        Process agent({"ssh-agent", "-D", "-a", socket});
+        QVERIFY(agent.waitFor("Agent pid"));
+        for (const char* name : {"one", "two", "three"}) {
+            makeKey(folder / name);
+            QCOMPARE(run({"ssh-add", folder / name}, {.environment = {{"SSH_AUTH_SOCK", socket}}}).status, 0);
+        }
+        VERIFY_CONTAINS(connectTo({"node1"}, optionsFor(sshd)), "set IdentitiesOnly yes");
+        QCOMPARE(connectTo({"node2"}, optionsFor(sshd)), "connected");
+    }
+
     void refusedKeyNamesTheUserAndTheNextStep()
     {
         const Sshd sshd({.acceptKey = false});
@@ -184,6 +200,21 @@ private slots:
         QCOMPARE(connectTo(nodes(3), optionsFor(sshd, &user)), "connected");
         QCOMPARE(occurrences(join(user.asked, "\n"), "Password:"), 1);
         QCOMPARE(occurrences(join(user.asked, "\n"), "Verification code:"), 3);
+    }
+
+    void timeAtAPromptIsNotATimeout()
+    {
+        struct SlowUser : User {
+            std::optional<std::string> ask(const std::string& /*question*/, bool /*showAnswer*/) override
+            {
+                std::this_thread::sleep_for(2500ms);
+                return "open sesame";
+            }
+        } user;
+        const Sshd sshd({.passphrase = "open sesame"});
+        FleetOptions options = optionsFor(sshd, &user);
+        options.loginTimeout = 2s;
+        QCOMPARE(connectTo(nodes(2), options), "connected");
     }
 
     void keyAndOneTimePasswordTogether()

@@ -190,7 +190,8 @@ int listDirectory(const char* /*path*/, void* listing, fuse_fill_dir_t add, off_
     if (!directory) {
         return -errno;
     }
-    while (const dirent* entry = ::readdir(directory.get())) { // NOLINT(concurrency-mt-unsafe): the stream is ours.
+    while (const dirent* entry = ::readdir(directory.get())) {
+        // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): libfuse 3.14 has no name for no flags.
         add(listing, &entry->d_name[0], nullptr, 0, {});
     }
     return 0;
