@@ -26,10 +26,12 @@ runs() {
 }
 is_usable() { is_whole "$1" && runs "$1" >/dev/null; }
 
+# Another node that shares the folder may make it first.
+ensure() { [ -d "$1" ] || mkdir -m 700 "$1" || [ -d "$1" ]; }
 make_folder() {
-    [ "$1" != "$HOME/.cache/feedgauge" ] || [ -d "$HOME/.cache" ] || mkdir -m 700 "$HOME/.cache" || return
+    [ "$1" != "$HOME/.cache/feedgauge" ] || ensure "$HOME/.cache" || return
     [ ! -L "$1" ] || { echo 'it is a link'; return 1; }
-    [ -d "$1" ] || mkdir -m 700 "$1" || [ -d "$1" ] || return
+    ensure "$1" || return
     [ -O "$1" ] || { echo 'it belongs to another user'; return 1; }
     is_private "$1" || { chmod 700 "$1" && is_private "$1"; } || { echo 'it is open to other users'; return 1; }
 }

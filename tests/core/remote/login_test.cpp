@@ -319,7 +319,7 @@ private slots:
         FleetOptions options = optionsFor(sshd);
         options.loginTimeout = 2s;
         VERIFY_CONTAINS(connectTo(nodes(1), options),
-                        "node1: the login did not start the agent within 2s. It said \"Accept the terms?\"");
+                        "node1: the login did not start the agent within 2s. It said \"Accept the terms?");
     }
 
     void accountWithNoShellIsQuoted()

@@ -64,6 +64,14 @@ private slots:
         QCOMPARE(occurrences(sshd.log(), "Accepted"), 12);
     }
 
+    void losingTheRaceToMakeAFolderIsNoFailure()
+    {
+        const TempDir tools;
+        const Sshd sshd({.loginScript = replacing(tools, "mkdir", "/bin/mkdir \"$@\"; exec /bin/mkdir \"$@\"")});
+        QCOMPARE(connectTo(nodes(1), optionsFor(sshd)), "connected");
+        QVERIFY(holdsJustTheAgent(cacheOf(sshd)));
+    }
+
     void eachVersionIsUploadedOnce()
     {
         const TempDir tools;
