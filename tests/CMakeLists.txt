@@ -27,14 +27,19 @@ feedgauge_tests(core/plan fg_plan)
 target_compile_definitions(reference_test PRIVATE FEEDGAUGE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_test(NAME layers_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/layers_test.sh)
 
-feedgauge_tests(core/store fg_store SQLite::SQLite3)
+feedgauge_tests(core/store fg_store fg_lab SQLite::SQLite3)
 feedgauge_tests(core/analysis fg_analysis)
-feedgauge_tests(core/query fg_query)
+feedgauge_tests(core/query fg_query fg_lab)
 feedgauge_tests(workloads fg_workloads)
-feedgauge_tests(agents fg_agents)
+feedgauge_tests(agents fg_agents fg_lab)
 
 feedgauge_tests(plots fg_plots)
 
 add_subdirectory(lab)
 feedgauge_tests(lab fg_lab)
 feedgauge_tests(core/remote fg_remote fg_lab)
+
+add_executable(lying-agent app/cli/lying_agent.cpp)
+target_link_libraries(lying-agent PRIVATE fg_wire)
+feedgauge_tests(app/cli fg_lab_workbench)
+add_dependencies(faults_test lying-agent)

@@ -1,5 +1,7 @@
 #include "core/analysis/metric.h"
 #include "core/analysis/result.h"
+#include "core/measure/text.h"
+#include "core/measure/units.h"
 
 #include <fmt/core.h>
 
@@ -104,13 +106,18 @@ Message tooFewSamples(const Result& result)
 
 Message unfinishedWork(const Result& result)
 {
+    // Every run ends with its depth in flight. That is news when it decides p99, or includes the run's slowest
+    // operation.
+    const Duration oldest = result.pooled.flow.oldest;
     for (const auto& [operation, tally] : result.pooled.ops) {
-        if (const std::optional<Metric> metric = Metric::named(operation + ".p99");
-            metric && metric->isLowerBound(result.pooled) && result.pooled.flow.oldest > 100ms) {
-            return fmt::format(
-                "{} {} operations were unfinished or overdue at the end, so their latency is a lower bound. "
-                "The storage froze or could not keep up; look at the plots, or lower the rate.",
-                tally.unfinished, operation);
+        for (const auto& [statistic, least] : {std::pair{".p99", 100ms}, {".max", 1000ms}}) {
+            if (const auto metric = Metric::named(operation + statistic);
+                metric && metric->isLowerBound(result.pooled) && oldest > least) {
+                return fmt::format(
+                    "At the end, {} were unfinished or overdue, for up to {}, so latencies are lower bounds. The "
+                    "storage froze or could not keep up: look at the plots, or lower the rate.",
+                    plural(tally.unfinished, operation), format(oldest));
+            }
         }
     }
     return std::nullopt;

@@ -17,6 +17,8 @@ add_library(fg_lab STATIC appliance.cpp files.cpp loopback.cpp process.cpp sshd.
 target_compile_definitions(fg_lab PRIVATE FEEDGAUGE_BUILD_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(fg_lab PUBLIC fg_lab_behaviour)
 add_dependencies(fg_lab feedgauge-appliance pam_question)
-if(TARGET feedgauge-agent)
-  add_dependencies(fg_lab feedgauge-agent)
-endif()
+add_dependencies(fg_lab feedgauge-agent)
+
+add_library(fg_lab_workbench STATIC known_answers.cpp workbench.cpp)
+target_link_libraries(fg_lab_workbench PUBLIC fg_lab nlohmann_json::nlohmann_json)
+add_dependencies(fg_lab_workbench feedgauge)

@@ -1,0 +1,103 @@
+#pragma once
+
+#include "agents/load/worker.h"
+
+#include <map>
+
+namespace fg::test {
+
+struct StorageModel {
+    Duration latency{};
+    /// Bytes per second, shared by all requests; 0 for no limit.
+    double bandwidth = 0;
+    RunTime freezeFrom = never;
+    RunTime freezeUntil = never;
+    /// How late each timer fires.
+    Duration overshoot{};
+    std::uint32_t longestTransfer = UINT32_MAX;
+    /// Each read that is sent from here on fails.
+    RunTime failFrom = never;
+};
+
+/// Storage with exactly known behaviour, on a clock that moves only while the worker waits.
+class SimulatedEngine final : public Engine {
+public:
+    SimulatedEngine(const StorageModel& model, Duration start) : model_(model), now_(start), linkFree_(start) {}
+
+    /// Called before the clock moves to the given time, while the worker is still waiting.
+    std::function<void(Duration)> onWait;
+
+    void exchange(std::span<const IoRequest> requests, Duration until, std::vector<IoResult>& results) override
+    {
+        for (const IoRequest& request : requests) {
+            const std::uint32_t length = std::min(request.length, model_.longestTransfer);
+            const bool fails = length > 0 && now_ >= model_.failFrom;
+            pending_.emplace(doneAt(length), IoResult{request.slot, fails ? -EIO : static_cast<std::int32_t>(length)});
+        }
+        const Duration timer = until == never ? never : until + model_.overshoot;
+        const Duration wake = std::max(now_, std::min(timer, pending_.empty() ? never : pending_.begin()->first));
+        onWait(wake);
+        now_ = wake;
+        for (; !pending_.empty() && pending_.begin()->first <= now_; pending_.erase(pending_.begin())) {
+            results.push_back(pending_.begin()->second);
+        }
+    }
+    [[nodiscard]] std::string detail() const override { return "simulated"; }
+    [[nodiscard]] Duration now() const override { return now_; }
+
+private:
+    Duration doneAt(std::uint32_t length)
+    {
+        Duration done = now_ + (length > 0 ? model_.latency : 0s);
+        if (model_.bandwidth > 0 && length > 0) {
+            linkFree_ = std::max(linkFree_, now_) + Duration(std::llround(length * 1e9 / model_.bandwidth));
+            done = std::max(done, linkFree_);
+        }
+        return done >= model_.freezeFrom && done < model_.freezeUntil ? model_.freezeUntil : done;
+    }
+
+    StorageModel model_;
+    Duration now_;
+    Duration linkFree_;
+    std::multimap<Duration, IoResult> pending_;
+};
+
+struct Simulated {
+    std::map<std::int64_t, Interval> ticks;
+    /// Without warm-up.
+    Interval total;
+    std::string trouble;
+};
+
+/// The real workload, worker, meter and reporter, with one worker, on a simulated engine.
+inline Simulated simulate(const char* kind, const SettingTexts& texts, const StorageModel& model,
+                          RunTime stopAt = never)
+{
+    const WorkloadSettings settings(kind, texts);
+    const Workloads workloads = makeWorkloads(settings, 7);
+    const Timeline timeline{settings.time("warmup"), settings.time("duration"), 1s};
+    Load load(workloads, timeline);
+    load.start(0s);
+    load.endAt(stopAt, -timeline.warmup);
+
+    Simulated simulated;
+    SimulatedEngine engine(model, -timeline.warmup);
+    engine.onWait = [&](Duration clock) {
+        while (const std::optional<Interval> interval = load.collect(clock)) {
+            simulated.ticks[interval->tick] = *interval;
+            if (interval->tick >= 0) {
+                simulated.total.append(*interval);
+            }
+        }
+    };
+    const Needs needs = workloads[0]->needs();
+    const Buffers buffers(needs.slots, needs.bufferSize);
+    Worker worker(
+        {.workload = *workloads[0], .engine = engine, .buffers = buffers, .load = load, .meter = load.meter(0)});
+    while (worker.turn()) {
+    }
+    simulated.trouble = load.trouble();
+    return simulated;
+}
+
+} // namespace fg::test

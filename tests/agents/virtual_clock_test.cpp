@@ -1,0 +1,229 @@
+#include "tests/agents/simulation.h"
+#include "tests/support/checks.h"
+
+#include <thread>
+
+using namespace fg;
+using test::simulate;
+
+namespace {
+
+double milliseconds(const Histogram& histogram, double percent)
+{
+    return toSeconds(histogram.percentile(percent).value_or(-1s)) * 1000;
+}
+
+double stallPercent(const Interval& interval)
+{
+    const auto stall = static_cast<double>(interval.counters.at("gpu.stall_ns"));
+    return 100 * stall / (stall + static_cast<double>(interval.counters.at("gpu.busy_ns")));
+}
+
+/// Two GPUs that each want 4 samples of 1,024,000 bytes every 50 ms: 163.84 MB/s together.
+SettingTexts loader(SettingTexts more = {})
+{
+    more.insert({{"gpus", "2"},
+                 {"batch_size", "4"},
+                 {"sample_size", "1000KiB"},
+                 {"step_time", "50ms"},
+                 {"warmup", "2s"},
+                 {"duration", "60s"}});
+    return more;
+}
+constexpr double demand = 163.84e6;
+
+SettingTexts paced(const char* depth = "1")
+{
+    return {{"rate", "1000"}, {"queue_depth", depth}, {"warmup", "0s"}, {"duration", "10s"}};
+}
+
+} // namespace
+
+class VirtualClockTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void flatOutFollowsLittlesLaw()
+    {
+        const auto run =
+            simulate("block", {{"queue_depth", "8"}, {"warmup", "1500ms"}, {"duration", "2500ms"}}, {.latency = 2ms});
+        const Tally& reads = run.total.ops.at("read");
+        QCOMPARE(reads.count, 10'000U);
+        QCOMPARE(reads.bytes, 10'000U * 4096);
+        QCOMPARE(reads.latency.percentile(50), 2ms);
+        QCOMPARE(reads.service.count(), 0U);
+        QCOMPARE(run.ticks.size(), 5U);
+        QCOMPARE(run.ticks.at(-2).length, 500ms);
+        QCOMPARE(run.ticks.at(1).ops.at("read").count, 4000U);
+        QCOMPARE(run.ticks.at(1).flow.inFlight, 8U);
+        QCOMPARE(run.ticks.at(2).length, 500ms);
+    }
+
+    void pacedWorkKeepsItsRate()
+    {
+        const Tally reads = simulate("block", paced("4"), {.latency = 2500us}).total.ops.at("read");
+        QCOMPARE(reads.count + reads.unfinished, 10'000U);
+        QCOMPARE(reads.latency.max(), 2500us);
+        QCOMPARE(reads.service.max(), 2500us);
+    }
+
+    void freezeOfTwoSecondsAppearsInP99()
+    {
+        const auto run = simulate("block", paced(), {.latency = 10us, .freezeFrom = 3s, .freezeUntil = 5s});
+        const Tally& reads = run.total.ops.at("read");
+        // The slowest 100 of 10,000 are those due in the freeze's first 100 ms.
+        VERIFY_NEAR(milliseconds(reads.latency, 99), 1901, 16);
+        VERIFY_NEAR(milliseconds(reads.service, 99), 0.01, 0.0001);
+        VERIFY_NEAR(toSeconds(run.total.flow.longestGap), 2, 0.002);
+    }
+
+    void aFreezeShowsWhileItLasts()
+    {
+        const auto run = simulate("block", paced("4"), {.latency = 10us, .freezeFrom = 3s, .freezeUntil = 6500ms});
+        const Interval& frozen = run.ticks.at(4);
+        QVERIFY(frozen.ops.empty());
+        QVERIFY(!frozen.flow.firstCompletion);
+        QCOMPARE(frozen.flow.inFlight, 4U);
+        VERIFY_NEAR(toSeconds(frozen.flow.oldest), 2, 0.001);
+        QCOMPARE(run.ticks.at(6).flow.firstCompletion, 6500ms);
+    }
+
+    void aGapInsideATickIsMeasured()
+    {
+        const auto run = simulate("block", {{"warmup", "0s"}, {"duration", "1s"}},
+                                  {.latency = 1ms, .freezeFrom = 200500us, .freezeUntil = 500ms});
+        QCOMPARE(run.total.flow.longestGap, 300ms);
+    }
+
+    void workUnfinishedAtTheEndCountsAtItsAge()
+    {
+        const Tally reads = simulate("block", paced("4"), {.freezeFrom = 6s, .freezeUntil = 1h}).total.ops.at("read");
+        QCOMPARE(reads.count, 6000U);
+        QCOMPARE(reads.unfinished, 4000U);
+        VERIFY_NEAR(milliseconds(reads.latency, 100), 4000, 1);
+        VERIFY_NEAR(milliseconds(reads.latency, 80), 2000, 16);
+    }
+
+    void aStopEndsInAShortTick()
+    {
+        const auto run = simulate("block", paced(), {}, 2250ms);
+        QCOMPARE(run.total.length, 2250ms);
+        QCOMPARE(run.total.ops.at("read").count, 2250U);
+    }
+
+    void aShortTransferIsContinued()
+    {
+        const auto run =
+            simulate("block", {{"block_size", "16KiB"}, {"queue_depth", "1"}, {"warmup", "1s"}, {"duration", "1s"}},
+                     {.latency = 1ms, .longestTransfer = 4096});
+        QCOMPARE(run.total.ops.at("read").count, 250U);
+        QCOMPARE(run.total.ops.at("read").bytes, 250U * 16384);
+        QCOMPARE(run.total.ops.at("read").latency.max(), 4ms);
+    }
+
+    void aFailedReadIsNoFastSuccess()
+    {
+        const auto run = simulate("block", paced(), {.failFrom = 7s});
+        const Tally& reads = run.total.ops.at("read");
+        QCOMPARE(reads.count, 7000U);
+        QCOMPARE(reads.errors, 3000U);
+        QCOMPARE(reads.latency.count(), 7000U);
+        QCOMPARE(reads.bytes, 7000U * 4096);
+        VERIFY_CONTAINS(run.trouble, "Input/output error");
+    }
+
+    void stallIsOneMinusSupplyOverDemand_data()
+    {
+        QTest::addColumn<double>("supply");
+        for (const double supply : {0.1, 0.25, 0.5, 0.9}) {
+            QTest::addRow("%g", supply) << supply;
+        }
+    }
+    void stallIsOneMinusSupplyOverDemand()
+    {
+        QFETCH(const double, supply);
+        const auto run = simulate("training", loader(), {.bandwidth = supply * demand});
+        VERIFY_NEAR(stallPercent(run.total), 100 * (1 - supply), 0.4);
+        const Histogram& steps = run.total.ops.at("step").latency;
+        VERIFY_NEAR(static_cast<double>(steps.sum()) / static_cast<double>(steps.count()), 50e6 / supply,
+                    1.5e6 / supply);
+    }
+
+    void ampleStorageGivesNoStallAndDrawsTheDemand()
+    {
+        const auto run = simulate("training", loader(), {.latency = 1ms, .bandwidth = 3 * demand});
+        QCOMPARE(run.total.counters.at("gpu.stall_ns"), 0U);
+        QCOMPARE(run.total.ops.at("step").count, 1200U);
+        QCOMPARE(run.total.ops.at("step").latency.max(), 50ms);
+        VERIFY_NEAR(run.total.ops.at("read").bytes, 60 * demand, 0.001 * 60 * demand);
+        VERIFY_NEAR(run.total.ops.at("open").count, 9600, 8);
+    }
+
+    void aLateTimerIsNeitherStallNorCompute()
+    {
+        const auto slightly = simulate("training", loader(), {.overshoot = 3ms});
+        QCOMPARE(slightly.total.counters.at("gpu.stall_ns"), 0U);
+        QCOMPARE(slightly.total.counters.at("gpu.busy_ns"), 60'000'000'000U);
+
+        // So late that the prefetched batch runs out.
+        const auto badly =
+            simulate("training", loader({{"readers", "1"}, {"prefetch", "1"}}), {.latency = 1ms, .overshoot = 200ms});
+        QCOMPARE(badly.total.counters.at("gpu.stall_ns"), 0U);
+        VERIFY_NEAR(badly.total.counters.at("gpu.busy_ns"),
+                    static_cast<double>(badly.total.ops.at("step").count) * 50e6, 100e6);
+    }
+
+    void aSlowReaderSetsThePace()
+    {
+        // One reader takes 4 x 20 ms for a batch that the GPU uses up in 50 ms.
+        const auto run = simulate("training", loader({{"readers", "1"}}), {.latency = 20ms});
+        VERIFY_NEAR(stallPercent(run.total), 37.5, 0.05);
+        QCOMPARE(run.total.ops.at("step").latency.percentile(50), 80ms);
+    }
+
+    void frozenStorageIsFullStallWhileItLasts()
+    {
+        const auto run = simulate("training", loader(), {.freezeFrom = 10s, .freezeUntil = 16s});
+        QCOMPARE(stallPercent(run.ticks.at(9)), 0.0);
+        QCOMPARE(stallPercent(run.ticks.at(12)), 100.0);
+        // Eight prefetched batches and the one on the GPU hide 0.4 s of the 6.
+        VERIFY_NEAR(run.total.counters.at("gpu.stall_ns"), 5.6e9, 1e6);
+    }
+
+    void failedReadsFeedNoGpu()
+    {
+        const auto run = simulate("training", loader(), {.latency = 1ms, .failFrom = 30s});
+        VERIFY_NEAR(stallPercent(run.total), 49.3, 0.1);
+    }
+
+    void aReporterBesideABusyWorkerLosesNothing()
+    {
+        Meter meter({.kinds = {OpKind::Read}}, {.duration = 300ms, .interval = 1ms});
+        const Duration zero = monotonicNow();
+        std::array<std::uint64_t, 300> written{};
+        std::jthread worker([&] {
+            for (RunTime now{}; now < 300ms; meter.leave()) {
+                meter.enter();
+                if (now = monotonicNow() - zero; now < 300ms) {
+                    meter.sheetAt(now).row(OpKind::Read).latency.record(5us);
+                    ++written.at(now / 1ms);
+                }
+            }
+        });
+        std::array<std::uint64_t, 300> reported{};
+        for (std::int64_t tick = 0; tick < 300; ++tick) {
+            // It falls behind now and then, as on a loaded node.
+            std::this_thread::sleep_for(zero + (tick + (tick % 50 == 0 ? 20 : 1)) * 1ms - monotonicNow());
+            Interval interval{.tick = tick};
+            CompletionTimes completions;
+            meter.collect((tick + 1) * 1ms, false, interval, completions);
+            reported.at(tick) = interval.ops["read"].count;
+        }
+        worker.join();
+        QVERIFY(std::ranges::max(written) > 0);
+        QCOMPARE(reported, written);
+    }
+};
+
+QTEST_APPLESS_MAIN(VirtualClockTest)
+#include "virtual_clock_test.moc"

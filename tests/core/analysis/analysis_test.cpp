@@ -1,0 +1,233 @@
+#include "core/analysis/matching.h"
+#include "core/analysis/standing.h"
+#include "tests/support/checks.h"
+#include "tests/support/property.h"
+#include "tests/support/records.h"
+
+#include <random>
+
+using namespace fg;
+using test::makeRun;
+using test::makeTick;
+using Values = std::vector<double>;
+
+namespace {
+
+Metric metric(const char* name)
+{
+    return Metric::named(name).value();
+}
+
+Result resultOf(Run run, const std::vector<Interval>& nodes)
+{
+    Result result{.run = std::move(run), .nodes = nodes};
+    for (const Interval& node : nodes) {
+        result.pooled.pool(node);
+    }
+    return result;
+}
+
+Standing withIops(const std::string& candidate, const std::vector<std::uint64_t>& repeats)
+{
+    std::vector<Result> results;
+    results.reserve(repeats.size());
+    for (const std::uint64_t count : repeats) {
+        results.push_back(resultOf(makeRun(candidate), {makeTick(0, count, 1ms)}));
+    }
+    return Standing(results);
+}
+
+std::string codesOf(const SettingTexts& settings, const Facts& facts, const Interval& node = makeTick(0, 5000, 1ms))
+{
+    Run run = makeRun("A", 1, 1, settings);
+    run.nodes[0].facts = facts;
+    std::string codes;
+    for (const Caveat& caveat : caveatsOf(resultOf(run, {node}))) {
+        codes += caveat.code + ' ';
+    }
+    return codes;
+}
+
+std::vector<MatchedSet> match(std::vector<Run>& runs)
+{
+    for (std::size_t index = 0; index < runs.size(); ++index) {
+        runs[index].id = static_cast<RunId>(index + 1);
+    }
+    return matchRuns(runs, std::vector<std::string>{"A", "B", "C"});
+}
+
+} // namespace
+
+class AnalysisTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void pooledTailShowsTheOneSlowNode()
+    {
+        const Standing standing({resultOf(
+            makeRun("A", 1, 3), {makeTick(0, 4900, 100us), makeTick(0, 200, 50ms), makeTick(0, 4900, 100us)})});
+        QCOMPARE(metric("read.p99").of(standing.pooled), 50e6);
+        VERIFY_NEAR(metric("read.p95").of(standing.pooled).value(), 100e3, 1e3);
+        QCOMPARE(metric("read.iops").of(standing.pooled), 10'000.0);
+        QCOMPARE(standing.worstNodeText(metric("read.p50")), "gpu2: 50.0 ms");
+        QCOMPARE(standing.worstNodeText(metric("read.iops")), "gpu2: 200/s");
+    }
+
+    void aPercentileNeedsTenSamplesBeyondIt()
+    {
+        QVERIFY(metric("read.p99").hasFewSamples(makeTick(0, 999, 1ms)));
+        QVERIFY(!metric("read.p99").hasFewSamples(makeTick(0, 1000, 1ms)));
+        QVERIFY(metric("read.p99.9").hasFewSamples(makeTick(0, 1000, 1ms)));
+    }
+
+    void whatWasNotMeasuredIsNotZero()
+    {
+        QVERIFY(!metric("read.iops").of({}));
+        QVERIFY(!metric("write.p99").of(makeTick(0, 10, 1ms)));
+        QVERIFY(!metric("gpu.stall").of(makeTick(0, 10, 1ms)));
+        QVERIFY(!Metric::named("read.stall") && !Metric::named("gpu.p99") && !Metric::named("p99"));
+    }
+
+    void welchsIntervalAgreesWithTheTables()
+    {
+        // Equal variances of 1 and three repeats: 4 degrees of freedom, t = 2.7764, standard error sqrt(2/3).
+        const Estimate equal = welchDifference(Values{1, 2, 3}, Values{11, 12, 13});
+        VERIFY_NEAR(equal.bounds.value().low, 10 - 2.26696, 1e-4);
+        VERIFY_NEAR(equal.bounds.value().high, 10 + 2.26696, 1e-4);
+        // One side without variance leaves the other's 2 degrees: t = 4.3027, standard error sqrt(1/3).
+        VERIFY_NEAR(welchDifference(Values{5, 5, 5, 5}, Values{11, 12, 13}).bounds.value().high, 7 + 2.48414, 1e-4);
+    }
+
+    void aRatioIsOfGeometricMeans()
+    {
+        const Contrast result = contrast(metric("read.p99"), Values{1, 2, 4}, Values{50, 100, 200});
+        VERIFY_NEAR(result.ratio.value().value, 50, 1e-9);
+        VERIFY_NEAR(result.ratio.value().bounds.value().low, 50 / std::pow(2, 2.26696), 1e-3);
+        QCOMPARE(result.verdict, Verdict::Worse);
+        QCOMPARE(contrast(metric("read.iops"), Values{1, 2, 4}, Values{50, 100, 200}).verdict, Verdict::Better);
+    }
+
+    void withoutEvidenceTheVerdictIsUnclear()
+    {
+        const Contrast once = contrast(metric("read.p99"), Values{1}, Values{100, 101});
+        QCOMPARE(once.verdict, Verdict::Unclear);
+        QVERIFY(!once.ratio.value().bounds);
+        QCOMPARE(contrast(metric("read.p99"), Values{1, 2, 4}, Values{2, 4, 8}).verdict, Verdict::Unclear);
+        // Neighbouring buckets of a histogram.
+        QCOMPARE(contrast(metric("read.p99"), Values{1000, 1000}, Values{1007, 1007}).verdict, Verdict::Unclear);
+        QVERIFY(!contrast(metric("read.iops"), Values{0, 0}, Values{5, 6}).ratio);
+    }
+
+    void stallIsComparedInPoints()
+    {
+        const Contrast result = contrast(metric("gpu.stall"), Values{0, 0, 0}, Values{11, 12, 13});
+        QVERIFY(!result.ratio);
+        QCOMPARE(result.difference.value().value, 12.0);
+        QCOMPARE(result.verdict, Verdict::Worse);
+        QCOMPARE(contrast(metric("gpu.stall"), Values{0, 0}, Values{0, 0}).verdict, Verdict::Unclear);
+    }
+
+    void swappingSidesInvertsTheRatio()
+    {
+        QVERIFY(test::holds([] {
+            const auto repeats = rc::gen::container<Values>(3, rc::gen::cast<double>(rc::gen::inRange(1, 100'000)));
+            const Values one = *repeats;
+            const Values other = *repeats;
+            const Estimate there = contrast(metric("read.p99"), one, other).ratio.value();
+            const Estimate back = contrast(metric("read.p99"), other, one).ratio.value();
+            RC_ASSERT(std::abs((there.bounds.value().low * back.bounds.value().high) - 1) < 1e-9);
+            RC_ASSERT(there.bounds.value().low <= there.value && there.value <= there.bounds.value().high);
+        }));
+    }
+
+    void equalCandidatesRarelyHaveAWinner()
+    {
+        std::mt19937_64 random(20261225); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
+        std::lognormal_distribution<double> noise(10, 0.2);
+        int winners = 0;
+        for (int trial = 0; trial < 4000; ++trial) {
+            const auto draw = [&] { return Values{noise(random), noise(random), noise(random)}; };
+            winners += contrast(metric("read.p99"), draw(), draw()).verdict == Verdict::Unclear ? 0 : 1;
+        }
+        VERIFY_BETWEEN(winners, 80, 220);
+    }
+
+    void theFindingClaimsOnlyWhatHoldsAgainstAll()
+    {
+        const Standing slow = withIops("A", {1000, 1010, 990});
+        const Standing fast = withIops("B", {2000, 2010, 1990});
+        QCOMPARE(finding(std::vector{slow, fast}), "B has the higher read IOPS: 2.00k/s, against 1.00k/s on A.");
+        QCOMPARE(finding(std::vector{slow, fast, withIops("C", {100, 1400, 1200})}),
+                 "There is no clear difference in read IOPS between B (2.00k/s) and C (900/s).");
+        VERIFY_CONTAINS(finding(std::vector{slow, withIops("B", {9000})}), "One repeat cannot show a difference");
+    }
+
+    void eachCaveatFollowsFromItsEvidence()
+    {
+        QCOMPARE(codesOf({}, {{fact::cachedPercent, "0.0"}, {fact::mountPoint, "/"}, {fact::path, "/scratch"}}), "");
+        QCOMPARE(codesOf({}, {{fact::cachedPercent, "100.0"}}), "cache_served ");
+        QCOMPARE(codesOf({{"cache", "warm"}}, {{fact::cachedPercent, "100.0"}}), "");
+        QCOMPARE(codesOf({{"cache", "warm"}}, {{fact::cachedPercent, "40.0"}}), "cache_not_warm ");
+        QCOMPARE(codesOf({{"cache", "cold"}}, {{fact::datasetBytes, "1000000"}, {fact::memoryBytes, "8000000"}}),
+                 "cache_served ");
+        QCOMPARE(codesOf({{"cache", "cold"}}, {{fact::datasetBytes, "90000000"}, {fact::memoryBytes, "800000000"}}),
+                 "");
+        QCOMPARE(codesOf({}, {{fact::mountPoint, "/"}, {fact::path, "/mnt/vendor-a"}}), "not_mounted ");
+        QCOMPARE(codesOf({}, {{fact::engineFallback, "it is forbidden"}}), "engine_fallback ");
+        QCOMPARE(codesOf({{"engine", "null"}}, {}), "null_engine ");
+        QCOMPARE(codesOf({}, {}, makeTick(0, 500, 1ms)), "too_few_samples ");
+
+        Interval frozen = makeTick(0, 5000, 1ms);
+        frozen.ops["read"].unfinished = 400;
+        frozen.ops["read"].latency.record(2s, 400);
+        frozen.flow.oldest = 2s;
+        QCOMPARE(codesOf({}, {}, frozen), "unfinished_work ");
+        QCOMPARE(metric("read.p99").text(frozen), "≥ 2.00 s");
+    }
+
+    void aFreezeThatLastsToTheEndIsACaveatAtAnyDepth()
+    {
+        Interval frozen = makeTick(0, 500'000, 1ms);
+        frozen.ops["read"].unfinished = 4;
+        frozen.ops["read"].latency.record(20s, 4);
+        frozen.flow.oldest = 20s;
+        QCOMPARE(codesOf({}, {}, frozen), "unfinished_work ");
+        QCOMPARE(metric("read.max").text(frozen), "≥ 20.0 s");
+    }
+
+    void otherSettingsOrNodeCountsDoNotMatch()
+    {
+        std::vector runs{makeRun("A"), makeRun("B", 1, 1, {{"block_size", "8KiB"}}), makeRun("C", 1, 2)};
+        const std::vector<MatchedSet> sets = match(runs);
+        QCOMPARE(sets.size(), 3U);
+        QCOMPARE(sets[0].variant, "block_size = 8KiB, nodes = 1");
+        QCOMPARE(findUnmatched(sets).at(0).differences, (std::vector<std::string>{"block_size", "nodes"}));
+    }
+
+    void aRenamedWorkloadStillMatches()
+    {
+        std::vector runs{makeRun("A"), makeRun("B")};
+        runs[1].streams[0].workload = "small reads";
+        const std::vector<MatchedSet> sets = match(runs);
+        QCOMPARE(sets.size(), 1U);
+        QCOMPARE(sets[0].workload, "small reads");
+        QCOMPARE(sets[0].entries.size(), 2U);
+        QVERIFY(findUnmatched(sets).empty());
+    }
+
+    void onlySoundRunsFromTheLastPlaceCount()
+    {
+        std::vector runs{makeRun("A", 3), makeRun("A", 1), makeRun("A", 1),
+                         makeRun("A", 2), makeRun("A", 2), makeRun("B")};
+        runs[0].streams[0].path = "/the/wrong/mount";
+        runs[1].exclusion = "a backup ran";
+        runs[3].state = RunState::Failed;
+        runs[5].state = RunState::Cancelled;
+        const MatchedSet set = match(runs).at(0);
+        QCOMPARE(set.entries[0].runs, (std::vector<const Run*>{&runs[2], &runs[4]}));
+        QVERIFY(!set.entries[1].counts());
+    }
+};
+
+QTEST_APPLESS_MAIN(AnalysisTest)
+#include "analysis_test.moc"

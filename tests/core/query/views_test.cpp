@@ -1,0 +1,137 @@
+#include "core/query/results.h"
+#include "core/query/views.h"
+#include "core/store/writer.h"
+#include "tests/lab/files.h"
+#include "tests/support/checks.h"
+#include "tests/support/records.h"
+
+using namespace fg;
+using test::makeRun;
+using test::makeTick;
+
+namespace {
+
+struct Evaluation {
+    lab::TempDir folder;
+    std::filesystem::path file = folder / "e.feedgauge";
+
+    /// Every node reports the same ticks.
+    void add(const Run& run, const std::vector<Interval>& ticks) const
+    {
+        StoreWriter writer(file);
+        writer.adoptPlan("Trial", "", std::vector{run.candidate});
+        writer.beginRun(run);
+        for (const Interval& tick : ticks) {
+            for (std::size_t node = 0; node < run.nodes.size(); ++node) {
+                writer.add(node, tick);
+            }
+        }
+        writer.endRun(run.state, run.error);
+    }
+
+    [[nodiscard]] CompareView view() const { return readCompareView(file, readContents(file).choices.at(0).key); }
+};
+
+Interval stalled(std::int64_t tick, std::uint64_t percent)
+{
+    Interval interval = makeTick(tick, 2000, 1ms);
+    interval.counters = {{"gpu.stall_ns", percent * 10'000'000}, {"gpu.busy_ns", (100 - percent) * 10'000'000}};
+    return interval;
+}
+
+} // namespace
+
+class ViewsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void cardsPoolTheRepeatsAndLeaveOutWarmUp()
+    {
+        const Evaluation evaluation;
+        for (int repeat = 1; repeat <= 3; ++repeat) {
+            evaluation.add(makeRun("A", repeat, 2, {}, "training"),
+                           {stalled(-1, 90), stalled(0, repeat), stalled(1, repeat)});
+            evaluation.add(makeRun("B", repeat, 2, {}, "training"),
+                           {stalled(-1, 90), stalled(0, 10 + repeat), stalled(1, 10 + repeat)});
+        }
+        const CompareView view = evaluation.view();
+        QCOMPARE(view.match, "Matched · direct I/O · 3 repeats each");
+        QCOMPARE(view.finding, "A stalls 16 emulated GPUs 2.0% of the time, against 12.0% on B.");
+        const Figure& stall = view.cards.at(1).figures.at(0);
+        QCOMPARE(stall.value, "12.0%");
+        QCOMPARE(stall.comparison, "+10.0 points (7.7 to 12.3)");
+        QCOMPARE(stall.verdict, Verdict::Worse);
+        QCOMPARE(view.plots.stall.at(1).points.size(), 2U);
+        QCOMPARE(view.plots.stall.at(1).points[1].x, 2.0);
+        QCOMPARE(view.plots.throughput.at(0).points[0].y, 2 * 2000 * 4096.0);
+
+        const ComparisonRow row = readComparison(evaluation.file, "B").rows.at(0);
+        QCOMPARE(row.metric, "gpu.stall");
+        QCOMPARE(row.candidate, "A");
+        QCOMPARE(row.contrast.verdict, Verdict::Better);
+        VERIFY_CONTAINS(test::errorOf<BadInput>([&] { readComparison(evaluation.file, "Z"); }), "Name one of: A, B.");
+    }
+
+    void aFrozenTickPlotsTheAgeOfWhatWaits()
+    {
+        const Evaluation evaluation;
+        evaluation.add(makeRun("A"), {makeTick(0, 100, 1ms),
+                                      {.tick = 1, .length = 1s, .flow = {.inFlight = 4, .oldest = 1s}},
+                                      {.tick = 2, .length = 1s}});
+        const Plots plots = evaluation.view().plots;
+        QCOMPARE(plots.p99.at(0).points.at(1).y, 1e9);
+        QCOMPARE(plots.throughput.at(0).points.at(1).y, 0.0);
+        QVERIFY(std::isnan(plots.p99.at(0).points.at(2).y));
+        QCOMPARE(plots.percentiles.at(0).points.back().x, 90.0);
+    }
+
+    void aFailedRunIsShownButNeverCompared()
+    {
+        const Evaluation evaluation;
+        Run failed = makeRun("A");
+        failed.state = RunState::Failed;
+        failed.error = "gpu1: it broke";
+        evaluation.add(failed, {makeTick(0, 9000, 1ms)});
+        evaluation.add(makeRun("B"), {makeTick(0, 2000, 1ms)});
+        const CompareView view = evaluation.view();
+        QVERIFY(!view.matched);
+        QCOMPARE(view.cards.at(0).basis, "failed after 0:01");
+        QCOMPARE(view.cards.at(0).caveats.at(0).message, "gpu1: it broke");
+        VERIFY_CONTAINS(view.finding, "Only B has complete runs");
+        QVERIFY(readComparison(evaluation.file, std::nullopt).rows.empty());
+    }
+
+    void unmatchedRunsSayWhatDiffers()
+    {
+        const Evaluation evaluation;
+        evaluation.add(makeRun("A"), {makeTick(0, 2000, 1ms)});
+        evaluation.add(makeRun("B", 1, 1, {{"queue_depth", "8"}}), {makeTick(0, 2000, 1ms)});
+        QCOMPARE(readContents(evaluation.file).choices.at(0).workload, "reads (queue_depth = 8)");
+        QCOMPARE(evaluation.view().match, "Not matched: A ran with another queue_depth");
+    }
+
+    void simulatedDataSaysSo()
+    {
+        const Evaluation evaluation;
+        Run run = makeRun("A");
+        run.nodes[0].facts[fact::mountType] = "fuse.feedgauge-simulated";
+        evaluation.add(run, {makeTick(0, 2000, 1ms)});
+        const CompareView view = evaluation.view();
+        QVERIFY(view.finding.starts_with("Simulated: ") && view.cards.at(0).simulated);
+        QCOMPARE(view.plots.p99.at(0).name, "A (simulated)");
+    }
+
+    void theLiveViewSetsARunBesideItsRival()
+    {
+        const Evaluation evaluation;
+        evaluation.add(makeRun("A"), {makeTick(-1, 10, 1ms), makeTick(0, 2000, 1ms)});
+        evaluation.add(makeRun("B"), {makeTick(-1, 10, 1ms)});
+        const Plots plots = readLiveView(evaluation.file, 2).plots;
+        QCOMPARE(plots.from, -5.0);
+        QCOMPARE(plots.p99.at(0).points.size(), 2U);
+        QCOMPARE(plots.p99.at(1).name, "B");
+    }
+};
+
+QTEST_APPLESS_MAIN(ViewsTest)
+#include "views_test.moc"
