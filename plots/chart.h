@@ -24,6 +24,8 @@ public:
     /// Empty unless the figure is.
     [[nodiscard]] QString shownEmptyText() const;
 
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 protected:
     static constexpr int titleHeight = 26;
 
@@ -40,7 +42,6 @@ protected:
     [[nodiscard]] static int labelsThatFit(int height);
 
     bool event(QEvent* event) override;
-    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     void redrawSoon();

@@ -16,7 +16,8 @@ Choice choiceOf(const MatchedSet& set)
     return {.key = set.key,
             .workload = set.variant.empty() ? set.workload : fmt::format("{} ({})", set.workload, set.variant),
             .scale = set.scale,
-            .nodes = set.sample().nodes.size()};
+            .nodes = set.sample().nodes.size(),
+            .gpus = gpuCount(set.sample()) > 0};
 }
 
 void describeMatch(const Snapshot& snapshot, const MatchedSet& set, CompareView& view)

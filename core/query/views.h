@@ -19,6 +19,8 @@ struct Choice {
     std::string workload;
     std::string scale;
     std::size_t nodes = 0;
+    /// Whether the workload has GPUs, and so a stall.
+    bool gpus = false;
 };
 
 struct CandidateEntry {

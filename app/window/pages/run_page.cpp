@@ -37,6 +37,7 @@ RunPage::RunPage(Documents& documents, Runner& runner)
     connect(runner_, &Runner::started, this, &RunPage::showRunner);
     connect(runner_, &Runner::ended, this, &RunPage::showRunner);
     connect(runner_, &Runner::runEnded, documents_, &Documents::refresh);
+    connect(runner_, &Runner::ended, documents_, &Documents::refresh);
     connect(live_, &LivePanel::runBegan, documents_, &Documents::refresh);
     connect(live_, &LivePanel::failed, this, &RunPage::failed);
 }
@@ -77,6 +78,11 @@ QWidget* RunPage::makeContent()
 void RunPage::startDemo()
 {
     documents_->beginDemo();
+    resumeDemo();
+}
+
+void RunPage::resumeDemo()
+{
     runner_->start([file = documents_->evaluation()](const Conduct& conduct) {
         // If this fails, so does creating the evaluation, with a better message.
         std::error_code ignored;
@@ -90,7 +96,7 @@ void RunPage::startOrStop()
     if (runner_->running()) {
         runner_->stop();
     } else if (documents_->isDemo()) {
-        startDemo();
+        resumeDemo();
     } else {
         documents_->rereadPlan([this] { startPlan(); });
     }

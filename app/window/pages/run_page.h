@@ -21,6 +21,7 @@ class RunPage : public QStackedWidget {
 public:
     RunPage(Documents& documents, Runner& runner);
 
+    /// Into a new evaluation.
     void startDemo();
 
 signals:
@@ -32,6 +33,7 @@ private:
     QWidget* makeEmpty();
     QWidget* makeContent();
     void startOrStop();
+    void resumeDemo();
     void startPlan();
     void changeEvaluation();
     void showDocuments();

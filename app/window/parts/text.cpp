@@ -6,7 +6,7 @@ namespace fg {
 
 QString qtText(std::string_view utf8)
 {
-    return QString::fromUtf8(utf8.data(), std::ssize(utf8));
+    return QString::fromUtf8(QByteArrayView(utf8));
 }
 
 QString pathText(const std::filesystem::path& path)

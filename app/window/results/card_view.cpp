@@ -5,6 +5,8 @@
 
 #include <QPainter>
 
+#include <algorithm>
+
 namespace fg {
 namespace {
 
@@ -96,6 +98,11 @@ CardView::CardView() : grid_(new QGridLayout)
     arrange(false);
 }
 
+bool CardView::columnsFit() const
+{
+    return width() >= (detailed_ ? 500 : 400);
+}
+
 void CardView::arrange(bool wide)
 {
     wide_ = wide;
@@ -122,14 +129,18 @@ void CardView::setCard(const Card& card)
         figures_.at(index).setFigure(index < card.figures.size() ? card.figures[index] : Figure{});
     }
     showText(*caveat_, caveatText(card.caveats));
+    detailed_ = std::ranges::any_of(
+        card.figures, [](const Figure& figure) { return !figure.comparison.empty() || !figure.worstNode.empty(); });
+    if (columnsFit() != wide_) {
+        arrange(!wide_);
+    }
     update();
 }
 
 void CardView::resizeEvent(QResizeEvent* /*event*/)
 {
-    constexpr int widthForColumns = 500;
-    if (const bool wide = width() >= widthForColumns; wide != wide_) {
-        arrange(wide);
+    if (columnsFit() != wide_) {
+        arrange(!wide_);
     }
 }
 

@@ -38,9 +38,12 @@ private:
         void setFigure(const Figure& figure) const;
     };
 
+    [[nodiscard]] bool columnsFit() const;
     void arrange(bool wide);
 
     bool wide_ = false;
+    /// Whether any figure has a comparison or a worst node.
+    bool detailed_ = false;
     std::size_t candidate_ = 0;
     Swatch* swatch_ = new Swatch;
     Line* name_ = new Line("name", Tone::Plain);

@@ -61,7 +61,8 @@ const Choice& choiceOf(const std::vector<Choice>& choices, const std::string& wo
 
 const Choice& preferredOf(const std::vector<Choice>& choices)
 {
-    return choiceOf(choices, choices.front().workload, 0);
+    const auto training = std::ranges::find_if(choices, &Choice::gpus);
+    return choiceOf(choices, (training != choices.end() ? *training : choices.front()).workload, 0);
 }
 
 } // namespace

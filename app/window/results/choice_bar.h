@@ -17,7 +17,8 @@ class ChoiceBar : public QWidget {
 public:
     ChoiceBar();
 
-    /// Keeps what the user picked if it is still there. Otherwise takes the largest scale of the first workload.
+    /// Keeps what the user picked if it is still there. Otherwise takes the largest scale of a workload with GPUs,
+    /// which fills every plot, or failing that of the first workload.
     void setChoices(std::vector<Choice> choices);
     /// Empty when there are no choices.
     [[nodiscard]] const std::string& key() const { return key_; }

@@ -1,0 +1,321 @@
+#include "app/window/main_window.h"
+#include "app/window/parts/notes.h"
+#include "app/window/parts/question.h"
+#include "app/window/parts/text.h"
+#include "app/window/results/card_view.h"
+#include "plots/theme.h"
+#include "tests/app/window/driving.h"
+#include "tests/lab/require.h"
+#include "tests/lab/sshd.h"
+
+#include <QApplication>
+#include <QComboBox>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QMimeData>
+
+#include <fmt/core.h>
+
+using namespace fg;
+using namespace fg::test;
+
+namespace {
+
+/// A folder with a plan in it, and a window to use it in.
+struct Desk {
+    lab::TempDir folder;
+    std::filesystem::path plan = folder / "trial.toml";
+    std::filesystem::path evaluation = folder / "trial.feedgauge";
+    MainWindow window;
+
+    Desk()
+    {
+        window.resize(1366, 768);
+        window.show();
+        (void)QTest::qWaitForWindowActive(&window);
+    }
+
+    /// Two candidates, and light workloads that leave the processors to the window.
+    void writePlan(const std::string& workloads, const std::string& nodes = "[[node]]\nhost = 'local'") const
+    {
+        std::filesystem::create_directory(folder / "a");
+        std::filesystem::create_directory(folder / "b");
+        lab::writeFile(plan, fmt::format("title = 'R&D trial'\n{0}\n"
+                                         "[[candidate]]\nname = 'Vendor A'\npath = '{1}/a'\n"
+                                         "[[candidate]]\nname = 'Vendor B'\npath = '{1}/b'\n"
+                                         "[run]\nrepeats = 1\ninterval = '100ms'\n{2}",
+                                         nodes, folder.path().string(), workloads));
+    }
+
+    void startPlan()
+    {
+        window.open(plan);
+        find(window, "Plan");
+        click(window, "Start");
+    }
+};
+
+std::string reads(const std::string& duration)
+{
+    return fmt::format("[[workload]]\nname = 'reads'\nkind = 'block'\nworkers = 1\nrate = 500\ncache = 'warm'\n"
+                       "dataset_size = '1MiB'\nwarmup = '0s'\nduration = '{}'\n",
+                       duration);
+}
+
+std::string training()
+{
+    return "[[workload]]\nname = 'loader'\nkind = 'training'\ngpus = 1\nbatch_size = 1\nstep_time = '10ms'\n"
+           "sample_size = '64KiB'\ndataset_size = '4MiB'\ncache = 'warm'\nwarmup = '0s'\nduration = '500ms'\n";
+}
+
+std::string nodeBehind(const lab::Sshd& sshd)
+{
+    return fmt::format("[ssh]\nconfig = '{}'\n[[node]]\nhost = 'node1'", sshd.config().string());
+}
+
+template <class Dialog>
+Dialog& dialogOf(const QWidget& window)
+{
+    if (!QTest::qWaitFor([&] { return !allInSight<Dialog>(window).isEmpty(); }, 20'000)) {
+        throw std::runtime_error("no dialog appeared: " + textOf(window).toStdString());
+    }
+    return *allInSight<Dialog>(window).front();
+}
+
+void typeFileName(const QWidget& window, const std::filesystem::path& file)
+{
+    auto* field = dialogOf<QFileDialog>(window).findChild<QLineEdit*>("fileNameEdit");
+    // Pasted: typing would open the completer, which takes the Enter.
+    field->setText(pathText(file));
+    QTest::keyClick(field, Qt::Key_Return);
+}
+
+void drop(QWidget& window, const std::filesystem::path& file)
+{
+    QMimeData data;
+    data.setUrls({QUrl::fromLocalFile(pathText(file))});
+    QDragEnterEvent enter({}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(&window, &enter);
+    QDropEvent release({}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(&window, &release);
+}
+
+QString readoutAtTheEnd(const QWidget& window, const QString& title)
+{
+    auto& plot = find<TimePlot>(window, title);
+    QTest::keyClick(&plot, Qt::Key_End);
+    return plot.accessibleDescription();
+}
+
+} // namespace
+
+class JourneyTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase()
+    {
+        for (const char* variable : {"HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"}) {
+            qputenv(variable, home_.path().c_str());
+        }
+        qputenv("FEEDGAUGE_AGENT", lab::binary("feedgauge-agent").c_str());
+        QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+        adoptLook();
+    }
+
+    void newcomerPressesEnterAndWatchesThisMachine()
+    {
+        Desk desk;
+        QCOMPARE(desk.window.windowTitle(), "feedgauge");
+        QTest::keyClick(desk.window.windowHandle(), Qt::Key_Return);
+        QTRY_VERIFY_WITH_TIMEOUT(readoutAtTheEnd(desk.window, "Read throughput").contains("B/s"), 20'000);
+        click(desk.window, "Stop");
+        VERIFY_SHOWS(desk.window, "Stopped");
+        QCOMPARE(QDir(pathText(home_ / "feedgauge")).entryList({"demo-*.feedgauge"}).size(), 1);
+    }
+
+    void planIsRunWatchedStoppedResumedAndCompared()
+    {
+        Desk desk;
+        MainWindow& window = desk.window;
+        desk.writePlan(reads("2s"));
+        click(window, "Open a plan…");
+        typeFileName(window, desk.plan);
+        VERIFY_SHOWS(window, "2 candidates");
+        VERIFY_SHOWS(window, "4.00 s to run");
+        QCOMPARE(window.windowTitle(), "R&D trial – feedgauge");
+        QVERIFY(!std::filesystem::exists(desk.evaluation));
+
+        // The second run is drawn while it runs, beside the first.
+        click(window, "Start");
+        const QRegularExpression both("Vendor A .*Vendor B \\d");
+        const auto readoutAtTheStart = [&] {
+            auto& plot = find<TimePlot>(window, "Read throughput");
+            QTest::keyClick(&plot, Qt::Key_Home);
+            return plot.accessibleDescription();
+        };
+        QTRY_VERIFY_WITH_TIMEOUT(readoutAtTheStart().contains(both), 20'000);
+        click(window, "Stop");
+        VERIFY_SHOWS(window, "Stopped");
+        VERIFY_SHOWS(find(window, "Vendor B"), "cancelled");
+
+        // Starting again finds the edit, and does not repeat the run that completed.
+        desk.writePlan(reads("2s") + training());
+        click(window, "Start");
+        VERIFY_SHOWS(window, "✓ Matched");
+        QCOMPARE(find<QComboBox>(window, "Workload").currentText(), "loader");
+        QTRY_VERIFY(readoutAtTheEnd(window, "GPU stall (emulated)").contains(both));
+        QCOMPARE(allInSight<CardView>(window).size(), 2);
+        QTest::keyClick(&find(window, "Workload"), Qt::Key_Up);
+        QTRY_VERIFY(find<TimePlot>(window, "GPU stall (emulated)").shownEmptyText().contains("no GPUs"));
+
+        // Without a window manager, nothing gave the focus back after the file dialog.
+        window.activateWindow();
+        QVERIFY(QTest::qWaitForWindowActive(&window));
+        QTest::keyClick(&window, Qt::Key_2, Qt::ControlModifier);
+        VERIFY_SHOWS(window, "3 runs completed, 1 already in the evaluation");
+
+        // Another day, another window.
+        Desk later;
+        click(later.window, "trial.feedgauge");
+        VERIFY_SHOWS(later.window, "✓ Matched");
+
+        // The file vanishes: no figures may stand under the name of a workload that could not be read.
+        std::filesystem::remove(desk.evaluation);
+        QTest::keyClick(&find(later.window, "Workload"), Qt::Key_Up);
+        VERIFY_SHOWS(find(later.window, "Error"), "trial.feedgauge");
+        QVERIFY(allInSight<CardView>(later.window).isEmpty());
+    }
+
+    void runsGoWhereTheUserSays()
+    {
+        Desk desk;
+        desk.writePlan(reads("300ms"));
+        drop(desk.window, desk.plan);
+        click(desk.window, "Change the evaluation");
+        typeFileName(desk.window, desk.folder / "elsewhere");
+        VERIFY_SHOWS(desk.window, "elsewhere.feedgauge");
+        click(desk.window, "Start");
+        VERIFY_SHOWS(desk.window, "✓ Matched");
+        QVERIFY(std::filesystem::exists(desk.folder / "elsewhere.feedgauge"));
+        QVERIFY(!std::filesystem::exists(desk.evaluation));
+    }
+
+    void badFilesAreExplainedAndLoseNothing()
+    {
+        Desk desk;
+        desk.writePlan(reads("1s"));
+        desk.window.open(desk.plan);
+        VERIFY_SHOWS(desk.window, "2 candidates");
+
+        lab::writeFile(desk.folder / "letter.feedgauge", "Dear vendor, this is not a database.\n");
+        desk.window.open(desk.folder / "letter.feedgauge");
+        VERIFY_SHOWS(find(desk.window, "Error"), "letter.feedgauge");
+        QCOMPARE(lab::readFile(desk.folder / "letter.feedgauge"), "Dear vendor, this is not a database.\n");
+        click(desk.window, "Dismiss");
+
+        desk.writePlan(reads("1s") + "blok_size = '4KiB'\n");
+        click(desk.window, "Start");
+        VERIFY_SHOWS(find(desk.window, "Error"), "trial.toml:22");
+        VERIFY_SHOWS(find(desk.window, "Error"), "block_size");
+        VERIFY_SHOWS(desk.window, "2 candidates");
+        QVERIFY(!std::filesystem::exists(desk.evaluation));
+    }
+
+    void missingMountIsAnErrorAndNotAResult()
+    {
+        Desk desk;
+        desk.writePlan(reads("300ms"));
+        std::filesystem::remove(desk.folder / "b");
+        desk.startPlan();
+        VERIFY_SHOWS(find(desk.window, "Error"), pathText(desk.folder / "b"));
+        VERIFY_SHOWS(desk.window, "✕ Failed");
+    }
+
+    void closingDuringARunAsksFirst()
+    {
+        Desk desk;
+        desk.writePlan(reads("1h"));
+        desk.startPlan();
+        VERIFY_SHOWS(desk.window, "Measuring");
+        drop(desk.window, desk.plan);
+        VERIFY_SHOWS(find(desk.window, "Error"), "A plan is running");
+
+        desk.window.close();
+        click(dialogOf<Question>(desk.window), "Keep running");
+        find(desk.window, "Stop");
+        QVERIFY(!lab::descendantsOf(::getpid()).empty());
+
+        desk.window.close();
+        click(dialogOf<Question>(desk.window), "Stop and close");
+        QTRY_VERIFY_WITH_TIMEOUT(!desk.window.isVisible(), 20'000);
+        QVERIFY(lab::descendantsOf(::getpid()).empty());
+        const std::string key = readContents(desk.evaluation).choices.at(0).key;
+        VERIFY_CONTAINS(readCompareView(desk.evaluation, key).cards.at(0).basis, "cancelled");
+    }
+
+    void hostKeyAndPassphraseAreAskedInDialogs()
+    {
+        REQUIRE_SSHD();
+        const lab::Sshd sshd({.known = false, .passphrase = "open sesame"});
+        Desk desk;
+        desk.writePlan(reads("300ms"), nodeBehind(sshd));
+        const std::string listing = lab::run({"ssh-keygen", "-lf", sshd.hostKey().string() + ".pub"}).output;
+
+        // Enter declines.
+        desk.startPlan();
+        VERIFY_SHOWS(dialogOf<Question>(desk.window), qs(listing).section(' ', 1, 1));
+        QTest::keyClick(&dialogOf<Question>(desk.window), Qt::Key_Return);
+        VERIFY_SHOWS(find(desk.window, "Error"), "node1");
+        QCOMPARE(lab::readFile(sshd.knownHosts()), "");
+
+        // Stopping takes the question away.
+        click(desk.window, "Start");
+        dialogOf<Question>(desk.window);
+        click(desk.window, "Stop");
+        VERIFY_SHOWS(desk.window, "Stopped");
+        QTRY_VERIFY(allInSight<Question>(desk.window).isEmpty());
+
+        click(desk.window, "Start");
+        click(dialogOf<Question>(desk.window), "Trust and connect");
+        auto* field = dialogOf<Question>(desk.window).findChild<QLineEdit*>();
+        QVERIFY(field != nullptr);
+        QTest::keyClicks(field, "open sesame");
+        QVERIFY(!field->displayText().contains("sesame"));
+        QTest::keyClick(field, Qt::Key_Return);
+        VERIFY_SHOWS(desk.window, "✓ Matched");
+        VERIFY_CONTAINS(lab::readFile(sshd.knownHosts()), "ssh-ed25519");
+    }
+
+    void emptyPagesSayWhatToDoNext()
+    {
+        Desk desk;
+        click(desk.window, "Run page");
+        VERIFY_SHOWS(desk.window, "No plan is open");
+        click(desk.window, "Compare page");
+        VERIFY_SHOWS(desk.window, "Nothing to compare yet");
+
+        desk.writePlan(reads("1s"));
+        desk.window.open(desk.plan);
+        find(desk.window, "Plan");
+        click(desk.window, "Compare page");
+        click(desk.window, "Go to Run");
+        find(desk.window, "Plan");
+    }
+
+    void windowFollowsTheSystemIntoTheDark()
+    {
+        Desk desk;
+        const auto background = [&] { return desk.window.grab().toImage().pixelColor(1360, 760).lightness(); };
+        QVERIFY(background() > 200);
+        const auto restore = qScopeGuard([light = QApplication::palette()] { QApplication::setPalette(light); });
+        QApplication::setPalette(QPalette(QColor(40, 40, 40)));
+        QTRY_VERIFY(background() < 50);
+    }
+
+private:
+    lab::TempDir home_;
+};
+
+QTEST_MAIN(JourneyTest)
+#include "journey_test.moc"

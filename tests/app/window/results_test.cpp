@@ -1,0 +1,255 @@
+#include "app/window/parts/controls.h"
+#include "app/window/parts/text.h"
+#include "app/window/results/choice_bar.h"
+#include "app/window/results/compare_sheet.h"
+#include "app/window/work/background.h"
+#include "core/measure/error.h"
+#include "plots/theme.h"
+#include "tests/app/window/driving.h"
+
+#include <QComboBox>
+#include <QScreen>
+#include <QSignalSpy>
+#include <QTextDocumentFragment>
+
+#include <semaphore>
+
+using namespace fg;
+using namespace fg::test;
+
+namespace {
+
+/// Ten seconds in which the value is `step` times the second.
+Series ramp(const Card& card, double step)
+{
+    Series series{.name = card.name, .candidate = card.candidate};
+    for (int second = 1; second <= 10; ++second) {
+        series.points.push_back({.x = 1.0 * second, .y = step * second * static_cast<double>(card.candidate + 1)});
+    }
+    return series;
+}
+
+CompareView viewOf(const std::vector<std::string>& names)
+{
+    CompareView view{.matched = true, .finding = "The finding.", .plots = {.operation = "read", .to = 10}};
+    for (const std::string& name : names) {
+        const Figure figure{.label = "read p99", .value = "1.90 ms", .comparison = "baseline"};
+        const Card card{.candidate = view.cards.size(),
+                        .name = name,
+                        .basis = "3 repeats",
+                        .complete = true,
+                        .figures = {figure, figure, figure}};
+        view.cards.push_back(card);
+        view.plots.p99.push_back(ramp(card, 1e6));
+        view.plots.throughput.push_back(ramp(card, mib));
+        view.plots.stall.push_back(ramp(card, 1));
+        view.plots.percentiles.push_back({name, card.candidate, {{50, 1e6}, {99, 2e6}}});
+    }
+    return view;
+}
+
+/// Shows a widget with as much room as the window gives it on a screen of 1366x768.
+template <class Widget>
+struct Shown {
+    Widget* widget = new Widget;
+    std::unique_ptr<QScrollArea> frame{makeScrolling(widget)};
+
+    Shown()
+    {
+        frame->setStyleSheet(windowStyleSheet());
+        frame->resize(1174, 660);
+        frame->show();
+        (void)QTest::qWaitForWindowActive(frame.get());
+    }
+    Widget* operator->() const { return widget; }
+    Widget& operator*() const { return *widget; }
+};
+
+QStringList readoutsOf(const QWidget& root)
+{
+    QStringList readouts;
+    for (const TimePlot* plot : allInSight<TimePlot>(root)) {
+        readouts << plot->accessibleDescription();
+    }
+    return readouts;
+}
+
+std::vector<Choice> choices()
+{
+    return {{"s1", "small reads", "node", 1},
+            {"s8", "small reads", "rack", 8},
+            {"s64", "small reads", "slice", 64},
+            {"t1", "R&D <b>loader", "node", 1, true},
+            {"t8", "R&D <b>loader", "rack", 8, true}};
+}
+
+} // namespace
+
+class ResultsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() { adoptLook(); }
+
+    void pointingAtOnePlotReadsOutAllThree()
+    {
+        const Shown<CompareSheet> sheet;
+        sheet->setView(viewOf({"A", "B"}));
+        QTest::qWait(100);
+        auto& throughput = find<TimePlot>(*sheet, "Read throughput");
+        QTest::mouseMove(&throughput, throughput.positionOf({.x = 4.3}).toPoint());
+        QTRY_COMPARE(readoutsOf(*sheet), QStringList({"0:04, A 4.00 ms, B 8.00 ms", "0:04, A 4.00 MiB/s, B 8.00 MiB/s",
+                                                      "0:04, A 4.0%, B 8.0%"}));
+
+        // One straight line runs down through all three. The screen is asked, since grab() would paint afresh.
+        const auto onScreen = [&] { return sheet->screen()->grabWindow(sheet.frame->winId()).toImage(); };
+        const int x = throughput.mapTo(&*sheet, QPoint(static_cast<int>(throughput.positionOf({.x = 4}).x()), 0)).x();
+        for (const TimePlot* plot : allInSight<TimePlot>(*sheet)) {
+            QTRY_COMPARE(onScreen().pixelColor(x, plot->mapTo(&*sheet, plot->area().topLeft()).y()), theme().text);
+        }
+
+        QTest::mouseMove(&find(*sheet, "A"));
+        QTRY_COMPARE(readoutsOf(*sheet), QStringList({"", "", ""}));
+    }
+
+    void keysWalkTheCursor()
+    {
+        const Shown<CompareSheet> sheet;
+        sheet->setView(viewOf({"A"}));
+        auto& latency = find<TimePlot>(*sheet, "Read p99");
+        const auto stallAfter = [&](Qt::Key key) {
+            QTest::keyClick(&latency, key);
+            return readoutsOf(*sheet).back();
+        };
+        QCOMPARE(stallAfter(Qt::Key_Right), "0:01, A 1.0%");
+        QCOMPARE(stallAfter(Qt::Key_Right), "0:02, A 2.0%");
+        QCOMPARE(stallAfter(Qt::Key_End), "0:10, A 10.0%");
+        QCOMPARE(stallAfter(Qt::Key_Right), "0:10, A 10.0%");
+        QCOMPARE(stallAfter(Qt::Key_Left), "0:09, A 9.0%");
+        QCOMPARE(stallAfter(Qt::Key_Escape), "");
+    }
+
+    void emptyStallPlotSaysWhy()
+    {
+        const Shown<CompareSheet> sheet;
+        CompareView view = viewOf({"A"});
+        sheet->setView(view);
+        const auto& stall = find<TimePlot>(*sheet, "GPU stall (emulated)");
+        QCOMPARE(stall.shownEmptyText(), "");
+        view.plots.stall.clear();
+        sheet->setView(view);
+        VERIFY_CONTAINS(stall.shownEmptyText(), "no GPUs");
+    }
+
+    void cardSaysInWordsWhatItsColoursSay()
+    {
+        CompareView view = viewOf({"A", "B"});
+        Card& card = view.cards[1];
+        card.simulated = true;
+        card.figures[0] = {"read p99", "41.0 ms", true, "gpu03: 90.0 ms", "22×", Verdict::Worse};
+        card.figures[1] = {"read throughput", "2 GiB/s", false, "", "1.5×", Verdict::Better};
+        card.caveats = {{"one", "Served from a cache."}, {"two", "Too short."}};
+        const Shown<CompareSheet> sheet;
+        sheet->setView(view);
+
+        const QString text = textOf(find(*sheet, "B"));
+        for (const char* words : {"simulated", "3 repeats", "41.0 ms", "read p99, few samples", "worst gpu03: 90.0 ms",
+                                  "✕ worse 22×", "✓ better 1.5×", "2 caveats"}) {
+            VERIFY_CONTAINS(text, words);
+        }
+        QVERIFY(!textOf(find(*sheet, "A")).contains("simulated"));
+        VERIFY_CONTAINS(find<Notes>(*sheet, "Bear in mind").toPlainText(), "Too short.");
+        for (const Chart* chart : allInSight<Chart>(*sheet)) {
+            VERIFY_CONTAINS(chart->accessibleName(), "partly simulated");
+        }
+    }
+
+    void eightLongNamesFitASmallScreenAsPlainText()
+    {
+        std::vector<std::string> names;
+        for (char letter = 'A'; letter <= 'H'; ++letter) {
+            names.push_back(letter + std::string(" <b>R&D</b> Хранилище ") + std::string(200, 'w'));
+        }
+        CompareView view = viewOf(names);
+        view.finding = names[0];
+        view.cards[0].caveats = {{"code", "<i>markup</i>"}};
+        const Shown<CompareSheet> sheet;
+        sheet->setView(view);
+        QTest::qWait(20);
+
+        QVERIFY(sheet->width() <= sheet.frame->viewport()->width());
+        QCOMPARE(allInSight<CardView>(*sheet).size(), 8);
+        for (const CardView* card : allInSight<CardView>(*sheet)) {
+            VERIFY_BETWEEN(card->width(), CardView::narrowest, 400);
+            QVERIFY(find<Line>(*card, card->accessibleName()).shownText().endsWith("…"));
+        }
+        for (const QLabel* label : allInSight<QLabel>(*sheet)) {
+            QCOMPARE(label->textFormat(), Qt::PlainText);
+        }
+        VERIFY_CONTAINS(find<Notes>(*sheet, "Bear in mind").toPlainText(), "<i>markup</i>");
+        QCOMPARE(QTextDocumentFragment::fromHtml(literalToolTip(qs(names[0]))).toPlainText(), qs(names[0]));
+    }
+
+    void opensOnTheLargestScaleWithGpus()
+    {
+        const Shown<ChoiceBar> bar;
+        std::vector<Choice> some = choices();
+        bar->setChoices(some);
+        QCOMPARE(bar->key(), "t8");
+        QCOMPARE(find<QComboBox>(*bar, "Workload").currentText(), "R&D <b>loader");
+        QCOMPARE(find<QAbstractButton>(*bar, "Rack, 8 nodes").text(), "Rack · 8");
+        some.resize(3);
+        bar->setChoices(some);
+        QCOMPARE(bar->key(), "s64");
+    }
+
+    void pickingKeepsTheScaleAndOutlastsNewRuns()
+    {
+        const Shown<ChoiceBar> bar;
+        std::vector<Choice> some = choices();
+        bar->setChoices(some);
+        const QSignalSpy picked(&*bar, &ChoiceBar::picked);
+
+        click(*bar, "Node, 1 node");
+        QCOMPARE(bar->key(), "t1");
+        QTest::keyClick(&find(*bar, "Workload"), Qt::Key_Up);
+        QCOMPARE(bar->key(), "s1");
+        auto& node = find(*bar, "Node, 1 node");
+        node.setFocus();
+        QTest::keyClick(&node, Qt::Key_Right);
+        QCOMPARE(bar->key(), "s8");
+        QCOMPARE(picked.size(), 3);
+
+        some.push_back({"t64", "R&D <b>loader", "slice", 64, true});
+        bar->setChoices(some);
+        QCOMPARE(bar->key(), "s8");
+        QVERIFY(find<QAbstractButton>(*bar, "Rack, 8 nodes").isChecked());
+    }
+
+    void onlyTheNewestRequestIsAnswered()
+    {
+        std::binary_semaphore begun(0);
+        std::binary_semaphore gate(0);
+        Background background;
+        const QSignalSpy failures(&background, &Background::failed);
+        QList<int> answers;
+        const auto note = [&](int answer) { answers << answer; };
+        background.request(
+            [&]() -> int {
+                begun.release();
+                gate.acquire();
+                throw Error("stale");
+            },
+            note);
+        begun.acquire();
+        background.request([] { return 2; }, note);
+        background.request([] { return 3; }, note);
+        gate.release();
+        QTRY_VERIFY(!background.busy());
+        QCOMPARE(answers, QList{3});
+        QCOMPARE(failures.size(), 0);
+    }
+};
+
+QTEST_MAIN(ResultsTest)
+#include "results_test.moc"
