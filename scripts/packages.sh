@@ -115,7 +115,8 @@ set_up_tests() {
 }
 
 set_up_bench() {
-    install_packages "${program_packages[@]}" "${test_library_packages[@]}" "${lab_packages[@]}" "${bench_packages[@]}"
+    install_packages "${program_packages[@]}" "${test_library_packages[@]}" "${lab_packages[@]}" \
+        "${window_test_packages[@]}" "${bench_packages[@]}"
     set_up_sshd
 }
 

@@ -37,7 +37,7 @@ public:
 
     [[nodiscard]] Needs needs() const override
     {
-        Needs needs{.slots = depth_,
+        Needs needs{.slotCount = depth_,
                     .bufferSize = Bytes{blockSize_},
                     .paced = paced(),
                     .fileIsOpen = true,

@@ -27,7 +27,7 @@ public:
 
     [[nodiscard]] Needs needs() const override
     {
-        return {.slots = static_cast<std::uint32_t>(readers_.size()),
+        return {.slotCount = static_cast<std::uint32_t>(readers_.size()),
                 .bufferSize = Bytes{readSize_},
                 .kinds = {OpKind::Read, OpKind::Open, OpKind::Close, OpKind::Step},
                 .slotsAreProcesses = true};

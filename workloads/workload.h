@@ -64,7 +64,7 @@ struct Actions {
 
 /// What must be set up before a workload's first turn.
 struct Needs {
-    std::uint32_t slots = 1;
+    std::uint32_t slotCount = 1;
     Bytes bufferSize;
     std::vector<OpKind> kinds;
     bool paced = false;

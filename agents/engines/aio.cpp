@@ -15,10 +15,10 @@ namespace {
 class AioEngine final : public Engine {
 public:
     explicit AioEngine(const EngineSetup& setup)
-        : openFlags_(setup.openFlags), blocks_(setup.slots), events_(setup.slots)
+        : openFlags_(setup.openFlags), blocks_(setup.slotCount), events_(setup.slotCount)
     {
-        batch_.reserve(setup.slots);
-        if (syscall(SYS_io_setup, setup.slots, &context_) != 0) {
+        batch_.reserve(setup.slotCount);
+        if (syscall(SYS_io_setup, setup.slotCount, &context_) != 0) {
             throw Error(errno == EAGAIN ? "the system's limit fs.aio-max-nr is used up"
                                         : fmt::format("native AIO could not be set up ({})", systemMessage(errno)));
         }

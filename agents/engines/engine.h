@@ -28,7 +28,7 @@ struct IoResult {
 };
 
 struct EngineSetup {
-    std::uint32_t slots = 1;
+    std::uint32_t slotCount = 1;
     /// Every read and write lies within this.
     std::span<char> buffers;
     /// The file that every read and write goes to, if there is just one.

@@ -15,9 +15,9 @@ namespace {
 /// threads is not charged to storage.
 class SyncEngine final : public Engine {
 public:
-    explicit SyncEngine(const EngineSetup& setup) : openFlags_(setup.openFlags), lanes_(setup.slots)
+    explicit SyncEngine(const EngineSetup& setup) : openFlags_(setup.openFlags), lanes_(setup.slotCount)
     {
-        done_.reserve(setup.slots);
+        done_.reserve(setup.slotCount);
         try {
             for (Lane& lane : lanes_) {
                 lane.thread = std::jthread([this, &lane](const std::stop_token& stop) { serve(lane, stop); });
@@ -25,7 +25,7 @@ public:
         } catch (const std::system_error& error) {
             throw Error(fmt::format("cannot start {} threads: {}. Lower the depth, or raise the node's limit on "
                                     "processes (ulimit -u).",
-                                    setup.slots, error.what()));
+                                    setup.slotCount, error.what()));
         }
     }
 

@@ -44,7 +44,7 @@ public:
             note(setup.onlyFile >= 0 && io_uring_register_files(&ring_, &setup.onlyFile, 1) == 0, "registered file");
         note(io_uring_register_ring_fd(&ring_) == 1, "registered ring");
         // By default at most four kernel workers per CPU serve requests that block, whatever the depth.
-        std::array<unsigned, 2> workers{setup.slots, setup.slots};
+        std::array<unsigned, 2> workers{setup.slotCount, setup.slotCount};
         note(io_uring_register_iowq_max_workers(&ring_, workers.data()) == 0, "a kernel worker per slot");
         note(setup.submitCanBlock, "sent through kernel workers");
     }
@@ -81,7 +81,7 @@ private:
     {
         int status = -EINVAL;
         for (const auto* mode = modes.begin(); mode != modes.end() && status == -EINVAL; ++mode) {
-            status = io_uring_queue_init(setup_.slots, &ring_, mode->flags);
+            status = io_uring_queue_init(setup_.slotCount, &ring_, mode->flags);
             note(status == 0, mode->name);
         }
         if (status < 0) {

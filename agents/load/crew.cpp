@@ -42,9 +42,9 @@ void work(Workload& workload, Load& load, Meter& meter, const CrewOrders& orders
         const int flags = O_NOFOLLOW | O_CLOEXEC | (orders.direct ? O_DIRECT : 0);
         const bool longCopies = needs.slotsAreProcesses && !orders.direct && needs.bufferSize >= Bytes{256 * kib};
         const Descriptor file = openOnlyFile(needs, orders, flags);
-        const Buffers buffers(needs.slots, needs.bufferSize);
+        const Buffers buffers(needs.slotCount, needs.bufferSize);
         const auto engine =
-            makeEngine(orders.engine, {.slots = needs.slots,
+            makeEngine(orders.engine, {.slotCount = needs.slotCount,
                                        .buffers = buffers.all(),
                                        .onlyFile = file.get(),
                                        .openFlags = flags,

@@ -14,7 +14,7 @@ Tally& tallyOf(Interval& interval, OpKind kind)
 } // namespace
 
 Meter::Meter(Needs needs, Timeline timeline)
-    : needs_(std::move(needs)), timeline_(timeline), marks_(needs_.slots), first_(needs_)
+    : needs_(std::move(needs)), timeline_(timeline), marks_(needs_.slotCount), first_(needs_)
 {
     for (std::atomic<std::int64_t>& mark : marks_) {
         mark = idle;

@@ -29,13 +29,13 @@ Worker::Worker(const WorkerParts& parts)
       needs_(parts.workload.needs()),
       writes_(uses(needs_, OpKind::Write)),
       writer_(parts.dataset != nullptr ? parts.dataset->key : 0, randomWord()),
-      slots_(needs_.slots, Slot{.fd = parts.openFile}),
-      names_(uses(needs_, OpKind::Open) ? needs_.slots : 0)
+      slots_(needs_.slotCount, Slot{.fd = parts.openFile}),
+      names_(uses(needs_, OpKind::Open) ? needs_.slotCount : 0)
 {
-    requests_.reserve(needs_.slots);
-    results_.reserve(needs_.slots);
-    completions_.reserve(needs_.slots);
-    actions_.operations.reserve(needs_.slots);
+    requests_.reserve(needs_.slotCount);
+    results_.reserve(needs_.slotCount);
+    completions_.reserve(needs_.slotCount);
+    actions_.operations.reserve(needs_.slotCount);
 }
 
 bool Worker::turn()

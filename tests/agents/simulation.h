@@ -2,6 +2,7 @@
 
 #include "agents/load/worker.h"
 
+#include <cmath>
 #include <map>
 
 namespace fg::test {
@@ -91,7 +92,7 @@ inline Simulated simulate(const char* kind, const SettingTexts& texts, const Sto
         }
     };
     const Needs needs = workloads[0]->needs();
-    const Buffers buffers(needs.slots, needs.bufferSize);
+    const Buffers buffers(needs.slotCount, needs.bufferSize);
     Worker worker(
         {.workload = *workloads[0], .engine = engine, .buffers = buffers, .load = load, .meter = load.meter(0)});
     while (worker.turn()) {

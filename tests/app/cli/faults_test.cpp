@@ -108,7 +108,7 @@ private slots:
         const Workbench workbench(longRun(sshd, appliance.mountPoint()));
         const auto process = workbench.startAndMeasure(0.5);
         appliance.program({.freeze = untilReprogrammed});
-        const double frozenAt = workbench.runs()[0]["seconds"];
+        const double frozenAt = workbench.runs()[0]["seconds"].get<double>();
         QVERIFY(eventually([&] { return workbench.runs()[0]["seconds"] >= frozenAt + 1.5; }));
         process->signal(SIGINT);
         QCOMPARE(process->wait(15s), 130);
