@@ -105,6 +105,8 @@ Canvas::Canvas(QWidget* parent) : QWidget(parent)
     auto* plot = new QCustomPlot(this);
     plot->setFocusPolicy(Qt::NoFocus);
     plot->axisRect()->setAutoMargins(QCP::msNone);
+    // Beneath the data, or it would hide a line at zero.
+    plot->xAxis->setLayer("grid");
     // Qt fills a wide polyline as one self-crossing outline, which takes seconds for a noisy series. Separate
     // segments with square caps take a short cut in its rasteriser.
     plot->setPlottingHint(QCP::phFastPolylines);

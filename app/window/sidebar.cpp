@@ -7,10 +7,12 @@
 
 #include <QButtonGroup>
 #include <QShortcut>
+#include <QTextLayout>
 
 namespace fg {
 namespace {
 
+constexpr int margin = 10;
 constexpr int indent = 14;
 
 QWidget* makeEntry(const CandidateEntry& candidate, std::size_t index)
@@ -34,6 +36,7 @@ QWidget* makeEntry(const CandidateEntry& candidate, std::size_t index)
 
 Sidebar::Sidebar()
     : title_(new Line("small", Tone::Muted)),
+      titleRest_(new Line("small", Tone::Muted)),
       pages_(new QButtonGroup(this)),
       tabs_(makeColumn(2)),
       legendHeading_(new Line("section", Tone::Muted, "CANDIDATES")),
@@ -43,21 +46,23 @@ Sidebar::Sidebar()
     setAccessibleName("Sidebar");
     setFixedWidth(192);
 
-    QVBoxLayout* names = makeColumn(4);
+    QVBoxLayout* names = makeColumn(0);
     names->setContentsMargins(indent, 0, 0, 0);
     names->addWidget(new Line("headline", Tone::Plain, "feedgauge"));
+    names->addSpacing(4);
     names->addWidget(title_);
+    names->addWidget(titleRest_);
 
     auto* candidates = new QWidget;
     QVBoxLayout* list = makeColumn(10, candidates);
-    list->setContentsMargins(indent, 8, 0, 0);
+    list->setContentsMargins(indent, 14, 0, 0);
     list->addWidget(legendHeading_);
     list->addLayout(legend_);
     list->addStretch();
     legendHeading_->hide();
 
-    QVBoxLayout* column = makeColumn(20, this);
-    column->setContentsMargins(10, 20, 10, 10);
+    QVBoxLayout* column = makeColumn(14, this);
+    column->setContentsMargins(margin, 20, margin, margin);
     column->addLayout(names);
     column->addLayout(tabs_);
     column->addWidget(makeScrolling(candidates), 1);
@@ -85,7 +90,15 @@ void Sidebar::markPage(int page)
 
 void Sidebar::setTitle(const QString& title)
 {
-    title_->setText(title);
+    // Two lines, of which the second elides: a label that wraps cannot.
+    title_->ensurePolished();
+    QTextLayout layout(title, title_->font());
+    layout.beginLayout();
+    QTextLine first = layout.createLine();
+    first.setLineWidth(width() - indent - (3 * margin));
+    layout.endLayout();
+    title_->setText(title.left(first.textLength()).trimmed());
+    titleRest_->setText(title.mid(first.textLength()));
 }
 
 void Sidebar::setCandidates(const std::vector<CandidateEntry>& candidates)

@@ -28,6 +28,7 @@ signals:
 
 private:
     QLabel* title_;
+    QLabel* titleRest_;
     QButtonGroup* pages_;
     QVBoxLayout* tabs_;
     QLabel* legendHeading_;

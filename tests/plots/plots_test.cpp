@@ -140,6 +140,15 @@ private slots:
         QVERIFY(!hasInkNear(picture, plot.positionOf({3, 0})));
     }
 
+    void noStallIsALineAndNotAnEmptyPlot()
+    {
+        TimeCursor cursor;
+        TimePlot plot(Unit::Percent, cursor);
+        plot.plot({seriesOf({0, 0})}, 0, 2);
+        const QColor onTheAxis = pictureOf(plot).pixelColor(plot.area().right() - 100, plot.area().bottom());
+        QCOMPARE(onTheAxis, candidateColour(0));
+    }
+
     void gapNarrowerThanAPixelSurvivesReducing()
     {
         const std::vector<Point> reduced = reduceToColumns(seriesOf({5, 1, gap, 9, 5}).points, 0, 100, 1);

@@ -44,7 +44,7 @@ void PlanSummary::setPlan(const OpenPlan& open)
         {plural(plan.candidates.size(), "candidate"), listOf(plan.candidates, &Candidate::name)},
         {plural(plan.workloads.size(), "workload"), listOf(plan.workloads, &NamedWorkload::name)},
         {plural(open.runs, "run"), plural(plan.repeats, "repeat") + " · " + scales},
-        {format(open.time) + " to run", "plus writing the datasets"},
+        {formatClock(open.time) + " to run", "plus writing the datasets"},
         {format(open.space.total) + " of space", "on each candidate"},
     });
     for (std::size_t index = 0; index < tiles_.size(); ++index) {

@@ -96,7 +96,7 @@ void ProgressPanel::showEnding(const Ending& ending)
     } else if (ending.outcome.stopped) {
         say("Stopped", Tone::Warning, tally);
     } else {
-        say("✕ Failed", Tone::Bad, tally);
+        say("✕ Failed", Tone::Bad, tally.isEmpty() ? ending.error : tally);
     }
 }
 

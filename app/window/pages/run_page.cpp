@@ -136,6 +136,8 @@ void RunPage::showRunner()
     start_->setText(running ? "Stop" : "Start");
     setRole(*start_, running ? "button" : "primary");
     change_->setEnabled(!running);
+    // The key that started the demo must not stop it by repeating.
+    setFocusProxy(running ? nullptr : start_);
 }
 
 } // namespace fg

@@ -70,7 +70,6 @@ void CardView::FigureView::setFigure(const Figure& figure) const
     setTone(*label, figure.fewSamples ? Tone::Warning : Tone::Muted);
     showText(*comparison, comparisonText(figure));
     setTone(*comparison, toneOf(figure.verdict));
-    worstNode->setElideMode(Qt::ElideMiddle);
     showText(*worstNode, figure.worstNode.empty() ? "" : "worst " + qtText(figure.worstNode));
 }
 
@@ -88,6 +87,11 @@ CardView::CardView() : grid_(new QGridLayout)
     basis_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
 
     grid_->setHorizontalSpacing(12);
+    for (const FigureView& figure : figures_) {
+        // "Emulated" and "few samples" end a label, and must not be cut off.
+        figure.label->setSizePolicy(QSizePolicy::Minimum, QSizePolicy::Fixed);
+        figure.worstNode->setElideMode(Qt::ElideMiddle);
+    }
 
     QVBoxLayout* column = makeColumn(6, this);
     column->setContentsMargins(16, 10, 12, 10);

@@ -61,6 +61,7 @@ CompareSheet::CompareSheet()
     notes->setContentsMargins(0, 6, 0, 4);
     notes->addWidget(new Line("heading", Tone::Plain, notes_->accessibleName()));
     notes->addWidget(notes_);
+    notes_->setMaximumHeight(240);
     aside->addLayout(notes, 1);
 
     QHBoxLayout* figures = makeRow(18);

@@ -142,7 +142,7 @@ private slots:
         click(window, "Open a plan…");
         typeFileName(window, desk.plan);
         VERIFY_SHOWS(window, "2 candidates");
-        VERIFY_SHOWS(window, "4.00 s to run");
+        VERIFY_SHOWS(window, "0:04 to run");
         QCOMPARE(window.windowTitle(), "R&D trial – feedgauge");
         QVERIFY(!std::filesystem::exists(desk.evaluation));
 
