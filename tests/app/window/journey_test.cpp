@@ -138,11 +138,11 @@ private slots:
     {
         Desk desk;
         MainWindow& window = desk.window;
-        desk.writePlan(reads("2s"));
+        desk.writePlan(reads("4s"));
         click(window, "Open a plan…");
         typeFileName(window, desk.plan);
         VERIFY_SHOWS(window, "2 candidates");
-        VERIFY_SHOWS(window, "0:04 to run");
+        VERIFY_SHOWS(window, "0:08 to run");
         QCOMPARE(window.windowTitle(), "R&D trial – feedgauge");
         QVERIFY(!std::filesystem::exists(desk.evaluation));
 
@@ -157,10 +157,10 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(readoutAtTheStart().contains(both), 20'000);
         click(window, "Stop");
         VERIFY_SHOWS(window, "Stopped");
-        VERIFY_SHOWS(find(window, "Vendor B"), "cancelled");
+        VERIFY_SHOWS(find<CardView>(window, "Vendor B"), "cancelled");
 
         // Starting again finds the edit, and does not repeat the run that completed.
-        desk.writePlan(reads("2s") + training());
+        desk.writePlan(reads("4s") + training());
         click(window, "Start");
         VERIFY_SHOWS(window, "✓ Matched");
         QCOMPARE(find<QComboBox>(window, "Workload").currentText(), "loader");

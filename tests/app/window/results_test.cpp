@@ -108,7 +108,7 @@ private slots:
             QTRY_COMPARE(onScreen().pixelColor(x, plot->mapTo(&*sheet, plot->area().topLeft()).y()), theme().text);
         }
 
-        QTest::mouseMove(&find(*sheet, "A"));
+        QTest::mouseMove(&find<CardView>(*sheet, "A"));
         QTRY_COMPARE(readoutsOf(*sheet), QStringList({"", "", ""}));
     }
 
@@ -152,12 +152,12 @@ private slots:
         const Shown<CompareSheet> sheet;
         sheet->setView(view);
 
-        const QString text = textOf(find(*sheet, "B"));
+        const QString text = textOf(find<CardView>(*sheet, "B"));
         for (const char* words : {"simulated", "3 repeats", "41.0 ms", "read p99, few samples", "worst gpu03: 90.0 ms",
                                   "✕ worse 22×", "✓ better 1.5×", "2 caveats"}) {
             VERIFY_CONTAINS(text, words);
         }
-        QVERIFY(!textOf(find(*sheet, "A")).contains("simulated"));
+        QVERIFY(!textOf(find<CardView>(*sheet, "A")).contains("simulated"));
         VERIFY_CONTAINS(find<Notes>(*sheet, "Bear in mind").toPlainText(), "Too short.");
         for (const Chart* chart : allInSight<Chart>(*sheet)) {
             VERIFY_CONTAINS(chart->accessibleName(), "partly simulated");
