@@ -15,7 +15,7 @@ program_packages=(
 # CMake looks for these as soon as the tests are configured, even if none is built.
 test_library_packages=(librapidcheck-dev libfuse3-dev libpam0g-dev)
 lab_packages=(
-    fuse3 openssh-client tcsh fish
+    fuse3 openssh-client tcsh libpcre2-32-0
     libaudit1 libcom-err2 libcrypt1 libgssapi-krb5-2 libkrb5-3 libpam0g libselinux1 libssl3 libsystemd0 libwrap0
 )
 window_test_packages=(xvfb xauth xdotool)
@@ -112,6 +112,7 @@ set_up_tests() {
     install_packages "${program_packages[@]}" "${test_library_packages[@]}" "${lab_packages[@]}" \
         "${window_test_packages[@]}"
     set_up_sshd
+    unpack_package fish fish usr/bin/fish # It depends on man-db, which enables a timer.
 }
 
 set_up_bench() {

@@ -7,6 +7,13 @@ namespace fs = std::filesystem;
 
 namespace {
 
+/// A shell whose package would bring a service along is only unpacked by `./run test`.
+fs::path shellNamed(const std::string& name)
+{
+    const fs::path unpacked = binary("feedgauge-agent").parent_path().parent_path() / "tools" / name / "usr/bin" / name;
+    return fs::exists(unpacked) ? unpacked : fs::path("/usr/bin") / name;
+}
+
 fs::path cacheOf(const Sshd& sshd)
 {
     return sshd.home() / ".cache/feedgauge";
@@ -106,9 +113,10 @@ private slots:
     void noisyLoginsWorkWithAnyShell()
     {
         QFETCH(QString, shell);
-        REQUIRE_LAB(fs::exists("/usr/bin/" + shell.toStdString()) ? "" : "this shell is missing: `./run test` adds it");
-        const Sshd sshd({.loginScript = "seq 30000; seq 30000 >&2; printf 'no line feed\\0\\033[0m'",
-                         .shell = shell.toStdString()});
+        const fs::path program = shellNamed(shell.toStdString());
+        REQUIRE_LAB(fs::exists(program) ? "" : "this shell is missing: `./run test` adds it");
+        const Sshd sshd(
+            {.loginScript = "seq 30000; seq 30000 >&2; printf 'no line feed\\0\\033[0m'", .shell = program});
         QCOMPARE(connectTo(nodes(2), optionsFor(sshd)), "connected");
     }
 
