@@ -9,7 +9,7 @@ function(feedgauge_layer name folder)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   list(TRANSFORM arg_USES PREPEND fg_)
 
-  add_library(fg_${name} STATIC ${sources} ${PROJECT_SOURCE_DIR}/cmake/empty.cpp)
+  add_library(fg_${name} STATIC ${sources})
   target_include_directories(fg_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(fg_${name} PUBLIC ${arg_USES} ${arg_PUBLIC} Threads::Threads PRIVATE ${arg_PRIVATE})
   if(arg_QT)

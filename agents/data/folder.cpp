@@ -92,7 +92,6 @@ Descriptor Folder::open(const char* name, int flags) const
     return file;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree, which is three folders.
 void Folder::remove(const std::string& name, Effort& effort) const
 {
     struct stat entry{};

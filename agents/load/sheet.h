@@ -47,7 +47,7 @@ public:
     Histogram take();
 
 private:
-    std::vector<std::uint32_t> counts_;
+    std::vector<std::uint64_t> counts_;
     std::uint64_t sum_ = 0;
     Duration max_{};
 };

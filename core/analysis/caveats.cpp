@@ -29,9 +29,9 @@ Message cacheServed(const Result& result)
         const RunNode& node = run.nodes[index];
         if (const double percent = node.number(fact::cachedPercent).value_or(0); percent > 10) {
             return fmt::format(
-                "{:.0f}% of the dataset stayed in the memory of {} ({}), so its reads measure memory. Use "
-                "a candidate whose cache can be emptied, or call the run warm.",
-                percent, node.host, node.fact(fact::mountType));
+                "Reads came from memory: {:.0f}% of the dataset stayed in the page cache ({} on {}). To measure "
+                "storage, use a path whose cache can be emptied.",
+                percent, node.fact(fact::mountType), node.host);
         }
         const double dataset = node.number(fact::datasetBytes).value_or(0);
         if (cache == "cold" && dataset > 0 && dataset < node.number(fact::memoryBytes).value_or(0) &&
@@ -56,6 +56,14 @@ Message cacheNotWarm(const Result& result)
         }
     }
     return std::nullopt;
+}
+
+Message unflushedWrites(const Result& result)
+{
+    if (result.run.lead().setting("cache") == "direct" || !result.pooled.ops.contains("write")) {
+        return std::nullopt;
+    }
+    return "Writes went to the page cache and were not flushed, so they may measure memory. Set cache = \"direct\".";
 }
 
 Message notMounted(const Result& result)
@@ -129,10 +137,10 @@ struct Rule {
 };
 
 constexpr std::array rules{
-    Rule{"null_engine", nullEngine},         Rule{"not_mounted", notMounted},
-    Rule{"cache_served", cacheServed},       Rule{"cache_not_warm", cacheNotWarm},
-    Rule{"unfinished_work", unfinishedWork}, Rule{"too_few_samples", tooFewSamples},
-    Rule{"engine_fallback", engineFallback},
+    Rule{"null_engine", nullEngine},           Rule{"not_mounted", notMounted},
+    Rule{"cache_served", cacheServed},         Rule{"cache_not_warm", cacheNotWarm},
+    Rule{"unflushed_writes", unflushedWrites}, Rule{"unfinished_work", unfinishedWork},
+    Rule{"too_few_samples", tooFewSamples},    Rule{"engine_fallback", engineFallback},
 };
 
 } // namespace

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace fg {
 namespace {
@@ -44,6 +45,20 @@ std::string lead(const Metric& metric, const Ranked& best, const Ranked& other, 
                        metric.label(), own, theirs, other.name());
 }
 
+/// Why no lead is claimed. Values that lie far apart would make "no clear difference" read as "alike".
+std::string_view doubt(const Metric& metric, const Ranked& best, const Ranked& rival)
+{
+    if (best.standing->run().lead().setting("engine") == "null") {
+        return "The null engine cannot show a difference";
+    }
+    if (std::min(best.standing->repeats.size(), rival.standing->repeats.size()) < 2) {
+        return "One repeat cannot show a difference";
+    }
+    const double gap = std::abs(best.value - rival.value);
+    const bool farApart = gap > (metric.unit() == Unit::Percent ? 5 : 0.2 * std::max(best.value, rival.value));
+    return farApart ? "The repeats vary too much to prove a difference" : "There is no clear difference";
+}
+
 } // namespace
 
 std::string finding(std::span<const Standing> standings)
@@ -67,10 +82,8 @@ std::string finding(std::span<const Standing> standings)
     if (rival == ranking.end()) {
         return lead(*metric, best, ranking[1], ranking.size());
     }
-    const bool single = std::min(best.standing->repeats.size(), rival->standing->repeats.size()) < 2;
-    return fmt::format("{} in {} between {} ({}) and {} ({}).",
-                       single ? "One repeat cannot show a difference" : "There is no clear difference", label,
-                       best.name(), value, rival->name(), format(rival->value, metric->unit()));
+    return fmt::format("{} in {} between {} ({}) and {} ({}).", doubt(*metric, best, *rival), label, best.name(), value,
+                       rival->name(), format(rival->value, metric->unit()));
 }
 
 } // namespace fg

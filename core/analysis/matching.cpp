@@ -105,6 +105,7 @@ std::string variantOf(const MatchedSet& set, std::span<const MatchedSet> sets)
         }
     }
     std::vector<std::string> parts;
+    parts.reserve(keys.size());
     SettingTexts own = describe(set.sample());
     for (const std::string& key : keys) {
         parts.push_back(own.contains(key) ? fmt::format("{} = {}", key, own[key]) : "no " + key);

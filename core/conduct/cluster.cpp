@@ -130,9 +130,9 @@ const Facts& Cluster::factsOf(std::size_t node) const
     return fleet_.facts(linkOf(node));
 }
 
-void Cluster::giveUp(std::size_t node, std::string reason)
+void Cluster::giveUp(std::size_t node, const std::string& reason)
 {
-    losses_.try_emplace(node, std::move(reason));
+    losses_.try_emplace(node, reason);
     send(node, wire::Quit{});
 }
 

@@ -52,7 +52,7 @@ public:
     std::uint64_t newId() { return ++lastId_; }
 
     /// Nothing more is taken from this node.
-    void giveUp(std::size_t node, std::string reason);
+    void giveUp(std::size_t node, const std::string& reason);
     /// Null while the node is with us.
     [[nodiscard]] const std::string* lossOf(std::size_t node) const;
     [[nodiscard]] bool anyLost() const { return !losses_.empty(); }

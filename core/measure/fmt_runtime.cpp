@@ -1,5 +1,6 @@
 // Debian ships no static fmt for the agent, and header-only use would compile all of fmt in every file.
 // So fmt's own out-of-line code is compiled once, here.
+#define FMT_STATIC_THOUSANDS_SEPARATOR ',' // Nothing is formatted by locale, and locales would add 300 kB to the agent.
 #include <fmt/format-inl.h>
 
 namespace fmt::detail {

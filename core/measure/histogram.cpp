@@ -22,9 +22,9 @@ Duration Histogram::highestIn(std::size_t bucket)
     return Duration(((bucket - (shift << 7U) + 1) << shift) - 1);
 }
 
-Histogram::Histogram(std::span<const std::uint32_t> counts, std::uint64_t sum, Duration max) : sum_(sum), max_(max)
+Histogram::Histogram(std::span<const std::uint64_t> counts, std::uint64_t sum, Duration max) : sum_(sum), max_(max)
 {
-    const auto used = [](std::uint32_t count) { return count != 0; };
+    const auto used = [](std::uint64_t count) { return count != 0; };
     const auto begin = std::ranges::find_if(counts, used);
     if (begin != counts.end()) {
         first_ = static_cast<std::size_t>(begin - counts.begin());

@@ -33,7 +33,7 @@ public:
 
     Histogram() = default;
     /// From counts by bucket, starting at bucket 0, that were kept elsewhere.
-    Histogram(std::span<const std::uint32_t> counts, std::uint64_t sum, Duration max);
+    Histogram(std::span<const std::uint64_t> counts, std::uint64_t sum, Duration max);
 
     void record(Duration value, std::uint64_t times = 1);
     /// Records `longest`, `longest - step`, `longest - 2 * step` and so on while they are positive, in time that does

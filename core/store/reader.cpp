@@ -30,7 +30,6 @@ std::int64_t keyOf(std::optional<std::size_t> node)
 }
 
 /// Adds [from, to) to `sum`: the roll-ups of this level that lie inside it, and finer ones for what those leave.
-// NOLINTNEXTLINE(misc-no-recursion): once for each level of roll-up.
 void gather(Database& database, SeriesKey key, std::size_t level, std::int64_t from, std::int64_t to, Interval& sum)
 {
     key.span = level == 0 ? 1 : rollUpSpans.at(level - 1);

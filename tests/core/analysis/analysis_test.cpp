@@ -158,7 +158,9 @@ private slots:
         const Standing fast = withIops("B", {2000, 2010, 1990});
         QCOMPARE(finding(std::vector{slow, fast}), "B has the higher read IOPS: 2.00k/s, against 1.00k/s on A.");
         QCOMPARE(finding(std::vector{slow, fast, withIops("C", {100, 1400, 1200})}),
-                 "There is no clear difference in read IOPS between B (2.00k/s) and C (900/s).");
+                 "The repeats vary too much to prove a difference in read IOPS between B (2.00k/s) and C (900/s).");
+        QCOMPARE(finding(std::vector{slow, withIops("B", {1020, 990, 1020})}),
+                 "There is no clear difference in read IOPS between B (1.01k/s) and A (1.00k/s).");
         VERIFY_CONTAINS(finding(std::vector{slow, withIops("B", {9000})}), "One repeat cannot show a difference");
     }
 
@@ -176,6 +178,11 @@ private slots:
         QCOMPARE(codesOf({}, {{fact::engineFallback, "it is forbidden"}}), "engine_fallback ");
         QCOMPARE(codesOf({{"engine", "null"}}, {}), "null_engine ");
         QCOMPARE(codesOf({}, {}, makeTick(0, 500, 1ms)), "too_few_samples ");
+
+        Interval writing = makeTick(0, 5000, 1ms);
+        writing.ops["write"] = writing.ops["read"];
+        QCOMPARE(codesOf({{"cache", "cold"}}, {}, writing), "unflushed_writes ");
+        QCOMPARE(codesOf({}, {}, writing), "");
 
         Interval frozen = makeTick(0, 5000, 1ms);
         frozen.ops["read"].unfinished = 400;

@@ -135,7 +135,7 @@ private slots:
     {
         QVERIFY(holds([] {
             const Samples samples = someSamples();
-            std::vector<std::uint32_t> counts(Histogram::bucketCount);
+            std::vector<std::uint64_t> counts(Histogram::bucketCount);
             for (const std::int64_t sample : samples) {
                 ++counts.at(hdrCountsIndex(sample));
             }
