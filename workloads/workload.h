@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/measure/immovable.h"
 #include "core/measure/quantity.h"
 #include "workloads/gpu_clock.h"
 
@@ -76,13 +77,8 @@ struct Needs {
 };
 
 /// One worker's state machine: which operation comes next, and when. It makes no system call.
-class Workload {
+class Workload : Immovable {
 public:
-    Workload() = default;
-    Workload(const Workload&) = delete;
-    Workload& operator=(const Workload&) = delete;
-    Workload(Workload&&) = delete;
-    Workload& operator=(Workload&&) = delete;
     virtual ~Workload() = default;
 
     [[nodiscard]] virtual Needs needs() const = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/measure/immovable.h"
 #include "core/measure/quantity.h"
 
 #include <span>
@@ -9,13 +10,9 @@ namespace fg {
 inline constexpr std::size_t pageSize = 4 * kib;
 
 /// I/O buffers, each aligned for O_DIRECT, and faulted in so that first use is not timed.
-class Buffers {
+class Buffers : Immovable {
 public:
     Buffers(std::size_t count, Bytes each);
-    Buffers(const Buffers&) = delete;
-    Buffers& operator=(const Buffers&) = delete;
-    Buffers(Buffers&&) = delete;
-    Buffers& operator=(Buffers&&) = delete;
     ~Buffers();
 
     [[nodiscard]] char* at(std::size_t index) const { return all_.data() + (index * stride_); }

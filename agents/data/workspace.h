@@ -1,20 +1,17 @@
 #pragma once
 
 #include "agents/data/folder.h"
+#include "core/measure/immovable.h"
 #include "core/wire/messages.h"
 
 namespace fg {
 
 /// The only place on a candidate where the agent writes or deletes: a folder that it made and marked, one for each user
 /// and node. It is locked while this object lives, so that two evaluations cannot disturb each other's data.
-class Workspace {
+class Workspace : Immovable {
 public:
     /// Makes the folder if need be.
     Workspace(const wire::Target& target, Effort& effort);
-    Workspace(const Workspace&) = delete;
-    Workspace& operator=(const Workspace&) = delete;
-    Workspace(Workspace&&) = delete;
-    Workspace& operator=(Workspace&&) = delete;
     /// Removes the folder if it holds nothing.
     ~Workspace();
 

@@ -23,10 +23,6 @@ public:
                                         : fmt::format("native AIO could not be set up ({})", systemMessage(errno)));
         }
     }
-    AioEngine(const AioEngine&) = delete;
-    AioEngine& operator=(const AioEngine&) = delete;
-    AioEngine(AioEngine&&) = delete;
-    AioEngine& operator=(AioEngine&&) = delete;
     ~AioEngine() override { syscall(SYS_io_destroy, context_); }
 
     void exchange(std::span<const IoRequest> requests, Duration until, std::vector<IoResult>& results) override

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/measure/immovable.h"
 #include "workloads/workload.h"
 
 #include <ctime>
@@ -39,13 +40,8 @@ struct EngineSetup {
 };
 
 /// Carries operations out. It is made, used and destroyed on one thread, and destroyed with nothing in flight.
-class Engine {
+class Engine : Immovable {
 public:
-    Engine() = default;
-    Engine(const Engine&) = delete;
-    Engine& operator=(const Engine&) = delete;
-    Engine(Engine&&) = delete;
-    Engine& operator=(Engine&&) = delete;
     virtual ~Engine() = default;
 
     /// Sends the requests, then waits until something has completed or the clock reads `until`, and appends whatever

@@ -48,10 +48,6 @@ public:
         note(io_uring_register_iowq_max_workers(&ring_, workers.data()) == 0, "a kernel worker per slot");
         note(setup.submitCanBlock, "sent through kernel workers");
     }
-    UringEngine(const UringEngine&) = delete;
-    UringEngine& operator=(const UringEngine&) = delete;
-    UringEngine(UringEngine&&) = delete;
-    UringEngine& operator=(UringEngine&&) = delete;
     ~UringEngine() override { io_uring_queue_exit(&ring_); }
 
     void exchange(std::span<const IoRequest> requests, Duration until, std::vector<IoResult>& results) override

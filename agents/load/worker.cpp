@@ -84,7 +84,8 @@ void Worker::settle(const IoResult& result, RunTime now, Sheet& sheet)
         fail(slot, result.value < 0 ? -result.value : ENODATA, sheet);
         return;
     }
-    if (operation.length > 0 && (slot.moved += static_cast<std::uint32_t>(result.value)) < operation.length) {
+    slot.moved += operation.length > 0 ? static_cast<std::uint32_t>(result.value) : 0;
+    if (slot.moved < operation.length) {
         requests_.push_back(requestFor(slot));
         return;
     }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/measure/immovable.h"
+
 #include <csignal>
 #include <stop_token>
 #include <thread>
@@ -8,13 +10,9 @@ namespace fg {
 
 /// Turns Ctrl-C, SIGTERM and a closed terminal into a request to stop; a later one ends the process at once. Make it
 /// before any thread, since threads inherit which signals are blocked.
-class Interrupts {
+class Interrupts : Immovable {
 public:
     Interrupts();
-    Interrupts(const Interrupts&) = delete;
-    Interrupts& operator=(const Interrupts&) = delete;
-    Interrupts(Interrupts&&) = delete;
-    Interrupts& operator=(Interrupts&&) = delete;
     ~Interrupts();
 
     [[nodiscard]] std::stop_token token() const { return stop_.get_token(); }

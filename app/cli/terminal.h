@@ -11,10 +11,6 @@ namespace fg {
 class Terminal final : public Prompter {
 public:
     Terminal();
-    Terminal(const Terminal&) = delete;
-    Terminal& operator=(const Terminal&) = delete;
-    Terminal(Terminal&&) = delete;
-    Terminal& operator=(Terminal&&) = delete;
     ~Terminal() override;
 
     Conduct conduct();

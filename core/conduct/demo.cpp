@@ -1,5 +1,6 @@
 #include "core/conduct/conduct.h"
 #include "core/measure/hash.h"
+#include "core/measure/immovable.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/store/writer.h"
@@ -63,7 +64,7 @@ duration = "2s"
 )";
 
 /// A folder of the demo's own, in the first of several places that is of the right kind and has room.
-class Scratch {
+class Scratch : Immovable {
 public:
     Scratch(const std::vector<fs::path>& places, bool inMemory, const std::string& name)
     {
@@ -83,10 +84,6 @@ public:
             "of your own.",
             inMemory ? "a file system in memory" : "a disk", format(Bytes{leastRoom}), places.front().string()));
     }
-    Scratch(const Scratch&) = delete;
-    Scratch& operator=(const Scratch&) = delete;
-    Scratch(Scratch&&) = delete;
-    Scratch& operator=(Scratch&&) = delete;
     ~Scratch()
     {
         std::error_code ignored;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/measure/descriptor.h"
+#include "core/measure/immovable.h"
 #include "core/remote/transport.h"
 
 #include <memory>
@@ -10,14 +11,10 @@ namespace fg::remote {
 
 /// A program on this machine, killed on destruction. It has a session of its own and no blocked signals, so Ctrl-C at
 /// the terminal reaches only the workbench, which can then stop in good order.
-class Child {
+class Child : Immovable {
 public:
     /// Throws Error with the system's words if it cannot be started.
     explicit Child(std::vector<std::string> arguments);
-    Child(const Child&) = delete;
-    Child& operator=(const Child&) = delete;
-    Child(Child&&) = delete;
-    Child& operator=(Child&&) = delete;
     ~Child();
 
     /// A socket that is its standard input and output.

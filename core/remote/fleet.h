@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/measure/immovable.h"
 #include "core/remote/prompter.h"
 #include "core/wire/messages.h"
 
@@ -44,15 +45,11 @@ struct NodeEvent {
 };
 
 /// Running agents on a set of nodes. One thread serves all links, and keeps them alive with pings.
-class Fleet {
+class Fleet : Immovable {
 public:
     /// Connects to every host ("local" needs no SSH), starts its agent and waits for its greeting. Throws Error with
     /// a line "HOST: cause. Next step." for each node that failed, or Cancelled.
     Fleet(std::vector<std::string> hosts, const FleetOptions& options, const std::stop_token& stop);
-    Fleet(const Fleet&) = delete;
-    Fleet& operator=(const Fleet&) = delete;
-    Fleet(Fleet&&) = delete;
-    Fleet& operator=(Fleet&&) = delete;
     /// Tells every agent to quit, and waits a short time for them to go.
     ~Fleet();
 

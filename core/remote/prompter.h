@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/measure/immovable.h"
+
 #include <optional>
 #include <string>
 
@@ -7,13 +9,8 @@ namespace fg {
 
 /// Asks the user what a login needs. It is called from connecting threads, one call at a time, and may block until
 /// the user answers. It must return soon after the user stops the work.
-class Prompter {
+class Prompter : Immovable {
 public:
-    Prompter() = default;
-    Prompter(const Prompter&) = delete;
-    Prompter& operator=(const Prompter&) = delete;
-    Prompter(Prompter&&) = delete;
-    Prompter& operator=(Prompter&&) = delete;
     virtual ~Prompter() = default;
 
     /// Whether to trust a host key that known_hosts lacks, and add it there.

@@ -1,5 +1,6 @@
 #include "core/remote/ssh_login.h"
 
+#include "core/measure/immovable.h"
 #include "core/measure/text.h"
 
 #include <fmt/core.h>
@@ -16,16 +17,12 @@ std::string textOrEmpty(const char* text)
     return text == nullptr ? "" : text;
 }
 
-class Login {
+class Login : Immovable {
 public:
     Login(const SshSession& session, Credentials& credentials) : session_(&session), credentials_(&credentials)
     {
         ssh_set_callbacks(session_->get(), &callbacks_);
     }
-    Login(const Login&) = delete;
-    Login& operator=(const Login&) = delete;
-    Login(Login&&) = delete;
-    Login& operator=(Login&&) = delete;
     ~Login()
     {
         // The session keeps the pointer, and takes no null.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/measure/immovable.h"
 #include "core/measure/quantity.h"
 
 #include <stop_token>
@@ -17,13 +18,8 @@ enum class StreamState : std::uint8_t {
 };
 
 /// The standard streams of a command on a node. No call blocks, and one thread calls at a time.
-class Transport {
+class Transport : Immovable {
 public:
-    Transport() = default;
-    Transport(const Transport&) = delete;
-    Transport& operator=(const Transport&) = delete;
-    Transport(Transport&&) = delete;
-    Transport& operator=(Transport&&) = delete;
     virtual ~Transport() = default;
 
     /// How many of the bytes were taken. Writing can also take bytes in, so read before waiting again.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/measure/immovable.h"
 #include "core/record/run.h"
 
 #include <filesystem>
@@ -11,14 +12,10 @@ class Database;
 
 /// An evaluation as it was at the moment of opening. It never alters the file. Keep it briefly: while it is open, a
 /// writer cannot fold its log back into one file.
-class StoreReader {
+class StoreReader : Immovable {
 public:
     /// Throws BadInput for a file that is missing, is no evaluation, or comes from a newer version.
     explicit StoreReader(const std::filesystem::path& file);
-    StoreReader(const StoreReader&) = delete;
-    StoreReader& operator=(const StoreReader&) = delete;
-    StoreReader(StoreReader&&) = delete;
-    StoreReader& operator=(StoreReader&&) = delete;
     ~StoreReader();
 
     [[nodiscard]] std::string title() const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/measure/immovable.h"
 #include "core/record/run.h"
 #include "core/store/writer_lock.h"
 
@@ -12,15 +13,11 @@ class Database;
 class RollUps;
 
 /// The one writer of an evaluation. Each call is durable when it returns, but for add().
-class StoreWriter {
+class StoreWriter : Immovable {
 public:
     /// Creates the file if need be, and marks the runs that an earlier writer left unfinished as interrupted. Throws
     /// Error when there is another writer, and BadInput for a file that is no evaluation or comes from a newer version.
     explicit StoreWriter(const std::filesystem::path& file);
-    StoreWriter(const StoreWriter&) = delete;
-    StoreWriter& operator=(const StoreWriter&) = delete;
-    StoreWriter(StoreWriter&&) = delete;
-    StoreWriter& operator=(StoreWriter&&) = delete;
     /// Leaves the evaluation as one file.
     ~StoreWriter();
 

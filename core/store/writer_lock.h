@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/measure/descriptor.h"
+#include "core/measure/immovable.h"
 
 #include <filesystem>
 
@@ -10,14 +11,10 @@ namespace fg {
 ///
 /// The lock is on a file beside the evaluation. On the evaluation itself, a reader in the same process that looked at
 /// the lock would, by closing its descriptor, drop SQLite's own locks.
-class WriterLock {
+class WriterLock : Immovable {
 public:
     /// Throws Error when there is a writer already.
     explicit WriterLock(const std::filesystem::path& evaluation);
-    WriterLock(const WriterLock&) = delete;
-    WriterLock& operator=(const WriterLock&) = delete;
-    WriterLock(WriterLock&&) = delete;
-    WriterLock& operator=(WriterLock&&) = delete;
     ~WriterLock();
 
     /// Looks without taking the lock, so a reader never keeps a writer out.

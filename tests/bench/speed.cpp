@@ -1,4 +1,5 @@
 #include "core/measure/error.h"
+#include "core/measure/immovable.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "tests/bench/bench.h"
@@ -22,7 +23,7 @@ struct Case {
 };
 
 /// Holds this process, and so both tools, to one CPU.
-class OneCore {
+class OneCore : Immovable {
 public:
     OneCore()
     {
@@ -31,10 +32,6 @@ public:
         CPU_SET(sched_getcpu(), &one);
         sched_setaffinity(0, sizeof one, &one);
     }
-    OneCore(const OneCore&) = delete;
-    OneCore& operator=(const OneCore&) = delete;
-    OneCore(OneCore&&) = delete;
-    OneCore& operator=(OneCore&&) = delete;
     ~OneCore() { sched_setaffinity(0, sizeof before_, &before_); }
 
 private:

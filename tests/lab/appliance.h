@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/measure/immovable.h"
 #include "tests/lab/behaviour.h"
 #include "tests/lab/files.h"
 #include "tests/lab/process.h"
@@ -8,16 +9,12 @@ namespace fg::lab {
 
 /// The simulated appliance, mounted on a new directory. It is thawed and unmounted on destruction, and also when the
 /// test crashes.
-class Appliance {
+class Appliance : Immovable {
 public:
     /// Why no appliance can be mounted here, or nothing.
     static std::string obstacle();
 
     explicit Appliance(const Behaviour& general = {}, const std::vector<Behaviour>& exceptions = {});
-    Appliance(const Appliance&) = delete;
-    Appliance& operator=(const Appliance&) = delete;
-    Appliance(Appliance&&) = delete;
-    Appliance& operator=(Appliance&&) = delete;
     ~Appliance();
 
     [[nodiscard]] std::filesystem::path mountPoint() const { return directory_ / "mount"; }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/measure/immovable.h"
+
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -7,13 +9,9 @@
 namespace fg::lab {
 
 /// A new owner-only directory under the system's place for temporary files, removed with all that it holds.
-class TempDir {
+class TempDir : Immovable {
 public:
     TempDir();
-    TempDir(const TempDir&) = delete;
-    TempDir& operator=(const TempDir&) = delete;
-    TempDir(TempDir&&) = delete;
-    TempDir& operator=(TempDir&&) = delete;
     ~TempDir();
 
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/measure/descriptor.h"
+#include "core/measure/immovable.h"
 #include "core/measure/quantity.h"
 
 #include <csignal>
@@ -24,13 +25,9 @@ struct ProcessOptions {
 };
 
 /// A child in a session of its own, with its output captured. It does not outlive the test, even one that crashes.
-class Process {
+class Process : Immovable {
 public:
     explicit Process(std::vector<std::string> arguments, const ProcessOptions& options = {});
-    Process(const Process&) = delete;
-    Process& operator=(const Process&) = delete;
-    Process(Process&&) = delete;
-    Process& operator=(Process&&) = delete;
     ~Process();
 
     [[nodiscard]] pid_t pid() const { return pid_; }

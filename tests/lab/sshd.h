@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/measure/immovable.h"
 #include "tests/lab/files.h"
 #include "tests/lab/loopback.h"
 #include "tests/lab/process.h"
@@ -35,16 +36,12 @@ struct SshdOptions {
 
 /// A real sshd on loopback, with its own keys, port and home. Through `config()`, every host whose name starts with
 /// "node" reaches it. No account, and nothing in the user's ~/.ssh, is changed.
-class Sshd {
+class Sshd : Immovable {
 public:
     /// Why no sshd can be started here, or nothing.
     static std::string obstacle();
 
     explicit Sshd(const SshdOptions& options = {});
-    Sshd(const Sshd&) = delete;
-    Sshd& operator=(const Sshd&) = delete;
-    Sshd(Sshd&&) = delete;
-    Sshd& operator=(Sshd&&) = delete;
     ~Sshd();
 
     [[nodiscard]] std::uint16_t port() const { return port_.port(); }
