@@ -28,6 +28,7 @@ target_compile_definitions(reference_test PRIVATE FEEDGAUGE_SOURCE_DIR="${PROJEC
 add_test(NAME layers_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/layers_test.sh)
 
 feedgauge_tests(core/store fg_store fg_lab SQLite::SQLite3)
+target_compile_definitions(store_test PRIVATE FEEDGAUGE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 feedgauge_tests(core/analysis fg_analysis)
 feedgauge_tests(core/query fg_query fg_lab)
 feedgauge_tests(workloads fg_workloads)

@@ -22,6 +22,8 @@ public:
         if (sequential_) {
             firstBlock_ = blocks_ * worker / workers;
             blocks_ = (blocks_ * (worker + 1) / workers) - firstBlock_;
+            // Or every repeat would read the same beginning, which an appliance could keep in its cache.
+            startAt_ = random_.below(blocks_);
         }
         if (const std::uint64_t rate = settings.count("rate"); rate != 0) {
             // A node's workers take turns, and each node has a phase of its own, so that requests don't come in
@@ -77,7 +79,8 @@ private:
     Operation next(std::uint32_t slot)
     {
         const bool reads = readPercent_ == 100 || random_.below(100) < readPercent_;
-        const std::uint64_t block = sequential_ ? firstBlock_ + (issued_ % blocks_) : random_.below(blocks_);
+        const std::uint64_t block =
+            sequential_ ? firstBlock_ + ((startAt_ + issued_) % blocks_) : random_.below(blocks_);
         const RunTime due = paced() ? nextDue() : never;
         ++issued_;
         return {.kind = reads ? OpKind::Read : OpKind::Write,
@@ -93,6 +96,7 @@ private:
     std::uint8_t readPercent_;
     bool sequential_;
     std::uint64_t firstBlock_ = 0;
+    std::uint64_t startAt_ = 0;
     std::uint64_t blocks_;
     double period_ = 0;
     RunTime firstDue_{};

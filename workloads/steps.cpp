@@ -2,13 +2,14 @@
 
 namespace fg {
 
-Steps::Steps(std::uint64_t gpus, std::uint64_t window, Duration stepTime, Duration warmup)
+Steps::Steps(std::uint64_t gpus, std::uint64_t readers, std::uint64_t prefetch, Duration stepTime, Duration warmup)
     : gpus_(gpus),
       stepTime_(stepTime),
-      readyOn_(window),
-      steps_(window + 2),
-      // Waiting for the very first batch is start-up and no stall, unless it outlasts a warm-up.
-      clock_{.at = -warmup, .busyUntil = -warmup, .stallFrom = warmup > 0s ? 0s : never}
+      readyOn_(readers * prefetch),
+      steps_(readyOn_.size() + 2),
+      // The readers fetch their first batches side by side. Storage that just keeps up needs a step for each, and that
+      // much of the first wait is start-up and no stall.
+      clock_{.at = -warmup, .busyUntil = -warmup, .stallFrom = (static_cast<std::int64_t>(readers) * stepTime) - warmup}
 {
 }
 

@@ -9,8 +9,8 @@ namespace fg {
 /// the timer fires changes nothing.
 class Steps {
 public:
-    /// `window` is how many batches each GPU may hold or be fetching.
-    Steps(std::uint64_t gpus, std::uint64_t window, Duration stepTime, Duration warmup);
+    /// `readers` is for each GPU, and `prefetch` for each reader.
+    Steps(std::uint64_t gpus, std::uint64_t readers, std::uint64_t prefetch, Duration stepTime, Duration warmup);
 
     /// Call first in each turn.
     void advanceTo(RunTime now);

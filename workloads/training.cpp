@@ -17,7 +17,7 @@ public:
           batchSize_(settings.count("batch_size")),
           readersPerGpu_(settings.count("readers")),
           readers_(settings.count("gpus") * readersPerGpu_),
-          steps_(settings.count("gpus"), readersPerGpu_ * settings.count("prefetch"), settings.time("step_time"),
+          steps_(settings.count("gpus"), readersPerGpu_, settings.count("prefetch"), settings.time("step_time"),
                  settings.time("warmup"))
     {
         for (std::size_t slot = 0; slot < readers_.size(); ++slot) {

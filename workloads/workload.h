@@ -4,6 +4,7 @@
 #include "core/measure/quantity.h"
 #include "workloads/gpu_clock.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -74,6 +75,8 @@ struct Needs {
     bool readAheadHelps = true;
     /// Each slot stands for a process of its own, so copying data for one must not hold up the others.
     bool slotsAreProcesses = false;
+
+    [[nodiscard]] bool uses(OpKind kind) const { return std::ranges::find(kinds, kind) != kinds.end(); }
 };
 
 /// One worker's state machine: which operation comes next, and when. It makes no system call.

@@ -105,12 +105,15 @@ private:
             const int fixed = reads ? IORING_OP_READ_FIXED : IORING_OP_WRITE_FIXED;
             io_uring_prep_rw(fixedBuffers_ ? fixed : plain, &entry, fixedFile_ ? 0 : request.fd, request.data,
                              request.length, request.offset);
-            entry.flags = static_cast<std::uint8_t>((fixedFile_ ? IOSQE_FIXED_FILE : 0U) |
-                                                    (setup_.submitCanBlock ? IOSQE_ASYNC : 0U));
+            entry.flags = fixedFile_ ? IOSQE_FIXED_FILE : 0;
         } else if (request.kind == OpKind::Open) {
             io_uring_prep_openat(&entry, request.fd, request.data, setup_.openFlags, 0);
         } else {
             io_uring_prep_close(&entry, request.fd);
+        }
+        // Opens too: once a name is cached, the kernel waits for the server's answer on the submitting thread.
+        if (setup_.submitCanBlock) {
+            entry.flags |= IOSQE_ASYNC;
         }
         entry.user_data = request.slot;
     }

@@ -24,8 +24,7 @@ Descriptor openOnlyFile(const Needs& needs, const CrewOrders& orders, int flags)
     if (!needs.fileIsOpen || orders.dataset == nullptr) {
         return {};
     }
-    const bool writes = std::ranges::find(needs.kinds, OpKind::Write) != needs.kinds.end();
-    Descriptor file = orders.dataset->open(0, flags | (writes ? O_RDWR : O_RDONLY));
+    Descriptor file = orders.dataset->open(0, flags | (needs.uses(OpKind::Write) ? O_RDWR : O_RDONLY));
     if (!needs.readAheadHelps) {
         posix_fadvise(file.get(), 0, 0, POSIX_FADV_RANDOM);
     }

@@ -70,7 +70,14 @@ std::optional<Interval> Load::collect(Duration clock)
     if (finished() || clock < nextDue()) {
         return std::nullopt;
     }
-    return collectInterval(meters_, timeline_, nextTick_++);
+    const RunTime end = timeline_.endOf(nextTick_);
+    Interval interval = collectInterval(meters_, timeline_, nextTick_++);
+    // A gap counts while it lasts, for as long as something has been waiting: the completion that ends it may never
+    // come.
+    Flow& flow = interval.flow;
+    lastCompletion_ = flow.lastCompletion.value_or(lastCompletion_);
+    flow.longestGap = std::max(flow.longestGap, std::min(flow.oldest, end - lastCompletion_));
+    return interval;
 }
 
 bool Load::finished() const

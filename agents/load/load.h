@@ -43,6 +43,7 @@ private:
     std::vector<std::unique_ptr<Meter>> meters_;
     std::int64_t nextTick_;
     Duration zero_{};
+    RunTime lastCompletion_ = -warmup_;
 
     alignas(64) std::atomic<RunTime> end_;
     std::atomic<bool> hasTrouble_ = false;

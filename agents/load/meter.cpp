@@ -45,7 +45,7 @@ void Meter::collect(RunTime end, bool last, Interval& interval, CompletionTimes&
     takeSheet(interval, completions);
     addInFlight(end, last, interval);
     addBacklog(end, last, interval);
-    addGpuTime(end, interval);
+    addGpuTime(end, last, interval);
 }
 
 void Meter::awaitWorker() const
@@ -117,7 +117,7 @@ void Meter::addBacklog(RunTime end, bool last, Interval& interval) const
     }
 }
 
-void Meter::addGpuTime(RunTime end, Interval& interval)
+void Meter::addGpuTime(RunTime end, bool last, Interval& interval)
 {
     if (!gpus_) {
         return;
@@ -128,6 +128,11 @@ void Meter::addGpuTime(RunTime end, Interval& interval)
     interval.counters[std::string(gpuStallCounter)] +=
         static_cast<std::uint64_t>((gpus_->stall - reported_.stall).count());
     reported_ = *gpus_;
+    if (last && gpus_->stallFrom < end) {
+        Tally& steps = tallyOf(interval, OpKind::Step);
+        steps.latency.record(end - gpus_->stallFrom);
+        ++steps.unfinished;
+    }
 }
 
 Interval collectInterval(std::span<const std::unique_ptr<Meter>> meters, const Timeline& timeline, std::int64_t tick)

@@ -41,7 +41,7 @@ private:
     void takeSheet(Interval& interval, CompletionTimes& completions);
     void addInFlight(RunTime end, bool last, Interval& interval) const;
     void addBacklog(RunTime end, bool last, Interval& interval) const;
-    void addGpuTime(RunTime end, Interval& interval);
+    void addGpuTime(RunTime end, bool last, Interval& interval);
 
     Needs needs_;
     Timeline timeline_;

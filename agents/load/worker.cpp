@@ -17,20 +17,15 @@ constexpr Duration longestSleep = 100ms;
 /// Stands for a read that succeeded but brought the wrong data.
 constexpr int wrongData = 0;
 
-bool uses(const Needs& needs, OpKind kind)
-{
-    return std::ranges::find(needs.kinds, kind) != needs.kinds.end();
-}
-
 } // namespace
 
 Worker::Worker(const WorkerParts& parts)
     : parts_(parts),
       needs_(parts.workload.needs()),
-      writes_(uses(needs_, OpKind::Write)),
+      writes_(needs_.uses(OpKind::Write)),
       writer_(parts.dataset != nullptr ? parts.dataset->key : 0, randomWord()),
       slots_(needs_.slotCount, Slot{.fd = parts.openFile}),
-      names_(uses(needs_, OpKind::Open) ? needs_.slotCount : 0)
+      names_(needs_.uses(OpKind::Open) ? needs_.slotCount : 0)
 {
     requests_.reserve(needs_.slotCount);
     results_.reserve(needs_.slotCount);

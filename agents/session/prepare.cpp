@@ -68,6 +68,10 @@ void prepareAndRun(const wire::Prepare& request, Task& task)
         facts[fact::engineDetail] = engineDetail;
         task.answer({wire::Ready{request.id, facts}, load});
     });
+    // Or the kernel would write this run's dirty pages back during the next candidate's.
+    if (dataset && !orders.direct && workloads.front()->needs().uses(OpKind::Write)) {
+        evictFromCache(*dataset, task.tidying());
+    }
 }
 
 } // namespace fg

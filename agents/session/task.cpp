@@ -17,12 +17,10 @@ std::shared_ptr<Task> Task::launch(std::uint64_t id, std::shared_ptr<Task> earli
 void Task::run(std::shared_ptr<Task> earlier, const Work& work)
 {
     try {
-        // Requests that are still out after this long are stuck, and put no load on another candidate.
-        effort_.begin("Waiting for earlier requests");
-        for (int wait = 0; earlier && wait < 100 && !earlier->awaitEnd(100ms); ++wait) {
-            effort_.advance({});
+        if (earlier) {
+            awaitEarlier(*earlier);
+            earlier.reset();
         }
-        earlier.reset();
         work(*this);
     } catch (const std::exception& error) {
         answer({wire::Failure{id_, error.what()}});
@@ -30,6 +28,20 @@ void Task::run(std::shared_ptr<Task> earlier, const Work& work)
     const std::scoped_lock lock(mutex_);
     ended_ = true;
     changed_.notify_all();
+}
+
+void Task::awaitEarlier(Task& earlier)
+{
+    // Requests that are still out after this long are stuck, and put no load on another candidate.
+    constexpr Duration patience = 10s;
+    effort_.begin("Waiting for the last run's requests");
+    std::uint64_t steps = earlier.tidying_.steps();
+    for (Duration moved = monotonicNow(); !earlier.awaitEnd(100ms) && monotonicNow() < moved + patience;) {
+        effort_.advance({});
+        if (std::exchange(steps, earlier.tidying_.steps()) != earlier.tidying_.steps()) {
+            moved = monotonicNow();
+        }
+    }
 }
 
 void Task::answer(Answer answer)

@@ -21,6 +21,8 @@ public:
 
     [[nodiscard]] std::uint64_t id() const { return id_; }
     Effort& effort() { return effort_; }
+    /// For what must be done even after a stop. The next task waits for as long as this moves.
+    Effort& tidying() { return tidying_; }
     void answer(Answer answer);
     std::optional<Answer> takeAnswer();
     /// Whether its thread ended within `limit`.
@@ -30,9 +32,11 @@ public:
 
 private:
     void run(std::shared_ptr<Task> earlier, const Work& work);
+    void awaitEarlier(Task& earlier);
 
     std::uint64_t id_;
     Effort effort_;
+    Effort tidying_;
     std::mutex mutex_;
     std::condition_variable changed_;
     std::optional<Answer> answer_;

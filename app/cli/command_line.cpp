@@ -32,6 +32,9 @@ public:
 
     int run(int argc, const char* const* argv, const OpenWindow& openWindow)
     {
+        if (argc == 2 && std::string_view(argv[1]) == "help") {
+            return app_.exit(CLI::CallForHelp());
+        }
         try {
             app_.parse(argc, argv);
         } catch (const CLI::ParseError& error) {

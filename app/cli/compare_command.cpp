@@ -23,7 +23,7 @@ std::vector<std::string> rowOf(const Card& card, const Figure& figure, bool firs
 
 void print(const Choice& choice, const CompareView& view)
 {
-    Table table({"Metric", "Candidate", ">Pooled", "Against the baseline (95%)", "Verdict", "Worst node"});
+    Table table({"Metric", "Candidate", ">Pooled", "To baseline (95%)", "Verdict", "Worst node"});
     for (std::size_t figure = 0; figure < view.cards.front().figures.size(); ++figure) {
         for (const Card& card : view.cards) {
             table.add(rowOf(card, card.figures.at(figure), &card == view.cards.data()));

@@ -210,8 +210,18 @@ std::string comparisonJson(const Comparison& comparison)
                     {"candidates", each.candidates},
                     {"differences", each.differences}};
     };
+    const auto doubtJson = [](const Comparison::Doubt& each) {
+        return Json{{"workload", each.workload},
+                    {"scale", each.scale},
+                    {"candidate", each.candidate},
+                    {"code", each.caveat.code},
+                    {"message", each.caveat.message}};
+    };
     return print({{"comparisons", listOf(comparison.rows, rowJson)},
-                  {"unmatched", listOf(comparison.unmatched, unmatchedJson)}});
+                  {"caveats", listOf(comparison.caveats, doubtJson)},
+                  {"unmatched", listOf(comparison.unmatched, unmatchedJson)},
+                  {"scenarios", Json::array()},
+                  {"requirements", Json::array()}});
 }
 
 } // namespace fg

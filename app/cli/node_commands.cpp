@@ -44,8 +44,13 @@ Exit checkCommand(const Arguments& arguments)
         table.add(rowOf(finding));
     }
     fmt::print("{}\n", table.text());
+    const std::vector<std::string> warnings = warningsIn(findings);
+    for (const std::string& warning : warnings) {
+        fmt::print("! {}\n", warning);
+    }
     throwIfAny(problemsIn(findings));
-    fmt::print("The plan is ready to run.\n");
+    fmt::print("{}\n",
+               warnings.empty() ? "The plan is ready to run." : "The plan can run, but see the warnings above.");
     return Exit::Done;
 }
 
@@ -53,8 +58,8 @@ Exit cleanCommand(const Arguments& arguments)
 {
     const Plan plan = loadPlan(arguments.plan);
     const CleanOutcome outcome = cleanPlan(plan, Terminal().conduct());
-    fmt::print("Removed {} of datasets, and the agents, from {}.\n", format(outcome.freed),
-               plural(plan.nodes.size(), "node"));
+    fmt::print("Removed {} of datasets, and the agents, from {}{}.\n", format(outcome.freed),
+               plural(plan.nodes.size(), "node"), outcome.problems.empty() ? "" : ", but not everything");
     throwIfAny(outcome.problems);
     return Exit::Done;
 }

@@ -18,7 +18,7 @@ Exit conclude(const PlanOutcome& outcome, const std::string& evaluation)
     }
     fmt::print(stderr, "{}{}: {}.\n", outcome.stopped ? "Stopped. " : "", printable(evaluation), join(parts, ", "));
     if (outcome.stopped || outcome.failed > 0) {
-        fmt::print(stderr, "What was measured is kept. The same command resumes.\n");
+        fmt::print(stderr, "Whatever was measured is kept, and the same command resumes.\n");
         return outcome.stopped ? Exit::Interrupted : Exit::Failed;
     }
     fmt::print(stderr, "\n");

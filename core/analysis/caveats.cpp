@@ -34,12 +34,16 @@ Message cacheServed(const Result& result)
                 percent, node.fact(fact::mountType), node.host);
         }
         const double dataset = node.number(fact::datasetBytes).value_or(0);
+        const double read =
+            bytesRead(result.nodes[index]) + (bytesRead(result.warmup) / static_cast<double>(run.nodes.size()));
+        // Random reads meet their own tracks long before one whole pass: after a quarter, a fifth of them do.
+        const double coldShare = run.lead().setting("pattern") == "random" ? 0.25 : 1;
         if (cache == "cold" && dataset > 0 && dataset < node.number(fact::memoryBytes).value_or(0) &&
-            bytesRead(result.nodes[index]) > dataset) {
+            read > coldShare * dataset) {
             return fmt::format(
-                "{} read its dataset {:.1f} times over, and it fits in memory, so only the first pass was "
-                "surely cold. Raise dataset_size, or set cache = \"direct\".",
-                node.host, bytesRead(result.nodes[index]) / dataset);
+                "With warm-up, {} read {:.1f} times its dataset, which fits in memory, so some reads came from "
+                "there. Raise dataset_size, or set cache = \"direct\".",
+                node.host, read / dataset);
         }
     }
     return std::nullopt;
@@ -68,13 +72,21 @@ Message unflushedWrites(const Result& result)
 
 Message notMounted(const Result& result)
 {
-    for (const RunNode& node : result.run.nodes) {
-        const std::string path = node.fact(fact::path);
-        if (node.fact(fact::mountPoint) == "/" && (path.starts_with("/mnt/") || path.starts_with("/media/"))) {
-            return fmt::format(
-                "Nothing is mounted at {} on {}, so its boot disk was measured. Mount the storage, exclude "
-                "this run and run the plan again.",
-                path, node.host);
+    return missingMount(result.run.nodes);
+}
+
+Message freeze(const Result& result)
+{
+    for (std::size_t index = 0; index < result.nodes.size(); ++index) {
+        // A gap alone can be a slow rate or a long step. In a freeze, something waited all through it.
+        const Interval& node = result.nodes[index];
+        const auto gap = static_cast<double>(node.flow.longestGap.count());
+        for (const std::string operation : {"read", "write", "open"}) {
+            if (node.flow.longestGap >= 1s && valueOf(operation + ".max", node) > gap / 2) {
+                return fmt::format("Nothing completed on {} for {}. Percentiles can hide that: look at the plots, and "
+                                   "ask the vendor why.",
+                                   result.run.nodes[index].host, format(node.flow.longestGap));
+            }
         }
     }
     return std::nullopt;
@@ -84,9 +96,10 @@ Message engineFallback(const Result& result)
 {
     for (const RunNode& node : result.run.nodes) {
         if (const std::string reason = node.fact(fact::engineFallback); !reason.empty()) {
-            return fmt::format("{} used the thread pool, because {}. That costs more CPU per operation; allow io_uring "
-                               "if the node's CPUs were the limit.",
-                               node.host, reason);
+            return fmt::format(
+                "{} used the thread pool, because {}. That costs more CPU, and some file systems then take "
+                "writes one at a time. Give all candidates the same engine.",
+                node.host, reason);
         }
     }
     return std::nullopt;
@@ -108,6 +121,15 @@ Message tooFewSamples(const Result& result)
             return fmt::format("Fewer than {} samples lie beyond {}. Raise duration or rate.", enoughSamplesBeyond,
                                metric->label());
         }
+    }
+    // Batches come in bursts of up to this many, so over few steps stall depends on where the run happens to end.
+    const Run& run = result.run;
+    const std::size_t burst = countSetting(run, "readers") * countSetting(run, "prefetch");
+    const auto steps = result.pooled.ops.find("step");
+    if (const std::size_t count = steps == result.pooled.ops.end() ? 0 : steps->second.count / run.nodes.size();
+        count < 5 * burst) {
+        return fmt::format("Stall rests on only {}, with up to {} batches prefetched. Raise duration.",
+                           plural(count, "step"), burst);
     }
     return std::nullopt;
 }
@@ -137,10 +159,15 @@ struct Rule {
 };
 
 constexpr std::array rules{
-    Rule{"null_engine", nullEngine},           Rule{"not_mounted", notMounted},
-    Rule{"cache_served", cacheServed},         Rule{"cache_not_warm", cacheNotWarm},
-    Rule{"unflushed_writes", unflushedWrites}, Rule{"unfinished_work", unfinishedWork},
-    Rule{"too_few_samples", tooFewSamples},    Rule{"engine_fallback", engineFallback},
+    Rule{"null_engine", nullEngine},
+    Rule{"not_mounted", notMounted},
+    Rule{"cache_served", cacheServed},
+    Rule{"cache_not_warm", cacheNotWarm},
+    Rule{"unflushed_writes", unflushedWrites},
+    Rule{"unfinished_work", unfinishedWork},
+    Rule{"freeze", freeze},
+    Rule{"too_few_samples", tooFewSamples},
+    Rule{"engine_fallback", engineFallback},
 };
 
 } // namespace

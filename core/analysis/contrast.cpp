@@ -77,6 +77,11 @@ Estimate welchDifference(std::span<const double> baseline, std::span<const doubl
     return estimate;
 }
 
+bool farApart(const Metric& metric, double one, double other)
+{
+    return std::abs(one - other) > (metric.unit() == Unit::Percent ? 5 : 0.2 * std::max(one, other));
+}
+
 Contrast contrast(const Metric& metric, std::span<const double> baseline, std::span<const double> candidate)
 {
     Contrast result;
@@ -89,6 +94,10 @@ Contrast contrast(const Metric& metric, std::span<const double> baseline, std::s
         result.ratio = exponential(logRatio);
         result.verdict = judge(logRatio, metric.unit() == Unit::Nanoseconds ? latencyResolution : rateResolution,
                                metric.lowerIsBetter());
+    }
+    // Storage that delivered nothing has no ratio, and can still be clearly worse.
+    if (!isStall && !result.ratio) {
+        result.verdict = judge(welchDifference(baseline, candidate), 0, metric.lowerIsBetter());
     }
     if (isStall) {
         result.difference = welchDifference(baseline, candidate);

@@ -29,6 +29,9 @@ struct Contrast {
     Verdict verdict = Verdict::Unclear;
 };
 
+/// Whether two values differ so much that "no clear difference" would be misread as "alike".
+bool farApart(const Metric& metric, double one, double other);
+
 /// From each side's value in each repeat.
 Contrast contrast(const Metric& metric, std::span<const double> baseline, std::span<const double> candidate);
 

@@ -1,11 +1,9 @@
 #include "core/analysis/standing.h"
 #include "core/measure/text.h"
-#include "core/measure/units.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace fg {
 namespace {
@@ -32,8 +30,8 @@ std::vector<Ranked> rank(std::span<const Standing> standings, const Metric& metr
 
 std::string lead(const Metric& metric, const Ranked& best, const Ranked& other, std::size_t candidates)
 {
-    const std::string own = format(best.value, metric.unit());
-    const std::string theirs = format(other.value, metric.unit());
+    const std::string own = metric.text(best.standing->pooled);
+    const std::string theirs = metric.text(other.standing->pooled);
     if (metric.unit() == Unit::Percent) {
         return fmt::format("{} stalls {} {} of the time, against {} on {}.", best.name(),
                            plural(gpuCount(best.standing->run()), "emulated GPU"), own, theirs, other.name());
@@ -45,7 +43,7 @@ std::string lead(const Metric& metric, const Ranked& best, const Ranked& other, 
                        metric.label(), own, theirs, other.name());
 }
 
-/// Why no lead is claimed. Values that lie far apart would make "no clear difference" read as "alike".
+/// Why no lead is claimed.
 std::string_view doubt(const Metric& metric, const Ranked& best, const Ranked& rival)
 {
     if (best.standing->run().lead().setting("engine") == "null") {
@@ -54,9 +52,31 @@ std::string_view doubt(const Metric& metric, const Ranked& best, const Ranked& r
     if (std::min(best.standing->repeats.size(), rival.standing->repeats.size()) < 2) {
         return "One repeat cannot show a difference";
     }
-    const double gap = std::abs(best.value - rival.value);
-    const bool farApart = gap > (metric.unit() == Unit::Percent ? 5 : 0.2 * std::max(best.value, rival.value));
-    return farApart ? "The repeats vary too much to prove a difference" : "There is no clear difference";
+    return farApart(metric, best.value, rival.value) ? "The repeats vary too much to prove a difference"
+                                                     : "There is no clear difference";
+}
+
+std::string sentence(const Metric& metric, std::span<const Ranked> ranking)
+{
+    const std::string label = metric.unit() == Unit::Percent ? "emulated GPU stall" : metric.label();
+    const Ranked& best = ranking.front();
+    const std::string value = metric.text(best.standing->pooled);
+    if (ranking.size() == 1) {
+        return fmt::format("Only {} has complete runs here: its {} is {}.", best.name(), label, value);
+    }
+    const auto beaten = [&](const Ranked& other) {
+        return contrast(metric, *other.standing, *best.standing).verdict == Verdict::Better;
+    };
+    // A lead is claimed only if it holds against every other candidate.
+    const auto rival = std::find_if_not(ranking.begin() + 1, ranking.end(), beaten);
+    if (rival == ranking.end()) {
+        return lead(metric, best, ranking[1], ranking.size());
+    }
+    const Ranked& last = ranking.back();
+    return fmt::format("{} in {} between {} ({}) and {} ({}){}.", doubt(metric, best, *rival), label, best.name(),
+                       value, rival->name(), metric.text(rival->standing->pooled),
+                       beaten(last) ? fmt::format("; {} is worse ({})", last.name(), metric.text(last.standing->pooled))
+                                    : "");
 }
 
 } // namespace
@@ -69,21 +89,14 @@ std::string finding(std::span<const Standing> standings)
     if (!metric || ranking.empty()) {
         return "No run has completed here, so there is nothing to compare.";
     }
-    const std::string label = metric->unit() == Unit::Percent ? "emulated GPU stall" : metric->label();
-    const Ranked& best = ranking.front();
-    const std::string value = format(best.value, metric->unit());
-    if (ranking.size() == 1) {
-        return fmt::format("Only {} has complete runs here: its {} is {}.", best.name(), label, value);
+    std::vector<std::string> failing;
+    for (const Standing& standing : standings) {
+        if (standing.hasFailed()) {
+            failing.push_back(standing.run().candidate);
+        }
     }
-    // A lead is claimed only if it holds against every other candidate.
-    const auto rival = std::find_if(ranking.begin() + 1, ranking.end(), [&](const Ranked& other) {
-        return contrast(*metric, *other.standing, *best.standing).verdict != Verdict::Better;
-    });
-    if (rival == ranking.end()) {
-        return lead(*metric, best, ranking[1], ranking.size());
-    }
-    return fmt::format("{} in {} between {} ({}) and {} ({}).", doubt(*metric, best, *rival), label, best.name(), value,
-                       rival->name(), format(rival->value, metric->unit()));
+    return sentence(*metric, ranking) +
+           (failing.empty() ? "" : fmt::format(" A run failed on {}.", join(failing, " and on ")));
 }
 
 } // namespace fg

@@ -23,6 +23,11 @@ bool sameName(const Run& one, const Run& other)
     return one.lead().workload == other.lead().workload && one.scale == other.scale;
 }
 
+bool samePlace(const Run& one, const Run& other)
+{
+    return one.lead().path == other.lead().path && one.hosts() == other.hosts();
+}
+
 bool shareATrial(const Runs& some, const Runs& others)
 {
     return std::ranges::any_of(some, [&](const Run* one) {
@@ -64,14 +69,26 @@ Runs chooseRuns(const Runs& group, const std::string& candidate)
             continue;
         }
         last = last != nullptr ? last : run;
-        const bool samePlace = chosen.empty() || (run->lead().path == chosen.front()->lead().path &&
-                                                  run->hosts() == chosen.front()->hosts());
-        if (run->counts() && samePlace && std::ranges::find(chosen, run->repeat, &Run::repeat) == chosen.end()) {
+        if (run->counts() && (chosen.empty() || samePlace(*run, *chosen.front())) &&
+            std::ranges::find(chosen, run->repeat, &Run::repeat) == chosen.end()) {
             chosen.push_back(run);
         }
     }
     std::ranges::reverse(chosen);
     return chosen.empty() && last != nullptr ? Runs{last} : chosen;
+}
+
+Runs runsLeftOut(std::span<const Run> runs, const Runs& group, const Run& shown)
+{
+    Runs others;
+    for (const Run& run : runs) {
+        const bool notable = run.exclusion || run.state == RunState::Failed || (run.counts() && !samePlace(run, shown));
+        if (notable && &run != &shown && run.candidate == shown.candidate && matches(run, shown) &&
+            std::ranges::any_of(group, [&](const Run* member) { return sameName(*member, run); })) {
+            others.push_back(&run);
+        }
+    }
+    return others;
 }
 
 SettingTexts describe(const Run& run)
@@ -165,8 +182,8 @@ std::vector<MatchedSet> matchRuns(std::span<const Run> runs, std::span<const std
         MatchedSet set{
             .key = group.front()->uuid, .workload = group.back()->lead().workload, .scale = group.back()->scale};
         for (const std::string& candidate : candidates) {
-            if (Runs chosen = chooseRuns(group, candidate); !chosen.empty()) {
-                set.entries.push_back({candidate, std::move(chosen)});
+            if (const Runs chosen = chooseRuns(group, candidate); !chosen.empty()) {
+                set.entries.push_back({candidate, chosen, runsLeftOut(runs, group, *chosen.front())});
             }
         }
         workloadOrder.try_emplace(set.workload, workloadOrder.size());

@@ -11,6 +11,8 @@ struct Entry {
     std::string candidate;
     /// Its complete runs on the path and nodes that it last used, one for each repeat. Without any, its last run.
     std::vector<const Run*> runs;
+    /// Its other runs here that failed, were excluded, or completed on another path or other nodes.
+    std::vector<const Run*> leftOut;
 
     [[nodiscard]] bool counts() const { return runs.front()->counts(); }
 };

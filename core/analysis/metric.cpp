@@ -24,9 +24,8 @@ std::optional<double> stallPercent(const Interval& interval)
     if (busy == interval.counters.end() || stall == interval.counters.end()) {
         return std::nullopt;
     }
-    // GPUs that never computed got no data, even while the wait for a first batch is not yet counted as stall.
-    if (busy->second == 0) {
-        return 100;
+    if (busy->second + stall->second == 0) {
+        return std::nullopt;
     }
     const auto waited = static_cast<double>(stall->second);
     return 100 * waited / (waited + static_cast<double>(busy->second));
@@ -155,9 +154,13 @@ bool Metric::isLowerBound(const Interval& interval) const
     if (tally == nullptr || unit() != Unit::Nanoseconds || tally->unfinished == 0) {
         return false;
     }
-    // Every run ends with its depth in flight. That only matters when those are old enough to rank up here.
-    return tally->unfinished > tally->latency.samplesBeyond(statistic_->percentile) &&
-           static_cast<double>(interval.flow.oldest.count()) >= of(interval).value_or(0);
+    // Every run ends with its depth in flight. That matters when those are old enough to rank up here, or so many that
+    // the percentile would be clearly higher if they all ranked above it.
+    const Histogram& latency = tally->latency;
+    const Duration value = latency.percentile(statistic_->percentile).value_or(0ns);
+    const double share = 100 * static_cast<double>(tally->unfinished) / static_cast<double>(latency.count());
+    return (tally->unfinished > latency.samplesBeyond(statistic_->percentile) && interval.flow.oldest >= value) ||
+           (share > 5 && latency.percentile(statistic_->percentile + share) > value + (value / 2));
 }
 
 } // namespace fg

@@ -29,12 +29,17 @@ std::string cacheNote(const Run& run)
     return fmt::format("The nodes' page cache was {}. An appliance's own cache cannot be seen from the nodes.", done);
 }
 
+std::size_t countSetting(const Run& run, std::string_view key)
+{
+    const std::string text = run.lead().setting(key);
+    std::size_t count = 0;
+    std::from_chars(text.data(), text.data() + text.size(), count);
+    return count;
+}
+
 std::size_t gpuCount(const Run& run)
 {
-    const std::string text = run.lead().setting("gpus");
-    std::size_t perNode = 0;
-    std::from_chars(text.data(), text.data() + text.size(), perNode);
-    return perNode * run.nodes.size();
+    return countSetting(run, "gpus") * run.nodes.size();
 }
 
 } // namespace fg

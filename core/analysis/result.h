@@ -11,6 +11,8 @@ struct Result {
     Interval pooled;
     /// In the order of the run's nodes.
     std::vector<Interval> nodes;
+    /// Of all nodes together.
+    Interval warmup;
 };
 
 /// The reasons to doubt a run that its stored facts and totals give.
@@ -20,6 +22,9 @@ std::vector<Caveat> caveatsOf(const Result& result);
 std::string cacheNote(const Run& run);
 /// The mean over the nodes that could tell.
 std::optional<double> cachedPercent(const Run& run);
+
+/// A setting that is a count; 0 when the run has no such setting.
+std::size_t countSetting(const Run& run, std::string_view key);
 
 /// The job's emulated GPUs, on all nodes; 0 for a workload without any.
 std::size_t gpuCount(const Run& run);

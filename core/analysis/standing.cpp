@@ -2,11 +2,36 @@
 
 #include "core/measure/units.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace fg {
 
-Standing::Standing(std::vector<Result> results) : repeats(std::move(results))
+namespace {
+
+bool failed(const Run& run)
+{
+    return run.state == RunState::Failed && !run.exclusion;
+}
+
+Caveat whyLeftOut(const Run& run, const Run& shown)
+{
+    if (run.exclusion) {
+        return {"excluded_run", fmt::format("Run {} is excluded: {}", run.id, *run.exclusion)};
+    }
+    if (failed(run)) {
+        return {"failed_run", fmt::format("Run {} failed. {}", run.id, run.error)};
+    }
+    return {"moved", fmt::format("Run {} used another path or other nodes, and is left out. These figures are from {}; "
+                                 "exclude their runs to see the earlier ones.",
+                                 run.id, shown.lead().path)};
+}
+
+} // namespace
+
+Standing::Standing(std::vector<Result> results, std::vector<const Run*> others)
+    : repeats(std::move(results)), leftOut(std::move(others))
 {
     for (const Result& repeat : repeats) {
         pooled.append(repeat.pooled);
@@ -26,15 +51,17 @@ std::vector<double> Standing::values(const Metric& metric) const
 
 std::optional<Standing::WorstNode> Standing::worstNode(const Metric& metric) const
 {
-    std::optional<WorstNode> worst;
-    for (std::size_t node = 0; node < run().nodes.size(); ++node) {
-        Interval own;
-        for (const Result& repeat : repeats) {
-            own.append(repeat.nodes.at(node));
+    std::map<std::string, Interval> byHost;
+    for (const Result& repeat : repeats) {
+        for (std::size_t node = 0; node < repeat.nodes.size(); ++node) {
+            byHost[repeat.run.nodes.at(node).host].append(repeat.nodes[node]);
         }
+    }
+    std::optional<WorstNode> worst;
+    for (const auto& [host, own] : byHost) {
         const std::optional<double> value = metric.of(own);
         if (value && (!worst || (metric.lowerIsBetter() ? *value > worst->value : *value < worst->value))) {
-            worst = {run().nodes[node].host, *value};
+            worst = {host, *value};
         }
     }
     return worst;
@@ -46,15 +73,27 @@ std::string Standing::worstNodeText(const Metric& metric) const
     return worst ? worst->host + ": " + format(worst->value, metric.unit()) : "";
 }
 
+bool Standing::hasFailed() const
+{
+    return failed(run()) || std::ranges::any_of(leftOut, [](const Run* other) { return failed(*other); });
+}
+
 std::vector<Caveat> Standing::caveats() const
 {
     std::vector<Caveat> all;
-    for (const Result& repeat : repeats) {
-        for (Caveat& caveat : caveatsOf(repeat)) {
-            if (std::ranges::find(all, caveat.code, &Caveat::code) == all.end()) {
-                all.push_back(std::move(caveat));
-            }
+    const auto add = [&](const Caveat& caveat) {
+        if (std::ranges::find(all, caveat.code, &Caveat::code) == all.end()) {
+            all.push_back(caveat);
         }
+    };
+    if (failed(run())) {
+        add(whyLeftOut(run(), run()));
+    }
+    for (const Run* other : leftOut) {
+        add(whyLeftOut(*other, run()));
+    }
+    for (const Result& repeat : repeats) {
+        std::ranges::for_each(caveatsOf(repeat), add);
     }
     return all;
 }

@@ -7,7 +7,7 @@ namespace fg {
 
 /// One candidate's repeats of one workload at one scale.
 struct Standing {
-    explicit Standing(std::vector<Result> results);
+    explicit Standing(std::vector<Result> results, std::vector<const Run*> others = {});
 
     [[nodiscard]] const Run& run() const { return repeats.front().run; }
     /// The metric in each repeat in which it is known.
@@ -20,11 +20,15 @@ struct Standing {
     [[nodiscard]] std::optional<WorstNode> worstNode(const Metric& metric) const;
     /// "gpu03: 4.10 ms". Empty for a single node.
     [[nodiscard]] std::string worstNodeText(const Metric& metric) const;
-    /// One of each code, from the first repeat that has it.
+    /// Whether any of its runs failed that the user has not excluded.
+    [[nodiscard]] bool hasFailed() const;
+    /// One of each code, from the first run that has it. Runs that failed or are left out come first.
     [[nodiscard]] std::vector<Caveat> caveats() const;
 
     /// On the same nodes; never empty.
     std::vector<Result> repeats;
+    /// The same trials that failed, were excluded or ran elsewhere. Best of several tries must not pass unseen.
+    std::vector<const Run*> leftOut;
     /// All repeats, from merged counts.
     Interval pooled;
 };

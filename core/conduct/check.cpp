@@ -124,6 +124,23 @@ std::vector<std::string> problemsIn(std::span<const Finding> findings)
     return problems.lines();
 }
 
+std::vector<std::string> warningsIn(std::span<const Finding> findings)
+{
+    std::map<std::string, std::vector<RunNode>> byCandidate;
+    for (const Finding& finding : findings) {
+        if (finding.problem.empty()) {
+            byCandidate[finding.candidate].push_back({.host = finding.host, .facts = finding.facts});
+        }
+    }
+    std::vector<std::string> warnings;
+    for (const auto& [candidate, nodes] : byCandidate) {
+        if (const std::optional<std::string> doubt = missingMount(nodes)) {
+            warnings.push_back(fmt::format("{}: {}", candidate, *doubt));
+        }
+    }
+    return warnings;
+}
+
 std::vector<Finding> checkPlan(const Plan& plan, const Conduct& conduct)
 {
     Cluster cluster(plan, allNodesOf(plan), conduct, randomUuid());

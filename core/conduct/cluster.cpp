@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <numeric>
+#include <ranges>
 
 namespace fg {
 namespace {
@@ -169,24 +170,30 @@ std::vector<Cluster::Reply<Answer>> Cluster::ask(const NodeSet& nodes, const Que
     std::vector<Reply<Answer>> replies(nodes.size());
     std::vector<Waiting> waiting(nodes.size());
     bool failed = false;
-    for (Pace pace;
-         !std::ranges::all_of(waiting, &Waiting::done) && !(failed && question.allOrNothing) && !stopRequested();) {
+    std::size_t left = nodes.size();
+    const auto settle = [&](std::size_t place) {
+        Reply<Answer>& reply = replies[place];
+        if (waiting[place].done) {
+            return;
+        }
+        if (const std::string* loss = lossOf(nodes[place])) {
+            reply = {.problem = *loss};
+        } else if (!reply.answer && monotonicNow() > waiting[place].heard + question.patience) {
+            reply.problem =
+                fmt::format("{} has not answered for {}. Check the mount and its server, then try again.",
+                            question.candidate->pathOn(plan_.nodes[nodes[place]]), spell(question.patience));
+        }
+        waiting[place].done = reply.answer || !reply.problem.empty();
+        left -= waiting[place].done ? 1 : 0;
+        failed = failed || !reply.problem.empty();
+    };
+    for (Pace pace; left > 0 && !(failed && question.allOrNothing) && !stopRequested();) {
         if (const std::optional<Event> event = listen(nodes); event && !waiting[event->place].done) {
             absorb(event->report, id, waiting[event->place], replies[event->place]);
-        }
-        for (std::size_t place = 0; place < nodes.size(); ++place) {
-            Reply<Answer>& reply = replies[place];
-            if (const std::string* loss = lossOf(nodes[place]); loss != nullptr && !waiting[place].done) {
-                reply = {.problem = *loss};
-            } else if (!waiting[place].done && monotonicNow() > waiting[place].heard + question.patience) {
-                reply = {.problem = fmt::format(
-                             "{} has not answered for {}. Check the mount and its server, then try again.",
-                             question.candidate->pathOn(plan_.nodes[nodes[place]]), spell(question.patience))};
-            }
-            waiting[place].done = reply.answer || !reply.problem.empty();
-            failed = failed || !reply.problem.empty();
+            settle(event->place);
         }
         if (pace.isDue()) {
+            std::ranges::for_each(std::views::iota(std::size_t{0}, nodes.size()), settle);
             question.onProgress(overallProgress(waiting));
         }
     }

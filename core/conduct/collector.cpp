@@ -36,7 +36,7 @@ RunOutcome Collector::collect(RunId run, std::span<const ClockOffset> clocks, Tr
             review(heardUntil);
         }
         if (due) {
-            store_.commit();
+            store_.flush();
             tracker.running(run, monotonicNow() - zero_, timeline_);
         }
     }

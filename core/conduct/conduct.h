@@ -73,6 +73,9 @@ std::vector<Finding> checkPlan(const Plan& plan, const Conduct& conduct);
 /// Lines of "HOST: cause. Next step."; none when all is well.
 std::vector<std::string> problemsIn(std::span<const Finding> findings);
 
+/// What does not stop a run but looks like a mistake, such as a mount that one node lacks.
+std::vector<std::string> warningsIn(std::span<const Finding> findings);
+
 struct CleanOutcome {
     Bytes freed;
     /// One line for each place that could not be cleaned.

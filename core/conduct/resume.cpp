@@ -11,9 +11,8 @@ using Trial = std::tuple<std::string, std::string, std::string, std::vector<std:
 
 Trial trialOf(const Run& run)
 {
-    std::vector<std::string> hosts = run.hosts();
-    std::ranges::sort(hosts);
-    return {run.candidate, run.lead().path, run.fingerprint, std::move(hosts), run.repeat};
+
+    return {run.candidate, run.lead().path, run.fingerprint, run.hosts(), run.repeat};
 }
 
 } // namespace

@@ -19,6 +19,10 @@ std::vector<Metric> cardMetrics(const Run& run)
             names.push_back(operation + statistic);
         }
     }
+    // In a mix, slow writes would otherwise show only as fewer reads.
+    if (const std::size_t reads = countSetting(run, "read_percent"); reads > 0 && reads < 100) {
+        names.back() = operation == "read" ? "write.p99" : "read.p99";
+    }
     std::vector<Metric> metrics;
     for (const std::string& name : names) {
         if (const std::optional<Metric> metric = Metric::named(name)) {
@@ -37,7 +41,7 @@ std::string ratioText(double ratio)
     return fmt::format("{:.{}f}", ratio, ratio < 100 ? decimals : 0);
 }
 
-std::string describe(const Contrast& contrast)
+std::string describe(const Contrast& contrast, bool looksAlike)
 {
     const std::optional<Estimate>& estimate = contrast.difference ? contrast.difference : contrast.ratio;
     if (!estimate) {
@@ -46,14 +50,15 @@ std::string describe(const Contrast& contrast)
     if (!estimate->bounds) {
         return "one repeat: unclear";
     }
-    if (contrast.verdict == Verdict::Unclear) {
+    const bool unclear = contrast.verdict == Verdict::Unclear;
+    if (unclear && looksAlike) {
         return "no clear difference";
     }
     const auto [low, high] = *estimate->bounds;
-    if (contrast.difference) {
-        return fmt::format("{:+.1f} points ({:.1f} to {:.1f})", estimate->value, low, high);
-    }
-    return fmt::format("{}× ({}–{})", ratioText(estimate->value), ratioText(low), ratioText(high));
+    return (unclear ? "unclear: " : "") +
+           (contrast.difference
+                ? fmt::format("{:+.1f} points ({:.1f} to {:.1f})", estimate->value, low, high)
+                : fmt::format("{}× ({}–{})", ratioText(estimate->value), ratioText(low), ratioText(high)));
 }
 
 Figure makeFigure(const Metric& metric, const Standing& standing, const Standing* baseline)
@@ -66,7 +71,8 @@ Figure makeFigure(const Metric& metric, const Standing& standing, const Standing
         figure.comparison = "baseline";
     } else if (baseline != nullptr && standing.run().counts()) {
         const Contrast against = contrast(metric, *baseline, standing);
-        figure.comparison = describe(against);
+        figure.comparison = describe(against, !farApart(metric, metric.of(baseline->pooled).value_or(0),
+                                                        metric.of(standing.pooled).value_or(0)));
         figure.verdict = against.verdict;
     }
     return figure;
@@ -100,9 +106,6 @@ Card makeCard(const Standing& standing, std::size_t place, const Standing* basel
     // A run that has only begun has few samples, which is no news.
     if (run.state != RunState::Running) {
         card.caveats = standing.caveats();
-    }
-    if (!run.error.empty()) {
-        card.caveats.insert(card.caveats.begin(), {"failed", run.error});
     }
     for (const Metric& metric : cardMetrics(run)) {
         card.figures.push_back(makeFigure(metric, standing, baseline));

@@ -11,12 +11,15 @@ namespace {
 constexpr std::array plottedPercentiles{50.0, 60.0, 70.0, 75.0, 80.0, 85.0,  90.0, 93.0,  95.0,  97.0,  98.0,   98.5,
                                         99.0, 99.3, 99.5, 99.7, 99.8, 99.85, 99.9, 99.95, 99.97, 99.99, 99.995, 99.999};
 
-/// While storage is frozen nothing completes, and the age of what waits is all that is known of the tail.
-double tailOf(const std::string& operation, const Interval& tick)
+/// A frozen node completes nothing, and would vanish from the pool. The age of what it waits for stands in for it.
+double tailOf(const std::string& operation, const Interval& tick, Duration interval)
 {
-    const auto waiting = static_cast<double>(tick.flow.oldest.count());
-    const bool frozen = !tick.flow.firstCompletion && waiting > 0;
-    return valueOf(operation + ".p99", tick).value_or(frozen ? waiting : NAN);
+    const std::optional<double> p99 = valueOf(operation + ".p99", tick);
+    const Flow& flow = tick.flow;
+    if (flow.oldest > 0ns && (!flow.firstCompletion || std::min(flow.oldest, flow.longestGap) >= interval)) {
+        return std::max(p99.value_or(0), static_cast<double>(flow.oldest.count()));
+    }
+    return p99.value_or(NAN);
 }
 
 std::map<std::int64_t, Interval> mergeRepeats(const Snapshot& snapshot, std::span<const Run* const> runs)
@@ -66,7 +69,7 @@ void addLines(Plots& plots, const Snapshot& snapshot, std::span<const Run* const
     for (const auto& [number, tick] : mergeRepeats(snapshot, runs)) {
         if (number >= 0 || plots.from < 0) {
             const double time = toSeconds(last.lead().timeline.endOf(number));
-            p99.points.push_back({time, tailOf(plots.operation, tick)});
+            p99.points.push_back({time, tailOf(plots.operation, tick, last.lead().timeline.interval)});
             throughput.points.push_back({time, valueOf(plots.operation + ".throughput", tick).value_or(NAN)});
             stall.points.push_back({time, valueOf("gpu.stall", tick).value_or(NAN)});
         }

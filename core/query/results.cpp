@@ -46,6 +46,9 @@ Comparison readComparison(const std::filesystem::path& evaluation, const std::op
         const std::vector<Standing> standings = snapshot.standingsIn(set);
         const Standing* base = baselineAmong(standings, baseline);
         for (const Standing& other : standings) {
+            for (const Caveat& caveat : other.caveats()) {
+                comparison.caveats.push_back({set.workload, set.scale, other.run().candidate, caveat});
+            }
             if (base != nullptr && &other != base && other.run().counts()) {
                 addRows(set, *base, other, comparison.rows);
             }

@@ -28,6 +28,14 @@ struct ComparisonRow {
 struct Comparison {
     std::vector<ComparisonRow> rows;
     std::vector<Unmatched> unmatched;
+
+    struct Doubt {
+        std::string workload;
+        std::string scale;
+        std::string candidate;
+        Caveat caveat;
+    };
+    std::vector<Doubt> caveats;
 };
 
 /// Every metric of every candidate against the baseline, wherever both have complete, matched runs. Without a name,

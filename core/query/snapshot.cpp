@@ -21,7 +21,9 @@ std::size_t Snapshot::placeOf(const std::string& candidate) const
 Result Snapshot::resultOf(const Run& run) const
 {
     const std::int64_t end = store.pooledEnd(run.id, 0);
-    Result result{.run = run, .pooled = store.merged(run.id, 0, std::nullopt, 0, end)};
+    Result result{.run = run,
+                  .pooled = store.merged(run.id, 0, std::nullopt, 0, end),
+                  .warmup = store.merged(run.id, 0, std::nullopt, run.lead().timeline.firstTick(), 0)};
     for (std::size_t node = 0; node < run.nodes.size(); ++node) {
         result.nodes.push_back(store.merged(run.id, 0, node, 0, end));
     }
@@ -37,7 +39,7 @@ std::vector<Standing> Snapshot::standingsIn(const MatchedSet& set) const
         for (const Run* run : entry.runs) {
             repeats.push_back(resultOf(*run));
         }
-        standings.emplace_back(std::move(repeats));
+        standings.emplace_back(std::move(repeats), entry.leftOut);
     }
     return standings;
 }

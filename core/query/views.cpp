@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 namespace fg {
 namespace {
@@ -24,9 +25,13 @@ void describeMatch(const Snapshot& snapshot, const MatchedSet& set, CompareView&
 {
     std::vector<std::size_t> repeats;
     bool sameNodes = true;
+    std::set<std::string> engines;
     for (const Entry& entry : set.entries) {
         if (entry.counts()) {
             repeats.push_back(entry.runs.size());
+            for (const RunNode& node : entry.runs.front()->nodes) {
+                engines.insert(node.fact(fact::engine));
+            }
         }
         sameNodes = sameNodes && entry.runs.front()->hosts() == set.sample().hosts();
     }
@@ -46,10 +51,10 @@ void describeMatch(const Snapshot& snapshot, const MatchedSet& set, CompareView&
     }
     const std::string cache = set.sample().lead().setting("cache");
     const auto [least, most] = std::ranges::minmax(repeats);
-    view.match =
-        fmt::format("Matched{} · {} · {}", sameNodes ? "" : ", on different nodes",
-                    cache == "direct" ? "direct I/O" : cache + " cache",
-                    least == most ? plural(most, "repeat") + " each" : fmt::format("{} to {} repeats", least, most));
+    view.match = fmt::format(
+        "Matched{}{} · {} · {}", sameNodes ? "" : ", on different nodes",
+        engines.size() > 1 ? ", with different engines" : "", cache == "direct" ? "direct I/O" : cache + " cache",
+        least == most ? plural(most, "repeat") + " each" : fmt::format("{} to {} repeats", least, most));
 }
 
 CompareView viewOf(const Snapshot& snapshot, const MatchedSet& set, const std::optional<std::string>& baselineName)

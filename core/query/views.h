@@ -75,7 +75,7 @@ struct Plots {
     /// The time axis.
     double from = 0;
     double to = 0;
-    /// Nanoseconds. In a tick without completions, the age of the oldest operation in flight.
+    /// Nanoseconds. In a tick in which a node completes nothing, the age of the oldest operation in flight.
     std::vector<Series> p99;
     /// Bytes per second.
     std::vector<Series> throughput;

@@ -1,5 +1,7 @@
 #include "core/record/run.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -48,6 +50,22 @@ std::optional<double> RunNode::number(std::string_view name) const
     return value;
 }
 
+std::optional<std::string> missingMount(std::span<const RunNode> nodes)
+{
+    const auto onRoot = [](const RunNode& node) { return node.fact(fact::mountPoint) == "/"; };
+    const bool othersHaveIt = !std::ranges::all_of(nodes, onRoot);
+    for (const RunNode& node : nodes) {
+        const std::string path = node.fact(fact::path);
+        if (onRoot(node) && (othersHaveIt || path.starts_with("/mnt/") || path.starts_with("/media/"))) {
+            return fmt::format(
+                "Nothing is mounted at {} on {}{}, so that is its boot disk. Mount the storage there, and "
+                "exclude any run that was made without it.",
+                path, node.host, othersHaveIt ? ", unlike on other nodes" : "");
+        }
+    }
+    return std::nullopt;
+}
+
 std::string Stream::setting(std::string_view key) const
 {
     return valueOr(settings, key);
@@ -60,6 +78,7 @@ std::vector<std::string> Run::hosts() const
     for (const RunNode& node : nodes) {
         names.push_back(node.host);
     }
+    std::ranges::sort(names);
     return names;
 }
 

@@ -55,6 +55,9 @@ struct RunNode {
     [[nodiscard]] std::optional<double> number(std::string_view name) const;
 };
 
+/// Says so, with the next step, when the facts suggest that a node lacks the candidate's mount.
+std::optional<std::string> missingMount(std::span<const RunNode> nodes);
+
 /// One workload on one target.
 struct Stream {
     std::string workload;
@@ -90,6 +93,7 @@ struct Run {
 
     /// The stream by which the run is named and compared.
     [[nodiscard]] const Stream& lead() const { return streams.at(0); }
+    /// Sorted, so that the same nodes in another order are equal.
     [[nodiscard]] std::vector<std::string> hosts() const;
     /// Complete and not excluded.
     [[nodiscard]] bool counts() const { return state == RunState::Complete && !exclusion; }

@@ -11,7 +11,7 @@
 namespace fg {
 namespace {
 
-constexpr int busyLimitMilliseconds = 10'000;
+constexpr int busyLimitMilliseconds = 60'000;
 constexpr int largestValue = 16 * mib;
 
 std::string uriOf(const std::filesystem::path& file, Database::Mode mode)
@@ -87,12 +87,13 @@ std::string Query::text(int column) const
     return printable(bytes(column), 16 * kib);
 }
 
-Database::Database(const std::filesystem::path& file, Mode mode)
-    : file_(file), writes_(mode == Mode::Write), connection_(nullptr, sqlite3_close)
+Database::Database(const std::filesystem::path& file, Mode mode, const std::filesystem::path& copy)
+    : file_(file), writes_(mode == Mode::Write && copy.empty()), connection_(nullptr, sqlite3_close)
 {
     sqlite3* connection = nullptr;
-    const int flags = SQLITE_OPEN_URI | (writes_ ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY);
-    const int status = sqlite3_open_v2(uriOf(file, mode).c_str(), &connection, flags, nullptr);
+    const int flags =
+        SQLITE_OPEN_URI | (mode == Mode::Write ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY);
+    const int status = sqlite3_open_v2(uriOf(copy.empty() ? file : copy, mode).c_str(), &connection, flags, nullptr);
     connection_.reset(connection);
     if (status != SQLITE_OK) {
         fail();
@@ -123,6 +124,17 @@ sqlite3_stmt* Database::prepare(const char* sql)
 bool Database::tryScript(const std::string& sql)
 {
     return sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr) == SQLITE_OK;
+}
+
+bool Database::tryCommit()
+{
+    sqlite3_busy_timeout(connection_.get(), 50);
+    const bool done = tryScript("COMMIT");
+    if (!done && sqlite3_errcode(connection_.get()) != SQLITE_BUSY) {
+        fail();
+    }
+    sqlite3_busy_timeout(connection_.get(), busyLimitMilliseconds);
+    return done;
 }
 
 void Database::script(const std::string& sql)

@@ -64,7 +64,8 @@ class Database {
 public:
     enum class Mode : std::uint8_t { Write, Read, ReadUnchanging };
 
-    Database(const std::filesystem::path& file, Mode mode);
+    /// With `copy`, that is opened in place of `file`, which messages still name.
+    Database(const std::filesystem::path& file, Mode mode, const std::filesystem::path& copy = {});
 
     /// `sql` must outlive the connection, as a literal does: statements are kept by its address.
     template <class... Values>
@@ -88,6 +89,8 @@ public:
     }
     void script(const std::string& sql);
     bool tryScript(const std::string& sql);
+    /// False, at once, when a reader is in the way; the transaction then stays open.
+    bool tryCommit();
 
     [[nodiscard]] const std::filesystem::path& file() const { return file_; }
     [[noreturn]] void fail() const;

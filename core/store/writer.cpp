@@ -52,6 +52,7 @@ StoreWriter::~StoreWriter()
     if (inTransaction_) {
         database_->tryScript("ROLLBACK");
     }
+    database_->tryScript("PRAGMA busy_timeout = 0");
     // This fails while a reader has the file open, and readers keep it only for a moment.
     for (int attempt = 0; attempt < 100 && !database_->tryScript("PRAGMA journal_mode = DELETE"); ++attempt) {
         std::this_thread::sleep_for(20ms);
@@ -77,6 +78,11 @@ void StoreWriter::commit()
         database_->run("COMMIT");
         inTransaction_ = false;
     }
+}
+
+void StoreWriter::flush()
+{
+    inTransaction_ = inTransaction_ && !database_->tryCommit();
 }
 
 void StoreWriter::adoptPlan(const std::string& title, const std::string& text, std::span<const std::string> candidates)

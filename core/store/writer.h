@@ -29,7 +29,8 @@ public:
     RunId beginRun(const Run& run);
     /// For the run that has begun. Each node's ticks must come in order, with none left out.
     void add(std::size_t node, const Interval& interval);
-    void commit();
+    /// Makes what was added durable. Without WAL, a reader can put that off until a later call.
+    void flush();
     void endRun(RunState state, const std::string& error);
 
     /// Without a reason, the run counts again. Throws BadInput when there is no such run.
@@ -37,6 +38,7 @@ public:
 
 private:
     void begin();
+    void commit();
 
     WriterLock lock_;
     std::unique_ptr<Database> database_;

@@ -190,6 +190,21 @@ private slots:
         VERIFY_NEAR(run.total.counters.at("gpu.stall_ns"), 5.6e9, 1e6);
     }
 
+    void aStepThatNeverGetsItsBatchCountsAtItsAge()
+    {
+        const auto run = simulate("training", loader(), {.freezeFrom = 50s, .freezeUntil = 1h});
+        QCOMPARE(run.total.ops.at("step").unfinished, 1U);
+        QCOMPARE(run.total.ops.at("step").latency.max(), 9600ms);
+        QCOMPARE(run.total.flow.longestGap, 10s);
+    }
+
+    void aLongWaitForTheFirstBatchIsStall()
+    {
+        // Four readers are allowed four steps of start-up.
+        const auto run = simulate("training", loader({{"warmup", "0s"}}), {.freezeFrom = 0s, .freezeUntil = 3s});
+        QCOMPARE(run.total.counters.at("gpu.stall_ns"), 2'800'000'000U);
+    }
+
     void failedReadsFeedNoGpu()
     {
         const auto run = simulate("training", loader(), {.latency = 1ms, .failFrom = 30s});

@@ -27,6 +27,7 @@ constexpr std::array fields{
     Field{"only", "=node4", &Behaviour::only, "apply this rule only to paths that contain the text"},
     Field{"read-latency", "=2ms", &Behaviour::readLatency, "the time that each read takes"},
     Field{"write-latency", "=5ms", &Behaviour::writeLatency, "the time that each write and fsync takes"},
+    Field{"open-latency", "=5ms", &Behaviour::openLatency, "the time that each open takes"},
     Field{"tail-share", "=0.01", &Behaviour::tailShare, "exactly this share of reads and writes, evenly spaced, ..."},
     Field{"tail-latency", "=50ms", &Behaviour::tailLatency, "... takes this long instead"},
     Field{"bandwidth", "=50MB", &Behaviour::bandwidth, "bytes per second, for all reads and writes together"},

@@ -87,8 +87,20 @@ private slots:
     {
         const Workloads workers =
             make("block", {{"pattern", "sequential"}, {"workers", "2"}, {"dataset_size", "24KiB"}});
-        QCOMPARE(offsetsOf(firstOperations(*workers[0], 4)), (std::vector<std::uint64_t>{0, 4096, 8192, 0}));
-        QCOMPARE(offsetsOf(firstOperations(*workers[1], 4)), (std::vector<std::uint64_t>{12288, 16384, 20480, 12288}));
+        for (std::uint64_t worker = 0; worker < 2; ++worker) {
+            std::vector<std::uint64_t> offsets = offsetsOf(firstOperations(*workers[worker], 6));
+            std::ranges::rotate(offsets, std::ranges::min_element(offsets));
+            const std::uint64_t base = worker * 12288;
+            QCOMPARE(offsets, (std::vector{base, base + 4096, base + 8192, base, base + 4096, base + 8192}));
+        }
+    }
+
+    void sequentialRepeatsStartInDifferentPlaces()
+    {
+        const auto start = [](std::uint64_t seed) {
+            return firstOperations(*make("block", {{"pattern", "sequential"}}, seed)[0], 1)[0].offset;
+        };
+        QCOMPARE((std::set{start(1), start(2), start(3)}).size(), 3U);
     }
 
     void aMixHasItsShareOfReads()

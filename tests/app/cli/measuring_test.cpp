@@ -111,6 +111,36 @@ private slots:
         VERIFY_NEAR(loader["ops"]["read"]["count"].get<double>(), 4 * loader["ops"]["open"]["count"].get<double>(), 32);
     }
 
+    void slowOpensDoNotHoldUpOtherReaders()
+    {
+        // Sixteen readers can open 800 files a second side by side, and 50 one after another. The GPUs want 200.
+        const Appliance appliance({.openLatency = 20ms});
+        const Json run =
+            Workbench({.candidates = {appliance.mountPoint()},
+                       .workload =
+                           "kind = 'training'\ngpus = 4\nbatch_size = 1\nsample_size = '4KiB'\nstep_time = '20ms'\n"
+                           "dataset_size = '32KiB'\nwarmup = '300ms'\nduration = '1s'"})
+                .measure();
+        VERIFY_BETWEEN(run["gpu"]["stall_percent"].get<double>(), 0, 25);
+        VERIFY_BETWEEN(run["ops"]["open"]["latency_ns"]["p50"].get<double>(), 20e6, 40e6);
+    }
+
+    void cachedWritesDoNotOutliveTheirRun()
+    {
+        const TempDir disk;
+        const Workbench workbench(
+            {.candidates = {disk.path()},
+             .workload = "kind = 'block'\nread_percent = 0\nrate = 1000\ncache = 'warm'\n" + std::string(brief)});
+        const Json run = workbench.measure();
+        VERIFY_CONTAINS(run["caveats"].dump(), "unflushed_writes");
+        const std::string file = disk / ("feedgauge-" + std::to_string(getuid()) + "-local/dataset-1x4194304/0/0");
+        const bool inMemory = run["nodes"][0]["facts"]["mount.type"] == "tmpfs";
+        // Only clean pages can leave the cache.
+        QVERIFY(eventually(
+            [&] { return std::stoi(lab::run({"fincore", "-nbo", "RES", file}).output) == (inMemory ? 4 * mib : 0); },
+            5s));
+    }
+
     void whereIoUringIsForbiddenTheThreadPoolRuns()
     {
         const TempDir disk;

@@ -118,6 +118,52 @@ private slots:
         QVERIFY(!contrast(metric("read.iops"), Values{0, 0}, Values{5, 6}).ratio);
     }
 
+    void storageThatDeliversNothingIsWorse()
+    {
+        QCOMPARE(contrast(metric("read.iops"), Values{900, 910, 905}, Values{0, 0, 0}).verdict, Verdict::Worse);
+        QCOMPARE(contrast(metric("step.throughput"), Values{0, 0}, Values{0, 0}).verdict, Verdict::Unclear);
+    }
+
+    void aMedianOfUnfinishedWorkIsALowerBound()
+    {
+        Interval slow = makeTick(0, 4, 1500ms);
+        slow.ops["read"].unfinished = 4;
+        slow.ops["read"].latency.record(400ms, 4);
+        QVERIFY(metric("read.p50").text(slow).starts_with("≥ 40"));
+    }
+
+    void aTieAtTheTopStillNamesTheLoser()
+    {
+        VERIFY_CONTAINS(
+            finding(std::vector{withIops("A", {1000, 1010}), withIops("B", {1012, 1000}), withIops("C", {500, 502})}),
+            "between B (1.01k/s) and A (1.00k/s); C is worse (501/s).");
+    }
+
+    void caveatsSeeWarmUpOtherNodesAndFreezes()
+    {
+        Run cold = makeRun("A", 1, 1, {{"cache", "cold"}, {"pattern", "sequential"}});
+        cold.nodes[0].facts = {{fact::datasetBytes, "30000000"}, {fact::memoryBytes, "800000000"}};
+        Result reread = resultOf(cold, {makeTick(0, 5000, 1ms)});
+        QVERIFY(caveatsOf(reread).empty());
+        reread.warmup = makeTick(-1, 5000, 1ms);
+        QCOMPARE(caveatsOf(reread).at(0).code, "cache_served");
+
+        Run partly = makeRun("A", 1, 2);
+        partly.nodes[0].facts = {{fact::mountPoint, "/lustre"}, {fact::path, "/lustre"}};
+        partly.nodes[1].facts = {{fact::mountPoint, "/"}, {fact::path, "/lustre"}};
+        VERIFY_CONTAINS(caveatsOf(resultOf(partly, {makeTick(0, 5000, 1ms), makeTick(0, 5000, 1ms)})).at(0).message,
+                        "Nothing is mounted at /lustre on gpu2");
+
+        Interval gap = makeTick(0, 5000, 1ms);
+        gap.flow.longestGap = 2s;
+        QCOMPARE(codesOf({}, {}, gap), "");
+        gap.ops["read"].latency.record(2s);
+        QCOMPARE(codesOf({}, {}, gap), "freeze ");
+
+        const Result fewSteps = resultOf(makeRun("A", 1, 1, {}, "training"), {makeTick(0, 5000, 1ms)});
+        VERIFY_CONTAINS(caveatsOf(fewSteps).at(0).message, "Stall rests on only 0 steps");
+    }
+
     void stallIsComparedInPoints()
     {
         const Contrast result = contrast(metric("gpu.stall"), Values{0, 0, 0}, Values{11, 12, 13});

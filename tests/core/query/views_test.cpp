@@ -96,9 +96,49 @@ private slots:
         const CompareView view = evaluation.view();
         QVERIFY(!view.matched);
         QCOMPARE(view.cards.at(0).basis, "failed after 0:01");
-        QCOMPARE(view.cards.at(0).caveats.at(0).message, "gpu1: it broke");
+        QCOMPARE(view.cards.at(0).caveats.at(0).message, "Run 1 failed. gpu1: it broke");
         VERIFY_CONTAINS(view.finding, "Only B has complete runs");
         QVERIFY(readComparison(evaluation.file, std::nullopt).rows.empty());
+    }
+
+    void aWinnersFailedAndExcludedRunsAreNotHidden()
+    {
+        const Evaluation evaluation;
+        for (int repeat = 1; repeat <= 4; ++repeat) {
+            Run run = makeRun("B", repeat);
+            run.state = repeat == 3 ? RunState::Failed : RunState::Complete;
+            run.error = repeat == 3 ? "gpu1: wrong data" : "";
+            evaluation.add(makeRun("A", repeat), {makeTick(0, 2000 + repeat, 1ms)});
+            evaluation.add(run, {makeTick(0, 9000 + repeat, 1ms)});
+        }
+        StoreWriter(evaluation.file).setExclusion(8, "it was slow");
+        const CompareView view = evaluation.view();
+        QCOMPARE(view.finding, "B has the higher read IOPS: 9.00k/s, against 2.00k/s on A. A run failed on B.");
+        QCOMPARE(view.cards.at(1).caveats.at(0).message, "Run 6 failed. gpu1: wrong data");
+        QCOMPARE(view.cards.at(1).caveats.at(1).message, "Run 8 is excluded: it was slow");
+        QCOMPARE(readComparison(evaluation.file, std::nullopt).caveats.size(), 2U);
+    }
+
+    void aMixShowsItsWritesAndAMoveIsNamed()
+    {
+        const Evaluation evaluation;
+        Run run = makeRun("A", 1, 1, {{"read_percent", "70"}});
+        evaluation.add(run, {makeTick(0, 2000, 1ms)});
+        run.uuid = randomUuid();
+        run.streams[0].path = "/srv/new";
+        evaluation.add(run, {makeTick(0, 2000, 1ms)});
+        const Card card = evaluation.view().cards.at(0);
+        QCOMPARE(card.figures.at(2).label, "write p99");
+        VERIFY_CONTAINS(card.caveats.at(0).message, "These figures are from /srv/new");
+    }
+
+    void oneFrozenNodeShowsInThePooledTail()
+    {
+        const Evaluation evaluation;
+        Interval pool = makeTick(0, 2000, 1ms);
+        pool.pool({.length = 1s, .flow = {.inFlight = 4, .oldest = 3s, .longestGap = 3s}});
+        evaluation.add(makeRun("A"), {pool});
+        QCOMPARE(evaluation.view().plots.p99.at(0).points.at(0).y, 3e9);
     }
 
     void unmatchedRunsSayWhatDiffers()

@@ -1,6 +1,7 @@
 #include "core/store/reader.h"
 #include "core/store/writer.h"
-#include "tests/lab/files.h"
+#include "tests/lab/appliance.h"
+#include "tests/lab/require.h"
 #include "tests/support/checks.h"
 #include "tests/support/property.h"
 #include "tests/support/records.h"
@@ -51,7 +52,7 @@ void writeRun(const fs::path& file, std::int64_t ticks, bool finish = true)
         writer.add(0, makeTick(tick, tick + 10, 1ms));
         writer.add(1, makeTick(tick, 1000, 3ms));
     }
-    writer.commit();
+    writer.flush();
     if (finish) {
         writer.endRun(RunState::Complete, "");
     }
@@ -148,7 +149,7 @@ private slots:
             StoreWriter writer(folder / "e");
             begin(writer, makeRun("A"));
             writer.add(0, makeTick(0, 5, 1ms));
-            writer.commit();
+            writer.flush();
             QCOMPARE(StoreReader(folder / "e").runs().at(0).state, RunState::Running);
             QCOMPARE(StoreReader(folder / "e").pooledEnd(1, 0), 1);
             fs::create_symlink(folder / "e", folder / "link");
@@ -169,10 +170,65 @@ private slots:
         StoreWriter writer(folder / "e");
         begin(writer, makeRun("A"));
         writer.add(0, makeTick(0, 5, 1ms));
-        writer.commit();
+        writer.flush();
         fs::copy_file(folder / "e", elsewhere / "e");
         QCOMPARE(StoreReader(elsewhere / "e").merged(1, 0, {}, 0, 1).ops.at("read").count, 5U);
         QCOMPARE(filesIn(elsewhere), 1U);
+    }
+
+    void aCommitThatWasCutShortIsUndoneForReaders()
+    {
+        const lab::TempDir folder;
+        const lab::TempDir crashed;
+        writeRun(folder / "e", 300);
+        sqlite3* connection = nullptr;
+        sqlite3_open((folder / "e").c_str(), &connection);
+        // With so small a cache, changed pages reach the file before the commit.
+        sqlite3_exec(connection, "PRAGMA cache_size = 1; BEGIN; UPDATE series SET count = 0", nullptr, nullptr,
+                     nullptr);
+        fs::copy(folder.path(), crashed.path());
+        sqlite3_close(connection);
+        const std::string before = lab::readFile(crashed / "e");
+        QVERIFY(before != lab::readFile(folder / "e"));
+        QCOMPARE(StoreReader(crashed / "e").ticks(1, 0, 1).at(5).ops.at("read").count, 1000U);
+        QVERIFY(lab::readFile(crashed / "e") == before);
+    }
+
+    void withoutWalASlowReaderOnlyDelaysTheWriter()
+    {
+        REQUIRE_APPLIANCE();
+        const lab::Appliance remote;
+        const fs::path file = remote.mountPoint() / "e";
+        StoreWriter writer(file);
+        begin(writer, makeRun("A"));
+        {
+            const StoreReader slow(file);
+            writer.add(0, makeTick(0, 5, 1ms));
+            writer.flush();
+            writer.add(0, makeTick(1, 5, 1ms));
+            QCOMPARE(slow.pooledEnd(1, 0), 0);
+            QVERIFY(!fs::exists(remote.mountPoint() / "e-wal"));
+        }
+        writer.flush();
+        QCOMPARE(StoreReader(file).pooledEnd(1, 0), 2);
+    }
+
+    void formatOneStillOpens()
+    {
+        // Recorded on the simulated appliance: tests/core/store/formats/README.md.
+        const StoreReader reader(FEEDGAUGE_SOURCE_DIR "/tests/core/store/formats/1.feedgauge");
+        const std::vector<Run> runs = reader.runs();
+        QCOMPARE(reader.candidates(), (std::vector<std::string>{"Two milliseconds", "Capped"}));
+        QCOMPARE(runs.size(), 4U);
+        for (const Run& run : runs) {
+            QVERIFY(run.counts() && run.simulated());
+            QCOMPARE(WorkloadSettings(run.lead().kind, run.lead().settings).fingerprint(), run.fingerprint);
+            QCOMPARE(reader.ticks(run.id, 0, 0).size(), 25U);
+        }
+        const Tally reads = reader.merged(1, 0, {}, 0, 20).ops.at("read");
+        QCOMPARE(reads.count + reads.unfinished, 200U);
+        VERIFY_BETWEEN(reads.latency.percentile(50).value().count(), 2e6, 2.5e6);
+        QVERIFY(reader.merged(3, 0, {}, 0, 20).counters.at("gpu.stall_ns") > 500'000'000);
     }
 
     void otherFilesAreRefusedAndLeftAlone_data()

@@ -132,6 +132,7 @@ off_t seek(const char* /*path*/, off_t offset, int whence, fuse_file_info* info)
 int createFile(const char* path, mode_t mode, fuse_file_info* info)
 {
     const Behaviour behaviour = admit(path);
+    std::this_thread::sleep_for(behaviour.openLatency);
     const bool direct = (info->flags & O_DIRECT) != 0;
     if (behaviour.readOnly && (info->flags & (O_WRONLY | O_RDWR | O_CREAT)) != 0) {
         return -EROFS;
