@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")"
 source scripts/build.sh
 
-export cache=${XDG_CACHE_HOME:-$HOME/.cache}/feedgauge/clang-tidy
+export cache=${XDG_CACHE_HOME:-$HOME/.cache}/feedgauge-lint
 
 # tidy_one SOURCE KEY. The findings are printed whole, so that those of parallel jobs do not mix.
 # shellcheck disable=SC2317 # xargs calls it.

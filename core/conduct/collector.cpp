@@ -94,6 +94,8 @@ void Collector::takeInterval(std::size_t place, const Interval& interval)
 
 void Collector::review(Duration heardUntil)
 {
+    // Over days, a node's clock can fall behind ours by more than the patience. No quartz is off by 200 ppm.
+    const Duration drift = (heardUntil - zero_ + timeline_.warmup) / 5000;
     if (cluster_.stopRequested()) {
         stopAll();
     }
@@ -101,7 +103,7 @@ void Collector::review(Duration heardUntil)
         NodeState& state = states_[place];
         const RunTime deadline =
             stopAt_ ? *stopAt_ + stopPatience : timeline_.endOf(state.nextTick) + wire::silenceLimit + wire::heartbeat;
-        if (!state.finished && heardUntil - zero_ > deadline) {
+        if (!state.finished && heardUntil - zero_ > deadline + drift) {
             cluster_.giveUp(nodes_[place],
                             "its agent stopped reporting. Check the node and its link, then run the plan "
                             "again to resume it.");

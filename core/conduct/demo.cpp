@@ -36,7 +36,7 @@ name = "Memory"
 path = "{memory}"
 
 [run]
-repeats = 3
+repeats = 4
 interval = "100ms"
 
 [[workload]]
@@ -50,7 +50,7 @@ readers = 2
 dataset_size = "{size}"
 cache = "{cache}"
 warmup = "500ms"
-duration = "3s"
+duration = "2s"
 
 [[workload]]
 name = "Small random reads"
@@ -60,7 +60,7 @@ queue_depth = 8
 dataset_size = "{size}"
 cache = "{cache}"
 warmup = "300ms"
-duration = "2s"
+duration = "1.5s"
 )";
 
 /// A folder of the demo's own, in the first of several places that is of the right kind and has room.

@@ -234,7 +234,7 @@ private slots:
         QCOMPARE(outcome.status, 0);
         VERIFY_CONTAINS(outcome.output, "GPU stall, emulated");
         const Json runs = workbench.runs();
-        QCOMPARE(runs.size(), 12U);
+        QCOMPARE(runs.size(), 16U);
         for (const Json& run : runs) {
             QCOMPARE(run["state"], "complete");
             QCOMPARE(run["nodes"][0]["facts"]["mount.type"] == "tmpfs", run["candidate"] == "Memory");
