@@ -45,6 +45,7 @@ target_link_libraries(lying-agent PRIVATE fg_wire)
 feedgauge_tests(app/cli fg_lab_workbench)
 add_dependencies(faults_test lying-agent)
 feedgauge_tests(app/window fg_window fg_lab)
+add_dependencies(display_test feedgauge)
 
 file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(feedgauge-bench ${bench_sources})

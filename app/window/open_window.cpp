@@ -1,5 +1,6 @@
 #include "app/window/open_window.h"
 
+#include "app/window/display_check.h"
 #include "app/window/main_window.h"
 #include "app/window/parts/look.h"
 #include "app/window/quit_signals.h"
@@ -10,7 +11,10 @@ namespace fg {
 
 int openWindow(int& argc, char** argv, const std::optional<std::filesystem::path>& file)
 {
-    const QApplication application(argc, argv);
+    const QApplication application = [&] {
+        const DisplayCheck check;
+        return QApplication(argc, argv);
+    }();
     QApplication::setApplicationName("feedgauge");
     adoptLook();
 
