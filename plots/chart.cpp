@@ -12,6 +12,7 @@ namespace fg {
 namespace {
 
 constexpr int frameMilliseconds = 16;
+constexpr QSize smallest(300, 136);
 
 QFont titleFont()
 {
@@ -27,7 +28,7 @@ bool hasValues(const Series& series)
 
 Chart::Chart(QWidget* parent) : QWidget(parent), canvas_(new Canvas(this)), overlay_(new QWidget(this))
 {
-    setMinimumSize(300, 136);
+    setMinimumSize(smallest);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     overlay_->setAttribute(Qt::WA_TransparentForMouseEvents);
     overlay_->installEventFilter(this);
@@ -45,6 +46,14 @@ void Chart::setEmptyText(const QString& text)
 {
     emptyText_ = text;
     updateOverlay();
+}
+
+void Chart::setFolded(bool folded)
+{
+    folded_ = folded;
+    canvas_->setHidden(folded);
+    setMinimumHeight(folded ? titleHeight : smallest.height());
+    setMaximumHeight(folded ? titleHeight : QWIDGETSIZE_MAX);
 }
 
 QRect Chart::area() const
@@ -72,7 +81,13 @@ void Chart::paintOver(QPainter& painter) const
                      painter.fontMetrics().elidedText(accessibleName(), Qt::ElideRight, width()));
     painter.setFont(fontOf(13));
     painter.setPen(theme().muted);
-    painter.drawText(area(), Qt::AlignCenter | Qt::TextWordWrap, shownEmptyText());
+    if (folded_) {
+        const QRect rest = rect().adjusted(titleWidth() + 14, 0, 0, 0);
+        painter.drawText(rest, Qt::AlignVCenter,
+                         painter.fontMetrics().elidedText(shownEmptyText(), Qt::ElideRight, rest.width()));
+    } else {
+        painter.drawText(area(), Qt::AlignCenter | Qt::TextWordWrap, shownEmptyText());
+    }
 }
 
 void Chart::updateOverlay()
@@ -134,6 +149,9 @@ void Chart::redrawSoon()
 void Chart::redraw()
 {
     timer_.stop();
+    if (folded_) {
+        return;
+    }
     // Without values, a scale would suggest some.
     const Axis unlabelled{.high = 3, .ticks = {{1, {}}, {2, {}}, {3, {}}}};
     const Drawing blank{.x = drawing_.x, .y = unlabelled, .shadedTo = drawing_.shadedTo};

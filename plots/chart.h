@@ -16,6 +16,9 @@ public:
     void setTitle(const QString& title);
     /// Shown in place of the lines while there is nothing to draw.
     void setEmptyText(const QString& text);
+    /// Shrinks a figure that will stay empty to one line: its title and its empty text.
+    void setFolded(bool folded);
+    [[nodiscard]] bool folded() const { return folded_; }
 
     /// Where the data is drawn.
     [[nodiscard]] QRect area() const;
@@ -52,6 +55,7 @@ private:
     QTimer timer_;
     Drawing drawing_;
     QString emptyText_;
+    bool folded_ = false;
 };
 
 } // namespace fg

@@ -68,7 +68,26 @@ Readout withNamesOf(int width, Readout readout)
     return readout;
 }
 
-Readout fitted(const Readout& readout, int width)
+/// "Vendor A flash" and "Vendor B flash" become "A" and "B".
+Readout withoutSharedWords(Readout readout)
+{
+    std::vector<QStringList> names;
+    names.reserve(readout.readings.size());
+    for (const Reading& reading : readout.readings) {
+        names.push_back(reading.name.split(' '));
+    }
+    const auto isShared = [&](const QString& word) {
+        return std::ranges::all_of(names, [&](const QStringList& name) { return name.contains(word); });
+    };
+    for (Reading& reading : readout.readings) {
+        QStringList words = reading.name.split(' ');
+        words.removeIf(isShared);
+        reading.name = words.isEmpty() ? reading.name : words.join(' ');
+    }
+    return readout;
+}
+
+Readout elided(const Readout& readout, int width)
 {
     const int spare = width - widthOf(withNamesOf(0, readout));
     const int each = (spare / std::max(static_cast<int>(readout.readings.size()), 1)) - nameGap;
@@ -106,6 +125,13 @@ Readout readoutAt(double time, std::span<const Series> series, Unit unit)
                                     .point = point});
     }
     return readout;
+}
+
+Readout fitted(const Readout& readout, int width)
+{
+    const Readout whole = elided(readout, width);
+    const bool uncut = std::ranges::equal(whole.readings, readout.readings, {}, &Reading::name, &Reading::name);
+    return uncut ? whole : elided(withoutSharedWords(readout), width);
 }
 
 void paintReadout(QPainter& painter, const Readout& readout, const QRect& row, int keepClear, int centre)

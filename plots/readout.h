@@ -32,6 +32,9 @@ struct Readout {
 
 Readout readoutAt(double time, std::span<const Series> series, Unit unit);
 
+/// With names that let it fit in `width` pixels. The words that all of them share are the first to go.
+Readout fitted(const Readout& readout, int width);
+
 /// Paints it on one line in `row`, as near to `centre` as it can. It keeps right of `keepClear` by shortening the
 /// names, then dropping them; the markers and values always stay.
 void paintReadout(QPainter& painter, const Readout& readout, const QRect& row, int keepClear, int centre);

@@ -41,6 +41,9 @@ void TimePlot::fitAxes(Drawing& drawing, QSize size) const
 void TimePlot::paintOver(QPainter& painter) const
 {
     Chart::paintOver(painter);
+    if (folded()) {
+        return;
+    }
     paintWarmUp(painter);
     if (hasFocus() && focusedByKeyboard_) {
         painter.setPen(theme().accent);

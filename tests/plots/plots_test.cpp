@@ -177,6 +177,16 @@ private slots:
         QCOMPARE(readoutAt(-0.5, series, Unit::Nanoseconds).text(), "-0:00.5, A –, B –");
     }
 
+    void crampedReadoutKeepsWhatTellsNamesApart()
+    {
+        const Readout readout{.time = "0:01",
+                              .readings = {{.name = "Storage vendor A all-flash", .value = "1 ms"},
+                                           {.name = "Storage vendor B all-flash", .value = "2 ms"}}};
+        QCOMPARE(fitted(readout, 300).text(), "0:01, A 1 ms, B 2 ms");
+        const Readout brief{.time = "0:01", .readings = {{.name = "Vendor A"}, {.name = "Vendor B"}}};
+        QCOMPARE(fitted(brief, 300).text(), brief.text());
+    }
+
     void eightCandidatesDifferInColourAndInShape()
     {
         for (std::size_t one = 0; one < 8; ++one) {

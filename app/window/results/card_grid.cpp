@@ -1,5 +1,6 @@
 #include "app/window/results/card_grid.h"
 
+#include <QEvent>
 #include <QGridLayout>
 
 #include <algorithm>
@@ -30,6 +31,26 @@ void CardGrid::setCards(const std::vector<Card>& cards)
     arrange();
     for (std::size_t index = 0; index < cards.size(); ++index) {
         views_[index]->setCard(cards[index]);
+    }
+}
+
+bool CardGrid::event(QEvent* event)
+{
+    const bool handled = QWidget::event(event);
+    if (event->type() == QEvent::LayoutRequest || event->type() == QEvent::Resize || event->type() == QEvent::Show) {
+        levelFigures();
+    }
+    return handled;
+}
+
+void CardGrid::levelFigures()
+{
+    CardView::Heights tallest{};
+    for (const CardView* view : views_) {
+        std::ranges::transform(tallest, view->comparisonHeights(), tallest.begin(), std::ranges::max);
+    }
+    for (CardView* view : views_) {
+        view->reserveForComparisons(tallest);
     }
 }
 

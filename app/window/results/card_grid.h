@@ -12,11 +12,14 @@ public:
     void setCards(const std::vector<Card>& cards);
 
 protected:
+    bool event(QEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
 
 private:
     [[nodiscard]] int columnsThatFit() const;
     void arrange();
+    /// A comparison that wraps on one card gets the same room on all.
+    void levelFigures();
 
     QGridLayout* grid_;
     std::vector<CardView*> views_;

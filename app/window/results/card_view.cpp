@@ -10,6 +10,11 @@
 namespace fg {
 namespace {
 
+/// Of the grid, with figures side by side.
+constexpr int comparisonRow = 2;
+/// With figures one above the other: a rule, the value and its comparison, the label.
+constexpr int rowsPerFigure = 3;
+
 Tone toneOf(Verdict verdict)
 {
     if (verdict == Verdict::Unclear) {
@@ -44,7 +49,7 @@ void CardView::FigureView::placeAsColumn(QGridLayout& grid, int index) const
     setRole(*value, "value");
     grid.addWidget(value, 0, index);
     grid.addWidget(label, 1, index);
-    grid.addWidget(comparison, 2, index, Qt::AlignTop);
+    grid.addWidget(comparison, comparisonRow, index, Qt::AlignTop);
     grid.addWidget(worstNode, 3, index);
     grid.setColumnStretch(index, 1);
     rule->hide();
@@ -53,7 +58,7 @@ void CardView::FigureView::placeAsColumn(QGridLayout& grid, int index) const
 void CardView::FigureView::placeAsRow(QGridLayout& grid, int index) const
 {
     setRole(*value, "smallValue");
-    const int top = 3 * index;
+    const int top = rowsPerFigure * index;
     grid.addWidget(rule, top, 0, 1, 2);
     grid.addWidget(value, top + 1, 0);
     grid.addWidget(label, top + 2, 0);
@@ -139,6 +144,31 @@ void CardView::setCard(const Card& card)
         arrange(!wide_);
     }
     update();
+}
+
+CardView::Heights CardView::comparisonHeights() const
+{
+    Heights heights{};
+    std::ranges::transform(figures_, heights.begin(), [](const FigureView& figure) {
+        return figure.comparison->isHidden() ? 0 : figure.comparison->heightForWidth(figure.comparison->width());
+    });
+    return heights;
+}
+
+void CardView::reserveForComparisons(const Heights& heights)
+{
+    for (int row = 0; row < grid_->rowCount(); ++row) {
+        int height = 0;
+        if (wide_ && row == comparisonRow) {
+            height = std::ranges::max(heights);
+        } else if (!wide_ && row % rowsPerFigure == 1) {
+            height = heights.at(row / rowsPerFigure);
+        }
+        // Setting it asks for a new layout, which leads here again.
+        if (grid_->rowMinimumHeight(row) != height) {
+            grid_->setRowMinimumHeight(row, height);
+        }
+    }
 }
 
 void CardView::resizeEvent(QResizeEvent* /*event*/)

@@ -17,9 +17,16 @@ class CardView : public QFrame {
 public:
     static constexpr int narrowest = 350;
 
+    /// In pixels, for each figure.
+    using Heights = std::array<int, 3>;
+
     CardView();
 
     void setCard(const Card& card);
+    /// What the comparisons need as they wrap now.
+    [[nodiscard]] Heights comparisonHeights() const;
+    /// Leaves them at least this much, to stay level with other cards.
+    void reserveForComparisons(const Heights& heights);
 
 protected:
     void resizeEvent(QResizeEvent* event) override;

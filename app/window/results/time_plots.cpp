@@ -23,6 +23,18 @@ std::vector<double> momentsOf(const Plots& plots)
     return moments;
 }
 
+/// The title says "simulated" once, and the cards say of whom. The read-out has no room to repeat it.
+std::vector<Series> plainlyNamed(std::vector<Series> series)
+{
+    constexpr std::string_view remark = " (simulated)";
+    for (Series& one : series) {
+        if (one.name.ends_with(remark)) {
+            one.name.resize(one.name.size() - remark.size());
+        }
+    }
+    return series;
+}
+
 } // namespace
 
 QString originOf(std::span<const Series> series, std::span<const CandidateEntry> candidates)
@@ -63,11 +75,13 @@ void TimePlots::setPlots(const Plots& plots, std::span<const CandidateEntry> can
     throughput_->setEmptyText(nothing);
     const bool withoutGpus = plots.stall.empty() && !plots.throughput.empty();
     stall_->setEmptyText(withoutGpus ? "This workload has no GPUs. A training workload shows their stall." : nothing);
+    stall_->setFolded(withoutGpus);
+    stall_->setFocusPolicy(withoutGpus ? Qt::NoFocus : Qt::StrongFocus);
 
     cursor_->setStops(momentsOf(plots));
-    latency_->plot(plots.p99, plots.from, plots.to);
-    throughput_->plot(plots.throughput, plots.from, plots.to);
-    stall_->plot(plots.stall, plots.from, plots.to);
+    latency_->plot(plainlyNamed(plots.p99), plots.from, plots.to);
+    throughput_->plot(plainlyNamed(plots.throughput), plots.from, plots.to);
+    stall_->plot(plainlyNamed(plots.stall), plots.from, plots.to);
 }
 
 void TimePlots::clear(const QString& reason)

@@ -139,6 +139,55 @@ private slots:
         view.plots.stall.clear();
         sheet->setView(view);
         VERIFY_CONTAINS(stall.shownEmptyText(), "no GPUs");
+        QTRY_VERIFY(stall.height() < 30);
+        sheet->setView(viewOf({"A"}));
+        QTRY_VERIFY(stall.height() > 100);
+    }
+
+    void readoutLeavesSimulatedToTheTitle()
+    {
+        CompareView view = viewOf({"A"});
+        view.cards[0].simulated = true;
+        view.plots.p99[0].name = "A (simulated)";
+        const Shown<CompareSheet> sheet;
+        sheet->setView(view);
+        QTest::keyClick(&find<TimePlot>(*sheet, "Read p99, simulated"), Qt::Key_End);
+        QCOMPARE(readoutsOf(*sheet).front(), "0:10, A 10.0 ms");
+    }
+
+    void wrappedVerdictLeavesTheCardsLevel()
+    {
+        const Shown<CompareSheet> sheet;
+        const auto lastFigureOn = [&](const QString& name) {
+            int lowest = 0;
+            for (const Line* line : allInSight<Line>(find<CardView>(*sheet, name))) {
+                lowest = std::max(lowest, line->y());
+            }
+            return lowest;
+        };
+        CompareView view = viewOf({"A", "B", "C"});
+        sheet->setView(view);
+        QTest::qWait(50);
+        const int unwrapped = lastFigureOn("A");
+
+        view.cards[2].figures[0].comparison = "+51.7 points (48.0 to 55.4), and words enough to wrap in any font";
+        sheet->setView(view);
+        QTRY_VERIFY(lastFigureOn("A") > unwrapped);
+        QTRY_COMPARE(lastFigureOn("A"), lastFigureOn("C"));
+        sheet->setView(viewOf({"A", "B", "C"}));
+        QTRY_COMPARE(lastFigureOn("A"), unwrapped);
+    }
+
+    void sharedCaveatIsSaidOnce()
+    {
+        CompareView view = viewOf({"A", "B", "C"});
+        view.cards[0].caveats = {{"short", "Too short."}};
+        view.cards[2].caveats = {{"cache", "Served from a cache."}, {"short", "Too short."}};
+        const Shown<CompareSheet> sheet;
+        sheet->setView(view);
+        const QString notes = find<Notes>(*sheet, "Bear in mind").toPlainText();
+        QCOMPARE(notes.count("Too short."), 1);
+        VERIFY_CONTAINS(notes.simplified(), "⚠ A, C Too short. ⚠ C Served from a cache.");
     }
 
     void cardSaysInWordsWhatItsColoursSay()
