@@ -56,6 +56,17 @@ struct PlanOutcome {
 /// no run could start or the file cannot be written; a run that fails is in the outcome instead.
 PlanOutcome runPlan(const Plan& plan, const std::filesystem::path& evaluation, const Conduct& conduct);
 
+struct WorkLeft {
+    /// Runs that the evaluation holds already.
+    std::size_t held = 0;
+    std::size_t runs = 0;
+    /// Without the time to write datasets.
+    Duration time{};
+};
+
+/// What `runPlan` would still do. It only reads, and the evaluation need not exist. Throws BadInput or Error.
+WorkLeft workLeft(const Plan& plan, const std::filesystem::path& evaluation);
+
 /// What one node found at one candidate's path.
 struct Finding {
     std::string candidate;

@@ -19,6 +19,12 @@ std::string listOf(const std::vector<Item>& items, NameOf nameOf)
     return join(names, ", ") + (items.size() > mostNames ? ", …" : "");
 }
 
+std::string runsText(const WorkLeft& left)
+{
+    const std::string all = plural(left.held + left.runs, "run");
+    return left.held == 0 ? all : std::to_string(left.runs) + " of " + all + " to do";
+}
+
 } // namespace
 
 PlanSummary::PlanSummary()
@@ -43,8 +49,9 @@ void PlanSummary::setPlan(const OpenPlan& open)
         {plural(plan.nodes.size(), "node"), listOf(plan.nodes, &Node::host)},
         {plural(plan.candidates.size(), "candidate"), listOf(plan.candidates, &Candidate::name)},
         {plural(plan.workloads.size(), "workload"), listOf(plan.workloads, &NamedWorkload::name)},
-        {plural(open.runs, "run"), plural(plan.repeats, "repeat") + " · " + scales},
-        {formatClock(open.time) + " to run", "plus writing the datasets"},
+        {runsText(open.left), plural(plan.repeats, "repeat") + " · " + scales},
+        {formatClock(open.left.time) + " to run",
+         open.left.runs > 0 ? "plus writing the datasets" : "all are in the evaluation"},
         {format(open.space.total) + " of space", "on each candidate"},
     });
     for (std::size_t index = 0; index < tiles_.size(); ++index) {

@@ -7,7 +7,7 @@
 
 namespace fg {
 
-/// What a plan will run, and the time and space that it takes.
+/// What a plan has still to run, and the time and space that it takes.
 class PlanSummary : public QFrame {
 public:
     PlanSummary();

@@ -16,7 +16,7 @@ QString tallyOf(const PlanOutcome& outcome)
         {outcome.completed, " completed"},
         {outcome.held, " already in the evaluation"},
         {outcome.failed, " failed"},
-        {outcome.left, " not started"},
+        {outcome.left, " still to do"},
     });
     QStringList parts;
     for (const auto& [count, words] : counts) {
@@ -61,7 +61,7 @@ ProgressPanel::ProgressPanel(const Runner& runner)
 void ProgressPanel::reset()
 {
     bar_->setValue(0);
-    say("Ready", Tone::Plain, "Start runs whatever the evaluation does not hold yet.");
+    say("Ready", Tone::Plain, "Only what the evaluation does not hold yet is run.");
 }
 
 void ProgressPanel::say(const QString& activity, Tone tone, const QString& detail)

@@ -128,12 +128,21 @@ void RunPage::showDocuments()
     if (open) {
         summary_->setPlan(*open);
     }
+    labelButton();
+}
+
+void RunPage::labelButton()
+{
+    const std::optional<OpenPlan>& open = documents_->plan();
+    const bool partlyDone = open && open->left.held > 0 && open->left.runs > 0;
+    const QString go = partlyDone ? "Resume" : "Start";
+    start_->setText(runner_->running() ? "Stop" : go);
 }
 
 void RunPage::showRunner()
 {
     const bool running = runner_->running();
-    start_->setText(running ? "Stop" : "Start");
+    labelButton();
     setRole(*start_, running ? "button" : "primary");
     change_->setEnabled(!running);
     // The key that started the demo must not stop it by repeating.

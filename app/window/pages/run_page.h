@@ -38,6 +38,7 @@ private:
     void changeEvaluation();
     void showDocuments();
     void showRunner();
+    void labelButton();
 
     Documents* documents_;
     Runner* runner_;

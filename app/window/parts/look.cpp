@@ -14,7 +14,8 @@
 namespace fg {
 namespace {
 
-// Rules name roles and not Qt's classes, so that file dialogs keep the system's look.
+// Rules name roles and not Qt's classes, so that file dialogs keep the system's look. Every dialog gets a
+// border, as there may be no window manager to draw one.
 constexpr const char* sheet = R"(
 [role=page] { background: {page}; }
 [role=side] { background: {side}; border-right: 1px solid {border}; }
@@ -85,6 +86,7 @@ constexpr const char* sheet = R"(
 [role=bar]::add-line, [role=bar]::sub-line { width: 0; height: 0; }
 [role=bar]::add-page, [role=bar]::sub-page { background: none; }
 
+QDialog { border: 1px solid {muted}; }
 QToolTip { color: {text}; background: {side}; border: 1px solid {border}; padding: 4px; }
 )";
 

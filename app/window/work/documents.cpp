@@ -1,6 +1,7 @@
 #include "app/window/work/documents.h"
 
 #include "app/window/parts/text.h"
+#include "core/measure/error.h"
 #include "core/measure/text.h"
 
 #include <QDateTime>
@@ -13,9 +14,18 @@ OpenPlan readPlan(const std::filesystem::path& file)
 {
     OpenPlan open{.file = file, .plan = loadPlan(file)};
     const std::vector<PlannedRun> runs = schedule(open.plan);
-    open.runs = runs.size();
-    open.time = timeNeeded(open.plan, runs);
+    open.left = {.runs = runs.size(), .time = timeNeeded(open.plan, runs)};
     open.space = spaceNeeded(open.plan);
+    return open;
+}
+
+OpenPlan readPlanAgainst(const std::filesystem::path& file, const std::filesystem::path& evaluation)
+{
+    OpenPlan open = readPlan(file);
+    try {
+        open.left = workLeft(open.plan, evaluation);
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch): the run that follows judges the file, and says why.
+    }
     return open;
 }
 
@@ -56,7 +66,7 @@ void Documents::rereadPlan(const std::function<void()>& then)
     if (!plan_) {
         return;
     }
-    opener_.request([file = plan_->file] { return readPlan(file); },
+    opener_.request([file = plan_->file, evaluation = evaluation_] { return readPlanAgainst(file, evaluation); },
                     [this, then](OpenPlan plan) {
                         plan_ = std::move(plan);
                         emit changed();
@@ -80,11 +90,17 @@ void Documents::setEvaluation(const std::filesystem::path& file)
 
 void Documents::refresh()
 {
-    refresher_.request([file = evaluation_] { return contentsIfAny(file); },
-                       [this](Contents contents) {
-                           contents_ = std::move(contents);
-                           emit changed();
-                       });
+    refresher_.request(
+        [file = evaluation_, open = plan_] {
+            return std::pair(contentsIfAny(file), open ? workLeft(open->plan, file) : WorkLeft{});
+        },
+        [this](std::pair<Contents, WorkLeft> found) {
+            contents_ = std::move(found.first);
+            if (plan_) {
+                plan_->left = found.second;
+            }
+            emit changed();
+        });
 }
 
 QString Documents::title() const
@@ -105,7 +121,6 @@ void Documents::adoptPlan(OpenPlan plan)
     demo_ = false;
     replace(std::filesystem::path(file).replace_extension(".feedgauge"), {});
     emit planOpened(file);
-    refresh();
 }
 
 void Documents::adoptEvaluation(const std::filesystem::path& file, Contents contents)
@@ -126,6 +141,9 @@ void Documents::replace(const std::filesystem::path& evaluation, Contents conten
     contents_ = std::move(contents);
     emit replaced();
     emit changed();
+    if (plan_) {
+        refresh();
+    }
 }
 
 } // namespace fg

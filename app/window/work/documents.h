@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/window/work/background.h"
+#include "core/conduct/conduct.h"
 #include "core/plan/schedule.h"
 #include "core/query/views.h"
 
@@ -10,8 +11,8 @@ namespace fg {
 struct OpenPlan {
     std::filesystem::path file;
     Plan plan;
-    std::size_t runs = 0;
-    Duration time{};
+    /// The whole plan, until the evaluation has been read.
+    WorkLeft left;
     SpaceNeeded space;
 };
 
@@ -30,7 +31,7 @@ public:
     void beginDemo();
     /// The evaluation for the plan's runs. It need not exist yet.
     void setEvaluation(const std::filesystem::path& file);
-    /// Looks for new runs in the evaluation.
+    /// Looks for new runs in the evaluation, and for what they leave of the plan.
     void refresh();
 
     [[nodiscard]] const std::optional<OpenPlan>& plan() const { return plan_; }

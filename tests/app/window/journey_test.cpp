@@ -158,10 +158,13 @@ private slots:
         click(window, "Stop");
         VERIFY_SHOWS(window, "Stopped");
         VERIFY_SHOWS(find<CardView>(window, "Vendor B"), "cancelled");
+        VERIFY_SHOWS(window, "1 run completed, 1 still to do.");
+        VERIFY_SHOWS(window, "1 of 2 runs to do");
+        VERIFY_SHOWS(window, "0:04 to run");
 
-        // Starting again finds the edit, and does not repeat the run that completed.
+        // Resuming finds the edit, and does not repeat the run that completed.
         desk.writePlan(reads("4s") + training());
-        click(window, "Start");
+        click(window, "Resume");
         VERIFY_SHOWS(window, "✓ Matched");
         QCOMPARE(find<QComboBox>(window, "Workload").currentText(), "loader");
         QTRY_VERIFY(readoutAtTheEnd(window, "GPU stall (emulated)").contains(both));
@@ -174,6 +177,7 @@ private slots:
         QVERIFY(QTest::qWaitForWindowActive(&window));
         QTest::keyClick(&window, Qt::Key_2, Qt::ControlModifier);
         VERIFY_SHOWS(window, "3 runs completed, 1 already in the evaluation");
+        VERIFY_SHOWS(window, "0 of 4 runs to do");
 
         // Another day, another window.
         Desk later;
@@ -199,6 +203,15 @@ private slots:
         VERIFY_SHOWS(desk.window, "✓ Matched");
         QVERIFY(std::filesystem::exists(desk.folder / "elsewhere.feedgauge"));
         QVERIFY(!std::filesystem::exists(desk.evaluation));
+
+        // What is still to do follows the evaluation.
+        desk.writePlan(reads("300ms") + training());
+        drop(desk.window, desk.plan);
+        VERIFY_SHOWS(desk.window, "4 runs\n");
+        click(desk.window, "Change the evaluation");
+        typeFileName(desk.window, desk.folder / "elsewhere");
+        VERIFY_SHOWS(desk.window, "2 of 4 runs to do");
+        find(desk.window, "Resume");
     }
 
     void badFilesAreExplainedAndLoseNothing()
@@ -242,6 +255,8 @@ private slots:
         VERIFY_SHOWS(find(desk.window, "Error"), "A plan is running");
 
         desk.window.close();
+        // Without a window manager, only its own border sets it off from the page.
+        QCOMPARE(dialogOf<Question>(desk.window).grab().toImage().pixelColor(0, 20), theme().muted);
         click(dialogOf<Question>(desk.window), "Keep running");
         find(desk.window, "Stop");
         QVERIFY(!lab::descendantsOf(::getpid()).empty());
