@@ -108,11 +108,16 @@ std::string firstPath(const std::string& paths)
     return first.empty() || first == "none" ? "/dev/null" : first;
 }
 
+std::string withHome(const std::string& file)
+{
+    const char* home = ::secure_getenv("HOME");
+    return file.starts_with("~/") && home != nullptr ? home + file.substr(1) : file;
+}
+
 /// Whether the key can be used with no passphrase, and so with no ssh-agent.
 bool isOpenKey(const std::string& file)
 {
-    const char* home = ::secure_getenv("HOME");
-    return opensKey(file.starts_with("~/") && home != nullptr ? home + file.substr(1) : file, "");
+    return opensKey(withHome(file), "");
 }
 
 /// Each key that is offered in vain counts towards the server's MaxAuthTries.
@@ -190,6 +195,9 @@ Route applySettings(ssh_session session, const std::string& host, const Settings
                     firstPath(valueOf(settings, "globalknownhostsfile")).c_str());
     ssh_options_set(session, SSH_OPTIONS_PROCESS_CONFIG, &readConfig);
     addKeys(session, settings);
+    for (auto [key, last] = settings.equal_range("identityfile"); key != last; ++key) {
+        route.keyFiles.push_back(withHome(key->second));
+    }
     return route;
 }
 

@@ -19,6 +19,8 @@ struct Route {
     /// A program that carries the connection. Empty for a direct one.
     std::vector<std::string> proxy;
     NewKeys newKeys = NewKeys::Ask;
+    /// Every IdentityFile, whether or not it exists.
+    std::vector<std::string> keyFiles;
     /// The OpenSSH command with which the user can try the same login.
     std::string commandToTry;
 };

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 #include <libssh/callbacks.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <thread>
@@ -15,6 +16,16 @@ namespace {
 std::string textOrEmpty(const char* text)
 {
     return text == nullptr ? "" : text;
+}
+
+/// Zero for a key that can be read, and for one that is not there, as most of OpenSSH's defaults are not.
+int errorInReading(const std::string& file)
+{
+    if (::access(file.c_str(), R_OK) != 0) {
+        return errno == ENOENT || errno == ENOTDIR ? 0 : errno;
+    }
+    std::error_code ignored;
+    return std::filesystem::is_directory(file, ignored) ? EISDIR : 0;
 }
 
 class Login : Immovable {
@@ -166,6 +177,13 @@ std::string Login::refusal() const
     if (!lockedKey_.empty()) {
         return fmt::format("the key {0} needs its passphrase, {1}. Load it with `ssh-add {0}`.", lockedKey_,
                            credentials_->canAsk() ? "which was not given" : "and nobody can be asked");
+    }
+    for (const std::string& file : session_->route().keyFiles) {
+        if (const int error = errorInReading(file); error != 0) {
+            return fmt::format("cannot read the key {}: {}. The server took no other for the user {}. Check the "
+                               "file's owner and mode, or correct IdentityFile in the ssh config.",
+                               file, systemMessage(error), session_->option(SSH_OPTIONS_USER));
+        }
     }
     return fmt::format("the server refused every key for the user {}. Add yours with ssh-copy-id, or set User and "
                        "IdentityFile in the ssh config; `{} -v` shows more.",

@@ -135,8 +135,18 @@ void Switchboard::readReports(std::size_t node, Link& link)
     }
 }
 
+void Switchboard::noteOwnSilence()
+{
+    if (const Duration now = monotonicNow(); now - lastBeat_ > wire::silenceLimit) {
+        ownSilence_ = std::chrono::round<std::chrono::seconds>(now - lastBeat_);
+        ownSilenceEnded_ = now;
+    }
+}
+
 void Switchboard::beat()
 {
+    noteOwnSilence();
+    lastBeat_ = monotonicNow();
     for (std::size_t node = 0; node < lines_.size(); ++node) {
         Line& line = lines_[node];
         if (!line.link) {
@@ -154,6 +164,12 @@ void Switchboard::beat()
 
 void Switchboard::lose(std::size_t node, std::string message)
 {
+    noteOwnSilence();
+    if (ownSilenceEnded_ && monotonicNow() - *ownSilenceEnded_ < wire::silenceLimit) {
+        message = fmt::format("feedgauge itself sent nothing for {}, as when it is suspended with Ctrl-Z, and an agent "
+                              "gives up after {}. Run again, and leave feedgauge running.",
+                              spell(ownSilence_), spell(wire::silenceLimit));
+    }
     lines_[node].link.reset();
     --open_;
     {

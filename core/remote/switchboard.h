@@ -43,6 +43,7 @@ private:
     void serve(std::size_t node);
     void readReports(std::size_t node, Link& link);
     void beat();
+    void noteOwnSilence();
     void lose(std::size_t node, std::string message);
     void dismissAgents();
     [[nodiscard]] bool paused() const { return !closing_ && events_.full(); }
@@ -61,6 +62,10 @@ private:
     std::deque<std::size_t> held_;
     std::size_t open_ = 0;
     bool closing_ = false;
+    Duration lastBeat_ = monotonicNow();
+    /// The last time that we sent nothing for so long that agents gave up: how long it was, and when it was noticed.
+    Duration ownSilence_{};
+    std::optional<Duration> ownSilenceEnded_;
 
     std::jthread thread_;
 };

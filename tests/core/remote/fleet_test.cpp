@@ -2,6 +2,7 @@
 
 #include <sys/resource.h>
 #include <sys/utsname.h>
+#include <sys/wait.h>
 
 #include <algorithm>
 #include <thread>
@@ -248,6 +249,26 @@ private slots:
         // The relay ends, and the agent lingers.
         QVERIFY(eventually([&] { return processesFor(options, "node1").size() == 1; }, cut + 15s - monotonicNow()));
         QVERIFY(answersPing(fleet, 0));
+    }
+
+    void suspendedWorkbenchDoesNotBlameTheNode()
+    {
+        const TempDir folder;
+        // A copy of this process is suspended, so that the shell which runs the test sees no stopped job.
+        const pid_t workbench = ::fork();
+        QVERIFY(workbench >= 0);
+        if (workbench == 0) {
+            Fleet fleet({"local"}, {.agentProgram = binary("feedgauge-agent"), .session = randomUuid()}, {});
+            std::ignore = answersPing(fleet, 0);
+            ::kill(::getpid(), SIGSTOP);
+            writeFile(folder / "loss", nextLoss(fleet));
+            std::_Exit(0);
+        }
+        ::waitpid(workbench, nullptr, WUNTRACED);
+        std::this_thread::sleep_for(wire::silenceLimit + wire::heartbeat + 1s);
+        ::kill(workbench, SIGCONT);
+        ::waitpid(workbench, nullptr, 0);
+        VERIFY_CONTAINS(readFile(folder / "loss"), "local: feedgauge itself sent nothing for ");
     }
 
     void slowConsumerHoldsAgentsBackAndLosesNothing()

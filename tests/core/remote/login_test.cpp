@@ -140,6 +140,18 @@ private slots:
         VERIFY_CONTAINS(error, "ssh-copy-id");
     }
 
+    void unreadableKeyIsNamed()
+    {
+        const Sshd sshd;
+        fs::permissions(sshd.clientKey(), fs::perms::none);
+        if (::geteuid() == 0) {
+            // Root reads a file of any mode, but not a folder.
+            fs::remove(sshd.clientKey());
+            fs::create_directory(sshd.clientKey());
+        }
+        VERIFY_CONTAINS(connectTo(nodes(1), optionsFor(sshd)), "cannot read the key " + sshd.clientKey().string());
+    }
+
     void passphraseIsAskedUntilRightAndThenServesAllNodes()
     {
         const Sshd sshd({.passphrase = "open sesame"});
