@@ -13,8 +13,11 @@
 namespace fg::bench {
 namespace {
 
-/// With nine rounds, the second and the eighth value bound the median with 96% confidence.
-constexpr std::size_t rounds = 9;
+/// Many short rounds, because a machine's speed wanders from second to second. Of 21 ratios, the sixth from each end
+/// bound the median with 97% confidence.
+constexpr std::size_t rounds = 21;
+constexpr std::size_t lowRank = 5;
+constexpr std::size_t highRank = rounds - 1 - lowRank;
 
 struct Case {
     std::string_view name;
@@ -43,7 +46,7 @@ double ourIops(const lab::TempDir& disk, const Case& which)
     const lab::Workbench workbench(
         {.candidates = {disk.path()},
          .workload = fmt::format("kind = 'block'\nengine = 'io_uring'\nqueue_depth = {}\ncache = '{}'\n"
-                                 "dataset_size = '256MiB'\nwarmup = '0s'\nduration = '2s'",
+                                 "dataset_size = '256MiB'\nwarmup = '0s'\nduration = '1s'",
                                  which.depth, which.direct ? "direct" : "warm")});
     return workbench.measure()["ops"]["read"]["iops"].get<double>();
 }
@@ -64,7 +67,7 @@ double fioIops(const lab::TempDir& disk, const Case& which, bool tuned)
                                      "--invalidate=0",
                                      "--norandommap",
                                      "--time_based",
-                                     "--runtime=2",
+                                     "--runtime=1",
                                      "--output-format=json"};
     if (tuned) {
         command.insert(command.end(),
@@ -109,9 +112,9 @@ void compare(Scorecard& scorecard, const lab::TempDir& disk, const Case& which)
     for (const bool tuned : {false, true}) {
         const std::vector<double> ratios = sortedRatios(ours, fio.at(tuned ? 1 : 0));
         const std::string figure =
-            fmt::format("{:.2f}× ({:.2f}–{:.2f})", ratios[rounds / 2], ratios[1], ratios[rounds - 2]);
+            fmt::format("{:.2f}× ({:.2f}–{:.2f})", ratios[rounds / 2], ratios[lowRank], ratios[highRank]);
         // Where the device is the limit, both tools get the same, and only a clear loss is a miss.
-        const double judged = which.direct ? ratios[rounds - 2] : ratios[rounds / 2];
+        const double judged = which.direct ? ratios[highRank] : ratios[rounds / 2];
         scorecard.add(tuned ? "  against tuned fio" : "  against fio", figure,
                       which.direct ? "not measurably below 1" : "at least 1", judged >= 1);
     }

@@ -84,6 +84,10 @@ std::string Sshd::obstacle()
     passwd entry{};
     passwd* found = nullptr;
     std::string buffer(4096, '\0');
+    ::getpwuid_r(::geteuid(), &entry, buffer.data(), buffer.size(), &found);
+    if (found == nullptr || std::string_view(entry.pw_shell).ends_with("/nologin")) {
+        return "this account cannot log in";
+    }
     ::getpwnam_r("sshd", &entry, buffer.data(), buffer.size(), &found);
     return ::geteuid() == 0 && found == nullptr ? "the account sshd is missing: `./run test` adds it" : "";
 }
