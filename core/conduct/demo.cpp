@@ -43,8 +43,8 @@ interval = "100ms"
 name = "Training on small files"
 kind = "training"
 gpus = 4
-batch_size = 32
-step_time = "5ms"
+batch_size = {batch}
+step_time = "{step}"
 sample_size = "128KiB"
 readers = 2
 dataset_size = "{size}"
@@ -56,7 +56,7 @@ duration = "2s"
 name = "Small random reads"
 kind = "block"
 block_size = "4KiB"
-queue_depth = 8
+queue_depth = 8{rate}
 dataset_size = "{size}"
 cache = "{cache}"
 warmup = "300ms"
@@ -118,8 +118,16 @@ Plan demoPlan(const Scratch& disk, const Scratch& memory, std::string_view cache
 {
     // Two datasets, and room to spare: a container's /dev/shm has 64 MiB.
     const Bytes size{std::min(largestDataset, std::bit_floor(std::min(disk.room(), memory.room()) / 3))};
+    // Without O_DIRECT, only a first reading reaches the disk. The load is then cut to what one pass can supply: three
+    // quarters of the dataset in the training run, at 512 KiB a step, and a sixth of it in random reads.
+    const bool direct = cache == "direct";
+    const auto bytes = static_cast<std::int64_t>(size.count);
+    const Duration step =
+        direct ? 5ms : std::chrono::ceil<std::chrono::milliseconds>(Duration(2500ms) / (bytes * 3 / 4 / (512 * kib)));
     return parsePlan(fmt::format(planText, fmt::arg("disk", disk.tomlPath()), fmt::arg("memory", memory.tomlPath()),
-                                 fmt::arg("size", spell(size)), fmt::arg("cache", cache)),
+                                 fmt::arg("size", spell(size)), fmt::arg("cache", cache),
+                                 fmt::arg("batch", direct ? 32 : 1), fmt::arg("step", spell(step)),
+                                 fmt::arg("rate", direct ? "" : fmt::format("\nrate = {}", bytes / 6 / (4 * kib) / 2))),
                      "demo.toml");
 }
 

@@ -227,6 +227,23 @@ private slots:
         QVERIFY(readFile(workbench.evaluation()).find("sesame") == std::string::npos);
     }
 
+    void withoutDirectIoTheDemoStillReachesTheDisk()
+    {
+        REQUIRE_APPLIANCE();
+        const Appliance disk({.readLatency = 1ms, .refuseDirect = true});
+        const Workbench workbench({});
+        const std::string file = disk.mountPoint() / "demo.feedgauge";
+        QCOMPARE(workbench.command({"demo", "--store", file}).status, 0);
+        const Json runs = workbench.json({"results", file})["runs"];
+        QCOMPARE(runs.size(), 16U);
+        for (const Json& run : runs) {
+            const bool onDisk = run["candidate"] == "Disk";
+            QCOMPARE(run["cache"]["state"], "cold");
+            QCOMPARE(run["caveats"].dump().find("cache_served") == std::string::npos, onDisk);
+            QVERIFY(!onDisk || run["ops"]["read"]["latency_ns"]["p50"] >= 1e6);
+        }
+    }
+
     void theDemoComparesDiskAndMemoryAndTidiesUp()
     {
         const Workbench workbench({});
