@@ -3,7 +3,7 @@
 namespace fg {
 
 Load::Load(const Workloads& workloads, Timeline timeline)
-    : timeline_(timeline), warmup_(timeline.warmup), nextTick_(timeline.firstTick()), end_(timeline.duration)
+    : timeline_(timeline), nextTick_(timeline.firstTick()), end_(timeline.duration)
 {
     for (const std::unique_ptr<Workload>& workload : workloads) {
         meters_.push_back(std::make_unique<Meter>(workload->needs(), timeline));
@@ -13,9 +13,9 @@ Load::Load(const Workloads& workloads, Timeline timeline)
 std::optional<Duration> Load::awaitStart()
 {
     std::unique_lock lock(mutex_);
-    const auto over = [this] { return end() <= -warmup_; };
+    const auto over = [this] { return end() <= -timeline_.warmup; };
     changed_.wait(lock, [&] { return started_ || over(); });
-    if (changed_.wait_until(lock, std::chrono::steady_clock::time_point(zero_ - warmup_), over)) {
+    if (changed_.wait_until(lock, std::chrono::steady_clock::time_point(zero_ - timeline_.warmup), over)) {
         return std::nullopt;
     }
     return zero_;
@@ -82,7 +82,7 @@ std::optional<Interval> Load::collect(Duration clock)
 
 bool Load::finished() const
 {
-    return nextTick_ >= timeline_.endTick() || timeline_.duration <= -warmup_;
+    return nextTick_ >= timeline_.endTick() || timeline_.duration <= -timeline_.warmup;
 }
 
 } // namespace fg

@@ -39,11 +39,10 @@ public:
 
 private:
     Timeline timeline_;
-    Duration warmup_;
     std::vector<std::unique_ptr<Meter>> meters_;
     std::int64_t nextTick_;
     Duration zero_{};
-    RunTime lastCompletion_ = -warmup_;
+    RunTime lastCompletion_ = -timeline_.warmup;
 
     alignas(64) std::atomic<RunTime> end_;
     std::atomic<bool> hasTrouble_ = false;

@@ -77,7 +77,7 @@ void absorb(const wire::Report& report, std::uint64_t id, Waiting& waiting, Clus
     } else if (const auto* answer = std::get_if<Answer>(&report); answer && answer->id == id) {
         reply.answer = *answer;
     } else if (const auto* failure = std::get_if<wire::Failure>(&report); failure && failure->id == id) {
-        reply.problem = failure->message.empty() ? nonsenseFromAgent("a failure without a cause") : failure->message;
+        reply.problem = causeOf(*failure);
     }
 }
 
@@ -96,6 +96,11 @@ std::string nonsenseFromAgent(std::string_view what)
         "its agent sent nonsense ({}). Check that nothing else writes to the agent's output on this node, "
         "then run again.",
         what);
+}
+
+std::string causeOf(const wire::Failure& failure)
+{
+    return failure.message.empty() ? nonsenseFromAgent("a failure without a cause") : failure.message;
 }
 
 Cluster::Cluster(const Plan& plan, NodeSet nodes, const Conduct& conduct, std::string session, bool removeAgents)

@@ -73,5 +73,7 @@ private:
 
 /// The reason for giving up on an agent whose frames are sound but whose messages are not.
 std::string nonsenseFromAgent(std::string_view what);
+/// Never empty, since an empty problem would read as success.
+std::string causeOf(const wire::Failure& failure);
 
 } // namespace fg

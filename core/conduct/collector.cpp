@@ -62,7 +62,7 @@ void Collector::take(const Cluster::Event& event)
     if (const auto* interval = std::get_if<Interval>(&event.report)) {
         takeInterval(event.place, *interval);
     } else if (const auto* failure = std::get_if<wire::Failure>(&event.report); failure && failure->id == id_) {
-        state.failure = failure->message.empty() ? nonsenseFromAgent("a failure without a cause") : failure->message;
+        state.failure = causeOf(*failure);
         stopAll();
     } else if (const auto* finished = std::get_if<wire::Finished>(&event.report); finished && finished->id == id_) {
         if (state.reached < timeline_.duration && !stopAt_) {

@@ -54,7 +54,7 @@ double ourIops(const lab::TempDir& disk, const Case& which)
 /// On the file that our run has written, and left in the right cache state.
 double fioIops(const lab::TempDir& disk, const Case& which, bool tuned)
 {
-    const std::string file = disk / fmt::format("feedgauge-{}-local/dataset-1x268435456/0/0", getuid());
+    const std::string file = lab::blockFile(disk.path(), 256 * mib);
     std::vector<std::string> command{"fio",
                                      "--name=peer",
                                      "--filename=" + file,

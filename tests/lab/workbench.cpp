@@ -61,6 +61,11 @@ std::unique_ptr<Process> Workbench::startAndMeasure(double seconds) const
     return process;
 }
 
+std::filesystem::path blockFile(const std::filesystem::path& candidate, std::int64_t bytes)
+{
+    return candidate / fmt::format("feedgauge-{}-local/dataset-1x{}/0/0", getuid(), bytes);
+}
+
 std::vector<pid_t> agentsOn(const Sshd& sshd)
 {
     return processesNaming((sshd.home() / ".cache/feedgauge/").string());

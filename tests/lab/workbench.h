@@ -51,6 +51,9 @@ private:
     TempDir folder_;
 };
 
+/// The one file of the `block` dataset that the node "local" keeps on a candidate.
+std::filesystem::path blockFile(const std::filesystem::path& candidate, std::int64_t bytes);
+
 /// The relays and agents that logins to this server have started.
 std::vector<pid_t> agentsOn(const Sshd& sshd);
 

@@ -24,11 +24,6 @@ std::string order(const Json& runs)
     return text;
 }
 
-fs::path firstFile(const fs::path& candidate)
-{
-    return candidate / ("feedgauge-" + std::to_string(getuid()) + "-local") / "dataset-1x4194304/0/0";
-}
-
 } // namespace
 
 class CommandsTest : public QObject {
@@ -105,13 +100,13 @@ private slots:
         QVERIFY(std::equal(before.begin(), before.end(), after.begin()));
         QCOMPARE(workbench.json({"compare", workbench.evaluation()})["comparisons"].size(), 2U * 7);
 
-        const auto written = fs::last_write_time(firstFile(a.path()));
+        const auto written = fs::last_write_time(blockFile(a.path(), 4 * mib));
         QCOMPARE(workbench.command({"exclude", workbench.evaluation(), "4", "--reason", "a backup ran"}).status, 0);
         QCOMPARE(workbench.run().status, 0);
         QCOMPARE(order(workbench.runs()), "A1 B1 B2 A2 C1 C2 A2 ");
         VERIFY_CONTAINS(workbench.command({"results", workbench.evaluation()}).output,
                         "Run 4 · excluded: a backup ran");
-        QVERIFY(fs::last_write_time(firstFile(a.path())) == written);
+        QVERIFY(fs::last_write_time(blockFile(a.path(), 4 * mib)) == written);
     }
 
     void ctrlCKeepsWhatWasMeasuredAndTheSameCommandResumes()
@@ -166,13 +161,13 @@ private slots:
         const TempDir b;
         const Workbench workbench({.candidates = {a.path(), b.path()}, .workload = quick});
         QCOMPARE(workbench.run().status, 0);
-        const std::array before{readFile(firstFile(a.path())), readFile(firstFile(b.path()))};
+        const std::array before{readFile(blockFile(a.path(), 4 * mib)), readFile(blockFile(b.path(), 4 * mib))};
         workbench.setPlan(
             {.candidates = {a.path(), b.path()},
              .workload =
                  "kind = 'block'\nread_percent = 0\nrate = 20\ndataset_size = '4MiB'\nwarmup = '0s'\nduration = '1s'"});
         QCOMPARE(workbench.run().status, 0);
-        const std::array after{readFile(firstFile(a.path())), readFile(firstFile(b.path()))};
+        const std::array after{readFile(blockFile(a.path(), 4 * mib)), readFile(blockFile(b.path(), 4 * mib))};
         int inBoth = 0;
         for (std::size_t at = 0; at < 4 * mib; at += 4096) {
             inBoth += before[0].compare(at, 4096, after[0], at, 4096) != 0 &&

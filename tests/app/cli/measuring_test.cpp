@@ -133,7 +133,7 @@ private slots:
              .workload = "kind = 'block'\nread_percent = 0\nrate = 1000\ncache = 'warm'\n" + std::string(brief)});
         const Json run = workbench.measure();
         VERIFY_CONTAINS(run["caveats"].dump(), "unflushed_writes");
-        const std::string file = disk / ("feedgauge-" + std::to_string(getuid()) + "-local/dataset-1x4194304/0/0");
+        const std::string file = blockFile(disk.path(), 4 * mib);
         const bool inMemory = run["nodes"][0]["facts"]["mount.type"] == "tmpfs";
         // Only clean pages can leave the cache.
         QVERIFY(eventually(
