@@ -15,7 +15,7 @@ public:
           depth_(static_cast<std::uint32_t>(settings.count("queue_depth"))),
           readPercent_(static_cast<std::uint8_t>(settings.count("read_percent"))),
           sequential_(settings.choice("pattern") == "sequential"),
-          blocks_(settings.size("dataset_size").count / blockSize_),
+          blocks_(settings.kind().dataset(settings).fileSize.count / blockSize_),
           freeSlots_(depth_)
     {
         const std::uint64_t workers = settings.count("workers");

@@ -68,6 +68,8 @@ struct Actions {
 struct Needs {
     std::uint32_t slotCount = 1;
     Bytes bufferSize;
+    /// A power of two that divides every offset and length.
+    Bytes alignment{4 * kib};
     std::vector<OpKind> kinds;
     bool paced = false;
     /// Whether every slot starts with the dataset's first file open.

@@ -100,7 +100,7 @@ void writePiece(const Dataset& dataset, const Piece& piece, int flags, char* buf
 {
     const Descriptor file = dataset.open(piece.file, flags);
     const std::string path = dataset.pathOf(piece.file);
-    SectorWriter writer(dataset.key, randomWord());
+    SectorWriter writer(dataset.key, randomWord(), dataset.shape.reducibility);
     for (std::uint64_t offset = piece.begin; offset < piece.end; offset += chunkSize) {
         const std::span chunk(buffer, std::min<std::uint64_t>(chunkSize, piece.end - offset));
         writer.fill(chunk, (piece.file * dataset.shape.fileSize.count) + offset);

@@ -18,7 +18,11 @@ struct Dataset {
     DatasetShape shape;
     /// Random, and part of every sector.
     std::uint64_t key = 0;
+    /// Whether its sectors were written by an agent, so that what is read can be checked.
+    bool checkable = true;
 
+    /// Where the file begins in what open() gives.
+    [[nodiscard]] std::uint64_t startOf(std::uint64_t /*file*/) const { return 0; }
     [[nodiscard]] Descriptor open(std::uint64_t file, int flags) const;
     [[nodiscard]] std::string pathOf(std::uint64_t file) const;
 };

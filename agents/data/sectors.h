@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/measure/random.h"
+#include "core/settings/workload_settings.h"
 
 #include <cstddef>
 #include <cstring>
@@ -22,7 +23,10 @@ inline constexpr std::size_t sectorSize = 512;
 class SectorWriter {
 public:
     /// `writer` must be fresh from the system's entropy: it makes the data unique across nodes and runs.
-    SectorWriter(std::uint64_t datasetKey, std::uint64_t writer) : key_(datasetKey), writer_(writer) {}
+    SectorWriter(std::uint64_t datasetKey, std::uint64_t writer, Reducibility /*reducibility*/ = {})
+        : key_(datasetKey), writer_(writer)
+    {
+    }
 
     /// `buffer` is a whole number of sectors, to be written at `address`.
     void fill(std::span<char> buffer, std::uint64_t address);

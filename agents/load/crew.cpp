@@ -11,14 +11,6 @@
 namespace fg {
 namespace {
 
-/// Elsewhere (NFS, Lustre, FUSE) some kernels try a request on the submitting thread and block there, which would
-/// turn any depth into one.
-bool submitsWithoutBlocking(std::string_view fileSystem)
-{
-    constexpr auto types = std::to_array<std::string_view>({"ext4", "xfs", "btrfs", "f2fs", "tmpfs", "overlay"});
-    return std::ranges::find(types, fileSystem) != types.end();
-}
-
 Descriptor openOnlyFile(const Needs& needs, const CrewOrders& orders, int flags)
 {
     if (!needs.fileIsOpen || orders.dataset == nullptr) {
@@ -42,12 +34,11 @@ void work(Workload& workload, Load& load, Meter& meter, const CrewOrders& orders
         const bool longCopies = needs.slotsAreProcesses && !orders.direct && needs.bufferSize >= Bytes{256 * kib};
         const Descriptor file = openOnlyFile(needs, orders, flags);
         const Buffers buffers(needs.slotCount, needs.bufferSize);
-        const auto engine =
-            makeEngine(orders.engine, {.slotCount = needs.slotCount,
-                                       .buffers = buffers.all(),
-                                       .onlyFile = file.get(),
-                                       .openFlags = flags,
-                                       .submitCanBlock = longCopies || !submitsWithoutBlocking(orders.fileSystem)});
+        const auto engine = makeEngine(orders.engine, {.slotCount = needs.slotCount,
+                                                       .buffers = buffers.all(),
+                                                       .onlyFile = file.get(),
+                                                       .openFlags = flags,
+                                                       .submitCanBlock = longCopies || !orders.submitsWithoutBlocking});
         ready.set_value(engine->detail());
         isReady = true;
         if (const std::optional<Duration> zero = load.awaitStart()) {

@@ -12,8 +12,7 @@ struct CrewOrders {
     /// Null for the null engine.
     const Dataset* dataset = nullptr;
     bool direct = true;
-    /// The file system's type, as mountinfo has it.
-    std::string fileSystem;
+    bool submitsWithoutBlocking = false;
 };
 
 /// Gives each workload a thread, buffers and an engine; calls `onReady` with the engine's details once all wait for

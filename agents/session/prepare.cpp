@@ -1,14 +1,21 @@
 #include "agents/data/page_cache.h"
 #include "agents/data/workspace.h"
 #include "agents/engines/engine.h"
-#include "agents/load/crew.h"
 #include "agents/session/room.h"
-#include "agents/session/task.h"
+#include "agents/session/run_load.h"
 
 #include <fmt/core.h>
 
 namespace fg {
 namespace {
+
+/// Elsewhere (NFS, Lustre, FUSE) some kernels try a request on the submitting thread and block there, which would
+/// turn any depth into one.
+bool submitsWithoutBlocking(std::string_view fileSystem)
+{
+    constexpr auto types = std::to_array<std::string_view>({"ext4", "xfs", "btrfs", "f2fs", "tmpfs", "overlay"});
+    return std::ranges::find(types, fileSystem) != types.end();
+}
 
 Dataset provideDataset(const Workspace& workspace, DatasetShape shape, Effort& effort)
 {
@@ -57,19 +64,14 @@ void prepareAndRun(const wire::Prepare& request, Task& task)
     const FileSystem system = fileSystemUnder(workspace.candidate().fd());
     facts.merge(system.facts());
 
-    const auto load = std::make_shared<Load>(
-        workloads, Timeline{settings.time("warmup"), settings.time("duration"), request.interval});
-    const std::stop_callback abandon(effort.token(), [&] { load->abandon(); });
-    const CrewOrders orders{.engine = engine.name,
-                            .dataset = dataset ? &*dataset : nullptr,
-                            .direct = settings.choice("cache") == "direct",
-                            .fileSystem = system.mount.type};
-    runCrew(workloads, *load, orders, [&](const std::string& engineDetail) {
-        facts[fact::engineDetail] = engineDetail;
-        task.answer({wire::Ready{request.id, facts}, load});
-    });
+    runLoad(request, settings, workloads,
+            {.engine = engine.name,
+             .dataset = dataset ? &*dataset : nullptr,
+             .submitsWithoutBlocking = submitsWithoutBlocking(system.mount.type),
+             .facts = facts},
+            task);
     // Or the kernel would write this run's dirty pages back during the next candidate's.
-    if (dataset && !orders.direct && workloads.front()->needs().uses(OpKind::Write)) {
+    if (dataset && settings.choice("cache") != "direct" && workloads.front()->needs().uses(OpKind::Write)) {
         evictFromCache(*dataset, task.tidying());
     }
 }

@@ -31,8 +31,9 @@ std::string scalesTable(const Plan& plan)
 std::string workloadsTable(const Plan& plan)
 {
     Table table({"Workload", "Kind", "Judged by", "Cache", ">Dataset per node", ">Warm-up", ">Duration"});
-    for (const auto& [name, settings] : plan.workloads) {
-        table.add({name, std::string(settings.kind().name), settings.kind().governingMetric(settings),
+    for (const NamedWorkload& workload : plan.workloads) {
+        const WorkloadSettings& settings = workload.settings;
+        table.add({workload.name, std::string(settings.kind().name), settings.kind().governingMetric(settings),
                    std::string(settings.choice("cache")), format(settings.dataset().size()),
                    spell(settings.time("warmup")), spell(settings.time("duration"))});
     }

@@ -65,7 +65,7 @@ void checkCandidate(Cluster& cluster, std::span<const PlannedRun> runs, std::siz
     }
     const auto request = [&](std::size_t place, std::uint64_t id) {
         const Node& node = plan.nodes[nodes[place]];
-        wire::Check check{.id = id, .target = {candidate.pathOn(node), node.host}};
+        wire::Check check{.id = id, .target = {candidate.pathOn(node), node.host, candidate.disposable}};
         for (const std::size_t workload : byNode.at(nodes[place])) {
             const WorkloadSettings& settings = plan.workloads[workload].settings;
             check.workloads.push_back({std::string(settings.kind().name), settings.texts()});

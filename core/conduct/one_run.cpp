@@ -33,7 +33,7 @@ void prepareNodes(Cluster& cluster, const NodeSet& nodes, const Candidate& candi
     const auto request = [&](std::size_t place, std::uint64_t id) {
         const Node& node = cluster.plan().nodes[nodes[place]];
         return wire::Prepare{.id = id,
-                             .target = {candidate.pathOn(node), node.host},
+                             .target = {candidate.pathOn(node), node.host, candidate.disposable},
                              .workload = {stream.kind, stream.settings},
                              .seed = deriveSeed(seed, place),
                              .interval = stream.timeline.interval};
@@ -80,6 +80,9 @@ Run describeRun(const Plan& plan, const PlannedRun& planned)
                            .governingMetric = settings.kind().governingMetric(settings),
                            .path = plan.candidates[planned.candidate].path,
                            .timeline = {settings.time("warmup"), settings.time("duration"), plan.interval}});
+    if (!workload.sweptKey.empty()) {
+        run.sweep = {workload.sweepName, workload.sweptKey};
+    }
     for (const std::size_t node : plan.nodesAt(planned.scale)) {
         run.nodes.push_back({plan.nodes[node].host, plan.nodes[node].rack});
     }

@@ -41,6 +41,12 @@ constexpr auto timeSuffixes = std::to_array<Suffix>({
     {"h", hour}, {"hr", hour}, {"hour", hour}, {"hours", hour}, {"d", 24 * hour}, {"day", 24 * hour},
     {"days", 24 * hour},
 });
+constexpr auto bitPrefixes = std::to_array<Suffix>({
+    {"", 1}, {"k", kilo}, {"m", mega}, {"g", giga}, {"t", kilo * giga}, {"ki", kib}, {"mi", mib}, {"gi", gib}, {"ti", tib},
+});
+constexpr auto decimalSizeSteps = std::to_array<Suffix>({
+    {"B", 1}, {"kB", kilo}, {"MB", mega}, {"GB", giga}, {"TB", kilo * giga},
+});
 constexpr auto sizeSteps = std::to_array<Suffix>({
     {"B", 1}, {"KiB", kib}, {"MiB", mib}, {"GiB", gib}, {"TiB", tib}, {"PiB", kib * tib},
 });
@@ -190,6 +196,54 @@ std::int64_t parseCount(std::string_view text)
                                    quote(text)));
     }
     return scaled(number, 1, text);
+}
+
+std::int64_t parseThousandths(std::string_view text)
+{
+    const Number number = splitNumber(text, "2.5");
+    if (!number.suffix.empty() && number.suffix != ":1" && number.suffix != "x") {
+        throw BadInput(fmt::format("{} is not a number. Write it like 2.5.", quote(text)));
+    }
+    return scaled(number, kilo, text);
+}
+
+Bytes parseByteRate(std::string_view text)
+{
+    constexpr std::string_view example = "\"500MB/s\" for bytes, or \"4Gbit/s\" for bits";
+    const Number number = splitNumber(text, example);
+    std::string_view unit = number.suffix;
+    const auto strip = [&](std::string_view ending) {
+        const bool has = unit.ends_with(ending);
+        unit.remove_suffix(has ? ending.size() : 0);
+        return has;
+    };
+    const bool perSecond = strip("/s") || strip("/sec") || strip("ps");
+    // Here alone letter case matters: it is all that tells 400Gb/s from 400GB/s.
+    const bool capital = text.find('B') != std::string_view::npos;
+    const bool bits = strip("bits") || strip("bit") || (!capital && strip("b"));
+    const auto suffixes = bits ? std::span<const Suffix>(bitPrefixes) : std::span<const Suffix>(sizeSuffixes);
+    const auto suffix = std::ranges::find(suffixes, unit, &Suffix::name);
+    if (!perSecond || suffix == suffixes.end() || number.suffix.starts_with('/')) {
+        throw BadInput(fmt::format("{} is not a rate of bytes or bits. Write it like {}.", quote(text), example));
+    }
+    const bool allSmall = lowerCase(text) == text && number.suffix.find("b/s") != std::string::npos;
+    if (allSmall || text.find("BPS") != std::string_view::npos) {
+        throw BadInput(fmt::format("{} could be bytes or bits. Write it like {}.", quote(text), example));
+    }
+    return Bytes{static_cast<std::uint64_t>(scaled(number, suffix->factor, text)) / (bits ? 8 : 1)};
+}
+
+std::string spellThousandths(std::int64_t thousandths)
+{
+    return fmt::format("{}", static_cast<double>(thousandths) / kilo);
+}
+
+std::string spellByteRate(Bytes perSecond)
+{
+    const auto value = static_cast<std::int64_t>(perSecond.count);
+    const std::string binary = spellIn(value, sizeSteps);
+    const std::string decimal = spellIn(value, decimalSizeSteps);
+    return (decimal.size() < binary.size() ? decimal : binary) + "/s";
 }
 
 std::string spell(Bytes size)

@@ -15,10 +15,16 @@ Bytes parseBytes(std::string_view text);
 Duration parseDuration(std::string_view text);
 /// A whole number that is not negative.
 std::int64_t parseCount(std::string_view text);
+/// "2", "1.25" or "2.5:1", in thousandths.
+std::int64_t parseThousandths(std::string_view text);
+/// Bytes per second, from "500MB/s", "2 GiB/s", or from bits: "400Gb/s", "400 Gbps".
+Bytes parseByteRate(std::string_view text);
 
 /// Spellings that parse back to exactly the same value: "4KiB", "323ms".
 std::string spell(Bytes size);
 std::string spell(Duration duration);
+std::string spellThousandths(std::int64_t thousandths);
+std::string spellByteRate(Bytes perSecond);
 
 /// Three significant digits, for people: "1.50 GiB", "2.07 ms".
 std::string format(Bytes size);

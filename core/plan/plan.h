@@ -33,6 +33,8 @@ struct Candidate {
     std::string name;
     /// Absolute. "{host}" stands for each node's name, without any "user@".
     std::string path;
+    /// The serial numbers of block devices whose data may be destroyed.
+    std::vector<std::string> disposable;
 
     [[nodiscard]] std::string pathOn(const Node& node) const;
 };
@@ -40,6 +42,9 @@ struct Candidate {
 struct NamedWorkload {
     std::string name;
     WorkloadSettings settings;
+    /// For one value of a sweep: the sweep's name, and the key that it varies. Otherwise empty.
+    std::string sweepName;
+    std::string sweptKey;
 };
 
 /// A plan, resolved and checked: it has at least one gpu node, candidate, workload and scale.

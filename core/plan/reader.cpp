@@ -21,7 +21,7 @@ constexpr std::array allScales{Scale::Node, Scale::Rack, Scale::Slice};
 constexpr auto planKeys = std::to_array<std::string_view>({"title", "ssh", "node", "candidate", "run", "workload"});
 constexpr auto sshKeys = std::to_array<std::string_view>({"config"});
 constexpr auto nodeKeys = std::to_array<std::string_view>({"host", "rack", "role"});
-constexpr auto candidateKeys = std::to_array<std::string_view>({"name", "path"});
+constexpr auto candidateKeys = std::to_array<std::string_view>({"name", "path", "disposable"});
 constexpr auto runKeys = std::to_array<std::string_view>({"scales", "repeats", "interval"});
 
 /// Runs a parser that knows nothing of lines, and puts the key and its line before any complaint.
@@ -165,7 +165,7 @@ std::vector<Candidate> readCandidates(const std::vector<Section>& sections, cons
         section.allowOnly(candidateKeys);
         const std::string name = readName(section, "name", section.required("name", "Vendor A"));
         names.add(name, section);
-        candidates.push_back({name, readPath(section, allLocal, planFile)});
+        candidates.push_back({name, readPath(section, allLocal, planFile), section.texts("disposable")});
     }
     return candidates;
 }

@@ -86,6 +86,9 @@ std::string Section::textOf(std::string_view key, const toml::node& value) const
     if (const auto* number = value.as_floating_point()) {
         return spellingOf(*number, *source_);
     }
+    if (const auto* flag = value.as_boolean()) {
+        return flag->get() ? "true" : "false";
+    }
     if (!value.is_string()) {
         fail(key, fmt::format("{}: it is {}, and one value is needed. Write a number, or text in double quotes.", key,
                               describe(value)));

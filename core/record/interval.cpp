@@ -30,6 +30,7 @@ void Tally::merge(const Tally& other)
     unfinished += other.unfinished;
     latency.merge(other.latency);
     service.merge(other.service);
+    lateness.merge(other.lateness);
 }
 
 void Interval::pool(const Interval& other)

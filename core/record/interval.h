@@ -18,10 +18,12 @@ struct Tally {
     std::uint64_t errors = 0;
     /// In flight, or due but not sent, when the run ended. They are in `latency` at their age, a lower bound.
     std::uint64_t unfinished = 0;
-    /// From when each was due.
+    /// From when each was due, less the agent's own lateness.
     Histogram latency;
     /// From when each was sent. Empty unless the work was paced, since it would equal `latency`.
     Histogram service;
+    /// How much later each was sent than the storage allowed. Empty unless the work was paced.
+    Histogram lateness;
 
     void merge(const Tally& other);
     bool operator==(const Tally&) const = default;
@@ -44,6 +46,13 @@ struct Flow {
 /// Counters are amounts that add up over nodes and time. These two are in nanoseconds of the job's time on a node.
 inline constexpr std::string_view gpuBusyCounter = "gpu.busy_ns";
 inline constexpr std::string_view gpuStallCounter = "gpu.stall_ns";
+/// The time that operations spent in flight, added up. Over the interval's length, it is the mean depth reached.
+inline constexpr std::string_view flightCounter = "engine.flight_ns";
+/// The CPU time of all the agent's threads, the kernel's workers included, and that of its busiest worker.
+inline constexpr std::string_view agentCpuCounter = "agent.cpu_ns";
+inline constexpr std::string_view busiestWorkerCounter = "agent.busiest_ns";
+/// In a run's last interval: how many of its latest writes were read back from the storage and found to be there.
+inline constexpr std::string_view readBackCounter = "writes.read_back";
 
 /// One stream's measurements on one node for one tick, or several of those merged.
 struct Interval {

@@ -40,6 +40,18 @@ inline constexpr const char* engineFallback = "engine.fallback";
 /// The share of the dataset in the node's page cache just before the run. Absent where it cannot be seen.
 inline constexpr const char* cachedPercent = "cache.resident_percent";
 inline constexpr const char* clockUncertainty = "clock.uncertainty_ns";
+/// What the node's workers did with the same requests and engine when no storage was behind them.
+inline constexpr const char* ceilingIops = "ceiling.iops";
+inline constexpr const char* ceilingBytesPerSecond = "ceiling.bytes_per_s";
+/// The CPUs that the workers were held to, as a list, and why those. Absent when they were not pinned.
+inline constexpr const char* pinnedCpus = "pin.cpus";
+inline constexpr const char* pinReason = "pin.reason";
+/// Present when the candidate is a block device.
+inline constexpr const char* deviceName = "device.name";
+inline constexpr const char* deviceSerial = "device.serial";
+/// Present when a device was read as it was found, so that its data could not be checked: the share of a sample of
+/// its blocks that held only zeroes.
+inline constexpr const char* deviceZeroPercent = "device.zero_percent";
 } // namespace fact
 
 /// The type of mount by which the lab's simulated appliance is known, so that its figures are labelled.
@@ -72,6 +84,16 @@ struct Stream {
     [[nodiscard]] std::string setting(std::string_view key) const;
 };
 
+/// A family of runs that differ in one setting.
+struct Sweep {
+    /// The workload's name in the plan. Each run's own workload adds the value to it.
+    std::string name;
+    /// The setting that was given a list.
+    std::string key;
+
+    bool operator==(const Sweep&) const = default;
+};
+
 /// One trial on one candidate at one scale.
 struct Run {
     RunId id = 0;
@@ -90,6 +112,7 @@ struct Run {
     std::vector<RunNode> nodes;
     /// The reason, when the run is left out of comparisons.
     std::optional<std::string> exclusion;
+    std::optional<Sweep> sweep;
 
     /// The stream by which the run is named and compared.
     [[nodiscard]] const Stream& lead() const { return streams.at(0); }

@@ -1,6 +1,29 @@
 #include "core/settings/kinds.h"
+#include "core/settings/notations.h"
+
+#include <fmt/core.h>
 
 namespace fg {
+
+Setting optionalSetting(Setting setting)
+{
+    setting.silentAtDefault = true;
+    return setting;
+}
+
+Setting switchSetting(std::string_view name, std::string_view help)
+{
+    return optionalSetting(
+        {.name = name, .type = SettingType::Choice, .byDefault = "false", .help = help, .choices = {"false", "true"}});
+}
+
+void requireEffect(const WorkloadSettings& settings, std::string_view key, bool hasEffect, std::string_view needs)
+{
+    if (!hasEffect && settings.isSet(key)) {
+        throw SettingError(key,
+                           fmt::format("{0}: it has no effect without {1}. Set that, or leave {0} out.", key, needs));
+    }
+}
 
 std::vector<Setting> withCommonSettings(std::vector<Setting> own)
 {
@@ -15,17 +38,47 @@ std::vector<Setting> withCommonSettings(std::vector<Setting> own)
              .byDefault = "direct",
              .help = "The nodes' page cache: bypassed with O_DIRECT, emptied first, or filled first.",
              .choices = {"direct", "cold", "warm"}},
-            {.name = "engine",
-             .type = Choice,
-             .byDefault = "auto",
-             .help = "How requests reach the kernel. `auto` takes io_uring, or else `sync`, a thread pool. `null` "
-                     "touches no storage.",
-             .choices = {"auto", "io_uring", "aio", "sync", "null"},
-             .silentAtDefault = true},
+            optionalSetting({.name = "engine",
+                             .type = Choice,
+                             .byDefault = "auto",
+                             .help = "How requests reach the kernel. `auto` takes io_uring, or else `sync`, a thread "
+                                     "pool. `null` touches no storage.",
+                             .choices = {"auto", "io_uring", "aio", "sync", "null"}}),
+            optionalSetting({.name = "poll",
+                             .type = Choice,
+                             .byDefault = "none",
+                             .help = "`spin` never lets a worker sleep. `device` has io_uring poll the device in place "
+                                     "of interrupts. Both take a whole CPU for each worker.",
+                             .choices = {"none", "spin", "device"}}),
+            optionalSetting({.name = "pin",
+                             .type = Choice,
+                             .byDefault = "auto",
+                             .help = "`auto` keeps workers on the NUMA node of the device or network card, where that "
+                                     "is known. With a list, the workers take one CPU each, in turn.",
+                             .choices = {"auto", "none"},
+                             .notation = cpuList()}),
             {"warmup", Time, "5s", "0s", "24h", "Load before the measurement; it is stored but not counted."},
+            switchSetting("until_steady",
+                          "After `warmup`, go on warming up until throughput is steady, for at most 25 rounds."),
+            optionalSetting({"steady_round", Time, "60s", "100ms", "1h", "The length of one such round."}),
             {"duration", Time, "30s", "100ms", "168h", "The measured time."},
         });
     return own;
+}
+
+void checkCommonSettings(const WorkloadSettings& settings)
+{
+    const std::string_view engine = settings.choice("engine");
+    const bool direct = settings.choice("cache") == "direct";
+    if (engine == "aio" && !direct) {
+        throw SettingError("engine", "engine: aio keeps requests in flight only with O_DIRECT. Set cache = \"direct\", "
+                                     "or leave engine out.");
+    }
+    if (settings.choice("poll") == "device" && (!direct || (engine != "auto" && engine != "io_uring"))) {
+        throw SettingError("poll", "poll: a device can be polled only by io_uring, with O_DIRECT. Set engine = "
+                                   "\"io_uring\" and cache = \"direct\", or poll = \"spin\".");
+    }
+    requireEffect(settings, "steady_round", settings.isOn("until_steady"), "until_steady = true");
 }
 
 } // namespace fg

@@ -9,6 +9,14 @@ inline constexpr std::uint64_t mostInFlight = 16384;
 
 /// A kind's own settings, followed by those that every kind has.
 std::vector<Setting> withCommonSettings(std::vector<Setting> own);
+void checkCommonSettings(const WorkloadSettings& settings);
+
+/// Marks a setting that the fingerprint leaves out while it has its default.
+Setting optionalSetting(Setting setting);
+/// An optional setting that is true or false, and false unless given.
+Setting switchSetting(std::string_view name, std::string_view help);
+/// Throws SettingError when `key` is set though it could have no effect. `needs` says what it takes.
+void requireEffect(const WorkloadSettings& settings, std::string_view key, bool hasEffect, std::string_view needs);
 
 WorkloadKind blockKind();
 WorkloadKind trainingKind();

@@ -19,6 +19,8 @@ std::int64_t parseUnchecked(const Setting& setting, std::string_view text)
         return static_cast<std::int64_t>(parseBytes(text).count);
     case SettingType::Time:
         return parseDuration(text).count();
+    case SettingType::Decimal:
+        return parseThousandths(text);
     case SettingType::Choice:
         break;
     }
@@ -30,6 +32,15 @@ std::int64_t parseUnchecked(const Setting& setting, std::string_view text)
 }
 
 } // namespace
+
+std::optional<std::string> Setting::inNotation(std::string_view text) const
+{
+    try {
+        return notation.canonical != nullptr ? notation.canonical(text) : std::nullopt;
+    } catch (const BadInput& error) {
+        throw SettingError(name, fmt::format("{}: {}", name, error.what()));
+    }
+}
 
 std::int64_t Setting::parse(std::string_view text) const
 {
@@ -55,6 +66,8 @@ std::string Setting::spell(std::int64_t value) const
         return fg::spell(Bytes{static_cast<std::uint64_t>(value)});
     case SettingType::Time:
         return fg::spell(Duration(value));
+    case SettingType::Decimal:
+        return spellThousandths(value);
     case SettingType::Choice:
         break;
     }
@@ -68,10 +81,10 @@ std::int64_t Setting::defaultValue() const
 
 std::string Setting::range() const
 {
-    if (type == SettingType::Choice) {
-        return join(std::vector<std::string>(choices.begin(), choices.end()), ", ");
-    }
-    return fmt::format("{} to {}", least, most);
+    const std::string plain = type == SettingType::Choice
+                                  ? join(std::vector<std::string>(choices.begin(), choices.end()), ", ")
+                                  : fmt::format("{} to {}", least, most);
+    return notation.example.empty() ? plain : fmt::format("{}, or {}", plain, notation.example);
 }
 
 } // namespace fg

@@ -3,16 +3,27 @@
 #include "core/measure/error.h"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace fg {
 
-enum class SettingType : std::uint8_t { Count, Size, Time, Choice };
+enum class SettingType : std::uint8_t { Count, Size, Time, Choice, Decimal };
+
+/// A second way to give a setting, which says more than one number can: a mix of sizes, a list of CPUs.
+struct Notation {
+    /// For the reference page and for errors: "a mix like `4KiB:70, 64KiB:30`".
+    std::string_view example;
+    /// None when the text is not meant as this notation. Throws BadInput when it is, but is wrong. The result is part
+    /// of the fingerprint, so it must never change.
+    std::optional<std::string> (*canonical)(std::string_view text) = nullptr;
+};
 
 /// One thing that a workload can be asked. Parsing, checking, the wire form, the fingerprint and the reference page
-/// all derive from this description. A value is a number: a count, bytes, nanoseconds or the index of a choice.
+/// all derive from this description. A value is a number: a count, bytes, nanoseconds, thousandths or the index of a
+/// choice.
 struct Setting {
     std::string_view name;
     SettingType type;
@@ -25,8 +36,10 @@ struct Setting {
     /// The fingerprint leaves the setting out while it has its default. Any setting that is added to an existing
     /// kind must set this, with a default that keeps the earlier behaviour, or earlier runs stop matching.
     bool silentAtDefault = false;
+    Notation notation;
 
-    /// Throws SettingError.
+    // Both throw SettingError.
+    [[nodiscard]] std::optional<std::string> inNotation(std::string_view text) const;
     [[nodiscard]] std::int64_t parse(std::string_view text) const;
     [[nodiscard]] std::string spell(std::int64_t value) const;
     [[nodiscard]] std::int64_t defaultValue() const;

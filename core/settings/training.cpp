@@ -41,6 +41,13 @@ void check(const WorkloadSettings& settings)
     }
 }
 
+SettingTexts flatOut(const WorkloadSettings& settings)
+{
+    const Bytes read = std::min(settings.size("read_size"), sampleStride(settings));
+    const std::uint64_t readers = std::min<std::uint64_t>(settings.count("gpus") * settings.count("readers"), 4096);
+    return {{"block_size", spell(read)}, {"queue_depth", std::to_string(readers)}};
+}
+
 } // namespace
 
 Bytes sampleStride(const WorkloadSettings& training)
@@ -68,6 +75,7 @@ WorkloadKind trainingKind()
         .check = check,
         .dataset = dataset,
         .governingMetric = [](const WorkloadSettings&) { return std::string("gpu.stall"); },
+        .flatOut = flatOut,
         .traits = "steps meet on each node",
     };
 }

@@ -35,15 +35,17 @@ WorkloadSettings::WorkloadSettings(std::string_view kind, const SettingTexts& gi
     for (const Setting& setting : kind_->settings) {
         values_.push_back(setting.defaultValue());
     }
+    notations_.resize(values_.size());
     for (const auto& [key, text] : given) {
         const std::size_t index = indexOf(key);
-        values_[index] = kind_->settings[index].parse(text);
+        if (std::optional<std::string> canonical = kind_->settings[index].inNotation(text)) {
+            notations_[index] = std::move(*canonical);
+        } else {
+            values_[index] = kind_->settings[index].parse(text);
+        }
     }
     kind_->check(*this);
-    if (choice("engine") == "aio" && choice("cache") != "direct") {
-        throw SettingError("engine", "engine: aio keeps requests in flight only with O_DIRECT. Set cache = \"direct\", "
-                                     "or leave engine out.");
-    }
+    checkCommonSettings(*this);
 }
 
 std::size_t WorkloadSettings::indexOf(std::string_view key) const
@@ -61,7 +63,23 @@ std::size_t WorkloadSettings::indexOf(std::string_view key) const
 
 std::uint64_t WorkloadSettings::count(std::string_view key) const
 {
-    return static_cast<std::uint64_t>(values_[indexOf(key)]);
+    const std::size_t index = indexOf(key);
+    if (!notations_[index].empty()) {
+        throw std::logic_error("a setting that was given in its notation is read as a number");
+    }
+    return static_cast<std::uint64_t>(values_[index]);
+}
+
+bool WorkloadSettings::isOn(std::string_view key) const
+{
+    return isSet(key) && choice(key) == "true";
+}
+
+bool WorkloadSettings::isSet(std::string_view key) const
+{
+    const auto setting = std::ranges::find(kind_->settings, key, &Setting::name);
+    return setting != kind_->settings.end() &&
+           (!notation(key).empty() || values_[indexOf(key)] != setting->defaultValue());
 }
 
 std::string_view WorkloadSettings::choice(std::string_view key) const
@@ -79,7 +97,9 @@ SettingTexts WorkloadSettings::texts() const
     SettingTexts texts;
     for (std::size_t index = 0; index < values_.size(); ++index) {
         const Setting& setting = kind_->settings[index];
-        if (!setting.byDefault.empty() || values_[index] != 0) {
+        if (!notations_[index].empty()) {
+            texts.emplace(setting.name, notations_[index]);
+        } else if (!setting.byDefault.empty() || values_[index] != 0) {
             texts.emplace(setting.name, setting.spell(values_[index]));
         }
     }
@@ -93,7 +113,9 @@ std::string WorkloadSettings::fingerprint() const
     for (std::size_t index = 0; index < values_.size(); ++index) {
         const Setting& setting = kind_->settings[index];
         const std::int64_t value = values_[index];
-        if (!setting.silentAtDefault || value != setting.defaultValue()) {
+        if (!notations_[index].empty()) {
+            lines.push_back(fmt::format("{}={}\n", setting.name, notations_[index]));
+        } else if (!setting.silentAtDefault || value != setting.defaultValue()) {
             lines.push_back(
                 fmt::format("{}={}\n", setting.name,
                             setting.type == SettingType::Choice ? setting.spell(value) : std::to_string(value)));

@@ -12,10 +12,21 @@ namespace fg {
 /// Settings as text, by key: the form in plans, on the wire and in the store.
 using SettingTexts = std::map<std::string, std::string, std::less<>>;
 
+/// How far storage can shrink the data, as ratios in thousandths.
+struct Reducibility {
+    static constexpr std::uint64_t none = 1000;
+
+    std::uint64_t compression = none;
+    std::uint64_t deduplication = none;
+
+    auto operator<=>(const Reducibility&) const = default;
+};
+
 /// The files that a workload needs on each node. Workloads with the same shape share one dataset.
 struct DatasetShape {
     std::uint64_t files = 0;
     Bytes fileSize;
+    Reducibility reducibility;
 
     [[nodiscard]] Bytes size() const { return Bytes{files * fileSize.count}; }
     auto operator<=>(const DatasetShape&) const = default;
@@ -32,6 +43,8 @@ struct WorkloadKind {
     DatasetShape (*dataset)(const WorkloadSettings&);
     /// The metric that a headline rests on, such as "read.p99".
     std::string (*governingMetric)(const WorkloadSettings&);
+    /// The settings of a `block` workload that asks the same of the client, as fast as it can.
+    SettingTexts (*flatOut)(const WorkloadSettings&);
     /// Behaviour that no setting chooses but that runs must share to match.
     std::string_view traits;
 };
@@ -50,7 +63,14 @@ public:
     [[nodiscard]] std::uint64_t count(std::string_view key) const;
     [[nodiscard]] Bytes size(std::string_view key) const { return Bytes{count(key)}; }
     [[nodiscard]] Duration time(std::string_view key) const { return Duration(count(key)); }
+    [[nodiscard]] double decimal(std::string_view key) const { return static_cast<double>(count(key)) / 1000; }
     [[nodiscard]] std::string_view choice(std::string_view key) const;
+    /// False also when the kind has no such setting.
+    [[nodiscard]] bool isOn(std::string_view key) const;
+    /// Whether the kind has the setting, and it differs from its default.
+    [[nodiscard]] bool isSet(std::string_view key) const;
+    /// Empty unless the setting was given in its Notation, and then it has no number.
+    [[nodiscard]] const std::string& notation(std::string_view key) const { return notations_[indexOf(key)]; }
 
     /// Empty for the null engine, which touches no storage.
     [[nodiscard]] DatasetShape dataset() const;
@@ -64,6 +84,7 @@ private:
 
     const WorkloadKind* kind_;
     std::vector<std::int64_t> values_;
+    std::vector<std::string> notations_;
 };
 
 } // namespace fg

@@ -12,13 +12,14 @@ namespace {
 // The first byte of a blob says how the rest is held.
 constexpr char plain = 0;
 constexpr char compressed = 1;
-constexpr std::size_t largestUnpacked = 128 * kib;
+constexpr std::size_t largestUnpacked = 192 * kib;
 
 std::string packHistograms(const Tally& tally)
 {
     Packer out;
     tally.latency.pack(out);
     tally.service.pack(out);
+    tally.lateness.pack(out);
     const std::string& bytes = out.bytes();
     thread_local const std::unique_ptr<ZSTD_CCtx, std::size_t (*)(ZSTD_CCtx*)> context(ZSTD_createCCtx(),
                                                                                        ZSTD_freeCCtx);
@@ -67,6 +68,7 @@ Tally tallyAt(const Query& row)
     Unpacker in(bytes);
     tally.latency = Histogram::unpack(in);
     tally.service = Histogram::unpack(in);
+    tally.lateness = Histogram::unpack(in);
     in.expectEnd();
     if (tally.latency.count() != tally.count + tally.unfinished) {
         throw Error("a histogram contradicts its count");

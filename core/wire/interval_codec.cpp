@@ -40,7 +40,9 @@ Tally readTally(Unpacker& in)
     }
     tally.latency = Histogram::unpack(in);
     tally.service = Histogram::unpack(in);
-    if (tally.latency.count() != tally.count + tally.unfinished || tally.service.count() > tally.count) {
+    tally.lateness = Histogram::unpack(in);
+    if (tally.latency.count() != tally.count + tally.unfinished || tally.service.count() > tally.count ||
+        tally.lateness.count() > tally.count) {
         throw Error("a histogram contradicts its count");
     }
     return tally;
@@ -71,6 +73,7 @@ std::string packInterval(const Interval& interval)
         }
         tally.latency.pack(out);
         tally.service.pack(out);
+        tally.lateness.pack(out);
     }
     out.number(interval.counters.size());
     for (const auto& [name, amount] : interval.counters) {

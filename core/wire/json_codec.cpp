@@ -24,13 +24,13 @@ struct nlohmann::adl_serializer<fg::Duration> {
 
 namespace fg::wire {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, path, node)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, path, node, disposable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, kind, settings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ping, sent)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Check, id, target, workloads)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Prepare, id, target, workload, seed, interval)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Prepare, id, target, workload, seed, interval, allowance)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Start, id, zero)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stop, at)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stop, at, orderly)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Clean, id, target)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hello, protocol, facts)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pong, sent, agentClock)

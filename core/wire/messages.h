@@ -22,6 +22,8 @@ struct Target {
     std::string path;
     /// The node's name in the plan. Nodes that share a path keep their datasets apart by it.
     std::string node;
+    /// The serial numbers of block devices that may be written to.
+    std::vector<std::string> disposable;
 };
 
 struct Workload {
@@ -49,8 +51,11 @@ struct Prepare {
     Workload workload;
     std::uint64_t seed = 0;
     Duration interval{};
+    /// Added to the workload's duration, for a run whose real end the workbench will give with Stop.
+    Duration allowance{};
 };
-/// Start the prepared run. Answered by intervals, then Finished.
+/// Start the prepared run. Answered by intervals, then Finished. With fsync_at_end, whole ticks go on past the
+/// duration, and the last interval ends when this node's flush does.
 struct Start {
     std::uint64_t id = 0;
     /// The end of warm-up, on the agent's monotonic clock.
@@ -59,6 +64,9 @@ struct Start {
 /// End the run at `at`, or as soon after as can be, or abandon the task.
 struct Stop {
     RunTime at{};
+    /// End as if `at` were the duration, with the final flush and the reading back of writes. A Stop without it may
+    /// still follow.
+    bool orderly = false;
 };
 /// Remove this node's datasets. Answered by Cleaned.
 struct Clean {

@@ -23,11 +23,24 @@ std::string fingerprintOf(std::string_view kind, const SettingTexts& given)
     return WorkloadSettings(kind, given).fingerprint();
 }
 
+/// What a setting needs beside it to have an effect.
+SettingTexts companionsOf(std::string_view key)
+{
+    const std::map<std::string_view, SettingTexts> companions{{"zipf_skew", {{"pattern", "zipf"}}},
+                                                              {"hot_data_percent", {{"pattern", "hotspot"}}},
+                                                              {"hot_request_percent", {{"pattern", "hotspot"}}},
+                                                              {"arrivals", {{"rate", "5"}}},
+                                                              {"fsync_every", {{"read_percent", "0"}}},
+                                                              {"fsync_at_end", {{"read_percent", "0"}}},
+                                                              {"steady_round", {{"until_steady", "true"}}}};
+    return companions.contains(key) ? companions.at(key) : SettingTexts{};
+}
+
 /// A value next to the default that contradicts no other default.
 std::string anotherValue(const Setting& setting)
 {
     const std::int64_t value = setting.defaultValue();
-    if (setting.type == SettingType::Choice || value < 2) {
+    if (setting.type == SettingType::Choice || setting.type == SettingType::Decimal || value < 2) {
         return setting.spell(value + 1);
     }
     return setting.spell(value / 2);
@@ -115,7 +128,10 @@ private slots:
         for (const WorkloadKind& kind : workloadKinds()) {
             QVERIFY(seen.insert(fingerprintOf(kind.name, {})).second);
             for (const Setting& setting : kind.settings) {
-                const WorkloadSettings changed(kind.name, {{std::string(setting.name), anotherValue(setting)}});
+                SettingTexts given = companionsOf(setting.name);
+                seen.insert(fingerprintOf(kind.name, given));
+                given[std::string(setting.name)] = anotherValue(setting);
+                const WorkloadSettings changed(kind.name, given);
                 QVERIFY2(seen.insert(changed.fingerprint()).second, std::string(setting.name).c_str());
                 QCOMPARE(fingerprintOf(kind.name, changed.texts()), changed.fingerprint());
             }

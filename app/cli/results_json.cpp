@@ -1,39 +1,8 @@
 #include "app/cli/json.h"
-
-#include "core/plan/schedule.h"
-
-#include <nlohmann/json.hpp>
+#include "app/cli/json_parts.h"
 
 namespace fg {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-template <class Value>
-Json orNull(const std::optional<Value>& value)
-{
-    return value ? Json(*value) : Json();
-}
-
-Json textOrNull(const std::string& text)
-{
-    return text.empty() ? Json() : Json(text);
-}
-
-template <class Items, class Convert>
-Json listOf(const Items& items, Convert convert)
-{
-    Json list = Json::array();
-    for (const auto& item : items) {
-        list.push_back(convert(item));
-    }
-    return list;
-}
-
-std::string print(const Json& json)
-{
-    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-}
 
 Json latencyJson(const Histogram& histogram)
 {
@@ -137,91 +106,11 @@ Json runJson(const Result& result)
             {"nodes", nodesJson(result)}};
 }
 
-void addEstimate(Json& row, const std::optional<Estimate>& estimate, const char* value, const char* low,
-                 const char* high)
-{
-    row[value] = estimate ? Json(estimate->value) : Json();
-    row[low] = estimate && estimate->bounds ? Json(estimate->bounds->low) : Json();
-    row[high] = estimate && estimate->bounds ? Json(estimate->bounds->high) : Json();
-}
-
-Json rowJson(const ComparisonRow& row)
-{
-    Json json{{"workload", row.workload},
-              {"scale", row.scale},
-              {"metric", row.metric},
-              {"baseline", row.baseline},
-              {"candidate", row.candidate}};
-    addEstimate(json, row.contrast.ratio, "ratio", "low", "high");
-    json["verdict"] = nameOf(row.contrast.verdict);
-    addEstimate(json, row.contrast.difference, "difference", "difference_low", "difference_high");
-    json.update({{"baseline_value", orNull(row.baselineValue)},
-                 {"value", orNull(row.value)},
-                 {"few_samples", row.fewSamples},
-                 {"simulated", row.simulated},
-                 {"fingerprint", row.fingerprint}});
-    return json;
-}
-
 } // namespace
-
-std::string planJson(const Plan& plan)
-{
-    const std::vector<PlannedRun> runs = schedule(plan);
-    const auto nodeJson = [](const Node& node) {
-        return Json{{"host", node.host}, {"rack", textOrNull(node.rack)}, {"role", nameOf(node.role)}};
-    };
-    const auto workloadJson = [](const NamedWorkload& workload) {
-        return Json{
-            {"name", workload.name}, {"kind", workload.settings.kind().name}, {"settings", workload.settings.texts()}};
-    };
-    const auto plannedJson = [&](const PlannedRun& run) {
-        return Json{{"candidate", plan.candidates[run.candidate].name},
-                    {"workload", plan.workloads[run.workload].name},
-                    {"scale", nameOf(run.scale)},
-                    {"repeat", run.repeat},
-                    {"node_count", plan.nodesAt(run.scale).size()},
-                    {"fingerprint", plan.workloads[run.workload].settings.fingerprint()},
-                    {"seconds", toSeconds(timeNeeded(plan, {&run, 1}))}};
-    };
-    const SpaceNeeded space = spaceNeeded(plan);
-    return print(
-        {{"title", plan.title},
-         {"nodes", listOf(plan.nodes, nodeJson)},
-         {"candidates", listOf(plan.candidates,
-                               [](const Candidate& each) { return Json{{"name", each.name}, {"path", each.path}}; })},
-         {"workloads", listOf(plan.workloads, workloadJson)},
-         {"runs", listOf(runs, plannedJson)},
-         {"seconds", toSeconds(timeNeeded(plan, runs))},
-         {"bytes_per_node", space.perNode.count},
-         {"bytes_per_candidate", space.total.count}});
-}
 
 std::string resultsJson(std::span<const Result> results)
 {
     return print({{"runs", listOf(results, runJson)}});
-}
-
-std::string comparisonJson(const Comparison& comparison)
-{
-    const auto unmatchedJson = [](const Unmatched& each) {
-        return Json{{"workload", each.workload},
-                    {"scale", each.scale},
-                    {"candidates", each.candidates},
-                    {"differences", each.differences}};
-    };
-    const auto doubtJson = [](const Comparison::Doubt& each) {
-        return Json{{"workload", each.workload},
-                    {"scale", each.scale},
-                    {"candidate", each.candidate},
-                    {"code", each.caveat.code},
-                    {"message", each.caveat.message}};
-    };
-    return print({{"comparisons", listOf(comparison.rows, rowJson)},
-                  {"caveats", listOf(comparison.caveats, doubtJson)},
-                  {"unmatched", listOf(comparison.unmatched, unmatchedJson)},
-                  {"scenarios", Json::array()},
-                  {"requirements", Json::array()}});
 }
 
 } // namespace fg

@@ -1,0 +1,39 @@
+#include "app/cli/json.h"
+#include "app/cli/json_parts.h"
+#include "core/plan/schedule.h"
+
+namespace fg {
+
+std::string planJson(const Plan& plan)
+{
+    const std::vector<PlannedRun> runs = schedule(plan);
+    const auto nodeJson = [](const Node& node) {
+        return Json{{"host", node.host}, {"rack", textOrNull(node.rack)}, {"role", nameOf(node.role)}};
+    };
+    const auto workloadJson = [](const NamedWorkload& workload) {
+        return Json{
+            {"name", workload.name}, {"kind", workload.settings.kind().name}, {"settings", workload.settings.texts()}};
+    };
+    const auto plannedJson = [&](const PlannedRun& run) {
+        return Json{{"candidate", plan.candidates[run.candidate].name},
+                    {"workload", plan.workloads[run.workload].name},
+                    {"scale", nameOf(run.scale)},
+                    {"repeat", run.repeat},
+                    {"node_count", plan.nodesAt(run.scale).size()},
+                    {"fingerprint", plan.workloads[run.workload].settings.fingerprint()},
+                    {"seconds", toSeconds(timeNeeded(plan, {&run, 1}))}};
+    };
+    const SpaceNeeded space = spaceNeeded(plan);
+    return print(
+        {{"title", plan.title},
+         {"nodes", listOf(plan.nodes, nodeJson)},
+         {"candidates", listOf(plan.candidates,
+                               [](const Candidate& each) { return Json{{"name", each.name}, {"path", each.path}}; })},
+         {"workloads", listOf(plan.workloads, workloadJson)},
+         {"runs", listOf(runs, plannedJson)},
+         {"seconds", toSeconds(timeNeeded(plan, runs))},
+         {"bytes_per_node", space.perNode.count},
+         {"bytes_per_candidate", space.total.count}});
+}
+
+} // namespace fg
