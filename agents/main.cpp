@@ -2,6 +2,7 @@
 #include "core/wire/messages.h"
 
 #include <fmt/core.h>
+#include <sys/resource.h>
 
 #include <csignal>
 #include <string_view>
@@ -23,6 +24,12 @@ int main(int argc, char** argv)
         // Both then come back as errors from the call that caused them.
         std::ignore = std::signal(SIGPIPE, SIG_IGN);
         std::ignore = std::signal(SIGXFSZ, SIG_IGN);
+        for (const auto resource : {RLIMIT_NOFILE, RLIMIT_MEMLOCK}) {
+            if (rlimit limit{}; getrlimit(resource, &limit) == 0) {
+                limit.rlim_cur = limit.rlim_max;
+                setrlimit(resource, &limit);
+            }
+        }
         fg::relay(arguments[1]);
         return 0;
     } catch (const std::exception& error) {

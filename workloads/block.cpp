@@ -1,107 +1,135 @@
-#include "core/measure/random.h"
-#include "core/settings/workload_settings.h"
+#include "core/settings/notations.h"
+#include "workloads/arrivals.h"
 #include "workloads/kinds.h"
+#include "workloads/offsets.h"
+#include "workloads/syncs.h"
 
-#include <numeric>
+#include <bit>
 
 namespace fg {
 namespace {
 
-class Block final : public Workload {
+Needs needsOf(const WorkloadSettings& settings)
+{
+    Needs needs{.slotCount = static_cast<std::uint32_t>(settings.count("queue_depth")),
+                .paced = settings.isSet("rate"),
+                .filesAreOpen = true,
+                .outlastsDuration = settings.isOn("fsync_at_end"),
+                .readAheadHelps = settings.choice("pattern") == "sequential"};
+    for (const SizeShare& share : blockSizes(settings)) {
+        needs.bufferSize = share.size;
+        needs.alignment = Bytes{std::uint64_t{1} << std::countr_zero(needs.alignment.count | share.size.count)};
+    }
+    if (settings.count("read_percent") > 0) {
+        needs.kinds.push_back(OpKind::Read);
+    }
+    if (settings.count("read_percent") < 100) {
+        needs.kinds.push_back(OpKind::Write);
+    }
+    if (settings.isSet("fsync_every") || needs.outlastsDuration) {
+        needs.kinds.push_back(OpKind::Fsync);
+    }
+    return needs;
+}
+
+// Aligned, so that no two workers write to one cache line.
+class alignas(64) Block final : public Workload {
 public:
     Block(const WorkloadSettings& settings, std::uint64_t seed, std::uint64_t worker)
-        : random_(deriveSeed(seed, worker)),
-          blockSize_(static_cast<std::uint32_t>(settings.count("block_size"))),
-          depth_(static_cast<std::uint32_t>(settings.count("queue_depth"))),
+        : needs_(needsOf(settings)),
+          random_(deriveSeed(seed + 1, worker)),
           readPercent_(static_cast<std::uint8_t>(settings.count("read_percent"))),
-          sequential_(settings.choice("pattern") == "sequential"),
-          blocks_(settings.kind().dataset(settings).fileSize.count / blockSize_),
-          freeSlots_(depth_)
+          offsets_(settings, seed, worker)
     {
-        const std::uint64_t workers = settings.count("workers");
-        if (sequential_) {
-            firstBlock_ = blocks_ * worker / workers;
-            blocks_ = (blocks_ * (worker + 1) / workers) - firstBlock_;
-            // Or every repeat would read the same beginning, which an appliance could keep in its cache.
-            startAt_ = random_.below(blocks_);
+        for (const SizeShare& share : blockSizes(settings)) {
+            lengths_.insert(lengths_.end(), share.percent, static_cast<std::uint32_t>(share.size.count));
         }
-        if (const std::uint64_t rate = settings.count("rate"); rate != 0) {
-            // A node's workers take turns, and each node has a phase of its own, so that requests don't come in
-            // volleys.
-            const double gap = 1e9 / static_cast<double>(rate);
-            const double phase = static_cast<double>(Random(seed).below(1024)) / 1024;
-            period_ = gap * static_cast<double>(workers);
-            firstDue_ = Duration(static_cast<std::int64_t>(gap * (static_cast<double>(worker) + phase))) -
-                        settings.time("warmup");
+        mixed_ = lengths_.front() != lengths_.back();
+        if (needs_.paced) {
+            arrivals_.emplace(settings, seed, worker);
         }
-        std::iota(freeSlots_.rbegin(), freeSlots_.rend(), 0);
+        if (needs_.uses(OpKind::Fsync)) {
+            syncs_.emplace(settings.kind().dataset(settings).files, needs_.slotCount, settings.count("fsync_every"));
+        }
     }
 
-    [[nodiscard]] Needs needs() const override
-    {
-        Needs needs{.slotCount = depth_,
-                    .bufferSize = Bytes{blockSize_},
-                    .paced = paced(),
-                    .fileIsOpen = true,
-                    .readAheadHelps = sequential_};
-        if (readPercent_ > 0) {
-            needs.kinds.push_back(OpKind::Read);
-        }
-        if (readPercent_ < 100) {
-            needs.kinds.push_back(OpKind::Write);
-        }
-        return needs;
-    }
+    [[nodiscard]] Needs needs() const override { return needs_; }
 
     void advance(RunTime now, std::span<const Completion> completed, Actions& actions) override
     {
+        if (freeSlots_.capacity() == 0) {
+            // Not in the constructor: memory from the worker's own thread lies apart from the other workers'.
+            for (std::uint32_t slot = needs_.slotCount; slot > 0; --slot) {
+                freeSlots_.push_back(slot - 1);
+            }
+        }
         for (const Completion& completion : completed) {
-            freeSlots_.push_back(completion.slot);
+            if (const std::optional<Operation> sync = syncs_ ? syncs_->after(completion) : std::nullopt) {
+                actions.operations.push_back(*sync);
+            } else {
+                freeSlots_.push_back(completion.slot);
+            }
         }
-        while (!freeSlots_.empty() && (!paced() || nextDue() <= now)) {
-            actions.operations.push_back(next(freeSlots_.back()));
-            freeSlots_.pop_back();
+        if (end_ != never) {
+            flush(actions);
+            return;
         }
-        if (paced()) {
-            actions.backlog = {nextDue(), period_, readPercent_};
-            actions.wakeAt = freeSlots_.empty() ? never : nextDue();
+        for (; !freeSlots_.empty() && (!arrivals_ || arrivals_->next() <= now); freeSlots_.pop_back()) {
+            describeNext(freeSlots_.back(), actions.operations.emplace_back());
+        }
+        if (arrivals_) {
+            actions.backlog = {arrivals_->next(), arrivals_->periodNanoseconds(), readPercent_, freeSlots_.empty()};
+            actions.wakeAt = freeSlots_.empty() ? never : arrivals_->next();
         }
     }
+
+    void finish(RunTime end) override { end_ = end; }
 
 private:
-    [[nodiscard]] bool paced() const { return period_ > 0; }
-
-    [[nodiscard]] RunTime nextDue() const
-    {
-        return firstDue_ + Duration(static_cast<std::int64_t>(static_cast<double>(issued_) * period_));
-    }
-
-    Operation next(std::uint32_t slot)
+    void describeNext(std::uint32_t slot, Operation& operation)
     {
         const bool reads = readPercent_ == 100 || random_.below(100) < readPercent_;
-        const std::uint64_t block =
-            sequential_ ? firstBlock_ + ((startAt_ + issued_) % blocks_) : random_.below(blocks_);
-        const RunTime due = paced() ? nextDue() : never;
-        ++issued_;
-        return {.kind = reads ? OpKind::Read : OpKind::Write,
-                .slot = slot,
-                .length = blockSize_,
-                .offset = block * blockSize_,
-                .due = due};
+        operation.kind = reads ? OpKind::Read : OpKind::Write;
+        operation.slot = slot;
+        operation.length = lengths_[mixed_ ? random_.below(100) : 0];
+        offsets_.place(operation);
+        if (arrivals_) {
+            operation.due = arrivals_->next();
+            arrivals_->advance();
+        }
+        if (syncs_) {
+            syncs_->sent(operation);
+        }
     }
 
+    void flush(Actions& actions)
+    {
+        actions.wakeAt = never;
+        actions.backlog.until = end_;
+        drained_ = drained_ || freeSlots_.size() == needs_.slotCount;
+        while (drained_ && !freeSlots_.empty()) {
+            const std::optional<std::uint64_t> file = syncs_->nextAtEnd();
+            if (!file) {
+                break;
+            }
+            actions.operations.push_back({.kind = OpKind::Fsync, .slot = freeSlots_.back(), .file = *file});
+            freeSlots_.pop_back();
+        }
+        actions.done = freeSlots_.size() == needs_.slotCount;
+    }
+
+    Needs needs_;
     Random random_;
-    std::uint32_t blockSize_;
-    std::uint32_t depth_;
     std::uint8_t readPercent_;
-    bool sequential_;
-    std::uint64_t firstBlock_ = 0;
-    std::uint64_t startAt_ = 0;
-    std::uint64_t blocks_;
-    double period_ = 0;
-    RunTime firstDue_{};
-    std::uint64_t issued_ = 0;
+    /// A hundred of them, each size as often as its percentage.
+    std::vector<std::uint32_t> lengths_;
+    bool mixed_ = false;
+    Offsets offsets_;
+    std::optional<Arrivals> arrivals_;
+    std::optional<Syncs> syncs_;
     std::vector<std::uint32_t> freeSlots_;
+    RunTime end_ = never;
+    bool drained_ = false;
 };
 
 } // namespace

@@ -38,7 +38,7 @@ public:
         steps_.advanceTo(now);
         steps_.catchUp(actions);
         for (const Completion& completion : completed) {
-            finish(readers_[completion.slot], completion.succeeded);
+            complete(readers_[completion.slot], completion.succeeded);
         }
         steps_.catchUp(actions);
         for (const Completion& completion : completed) {
@@ -102,7 +102,7 @@ private:
     }
 
     /// A failed open or read is tried again, so that the GPUs never compute on data that did not come.
-    void finish(Reader& reader, bool succeeded)
+    void complete(Reader& reader, bool succeeded)
     {
         reader.busy = false;
         --busyReaders_;

@@ -18,15 +18,15 @@ namespace fg {
 class WorkloadSettings;
 
 /// Step is no operation: a workload times it and reports it. The names are those of the stored series.
-enum class OpKind : std::uint8_t { Read, Write, Open, Close, Step };
-inline constexpr std::array<std::string_view, 5> opNames{"read", "write", "open", "close", "step"};
+enum class OpKind : std::uint8_t { Read, Write, Open, Close, Fsync, Step };
+inline constexpr std::array<std::string_view, 6> opNames{"read", "write", "open", "close", "fsync", "step"};
 
 constexpr std::string_view nameOf(OpKind kind)
 {
     return opNames[static_cast<std::size_t>(kind)];
 }
 
-/// A slot has a buffer, one open file of the dataset, and at most one operation in flight.
+/// A slot has a buffer, at most one file that it opened, and at most one operation in flight.
 struct Operation {
     OpKind kind = OpKind::Read;
     std::uint32_t slot = 0;
@@ -47,11 +47,15 @@ struct Timing {
     Duration took{};
 };
 
-/// The paced operations that have not been sent: the first is due at `nextDue`, and another every `periodNanoseconds`.
+/// The paced operations that have not been sent: the first is due at `nextDue`, and on average another every
+/// `periodNanoseconds`, up to `until`.
 struct Backlog {
     RunTime nextDue = never;
     double periodNanoseconds = 1;
     std::uint8_t readPercent = 100;
+    /// Whether every slot is taken, so that it is the storage that holds them up.
+    bool waitsForSlot = false;
+    RunTime until = never;
 };
 
 /// What a workload wants after a turn. The caller empties the two lists; the rest stands until it is changed.
@@ -62,6 +66,8 @@ struct Actions {
     RunTime wakeAt = never;
     Backlog backlog;
     std::optional<GpuClock> gpus;
+    /// Nothing is in flight, and nothing more will come.
+    bool done = false;
 };
 
 /// What must be set up before a workload's first turn.
@@ -72,8 +78,10 @@ struct Needs {
     Bytes alignment{4 * kib};
     std::vector<OpKind> kinds;
     bool paced = false;
-    /// Whether every slot starts with the dataset's first file open.
-    bool fileIsOpen = false;
+    /// Whether all the dataset's files are open from the start, for every slot.
+    bool filesAreOpen = false;
+    /// Whether it has work to do after the duration, so that the run lasts until it is done.
+    bool outlastsDuration = false;
     bool readAheadHelps = true;
     /// Each slot stands for a process of its own, so copying data for one must not hold up the others.
     bool slotsAreProcesses = false;
@@ -89,6 +97,8 @@ public:
     [[nodiscard]] virtual Needs needs() const = 0;
     /// The first turn comes at the start of warm-up, or a little late, with no completions.
     virtual void advance(RunTime now, std::span<const Completion> completed, Actions& actions) = 0;
+    /// The duration ended at `end`. Called once, and only if the workload outlasts it.
+    virtual void finish(RunTime /*end*/) {}
 };
 
 using Workloads = std::vector<std::unique_ptr<Workload>>;

@@ -25,24 +25,33 @@ public:
     }
     ~AioEngine() override { syscall(SYS_io_destroy, context_); }
 
-    void exchange(std::span<const IoRequest> requests, Duration until, std::vector<IoResult>& results) override
+    void submit(std::span<const IoRequest> requests, std::vector<IoResult>& results) override
     {
         batch_.clear();
         for (const IoRequest& request : requests) {
-            if (request.kind == OpKind::Read || request.kind == OpKind::Write) {
-                batch_.push_back(&prepare(request));
-            } else {
+            if (request.kind == OpKind::Open || request.kind == OpKind::Close) {
                 results.push_back(performNow(request, openFlags_));
+            } else {
+                batch_.push_back(&prepare(request));
             }
         }
-        submit(results);
-        timespec timeout = until == never ? timespec{} : timeLeft(until);
-        const long count = syscall(SYS_io_getevents, context_, results.empty() ? 1L : 0L, events_.size(),
-                                   events_.data(), until == never ? nullptr : &timeout);
-        for (long at = 0; at < count; ++at) {
-            results.push_back(
-                {static_cast<std::uint32_t>(events_[at].data), static_cast<std::int32_t>(events_[at].res)});
+        for (std::size_t sent = 0; sent < batch_.size();) {
+            const long count = syscall(SYS_io_submit, context_, batch_.size() - sent, &batch_[sent]);
+            if (count > 0) {
+                sent += static_cast<std::size_t>(count);
+            } else {
+                const int code = count < 0 ? errno : EAGAIN;
+                results.push_back(refused(*batch_[sent++], code));
+            }
         }
+        timespec noWait{};
+        reap(&noWait, results);
+    }
+
+    void wait(Duration until, std::vector<IoResult>& results) override
+    {
+        timespec left = until == never ? timespec{} : timeLeft(until);
+        reap(until == never ? nullptr : &left, results);
     }
 
     [[nodiscard]] std::string detail() const override { return "io_submit in batches"; }
@@ -50,25 +59,34 @@ public:
 private:
     iocb& prepare(const IoRequest& request)
     {
+        const bool syncs = request.kind == OpKind::Fsync;
+        const auto transfer = request.kind == OpKind::Read ? IOCB_CMD_PREAD : IOCB_CMD_PWRITE;
         iocb& block = blocks_[request.slot];
         block.aio_data = request.slot;
-        block.aio_lio_opcode = request.kind == OpKind::Read ? IOCB_CMD_PREAD : IOCB_CMD_PWRITE;
+        block.aio_lio_opcode = syncs ? IOCB_CMD_FSYNC : transfer;
         block.aio_fildes = static_cast<std::uint32_t>(request.fd);
-        block.aio_buf = reinterpret_cast<std::uintptr_t>(request.data);
+        block.aio_buf = syncs ? 0 : reinterpret_cast<std::uintptr_t>(request.data);
         block.aio_nbytes = request.length;
-        block.aio_offset = static_cast<std::int64_t>(request.offset);
+        block.aio_offset = syncs ? 0 : static_cast<std::int64_t>(request.offset);
         return block;
     }
 
-    void submit(std::vector<IoResult>& results)
+    [[nodiscard]] IoResult refused(const iocb& block, int code) const
     {
-        for (std::size_t sent = 0; sent < batch_.size();) {
-            const long count = syscall(SYS_io_submit, context_, batch_.size() - sent, &batch_[sent]);
-            if (count > 0) {
-                sent += static_cast<std::size_t>(count);
-            } else {
-                results.push_back({static_cast<std::uint32_t>(batch_[sent++]->aio_data), count < 0 ? -errno : -EAGAIN});
-            }
+        const auto slot = static_cast<std::uint32_t>(block.aio_data);
+        // Linux has had the asynchronous fsync only since 4.18.
+        if (block.aio_lio_opcode == IOCB_CMD_FSYNC && code == EINVAL) {
+            return performNow({OpKind::Fsync, slot, static_cast<int>(block.aio_fildes)}, openFlags_);
+        }
+        return {slot, -code};
+    }
+
+    void reap(timespec* timeout, std::vector<IoResult>& results)
+    {
+        const long count = syscall(SYS_io_getevents, context_, 1L, events_.size(), events_.data(), timeout);
+        for (long at = 0; at < count; ++at) {
+            results.push_back(
+                {static_cast<std::uint32_t>(events_[at].data), static_cast<std::int32_t>(events_[at].res)});
         }
     }
 

@@ -34,6 +34,8 @@ ssize_t call(const IoRequest& request, int openFlags)
         return pwrite(request.fd, request.data, request.length, offset);
     case OpKind::Open:
         return openat(request.fd, request.data, openFlags);
+    case OpKind::Fsync:
+        return fsync(request.fd);
     default:
         return close(request.fd);
     }

@@ -13,6 +13,8 @@ struct IoRequest {
     OpKind kind = OpKind::Read;
     std::uint32_t slot = 0;
     int fd = -1;
+    /// The place of `fd` among the setup's files, if it has any.
+    std::uint32_t file = 0;
     std::uint32_t length = 0;
     std::uint64_t offset = 0;
     /// The buffer, or for an open the path.
@@ -32,11 +34,13 @@ struct EngineSetup {
     std::uint32_t slotCount = 1;
     /// Every read and write lies within this.
     std::span<char> buffers;
-    /// The file that every read and write goes to, if there is just one.
-    int onlyFile = -1;
+    /// The files that all requests go to, if they are known from the start.
+    std::span<const int> files;
     int openFlags = 0;
     /// A request may block or copy for long on being submitted, so it should not be tried on the worker's thread.
     bool submitCanBlock = false;
+    /// Completions are found by asking the device, which raises no interrupt.
+    bool pollsDevice = false;
 };
 
 /// Carries operations out. It is made, used and destroyed on one thread, and destroyed with nothing in flight.
@@ -44,9 +48,12 @@ class Engine : Immovable {
 public:
     virtual ~Engine() = default;
 
-    /// Sends the requests, then waits until something has completed or the clock reads `until`, and appends whatever
-    /// has. It may return early with nothing.
-    virtual void exchange(std::span<const IoRequest> requests, Duration until, std::vector<IoResult>& results) = 0;
+    /// Sends the requests, which may be none, and appends whatever has completed by then.
+    virtual void submit(std::span<const IoRequest> requests, std::vector<IoResult>& results) = 0;
+    /// Waits until something has completed or the clock reads `until`, and appends it. It may return early.
+    virtual void wait(Duration until, std::vector<IoResult>& results) = 0;
+    /// Takes savings that cost locked memory. Rings count against the same limit, so this waits until all are made.
+    virtual void lockBuffers() {}
     /// The options that it got from the kernel, for the run's record.
     [[nodiscard]] virtual std::string detail() const = 0;
     [[nodiscard]] virtual Duration now() const { return monotonicNow(); }
@@ -57,6 +64,9 @@ std::unique_ptr<Engine> makeUringEngine(const EngineSetup& setup);
 std::unique_ptr<Engine> makeAioEngine(const EngineSetup& setup);
 std::unique_ptr<Engine> makeSyncEngine(const EngineSetup& setup);
 std::unique_ptr<Engine> makeNullEngine(const EngineSetup& setup);
+
+/// Sends reads and writes through `engine` to /dev/null, and reports them as done: the client's work and no more.
+std::unique_ptr<Engine> makeDryEngine(std::unique_ptr<Engine> engine, std::uint32_t slotCount);
 
 /// By its name in a plan, but for "auto".
 std::unique_ptr<Engine> makeEngine(std::string_view name, const EngineSetup& setup);

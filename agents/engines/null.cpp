@@ -6,15 +6,17 @@ namespace {
 /// Completes everything at once and touches nothing, which shows what the agent itself costs.
 class NullEngine final : public Engine {
 public:
-    void exchange(std::span<const IoRequest> requests, Duration until, std::vector<IoResult>& results) override
+    void submit(std::span<const IoRequest> requests, std::vector<IoResult>& results) override
     {
         for (const IoRequest& request : requests) {
-            results.push_back({request.slot, static_cast<std::int32_t>(request.length)});
+            results.emplace_back(IoResult{request.slot, static_cast<std::int32_t>(request.length)});
         }
-        if (requests.empty()) {
-            const timespec left = timeLeft(until);
-            nanosleep(&left, nullptr);
-        }
+    }
+
+    void wait(Duration until, std::vector<IoResult>& /*results*/) override
+    {
+        const timespec left = timeLeft(until);
+        nanosleep(&left, nullptr);
     }
 
     [[nodiscard]] std::string detail() const override { return "no storage is touched"; }

@@ -12,10 +12,11 @@ namespace fg {
 namespace {
 
 /// A thread for each slot, making ordinary blocking calls. The threads time their own calls, so the hand-over between
-/// threads is not charged to storage.
+/// threads is not charged to storage. With one slot the worker makes the call itself.
 class SyncEngine final : public Engine {
 public:
-    explicit SyncEngine(const EngineSetup& setup) : openFlags_(setup.openFlags), lanes_(setup.slotCount)
+    explicit SyncEngine(const EngineSetup& setup)
+        : openFlags_(setup.openFlags), lanes_(setup.slotCount > 1 ? setup.slotCount : 0)
     {
         done_.reserve(setup.slotCount);
         try {
@@ -29,12 +30,22 @@ public:
         }
     }
 
-    void exchange(std::span<const IoRequest> requests, Duration until, std::vector<IoResult>& results) override
+    void submit(std::span<const IoRequest> requests, std::vector<IoResult>& results) override
     {
         for (const IoRequest& request : requests) {
-            Lane& lane = lanes_[request.slot];
-            lane.change([&] { lane.request = request; });
+            if (lanes_.empty()) {
+                results.push_back(performNow(request, openFlags_));
+            } else {
+                Lane& lane = lanes_[request.slot];
+                lane.change([&] { lane.request = request; });
+            }
         }
+        const std::scoped_lock lock(doneMutex_);
+        takeDone(results);
+    }
+
+    void wait(Duration until, std::vector<IoResult>& results) override
+    {
         std::unique_lock lock(doneMutex_);
         const auto any = [this] { return !done_.empty(); };
         if (until == never) {
@@ -42,8 +53,7 @@ public:
         } else {
             doneChanged_.wait_until(lock, std::chrono::steady_clock::time_point(until), any);
         }
-        results.insert(results.end(), done_.begin(), done_.end());
-        done_.clear();
+        takeDone(results);
     }
 
     [[nodiscard]] std::string detail() const override { return "a thread per slot"; }
@@ -64,6 +74,12 @@ private:
             changed.notify_one();
         }
     };
+
+    void takeDone(std::vector<IoResult>& results)
+    {
+        results.insert(results.end(), done_.begin(), done_.end());
+        done_.clear();
+    }
 
     void serve(Lane& lane, const std::stop_token& stop)
     {

@@ -7,16 +7,31 @@
 
 namespace fg {
 
+/// Where a run's workers may run.
+struct Pinning {
+    /// Empty for anywhere.
+    std::vector<unsigned> cpus;
+    /// Each worker takes one of them, in turn. Otherwise all share all.
+    bool oneEach = false;
+};
+
+/// In the order of the setting's choices.
+enum class Polling : std::uint8_t { None, Spin, Device };
+
 struct CrewOrders {
     std::string engine;
-    /// Null for the null engine.
+    /// Without one, requests go through the engine to nowhere.
     const Dataset* dataset = nullptr;
+    Reducibility reducibility;
     bool direct = true;
     bool submitsWithoutBlocking = false;
+    Polling polling = Polling::None;
+    Pinning pinning;
 };
 
 /// Gives each workload a thread, buffers and an engine; calls `onReady` with the engine's details once all wait for
-/// the start; and returns when the run has ended and nothing is in flight. Throws Error if it never got ready.
+/// the start; and returns when the run has ended, nothing is in flight, and the latest writes have been read back.
+/// Throws Error if it never got ready.
 void runCrew(const Workloads& workloads, Load& load, const CrewOrders& orders,
              const std::function<void(const std::string& engineDetail)>& onReady);
 

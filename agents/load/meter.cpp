@@ -14,7 +14,7 @@ Tally& tallyOf(Interval& interval, OpKind kind)
 } // namespace
 
 Meter::Meter(Needs needs, Timeline timeline)
-    : needs_(std::move(needs)), timeline_(timeline), marks_(needs_.slotCount), first_(needs_)
+    : needs_(std::move(needs)), timeline_(timeline), marks_(needs_.slotCount + 8), first_(needs_)
 {
     for (std::atomic<std::int64_t>& mark : marks_) {
         mark = idle;
@@ -70,12 +70,15 @@ void Meter::takeSheet(Interval& interval, CompletionTimes& completions)
         Tally tally{.bytes = std::exchange(row.bytes, 0),
                     .errors = std::exchange(row.errors, 0),
                     .latency = row.latency.take(),
-                    .service = row.service.take()};
+                    .service = row.service.take(),
+                    .lateness = row.lateness.take()};
         tally.count = tally.latency.count();
         if (tally.count + tally.errors > 0) {
             tallyOf(interval, kind).merge(tally);
         }
     }
+    interval.counters[std::string(flightCounter)] +=
+        static_cast<std::uint64_t>(std::exchange(sheet->flight, 0ns).count());
     completions.merge(sheet->completions);
     backlog_ = sheet->backlog;
     gpus_ = sheet->gpus;
@@ -102,11 +105,13 @@ void Meter::addInFlight(RunTime end, bool last, Interval& interval) const
 
 void Meter::addBacklog(RunTime end, bool last, Interval& interval) const
 {
-    if (backlog_.nextDue >= end) {
+    // With a slot free and the kernel taking requests, it is the worker that is late.
+    const bool heldUp = backlog_.waitsForSlot || submitting_.load(std::memory_order_relaxed);
+    if (!heldUp || backlog_.nextDue >= std::min(end, backlog_.until)) {
         return;
     }
-    const Duration age = end - backlog_.nextDue;
-    interval.flow.oldest = std::max(interval.flow.oldest, age);
+    const Duration age = std::min(end, backlog_.until) - backlog_.nextDue;
+    interval.flow.oldest = std::max(interval.flow.oldest, backlog_.until < end ? 0ns : age);
     // Timed from when they were due: a frozen target must not hide the requests that it kept us from sending.
     const int reads = backlog_.readPercent;
     for (const auto& [kind, percent] : {std::pair{OpKind::Read, reads}, {OpKind::Write, 100 - reads}}) {

@@ -23,6 +23,7 @@ public:
         marks_[slot].store((since.count() * markKinds) + static_cast<std::int64_t>(kind), std::memory_order_relaxed);
     }
     void markDone(std::uint32_t slot) { marks_[slot].store(idle, std::memory_order_relaxed); }
+    void markSubmitting(bool submitting) { submitting_.store(submitting, std::memory_order_relaxed); }
 
     // The reporter's side.
 
@@ -45,11 +46,13 @@ private:
 
     Needs needs_;
     Timeline timeline_;
+    /// With a cache line to spare, which keeps the next worker's marks off this one's.
     std::vector<std::atomic<std::int64_t>> marks_;
     /// The head of a list that only the worker extends, and only when the reporter has fallen behind.
     Sheet first_;
 
     std::atomic<std::uint64_t> phase_ = 0;
+    std::atomic<bool> submitting_ = false;
     std::uint64_t turns_ = 0;
     Sheet* current_ = nullptr;
     RunTime currentEnd_ = RunTime::min();

@@ -1,8 +1,15 @@
 #include "agents/load/sheet.h"
 
+#include <sys/mman.h>
+
 #include <utility>
 
 namespace fg {
+namespace {
+
+constexpr std::size_t bucketBytes = Histogram::bucketCount * sizeof(std::uint64_t);
+
+} // namespace
 
 void CompletionTimes::reset(RunTime start, Duration interval)
 {
@@ -34,10 +41,31 @@ void CompletionTimes::describe(Flow& flow) const
     }
 }
 
+Buckets::~Buckets()
+{
+    if (counts_ != nullptr) {
+        munmap(counts_, bucketBytes);
+    }
+}
+
+void Buckets::allocate()
+{
+    void* memory = mmap(nullptr, bucketBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) {
+        throw std::bad_alloc();
+    }
+    madvise(memory, bucketBytes, MADV_NOHUGEPAGE);
+    counts_ = static_cast<std::uint64_t*>(memory);
+}
+
 Histogram Buckets::take()
 {
-    Histogram histogram(counts_, std::exchange(sum_, 0), std::exchange(max_, 0ns));
-    std::ranges::fill(counts_, 0);
+    if (counts_ == nullptr) {
+        return {};
+    }
+    const std::span used(counts_, Histogram::bucketOf(static_cast<std::uint64_t>(max_.count())) + 1);
+    Histogram histogram(used, std::exchange(sum_, 0), std::exchange(max_, 0ns));
+    std::fill(std::ranges::find_if(used, std::identity()), used.end(), 0);
     return histogram;
 }
 
@@ -47,6 +75,7 @@ Sheet::Sheet(const Needs& needs)
         row(kind).latency.allocate();
         if (needs.paced) {
             row(kind).service.allocate();
+            row(kind).lateness.allocate();
         }
     }
 }

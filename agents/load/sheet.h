@@ -32,10 +32,12 @@ private:
     std::array<Cell, 256> cells_;
 };
 
-/// A histogram's counts, laid out flat so that recording never allocates.
-class Buckets {
+/// A histogram's counts, laid out flat so that recording never allocates. Only the pages in use take memory.
+class Buckets : Immovable {
 public:
-    void allocate() { counts_.resize(Histogram::bucketCount); }
+    ~Buckets();
+
+    void allocate();
     void record(Duration value)
     {
         const auto nanoseconds = static_cast<std::uint64_t>(value.count());
@@ -47,7 +49,7 @@ public:
     Histogram take();
 
 private:
-    std::vector<std::uint64_t> counts_;
+    std::uint64_t* counts_ = nullptr;
     std::uint64_t sum_ = 0;
     Duration max_{};
 };
@@ -61,6 +63,7 @@ struct alignas(64) Sheet {
         std::uint64_t errors = 0;
         Buckets latency;
         Buckets service;
+        Buckets lateness;
     };
 
     explicit Sheet(const Needs& needs);
@@ -71,6 +74,7 @@ struct alignas(64) Sheet {
     std::atomic<Sheet*> next = nullptr;
     std::array<Row, opNames.size()> rows;
     CompletionTimes completions;
+    Duration flight{};
     // As of the worker's last turn in the tick.
     Backlog backlog;
     std::optional<GpuClock> gpus;

@@ -10,210 +10,301 @@
 namespace fg {
 namespace {
 
-/// Every read has one sector's place checked; one read in this many has that sector's checksum checked too.
-constexpr std::uint64_t checksumEvery = 16;
 /// A worker that waits for a timer looks up this often, in case the run has been stopped.
 constexpr Duration longestSleep = 100ms;
-/// Stands for a read that succeeded but brought the wrong data.
-constexpr int wrongData = 0;
 
 } // namespace
 
 Worker::Worker(const WorkerParts& parts)
     : parts_(parts),
       needs_(parts.workload.needs()),
-      writes_(needs_.uses(OpKind::Write)),
-      writer_(parts.dataset != nullptr ? parts.dataset->key : 0, randomWord()),
-      slots_(needs_.slotCount, Slot{.fd = parts.openFile}),
-      names_(needs_.uses(OpKind::Open) ? needs_.slotCount : 0)
+      writer_(parts.dataset != nullptr ? parts.dataset->key : 0, randomWord(), parts.reducibility),
+      fileSize_(parts.dataset != nullptr ? parts.dataset->shape.fileSize.count : 0),
+      slots_(needs_.slotCount),
+      names_(needs_.uses(OpKind::Open) ? needs_.slotCount : 0),
+      batchSize_(needs_.slotCount)
 {
+    for (std::size_t file = 0; file < parts.files.size(); ++file) {
+        fileStarts_.push_back(parts.dataset->startOf(file));
+    }
+    if (needs_.paced) {
+        punctual_.emplace(needs_.slotCount);
+    }
     requests_.reserve(needs_.slotCount);
     results_.reserve(needs_.slotCount);
     completions_.reserve(needs_.slotCount);
-    actions_.operations.reserve(needs_.slotCount);
+    actions_.operations.reserve(3 * static_cast<std::size_t>(needs_.slotCount));
 }
 
 bool Worker::turn()
 {
     Meter& meter = parts_.meter;
     meter.enter();
-    const RunTime now = parts_.engine.now() - parts_.zero;
+    const RunTime now = clock();
     if (now >= parts_.load.end()) {
         meter.leave();
         return false;
     }
     Sheet& sheet = meter.sheetAt(now);
+    settleAll(now, sheet);
+    consult(now, sheet);
+    if (actions_.done) {
+        parts_.load.workerIsDone(now);
+    }
+    meter.leave();
+
+    send(now);
+    if (results_.empty() && operationsSent_ == actions_.operations.size() && !parts_.spins && !actions_.done) {
+        wait(now);
+    }
+    return !actions_.done;
+}
+
+void Worker::settleAll(RunTime now, Sheet& sheet)
+{
     completions_.clear();
+    servedAtOnce_ = batch_.count > 0 && batch_.count == results_.size() && inFlight_ == results_.size();
+    if (servedAtOnce_) {
+        sheet.flight += now - batch_.sent;
+    } else if (!results_.empty()) {
+        batchSize_.sawLatency(now - slots_[results_.back().slot].sent);
+    }
+    noteSubmitted(now);
     for (const IoResult& result : results_) {
         settle(result, now, sheet);
     }
-    actions_.operations.clear();
-    actions_.timings.clear();
-    parts_.workload.advance(now, completions_, actions_);
-    for (const Timing& timing : actions_.timings) {
-        sheet.row(timing.kind).latency.record(timing.took);
+    if (std::ranges::any_of(completions_, &Completion::succeeded)) {
+        sheet.completions.add(now);
     }
-    for (const Operation& operation : actions_.operations) {
-        meter.markInFlight(operation.slot, operation.kind, std::min(operation.due, now));
-    }
-    sheet.backlog = actions_.backlog;
-    sheet.gpus = actions_.gpus;
-    meter.leave();
-
-    send();
-    exchange(actions_.wakeAt == never ? never : parts_.zero + std::min(actions_.wakeAt, now + longestSleep));
-    return true;
+    inFlight_ -= results_.size();
+    results_.clear();
 }
 
-void Worker::settle(const IoResult& result, RunTime now, Sheet& sheet)
+inline void Worker::settle(const IoResult& result, RunTime now, Sheet& sheet)
 {
     Slot& slot = slots_[result.slot];
     const Operation& operation = slot.operation;
     if (result.started != 0ns && slot.moved == 0) {
         slot.sent = result.started - parts_.zero;
     }
-    if (operation.length == 0) {
-        slot.fd = operation.kind == OpKind::Open ? std::max(result.value, -1) : -1;
-    }
-    if (result.value < 0 || (result.value == 0 && operation.length > 0)) {
-        fail(slot, result.value < 0 ? -result.value : ENODATA, sheet);
+    if ((result.value <= 0 || static_cast<std::uint32_t>(result.value) != operation.length) &&
+        !isComplete(result, slot, now, sheet)) [[unlikely]] {
         return;
+    }
+    if (parts_.check != nullptr && operation.kind == OpKind::Write) {
+        parts_.check->wrote(operation, slot.begun, now);
+    } else if (parts_.check != nullptr && operation.kind == OpKind::Read) {
+        if (const auto fault = parts_.check->checkRead(operation, parts_.buffers.at(result.slot), slot.sent)) {
+            fail(slot, *fault, now, sheet);
+            return;
+        }
+    }
+    const Duration service = (result.finished != 0ns ? result.finished - parts_.zero : now) - slot.sent;
+    Sheet::Row& row = sheet.row(operation.kind);
+    row.bytes += operation.length;
+    sheet.flight += servedAtOnce_ ? 0ns : service;
+    if (punctual_) {
+        recordPaced(slot, service, row);
+    } else {
+        row.latency.record(service);
+    }
+    parts_.meter.markDone(result.slot);
+    completions_.emplace_back().slot = result.slot;
+}
+
+/// For all but a whole transfer at the first try: an open, a close or a sync, an error, or a short transfer.
+bool Worker::isComplete(const IoResult& result, Slot& slot, RunTime now, Sheet& sheet)
+{
+    const Operation& operation = slot.operation;
+    noteFile(slot, result);
+    if (result.value < 0 || (result.value == 0 && operation.length > 0)) {
+        std::string object = parts_.dataset != nullptr ? parts_.dataset->pathOf(operation.file) : "the dataset";
+        if (operation.length > 0) {
+            const std::uint64_t start = fileStarts_.empty() ? 0 : fileStarts_[operation.file];
+            object += fmt::format(" at offset {}", start + operation.offset + slot.moved);
+        }
+        const int code = result.value < 0 ? -result.value : ENODATA;
+        fail(slot, storageError(nameOf(operation.kind), object, code).what(), now, sheet);
+        return false;
     }
     slot.moved += operation.length > 0 ? static_cast<std::uint32_t>(result.value) : 0;
     if (slot.moved < operation.length) {
-        requests_.push_back(requestFor(slot));
-        return;
+        describe(slot, requests_.emplace_back());
+        return false;
     }
-    if (operation.kind == OpKind::Read && parts_.dataset != nullptr && !dataIsRight(slot)) {
-        fail(slot, wrongData, sheet);
-        return;
-    }
-    const RunTime finished = result.finished != 0ns ? result.finished - parts_.zero : now;
-    Sheet::Row& row = sheet.row(operation.kind);
-    row.bytes += slot.moved;
-    row.latency.record(finished - std::min(operation.due, slot.sent));
-    if (operation.due != never) {
-        row.service.record(finished - slot.sent);
-    }
-    if (completions_.empty() || !completions_.back().succeeded) {
-        sheet.completions.add(now);
-    }
-    parts_.meter.markDone(result.slot);
-    completions_.push_back({result.slot, true});
+    return true;
 }
 
-bool Worker::dataIsRight(const Slot& slot)
+void Worker::noteFile(Slot& slot, const IoResult& result)
 {
-    const Operation& operation = slot.operation;
-    const Dataset& dataset = *parts_.dataset;
-    const std::uint64_t within = Random(++readsChecked_).below(operation.length / sectorSize) * sectorSize;
-    const char* sector = parts_.buffers.at(operation.slot) + within;
-    const std::uint64_t address = addressOf(operation) + within;
-    // A read that races a write of ours may see half of each, which is no fault of the storage.
-    if (isInPlace(sector, dataset.key, address) &&
-        (writes_ || readsChecked_ % checksumEvery != 0 || isIntact(sector))) {
-        return true;
+    if (slot.operation.kind == OpKind::Open || slot.operation.kind == OpKind::Close) {
+        slot.fd = slot.operation.kind == OpKind::Open ? std::max(result.value, -1) : -1;
     }
-    if (!parts_.load.hasTrouble()) {
-        parts_.load.reportTrouble(
-            fmt::format("cannot trust {}: a read at offset {} returned {}. If something else changed the file, run "
-                        "`feedgauge clean` and run again; otherwise the storage is returning wrong data.",
-                        dataset.pathOf(operation.file), operation.offset + within,
-                        describeWrongSector(sector, dataset.key, address, dataset.shape.size().count)));
-    }
-    return false;
 }
 
-void Worker::fail(const Slot& slot, int code, Sheet& sheet)
+void Worker::recordPaced(const Slot& slot, Duration service, Sheet::Row& row)
+{
+    punctual_->finished(slot.punctual, service);
+    if (slot.operation.due == never) {
+        row.latency.record(service);
+        return;
+    }
+    // Timed from when it was due: a frozen target must not hide the requests that it kept us from sending.
+    row.latency.record(slot.punctual - slot.operation.due + service);
+    row.service.record(service);
+    row.lateness.record(slot.sent - slot.punctual);
+}
+
+void Worker::fail(const Slot& slot, const std::string& cause, RunTime now, Sheet& sheet)
 {
     const Operation& operation = slot.operation;
     ++sheet.row(operation.kind).errors;
+    if (punctual_) {
+        punctual_->finished(slot.punctual, now - slot.sent);
+    }
     parts_.meter.markDone(operation.slot);
     completions_.push_back({operation.slot, false});
-    if (code != wrongData && !parts_.load.hasTrouble()) {
-        std::string object = parts_.dataset != nullptr ? parts_.dataset->pathOf(operation.file) : "the dataset";
-        if (operation.length > 0) {
-            object += fmt::format(" at offset {}", operation.offset + slot.moved);
-        }
-        parts_.load.reportTrouble(storageError(nameOf(operation.kind), object, code).what());
+    if (!parts_.load.hasTrouble()) {
+        parts_.load.reportTrouble(cause);
     }
 }
 
-void Worker::send()
+void Worker::consult(RunTime now, Sheet& sheet)
 {
-    if (actions_.operations.empty()) {
+    if (needs_.outlastsDuration && !finishing_ && now >= parts_.load.duration()) {
+        finishing_ = true;
+        parts_.workload.finish(parts_.load.duration());
+    }
+    std::vector<Operation>& operations = actions_.operations;
+    if (operationsSent_ == operations.size() || operationsSent_ >= needs_.slotCount) {
+        operations.erase(operations.begin(), operations.begin() + static_cast<std::ptrdiff_t>(operationsSent_));
+        operationsSent_ = 0;
+    }
+    const std::size_t waiting = operations.size();
+    actions_.timings.clear();
+    parts_.workload.advance(now, completions_, actions_);
+    for (const Timing& timing : actions_.timings) {
+        sheet.row(timing.kind).latency.record(timing.took);
+    }
+    const Duration behind = punctual_ ? punctual_->behind() : 0ns;
+    for (const Operation& operation : std::span(operations).subspan(waiting)) {
+        parts_.meter.markInFlight(operation.slot, operation.kind, std::min(operation.due, now - behind) + behind);
+    }
+    sheet.backlog = actions_.backlog;
+    sheet.backlog.nextDue += behind;
+    sheet.gpus = actions_.gpus;
+}
+
+void Worker::send(RunTime now)
+{
+    const std::size_t count = std::min(actions_.operations.size() - operationsSent_, batchSize_.get());
+    if (count == 0 && requests_.empty() && !parts_.spins) {
         return;
     }
-    for (const Operation& operation : actions_.operations) {
+    const std::span batch = std::span(actions_.operations).subspan(operationsSent_, count);
+    operationsSent_ += count;
+    for (const Operation& operation : batch) {
         Slot& slot = slots_[operation.slot];
         slot.operation = operation;
+        slot.begun = now;
         slot.moved = 0;
-        if (operation.kind == OpKind::Write) {
-            writer_.fill({parts_.buffers.at(operation.slot), operation.length}, addressOf(operation));
+        if (punctual_) {
+            slot.punctual = punctual_->start(operation.due, now);
         }
-        requests_.push_back(requestFor(slot));
+        if (operation.kind == OpKind::Write) {
+            writer_.fill({parts_.buffers.at(operation.slot), operation.length},
+                         (operation.file * fileSize_) + operation.offset,
+                         parts_.check != nullptr ? parts_.check->versionAt(now) : 0);
+        }
+        describe(slot, requests_.emplace_back());
     }
     // After the filling, which is our time and not the storage's.
-    const RunTime sent = parts_.engine.now() - parts_.zero;
-    for (const Operation& operation : actions_.operations) {
-        slots_[operation.slot].sent = sent;
+    batch_ = {count, now, clock()};
+    for (const Operation& operation : batch) {
+        slots_[operation.slot].sent = batch_.sent;
     }
+    inFlight_ += requests_.size();
+    parts_.meter.markSubmitting(!requests_.empty());
+    parts_.engine.submit(requests_, results_);
+    parts_.meter.markSubmitting(false);
+    requests_.clear();
 }
 
-IoRequest Worker::requestFor(const Slot& slot)
+inline void Worker::describe(const Slot& slot, IoRequest& request)
 {
     const Operation& operation = slot.operation;
-    if (operation.kind == OpKind::Open) {
-        FileName& name = names_[operation.slot];
-        nameFile(operation.file, name);
-        return {.kind = OpKind::Open,
-                .slot = operation.slot,
-                .fd = parts_.dataset != nullptr ? parts_.dataset->folder.fd() : -1,
-                .data = name.data()};
+    request.kind = operation.kind;
+    request.slot = operation.slot;
+    if (operation.kind == OpKind::Open) [[unlikely]] {
+        nameFile(operation.file, names_[operation.slot]);
+        request.fd = parts_.dataset != nullptr ? parts_.dataset->folder.fd() : -1;
+        request.data = names_[operation.slot].data();
+        return;
     }
-    return {.kind = operation.kind,
-            .slot = operation.slot,
-            .fd = slot.fd,
-            .length = operation.length - slot.moved,
-            .offset = operation.offset + slot.moved,
-            .data = parts_.buffers.at(operation.slot) + slot.moved};
+    request.fd = slot.fd;
+    request.length = operation.length - slot.moved;
+    request.offset = operation.offset + slot.moved;
+    request.data = parts_.buffers.at(operation.slot) + slot.moved;
+    if (!fileStarts_.empty()) {
+        request.fd = parts_.files[operation.file];
+        request.file = static_cast<std::uint32_t>(operation.file);
+        request.offset += fileStarts_[operation.file];
+    }
 }
 
-std::uint64_t Worker::addressOf(const Operation& operation) const
+void Worker::noteSubmitted(RunTime now)
 {
-    return (parts_.dataset != nullptr ? operation.file * parts_.dataset->shape.fileSize.count : 0) + operation.offset;
+    if (batch_.count == 0) {
+        return;
+    }
+    batchSize_.sent(batch_.count, now - batch_.begun, servedAtOnce_);
+    if (punctual_) {
+        punctual_->submitted(now - batch_.sent);
+    }
+    batch_.count = 0;
 }
 
-void Worker::exchange(Duration until)
+void Worker::wait(RunTime now)
 {
-    results_.clear();
-    inFlight_ += requests_.size();
-    parts_.engine.exchange(requests_, until, results_);
-    inFlight_ -= results_.size();
-    requests_.clear();
+    servedAtOnce_ = false;
+    if (batch_.count > 0) {
+        noteSubmitted(clock());
+    }
+    const bool awaitsEnd = needs_.outlastsDuration && !finishing_ && actions_.wakeAt != never;
+    const RunTime wakeAt = awaitsEnd ? std::min(actions_.wakeAt, parts_.load.duration()) : actions_.wakeAt;
+    parts_.engine.wait(wakeAt == never ? never : parts_.zero + std::min(wakeAt, now + longestSleep), results_);
+}
+
+void Worker::drain()
+{
+    while (inFlight_ > 0) {
+        if (results_.empty()) {
+            parts_.engine.wait(never, results_);
+        }
+        for (const IoResult& result : results_) {
+            Slot& slot = slots_[result.slot];
+            noteFile(slot, result);
+            if (parts_.check != nullptr && slot.operation.kind == OpKind::Write) {
+                parts_.check->wroteUnsurely(clock() - slot.begun);
+            }
+        }
+        inFlight_ -= results_.size();
+        results_.clear();
+    }
 }
 
 void Worker::windDown()
 {
-    while (true) {
-        for (const IoResult& result : results_) {
-            if (Slot& slot = slots_[result.slot]; slot.operation.length == 0) {
-                slot.fd = slot.operation.kind == OpKind::Open ? result.value : -1;
-            }
-        }
-        if (inFlight_ == 0) {
-            break;
-        }
-        exchange(never);
-    }
+    drain();
     for (std::uint32_t index = 0; index < slots_.size(); ++index) {
-        if (!needs_.fileIsOpen && slots_[index].fd >= 0) {
+        if (slots_[index].fd >= 0) {
+            slots_[index].operation = {.kind = OpKind::Close, .slot = index};
             requests_.push_back({.kind = OpKind::Close, .slot = index, .fd = slots_[index].fd});
         }
     }
-    while (inFlight_ + requests_.size() > 0) {
-        exchange(never);
-    }
+    inFlight_ = requests_.size();
+    parts_.engine.submit(requests_, results_);
+    drain();
 }
 
 } // namespace fg

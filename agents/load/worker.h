@@ -1,10 +1,11 @@
 #pragma once
 
 #include "agents/data/buffers.h"
-#include "agents/data/dataset.h"
-#include "agents/data/sectors.h"
+#include "agents/data/data_check.h"
 #include "agents/engines/engine.h"
+#include "agents/load/batch_size.h"
 #include "agents/load/load.h"
+#include "agents/load/punctual_worker.h"
 
 namespace fg {
 
@@ -14,10 +15,16 @@ struct WorkerParts {
     const Buffers& buffers;
     Load& load;
     Meter& meter;
-    /// Null when the engine touches no storage; reads are then not checked.
+    /// Null when the engine touches no storage.
     const Dataset* dataset = nullptr;
-    /// The file that every slot starts with, or -1.
-    int openFile = -1;
+    /// Null when there is no data that could be checked.
+    DataCheck* check = nullptr;
+    /// All the dataset's files, if the workload needs them open.
+    std::span<const int> files;
+    /// What is written is like this, even without a dataset.
+    Reducibility reducibility;
+    /// Never to sleep, which spares the time of waking.
+    bool spins = false;
     /// The clock's reading at run time zero.
     Duration zero{};
 };
@@ -27,7 +34,8 @@ class Worker {
 public:
     explicit Worker(const WorkerParts& parts);
 
-    /// Records what has completed, sends what the workload wants next, and waits. False once the run has ended.
+    /// Records what has completed, asks the workload what comes next, and sends a batch of that or waits. False once
+    /// the run has ended.
     bool turn();
     /// Waits for what is still in flight, without recording it, and closes the files that the workload opened.
     void windDown();
@@ -35,32 +43,57 @@ public:
 private:
     struct Slot {
         Operation operation;
+        /// Before its data was made.
+        RunTime begun{};
         RunTime sent{};
+        /// Of paced work: when a punctual worker would have sent it.
+        RunTime punctual{};
         /// Bytes moved so far: a short transfer is continued.
         std::uint32_t moved = 0;
+        /// The file that it opened.
         int fd = -1;
     };
 
+    [[nodiscard]] RunTime clock() const { return parts_.engine.now() - parts_.zero; }
+    void settleAll(RunTime now, Sheet& sheet);
     void settle(const IoResult& result, RunTime now, Sheet& sheet);
-    bool dataIsRight(const Slot& slot);
-    void fail(const Slot& slot, int code, Sheet& sheet);
-    void send();
-    [[nodiscard]] IoRequest requestFor(const Slot& slot);
-    [[nodiscard]] std::uint64_t addressOf(const Operation& operation) const;
-    void exchange(Duration until);
+    bool isComplete(const IoResult& result, Slot& slot, RunTime now, Sheet& sheet);
+    static void noteFile(Slot& slot, const IoResult& result);
+    void recordPaced(const Slot& slot, Duration service, Sheet::Row& row);
+    void fail(const Slot& slot, const std::string& cause, RunTime now, Sheet& sheet);
+    void consult(RunTime now, Sheet& sheet);
+    void send(RunTime now);
+    void describe(const Slot& slot, IoRequest& request);
+    void noteSubmitted(RunTime now);
+    void wait(RunTime now);
+    void drain();
 
     WorkerParts parts_;
     Needs needs_;
-    bool writes_;
     SectorWriter writer_;
-    std::uint64_t readsChecked_ = 0;
-    std::size_t inFlight_ = 0;
+    std::uint64_t fileSize_;
+    std::vector<std::uint64_t> fileStarts_;
     std::vector<Slot> slots_;
     std::vector<FileName> names_;
+    Actions actions_;
+    /// Of the actions' operations; the rest wait for a later batch.
+    std::size_t operationsSent_ = 0;
     std::vector<IoRequest> requests_;
     std::vector<IoResult> results_;
     std::vector<Completion> completions_;
-    Actions actions_;
+    std::size_t inFlight_ = 0;
+    bool finishing_ = false;
+
+    BatchSize batchSize_;
+    std::optional<PunctualWorker> punctual_;
+    /// The batch that was just submitted, until the clock is next read.
+    struct {
+        std::size_t count = 0;
+        RunTime begun{};
+        RunTime sent{};
+    } batch_;
+    /// Whether the results are that batch's own, and so were served one by one inside the call.
+    bool servedAtOnce_ = false;
 };
 
 } // namespace fg

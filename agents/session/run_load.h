@@ -1,17 +1,9 @@
 #pragma once
 
-#include "agents/data/dataset.h"
+#include "agents/load/crew.h"
 #include "agents/session/task.h"
 
 namespace fg {
-
-/// Where a run's workers may run.
-struct Pinning {
-    /// Empty for anywhere.
-    std::vector<unsigned> cpus;
-    /// Each worker takes one of them, in turn. Otherwise all share all.
-    bool oneEach = false;
-};
 
 /// What preparing has made ready.
 struct Site {

@@ -58,7 +58,9 @@ void Session::on(const wire::Start& start)
 
 void Session::on(const wire::Stop& stop)
 {
-    if (stage_ == Stage::Running) {
+    if (stage_ == Stage::Running && stop.orderly) {
+        load_->shortenTo(stop.at, monotonicNow());
+    } else if (stage_ == Stage::Running) {
         load_->endAt(stop.at, monotonicNow());
     } else {
         abandon();
@@ -104,7 +106,7 @@ Duration Session::report()
     if (stage_ == Stage::Running) {
         reportRun();
     }
-    return stage_ == Stage::Running ? std::min(load_->nextDue(), monotonicNow() + 100ms) : never;
+    return stage_ == Stage::Running ? load_->nextDue(monotonicNow()) : never;
 }
 
 void Session::reportTask()

@@ -45,6 +45,9 @@ public:
         return static_cast<std::uint64_t>((static_cast<__uint128_t>(next()) * bound) >> 64U);
     }
 
+    /// Uniform in (0, 1).
+    constexpr double fraction() { return (static_cast<double>(next() >> 12U) + 0.5) * 0x1p-52; }
+
 private:
     std::uint64_t state_;
 };

@@ -28,25 +28,33 @@ public:
     /// Called before the clock moves to the given time, while the worker is still waiting.
     std::function<void(Duration)> onWait;
 
-    void exchange(std::span<const IoRequest> requests, Duration until, std::vector<IoResult>& results) override
+    void submit(std::span<const IoRequest> requests, std::vector<IoResult>& results) override
     {
         for (const IoRequest& request : requests) {
             const std::uint32_t length = std::min(request.length, model_.longestTransfer);
             const bool fails = length > 0 && now_ >= model_.failFrom;
             pending_.emplace(doneAt(length), IoResult{request.slot, fails ? -EIO : static_cast<std::int32_t>(length)});
         }
+        passTime(now_, results);
+    }
+    void wait(Duration until, std::vector<IoResult>& results) override
+    {
         const Duration timer = until == never ? never : until + model_.overshoot;
-        const Duration wake = std::max(now_, std::min(timer, pending_.empty() ? never : pending_.begin()->first));
-        onWait(wake);
-        now_ = wake;
-        for (; !pending_.empty() && pending_.begin()->first <= now_; pending_.erase(pending_.begin())) {
-            results.push_back(pending_.begin()->second);
-        }
+        passTime(std::max(now_, std::min(timer, pending_.empty() ? never : pending_.begin()->first)), results);
     }
     [[nodiscard]] std::string detail() const override { return "simulated"; }
     [[nodiscard]] Duration now() const override { return now_; }
 
 private:
+    void passTime(Duration until, std::vector<IoResult>& results)
+    {
+        onWait(until);
+        now_ = until;
+        for (; !pending_.empty() && pending_.begin()->first <= now_; pending_.erase(pending_.begin())) {
+            results.push_back(pending_.begin()->second);
+        }
+    }
+
     Duration doneAt(std::uint32_t length)
     {
         Duration done = now_ + (length > 0 ? model_.latency : 0s);
