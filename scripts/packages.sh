@@ -104,6 +104,22 @@ set_up_sshd() {
     fi
 }
 
+# Debian's fio is slower than the current one, which would flatter us. The bench prefers this one where it finds it.
+set_up_fio() {
+    local folder=$PWD/build/tools/fio
+    if [[ -x $folder/bin/fio ]]; then
+        return 0
+    fi
+    if command -v micromamba >/dev/null; then
+        say "Fetching fio 3.41 from conda-forge into build/tools/fio."
+        if micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge fio=3.41 >&2; then
+            return 0
+        fi
+        say "That failed, so the bench takes the system's fio."
+    fi
+    install_packages "${bench_packages[@]}"
+}
+
 set_up_programs() {
     install_packages "${program_packages[@]}"
 }
@@ -117,8 +133,9 @@ set_up_tests() {
 
 set_up_bench() {
     install_packages "${program_packages[@]}" "${test_library_packages[@]}" "${lab_packages[@]}" \
-        "${window_test_packages[@]}" "${bench_packages[@]}"
+        "${window_test_packages[@]}"
     set_up_sshd
+    set_up_fio
 }
 
 set_up_lint() {

@@ -49,4 +49,4 @@ add_dependencies(display_test feedgauge)
 
 file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(feedgauge-bench ${bench_sources})
-target_link_libraries(feedgauge-bench PRIVATE fg_lab_workbench)
+target_link_libraries(feedgauge-bench PRIVATE fg_lab_workbench uring)

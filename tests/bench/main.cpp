@@ -1,3 +1,6 @@
+#include "core/measure/error.h"
+#include "core/measure/text.h"
+#include "core/measure/units.h"
 #include "tests/bench/bench.h"
 
 #include <fmt/core.h>
@@ -10,36 +13,77 @@
 namespace fg::bench {
 namespace {
 
-struct Section {
+struct Case {
+    /// The section, and after a slash the case, where the section has several.
     std::string_view name;
     std::string_view title;
     void (*run)(Scorecard&);
+
+    [[nodiscard]] bool answersTo(std::string_view word) const { return word == name || word == split(name, '/')[0]; }
 };
 
-constexpr std::array sections{
-    Section{"answers", "Four agents through SSH against the simulated appliance", knownAnswers},
-    Section{"speed", "One worker against fio's io_uring engine, 4 KiB random reads", speedAgainstFio},
-    Section{"agent", "The agent's size and memory", agentFootprint},
-    Section{"kill", "SIGKILL on the workbench in mid-run", killedWorkbench},
-    Section{"window", "Opening the window", windowStart},
+constexpr std::array cases{
+    Case{"answers", "Four agents through SSH against the simulated appliance", knownAnswers},
+    Case{"speed/cache", "4 KiB random reads from the page cache, depth 32, one core", cachedReads},
+    Case{"speed/null", "4 KiB random reads with the null engine, depth 32, one core", nullEngine},
+    Case{"speed/direct1", "4 KiB random reads with O_DIRECT, depth 1, one core", directReadsAtDepth1},
+    Case{"speed/direct32", "4 KiB random reads with O_DIRECT, depth 32, one core", directReadsAtDepth32},
+    Case{"speed/reads", "1 MiB sequential reads with O_DIRECT, depth 8, one core", largeDirectReads},
+    Case{"speed/writes", "1 MiB sequential writes with O_DIRECT, depth 8, one core", largeDirectWrites},
+    Case{"speed/fill", "1 MiB writes of unique data with the null engine, depth 1, one core", uniqueData},
+    Case{"speed/workers", "Two workers against one, from the page cache", twoWorkers},
+    Case{"truth/disk", "Latency on the disk at depth 32, against fio without batches", batchesOnTheDisk},
+    Case{"truth/batch", "Latency of large writes on the simulated appliance at depth 64", batchesOfLargeWrites},
+    Case{"truth/paced", "Latency at 300 reads a second on the simulated appliance", pacedReads},
+    Case{"agreement/reads", "Each engine beside fio's on the simulated appliance, reading", agreementOnReads},
+    Case{"agreement/writes", "Each engine beside fio's on the simulated appliance, writing", agreementOnWrites},
+    Case{"freeze", "The simulated appliance freezes for 2 s of 10, at 1,000 reads a second", freezeBesideFio},
+    Case{"agent", "The agent's size and memory", agentFootprint},
+    Case{"kill", "SIGKILL on the workbench in mid-run", killedWorkbench},
+    Case{"window", "Opening the window", windowStart},
 };
 
-int run(const std::vector<std::string_view>& wanted)
+void printUsage()
 {
-    const auto known = [](std::string_view name) { return std::ranges::count(sections, name, &Section::name) > 0; };
-    if (!std::ranges::all_of(wanted, known)) {
-        fmt::print(stderr, "Usage: ./run bench [SECTION...]\n");
-        for (const Section& section : sections) {
-            fmt::print(stderr, "  {:<8} {}\n", section.name, section.title);
-        }
-        return 2;
+    fmt::print("Usage: ./run bench [--rounds=N] [SECTION | SECTION/CASE]...\n\n");
+    for (const Case& which : cases) {
+        fmt::print("  {:<17} {}\n", which.name, which.title);
     }
+    fmt::print("\nA comparison has {} rounds. Fewer than {} serve only for tuning.\n", Scorecard::usualRounds,
+               Scorecard::leastRounds);
+}
+
+std::size_t parseRounds(std::string_view text)
+{
+    const std::int64_t rounds = parseCount(text);
+    if (rounds < 1 || rounds > 999) {
+        throw BadInput("--rounds: give a number from 1 to 999.");
+    }
+    return rounds;
+}
+
+int run(const std::vector<std::string_view>& words)
+{
     Scorecard scorecard;
-    for (const Section& section : sections) {
-        if (wanted.empty() || std::ranges::count(wanted, section.name) > 0) {
-            fmt::print("\n{}\n", section.title);
-            section.run(scorecard);
+    std::vector<std::string_view> wanted;
+    for (const std::string_view word : words) {
+        if (constexpr std::string_view option = "--rounds="; word.starts_with(option)) {
+            scorecard.rounds = parseRounds(word.substr(option.size()));
+        } else if (std::ranges::any_of(cases, [&](const Case& which) { return which.answersTo(word); })) {
+            wanted.push_back(word);
+        } else {
+            printUsage();
+            return word == "--help" ? 0 : 2;
         }
+    }
+    for (const Case& which : cases) {
+        if (wanted.empty() || std::ranges::any_of(wanted, [&](auto word) { return which.answersTo(word); })) {
+            fmt::print("\n{}: {}\n", which.name, which.title);
+            which.run(scorecard);
+        }
+    }
+    if (scorecard.rounds < Scorecard::leastRounds) {
+        fmt::print("\nWith fewer than {} rounds, these figures serve only for tuning.\n", Scorecard::leastRounds);
     }
     return scorecard.allMet() ? 0 : 1;
 }

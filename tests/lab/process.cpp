@@ -109,6 +109,15 @@ pid_t parentOf(pid_t pid)
     return parent;
 }
 
+std::vector<pid_t> processesWith(std::string_view file, std::string_view text)
+{
+    std::vector<pid_t> pids = allProcesses();
+    std::erase_if(pids, [&](pid_t pid) {
+        return readFile(fmt::format("/proc/{}/{}", pid, file)).find(text) == std::string::npos;
+    });
+    return pids;
+}
+
 } // namespace
 
 Process::Process(std::vector<std::string> arguments, const ProcessOptions& options)
@@ -260,11 +269,12 @@ std::vector<pid_t> descendantsOf(pid_t parent)
 
 std::vector<pid_t> processesNaming(std::string_view text)
 {
-    std::vector<pid_t> pids = allProcesses();
-    std::erase_if(pids, [&](pid_t pid) {
-        return readFile(fmt::format("/proc/{}/cmdline", pid)).find(text) == std::string::npos;
-    });
-    return pids;
+    return processesWith("cmdline", text);
+}
+
+std::vector<pid_t> processesInheriting(std::string_view text)
+{
+    return processesWith("environ", text);
 }
 
 } // namespace fg::lab

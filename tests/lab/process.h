@@ -75,5 +75,7 @@ bool eventually(const std::function<bool()>& condition, Duration timeout = 30s);
 std::vector<pid_t> descendantsOf(pid_t parent);
 /// The living processes with an argument that contains `text`.
 std::vector<pid_t> processesNaming(std::string_view text);
+/// The living processes that inherited a variable which contains `text`. This finds those that left their parent too.
+std::vector<pid_t> processesInheriting(std::string_view text);
 
 } // namespace fg::lab

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
 namespace fg::lab {
 
 void Workbench::setPlan(const PlanParts& parts) const
@@ -61,9 +63,28 @@ std::unique_ptr<Process> Workbench::startAndMeasure(double seconds) const
     return process;
 }
 
-std::filesystem::path blockFile(const std::filesystem::path& candidate, std::int64_t bytes)
+std::vector<std::filesystem::path> datasetFiles(const std::filesystem::path& candidate)
 {
-    return candidate / fmt::format("feedgauge-{}-local/dataset-1x{}/0/0", getuid(), bytes);
+    std::map<int, std::filesystem::path> byNumber;
+    for (const auto& entry :
+         std::filesystem::recursive_directory_iterator(candidate / fmt::format("feedgauge-{}-local", getuid()))) {
+        const std::string name = entry.path().filename();
+        if (entry.is_regular_file() && name.find_first_not_of("0123456789") == std::string::npos &&
+            !byNumber.emplace(std::stoi(name), entry.path()).second) {
+            throw Error(fmt::format("{} holds more than one dataset.", candidate.string()));
+        }
+    }
+    const auto files = std::views::values(byNumber);
+    return {files.begin(), files.end()};
+}
+
+std::string readDataset(const std::filesystem::path& candidate)
+{
+    std::string data;
+    for (const std::filesystem::path& file : datasetFiles(candidate)) {
+        data += readFile(file);
+    }
+    return data;
 }
 
 std::vector<pid_t> agentsOn(const Sshd& sshd)

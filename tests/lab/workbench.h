@@ -51,8 +51,10 @@ private:
     TempDir folder_;
 };
 
-/// The one file of the `block` dataset that the node "local" keeps on a candidate.
-std::filesystem::path blockFile(const std::filesystem::path& candidate, std::int64_t bytes);
+/// The files of the one dataset that the node "local" keeps on a candidate, in the order of their addresses.
+std::vector<std::filesystem::path> datasetFiles(const std::filesystem::path& candidate);
+/// What they hold, one after another.
+std::string readDataset(const std::filesystem::path& candidate);
 
 /// The relays and agents that logins to this server have started.
 std::vector<pid_t> agentsOn(const Sshd& sshd);

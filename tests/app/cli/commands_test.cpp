@@ -100,13 +100,13 @@ private slots:
         QVERIFY(std::equal(before.begin(), before.end(), after.begin()));
         QCOMPARE(workbench.json({"compare", workbench.evaluation()})["comparisons"].size(), 2U * 7);
 
-        const auto written = fs::last_write_time(blockFile(a.path(), 4 * mib));
+        const auto written = fs::last_write_time(datasetFiles(a.path()).at(0));
         QCOMPARE(workbench.command({"exclude", workbench.evaluation(), "4", "--reason", "a backup ran"}).status, 0);
         QCOMPARE(workbench.run().status, 0);
         QCOMPARE(order(workbench.runs()), "A1 B1 B2 A2 C1 C2 A2 ");
         VERIFY_CONTAINS(workbench.command({"results", workbench.evaluation()}).output,
                         "Run 4 · excluded: a backup ran");
-        QVERIFY(fs::last_write_time(blockFile(a.path(), 4 * mib)) == written);
+        QVERIFY(fs::last_write_time(datasetFiles(a.path()).at(0)) == written);
     }
 
     void ctrlCKeepsWhatWasMeasuredAndTheSameCommandResumes()
@@ -161,13 +161,13 @@ private slots:
         const TempDir b;
         const Workbench workbench({.candidates = {a.path(), b.path()}, .workload = quick});
         QCOMPARE(workbench.run().status, 0);
-        const std::array before{readFile(blockFile(a.path(), 4 * mib)), readFile(blockFile(b.path(), 4 * mib))};
+        const std::array before{readDataset(a.path()), readDataset(b.path())};
         workbench.setPlan(
             {.candidates = {a.path(), b.path()},
              .workload =
                  "kind = 'block'\nread_percent = 0\nrate = 20\ndataset_size = '4MiB'\nwarmup = '0s'\nduration = '1s'"});
         QCOMPARE(workbench.run().status, 0);
-        const std::array after{readFile(blockFile(a.path(), 4 * mib)), readFile(blockFile(b.path(), 4 * mib))};
+        const std::array after{readDataset(a.path()), readDataset(b.path())};
         int inBoth = 0;
         for (std::size_t at = 0; at < 4 * mib; at += 4096) {
             inBoth += before[0].compare(at, 4096, after[0], at, 4096) != 0 &&

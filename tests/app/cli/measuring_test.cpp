@@ -133,12 +133,16 @@ private slots:
              .workload = "kind = 'block'\nread_percent = 0\nrate = 1000\ncache = 'warm'\n" + std::string(brief)});
         const Json run = workbench.measure();
         VERIFY_CONTAINS(run["caveats"].dump(), "unflushed_writes");
-        const std::string file = blockFile(disk.path(), 4 * mib);
+        const auto cachedBytes = [&] {
+            std::int64_t bytes = 0;
+            for (const std::filesystem::path& file : datasetFiles(disk.path())) {
+                bytes += std::stoi(lab::run({"fincore", "-nbo", "RES", file}).output);
+            }
+            return bytes;
+        };
         const bool inMemory = run["nodes"][0]["facts"]["mount.type"] == "tmpfs";
         // Only clean pages can leave the cache.
-        QVERIFY(eventually(
-            [&] { return std::stoi(lab::run({"fincore", "-nbo", "RES", file}).output) == (inMemory ? 4 * mib : 0); },
-            5s));
+        QVERIFY(eventually([&] { return cachedBytes() == (inMemory ? 4 * mib : 0); }, 5s));
     }
 
     void whereIoUringIsForbiddenTheThreadPoolRuns()
