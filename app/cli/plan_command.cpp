@@ -40,6 +40,33 @@ std::string workloadsTable(const Plan& plan)
     return table.text();
 }
 
+/// With a blank line after it, or empty for a plan without sweeps.
+std::string sweepsTable(const Plan& plan)
+{
+    std::vector<std::vector<std::string>> rows;
+    for (const NamedWorkload& workload : plan.workloads) {
+        if (!rows.empty() && rows.back().front() == workload.sweepName) {
+            rows.back().back() += " · " + workload.sweptValue();
+        } else if (!workload.sweptKey.empty()) {
+            rows.push_back({workload.sweepName, workload.sweptKey, workload.sweptValue()});
+        }
+    }
+    Table table({"Sweep", "Along", "Values"});
+    for (const std::vector<std::string>& row : rows) {
+        table.add(row);
+    }
+    return rows.empty() ? "" : table.text() + "\n";
+}
+
+std::string candidatesTable(const Plan& plan)
+{
+    Table table({"Candidate", "Path", "Devices whose data may be destroyed"});
+    for (const Candidate& candidate : plan.candidates) {
+        table.add({candidate.name, candidate.path, join(candidate.disposable, ", ")});
+    }
+    return table.text();
+}
+
 } // namespace
 
 Exit planCommand(const Arguments& arguments)
@@ -49,13 +76,10 @@ Exit planCommand(const Arguments& arguments)
         fmt::print("{}", planJson(plan));
         return Exit::Done;
     }
-    Table candidates({"Candidate", "Path"});
-    for (const Candidate& candidate : plan.candidates) {
-        candidates.add({candidate.name, candidate.path});
-    }
     const std::vector<PlannedRun> runs = schedule(plan);
     const SpaceNeeded space = spaceNeeded(plan);
-    fmt::print("{}\n\n{}\n{}\n{}\n", plan.title, candidates.text(), workloadsTable(plan), scalesTable(plan));
+    fmt::print("{}\n\n{}\n{}\n{}{}\n", plan.title, candidatesTable(plan), workloadsTable(plan), sweepsTable(plan),
+               scalesTable(plan));
     fmt::print("Runs   {}, with {} of each\nTime   {}, and the time to write the datasets\nSpace  {} on each candidate "
                "({} per node)\n",
                runs.size(), plural(static_cast<std::size_t>(plan.repeats), "repeat"),

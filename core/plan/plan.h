@@ -11,7 +11,9 @@ namespace fg {
 
 inline constexpr std::size_t mostNodes = 4096;
 inline constexpr std::size_t mostCandidates = 32;
+/// Each value of a sweep counts as one.
 inline constexpr std::size_t mostWorkloads = 256;
+inline constexpr std::size_t mostDisposable = mostNodes;
 inline constexpr std::size_t mostRuns = 10'000;
 inline constexpr Bytes largestPlan{mib};
 
@@ -42,9 +44,11 @@ struct Candidate {
 struct NamedWorkload {
     std::string name;
     WorkloadSettings settings;
-    /// For one value of a sweep: the sweep's name, and the key that it varies. Otherwise empty.
+    /// For one value of a sweep: its curve's name, and the key that varies along it. Otherwise empty.
     std::string sweepName;
     std::string sweptKey;
+
+    [[nodiscard]] std::string sweptValue() const { return settings.texts()[sweptKey]; }
 };
 
 /// A plan, resolved and checked: it has at least one gpu node, candidate, workload and scale.

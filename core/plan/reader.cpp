@@ -4,17 +4,17 @@
 #include "core/plan/plan.h"
 #include "core/plan/section.h"
 #include "core/plan/syntax.h"
+#include "core/plan/unique_names.h"
+#include "core/plan/workloads.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
-#include <map>
 
 namespace fg {
 namespace {
 
-constexpr std::size_t longestName = 200;
 constexpr std::size_t longestPath = 2048;
 constexpr std::array allScales{Scale::Node, Scale::Rack, Scale::Slice};
 
@@ -33,35 +33,6 @@ auto locate(const Section& section, std::string_view key, Parse parse)
     } catch (const BadInput& error) {
         section.fail(key, fmt::format("{}: {}", key, error.what()));
     }
-}
-
-/// Names that must differ, and by more than letter case: people would take "A" and "a" for the same.
-class UniqueNames {
-public:
-    UniqueNames(std::string_view key, std::string_view advice) : key_(key), advice_(advice) {}
-
-    void add(const std::string& name, const Section& section)
-    {
-        const auto [earlier, isNew] = lines_.emplace(lowerCase(name), section.line(key_));
-        if (!isNew) {
-            section.fail(key_, fmt::format("{}: {} is already used on line {}. {}", key_, quote(name), earlier->second,
-                                           advice_));
-        }
-    }
-
-private:
-    std::string_view key_;
-    std::string_view advice_;
-    std::map<std::string, std::size_t> lines_;
-};
-
-std::string readName(const Section& section, std::string_view key, std::string_view byDefault)
-{
-    std::string name = section.text(key).value_or("");
-    if (name.size() > longestName) {
-        section.fail(key, fmt::format("{}: {} is longer than {} bytes. Shorten it.", key, quote(name), longestName));
-    }
-    return name.empty() ? std::string(byDefault) : name;
 }
 
 std::vector<Section> readList(const PlanSource& source, const Section& top, std::string_view key, std::size_t most,
@@ -120,7 +91,7 @@ std::vector<Node> readNodes(const std::vector<Section>& sections)
     UniqueNames hosts("host", "Name each node once.");
     for (const Section& section : sections) {
         section.allowOnly(nodeKeys);
-        const std::string rack = readName(section, "rack", "");
+        const std::string rack = section.name("rack", "");
         const Role role = readRole(section);
         for (const std::string& host : readHosts(section)) {
             hosts.add(host, section);
@@ -154,6 +125,30 @@ std::string readPath(const Section& section, bool allLocal, const std::filesyste
     return locate(section, "path", [&] { return localPath(text, planFile).string(); });
 }
 
+std::vector<std::string> readDisposable(const Section& section)
+{
+    constexpr std::string_view key = "disposable";
+    constexpr std::string_view advice = "List the serial numbers of the devices whose data may be destroyed, like "
+                                        "disposable = [\"S64HNE0T\"], or leave the key out.";
+    if (section.isTruthValue(key)) {
+        section.fail(key, fmt::format("disposable: true or false does not say which devices. {}", advice));
+    }
+    if (section.listLength(key) > mostDisposable) {
+        section.fail(key, fmt::format("disposable: a candidate can have {} serial numbers, and this has more. Name "
+                                      "only the devices at its path.",
+                                      mostDisposable));
+    }
+    std::vector<std::string> serials = section.texts(key);
+    for (std::size_t place = 0; place < serials.size(); ++place) {
+        if (serials[place].empty() || serials[place].size() > longestName) {
+            section.failItem(key, place,
+                             fmt::format("disposable: {} is not a serial number, which has 1 to {} bytes. {}",
+                                         quote(serials[place]), longestName, advice));
+        }
+    }
+    return serials;
+}
+
 std::vector<Candidate> readCandidates(const std::vector<Section>& sections, const std::vector<Node>& nodes,
                                       const std::filesystem::path& planFile)
 {
@@ -163,57 +158,11 @@ std::vector<Candidate> readCandidates(const std::vector<Section>& sections, cons
     UniqueNames names("name", "Give each candidate its own name.");
     for (const Section& section : sections) {
         section.allowOnly(candidateKeys);
-        const std::string name = readName(section, "name", section.required("name", "Vendor A"));
+        const std::string name = section.name("name", section.required("name", "Vendor A"));
         names.add(name, section);
-        candidates.push_back({name, readPath(section, allLocal, planFile), section.texts("disposable")});
+        candidates.push_back({name, readPath(section, allLocal, planFile), readDisposable(section)});
     }
     return candidates;
-}
-
-std::vector<std::string_view> workloadKeys(std::span<const WorkloadKind> kinds)
-{
-    std::vector<std::string_view> keys{"name", "kind"};
-    for (const WorkloadKind& kind : kinds) {
-        for (const Setting& setting : kind.settings) {
-            if (std::ranges::find(keys, setting.name) == keys.end()) {
-                keys.push_back(setting.name);
-            }
-        }
-    }
-    return keys;
-}
-
-WorkloadSettings readSettings(const Section& section)
-{
-    if (!section.has("kind")) {
-        section.allowOnly(workloadKeys(workloadKinds())); // A misspelt "kind" is the likelier slip.
-    }
-    try {
-        const WorkloadKind& kind = workloadKind(section.required("kind", "block"));
-        section.allowOnly(workloadKeys({&kind, 1}));
-        SettingTexts given;
-        for (const std::string& key : section.keys()) {
-            if (key != "name" && key != "kind") {
-                given[key] = section.text(key).value_or("");
-            }
-        }
-        return {kind.name, given};
-    } catch (const SettingError& error) {
-        section.fail(error.key(), error.what());
-    }
-}
-
-std::vector<NamedWorkload> readWorkloads(const std::vector<Section>& sections)
-{
-    std::vector<NamedWorkload> workloads;
-    UniqueNames names("name", "Give each workload its own name.");
-    for (const Section& section : sections) {
-        WorkloadSettings settings = readSettings(section);
-        std::string name = readName(section, "name", settings.kind().name);
-        names.add(name, section);
-        workloads.push_back({std::move(name), std::move(settings)});
-    }
-    return workloads;
 }
 
 std::vector<Scale> distinctScales(const Plan& plan)
@@ -298,7 +247,7 @@ Plan parsePlan(std::string_view text, const std::filesystem::path& file)
 
     Plan plan;
     plan.text = source.text();
-    plan.title = readName(top, "title", printable(file.stem().string()));
+    plan.title = top.name("title", printable(file.stem().string()));
     if (const std::optional<Section> ssh = top.table("ssh")) {
         plan.sshConfig = readSshConfig(*ssh, file);
     }

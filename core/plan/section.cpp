@@ -66,6 +66,19 @@ std::vector<std::string> Section::keys() const
     return names;
 }
 
+bool Section::isTruthValue(std::string_view key) const
+{
+    const Entry* entry = find(key);
+    return entry != nullptr && entry->value->is_boolean();
+}
+
+std::optional<std::size_t> Section::listLength(std::string_view key) const
+{
+    const Entry* entry = find(key);
+    const toml::array* list = entry == nullptr ? nullptr : entry->value->as_array();
+    return list == nullptr ? std::nullopt : std::optional(list->size());
+}
+
 void Section::allowOnly(std::span<const std::string_view> known) const
 {
     for (const Entry& entry : entries_) {
@@ -86,12 +99,10 @@ std::string Section::textOf(std::string_view key, const toml::node& value) const
     if (const auto* number = value.as_floating_point()) {
         return spellingOf(*number, *source_);
     }
-    if (const auto* flag = value.as_boolean()) {
-        return flag->get() ? "true" : "false";
-    }
     if (!value.is_string()) {
-        fail(key, fmt::format("{}: it is {}, and one value is needed. Write a number, or text in double quotes.", key,
-                              describe(value)));
+        source_->fail(value.source().begin.line,
+                      fmt::format("{}: it is {}, and one value is needed. Write a number, or text in double quotes.",
+                                  key, describe(value)));
     }
     const std::string_view text = trim(value.as_string()->get());
     if (text.find('\n') != std::string_view::npos || printable(text, text.size() + 1) != text) {
@@ -117,18 +128,51 @@ std::string Section::required(std::string_view key, std::string_view example) co
     return value;
 }
 
-std::vector<std::string> Section::texts(std::string_view key) const
+std::string Section::name(std::string_view key, std::string_view byDefault) const
+{
+    const std::string given = text(key).value_or("");
+    if (given.size() > longestName) {
+        fail(key, fmt::format("{}: {} is longer than {} bytes. Shorten it.", key, quote(given), longestName));
+    }
+    return given.empty() ? std::string(byDefault) : given;
+}
+
+std::vector<const toml::node*> Section::itemsOf(std::string_view key) const
 {
     const Entry* entry = find(key);
     if (entry == nullptr) {
         return {};
     }
     if (!entry->value->is_array()) {
-        return {textOf(key, *entry->value)};
+        return {entry->value};
     }
-    std::vector<std::string> values;
+    std::vector<const toml::node*> items;
     for (const toml::node& item : *entry->value->as_array()) {
-        values.push_back(textOf(key, item));
+        if (item.is_array()) {
+            source_->fail(
+                item.source().begin.line,
+                fmt::format("{}: it has a list inside a list. Write all values in one pair of brackets.", key));
+        }
+        items.push_back(&item);
+    }
+    return items;
+}
+
+std::vector<std::string> Section::texts(std::string_view key) const
+{
+    std::vector<std::string> values;
+    for (const toml::node* item : itemsOf(key)) {
+        values.push_back(textOf(key, *item));
+    }
+    return values;
+}
+
+std::vector<std::string> Section::settingTexts(std::string_view key) const
+{
+    std::vector<std::string> values;
+    for (const toml::node* item : itemsOf(key)) {
+        const auto* flag = item->as_boolean();
+        values.push_back(flag != nullptr ? fmt::format("{}", flag->get()) : textOf(key, *item));
     }
     return values;
 }
@@ -175,6 +219,11 @@ std::size_t Section::line(std::string_view key) const
 void Section::fail(std::string_view key, std::string_view message) const
 {
     source_->fail(line(key), message);
+}
+
+void Section::failItem(std::string_view key, std::size_t place, std::string_view message) const
+{
+    source_->fail(itemsOf(key).at(place)->source().begin.line, message);
 }
 
 } // namespace fg

@@ -12,6 +12,8 @@
 
 namespace fg {
 
+inline constexpr std::size_t longestName = 200;
+
 /// One table of a plan. Keys are found in any letter case, and every complaint names the line that it is about.
 /// The source and the table must outlive it.
 class Section {
@@ -22,13 +24,20 @@ public:
     /// In lower case, in the file's order.
     [[nodiscard]] std::vector<std::string> keys() const;
     [[nodiscard]] bool has(std::string_view key) const { return find(key) != nullptr; }
+    [[nodiscard]] bool isTruthValue(std::string_view key) const;
+    /// None unless the key holds a list.
+    [[nodiscard]] std::optional<std::size_t> listLength(std::string_view key) const;
     void allowOnly(std::span<const std::string_view> known) const;
 
     /// A string or a number, as text on one line, without the spaces around it.
     [[nodiscard]] std::optional<std::string> text(std::string_view key) const;
     [[nodiscard]] std::string required(std::string_view key, std::string_view example) const;
+    /// At most `longestName` bytes.
+    [[nodiscard]] std::string name(std::string_view key, std::string_view byDefault) const;
     /// A list of texts. A single text counts as a list of one.
     [[nodiscard]] std::vector<std::string> texts(std::string_view key) const;
+    /// The same for a workload's setting, where alone true and false can mean something.
+    [[nodiscard]] std::vector<std::string> settingTexts(std::string_view key) const;
     /// [key]
     [[nodiscard]] std::optional<Section> table(std::string_view key) const;
     /// [[key]]
@@ -37,6 +46,8 @@ public:
     /// The key's line, or the heading's if the key is absent.
     [[nodiscard]] std::size_t line(std::string_view key) const;
     [[noreturn]] void fail(std::string_view key, std::string_view message) const;
+    /// Names the line of one of the key's `texts`, since a list can run over several.
+    [[noreturn]] void failItem(std::string_view key, std::size_t place, std::string_view message) const;
 
 private:
     struct Entry {
@@ -46,6 +57,7 @@ private:
     };
 
     [[nodiscard]] const Entry* find(std::string_view key) const;
+    [[nodiscard]] std::vector<const toml::node*> itemsOf(std::string_view key) const;
     [[nodiscard]] std::string textOf(std::string_view key, const toml::node& value) const;
 
     const PlanSource* source_;

@@ -74,6 +74,9 @@ RunId insertRun(Database& database, const Run& run, std::int64_t plan)
                         "?, ?, ?, ?, ?) RETURNING id",
                         run.uuid, plan, run.candidate, run.scale, run.repeat, run.source, nameOf(run.state), run.error,
                         run.fingerprint, run.startedAt);
+    if (run.sweep) {
+        database.run("INSERT INTO sweep VALUES (?, ?, ?)", id, run.sweep->name, run.sweep->key);
+    }
     for (std::size_t index = 0; index < run.streams.size(); ++index) {
         insertStream(database, id, index, run.streams[index]);
     }
@@ -86,10 +89,11 @@ RunId insertRun(Database& database, const Run& run, std::int64_t plan)
 std::vector<Run> selectRuns(Database& database)
 {
     std::vector<Run> runs;
-    Query row =
-        database.query("SELECT run.id, uuid, name, scale, repeat, source, state, error, fingerprint, started_at, "
-                       "reason FROM run LEFT JOIN candidate ON candidate.id = run.candidate "
-                       "LEFT JOIN exclusion ON exclusion.run = run.id ORDER BY run.id");
+    Query row = database.query("SELECT run.id, uuid, candidate.name, scale, repeat, source, state, error, fingerprint, "
+                               "started_at, reason, sweep.name, sweep.key FROM run "
+                               "LEFT JOIN candidate ON candidate.id = run.candidate "
+                               "LEFT JOIN exclusion ON exclusion.run = run.id "
+                               "LEFT JOIN sweep ON sweep.run = run.id ORDER BY run.id");
     while (row.next()) {
         const RunId id = row.number(0);
         const std::optional<RunState> state = runStateNamed(row.bytes(6));
@@ -105,7 +109,8 @@ std::vector<Run> selectRuns(Database& database)
                 .startedAt = row.text(9),
                 .streams = selectStreams(database, id),
                 .nodes = selectNodes(database, id),
-                .exclusion = row.isNull(10) ? std::nullopt : std::optional(row.text(10))};
+                .exclusion = row.isNull(10) ? std::nullopt : std::optional(row.text(10)),
+                .sweep = row.isNull(11) ? std::nullopt : std::optional(Sweep{row.text(11), row.text(12)})};
         if (!state || row.isNull(2) || run.streams.empty() || run.nodes.empty()) {
             database.damaged("a part of run " + std::to_string(id) + " is missing");
         }

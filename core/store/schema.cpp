@@ -28,6 +28,7 @@ CREATE TABLE run (
     started_at TEXT NOT NULL
 );
 CREATE TABLE exclusion (run INTEGER PRIMARY KEY REFERENCES run, reason TEXT NOT NULL);
+CREATE TABLE sweep (run INTEGER PRIMARY KEY REFERENCES run, name TEXT NOT NULL, key TEXT NOT NULL);
 CREATE TABLE stream (
     run INTEGER REFERENCES run, stream INTEGER,
     workload TEXT NOT NULL, kind TEXT NOT NULL, governing_metric TEXT NOT NULL, path TEXT NOT NULL,
@@ -72,10 +73,13 @@ SELECT run.id AS run, candidate.name AS candidate, workload, kind, scale,
        EXISTS (SELECT 1 FROM fact WHERE fact.run = run.id AND (name, value) IN
                (VALUES ('mount.type', 'fuse.feedgauge-simulated'), ('engine', 'null'))) AS simulated,
        (SELECT total(length_ns) / 1e9 FROM interval
-        WHERE interval.run = run.id AND stream = 0 AND span = 1 AND node = -1 AND tick >= 0) AS seconds
+        WHERE interval.run = run.id AND stream = 0 AND span = 1 AND node = -1 AND tick >= 0) AS seconds,
+       sweep.name AS sweep, sweep.key AS swept_key,
+       (SELECT value FROM setting WHERE setting.run = run.id AND stream = 0 AND name = sweep.key) AS swept_value
 FROM run JOIN candidate ON candidate.id = run.candidate
          LEFT JOIN stream ON stream.run = run.id AND stream.stream = 0
-         LEFT JOIN exclusion ON exclusion.run = run.id;
+         LEFT JOIN exclusion ON exclusion.run = run.id
+         LEFT JOIN sweep ON sweep.run = run.id;
 CREATE VIEW ticks AS
 SELECT run, stream, host, tick, length_ns / 1e9 AS seconds, name AS operation, coalesce(count, 0) AS count,
        coalesce(bytes, 0) AS bytes, coalesce(errors, 0) AS errors, mean_ns, max_ns, in_flight, oldest_ns

@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <fstream>
+#include <set>
 
 using namespace fg;
 using namespace fg::test;
@@ -126,6 +127,79 @@ private slots:
     {
         VERIFY_CONTAINS(describe(parse(smallest)), "eval 3 1000000000|gpu01  gpu|A /mnt/a|block ");
         QVERIFY(!parse(smallest).sshConfig);
+    }
+
+    void disposableDevicesAreListedBySerial()
+    {
+        QCOMPARE(parse(node + candidate + "disposable = [' S1 ', 'S2']\n" + workload).candidates[0].disposable,
+                 (Names{"S1", "S2"}));
+        QVERIFY(parse(smallest).candidates[0].disposable.empty());
+    }
+
+    void aListMakesOneWorkloadForEachValue()
+    {
+        const Plan plan = parse(smallest + "name = 'reads'\nqueue_depth = [1, 8, 64]\n");
+        QCOMPARE(plan.workloads.size(), 3U);
+        const NamedWorkload& second = plan.workloads[1];
+        QCOMPARE((Names{second.name, second.sweepName, second.sweptKey, second.sweptValue()}),
+                 (Names{"reads (queue_depth = 8)", "reads", "queue_depth", "8"}));
+        QCOMPARE(second.settings.fingerprint(),
+                 parse(smallest + "queue_depth = 8").workloads[0].settings.fingerprint());
+        QCOMPARE(parse(smallest).workloads[0].sweptKey, "");
+        QVERIFY(parse(smallest + "until_steady = [false, true]").workloads.at(1).settings.isOn("until_steady"));
+    }
+
+    void severalListsMakeACurveForEachCombinationOfTheOthers()
+    {
+        Names names;
+        for (const NamedWorkload& each :
+             parse(smallest + "queue_depth = [8, 1]\nblock_size = ['4k', 65536]").workloads) {
+            names.push_back(each.sweepName + ": " + each.name);
+        }
+        QCOMPARE(names, (Names{"block (block_size = 4KiB): block (block_size = 4KiB, queue_depth = 8)",
+                               "block (block_size = 4KiB): block (block_size = 4KiB, queue_depth = 1)",
+                               "block (block_size = 64KiB): block (block_size = 64KiB, queue_depth = 8)",
+                               "block (block_size = 64KiB): block (block_size = 64KiB, queue_depth = 1)"}));
+        const auto sweptIn = [](const char* lists) { return parse(smallest + lists).workloads[0].sweptKey; };
+        QCOMPARE(sweptIn("rate = [10, '1MB/s']\nqueue_depth = [1, 2]\nworkers = [1, 2]"), "rate");
+        QCOMPARE(sweptIn("workers = [1, 2]\nqueue_depth = [1, 2]\nengine = ['aio', 'sync']"), "queue_depth");
+        QCOMPARE(sweptIn("pattern = ['random', 'zipf']\nengine = ['aio', 'sync']"), "engine");
+        QCOMPARE(sweptIn("block_size = ['4k', '8k']\nqueue_depth = [1]"), "block_size");
+    }
+
+    void everyCombinationIsMadeOnce()
+    {
+        QVERIFY(holds([] {
+            std::string text = smallest;
+            std::size_t product = 1;
+            for (const char* key : {"workers", "read_percent", "queue_depth"}) {
+                const int length = *rc::gen::inRange(1, 5);
+                text += fmt::format("{} = [{}]\n", key, numbered(length, "#,"));
+                product *= length;
+            }
+            const Plan plan = parse(text);
+            std::set<std::string> fingerprints;
+            for (const NamedWorkload& each : plan.workloads) {
+                fingerprints.insert(each.settings.fingerprint());
+            }
+            RC_ASSERT(plan.workloads.size() == product && fingerprints.size() == product);
+        }));
+    }
+
+    void sweepsAreHeldToTheLimitsBeforeTheyExpand()
+    {
+        const std::string full256 =
+            "workers = [" + numbered(16, "#,") + "]\nqueue_depth = [" + numbered(16, "#,") + "]\n";
+        QCOMPARE(parse(smallest + full256).workloads.size(), 256U);
+        VERIFY_CONTAINS(refusalOf(smallest + full256 + workload), ":10: this makes 257 workloads");
+        VERIFY_CONTAINS(refusalOf("[run]\nrepeats = 40\n" + smallest + full256), "make 10240 runs");
+        // 256 to the eighth is zero in 64 bits.
+        std::string vast = smallest;
+        for (const char* key :
+             {"workers", "queue_depth", "rate", "files", "fsync_every", "block_size", "warmup", "pin"}) {
+            vast += fmt::format("{} = [{}]\n", key, numbered(256, "#,"));
+        }
+        VERIFY_CONTAINS(refusalOf(vast), ":9: this makes 65536 workloads or more");
     }
 
     void defaultScalesDifferInSize()
@@ -248,8 +322,31 @@ private slots:
         row("an evaluation", "SQLite format 3", "eval.toml: this is an evaluation");
         row("Markdown", "```toml\n" + smallest + "```\n", ":1: this line is a Markdown fence");
         row("YAML", "node:\n  host: a\n", ":1: this is not valid TOML");
-        row("truth value", smallest + "cache = true\n", ":8: cache: it is true or false");
-        row("list", smallest + "workers = [1, 2]\n", ":8: workers: it is a list");
+        row("truth value", smallest + "cache = true\n", ":8: cache: \"true\" is not a choice");
+        row("truth value for a count", smallest + "workers = true\n", ":8: workers: \"true\"");
+        row("truth value for a name", smallest + "name = false\n", ":8: name: it is true or false");
+        row("truth value for a host", "[[node]]\nhost = [\"a\", true]\n", ":2: host: it is true or false");
+        row("truth value for a title", "title = true\n" + smallest, ":1: title: it is true or false");
+        row("list of names", smallest + "name = ['a', 'b']\n", ":8: name: it is a list");
+        row("empty list", smallest + "workers = []\n", ":8: workers: the list is empty");
+        row("value twice", smallest + "workers = [1, 2, 1]\n", ":8: workers: \"1\" is already in the list. Remove");
+        row("value twice in two spellings", smallest + "block_size = [\n'4k',\n'8k',\n'4KiB']\n",
+            ":11: block_size: \"4KiB\" is already in the list, as \"4k\"");
+        row("mix twice", smallest + "block_size = ['4k:50,8k:50', '8k:50, 4k:50']\n", "is already in the list, as");
+        row("bad value", smallest + "workers = [1,\n0]\n", ":9: workers: \"0\" is out of range");
+        row("nested list", smallest + "workers = [1,\n[2]]\n", ":9: workers: it has a list inside a list");
+        row("table in a list", smallest + "workers = [1, {a = 2}]\n", ":8: workers: it is a table");
+        row("one combination contradicted", smallest + "cache = ['direct', 'warm']\nengine = ['sync', 'aio']\n",
+            "leave engine out. (This is at cache = warm, engine = aio.)");
+        row("a value's name taken", smallest + "workers = [1, 2]\n" + workload + "name = 'Block (workers = 2)'\n",
+            ":11: name: \"Block (workers = 2)\" is already used on line 6");
+        row("a sweep's name taken", smallest + workload + "workers = [1, 2]\n", ":8: name: \"block\" is already used");
+        row("everything disposable", node + candidate + "disposable = true\n",
+            ":6: disposable: true or false does not");
+        row("blank serial", node + candidate + "disposable = ['S1',\n' ']\n", ":7: disposable: \"\" is not a serial");
+        row("long serial", node + candidate + "disposable = '" + std::string(201, 'S') + "'\n", "has 1 to 200 bytes");
+        row("many serials", node + candidate + "disposable = [" + numbered(4097, "'S#',") + "]\n",
+            ":6: disposable: a candidate can have 4096");
         row("escape in a name", smallest + "name = \"a\\u001b\"\n",
             ":8: name: \"a?\" has a tab, a line break or another control");
         row("single brackets", candidate + "[node]\n", ":4: a plan can have several of node. Write [[node]]");
@@ -356,7 +453,7 @@ private slots:
         const std::string_view marks = "[]{}\"'=,.#-\\\n 0a\xc3";
         Random random(1);
         for (int round = 0; round < 10000; ++round) {
-            std::string text = full;
+            std::string text = full + "gpus = [1, 2]\nreaders = [1, 2, 4]\n";
             for (std::uint64_t left = 1 + random.below(3); left > 0; --left) {
                 const std::size_t at = random.below(text.size());
                 text.replace(at, random.below(4), 1, marks[random.below(marks.size())]);

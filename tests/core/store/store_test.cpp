@@ -100,6 +100,22 @@ private slots:
         QCOMPARE(filesIn(folder), 1U);
     }
 
+    void aSweepIsKeptAndShownInTheRunsView()
+    {
+        const lab::TempDir folder;
+        Run run = makeRun("A", 1, 1, {{"queue_depth", "8"}});
+        run.sweep = {"reads", "queue_depth"};
+        for (const Run& each : {run, makeRun("B")}) {
+            StoreWriter writer(folder / "e");
+            begin(writer, each);
+            writer.endRun(RunState::Complete, "");
+        }
+        const std::vector<Run> stored = StoreReader(folder / "e").runs();
+        QVERIFY(stored.at(0).sweep == run.sweep && !stored.at(1).sweep);
+        QCOMPARE(sql(folder / "e", "SELECT candidate, sweep, swept_key, swept_value FROM runs"),
+                 "A|reads|queue_depth|8;B|NULL|NULL|NULL;");
+    }
+
     void anyWindowEqualsTheSumOfItsTicks()
     {
         for (const bool finished : {true, false}) {
@@ -219,12 +235,13 @@ private slots:
         const StoreReader reader(FEEDGAUGE_SOURCE_DIR "/tests/core/store/formats/1.feedgauge");
         const std::vector<Run> runs = reader.runs();
         QCOMPARE(reader.candidates(), (std::vector<std::string>{"Two milliseconds", "Capped"}));
-        QCOMPARE(runs.size(), 4U);
+        QCOMPARE(runs.size(), 8U);
         for (const Run& run : runs) {
             QVERIFY(run.counts() && run.simulated());
             QCOMPARE(WorkloadSettings(run.lead().kind, run.lead().settings).fingerprint(), run.fingerprint);
-            QCOMPARE(reader.ticks(run.id, 0, 0).size(), 25U);
+            QCOMPARE(reader.ticks(run.id, 0, 0).size(), run.sweep ? 2U : 25U);
         }
+        QVERIFY(runs.back().sweep == (Sweep{"depths", "queue_depth"}));
         const Tally reads = reader.merged(1, 0, {}, 0, 20).ops.at("read");
         QCOMPARE(reads.count + reads.unfinished, 200U);
         VERIFY_BETWEEN(reads.latency.percentile(50).value().count(), 2e6, 2.5e6);
