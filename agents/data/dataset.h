@@ -8,28 +8,39 @@
 
 namespace fg {
 
+class Device;
+
 /// A file's path within its dataset: "12/12345", a thousand files to a folder.
 using FileName = std::array<char, 48>;
+inline constexpr std::uint64_t filesPerFolder = 1000;
 void nameFile(std::uint64_t file, FileName& name);
 
-/// Fully written files of checkable sectors. The manifest is written last, so a dataset that has one is whole.
+/// The start of a device, which holds the manifest. Ending on a MiB keeps the data aligned to any stripe or page.
+inline constexpr std::uint64_t deviceHeadSize = mib;
+
+/// Fully written files of checkable sectors: in a folder, or as consecutive stretches of a block device.
 struct Dataset {
+    /// Not open for a dataset on a device.
     Folder folder;
     DatasetShape shape;
     /// Random, and part of every sector.
     std::uint64_t key = 0;
     /// Whether its sectors were written by an agent, so that what is read can be checked.
     bool checkable = true;
+    const Device* device = nullptr;
 
     /// Where the file begins in what open() gives.
-    [[nodiscard]] std::uint64_t startOf(std::uint64_t /*file*/) const { return 0; }
+    [[nodiscard]] std::uint64_t startOf(std::uint64_t file) const
+    {
+        return device != nullptr ? deviceHeadSize + (file * shape.fileSize.count) : 0;
+    }
     [[nodiscard]] Descriptor open(std::uint64_t file, int flags) const;
     [[nodiscard]] std::string pathOf(std::uint64_t file) const;
 };
 
-/// The whole dataset of this shape, if there is one. A partial one is removed, to free its space.
-std::optional<Dataset> findDataset(const Folder& workspace, DatasetShape shape, Effort& effort);
-Dataset writeDataset(const Folder& workspace, DatasetShape shape, Effort& effort);
+/// Writes every sector `passes` times, each time with new data, and flushes it. The key stays, so a dataset that was
+/// whole is whole at every moment.
+void fillDataset(const Dataset& dataset, std::uint64_t passes, const char* activity, Effort& effort);
 
 /// A stretch of one file, small enough that a large file keeps several threads busy.
 struct Piece {

@@ -17,9 +17,10 @@ Folder Folder::ofCandidate(const std::string& path)
 {
     Descriptor fd(::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
     if (!fd && (errno == ENOENT || errno == ENOTDIR)) {
-        throw Error(fmt::format("cannot use {}: {}. Mount the storage there or correct the candidate's path; feedgauge "
+        const bool meantAsDevice = path.starts_with("/dev/") && !path.starts_with("/dev/shm/");
+        throw Error(fmt::format("cannot use {}: it does not exist. {} or correct the candidate's path; feedgauge "
                                 "never creates it.",
-                                path, errno == ENOENT ? "it does not exist" : "it is not a directory"));
+                                path, meantAsDevice ? "Connect the device" : "Mount the storage there"));
     }
     if (!fd) {
         throw storageError("open", path, errno);

@@ -13,6 +13,7 @@ class Effort;
 /// An open folder on a candidate. Nothing is reached from it through a link. Failures throw Error.
 class Folder {
 public:
+    Folder() = default;
     /// A candidate's path, which may itself be a link, and is never created.
     static Folder ofCandidate(const std::string& path);
 

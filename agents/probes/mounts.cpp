@@ -1,5 +1,6 @@
 #include "agents/probes/mounts.h"
 
+#include "agents/probes/node.h"
 #include "agents/probes/system_file.h"
 #include "core/measure/text.h"
 
@@ -88,7 +89,7 @@ std::string FileSystem::identity() const
     if (mount.isRemote()) {
         return fmt::format("{} {}", mount.type, mount.source);
     }
-    return fmt::format("{} {} {}", trim(readSystemFile("/proc/sys/kernel/random/boot_id")), mount.device, total.count);
+    return fmt::format("{} {} {}", bootId(), mount.device, total.count);
 }
 
 Facts FileSystem::facts() const

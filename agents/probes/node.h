@@ -6,5 +6,9 @@ namespace fg {
 
 Facts nodeFacts();
 Bytes nodeMemory();
+/// The CPUs that the calling thread may run on, sorted.
+std::vector<unsigned> allowedCpus();
+/// Differs from machine to machine, but not between containers on one.
+std::string bootId();
 
 } // namespace fg

@@ -1,6 +1,9 @@
+#include "agents/data/device_dataset.h"
 #include "agents/data/page_cache.h"
-#include "agents/data/workspace.h"
 #include "agents/engines/engine.h"
+#include "agents/probes/node.h"
+#include "agents/session/pinning.h"
+#include "agents/session/place.h"
 #include "agents/session/room.h"
 #include "agents/session/run_load.h"
 
@@ -9,23 +12,7 @@
 namespace fg {
 namespace {
 
-/// Elsewhere (NFS, Lustre, FUSE) some kernels try a request on the submitting thread and block there, which would
-/// turn any depth into one.
-bool submitsWithoutBlocking(std::string_view fileSystem)
-{
-    constexpr auto types = std::to_array<std::string_view>({"ext4", "xfs", "btrfs", "f2fs", "tmpfs", "overlay"});
-    return std::ranges::find(types, fileSystem) != types.end();
-}
-
-Dataset provideDataset(const Workspace& workspace, DatasetShape shape, Effort& effort)
-{
-    if (std::optional<Dataset> found = findDataset(workspace.folder(), shape, effort)) {
-        return std::move(*found);
-    }
-    const Folder& candidate = workspace.candidate();
-    requireSpace(fileSystemUnder(candidate.fd()), candidate.path(), shape.size(), shape.files);
-    return writeDataset(workspace.folder(), shape, effort);
-}
+constexpr const char* preconditionFact = "precondition.passes";
 
 void setCacheState(const Dataset& dataset, std::string_view state, Effort& effort, Facts& facts)
 {
@@ -39,6 +26,20 @@ void setCacheState(const Dataset& dataset, std::string_view state, Effort& effor
     }
 }
 
+void condition(const Dataset& dataset, const WorkloadSettings& settings, Effort& effort, Facts& facts)
+{
+    facts[fact::datasetBytes] = std::to_string(dataset.shape.size().count);
+    if (!dataset.checkable) {
+        facts[fact::deviceZeroPercent] = fmt::format("{:.1f}", zeroPercent(dataset, effort));
+    }
+    // A dataset that was written just now counts as no pass, so that every candidate and repeat gets the same.
+    if (settings.isSet("precondition")) {
+        fillDataset(dataset, settings.count("precondition"), "Preconditioning", effort);
+        facts[preconditionFact] = std::to_string(settings.count("precondition"));
+    }
+    setCacheState(dataset, settings.choice("cache"), effort, facts);
+}
+
 } // namespace
 
 void prepareAndRun(const wire::Prepare& request, Task& task)
@@ -49,7 +50,8 @@ void prepareAndRun(const wire::Prepare& request, Task& task)
     const Workloads workloads = makeWorkloads(settings, request.seed);
     requireMemory(workloads);
     const EngineChoice engine = chooseEngine(settings.choice("engine"));
-    const Workspace workspace(request.target, effort);
+    const std::unique_ptr<Place> place = openPlace(request.target, effort);
+    const PinChoice pin = choosePinning(settings, workloads.size(), place->mount(), allowedCpus());
 
     Facts facts{{fact::path, request.target.path}, {fact::engine, engine.name}};
     if (!engine.fallbackReason.empty()) {
@@ -57,17 +59,17 @@ void prepareAndRun(const wire::Prepare& request, Task& task)
     }
     std::optional<Dataset> dataset;
     if (settings.dataset().files > 0) {
-        dataset = provideDataset(workspace, settings.dataset(), effort);
-        facts[fact::datasetBytes] = std::to_string(dataset->shape.size().count);
-        setCacheState(*dataset, settings.choice("cache"), effort, facts);
+        dataset = place->provide(settings, workloads.front()->needs(), effort);
+        condition(*dataset, settings, effort, facts);
     }
-    const FileSystem system = fileSystemUnder(workspace.candidate().fd());
-    facts.merge(system.facts());
+    facts.merge(place->facts());
+    facts.merge(pin.facts());
 
     runLoad(request, settings, workloads,
             {.engine = engine.name,
              .dataset = dataset ? &*dataset : nullptr,
-             .submitsWithoutBlocking = submitsWithoutBlocking(system.mount.type),
+             .submitsWithoutBlocking = place->submitsWithoutBlocking(),
+             .pinning = pin.pinning,
              .facts = facts},
             task);
     // Or the kernel would write this run's dirty pages back during the next candidate's.

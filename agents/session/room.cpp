@@ -17,8 +17,17 @@ void requireSpace(const FileSystem& system, const std::string& path, Bytes bytes
     }
     if (system.freeFiles && files > *system.freeFiles) {
         throw Error(fmt::format("cannot write the dataset in {}: it needs {} files and there is room for {}. Lower "
-                                "dataset_size, or raise samples_per_file.",
+                                "dataset_size, or use fewer files: lower files, or raise samples_per_file.",
                                 path, files, *system.freeFiles));
+    }
+}
+
+void requireAlignment(const Needs& needs, Bytes least, const std::string& path)
+{
+    if (needs.alignment < least) {
+        throw Error(fmt::format("cannot bypass the cache in {0}: O_DIRECT there takes only multiples of {1}. Use a "
+                                "block_size that is a multiple of {1}, or set cache = \"cold\".",
+                                path, spell(least)));
     }
 }
 

@@ -3,11 +3,21 @@
 #include "app/cli/terminal.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/record/device_facts.h"
 
 #include <fmt/core.h>
 
 namespace fg {
 namespace {
+
+std::string roomIn(const Finding& finding, const RunNode& node)
+{
+    const std::string access = node.fact(fact::deviceAccess);
+    if (access == fact::readOnlyAccess) {
+        return "-";
+    }
+    return access == fact::disposableAccess || node.number(fact::freeBytes) ? format(finding.free) : "unknown";
+}
 
 std::vector<std::string> rowOf(const Finding& finding)
 {
@@ -15,11 +25,13 @@ std::vector<std::string> rowOf(const Finding& finding)
         return {finding.candidate, finding.host, "FAILED"};
     }
     const RunNode node{.facts = finding.facts};
+    const std::string access = node.fact(fact::deviceAccess);
     return {finding.candidate,
             finding.host,
             "ok",
-            fmt::format("{} at {}", node.fact(fact::mountType), node.fact(fact::mountPoint)),
-            node.number(fact::freeBytes) ? format(finding.free) : "unknown",
+            fmt::format("{}{} at {}", access.empty() ? "" : access + " ", node.fact(fact::mountType),
+                        node.fact(fact::mountPoint)),
+            roomIn(finding, node),
             format(finding.needed),
             node.fact(fact::engine),
             node.fact(fact::engineFallback)};

@@ -1,5 +1,6 @@
 #include "core/conduct/check.h"
 
+#include "core/conduct/device_findings.h"
 #include "core/conduct/reporting.h"
 #include "core/measure/hash.h"
 #include "core/measure/units.h"
@@ -11,25 +12,23 @@
 namespace fg {
 namespace {
 
-/// The findings on each file system, by its identity.
+/// The findings on each file system or disk, by its identity.
 using Sharers = std::map<std::string, std::vector<std::size_t>>;
 
 /// Each node has checked its own need against the free space. Nodes and candidates that share it must fit together.
-void checkSharedSpace(const Sharers& sharers, std::vector<Finding>& findings)
+void checkSharedSpace(std::span<const std::size_t> members, std::vector<Finding>& findings)
 {
-    for (const auto& [identity, members] : sharers) {
-        Bytes needed;
-        Bytes free{UINT64_MAX};
-        for (const std::size_t member : members) {
-            needed += findings[member].needed;
-            free = std::min(free, findings[member].free);
-        }
-        for (const std::size_t member : members) {
-            if (Finding& finding = findings[member]; needed > free && finding.needed.count > 0) {
-                finding.problem = fmt::format("cannot write the datasets in {}: all who share this file system need {} "
-                                              "together, and {} is free. Lower dataset_size, or run `feedgauge clean`.",
-                                              finding.facts[fact::path], format(needed), format(free));
-            }
+    Bytes needed;
+    Bytes free{UINT64_MAX};
+    for (const std::size_t member : members) {
+        needed += findings[member].needed;
+        free = std::min(free, findings[member].free);
+    }
+    for (const std::size_t member : members) {
+        if (Finding& finding = findings[member]; needed > free && finding.needed.count > 0) {
+            finding.problem = fmt::format("cannot write the datasets in {}: all who share this file system need {} "
+                                          "together, and {} is free. Lower dataset_size, or run `feedgauge clean`.",
+                                          finding.facts[fact::path], format(needed), format(free));
         }
     }
 }
@@ -111,7 +110,13 @@ std::vector<Finding> checkRuns(Cluster& cluster, std::span<const PlannedRun> run
     for (std::size_t candidate = 0; candidate < cluster.plan().candidates.size(); ++candidate) {
         checkCandidate(cluster, runs, candidate, conduct, findings, sharers);
     }
-    checkSharedSpace(sharers, findings);
+    for (const auto& [identity, members] : sharers) {
+        if (isOnDevice(findings[members.front()])) {
+            checkSharedDisk(members, findings);
+        } else {
+            checkSharedSpace(members, findings);
+        }
+    }
     return findings;
 }
 
@@ -138,6 +143,7 @@ std::vector<std::string> warningsIn(std::span<const Finding> findings)
             warnings.push_back(fmt::format("{}: {}", candidate, *doubt));
         }
     }
+    std::ranges::move(deviceWarnings(findings), std::back_inserter(warnings));
     return warnings;
 }
 

@@ -13,7 +13,7 @@ CleanOutcome cleanPlan(const Plan& plan, const Conduct& conduct)
     for (const Candidate& candidate : plan.candidates) {
         const auto request = [&](std::size_t place, std::uint64_t id) {
             const Node& node = plan.nodes[nodes[place]];
-            return wire::Clean{id, {candidate.pathOn(node), node.host}};
+            return wire::Clean{id, {candidate.pathOn(node), node.host, candidate.disposable}};
         };
         const auto replies = cluster.ask<wire::Cleaned>(
             nodes, {.request = request,

@@ -1,3 +1,4 @@
+#include "agents/data/folder_dataset.h"
 #include "agents/data/page_cache.h"
 #include "agents/data/sectors.h"
 #include "agents/data/workspace.h"

@@ -13,7 +13,7 @@ set_target_properties(pam_question PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY
 target_link_libraries(pam_question PRIVATE ${pam_LIBRARY})
 
 # It has no Qt, so that benchmarks can use it too.
-add_library(fg_lab STATIC appliance.cpp files.cpp loopback.cpp process.cpp sshd.cpp)
+add_library(fg_lab STATIC appliance.cpp files.cpp loop_device.cpp loopback.cpp process.cpp sshd.cpp)
 target_compile_definitions(fg_lab PRIVATE FEEDGAUGE_BUILD_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(fg_lab PUBLIC fg_lab_behaviour)
 add_dependencies(fg_lab feedgauge-appliance pam_question)

@@ -21,3 +21,4 @@
 #define REQUIRE_ROOT() REQUIRE_LAB(::geteuid() == 0 ? "" : "this test needs root")
 #define REQUIRE_SSHD() REQUIRE_LAB(fg::lab::Sshd::obstacle())
 #define REQUIRE_APPLIANCE() REQUIRE_LAB(fg::lab::Appliance::obstacle())
+#define REQUIRE_LOOP_DEVICES() REQUIRE_LAB(fg::lab::LoopDevice::obstacle())

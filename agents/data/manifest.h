@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/settings/workload_settings.h"
+
+#include <optional>
+
+namespace fg {
+
+/// The record of a dataset that has been written whole.
+struct Manifest {
+    DatasetShape shape;
+    std::uint64_t key = 0;
+
+    [[nodiscard]] std::string text() const;
+    /// None unless `text` begins with a whole manifest.
+    static std::optional<Manifest> parse(std::string_view text);
+
+    bool operator==(const Manifest&) const = default;
+};
+
+} // namespace fg

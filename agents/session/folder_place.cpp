@@ -1,0 +1,128 @@
+#include "agents/data/buffers.h"
+#include "agents/data/folder_dataset.h"
+#include "agents/data/sectors.h"
+#include "agents/data/storage_error.h"
+#include "agents/data/workspace.h"
+#include "agents/session/place.h"
+#include "agents/session/room.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <cerrno>
+
+namespace fg {
+namespace {
+
+constexpr const char* trialName = "trial";
+
+/// Writes a page and reads it back. Returns an errno, or 0.
+int tryTransfer(const Descriptor& file)
+{
+    const Buffers buffer(1, Bytes{pageSize});
+    SectorWriter(0, 0).fill(buffer.all(), 0);
+    const bool worked = pwrite(file.get(), buffer.at(0), pageSize, 0) >= 0 && fsync(file.get()) == 0 &&
+                        pread(file.get(), buffer.at(0), pageSize, 0) >= 0;
+    return worked ? 0 : errno;
+}
+
+/// The finest unit, from `wanted` up, that O_DIRECT takes in a file that was opened with it.
+Bytes directUnit(const Descriptor& file, Bytes wanted)
+{
+    struct statx about{};
+    if (statx(file.get(), "", AT_EMPTY_PATH, STATX_DIOALIGN, &about) == 0 && (about.stx_mask & STATX_DIOALIGN) != 0 &&
+        about.stx_dio_offset_align != 0) {
+        return std::max(wanted, Bytes{about.stx_dio_offset_align});
+    }
+    const Buffers buffer(1, Bytes{pageSize});
+    std::size_t unit = wanted.count;
+    while (unit < pageSize && pread(file.get(), buffer.at(0), unit, static_cast<off_t>(unit)) < 0 && errno == EINVAL) {
+        unit *= 2;
+    }
+    return Bytes{unit};
+}
+
+class FolderPlace final : public Place {
+public:
+    FolderPlace(const wire::Target& target, Effort& effort) : workspace_(target, effort) {}
+
+    void rehearse(const WorkloadSettings& settings, const Needs& needs, Effort& effort) const override
+    {
+        const bool direct = settings.choice("cache") == "direct" && settings.dataset().files > 0;
+        Descriptor file = workspace_.folder().tryOpen(trialName, O_RDWR | O_CREAT | (direct ? O_DIRECT : 0));
+        const int code = file ? tryTransfer(file) : errno;
+        const Bytes unit = file && direct ? directUnit(file, needs.alignment) : needs.alignment;
+        // NFS keeps a deleted file that is still open.
+        file = Descriptor();
+        workspace_.folder().remove(trialName, effort);
+
+        requireAlignment(needs, unit, path());
+        if (code == EINVAL && direct) {
+            throw Error(fmt::format("cannot bypass the cache in {}: the file system refuses O_DIRECT. Set cache = "
+                                    "\"cold\" in the workload.",
+                                    path()));
+        }
+        if (code != 0) {
+            throw storageError("write and read in", path(), code);
+        }
+    }
+
+    [[nodiscard]] wire::Checked survey(std::span<const DatasetShape> shapes, Effort& effort) const override
+    {
+        Bytes bytes;
+        std::uint64_t files = 0;
+        for (const DatasetShape& shape : shapes) {
+            if (!findDataset(workspace_.folder(), shape, effort)) {
+                bytes += shape.size();
+                files += shape.files;
+            }
+        }
+        const FileSystem system = fileSystem();
+        requireSpace(system, path(), bytes, files);
+        return {.facts = system.facts(),
+                .fileSystem = system.identity(),
+                .freeBytes = system.free.value_or(Bytes{INT64_MAX}).count,
+                .neededBytes = bytes.count};
+    }
+
+    [[nodiscard]] Dataset provide(const WorkloadSettings& settings, const Needs& needs, Effort& effort) const override
+    {
+        const DatasetShape shape = settings.dataset();
+        std::optional<Dataset> dataset = findDataset(workspace_.folder(), shape, effort);
+        if (!dataset) {
+            requireSpace(fileSystem(), path(), shape.size(), shape.files);
+            dataset = writeDataset(workspace_.folder(), shape, effort);
+        }
+        if (settings.choice("cache") == "direct") {
+            requireAlignment(needs, directUnit(dataset->open(0, O_RDONLY | O_DIRECT), needs.alignment), path());
+        }
+        return std::move(*dataset);
+    }
+
+    [[nodiscard]] Mount mount() const override { return fileSystem().mount; }
+    [[nodiscard]] Facts facts() const override { return fileSystem().facts(); }
+
+    /// Elsewhere (NFS, Lustre, FUSE) some kernels try a request on the submitting thread and block there, which would
+    /// turn any depth into one.
+    [[nodiscard]] bool submitsWithoutBlocking() const override
+    {
+        constexpr auto types = std::to_array<std::string_view>({"ext4", "xfs", "btrfs", "f2fs", "tmpfs", "overlay"});
+        return std::ranges::find(types, mount().type) != types.end();
+    }
+
+private:
+    [[nodiscard]] const std::string& path() const { return workspace_.candidate().path(); }
+    [[nodiscard]] FileSystem fileSystem() const { return fileSystemUnder(workspace_.candidate().fd()); }
+
+    Workspace workspace_;
+};
+
+} // namespace
+
+std::unique_ptr<Place> placeInFolder(const wire::Target& target, Effort& effort)
+{
+    return std::make_unique<FolderPlace>(target, effort);
+}
+
+} // namespace fg

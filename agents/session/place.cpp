@@ -1,0 +1,12 @@
+#include "agents/session/place.h"
+
+#include "agents/data/device.h"
+
+namespace fg {
+
+std::unique_ptr<Place> openPlace(const wire::Target& target, Effort& effort)
+{
+    return isBlockDevice(target.path) ? placeOnDevice(target, effort) : placeInFolder(target, effort);
+}
+
+} // namespace fg
