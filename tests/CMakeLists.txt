@@ -32,7 +32,7 @@ target_compile_definitions(store_test PRIVATE FEEDGAUGE_SOURCE_DIR="${PROJECT_SO
 feedgauge_tests(core/analysis fg_analysis)
 feedgauge_tests(core/query fg_query fg_lab)
 feedgauge_tests(workloads fg_workloads)
-feedgauge_tests(agents fg_agents fg_lab)
+feedgauge_tests(agents fg_agents fg_lab PkgConfig::zstd)
 
 feedgauge_tests(plots fg_plots)
 

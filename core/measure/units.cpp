@@ -219,14 +219,15 @@ Bytes parseByteRate(std::string_view text)
     };
     const bool perSecond = strip("/s") || strip("/sec") || strip("ps");
     // Here alone letter case matters: it is all that tells 400Gb/s from 400GB/s.
-    const bool capital = text.find('B') != std::string_view::npos;
+    const bool binary = unit.ends_with("ib") && lowerCase(text) == text;
+    const bool capital = text.find('B') != std::string_view::npos || binary;
     const bool bits = strip("bits") || strip("bit") || (!capital && strip("b"));
     const auto suffixes = bits ? std::span<const Suffix>(bitPrefixes) : std::span<const Suffix>(sizeSuffixes);
     const auto suffix = std::ranges::find(suffixes, unit, &Suffix::name);
-    if (!perSecond || suffix == suffixes.end() || number.suffix.starts_with('/')) {
+    if (!perSecond || suffix == suffixes.end()) {
         throw BadInput(fmt::format("{} is not a rate of bytes or bits. Write it like {}.", quote(text), example));
     }
-    const bool allSmall = lowerCase(text) == text && number.suffix.find("b/s") != std::string::npos;
+    const bool allSmall = lowerCase(text) == text && number.suffix.find("b/s") != std::string::npos && !binary;
     if (allSmall || text.find("BPS") != std::string_view::npos) {
         throw BadInput(fmt::format("{} could be bytes or bits. Write it like {}.", quote(text), example));
     }

@@ -19,7 +19,7 @@ constexpr std::int64_t mostCpus = 8192;
 SizeShare parseShare(std::string_view text)
 {
     const std::vector<std::string_view> halves = split(text, ':');
-    if (halves.size() != 2) {
+    if (halves.size() != 2 || text.find('/') != std::string_view::npos) {
         throw BadInput(
             fmt::format("{} is not a size and its percentage. Write a mix like {}.", quote(trim(text)), mixExample));
     }
@@ -59,7 +59,10 @@ std::vector<SizeShare> parseMix(std::string_view text)
 
 std::optional<std::string> canonicalMix(std::string_view text)
 {
-    if (text.find_first_of(":%") == std::string_view::npos) {
+    // A comma after a unit cannot be one in a number.
+    const std::size_t comma = text.find(',');
+    const bool isList = comma != std::string_view::npos && text.find_first_not_of("0123456789. ") < comma;
+    if (text.find_first_of(":%") == std::string_view::npos && !isList) {
         return std::nullopt;
     }
     std::vector<std::string> parts;
@@ -71,7 +74,8 @@ std::optional<std::string> canonicalMix(std::string_view text)
 
 std::optional<std::string> canonicalByteRate(std::string_view text)
 {
-    if (text.find_first_of("bB/") == std::string_view::npos) {
+    // Without a B, "20k/s" would more likely be operations.
+    if (text.find_first_of("bB") == std::string_view::npos) {
         return std::nullopt;
     }
     const Bytes rate = parseByteRate(text);

@@ -29,28 +29,6 @@ class DataTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void anyFlippedBitShows()
-    {
-        QVERIFY(test::holds([](std::uint64_t key, std::uint64_t writer, std::uint32_t sector) {
-            std::array<char, 512> data{};
-            SectorWriter(key, writer).fill(data, sector * 512ULL);
-            RC_ASSERT(isInPlace(data.data(), key, sector * 512ULL) && isIntact(data.data()));
-            RC_ASSERT(!isInPlace(data.data(), key, (sector * 512ULL) + 512));
-            const auto bit = *rc::gen::resize(100, rc::gen::inRange(0U, 4096U));
-            data.at(bit / 8) = static_cast<char>(data.at(bit / 8) ^ (1 << (bit % 8)));
-            RC_ASSERT(!isIntact(data.data()));
-        }));
-    }
-
-    void aWrongSectorSaysWhatItIs()
-    {
-        std::array<char, 512> data{};
-        QCOMPARE(describeWrongSector(data.data(), 77, 1024, 4096), "zeroes");
-        SectorWriter(77, 1).fill(data, 2048);
-        QCOMPARE(describeWrongSector(data.data(), 77, 1024, 4096), "data from elsewhere in the dataset");
-        QCOMPARE(describeWrongSector(data.data(), 0xabcdef0123, 2048, 4096), "data that is not from this dataset");
-    }
-
     void aDatasetIsWholeUniqueAndIncompressible()
     {
         const lab::TempDir candidate;

@@ -18,6 +18,14 @@ struct StorageModel {
     std::uint32_t longestTransfer = UINT32_MAX;
     /// Each read that is sent from here on fails.
     RunTime failFrom = never;
+    /// What each request costs the submitting thread. The storage gets them all when the call ends.
+    Duration submitCost{};
+    /// The call returns only when its requests have completed.
+    bool submitBlocks = false;
+    Duration syncLatency{};
+    /// A timer that is due in this stretch fires at its end, as when the agent loses its CPU.
+    RunTime asleepFrom = never;
+    RunTime asleepUntil = never;
 };
 
 /// Storage with exactly known behaviour, on a clock that moves only while the worker waits.
@@ -27,19 +35,25 @@ public:
 
     /// Called before the clock moves to the given time, while the worker is still waiting.
     std::function<void(Duration)> onWait;
+    std::size_t largestBatch = 0;
 
     void submit(std::span<const IoRequest> requests, std::vector<IoResult>& results) override
     {
+        const Duration handedOver = now_ + (model_.submitCost * static_cast<std::int64_t>(requests.size()));
+        passTime(handedOver, results);
+        largestBatch = std::max(largestBatch, requests.size());
         for (const IoRequest& request : requests) {
             const std::uint32_t length = std::min(request.length, model_.longestTransfer);
             const bool fails = length > 0 && now_ >= model_.failFrom;
-            pending_.emplace(doneAt(length), IoResult{request.slot, fails ? -EIO : static_cast<std::int32_t>(length)});
+            const Duration done = request.kind == OpKind::Fsync ? now_ + model_.syncLatency : doneAt(length);
+            pending_.emplace(done, IoResult{request.slot, fails ? -EIO : static_cast<std::int32_t>(length)});
+            passTime(model_.submitBlocks ? done : now_, results);
         }
-        passTime(now_, results);
     }
     void wait(Duration until, std::vector<IoResult>& results) override
     {
-        const Duration timer = until == never ? never : until + model_.overshoot;
+        Duration timer = until == never ? never : until + model_.overshoot;
+        timer = timer >= model_.asleepFrom && timer < model_.asleepUntil ? model_.asleepUntil : timer;
         passTime(std::max(now_, std::min(timer, pending_.empty() ? never : pending_.begin()->first)), results);
     }
     [[nodiscard]] std::string detail() const override { return "simulated"; }
@@ -76,18 +90,30 @@ struct Simulated {
     /// Without warm-up.
     Interval total;
     std::string trouble;
+    std::size_t largestBatch = 0;
 };
+
+inline double milliseconds(const Histogram& histogram, double percent)
+{
+    return toSeconds(histogram.percentile(percent).value_or(-1s)) * 1000;
+}
+
+/// A thousand reads a second, for ten seconds.
+inline SettingTexts paced(const char* depth = "1")
+{
+    return {{"rate", "1000"}, {"queue_depth", depth}, {"warmup", "0s"}, {"duration", "10s"}};
+}
 
 /// The real workload, worker, meter and reporter, with one worker, on a simulated engine.
 inline Simulated simulate(const char* kind, const SettingTexts& texts, const StorageModel& model,
-                          RunTime stopAt = never)
+                          RunTime stopAt = never, bool orderly = false)
 {
     const WorkloadSettings settings(kind, texts);
     const Workloads workloads = makeWorkloads(settings, 7);
     const Timeline timeline{settings.time("warmup"), settings.time("duration"), 1s};
     Load load(workloads, timeline);
     load.start(0s);
-    load.endAt(stopAt, -timeline.warmup);
+    (load.*(orderly ? &Load::shortenTo : &Load::endAt))(stopAt, -timeline.warmup);
 
     Simulated simulated;
     SimulatedEngine engine(model, -timeline.warmup);
@@ -105,6 +131,8 @@ inline Simulated simulate(const char* kind, const SettingTexts& texts, const Sto
         {.workload = *workloads[0], .engine = engine, .buffers = buffers, .load = load, .meter = load.meter(0)});
     while (worker.turn()) {
     }
+    engine.onWait(engine.now() + 1ms);
+    simulated.largestBatch = engine.largestBatch;
     simulated.trouble = load.trouble();
     return simulated;
 }

@@ -4,14 +4,11 @@
 #include <thread>
 
 using namespace fg;
+using test::milliseconds;
+using test::paced;
 using test::simulate;
 
 namespace {
-
-double milliseconds(const Histogram& histogram, double percent)
-{
-    return toSeconds(histogram.percentile(percent).value_or(-1s)) * 1000;
-}
 
 double stallPercent(const Interval& interval)
 {
@@ -32,9 +29,11 @@ SettingTexts loader(SettingTexts more = {})
 }
 constexpr double demand = 163.84e6;
 
-SettingTexts paced(const char* depth = "1")
+SettingTexts writes(SettingTexts more)
 {
-    return {{"rate", "1000"}, {"queue_depth", depth}, {"warmup", "0s"}, {"duration", "10s"}};
+    more.insert(
+        {{"read_percent", "0"}, {"queue_depth", "1"}, {"files", "1"}, {"warmup", "0s"}, {"duration", "2500ms"}});
+    return more;
 }
 
 } // namespace
@@ -130,6 +129,42 @@ private slots:
         QCOMPARE(reads.latency.count(), 7000U);
         QCOMPARE(reads.bytes, 7000U * 4096);
         VERIFY_CONTAINS(run.trouble, "Input/output error");
+    }
+
+    void everyNthWriteIsFollowedByASync()
+    {
+        // Four writes of 1 ms and a sync of 6 ms.
+        const auto run = simulate("block", writes({{"fsync_every", "4"}}), {.latency = 1ms, .syncLatency = 6ms});
+        VERIFY_NEAR(run.total.ops.at("write").count, 1000, 1);
+        VERIFY_NEAR(run.total.ops.at("fsync").count, 250, 1);
+        QCOMPARE(run.total.ops.at("fsync").latency.max(), 6ms);
+        QCOMPARE(run.total.ops.at("fsync").bytes, 0U);
+    }
+
+    void theRunLastsThroughTheFinalFlush()
+    {
+        const SettingTexts settings = writes({{"fsync_at_end", "true"}, {"files", "3"}});
+        const auto run = simulate("block", settings, {.latency = 1ms, .syncLatency = 900ms});
+        QCOMPARE(run.total.ops.at("write").count, 2500U);
+        QCOMPARE(run.total.ops.at("fsync").count, 3U);
+        VERIFY_NEAR(toSeconds(run.total.length), 2.5 + 2.7, 1e-6);
+        QCOMPARE(run.ticks.at(2).length, 1s);
+        QCOMPARE(run.ticks.at(3).flow.inFlight, 1U);
+
+        const auto shortened = simulate("block", settings, {.latency = 1ms, .syncLatency = 100ms}, 1s, true);
+        VERIFY_NEAR(toSeconds(shortened.total.length), 1.3, 1e-6);
+        const auto stopped = simulate("block", settings, {.latency = 1ms, .syncLatency = 1h}, 4s);
+        QCOMPARE(stopped.total.length, 4s);
+        QCOMPARE(stopped.total.ops.at("fsync").unfinished, 1U);
+    }
+
+    void pacedWritesThatWereNeverSentAreNotLostInTheFlush()
+    {
+        const auto run = simulate("block", writes({{"fsync_at_end", "true"}, {"rate", "1000"}}),
+                                  {.latency = 2ms, .syncLatency = 3s});
+        const Tally& written = run.total.ops.at("write");
+        VERIFY_NEAR(written.count, 1250, 1);
+        VERIFY_NEAR(written.count + written.unfinished, 2500, 1);
     }
 
     void stallIsOneMinusSupplyOverDemand_data()

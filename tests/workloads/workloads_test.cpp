@@ -1,48 +1,12 @@
-#include "core/settings/workload_settings.h"
 #include "tests/support/checks.h"
 #include "tests/support/property.h"
+#include "tests/workloads/driving.h"
 #include "workloads/shuffle.h"
-#include "workloads/workload.h"
 
 #include <set>
 
 using namespace fg;
-
-namespace {
-
-/// The first operations of a workload on storage that completes up to `perTurn` of them each millisecond.
-std::vector<Operation> firstOperations(Workload& workload, std::size_t count, std::size_t perTurn = SIZE_MAX)
-{
-    std::vector<Operation> all;
-    std::vector<Completion> completed;
-    Actions actions;
-    std::size_t done = 0;
-    for (RunTime now = 0s; all.size() < count; now += 1ms) {
-        actions.operations.clear();
-        workload.advance(now, completed, actions);
-        all.insert(all.end(), actions.operations.begin(), actions.operations.end());
-        for (completed.clear(); done < all.size() && completed.size() < perTurn; ++done) {
-            completed.push_back({all[done].slot, true});
-        }
-    }
-    all.resize(count);
-    return all;
-}
-
-std::vector<std::uint64_t> offsetsOf(const std::vector<Operation>& operations)
-{
-    std::vector<std::uint64_t> offsets(operations.size());
-    std::ranges::transform(operations, offsets.begin(), &Operation::offset);
-    return offsets;
-}
-
-Workloads make(const char* kind, SettingTexts settings, std::uint64_t seed = 1)
-{
-    settings.emplace("warmup", "0s");
-    return makeWorkloads(WorkloadSettings(kind, settings), seed);
-}
-
-} // namespace
+using namespace fg::test;
 
 class WorkloadsTest : public QObject {
     Q_OBJECT
@@ -59,54 +23,6 @@ private slots:
             RC_ASSERT(seen.size() == count);
             RC_ASSERT(*seen.rbegin() == count - 1);
         }));
-    }
-
-    void fastAndSlowStorageGetTheSameOffsets()
-    {
-        const SettingTexts settings{{"workers", "2"}};
-        const auto fast = offsetsOf(firstOperations(*make("block", settings)[0], 500));
-        QCOMPARE(offsetsOf(firstOperations(*make("block", settings)[0], 500, 3)), fast);
-        QVERIFY(offsetsOf(firstOperations(*make("block", settings)[1], 500)) != fast);
-        QVERIFY(offsetsOf(firstOperations(*make("block", settings, 2)[0], 500)) != fast);
-    }
-
-    void randomOffsetsCoverTheDatasetEvenly()
-    {
-        std::map<std::uint64_t, int> hits;
-        for (const Operation& operation : firstOperations(*make("block", {{"dataset_size", "42KiB"}})[0], 10'000)) {
-            ++hits[operation.offset];
-        }
-        QCOMPARE(hits.size(), 10U);
-        for (const auto& [offset, count] : hits) {
-            QVERIFY(offset % 4096 == 0 && offset <= 36'864);
-            VERIFY_NEAR(count, 1000, 120);
-        }
-    }
-
-    void sequentialWorkersKeepToTheirOwnPart()
-    {
-        const Workloads workers =
-            make("block", {{"pattern", "sequential"}, {"workers", "2"}, {"dataset_size", "24KiB"}});
-        for (std::uint64_t worker = 0; worker < 2; ++worker) {
-            std::vector<std::uint64_t> offsets = offsetsOf(firstOperations(*workers[worker], 6));
-            std::ranges::rotate(offsets, std::ranges::min_element(offsets));
-            const std::uint64_t base = worker * 12288;
-            QCOMPARE(offsets, (std::vector{base, base + 4096, base + 8192, base, base + 4096, base + 8192}));
-        }
-    }
-
-    void sequentialRepeatsStartInDifferentPlaces()
-    {
-        const auto start = [](std::uint64_t seed) {
-            return firstOperations(*make("block", {{"pattern", "sequential"}}, seed)[0], 1)[0].offset;
-        };
-        QCOMPARE((std::set{start(1), start(2), start(3)}).size(), 3U);
-    }
-
-    void aMixHasItsShareOfReads()
-    {
-        const auto operations = firstOperations(*make("block", {{"read_percent", "70"}})[0], 10'000);
-        VERIFY_NEAR(std::ranges::count(operations, OpKind::Read, &Operation::kind), 7000, 180);
     }
 
     void aSampleCostsAnOpenReadsAndAClose()
