@@ -16,7 +16,8 @@ template <class Vector>
 [[gnu::always_inline]] inline void fillWith(std::span<char> sectors, SectorLabel label, const SectorMask& mask,
                                             SectorRandom& random)
 {
-    constexpr std::size_t registers = sizeof(Words8) / sizeof(Vector);
+    constexpr std::size_t lanes = sizeof(Vector) / sizeof(Word);
+    constexpr std::size_t registers = 8 / lanes;
     Vector older[registers];
     Vector newer[registers];
     std::memcpy(older, random.data(), sizeof older);
@@ -40,7 +41,7 @@ template <class Vector>
         const Word version = scramble(place ^ label.version);
         Word sum = place + version;
 #pragma GCC unroll 8
-        for (std::size_t lane = 0; lane < sizeof(Vector) / sizeof(Word); ++lane) {
+        for (std::size_t lane = 0; lane < lanes; ++lane) {
             sum += sums[lane];
         }
         sum = scramble(sum);

@@ -1,4 +1,5 @@
 #include "agents/data/data_check.h"
+#include "agents/data/folder_dataset.h"
 #include "agents/data/workspace.h"
 #include "tests/lab/files.h"
 #include "tests/support/checks.h"
