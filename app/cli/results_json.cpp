@@ -1,5 +1,10 @@
 #include "app/cli/json.h"
 #include "app/cli/json_parts.h"
+#include "core/analysis/client.h"
+#include "core/record/flush.h"
+#include "core/record/steady.h"
+
+#include <algorithm>
 
 namespace fg {
 namespace {
@@ -34,6 +39,7 @@ Json opsJson(const Interval& interval)
                      {"bytes_per_s", orNull(valueOf(name + ".throughput", interval))},
                      {"latency_ns", latencyJson(tally.latency)},
                      {"service_ns", tally.service.count() > 0 ? latencyJson(tally.service) : Json()},
+                     {"lateness_ns", tally.lateness.count() > 0 ? latencyJson(tally.lateness) : Json()},
                      {"few_samples", Json::array()},
                      {"lower_bounds", Json::array()}};
     }
@@ -56,17 +62,57 @@ Json gpuJson(std::size_t count, const Interval& interval)
     return {{"count", count}, {"stall_percent", orNull(valueOf("gpu.stall", interval))}, {"basis", "emulated"}};
 }
 
+Json depthJson(const ClientLoad& load)
+{
+    return {{"asked", orNull(load.depthAsked)}, {"reached", orNull(load.depthReached)}};
+}
+
+Json clientJson(const ClientLoad& load)
+{
+    return {{"cpu_ns_per_op", orNull(load.cpuPerOperation)},
+            {"busiest_worker_percent", orNull(load.busiestWorkerPercent)},
+            {"ceiling_iops", orNull(load.ceilingIops)},
+            {"ceiling_bytes_per_s", orNull(load.ceilingBytesPerSecond)},
+            {"ceiling_used_percent", orNull(load.ceilingUsedPercent)}};
+}
+
+Json dataJson(const Run& run, std::span<const RunNode> nodes, const Interval& interval)
+{
+    return {{"checked", std::ranges::all_of(nodes, [&](const RunNode& node) { return dataIsChecked(run, node); })},
+            {"writes_read_back", orNull(counterIn(interval, readBackCounter))}};
+}
+
+Json steadyJson(const Run& run)
+{
+    const std::optional<Settling> settling = settlingOf(run);
+    if (!settling) {
+        return {};
+    }
+    const std::optional<Variation> variation = variationOf(settling->rounds);
+    return {{"reached", orNull(settling->reached())},
+            {"rounds", settling->rounds.size()},
+            {"round_seconds", toSeconds(settling->round)},
+            {"range_percent", variation ? Json(variation->rangePercent) : Json()},
+            {"slope_percent", variation ? Json(variation->slopePercent) : Json()},
+            {"bytes_per_s", settling->rounds}};
+}
+
 Json nodesJson(const Result& result)
 {
     Json nodes = Json::array();
     for (std::size_t index = 0; index < result.nodes.size(); ++index) {
         const RunNode& node = result.run.nodes[index];
         const Interval& own = result.nodes[index];
+        const ClientLoad load = clientLoadOf(result, index);
         nodes.push_back({{"host", node.host},
                          {"rack", textOrNull(node.rack)},
                          {"engine", textOrNull(node.fact(fact::engine))},
                          {"ops", opsJson(own)},
                          {"gpu", gpuJson(gpuCount(result.run) / result.nodes.size(), own)},
+                         {"depth", depthJson(load)},
+                         {"client", clientJson(load)},
+                         {"data", dataJson(result.run, {&node, 1}, own)},
+                         {"flush_ns", orNull(node.number(fact::flushTime))},
                          {"longest_gap_ns", own.flow.longestGap.count()},
                          {"facts", node.facts}});
     }
@@ -76,10 +122,15 @@ Json nodesJson(const Result& result)
 Json runJson(const Result& result)
 {
     const Run& run = result.run;
+    const ClientLoad load = clientLoadOf(result);
     return {{"id", run.id},
             {"uuid", run.uuid},
             {"candidate", run.candidate},
             {"workload", run.lead().workload},
+            {"sweep", run.sweep ? Json{{"name", run.sweep->name},
+                                       {"key", run.sweep->key},
+                                       {"value", run.lead().setting(run.sweep->key)}}
+                                : Json()},
             {"scale", run.scale},
             {"repeat", run.repeat},
             {"source", run.source},
@@ -100,6 +151,10 @@ Json runJson(const Result& result)
               {"note", cacheNote(run)}}},
             {"ops", opsJson(result.pooled)},
             {"gpu", gpuJson(gpuCount(run), result.pooled)},
+            {"depth", depthJson(load)},
+            {"client", clientJson(load)},
+            {"data", dataJson(run, run.nodes, result.pooled)},
+            {"steady", steadyJson(run)},
             {"caveats",
              listOf(caveatsOf(result),
                     [](const Caveat& caveat) { return Json{{"code", caveat.code}, {"message", caveat.message}}; })},

@@ -36,6 +36,17 @@ std::string lineFor(const Status& status)
                        status.activity, status.runLabel);
 }
 
+/// A log gets a line when this changes: as a run begins, with the first figure of each phase, and around a freeze.
+std::string stageOf(const Status& status)
+{
+    const std::string phase = status.activity.substr(0, status.activity.find_first_of(":("));
+    if (status.runNumber == 0) {
+        return phase;
+    }
+    return fmt::format("{} {} {}", status.runNumber, status.motion == Motion::Unknown ? "" : trim(phase),
+                       static_cast<int>(status.motion));
+}
+
 } // namespace
 
 Terminal::Terminal() : interactive_(isatty(STDERR_FILENO) == 1) {}
@@ -65,10 +76,8 @@ void Terminal::show(const Status& status)
         lineShown_ = true;
         return;
     }
-    // A log gets a line when a run or a stage outside one begins, and then every half minute.
-    const std::string stage =
-        status.runNumber > 0 ? status.runLabel : status.activity.substr(0, status.activity.find(" ("));
-    if (stage != lastLogged_ || monotonicNow() > loggedAt_ + 30s) {
+    const std::string stage = stageOf(status);
+    if (stage != lastLogged_ || monotonicNow() > loggedAt_ + (status.motion == Motion::Frozen ? 5s : 30s)) {
         lastLogged_ = stage;
         loggedAt_ = monotonicNow();
         put(lineFor(status) + '\n');

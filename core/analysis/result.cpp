@@ -37,6 +37,37 @@ std::size_t countSetting(const Run& run, std::string_view key)
     return count;
 }
 
+std::optional<WorkloadSettings> settingsOf(const Run& run)
+{
+    try {
+        return WorkloadSettings(run.lead().kind, run.lead().settings);
+    } catch (const SettingError&) {
+        return std::nullopt;
+    }
+}
+
+bool usesNullEngine(const Run& run)
+{
+    return run.lead().setting("engine") == "null";
+}
+
+std::optional<std::uint64_t> counterIn(const Interval& interval, std::string_view name)
+{
+    const auto found = interval.counters.find(name);
+    return found == interval.counters.end() ? std::nullopt : std::optional(found->second);
+}
+
+double completedIn(const Interval& interval, std::string_view operation)
+{
+    const auto found = interval.ops.find(operation);
+    return found == interval.ops.end() ? 0 : static_cast<double>(found->second.count);
+}
+
+double transfersIn(const Interval& interval)
+{
+    return completedIn(interval, "read") + completedIn(interval, "write");
+}
+
 std::size_t gpuCount(const Run& run)
 {
     return countSetting(run, "gpus") * run.nodes.size();

@@ -23,8 +23,16 @@ std::string cacheNote(const Run& run);
 /// The mean over the nodes that could tell.
 std::optional<double> cachedPercent(const Run& run);
 
-/// A setting that is a count; 0 when the run has no such setting.
+/// A setting that is a plain count; 0 when the run has no such setting. Not for `rate` or `block_size`.
 std::size_t countSetting(const Run& run, std::string_view key);
+/// None when this version cannot make sense of what is stored.
+std::optional<WorkloadSettings> settingsOf(const Run& run);
+bool usesNullEngine(const Run& run);
+
+std::optional<std::uint64_t> counterIn(const Interval& interval, std::string_view name);
+double completedIn(const Interval& interval, std::string_view operation);
+/// The reads and writes that completed.
+double transfersIn(const Interval& interval);
 
 /// The job's emulated GPUs, on all nodes; 0 for a workload without any.
 std::size_t gpuCount(const Run& run);

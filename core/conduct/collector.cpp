@@ -1,5 +1,10 @@
 #include "core/conduct/collector.h"
 
+#include "core/measure/units.h"
+#include "core/settings/rounds.h"
+
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace fg {
@@ -7,21 +12,47 @@ namespace {
 
 /// After a stop, how long the last intervals are waited for.
 constexpr Duration stopPatience = 4s;
+/// How far from its time an interval may come.
+constexpr Duration patience = wire::silenceLimit + wire::heartbeat;
+/// A node that misses the end of a settled run fails it, so that order gets more notice than others.
+constexpr Duration extraNotice = 1s;
+constexpr Duration longestFlush = 1h;
+
+RunTime nextTickStart(RunTime time, Duration interval)
+{
+    return -floorDivide(-time.count(), interval.count()) * interval;
+}
 
 } // namespace
 
-Collector::Collector(Cluster& cluster, const NodeSet& nodes, StoreWriter& store, const Timeline& timeline)
-    : cluster_(cluster),
-      nodes_(nodes),
-      store_(store),
-      timeline_(timeline),
-      id_(cluster.newId()),
-      states_(nodes.size(), {.nextTick = timeline.firstTick(), .reached = -timeline.warmup}),
-      unfinished_(nodes.size())
+Duration allowanceFor(const WorkloadSettings& settings, Duration interval)
 {
+    const Duration round = roundLength(settings, interval);
+    return round > 0ns ? (mostRounds * round) + nextTickStart(1min, interval) : 0ns;
 }
 
-RunOutcome Collector::collect(RunId run, std::span<const ClockOffset> clocks, Tracker& tracker)
+Collector::Collector(Cluster& cluster, const NodeSet& nodes, StoreWriter& store, const Run& run,
+                     const WorkloadSettings& settings)
+    : cluster_(cluster),
+      nodes_(nodes),
+      run_(run),
+      timeline_{settings.time("warmup"), settings.time("duration"), run.lead().timeline.interval},
+      id_(cluster.newId()),
+      states_(nodes.size(), {.nextTick = timeline_.firstTick(), .reached = -timeline_.warmup}),
+      unfinished_(nodes.size()),
+      recorder_(store, timeline_, run.lead().timeline.warmup - timeline_.warmup),
+      pulse_(run)
+{
+    timeline_.duration += allowanceFor(settings, timeline_.interval);
+    if (settings.isOn("until_steady")) {
+        rounds_.emplace(recorder_, nodes.size(), timeline_, roundLength(settings, timeline_.interval));
+    }
+    if (settings.isOn("fsync_at_end")) {
+        flush_.emplace(recorder_, nodes.size(), timeline_);
+    }
+}
+
+RunOutcome Collector::collect(std::span<const ClockOffset> clocks, Tracker& tracker)
 {
     start(clocks);
     for (Pace pace; unfinished_ > 0;) {
@@ -30,16 +61,20 @@ RunOutcome Collector::collect(RunId run, std::span<const ClockOffset> clocks, Tr
             take(*event);
         }
         // By what has been read, not by the clock: if our own disk held us up, the nodes are not late.
-        const Duration heardUntil = event ? event->arrived : monotonicNow();
+        const RunTime heardUntil = event ? event->arrived - zero_ : now();
         const bool due = pace.isDue();
         if (due || !event) {
             review(heardUntil);
         }
         if (due) {
-            store_.flush();
-            tracker.running(run, monotonicNow() - zero_, timeline_);
+            if (flush_) {
+                flush_->catchUp();
+            }
+            recorder_.flush();
+            report(tracker);
         }
     }
+    recordTheRest();
     return outcome();
 }
 
@@ -60,88 +95,196 @@ void Collector::take(const Cluster::Event& event)
         return;
     }
     if (const auto* interval = std::get_if<Interval>(&event.report)) {
-        takeInterval(event.place, *interval);
+        takeInterval(event.place, *interval, event.arrived - zero_);
     } else if (const auto* failure = std::get_if<wire::Failure>(&event.report); failure && failure->id == id_) {
         state.failure = causeOf(*failure);
         stopAll();
     } else if (const auto* finished = std::get_if<wire::Finished>(&event.report); finished && finished->id == id_) {
-        if (state.reached < timeline_.duration && !stopAt_) {
-            cluster_.giveUp(nodes_[event.place], nonsenseFromAgent("the end of a run that is not over"));
-            return;
-        }
-        state.finished = true;
-        --unfinished_;
+        takeEnd(event.place);
     }
 }
 
-void Collector::takeInterval(std::size_t place, const Interval& interval)
+void Collector::takeInterval(std::size_t place, const Interval& interval, RunTime arrived)
 {
     NodeState& state = states_[place];
-    const RunTime start = timeline_.startOf(state.nextTick);
-    const Duration whole = timeline_.endOf(state.nextTick) - start;
-    const bool fits = stopAt_ ? interval.length <= whole : interval.length == whole;
-    if (interval.stream != 0 || interval.tick != state.nextTick || state.reached != start || interval.length <= 0ns ||
-        !fits) {
-        cluster_.giveUp(nodes_[place], nonsenseFromAgent("an interval out of its place"));
+    if (const std::string objection = objectionTo(state, interval, arrived); !objection.empty()) {
+        cluster_.giveUp(nodes_[place], objection);
         return;
     }
-    store_.add(place, interval);
     ++state.nextTick;
     state.reached += interval.length;
     state.hadErrors =
         state.hadErrors || std::ranges::any_of(interval.ops, [](const auto& op) { return op.second.errors > 0; });
+    pulse_.add(place, interval, state.reached);
+    record(place, interval);
 }
 
-void Collector::review(Duration heardUntil)
+std::string Collector::objectionTo(const NodeState& state, const Interval& interval, RunTime arrived) const
 {
-    // Over days, a node's clock can fall behind ours by more than the patience. No quartz is off by 200 ppm.
-    const Duration drift = (heardUntil - zero_ + timeline_.warmup) / 5000;
+    const RunTime end = state.reached + interval.length;
+    const bool follows = interval.stream == 0 && interval.tick == state.nextTick && interval.length > 0ns &&
+                         state.reached == timeline_.startOf(state.nextTick);
+    const bool settled = !rounds_ && recorder_.origin() > 0ns;
+    if (follows && settled && !flush_ && end > timeline_.duration) {
+        return "it heard too late when the run was to end. Check the link to this node, or raise duration.";
+    }
+    const bool mayBeShort = stopAt_ || (flush_ && end >= timeline_.duration);
+    if (!follows || end > endOf(state.nextTick) || (end < endOf(state.nextTick) && !mayBeShort)) {
+        return nonsenseFromAgent("an interval out of its place");
+    }
+    return end > arrived + patience + driftAt(arrived) ? nonsenseFromAgent("an interval before its time") : "";
+}
+
+void Collector::takeEnd(std::size_t place)
+{
+    NodeState& state = states_[place];
+    if (state.reached < timeline_.duration && !stopAt_) {
+        cluster_.giveUp(nodes_[place], nonsenseFromAgent("the end of a run that is not over"));
+        return;
+    }
+    const bool flushCut = flush_ && state.reached >= stopAt_.value_or(never);
+    state.whole = state.reached >= timeline_.duration && !flushCut && !rounds_;
+    if (flush_ && state.whole) {
+        flush_->flushed(place);
+    }
+    finish(place);
+}
+
+void Collector::record(std::size_t place, Interval interval)
+{
+    if (rounds_) {
+        rounds_->add(place, std::move(interval));
+        if (rounds_->over() && !stopAt_) {
+            beginMeasuring(*rounds_);
+        }
+    } else if (flush_) {
+        flush_->add(place, std::move(interval));
+    } else {
+        recorder_.add(place, std::move(interval));
+    }
+}
+
+void Collector::beginMeasuring(Rounds& rounds)
+{
+    // Right after the last round, unless so short a duration would be over before the nodes heard of it.
+    const Duration duration = run_.lead().timeline.duration;
+    const RunTime furthest = std::max(now(), std::ranges::max(states_, {}, &NodeState::reached).reached);
+    const RunTime origin = std::clamp(nextTickStart(furthest + notice_ + extraNotice - duration, timeline_.interval),
+                                      rounds.end(), timeline_.duration - duration);
+    timeline_.duration = origin + duration;
+    for (const std::size_t node : nodes_) {
+        cluster_.send(node, wire::Stop{.at = timeline_.duration, .orderly = true});
+    }
+    recorder_.moveOrigin(origin);
+    std::vector<Rounds::Early> early = rounds.takeEarly();
+    rounds_.reset();
+    for (auto& [place, interval] : early) {
+        record(place, std::move(interval));
+    }
+}
+
+void Collector::review(RunTime heardUntil)
+{
     if (cluster_.stopRequested()) {
         stopAll();
     }
     for (std::size_t place = 0; place < nodes_.size(); ++place) {
         NodeState& state = states_[place];
-        const RunTime deadline =
-            stopAt_ ? *stopAt_ + stopPatience : timeline_.endOf(state.nextTick) + wire::silenceLimit + wire::heartbeat;
-        if (!state.finished && heardUntil - zero_ > deadline + drift) {
+        if (state.finished) {
+            continue;
+        }
+        const RunTime deadline = stopAt_ ? *stopAt_ + stopPatience : endOf(state.nextTick) + patience;
+        if (heardUntil > deadline + driftAt(heardUntil)) {
             cluster_.giveUp(nodes_[place],
                             "its agent stopped reporting. Check the node and its link, then run the plan "
                             "again to resume it.");
         }
-        if (const std::string* loss = cluster_.lossOf(nodes_[place]); loss != nullptr && !state.finished) {
+        if (state.reached > timeline_.duration + longestFlush && state.failure.empty()) {
+            state.failure = fmt::format("its final flush was not over after {}. Check the storage, or lower duration.",
+                                        spell(longestFlush));
+            stopAll();
+        }
+        if (const std::string* loss = cluster_.lossOf(nodes_[place])) {
             state.failure = state.failure.empty() ? *loss : state.failure;
-            state.finished = true;
-            --unfinished_;
+            finish(place);
             stopAll();
         }
     }
 }
 
+void Collector::finish(std::size_t place)
+{
+    states_[place].finished = true;
+    pulse_.forget(place);
+    --unfinished_;
+}
+
 void Collector::stopAll()
 {
     if (!stopAt_) {
-        stopAt_ = monotonicNow() + notice_ - zero_;
+        stopAt_ = now() + notice_;
         for (const std::size_t node : nodes_) {
             cluster_.send(node, wire::Stop{*stopAt_});
         }
     }
 }
 
+void Collector::recordTheRest()
+{
+    if (rounds_) {
+        for (auto& [place, interval] : rounds_->takeEarly()) {
+            // The measured time never began, so nothing may be stored as if it had.
+            if (timeline_.startOf(interval.tick) < recorder_.origin()) {
+                recorder_.add(place, std::move(interval));
+            }
+        }
+    } else if (flush_) {
+        flush_->finish();
+    }
+}
+
+void Collector::report(Tracker& tracker) const
+{
+    // The time was planned for all rounds, so those that were not needed count as done.
+    const Timeline& planned = run_.lead().timeline;
+    const RunTime time = now();
+    tracker.running(run_.id, planned.warmup + time - recorder_.origin(), phase(time), pulse_);
+}
+
+std::string Collector::phase(RunTime time) const
+{
+    if (time < 0s && timeline_.warmup > 0s) {
+        return "Warming up";
+    }
+    if (rounds_) {
+        return fmt::format("Settling: round {} of at most {}", rounds_->number(), mostRounds);
+    }
+    return flush_ && time > timeline_.duration ? "Flushing" : "Measuring";
+}
+
+RunTime Collector::endOf(std::int64_t tick) const
+{
+    return flush_ ? (tick + 1) * timeline_.interval : timeline_.endOf(tick);
+}
+
+Duration Collector::driftAt(RunTime time) const
+{
+    // Over days, that can be more than the patience. No quartz is off by 200 ppm.
+    return (time + timeline_.warmup) / 5000;
+}
+
 RunOutcome Collector::outcome() const
 {
     NodeProblems problems;
-    bool whole = true;
     for (std::size_t place = 0; place < nodes_.size(); ++place) {
         const NodeState& state = states_[place];
         const bool unexplained = state.hadErrors && state.failure.empty();
-        problems.add(cluster_.plan().nodes[nodes_[place]].host,
-                     unexplained ? nonsenseFromAgent("errors without a cause") : state.failure);
-        whole = whole && state.reached == timeline_.duration;
+        problems.add(run_.nodes[place].host, unexplained ? nonsenseFromAgent("errors without a cause") : state.failure);
     }
     if (!problems.empty()) {
         return {.state = RunState::Failed, .error = problems.text()};
     }
-    return {.state = whole ? RunState::Complete : RunState::Cancelled};
+    return {.state = std::ranges::all_of(states_, &NodeState::whole) ? RunState::Complete : RunState::Cancelled};
 }
 
 } // namespace fg

@@ -1,19 +1,27 @@
 #pragma once
 
 #include "core/conduct/clocks.h"
+#include "core/conduct/final_flush.h"
+#include "core/conduct/pulse.h"
 #include "core/conduct/reporting.h"
-#include "core/store/writer.h"
+#include "core/conduct/rounds.h"
 
 namespace fg {
 
+/// What agents add to the workload's duration, so that the load outlasts every round of settling.
+Duration allowanceFor(const WorkloadSettings& settings, Duration interval);
+
 /// Starts the prepared nodes together and stores their intervals until each has finished. When the user stops or one
-/// node fails, it ends all at one instant, so that the last tick can still be pooled.
-class Collector {
+/// node fails, it ends all at one instant, so that the last tick can still be pooled. Its times are on the agents'
+/// axis, where zero is the end of the plan's warm-up.
+class Collector : Immovable {
 public:
-    Collector(Cluster& cluster, const NodeSet& nodes, StoreWriter& store, const Timeline& timeline);
+    /// The run has begun in the store.
+    Collector(Cluster& cluster, const NodeSet& nodes, StoreWriter& store, const Run& run,
+              const WorkloadSettings& settings);
 
     /// The outcome has no label.
-    RunOutcome collect(RunId run, std::span<const ClockOffset> clocks, Tracker& tracker);
+    RunOutcome collect(std::span<const ClockOffset> clocks, Tracker& tracker);
 
 private:
     struct NodeState {
@@ -21,24 +29,46 @@ private:
         /// How far its intervals reach.
         RunTime reached{};
         bool finished = false;
+        /// It ran to its own end, and was not cut short.
+        bool whole = false;
         bool hadErrors = false;
         std::string failure;
     };
 
     void start(std::span<const ClockOffset> clocks);
     void take(const Cluster::Event& event);
-    void takeInterval(std::size_t place, const Interval& interval);
-    void review(Duration heardUntil);
+    void takeInterval(std::size_t place, const Interval& interval, RunTime arrived);
+    /// Why the interval cannot be the node's next; empty when it can.
+    [[nodiscard]] std::string objectionTo(const NodeState& state, const Interval& interval, RunTime arrived) const;
+    void takeEnd(std::size_t place);
+    void record(std::size_t place, Interval interval);
+    void beginMeasuring(Rounds& rounds);
+    void review(RunTime heardUntil);
+    void finish(std::size_t place);
     void stopAll();
+    void recordTheRest();
+    void report(Tracker& tracker) const;
+    [[nodiscard]] std::string phase(RunTime time) const;
+    [[nodiscard]] RunTime now() const { return monotonicNow() - zero_; }
+    /// Where a tick ends unless a stop or the end of a flush cuts it short.
+    [[nodiscard]] RunTime endOf(std::int64_t tick) const;
+    /// How far a node's clock may have moved from ours by then.
+    [[nodiscard]] Duration driftAt(RunTime time) const;
     [[nodiscard]] RunOutcome outcome() const;
 
     Cluster& cluster_;
     const NodeSet& nodes_;
-    StoreWriter& store_;
+    const Run& run_;
+    /// What the agents follow. While the run settles, its duration includes the allowance.
     Timeline timeline_;
     std::uint64_t id_;
     std::vector<NodeState> states_;
     std::size_t unfinished_;
+    Recorder recorder_;
+    /// While the run settles.
+    std::optional<Rounds> rounds_;
+    std::optional<FinalFlush> flush_;
+    Pulse pulse_;
     /// Our clock at run time zero.
     Duration zero_{};
     /// How far ahead an order must lie to reach every node in time.

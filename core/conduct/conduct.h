@@ -10,10 +10,16 @@
 
 namespace fg {
 
+/// What a run's latest intervals show. It is frozen while a node has requests waiting and has completed nothing for
+/// a second or more.
+enum class Motion : std::uint8_t { Unknown, Moving, Frozen };
+
 /// Where the work stands.
 struct Status {
-    /// "Connecting (3 of 8)", "Writing the dataset (1.2 GiB of 4.0 GiB)", "Warming up", "Measuring".
+    /// "Connecting (3 of 8)", "Writing the dataset (1.2 GiB of 4.0 GiB)", "Measuring (48.0 MiB/s, 12.3k IOPS)".
+    /// During a freeze, the brackets name the node.
     std::string activity;
+    Motion motion = Motion::Unknown;
     /// "small reads · rack · Vendor A · repeat 2". Empty outside a run.
     std::string runLabel;
     /// From 1, among the runs that were still to do. Zero before the first.

@@ -3,6 +3,8 @@
 #include "core/conduct/collector.h"
 #include "core/measure/hash.h"
 #include "core/measure/random.h"
+#include "core/record/flush.h"
+#include "core/settings/rounds.h"
 
 #include <fmt/core.h>
 
@@ -26,9 +28,11 @@ std::uint64_t seedOf(const std::string& evaluation, const Run& run)
     return hash64(fmt::format("{} {} {} {}", evaluation, run.fingerprint, run.nodes.size(), run.repeat));
 }
 
-void prepareNodes(Cluster& cluster, const NodeSet& nodes, const Candidate& candidate, std::uint64_t seed, Run& run,
+void prepareNodes(Cluster& cluster, const NodeSet& nodes, const PlannedRun& planned, std::uint64_t seed, Run& run,
                   Tracker& tracker, NodeProblems& problems)
 {
+    const Candidate& candidate = cluster.plan().candidates[planned.candidate];
+    const WorkloadSettings& settings = cluster.plan().workloads[planned.workload].settings;
     const Stream& stream = run.lead();
     const auto request = [&](std::size_t place, std::uint64_t id) {
         const Node& node = cluster.plan().nodes[nodes[place]];
@@ -36,7 +40,8 @@ void prepareNodes(Cluster& cluster, const NodeSet& nodes, const Candidate& candi
                              .target = {candidate.pathOn(node), node.host, candidate.disposable},
                              .workload = {stream.kind, stream.settings},
                              .seed = deriveSeed(seed, place),
-                             .interval = stream.timeline.interval};
+                             .interval = stream.timeline.interval,
+                             .allowance = allowanceFor(settings, stream.timeline.interval)};
     };
     const auto replies =
         cluster.ask<wire::Ready>(nodes, {.request = request,
@@ -49,6 +54,10 @@ void prepareNodes(Cluster& cluster, const NodeSet& nodes, const Candidate& candi
         problems.add(node.host, replies[place].problem);
         node.facts = replies[place].answer.value_or(wire::Ready{}).facts;
         node.facts.merge(Facts(cluster.factsOf(nodes[place])));
+        // These are the workbench's findings, which no agent may supply.
+        std::erase_if(node.facts, [](const auto& entry) {
+            return entry.first.starts_with(fact::steadyPrefix) || entry.first.starts_with(fact::flushPrefix);
+        });
     }
 }
 
@@ -74,12 +83,13 @@ Run describeRun(const Plan& plan, const PlannedRun& planned)
             .scale = std::string(nameOf(planned.scale)),
             .repeat = planned.repeat,
             .fingerprint = settings.fingerprint()};
-    run.streams.push_back({.workload = workload.name,
-                           .kind = std::string(settings.kind().name),
-                           .settings = settings.texts(),
-                           .governingMetric = settings.kind().governingMetric(settings),
-                           .path = plan.candidates[planned.candidate].path,
-                           .timeline = {settings.time("warmup"), settings.time("duration"), plan.interval}});
+    run.streams.push_back(
+        {.workload = workload.name,
+         .kind = std::string(settings.kind().name),
+         .settings = settings.texts(),
+         .governingMetric = settings.kind().governingMetric(settings),
+         .path = plan.candidates[planned.candidate].path,
+         .timeline = {longestWarmup(settings, plan.interval), settings.time("duration"), plan.interval}});
     if (!workload.sweptKey.empty()) {
         run.sweep = {workload.sweepName, workload.sweptKey};
     }
@@ -95,7 +105,7 @@ RunOutcome conductRun(Cluster& cluster, const PlannedRun& planned, StoreWriter& 
     const NodeSet nodes = plan.nodesAt(planned.scale);
     Run run = describeRun(plan, planned);
     NodeProblems problems;
-    prepareNodes(cluster, nodes, plan.candidates[planned.candidate], seedOf(store.uuid(), run), run, tracker, problems);
+    prepareNodes(cluster, nodes, planned, seedOf(store.uuid(), run), run, tracker, problems);
     const std::vector<ClockOffset> clocks =
         problems.empty() ? alignClocks(cluster, nodes, run, problems) : std::vector<ClockOffset>{};
     if (!problems.empty()) {
@@ -104,8 +114,9 @@ RunOutcome conductRun(Cluster& cluster, const PlannedRun& planned, StoreWriter& 
 
     run.uuid = randomUuid();
     run.startedAt = utcNow();
-    const RunId id = store.beginRun(run);
-    RunOutcome outcome = Collector(cluster, nodes, store, run.lead().timeline).collect(id, clocks, tracker);
+    run.id = store.beginRun(run);
+    RunOutcome outcome =
+        Collector(cluster, nodes, store, run, plan.workloads[planned.workload].settings).collect(clocks, tracker);
     store.endRun(outcome.state, outcome.error);
     return outcome;
 }

@@ -70,6 +70,7 @@ void Tracker::nextRun(std::string label, Duration length)
     ++status_.runNumber;
     status_.runLabel = std::move(label);
     status_.run.reset();
+    status_.motion = Motion::Unknown;
     activity_.clear();
 }
 
@@ -92,11 +93,12 @@ void Tracker::preparing(const wire::Progress& progress)
     publish(0s, extra);
 }
 
-void Tracker::running(RunId run, RunTime now, const Timeline& timeline)
+void Tracker::running(RunId run, Duration done, const std::string& phase, const Pulse& pulse)
 {
     status_.run = run;
-    status_.activity = now < 0s && timeline.warmup > 0s ? "Warming up" : "Measuring";
-    publish(std::clamp(now + timeline.warmup, 0ns, length_), 0s);
+    status_.motion = pulse.motion();
+    status_.activity = status_.motion == Motion::Unknown ? phase : fmt::format("{} ({})", phase, pulse.text());
+    publish(std::clamp(done, 0ns, length_), 0s);
 }
 
 void Tracker::publish(Duration runDone, Duration extra)

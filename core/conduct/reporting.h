@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/conduct/conduct.h"
+#include "core/conduct/pulse.h"
 #include "core/wire/messages.h"
 
 namespace fg {
@@ -40,7 +40,7 @@ public:
 
     void nextRun(std::string label, Duration length);
     void preparing(const wire::Progress& progress);
-    void running(RunId run, RunTime now, const Timeline& timeline);
+    void running(RunId run, Duration done, const std::string& phase, const Pulse& pulse);
 
 private:
     void publish(Duration runDone, Duration extra);

@@ -1,5 +1,7 @@
 #include "core/plan/schedule.h"
 
+#include "core/settings/rounds.h"
+
 #include <algorithm>
 #include <set>
 
@@ -30,7 +32,7 @@ Duration timeNeeded(const Plan& plan, std::span<const PlannedRun> runs)
     Duration total{};
     for (const PlannedRun& run : runs) {
         const WorkloadSettings& settings = plan.workloads.at(run.workload).settings;
-        total += settings.time("warmup") + settings.time("duration");
+        total += longestWarmup(settings, plan.interval) + settings.time("duration");
     }
     return total;
 }

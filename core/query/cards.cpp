@@ -1,7 +1,9 @@
 #include "core/query/cards.h"
 
+#include "core/analysis/client.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/record/steady.h"
 
 #include <fmt/core.h>
 
@@ -22,6 +24,11 @@ std::vector<Metric> cardMetrics(const Run& run)
     // In a mix, slow writes would otherwise show only as fewer reads.
     if (const std::size_t reads = countSetting(run, "read_percent"); reads > 0 && reads < 100) {
         names.back() = operation == "read" ? "write.p99" : "read.p99";
+    } else if (countSetting(run, "fsync_every") > 0) {
+        // Writes that are synced later can look instant, with all of the waiting in the syncs.
+        names.back() = "fsync.p99";
+    } else if (run.lead().setting("fsync_at_end") == "true") {
+        names.back() = "fsync.max";
     }
     std::vector<Metric> metrics;
     for (const std::string& name : names) {
@@ -82,7 +89,12 @@ std::string basisOf(const Standing& standing)
 {
     const Run& run = standing.run();
     if (run.counts()) {
-        return plural(standing.repeats.size(), "repeat");
+        const std::optional<double> depth = depthReached(standing.pooled, run.nodes.size());
+        return plural(standing.repeats.size(), "repeat") +
+               (depth && gpuCount(run) == 0 ? " · depth " + depthText(*depth) : "");
+    }
+    if (const std::optional<Settling> settling = settlingOf(run); settling && !settling->reached().has_value()) {
+        return run.state == RunState::Running ? "settling" : fmt::format("{} while settling", nameOf(run.state));
     }
     return fmt::format("{} {} {}", nameOf(run.state), run.state == RunState::Running ? "for" : "after",
                        formatClock(standing.pooled.length));

@@ -121,6 +121,23 @@ void insertInterval(Database& database, const SeriesKey& key, const IntervalRow&
     }
 }
 
+void shiftTicks(Database& database, RunId run, std::uint32_t stream, std::int64_t ticks, Duration interval)
+{
+    // By way of span 0, since SQLite checks keys row by row, and a tick would meet one that has yet to move.
+    database.run("UPDATE interval SET span = 0, tick = tick + ?1, first_completion_ns = first_completion_ns + ?1 * ?2, "
+                 "last_completion_ns = last_completion_ns + ?1 * ?2 WHERE run = ?3 AND stream = ?4 AND span = 1",
+                 ticks, interval, run, stream);
+    for (const char* sql : {"UPDATE series SET span = 0, tick = tick + ? WHERE run = ? AND stream = ? AND span = 1",
+                            "UPDATE counter SET span = 0, tick = tick + ? WHERE run = ? AND stream = ? AND span = 1"}) {
+        database.run(sql, ticks, run, stream);
+    }
+    for (const char* sql : {"UPDATE interval SET span = 1 WHERE run = ? AND stream = ? AND span = 0",
+                            "UPDATE series SET span = 1 WHERE run = ? AND stream = ? AND span = 0",
+                            "UPDATE counter SET span = 1 WHERE run = ? AND stream = ? AND span = 0"}) {
+        database.run(sql, run, stream);
+    }
+}
+
 std::vector<IntervalRow> selectIntervals(Database& database, const SeriesKey& key, std::int64_t from, std::int64_t to)
 {
     const auto forEach = [&](const char* sql, const auto& take) {

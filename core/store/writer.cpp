@@ -115,6 +115,33 @@ void StoreWriter::add(std::size_t node, const Interval& interval)
     streams_.at(interval.stream)->add(node, interval);
 }
 
+void StoreWriter::setFacts(std::size_t node, const Facts& facts)
+{
+    begin();
+    for (const auto& [name, value] : facts) {
+        database_->run("INSERT OR REPLACE INTO fact VALUES (?, ?, ?, ?)", run_, node, name, value);
+    }
+}
+
+void StoreWriter::setDuration(std::uint32_t stream, Duration duration)
+{
+    begin();
+    database_->run("UPDATE stream SET duration_ns = ? WHERE run = ? AND stream = ?", duration, run_, stream);
+}
+
+void StoreWriter::shiftWarmup(std::uint32_t stream, std::int64_t ticks)
+{
+    if (ticks == 0) {
+        return;
+    }
+    begin();
+    const Duration interval(
+        database_->number("UPDATE stream SET warmup_ns = warmup_ns - ? * interval_ns WHERE run = ? AND stream = ? "
+                          "RETURNING interval_ns",
+                          ticks, run_, stream));
+    shiftTicks(*database_, run_, stream, ticks, interval);
+}
+
 void StoreWriter::endRun(RunState state, const std::string& error)
 {
     begin();

@@ -12,7 +12,7 @@ namespace fg {
 class Database;
 class RollUps;
 
-/// The one writer of an evaluation. Each call is durable when it returns, but for add().
+/// The one writer of an evaluation. Each call is durable when it returns, but for those that say otherwise.
 class StoreWriter : Immovable {
 public:
     /// Creates the file if need be, and marks the runs that an earlier writer left unfinished as interrupted. Throws
@@ -27,8 +27,18 @@ public:
     /// The runs that follow belong to this plan.
     void adoptPlan(const std::string& title, const std::string& text, std::span<const std::string> candidates);
     RunId beginRun(const Run& run);
-    /// For the run that has begun. Each node's ticks must come in order, with none left out.
+
+    // These four are for the run that has begun, and are durable after flush().
+
+    /// Each node's ticks must come in order, with none left out.
     void add(std::size_t node, const Interval& interval);
+    /// Replaces those of the same names.
+    void setFacts(std::size_t node, const Facts& facts);
+    void setDuration(std::uint32_t stream, Duration duration);
+    /// Moves all that a stream holds later by some ticks, and shortens its warm-up by as much. All nodes must have
+    /// reported the same ticks, which are warm-up before and after.
+    void shiftWarmup(std::uint32_t stream, std::int64_t ticks);
+
     /// Makes what was added durable. Without WAL, a reader can put that off until a later call.
     void flush();
     void endRun(RunState state, const std::string& error);

@@ -10,8 +10,22 @@ using namespace fg;
 
 namespace {
 
+std::vector<wire::Report> idleUntil(RunTime end, std::uint64_t id)
+{
+    std::vector<wire::Report> reports;
+    for (std::int64_t tick = 0; tick * 1s < end; ++tick) {
+        reports.emplace_back(Interval{.tick = tick, .length = std::min<Duration>(1s, end - (tick * 1s))});
+    }
+    reports.emplace_back(wire::Finished{id});
+    return reports;
+}
+
 std::vector<wire::Report> lie(std::string_view kind, std::uint64_t id)
 {
+    const std::map<std::string_view, RunTime> ends{{"stops short", 500ms}, {"goes on", 2500ms}, {"races ahead", 10min}};
+    if (const auto end = ends.find(kind); end != ends.end()) {
+        return idleUntil(end->second, id);
+    }
     if (kind == "finishes early") {
         return {wire::Finished{id}};
     }
@@ -29,7 +43,7 @@ std::vector<wire::Report> answer(const wire::Request& request, std::string_view 
         return {wire::Checked{.id = check->id}};
     }
     if (const auto* prepare = std::get_if<wire::Prepare>(&request)) {
-        return {wire::Ready{.id = prepare->id}};
+        return {wire::Ready{.id = prepare->id, .facts = {{"steady.round_ns", "1000"}}}};
     }
     const auto* start = std::get_if<wire::Start>(&request);
     return start != nullptr ? lie(kind, start->id) : std::vector<wire::Report>{};

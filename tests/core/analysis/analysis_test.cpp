@@ -227,6 +227,7 @@ private slots:
 
         Interval writing = makeTick(0, 5000, 1ms);
         writing.ops["write"] = writing.ops["read"];
+        writing.counters[std::string(readBackCounter)] = 1;
         QCOMPARE(codesOf({{"cache", "cold"}}, {}, writing), "unflushed_writes ");
         QCOMPARE(codesOf({}, {}, writing), "");
 

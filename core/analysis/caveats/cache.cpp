@@ -1,0 +1,105 @@
+#include "core/analysis/caveats/rules.h"
+
+#include <fmt/core.h>
+
+namespace fg::caveat {
+namespace {
+
+double bytesRead(const Interval& interval)
+{
+    const auto reads = interval.ops.find("read");
+    return reads == interval.ops.end() ? 0 : static_cast<double>(reads->second.bytes);
+}
+
+/// How a pattern meets its own tracks, in shares of the dataset.
+struct Reuse {
+    /// How much can be read before a fair part of it has been read before.
+    double after = 1;
+    /// How much must fit in memory for that to matter.
+    double popular = 1;
+};
+
+Reuse reuseIn(const Run& run)
+{
+    // Random reads do so long before one whole pass: after a quarter, a fifth of them do.
+    constexpr double random = 0.25;
+    const std::string pattern = run.lead().setting("pattern");
+    if (pattern == "zipf") {
+        // From a skew of 1, a handful of blocks take much of the load whatever the dataset's size.
+        const std::optional<WorkloadSettings> settings = settingsOf(run);
+        const double spread = settings ? std::max(0.0, 1 - settings->decimal("zipf_skew")) : 0;
+        return {random * spread, spread};
+    }
+    if (pattern == "hotspot") {
+        const auto data = static_cast<double>(countSetting(run, "hot_data_percent"));
+        const auto requests = static_cast<double>(countSetting(run, "hot_request_percent"));
+        return data < requests ? Reuse{random * data / requests, data / 100} : Reuse{random};
+    }
+    return {pattern == "random" ? random : 1};
+}
+
+} // namespace
+
+Message cacheServed(const Result& result)
+{
+    const Run& run = result.run;
+    const std::string cache = run.lead().setting("cache");
+    if (cache == "warm" || bytesRead(result.pooled) == 0) {
+        return std::nullopt;
+    }
+    const Reuse reuse = reuseIn(run);
+    for (std::size_t index = 0; index < run.nodes.size(); ++index) {
+        const RunNode& node = run.nodes[index];
+        if (const double percent = node.number(fact::cachedPercent).value_or(0); percent > 10) {
+            return fmt::format(
+                "Reads came from memory: {:.0f}% of the dataset stayed in the page cache ({} on {}). To measure "
+                "storage, use a path whose cache can be emptied.",
+                percent, node.fact(fact::mountType), node.host);
+        }
+        const double dataset = node.number(fact::datasetBytes).value_or(0);
+        const double read =
+            bytesRead(result.nodes[index]) + (bytesRead(result.warmup) / static_cast<double>(run.nodes.size()));
+        if (cache == "cold" && dataset > 0 && reuse.popular * dataset < node.number(fact::memoryBytes).value_or(0) &&
+            read > reuse.after * dataset) {
+            return fmt::format("With warm-up, {} read {:.1f} times its dataset, {} in memory, so some reads came from "
+                               "there. Set cache = \"direct\"{}.",
+                               node.host, read / dataset, reuse.popular < 1 ? "whose popular blocks fit" : "which fits",
+                               reuse.popular > 0 ? ", or raise dataset_size" : "");
+        }
+    }
+    return std::nullopt;
+}
+
+Message cacheNotWarm(const Result& result)
+{
+    for (const RunNode& node : result.run.nodes) {
+        if (const double percent = node.number(fact::cachedPercent).value_or(100);
+            percent < 90 && result.run.lead().setting("cache") == "warm") {
+            return fmt::format("Only {:.0f}% of the dataset was in the page cache of {} after filling it. Lower "
+                               "dataset_size, or set cache = \"cold\".",
+                               percent, node.host);
+        }
+    }
+    return std::nullopt;
+}
+
+Message unflushedWrites(const Result& result)
+{
+    const Run& run = result.run;
+    if (run.lead().setting("cache") == "direct" || !result.pooled.ops.contains("write") || usesNullEngine(run)) {
+        return std::nullopt;
+    }
+    if (run.lead().setting("fsync_at_end") == "true" && run.state == RunState::Complete) {
+        return std::nullopt;
+    }
+    const double synced = completedIn(result.pooled, "fsync") * static_cast<double>(countSetting(run, "fsync_every"));
+    const double writes = completedIn(result.pooled, "write");
+    if (synced > 0 && synced >= 0.9 * writes) {
+        return std::nullopt;
+    }
+    return fmt::format("Writes went to the page cache and {} not flushed, so they may measure memory. Set "
+                       "cache = \"direct\", or fsync_at_end = true.",
+                       synced > 0 ? fmt::format("about {:.0f}% were", 100 * (1 - (synced / writes))) : "were");
+}
+
+} // namespace fg::caveat

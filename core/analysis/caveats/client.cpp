@@ -1,0 +1,166 @@
+#include "core/analysis/client.h"
+
+#include "core/analysis/caveats/rules.h"
+#include "core/measure/text.h"
+#include "core/measure/units.h"
+#include "core/settings/notations.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace fg::caveat {
+namespace {
+
+/// The time in which requests were sent: a final flush is not part of it.
+double loadSeconds(const Result& result)
+{
+    const std::optional<WorkloadSettings> settings = settingsOf(result.run);
+    return toSeconds(std::min(result.pooled.length, settings ? settings->time("duration") : never));
+}
+
+/// Such requests complete inside the call that submits them, so the true depth is about 1.
+bool completesInMemory(const Result& result)
+{
+    const std::string cache = result.run.lead().setting("cache");
+    return cache == "warm" || usesNullEngine(result.run) || cacheServed(result) ||
+           (cache != "direct" && result.pooled.ops.contains("write"));
+}
+
+bool isRemote(std::string_view mountType)
+{
+    constexpr auto prefixes = std::to_array<std::string_view>(
+        {"nfs", "cifs", "smb", "lustre", "gpfs", "beegfs", "ceph", "wekafs", "panfs", "9p", "virtiofs", "fuse"});
+    return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return mountType.starts_with(prefix); });
+}
+
+Tally transfersOf(const Interval& interval)
+{
+    Tally both;
+    for (const char* name : {"read", "write"}) {
+        if (const auto found = interval.ops.find(name); found != interval.ops.end()) {
+            both.merge(found->second);
+        }
+    }
+    return both;
+}
+
+/// By more than random arrivals can.
+bool fallsShort(double done, double due)
+{
+    return due - done > std::max(0.05 * due, 4 * std::sqrt(due));
+}
+
+} // namespace
+
+Message depthNotReached(const Result& result)
+{
+    const Run& run = result.run;
+    if (!run.lead().setting("rate").empty() || completesInMemory(result)) {
+        return std::nullopt;
+    }
+    for (std::size_t node = 0; node < result.nodes.size(); ++node) {
+        const ClientLoad load = clientLoadOf(result, node);
+        if (!load.depthAsked || !load.depthReached) {
+            continue;
+        }
+        const double reached = *load.depthReached * toSeconds(result.pooled.length) / loadSeconds(result);
+        if (*load.depthAsked > 1 && reached < *load.depthAsked / 2) {
+            return fmt::format("{} kept only {} requests in flight, of the {} that were asked for, so the storage may "
+                               "have more to give. {}",
+                               run.nodes[node].host, depthText(reached), *load.depthAsked,
+                               run.lead().setting("cache") == "direct"
+                                   ? "Spread the depth over more workers, or try another engine."
+                                   : "Read-ahead can do that: set cache = \"direct\".");
+        }
+    }
+    return std::nullopt;
+}
+
+Message clientBound(const Result& result)
+{
+    const Run& run = result.run;
+    if (run.lead().setting("cache") == "warm" || usesNullEngine(run)) {
+        return std::nullopt;
+    }
+    const std::string poll = run.lead().setting("poll");
+    for (std::size_t node = 0; node < result.nodes.size(); ++node) {
+        const ClientLoad load = clientLoadOf(result, node);
+        std::string evidence;
+        if (const double used = load.ceilingUsedPercent.value_or(0); used > 50) {
+            evidence = fmt::format("did {:.0f}% of what it can do with no storage at all", used);
+        } else if (const double busy = load.busiestWorkerPercent.value_or(0);
+                   busy > 90 && (poll.empty() || poll == "none")) {
+            evidence = fmt::format("had a worker that took {:.0f}% of a CPU", busy);
+        }
+        if (!evidence.empty()) {
+            return fmt::format("{} {}, so this may measure the client. {}", run.nodes[node].host, evidence,
+                               gpuCount(run) > 0 ? "Spread the GPUs over more nodes, or raise read_size."
+                                                 : "Use more workers.");
+        }
+    }
+    return std::nullopt;
+}
+
+Message agentLate(const Result& result)
+{
+    const std::optional<WorkloadSettings> settings = settingsOf(result.run);
+    if (!settings || !settings->isSet("rate")) {
+        return std::nullopt;
+    }
+    const double due = operationsPerSecond(*settings) * loadSeconds(result);
+    for (std::size_t node = 0; node < result.nodes.size(); ++node) {
+        const Tally work = transfersOf(result.nodes[node]);
+        const Duration late = work.lateness.percentile(99).value_or(0ns);
+        const auto done = static_cast<double>(work.count);
+        const bool missed = fallsShort(done, due);
+        // Against the time in the storage: requests that were never sent are in the latency, whoever was at fault.
+        const Duration storage = (missed ? work.service : work.latency).percentile(99).value_or(never);
+        if (late > storage && (late > 1ms || missed)) {
+            return fmt::format("{} sent one request in 100 over {} late{}, so the load was not the one asked for. Use "
+                               "more workers or a quieter node, or set poll = \"spin\".",
+                               result.run.nodes[node].host, format(late),
+                               missed ? fmt::format(" and reached {:.0f}% of the rate", 100 * done / due) : "");
+        }
+    }
+    return std::nullopt;
+}
+
+Message serialisedWrites(const Result& result)
+{
+    const std::optional<WorkloadSettings> settings = settingsOf(result.run);
+    if (!settings || settings->kind().name != "block") {
+        return std::nullopt;
+    }
+    const std::uint64_t files = settings->dataset().files;
+    const double writeShare = 1 - (static_cast<double>(settings->count("read_percent")) / 100);
+    for (std::size_t index = 0; index < result.nodes.size(); ++index) {
+        const RunNode& node = result.run.nodes[index];
+        const ClientLoad load = clientLoadOf(result, index);
+        const double writes = writeShare * load.depthReached.value_or(load.depthAsked.value_or(0));
+        if (node.fact(fact::engine) == "sync" && isRemote(node.fact(fact::mountType)) &&
+            std::round(writes) > static_cast<double>(files)) {
+            return fmt::format("{} had {:.0f} writes in flight to {}, and with the sync engine {} may take a file's "
+                               "writes one at a time. Raise files, or use io_uring or aio.",
+                               node.host, writes, plural(files, "file"), node.fact(fact::mountType));
+        }
+    }
+    return std::nullopt;
+}
+
+Message engineFallback(const Result& result)
+{
+    for (const RunNode& node : result.run.nodes) {
+        if (const std::string reason = node.fact(fact::engineFallback); !reason.empty()) {
+            return fmt::format(
+                "{} used the thread pool, because {}. That costs more CPU, and some file systems then take "
+                "writes one at a time. Give all candidates the same engine.",
+                node.host, reason);
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace fg::caveat

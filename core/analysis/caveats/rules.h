@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/analysis/result.h"
+
+namespace fg::caveat {
+
+/// The evidence and the remedy; none when the caveat does not apply.
+using Message = std::optional<std::string>;
+
+// cache.cpp: whether memory stood in for the storage.
+Message cacheServed(const Result& result);
+Message cacheNotWarm(const Result& result);
+Message unflushedWrites(const Result& result);
+
+// client.cpp: whether the nodes gave the load that was asked for.
+Message depthNotReached(const Result& result);
+Message clientBound(const Result& result);
+Message agentLate(const Result& result);
+Message serialisedWrites(const Result& result);
+Message engineFallback(const Result& result);
+
+// data.cpp: whether the right storage was reached, and kept the data.
+Message nullEngine(const Result& result);
+Message notMounted(const Result& result);
+Message uncheckedData(const Result& result);
+Message writesUnverified(const Result& result);
+
+// timing.cpp: whether the measured time speaks for the storage.
+Message unfinishedWork(const Result& result);
+Message freeze(const Result& result);
+Message notSteady(const Result& result);
+Message tooFewSamples(const Result& result);
+
+} // namespace fg::caveat

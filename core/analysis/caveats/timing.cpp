@@ -1,0 +1,87 @@
+#include "core/analysis/caveats/rules.h"
+#include "core/analysis/metric.h"
+#include "core/measure/text.h"
+#include "core/measure/units.h"
+#include "core/record/flush.h"
+#include "core/record/steady.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace fg::caveat {
+
+Message unfinishedWork(const Result& result)
+{
+    // Every run ends with its depth in flight. That is news when it decides p99, or includes the run's slowest
+    // operation.
+    const Duration oldest = result.pooled.flow.oldest;
+    for (const auto& [operation, tally] : result.pooled.ops) {
+        for (const auto& [statistic, least] : {std::pair{".p99", 100ms}, {".max", 1000ms}}) {
+            if (const auto metric = Metric::named(operation + statistic);
+                metric && metric->isLowerBound(result.pooled) && oldest > least) {
+                return fmt::format(
+                    "At the end, {} were unfinished or overdue, for up to {}, so latencies are lower bounds. The "
+                    "storage froze or could not keep up: look at the plots, or lower the rate.",
+                    plural(tally.unfinished, operation), format(oldest));
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+Message freeze(const Result& result)
+{
+    const Run& run = result.run;
+    std::vector<std::string> operations{"read", "write", "open"};
+    if (countSetting(run, "fsync_every") > 0 || run.state != RunState::Complete) {
+        operations.emplace_back("fsync");
+    }
+    for (std::size_t index = 0; index < result.nodes.size(); ++index) {
+        // A final flush that ends is no freeze, however long: its time is in the throughput.
+        const Interval& node = result.nodes[index];
+        const double gap =
+            run.nodes[index].number(fact::gapBeforeFlush).value_or(static_cast<double>(node.flow.longestGap.count()));
+        // A gap alone can be a slow rate or a long step. In a freeze, something waited all through it.
+        const auto waited = [&](const std::string& operation) { return valueOf(operation + ".max", node) > gap / 2; };
+        if (gap >= 1e9 && std::ranges::any_of(operations, waited)) {
+            return fmt::format("Nothing completed on {} for {}. Percentiles can hide that: look at the plots, and "
+                               "ask the vendor why.",
+                               run.nodes[index].host, format(gap, Unit::Nanoseconds));
+        }
+    }
+    return std::nullopt;
+}
+
+Message notSteady(const Result& result)
+{
+    const std::optional<Settling> settling = settlingOf(result.run);
+    if (!settling || settling->reached().value_or(true)) {
+        return std::nullopt;
+    }
+    return fmt::format("Throughput was still not steady after {}, so the figures depend on when they were taken. Raise "
+                       "steady_round, or look for other users of the storage.",
+                       settling->text());
+}
+
+Message tooFewSamples(const Result& result)
+{
+    for (const char* name : {"read.p99", "write.p99"}) {
+        if (const std::optional<Metric> metric = Metric::named(name); metric && metric->hasFewSamples(result.pooled)) {
+            return fmt::format("Fewer than {} samples lie beyond {}. Raise duration or rate.", enoughSamplesBeyond,
+                               metric->label());
+        }
+    }
+    // Batches come in bursts of up to this many, so over few steps stall depends on where the run happens to end.
+    const Run& run = result.run;
+    const std::size_t burst = countSetting(run, "readers") * countSetting(run, "prefetch");
+    const auto steps = result.pooled.ops.find("step");
+    if (const std::size_t count = steps == result.pooled.ops.end() ? 0 : steps->second.count / run.nodes.size();
+        count < 5 * burst) {
+        return fmt::format("Stall rests on only {}, with up to {} batches prefetched. Raise duration.",
+                           plural(count, "step"), burst);
+    }
+    return std::nullopt;
+}
+
+} // namespace fg::caveat

@@ -1,0 +1,32 @@
+#include "core/conduct/recorder.h"
+
+namespace fg {
+
+Recorder::Recorder(StoreWriter& store, const Timeline& timeline, RunTime origin)
+    : store_(store), timeline_(timeline), origin_(origin), covered_(timeline.duration)
+{
+}
+
+void Recorder::add(std::size_t place, Interval interval)
+{
+    const RunTime end = timeline_.startOf(interval.tick) + interval.length - origin_;
+    if (end > covered_) {
+        covered_ = end;
+        store_.setDuration(interval.stream, covered_);
+    }
+    interval.tick -= timeline_.tickAt(origin_);
+    for (std::optional<RunTime>* time : {&interval.flow.firstCompletion, &interval.flow.lastCompletion}) {
+        if (*time) {
+            **time -= origin_;
+        }
+    }
+    store_.add(place, interval);
+}
+
+void Recorder::moveOrigin(RunTime origin)
+{
+    store_.shiftWarmup(0, timeline_.tickAt(origin_ - origin));
+    origin_ = origin;
+}
+
+} // namespace fg

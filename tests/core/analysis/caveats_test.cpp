@@ -1,0 +1,206 @@
+#include "core/analysis/client.h"
+#include "core/record/flush.h"
+#include "core/record/steady.h"
+#include "tests/support/checks.h"
+#include "tests/support/records.h"
+
+using namespace fg;
+using test::makeRun;
+using test::makeTick;
+
+namespace {
+
+Result resultOf(SettingTexts settings, const Facts& facts, const std::vector<Interval>& nodes)
+{
+    settings.emplace("duration", "1s");
+    Result result{.run = makeRun("A", 1, nodes.size(), settings), .nodes = nodes};
+    for (std::size_t node = 0; node < nodes.size(); ++node) {
+        result.run.nodes[node].facts = facts;
+        result.pooled.pool(nodes[node]);
+    }
+    return result;
+}
+
+/// Each as "code: message".
+std::string caveats(const SettingTexts& settings, const Facts& facts, const Interval& node)
+{
+    std::string text;
+    for (const Caveat& caveat : caveatsOf(resultOf(settings, facts, {node}))) {
+        text += caveat.code + ": " + caveat.message + '\n';
+    }
+    return text;
+}
+
+Interval reading()
+{
+    return makeTick(0, 5000, 1ms);
+}
+
+Interval with(std::string_view counter, Duration amount, Interval interval = reading())
+{
+    interval.counters[std::string(counter)] = static_cast<std::uint64_t>(amount.count());
+    return interval;
+}
+
+Interval writing(std::uint64_t syncs = 0)
+{
+    Interval interval = reading();
+    interval.ops = {{"write", interval.ops["read"]}};
+    interval.counters[std::string(readBackCounter)] = 64;
+    if (syncs > 0) {
+        interval.ops["fsync"] = makeTick(0, syncs, 1ms).ops["read"];
+    }
+    return interval;
+}
+
+Interval paced(std::uint64_t count, Duration latency, Duration lateness)
+{
+    Interval interval = makeTick(0, count, latency);
+    interval.ops["read"].service.record(latency, count);
+    interval.ops["read"].lateness.record(lateness, count);
+    return interval;
+}
+
+} // namespace
+
+class CaveatsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void theClientsFiguresArePerNodeOrUnknown()
+    {
+        const Interval first = with(flightCounter, 30s, with(agentCpuCounter, 10ms, with(busiestWorkerCounter, 100ms)));
+        const Interval second =
+            with(flightCounter, 10s, with(agentCpuCounter, 30ms, with(busiestWorkerCounter, 400ms)));
+        const Result result = resultOf({{"workers", "2"}}, {{fact::ceilingIops, "50000"}}, {first, second});
+        const ClientLoad load = clientLoadOf(result);
+        QCOMPARE(load.depthAsked, 64.0);
+        QCOMPARE(load.depthReached, 20.0);
+        QCOMPARE(load.cpuPerOperation, 4000.0);
+        QCOMPARE(load.busiestWorkerPercent, 40.0);
+        QCOMPARE(load.ceilingIops, 100'000.0);
+        QCOMPARE(load.ceilingUsedPercent, 10.0);
+        QCOMPARE(clientLoadOf(result, 0).depthReached, 30.0);
+
+        const ClientLoad bare = clientLoadOf(resultOf({}, {}, {reading()}));
+        QVERIFY(!bare.depthReached && !bare.cpuPerOperation && !bare.busiestWorkerPercent && !bare.ceilingIops &&
+                !bare.ceilingUsedPercent);
+    }
+
+    void aShallowQueueIsNewsOnlyWhereItCouldBeDeep()
+    {
+        const Interval shallow = with(flightCounter, 1500ms);
+        VERIFY_CONTAINS(caveats({}, {}, shallow),
+                        "depth_not_reached: gpu1 kept only 1.5 requests in flight, of the 32");
+        QCOMPARE(caveats({}, {}, with(flightCounter, 30s)), "");
+        QCOMPARE(caveats({{"rate", "20MB/s"}}, {}, shallow), "");
+        QCOMPARE(caveats({{"cache", "warm"}}, {}, shallow), "");
+        QVERIFY(caveats({}, {{fact::cachedPercent, "100"}}, shallow).find("depth") == std::string::npos);
+        QVERIFY(caveats({{"engine", "null"}}, {}, shallow).find("depth") == std::string::npos);
+
+        Interval flushed = with(flightCounter, 30s, writing(1));
+        flushed.length = 10s;
+        QCOMPARE(caveats({{"read_percent", "0"}, {"fsync_at_end", "true"}}, {}, flushed), "");
+    }
+
+    void aBusyClientMeasuresItself()
+    {
+        VERIFY_CONTAINS(caveats({}, {{fact::ceilingIops, "8000"}}, reading()), "client_bound: gpu1 did 62%");
+        QCOMPARE(caveats({}, {{fact::ceilingIops, "11000"}}, reading()), "");
+        const Interval busy = with(busiestWorkerCounter, 950ms);
+        VERIFY_CONTAINS(caveats({}, {}, busy), "took 95% of a CPU, so this may measure the client. Use more workers.");
+        QCOMPARE(caveats({{"poll", "spin"}}, {}, busy), "");
+        QCOMPARE(caveats({{"cache", "warm"}}, {}, busy), "");
+    }
+
+    void latenessMattersWhenItChangesTheLoad()
+    {
+        const SettingTexts rate{{"rate", "20000KiB/s"}};
+        VERIFY_CONTAINS(caveats(rate, {}, paced(5000, 1ms, 3ms)),
+                        "agent_late: gpu1 sent one request in 100 over 3.00 ms");
+        QCOMPARE(caveats(rate, {}, paced(5000, 5ms, 3ms)), "");
+        QCOMPARE(caveats(rate, {}, paced(5000, 20us, 300us)), "");
+        VERIFY_CONTAINS(caveats(rate, {}, paced(2500, 20us, 300us)), "and reached 50% of the rate");
+        QCOMPARE(caveats(rate, {}, paced(2500, 5ms, 300us)), "");
+    }
+
+    void threadsQueueAtFewRemoteFiles()
+    {
+        const SettingTexts fewFiles{{"read_percent", "0"}, {"files", "2"}, {"block_size", "4KiB:50, 1MiB:50"}};
+        const Facts remote{{fact::engine, "sync"}, {fact::mountType, "nfs4"}};
+        VERIFY_CONTAINS(caveats(fewFiles, remote, writing()),
+                        "serialised_writes: gpu1 had 32 writes in flight to 2 files");
+        QCOMPARE(caveats({{"read_percent", "0"}}, remote, writing()), "");
+        QCOMPARE(caveats(fewFiles, {{fact::engine, "sync"}, {fact::mountType, "xfs"}}, writing()), "");
+        QCOMPARE(caveats(fewFiles, {{fact::engine, "io_uring"}, {fact::mountType, "nfs4"}}, writing()), "");
+    }
+
+    void dataThatWasNotCheckedIsSaidToBe()
+    {
+        VERIFY_CONTAINS(caveats({}, {{fact::deviceZeroPercent, "0.0"}}, reading()), "unchecked_data: The device on");
+        VERIFY_CONTAINS(caveats({}, {{fact::deviceZeroPercent, "80"}}, reading()), "far too good");
+        const Run run = makeRun("A");
+        QVERIFY(dataIsChecked(run, run.nodes[0]));
+        QVERIFY(!dataIsChecked(run, {.facts = {{fact::deviceZeroPercent, "0"}}}));
+        QVERIFY(!dataIsChecked(makeRun("A", 1, 1, {{"engine", "null"}}), run.nodes[0]));
+
+        Result result = resultOf({}, {}, {writing(), with(readBackCounter, 0ns, writing())});
+        QCOMPARE(caveatsOf(result).at(0).code, "writes_unverified");
+        VERIFY_CONTAINS(caveatsOf(result).at(0).message, "gpu2");
+        result.run.state = RunState::Cancelled;
+        QVERIFY(caveatsOf(result).empty());
+    }
+
+    void syncsAccountForBufferedWrites()
+    {
+        const auto buffered = [](const char* key, const char* value) {
+            return SettingTexts{{"cache", "cold"}, {"read_percent", "0"}, {key, value}};
+        };
+        QCOMPARE(caveats(buffered("fsync_at_end", "true"), {}, writing(64)), "");
+        QCOMPARE(caveats(buffered("fsync_every", "10"), {}, writing(490)), "");
+        VERIFY_CONTAINS(caveats(buffered("fsync_every", "1000"), {}, writing(2)), "about 60% were not flushed");
+        Result stopped = resultOf(buffered("fsync_at_end", "true"), {}, {writing()});
+        stopped.run.state = RunState::Cancelled;
+        QCOMPARE(caveatsOf(stopped).at(0).code, "unflushed_writes");
+    }
+
+    void skewedReadsMeetTheCacheSooner()
+    {
+        // A tenth of the dataset is read.
+        const Facts fits{{fact::datasetBytes, "204800000"}, {fact::memoryBytes, "800000000"}};
+        const Facts halfFits{{fact::datasetBytes, "204800000"}, {fact::memoryBytes, "102400000"}};
+        QCOMPARE(caveats({{"cache", "cold"}}, fits, reading()), "");
+        for (const char* pattern : {"zipf", "hotspot"}) {
+            VERIFY_CONTAINS(caveats({{"cache", "cold"}, {"pattern", pattern}}, halfFits, reading()), "cache_served");
+            QCOMPARE(caveats({{"pattern", pattern}}, fits, reading()), "");
+        }
+    }
+
+    void aHungSyncIsAFreezeButTheFinalFlushIsNot()
+    {
+        Interval slowSync = writing(500);
+        slowSync.ops["fsync"].latency.record(20s);
+        slowSync.flow.longestGap = 20s;
+        VERIFY_CONTAINS(caveats({{"read_percent", "0"}, {"fsync_every", "10"}}, {}, slowSync), "freeze: ");
+        const SettingTexts both{{"read_percent", "0"}, {"fsync_every", "10"}, {"fsync_at_end", "true"}};
+        QCOMPARE(caveats(both, {{fact::gapBeforeFlush, "1000000"}}, slowSync), "");
+
+        slowSync.ops["write"].latency.record(2s);
+        VERIFY_CONTAINS(caveats({{"read_percent", "0"}, {"fsync_at_end", "true"}},
+                                {{fact::gapBeforeFlush, "2000000000"}}, slowSync),
+                        "freeze: Nothing completed on gpu1 for 2.00 s");
+    }
+
+    void onlyARunThatGaveUpIsNotSteady()
+    {
+        std::vector<double> rounds(20, 1);
+        QCOMPARE(caveats({}, Settling{1s, rounds}.facts(), reading()), "");
+        rounds.insert(rounds.end(), {120, 110, 100, 90, 80});
+        VERIFY_CONTAINS(caveats({}, Settling{1s, rounds}.facts(), reading()),
+                        "not_steady: Throughput was still not steady after 25 rounds of 1s (over the last 5: range "
+                        "40.0%, slope -40.0%)");
+    }
+};
+
+QTEST_APPLESS_MAIN(CaveatsTest)
+#include "caveats_test.moc"
