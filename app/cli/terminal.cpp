@@ -39,12 +39,9 @@ std::string lineFor(const Status& status)
 /// A log gets a line when this changes: as a run begins, with the first figure of each phase, and around a freeze.
 std::string stageOf(const Status& status)
 {
-    const std::string phase = status.activity.substr(0, status.activity.find_first_of(":("));
-    if (status.runNumber == 0) {
-        return phase;
-    }
-    return fmt::format("{} {} {}", status.runNumber, status.motion == Motion::Unknown ? "" : trim(phase),
-                       static_cast<int>(status.motion));
+    const bool byPhase = status.runNumber == 0 || status.motion == Motion::Moving;
+    return fmt::format("{} {} {}", status.runNumber, static_cast<int>(status.motion),
+                       byPhase ? status.activity.substr(0, status.activity.find_first_of(":(")) : "");
 }
 
 } // namespace

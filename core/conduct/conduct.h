@@ -17,7 +17,7 @@ enum class Motion : std::uint8_t { Unknown, Moving, Frozen };
 /// Where the work stands.
 struct Status {
     /// "Connecting (3 of 8)", "Writing the dataset (1.2 GiB of 4.0 GiB)", "Measuring (48.0 MiB/s, 12.3k IOPS)".
-    /// During a freeze, the brackets name the node.
+    /// During a freeze, it begins by naming the node.
     std::string activity;
     Motion motion = Motion::Unknown;
     /// "small reads · rack · Vendor A · repeat 2". Empty outside a run.

@@ -39,17 +39,17 @@ Motion Pulse::motion() const
     return std::ranges::any_of(beats_, &Beat::known) ? Motion::Moving : Motion::Unknown;
 }
 
-std::string Pulse::text() const
+std::string Pulse::describe(const std::string& phase) const
 {
     if (const Motion now = motion(); now != Motion::Moving) {
-        return now == Motion::Frozen ? freezeText() : "";
+        return now == Motion::Frozen ? freezeText() + " · " + phase : phase;
     }
     Beat sum;
     for (const Beat& beat : beats_) {
         sum.operationsPerSecond += beat.operationsPerSecond;
         sum.bytesPerSecond += beat.bytesPerSecond;
     }
-    return fmt::format("{}, {} IOPS{}", format(sum.bytesPerSecond, Unit::BytesPerSecond),
+    return fmt::format("{} ({}, {} IOPS{})", phase, format(sum.bytesPerSecond, Unit::BytesPerSecond),
                        replaceAll(format(sum.operationsPerSecond, Unit::PerSecond), "/s", ""),
                        simulated_ ? ", simulated" : "");
 }
@@ -59,7 +59,7 @@ std::string Pulse::freezeText() const
     const auto worst =
         std::ranges::max_element(beats_, {}, [](const Beat& beat) { return beat.isFrozen() ? beat.quiet : 0ns; });
     const auto others = static_cast<std::size_t>(std::ranges::count_if(beats_, &Beat::isFrozen) - 1);
-    return fmt::format("nothing has completed on {} for {} s, with {} waiting{}",
+    return fmt::format("Nothing has completed on {} for {} s, with {} waiting{}",
                        run_.nodes[static_cast<std::size_t>(worst - beats_.begin())].host, worst->quiet / 1s,
                        plural(worst->waiting, "request"), others > 0 ? ", nor on " + plural(others, "other node") : "");
 }

@@ -15,8 +15,8 @@ public:
     void forget(std::size_t place);
 
     [[nodiscard]] Motion motion() const;
-    /// "48.0 MiB/s, 12.3k IOPS", or the node that has waited longest for a completion. Empty when nothing is known.
-    [[nodiscard]] std::string text() const;
+    /// "Measuring (48.0 MiB/s, 12.3k IOPS)". News of a freeze comes first, where a narrow terminal cannot cut it off.
+    [[nodiscard]] std::string describe(const std::string& phase) const;
 
 private:
     struct Beat {

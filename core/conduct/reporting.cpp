@@ -97,7 +97,7 @@ void Tracker::running(RunId run, Duration done, const std::string& phase, const 
 {
     status_.run = run;
     status_.motion = pulse.motion();
-    status_.activity = status_.motion == Motion::Unknown ? phase : fmt::format("{} ({})", phase, pulse.text());
+    status_.activity = pulse.describe(phase);
     publish(std::clamp(done, 0ns, length_), 0s);
 }
 

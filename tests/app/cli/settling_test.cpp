@@ -100,7 +100,7 @@ private slots:
              .run = "repeats = 1\ninterval = '100ms'"});
         const auto process = workbench.startAndMeasure(0.3);
         appliance.program({.freeze = untilReprogrammed});
-        QVERIFY(process->waitFor("Measuring (nothing has completed on local for "));
+        QVERIFY(process->waitFor("Nothing has completed on local for "));
         appliance.program({});
         QVERIFY(eventually([&] {
             const std::string log = process->errors();

@@ -8,6 +8,8 @@
 #include "tests/support/property.h"
 #include "tests/support/records.h"
 
+#include <unistd.h>
+
 using namespace fg;
 using test::makeRun;
 using test::makeTick;
@@ -53,6 +55,14 @@ class RecordingTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void initTestCase()
+    {
+        // A property makes hundreds of evaluations, and on a disk each is synced several times.
+        if (access("/dev/shm", W_OK) == 0) {
+            qputenv("TMPDIR", "/dev/shm");
+        }
+    }
+
     void roundsPoolTheNodesAndBecomeWarmUp()
     {
         Recording recording(2, {1s, 30s, 1s}, 50s);
@@ -138,7 +148,7 @@ private slots:
         for (std::size_t node = 0; node < 3; ++node) {
             pulse.add(node, makeTick(0, 512, 1ms), 1s);
         }
-        QCOMPARE(pulse.text(), "6.00 MiB/s, 1.54k IOPS");
+        QCOMPARE(pulse.describe("Measuring"), "Measuring (6.00 MiB/s, 1.54k IOPS)");
 
         // Neither a slow rate, nor one old request among others that complete.
         pulse.add(0, {.tick = 3, .length = 1s}, 4s);
@@ -149,9 +159,10 @@ private slots:
         QCOMPARE(pulse.motion(), Motion::Moving);
 
         pulse.add(2, {.tick = 3, .length = 1s, .flow = {.inFlight = 32, .oldest = 3100ms}}, 4s);
-        QCOMPARE(pulse.text(), "nothing has completed on gpu3 for 3 s, with 32 requests waiting");
+        QCOMPARE(pulse.describe("Flushing"),
+                 "Nothing has completed on gpu3 for 3 s, with 32 requests waiting · Flushing");
         pulse.add(0, {.tick = 3, .length = 1s, .flow = {.inFlight = 1, .oldest = 1s}}, 4s);
-        VERIFY_CONTAINS(pulse.text(), "gpu3 for 3 s, with 32 requests waiting, nor on 1 other node");
+        VERIFY_CONTAINS(pulse.describe("Flushing"), "gpu3 for 3 s, with 32 requests waiting, nor on 1 other node");
     }
 };
 
