@@ -12,6 +12,7 @@ namespace {
 Needs needsOf(const WorkloadSettings& settings)
 {
     Needs needs{.slotCount = static_cast<std::uint32_t>(settings.count("queue_depth")),
+                .alignment = Bytes{mib},
                 .paced = settings.isSet("rate"),
                 .filesAreOpen = true,
                 .outlastsDuration = settings.isOn("fsync_at_end"),

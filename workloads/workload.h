@@ -74,7 +74,7 @@ struct Actions {
 struct Needs {
     std::uint32_t slotCount = 1;
     Bytes bufferSize;
-    /// A power of two that divides every offset and length.
+    /// A power of two that divides every length, and every offset in a file.
     Bytes alignment{4 * kib};
     std::vector<OpKind> kinds;
     bool paced = false;

@@ -1,13 +1,11 @@
 #include "agents/engines/engine.h"
 
-#include "core/measure/error.h"
-
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <stdexcept>
 
 namespace fg {
 namespace {
@@ -50,22 +48,6 @@ std::unique_ptr<Engine> makeEngine(std::string_view name, const EngineSetup& set
         throw std::logic_error("an engine can be chosen but has no row among the makers");
     }
     return maker->make(setup);
-}
-
-EngineChoice chooseEngine(std::string_view wanted)
-{
-    const std::string name(wanted == "auto" ? "io_uring" : wanted);
-    try {
-        makeEngine(name, {});
-        return {name, ""};
-    } catch (const Error& error) {
-        if (wanted == "auto") {
-            return {"sync", error.what()};
-        }
-        throw Error(fmt::format("cannot use the {} engine: {}. Leave engine out of the workload, and the best one that "
-                                "this node has is used.",
-                                name, error.what()));
-    }
 }
 
 IoResult performNow(const IoRequest& request, int openFlags)

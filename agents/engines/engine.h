@@ -71,15 +71,6 @@ std::unique_ptr<Engine> makeDryEngine(std::unique_ptr<Engine> engine, std::uint3
 /// By its name in a plan, but for "auto".
 std::unique_ptr<Engine> makeEngine(std::string_view name, const EngineSetup& setup);
 
-struct EngineChoice {
-    std::string name;
-    /// Why "auto" did not get the best engine.
-    std::string fallbackReason;
-};
-
-/// Resolves "auto". Throws Error when an engine that was asked for by name is not to be had.
-EngineChoice chooseEngine(std::string_view wanted);
-
 /// Does the request with an ordinary blocking call, and times it.
 IoResult performNow(const IoRequest& request, int openFlags);
 

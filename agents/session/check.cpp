@@ -1,4 +1,4 @@
-#include "agents/engines/engine.h"
+#include "agents/engines/choice.h"
 #include "agents/probes/node.h"
 #include "agents/session/pinning.h"
 #include "agents/session/place.h"
@@ -20,7 +20,7 @@ wire::Checked check(const wire::Check& request, Effort& effort)
         const Workloads workers = makeWorkloads(settings, 0);
         requireMemory(workers);
         std::ignore = choosePinning(settings, workers.size(), mount, allowedCpus());
-        const EngineChoice engine = chooseEngine(settings.choice("engine"));
+        const EngineChoice engine = chooseEngine(settings, workers);
         facts.emplace(fact::engine, engine.name);
         if (!engine.fallbackReason.empty()) {
             facts[fact::engineFallback] = engine.fallbackReason;

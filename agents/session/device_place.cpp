@@ -1,5 +1,6 @@
 #include "agents/data/device.h"
 #include "agents/data/device_dataset.h"
+#include "agents/engines/choice.h"
 #include "agents/probes/device_use.h"
 #include "agents/probes/node.h"
 #include "agents/probes/system_file.h"
@@ -8,6 +9,7 @@
 #include "core/measure/units.h"
 #include "core/record/device_facts.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 
 namespace fg {
@@ -33,6 +35,9 @@ public:
         requireFit(settings.dataset());
         if (settings.choice("cache") == "direct") {
             requireAlignment(needs, about().logicalBlock, device_.path());
+        }
+        if (settings.choice("poll") == "device" && !canBePolled(device_.open(O_RDONLY | O_DIRECT).get())) {
+            throw pollingError(device_.path());
         }
     }
 

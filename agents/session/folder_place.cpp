@@ -3,6 +3,7 @@
 #include "agents/data/sectors.h"
 #include "agents/data/storage_error.h"
 #include "agents/data/workspace.h"
+#include "agents/engines/choice.h"
 #include "agents/session/place.h"
 #include "agents/session/room.h"
 
@@ -53,6 +54,8 @@ public:
         Descriptor file = workspace_.folder().tryOpen(trialName, O_RDWR | O_CREAT | (direct ? O_DIRECT : 0));
         const int code = file ? tryTransfer(file) : errno;
         const Bytes unit = file && direct ? directUnit(file, needs.alignment) : needs.alignment;
+        const bool pollingFails =
+            code == 0 && direct && settings.choice("poll") == "device" && !canBePolled(file.get());
         // NFS keeps a deleted file that is still open.
         file = Descriptor();
         workspace_.folder().remove(trialName, effort);
@@ -65,6 +68,9 @@ public:
         }
         if (code != 0) {
             throw storageError("write and read in", path(), code);
+        }
+        if (pollingFails) {
+            throw pollingError(path());
         }
     }
 

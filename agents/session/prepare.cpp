@@ -1,6 +1,6 @@
 #include "agents/data/device_dataset.h"
 #include "agents/data/page_cache.h"
-#include "agents/engines/engine.h"
+#include "agents/engines/choice.h"
 #include "agents/probes/node.h"
 #include "agents/session/pinning.h"
 #include "agents/session/place.h"
@@ -49,7 +49,7 @@ void prepareAndRun(const wire::Prepare& request, Task& task)
     const WorkloadSettings settings(request.workload.kind, request.workload.settings);
     const Workloads workloads = makeWorkloads(settings, request.seed);
     requireMemory(workloads);
-    const EngineChoice engine = chooseEngine(settings.choice("engine"));
+    const EngineChoice engine = chooseEngine(settings, workloads);
     const std::unique_ptr<Place> place = openPlace(request.target, effort);
     const PinChoice pin = choosePinning(settings, workloads.size(), place->mount(), allowedCpus());
 

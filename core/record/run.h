@@ -43,7 +43,7 @@ inline constexpr const char* clockUncertainty = "clock.uncertainty_ns";
 /// What the node's workers did with the same requests and engine when no storage was behind them.
 inline constexpr const char* ceilingIops = "ceiling.iops";
 inline constexpr const char* ceilingBytesPerSecond = "ceiling.bytes_per_s";
-/// The CPUs that the workers were held to, as a list, and why those. Absent when they were not pinned.
+/// The CPUs that the workers were held to, as a list, absent when they were not; and the reason for either.
 inline constexpr const char* pinnedCpus = "pin.cpus";
 inline constexpr const char* pinReason = "pin.reason";
 /// Present when the candidate is a block device.
