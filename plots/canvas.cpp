@@ -17,16 +17,23 @@ constexpr double pixelsBetweenMarkers = 110;
 /// Lets a marker or a line on the axis' end show whole.
 constexpr int overhang = 6;
 
-class Graph : public QCPGraph {
+template <class Plottable>
+class Overhanging : public Plottable {
 public:
-    using QCPGraph::QCPGraph;
+    using Plottable::Plottable;
 
 protected:
     [[nodiscard]] QRect clipRect() const override
     {
-        return QCPGraph::clipRect().adjusted(-overhang, -overhang, overhang, overhang);
+        return Plottable::clipRect().adjusted(-overhang, -overhang, overhang, overhang);
     }
 };
+
+QCPScatterStyle markerOf(std::size_t candidate, double size)
+{
+    const QColor colour = candidateColour(candidate);
+    return {candidateShape(candidate, size), QPen(colour.darker(120), 0.8), colour};
+}
 
 void setAxis(QCPAxis& target, const Axis& axis)
 {
@@ -74,7 +81,7 @@ QCPGraph& addGraph(QCustomPlot& plot, std::span<const Point> points, const Axis&
         // Zero has no place on a logarithmic axis.
         data.append({point.x, std::isnan(point.y) ? point.y : std::clamp(point.y, y.low, y.high)});
     }
-    auto* graph = new Graph(plot.xAxis, plot.yAxis);
+    auto* graph = new Overhanging<QCPGraph>(plot.xAxis, plot.yAxis);
     graph->setAdaptiveSampling(false);
     graph->data()->set(data, true);
     return *graph;
@@ -94,7 +101,25 @@ void addSeries(QCustomPlot& plot, const Drawing& drawing, std::size_t index, int
     QCPGraph& markers = addGraph(plot, markedPoints(points, x.low + (stagger * spacing), spacing), drawing.y);
     markers.setLayer("axes");
     markers.setLineStyle(QCPGraph::lsNone);
-    markers.setScatterStyle({candidateShape(series.candidate, markerSize), QPen(colour.darker(120), 0.8), colour});
+    markers.setScatterStyle(markerOf(series.candidate, markerSize));
+}
+
+void addPath(QCustomPlot& plot, const Series& series, Trace trace)
+{
+    QCPCurve* piece = nullptr;
+    for (const Point& point : series.points) {
+        if (std::isnan(point.y)) {
+            piece = nullptr;
+            continue;
+        }
+        if (piece == nullptr) {
+            piece = new Overhanging<QCPCurve>(plot.xAxis, plot.yAxis);
+            piece->setLineStyle(trace == Trace::Path ? QCPCurve::lsLine : QCPCurve::lsNone);
+            piece->setPen(QPen(candidateColour(series.candidate), lineWidth));
+            piece->setScatterStyle(markerOf(series.candidate, markerSize + 1));
+        }
+        piece->addData(point.x, point.y);
+    }
 }
 
 } // namespace
@@ -126,7 +151,11 @@ void Canvas::draw(const Drawing& drawing, const QRect& area)
         addShade(plot, drawing);
     }
     for (std::size_t index = 0; index < drawing.series.size(); ++index) {
-        addSeries(plot, drawing, index, area.width());
+        if (drawing.trace == Trace::Line) {
+            addSeries(plot, drawing, index, area.width());
+        } else {
+            addPath(plot, drawing.series[index], drawing.trace);
+        }
     }
     plot.replot(QCustomPlot::rpQueuedRefresh);
 }

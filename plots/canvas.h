@@ -6,11 +6,20 @@
 
 namespace fg {
 
+enum class Trace : std::uint8_t {
+    /// A line from left to right, with a marker now and then.
+    Line,
+    /// A marker on every point, and a line through them in their order, whichever way it turns.
+    Path,
+    Points,
+};
+
 /// Everything that a figure shows beneath its title and cursor.
 struct Drawing {
     Axis x;
     Axis y;
     std::vector<Series> series;
+    Trace trace = Trace::Line;
     /// The plot is shaded from its left edge to here.
     double shadedTo = 0;
 };

@@ -2,7 +2,7 @@
 
 #include "plots/theme.h"
 
-#include <QEvent>
+#include <QFocusEvent>
 #include <QPainter>
 
 #include <algorithm>
@@ -88,6 +88,10 @@ void Chart::paintOver(QPainter& painter) const
     } else {
         painter.drawText(area(), Qt::AlignCenter | Qt::TextWordWrap, shownEmptyText());
     }
+    if (hasFocus() && focusedByKeyboard_ && !folded_) {
+        painter.setPen(theme().accent);
+        painter.drawRect(area().adjusted(-1, -4, 1, 1));
+    }
 }
 
 void Chart::updateOverlay()
@@ -124,6 +128,8 @@ bool Chart::event(QEvent* event)
     } else if (event->type() == QEvent::PaletteChange || event->type() == QEvent::StyleChange) {
         redrawSoon();
     } else if (event->type() == QEvent::FocusIn || event->type() == QEvent::FocusOut) {
+        const Qt::FocusReason reason = dynamic_cast<QFocusEvent&>(*event).reason();
+        focusedByKeyboard_ = reason == Qt::TabFocusReason || reason == Qt::BacktabFocusReason;
         updateOverlay();
     }
     return QWidget::event(event);

@@ -56,6 +56,8 @@ private:
     Drawing drawing_;
     QString emptyText_;
     bool folded_ = false;
+    /// A click gives focus too, but needs no ring to show where it went.
+    bool focusedByKeyboard_ = false;
 };
 
 } // namespace fg

@@ -51,7 +51,7 @@ int widthOf(const Readout& readout)
 {
     const QFontMetrics names(nameFont());
     const QFontMetrics values(valueFont());
-    int width = (2 * padding) + values.horizontalAdvance(readout.time);
+    int width = (2 * padding) + values.horizontalAdvance(readout.place);
     for (const Reading& reading : readout.readings) {
         width += markerWidth + values.horizontalAdvance(reading.value);
         width += reading.name.isEmpty() ? 0 : names.horizontalAdvance(reading.name) + nameGap;
@@ -107,7 +107,7 @@ void paintWord(QPainter& painter, QRect& rest, const QString& word, const QFont&
 
 QString Readout::text() const
 {
-    QString line = time;
+    QString line = place;
     for (const Reading& reading : readings) {
         line += ", " + reading.name + " " + reading.value;
     }
@@ -116,7 +116,7 @@ QString Readout::text() const
 
 Readout readoutAt(double time, std::span<const Series> series, Unit unit)
 {
-    Readout readout{.time = timeText(time)};
+    Readout readout{.place = timeText(time)};
     for (const Series& one : series) {
         const std::optional<Point> point = pointCovering(one, time);
         readout.readings.push_back({.candidate = one.candidate,
@@ -147,7 +147,7 @@ void paintReadout(QPainter& painter, const Readout& readout, const QRect& row, i
     painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
 
     QRect rest = box.adjusted(padding, 0, 0, 0);
-    paintWord(painter, rest, shown.time, valueFont(), theme().text);
+    paintWord(painter, rest, shown.place, valueFont(), theme().text);
     for (const Reading& reading : shown.readings) {
         paintMarker(painter, {rest.left() + markerWidth - 9.0, QRectF(rest).center().y()}, reading.candidate, 8);
         rest.setLeft(rest.left() + markerWidth);

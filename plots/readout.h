@@ -21,9 +21,9 @@ struct Reading {
     std::optional<Point> point;
 };
 
-/// Every candidate's value at one moment.
+/// Every candidate's value at one moment, or at one value of a sweep.
 struct Readout {
-    QString time;
+    QString place;
     std::vector<Reading> readings;
 
     /// "2:27, Vendor A 0.80 ms, Vendor B 66.0 ms".

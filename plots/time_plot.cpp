@@ -45,10 +45,6 @@ void TimePlot::paintOver(QPainter& painter) const
         return;
     }
     paintWarmUp(painter);
-    if (hasFocus() && focusedByKeyboard_) {
-        painter.setPen(theme().accent);
-        painter.drawRect(area().adjusted(-1, -4, 1, 1));
-    }
     if (const std::optional<double> time = cursor_->time(); time && !drawing().series.empty()) {
         paintCursor(painter, *time);
     }
@@ -139,12 +135,6 @@ void TimePlot::keyPressEvent(QKeyEvent* event)
     default:
         Chart::keyPressEvent(event);
     }
-}
-
-void TimePlot::focusInEvent(QFocusEvent* event)
-{
-    focusedByKeyboard_ = event->reason() == Qt::TabFocusReason || event->reason() == Qt::BacktabFocusReason;
-    Chart::focusInEvent(event);
 }
 
 } // namespace fg

@@ -25,7 +25,6 @@ protected:
     void mousePressEvent(QMouseEvent* event) override;
     void leaveEvent(QEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
-    void focusInEvent(QFocusEvent* event) override;
 
 private:
     void pointAt(QPointF position);
@@ -37,8 +36,6 @@ private:
     TimeCursor* cursor_;
     double from_ = 0;
     double to_ = 0;
-    /// A click gives focus too, but needs no ring to show where it went.
-    bool focusedByKeyboard_ = false;
 };
 
 } // namespace fg

@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/json.h"
+#include "app/cli/sweep_table.h"
 #include "app/cli/table.h"
 #include "core/measure/text.h"
 #include "core/query/views.h"
@@ -21,7 +22,7 @@ std::vector<std::string> rowOf(const Card& card, const Figure& figure, bool firs
             figure.worstNode};
 }
 
-void print(const Choice& choice, const CompareView& view)
+std::string cardsTable(const CompareView& view)
 {
     Table table({"Metric", "Candidate", ">Pooled", "To baseline (95%)", "Verdict", "Worst node"});
     for (std::size_t figure = 0; figure < view.cards.front().figures.size(); ++figure) {
@@ -29,8 +30,13 @@ void print(const Choice& choice, const CompareView& view)
             table.add(rowOf(card, card.figures.at(figure), &card == view.cards.data()));
         }
     }
+    return table.text("  ");
+}
+
+void print(const Choice& choice, const CompareView& view, const std::string& table)
+{
     fmt::print("{} · {} · {} · {}\n{}\n\n{}", choice.workload, choice.scale, plural(choice.nodes, "node"), view.match,
-               view.finding, table.text("  "));
+               view.finding, table);
     for (const Card& card : view.cards) {
         for (const Caveat& caveat : card.caveats) {
             fmt::print("  ! {}: {}\n", card.name, caveat.message);
@@ -44,19 +50,25 @@ void print(const Choice& choice, const CompareView& view)
 Exit compareCommand(const Arguments& arguments)
 {
     if (arguments.json) {
-        fmt::print("{}", comparisonJson(readComparison(arguments.evaluation, arguments.baseline)));
+        fmt::print("{}", comparisonJson(readComparison(arguments.evaluation, arguments.baseline),
+                                        readSweepViews(arguments.evaluation)));
         return Exit::Done;
     }
     const std::vector<ChoiceView> views = readAllCards(arguments.evaluation, arguments.baseline);
     if (views.empty()) {
         fmt::print("This evaluation has no runs to compare. `feedgauge run` adds them.\n");
     }
-    std::set<std::string> cacheNotes;
+    std::set<std::string> notes;
     for (const auto& [choice, view] : views) {
-        print(choice, view);
-        cacheNotes.insert(view.cacheNote);
+        print(choice, view, cardsTable(view));
+        notes.insert(view.cacheNote);
     }
-    for (const std::string& note : cacheNotes) {
+    for (const SweepView& sweep : readSweepViews(arguments.evaluation)) {
+        print(sweep.choice, sweep.summary, sweepTable(sweep, "  "));
+        notes.insert(sweep.kneeNote);
+    }
+    notes.erase("");
+    for (const std::string& note : notes) {
         fmt::print("{}\n", note);
     }
     return Exit::Done;

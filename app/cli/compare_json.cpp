@@ -30,9 +30,52 @@ Json rowJson(const ComparisonRow& row)
     return json;
 }
 
+Json spreadJson(const Spread& spread)
+{
+    return {{"pooled", spread.pooled}, {"least", spread.least}, {"most", spread.most}};
+}
+
+Json curveJson(const Curve& curve, std::span<const std::string> values)
+{
+    const auto pointJson = [&](const CurvePoint& point) {
+        return Json{{"value", values[point.value]},
+                    {"repeats", point.repeats},
+                    {"bytes_per_s", spreadJson(point.throughput)},
+                    {"iops", spreadJson(point.iops)},
+                    {"p99_ns", spreadJson(point.p99)},
+                    {"mean_ns", point.meanLatency},
+                    {"few_samples", point.fewSamples},
+                    {"lower_bound", point.lowerBound}};
+    };
+    const Knee& knee = curve.knee;
+    const auto valueAt = [&](std::size_t point, bool known) {
+        return known ? Json(values[curve.points.at(point).value]) : Json();
+    };
+    return {{"candidate", curve.candidate},
+            {"simulated", curve.simulated},
+            {"knee",
+             {{"state", nameOf(knee.state)},
+              {"value", valueAt(knee.point, knee.state == Knee::State::Found)},
+              {"from", valueAt(knee.from, knee.sought())},
+              {"to", valueAt(knee.to, knee.sought())}}},
+            {"points", listOf(curve.points, pointJson)}};
+}
+
+Json sweepJson(const SweepView& view)
+{
+    return {{"workload", view.name},
+            {"scale", view.choice.scale},
+            {"key", view.figure.key},
+            {"values", view.figure.values},
+            {"operation", view.operation},
+            {"matched", view.summary.matched},
+            {"finding", view.summary.finding},
+            {"curves", listOf(view.curves, [&](const Curve& curve) { return curveJson(curve, view.figure.values); })}};
+}
+
 } // namespace
 
-std::string comparisonJson(const Comparison& comparison)
+std::string comparisonJson(const Comparison& comparison, std::span<const SweepView> sweeps)
 {
     const auto unmatchedJson = [](const Unmatched& each) {
         return Json{{"workload", each.workload},
@@ -50,6 +93,7 @@ std::string comparisonJson(const Comparison& comparison)
     return print({{"comparisons", listOf(comparison.rows, rowJson)},
                   {"caveats", listOf(comparison.caveats, doubtJson)},
                   {"unmatched", listOf(comparison.unmatched, unmatchedJson)},
+                  {"sweeps", listOf(sweeps, sweepJson)},
                   {"scenarios", Json::array()},
                   {"requirements", Json::array()}});
 }

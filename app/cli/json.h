@@ -2,6 +2,7 @@
 
 #include "core/plan/plan.h"
 #include "core/query/results.h"
+#include "core/query/sweep_views.h"
 
 namespace fg {
 
@@ -9,6 +10,6 @@ namespace fg {
 
 std::string planJson(const Plan& plan);
 std::string resultsJson(std::span<const Result> results);
-std::string comparisonJson(const Comparison& comparison);
+std::string comparisonJson(const Comparison& comparison, std::span<const SweepView> sweeps);
 
 } // namespace fg

@@ -46,7 +46,7 @@ std::string lead(const Metric& metric, const Ranked& best, const Ranked& other, 
 /// Why no lead is claimed.
 std::string_view doubt(const Metric& metric, const Ranked& best, const Ranked& rival)
 {
-    if (best.standing->run().lead().setting("engine") == "null") {
+    if (usesNullEngine(best.standing->run())) {
         return "The null engine cannot show a difference";
     }
     if (std::min(best.standing->repeats.size(), rival.standing->repeats.size()) < 2) {
@@ -95,8 +95,12 @@ std::string finding(std::span<const Standing> standings)
             failing.push_back(standing.run().candidate);
         }
     }
-    return sentence(*metric, ranking) +
-           (failing.empty() ? "" : fmt::format(" A run failed on {}.", join(failing, " and on ")));
+    return sentence(*metric, ranking) + failureNote(failing);
+}
+
+std::string failureNote(std::span<const std::string> candidates)
+{
+    return candidates.empty() ? "" : fmt::format(" A run failed on {}.", join(candidates, " and on "));
 }
 
 } // namespace fg

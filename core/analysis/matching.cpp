@@ -23,11 +23,6 @@ bool sameName(const Run& one, const Run& other)
     return one.lead().workload == other.lead().workload && one.scale == other.scale;
 }
 
-bool samePlace(const Run& one, const Run& other)
-{
-    return one.lead().path == other.lead().path && one.hosts() == other.hosts();
-}
-
 bool shareATrial(const Runs& some, const Runs& others)
 {
     return std::ranges::any_of(some, [&](const Run* one) {
@@ -91,18 +86,10 @@ Runs runsLeftOut(std::span<const Run> runs, const Runs& group, const Run& shown)
     return others;
 }
 
-SettingTexts describe(const Run& run)
-{
-    SettingTexts texts = run.lead().settings;
-    texts["kind"] = run.lead().kind;
-    texts["nodes"] = std::to_string(run.nodes.size());
-    return texts;
-}
-
-void addDifferences(const Run& one, const Run& other, std::set<std::string>& keys)
+void addDifferences(const SettingTexts& one, const SettingTexts& other, std::set<std::string>& keys)
 {
     std::vector<std::pair<std::string, std::string>> different;
-    std::ranges::set_symmetric_difference(describe(one), describe(other), std::back_inserter(different));
+    std::ranges::set_symmetric_difference(one, other, std::back_inserter(different));
     for (const auto& [key, value] : different) {
         keys.insert(key);
     }
@@ -115,19 +102,13 @@ bool areNamesakes(const MatchedSet& one, const MatchedSet& other)
 
 std::string variantOf(const MatchedSet& set, std::span<const MatchedSet> sets)
 {
-    std::set<std::string> keys;
+    std::vector<SettingTexts> namesakes;
     for (const MatchedSet& other : sets) {
         if (areNamesakes(set, other)) {
-            addDifferences(set.sample(), other.sample(), keys);
+            namesakes.push_back(conditionsOf(other.sample()));
         }
     }
-    std::vector<std::string> parts;
-    parts.reserve(keys.size());
-    SettingTexts own = describe(set.sample());
-    for (const std::string& key : keys) {
-        parts.push_back(own.contains(key) ? fmt::format("{} = {}", key, own[key]) : "no " + key);
-    }
-    return join(parts, ", ");
+    return variantAmong(conditionsOf(set.sample()), namesakes);
 }
 
 bool hasCounting(const MatchedSet& set, const std::string& candidate)
@@ -155,7 +136,7 @@ Unmatched unmatchedAmong(std::span<const MatchedSet* const> namesakes)
             if (std::ranges::none_of(namesakes, [&](const MatchedSet* set) {
                     return hasCounting(*set, one.first) && hasCounting(*set, other.first);
                 })) {
-                addDifferences(one.second->sample(), other.second->sample(), keys);
+                addDifferences(conditionsOf(one.second->sample()), conditionsOf(other.second->sample()), keys);
                 candidates.insert(one.first);
             }
         }
@@ -167,6 +148,33 @@ Unmatched unmatchedAmong(std::span<const MatchedSet* const> namesakes)
 }
 
 } // namespace
+
+bool samePlace(const Run& one, const Run& other)
+{
+    return one.lead().path == other.lead().path && one.hosts() == other.hosts();
+}
+
+SettingTexts conditionsOf(const Run& run)
+{
+    SettingTexts texts = run.lead().settings;
+    texts["kind"] = run.lead().kind;
+    texts["nodes"] = std::to_string(run.nodes.size());
+    return texts;
+}
+
+std::string variantAmong(const SettingTexts& own, std::span<const SettingTexts> namesakes)
+{
+    std::set<std::string> keys;
+    for (const SettingTexts& other : namesakes) {
+        addDifferences(own, other, keys);
+    }
+    std::vector<std::string> parts;
+    parts.reserve(keys.size());
+    for (const std::string& key : keys) {
+        parts.push_back(own.contains(key) ? fmt::format("{} = {}", key, own.at(key)) : "no " + key);
+    }
+    return join(parts, ", ");
+}
 
 const Entry* MatchedSet::entryOf(std::string_view candidate) const
 {

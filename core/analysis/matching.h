@@ -6,6 +6,13 @@
 
 namespace fg {
 
+/// Whether they used the same path and nodes.
+bool samePlace(const Run& one, const Run& other);
+/// What runs must share to match: their settings, "kind" and the number of "nodes".
+SettingTexts conditionsOf(const Run& run);
+/// What tells these conditions from the others: "block_size = 4KiB".
+std::string variantAmong(const SettingTexts& own, std::span<const SettingTexts> namesakes);
+
 /// One candidate's part in a set of matched runs.
 struct Entry {
     std::string candidate;

@@ -33,10 +33,15 @@ struct Standing {
     Interval pooled;
 };
 
+bool usesNullEngine(const Run& run);
+
+/// Always `unclear` for the null engine, which never reached either candidate.
 Contrast contrast(const Metric& metric, const Standing& baseline, const Standing& candidate);
 
 /// One sentence on the governing metric, which says no more than the intervals allow. Runs that did not complete
 /// take no part.
 std::string finding(std::span<const Standing> standings);
+/// " A run failed on B.", to follow a finding. Empty without candidates.
+std::string failureNote(std::span<const std::string> candidates);
 
 } // namespace fg

@@ -61,8 +61,8 @@ Plots plotsFor(const Run& run, bool withWarmup)
 void addLines(Plots& plots, const Snapshot& snapshot, std::span<const Run* const> runs)
 {
     const Run& last = *runs.back();
-    const Series empty{.name = last.candidate + (last.simulated() ? " (simulated)" : ""),
-                       .candidate = snapshot.placeOf(last.candidate)};
+    const Series empty{
+        .name = last.candidate, .candidate = snapshot.placeOf(last.candidate), .simulated = last.simulated()};
     Series& p99 = plots.p99.emplace_back(empty);
     Series& throughput = plots.throughput.emplace_back(empty);
     Series stall = empty;

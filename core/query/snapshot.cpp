@@ -30,16 +30,22 @@ Result Snapshot::resultOf(const Run& run) const
     return result;
 }
 
+Standing Snapshot::standingOf(const Entry& entry) const
+{
+    std::vector<Result> repeats;
+    repeats.reserve(entry.runs.size());
+    for (const Run* run : entry.runs) {
+        repeats.push_back(resultOf(*run));
+    }
+    return Standing(std::move(repeats), entry.leftOut);
+}
+
 std::vector<Standing> Snapshot::standingsIn(const MatchedSet& set) const
 {
     std::vector<Standing> standings;
+    standings.reserve(set.entries.size());
     for (const Entry& entry : set.entries) {
-        std::vector<Result> repeats;
-        repeats.reserve(entry.runs.size());
-        for (const Run* run : entry.runs) {
-            repeats.push_back(resultOf(*run));
-        }
-        standings.emplace_back(std::move(repeats), entry.leftOut);
+        standings.push_back(standingOf(entry));
     }
     return standings;
 }

@@ -12,6 +12,7 @@ struct Snapshot {
 
     [[nodiscard]] std::size_t placeOf(const std::string& candidate) const;
     [[nodiscard]] Result resultOf(const Run& run) const;
+    [[nodiscard]] Standing standingOf(const Entry& entry) const;
     [[nodiscard]] std::vector<Standing> standingsIn(const MatchedSet& set) const;
     /// Throws BadInput for a name that the evaluation lacks.
     void requireCandidate(const std::optional<std::string>& name) const;

@@ -1,72 +1,28 @@
 #include "core/query/views.h"
 
-#include "core/measure/text.h"
 #include "core/query/cards.h"
+#include "core/query/choices.h"
 #include "core/query/lines.h"
+#include "core/query/match_note.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 namespace fg {
 namespace {
 
-Choice choiceOf(const MatchedSet& set)
-{
-    return {.key = set.key,
-            .workload = set.variant.empty() ? set.workload : fmt::format("{} ({})", set.workload, set.variant),
-            .scale = set.scale,
-            .nodes = set.sample().nodes.size(),
-            .gpus = gpuCount(set.sample()) > 0};
-}
-
-void describeMatch(const Snapshot& snapshot, const MatchedSet& set, CompareView& view)
-{
-    std::vector<std::size_t> repeats;
-    bool sameNodes = true;
-    std::set<std::string> engines;
-    for (const Entry& entry : set.entries) {
-        if (entry.counts()) {
-            repeats.push_back(entry.runs.size());
-            for (const RunNode& node : entry.runs.front()->nodes) {
-                engines.insert(node.fact(fact::engine));
-            }
-        }
-        sameNodes = sameNodes && entry.runs.front()->hosts() == set.sample().hosts();
-    }
-    for (const Unmatched& unmatched : findUnmatched(snapshot.sets)) {
-        std::vector<std::string> absent = unmatched.candidates;
-        std::erase_if(absent, [&](const std::string& name) { return set.entryOf(name) != nullptr; });
-        if (unmatched.workload == set.workload && unmatched.scale == set.scale && !absent.empty()) {
-            view.match = fmt::format("Not matched: {} ran with another {}", join(absent, ", "),
-                                     join(unmatched.differences, ", "));
-            return;
-        }
-    }
-    view.matched = repeats.size() >= 2;
-    if (!view.matched) {
-        view.match = repeats.empty() ? "No complete run" : "Only one candidate has complete runs";
-        return;
-    }
-    const std::string cache = set.sample().lead().setting("cache");
-    const auto [least, most] = std::ranges::minmax(repeats);
-    view.match = fmt::format(
-        "Matched{}{} · {} · {}", sameNodes ? "" : ", on different nodes",
-        engines.size() > 1 ? ", with different engines" : "", cache == "direct" ? "direct I/O" : cache + " cache",
-        least == most ? plural(most, "repeat") + " each" : fmt::format("{} to {} repeats", least, most));
-}
-
-CompareView viewOf(const Snapshot& snapshot, const MatchedSet& set, const std::optional<std::string>& baselineName)
+CompareView viewOf(const Snapshot& snapshot, const MatchedSet& set, std::span<const Unmatched> unmatched,
+                   const std::optional<std::string>& baselineName)
 {
     const std::vector<Standing> standings = snapshot.standingsIn(set);
     const bool several = std::ranges::count_if(set.entries, &Entry::counts) > 1;
     const Standing* baseline = several ? baselineAmong(standings, baselineName) : nullptr;
-    CompareView view{.finding = finding(standings), .cacheNote = cacheNote(set.sample())};
+    CompareView view = describeMatch(set, unmatched);
+    view.finding = finding(standings);
     if (std::ranges::any_of(standings, [](const Standing& standing) { return standing.run().simulated(); })) {
         view.finding.insert(0, "Simulated: ");
     }
-    describeMatch(snapshot, set, view);
     for (const Standing& standing : standings) {
         view.cards.push_back(makeCard(standing, snapshot.placeOf(standing.run().candidate), baseline));
     }
@@ -78,7 +34,7 @@ CompareView viewOf(const Snapshot& snapshot, const MatchedSet& set, const std::o
 Contents readContents(const std::filesystem::path& evaluation)
 {
     const Snapshot snapshot(evaluation);
-    Contents contents{.title = snapshot.store.title()};
+    Contents contents{.title = snapshot.store.title(), .choices = choicesAmong(snapshot.sets)};
     for (const std::string& name : snapshot.candidates) {
         contents.candidates.push_back({.name = name});
     }
@@ -86,9 +42,6 @@ Contents readContents(const std::filesystem::path& evaluation)
         CandidateEntry& entry = contents.candidates.at(snapshot.placeOf(run.candidate));
         entry.fileSystem = run.nodes.front().fact(fact::mountType);
         entry.simulated = entry.fileSystem == simulatedMountType;
-    }
-    for (const MatchedSet& set : snapshot.sets) {
-        contents.choices.push_back(choiceOf(set));
     }
     return contents;
 }
@@ -101,7 +54,7 @@ CompareView readCompareView(const std::filesystem::path& evaluation, const std::
         throw Error(
             fmt::format("cannot find these runs in {}: the file has changed. Open it again.", evaluation.string()));
     }
-    CompareView view = viewOf(snapshot, *set, std::nullopt);
+    CompareView view = viewOf(snapshot, *set, findUnmatched(snapshot.sets), std::nullopt);
     view.plots = plotsFor(set->sample(), false);
     for (const Entry& entry : set->entries) {
         addLines(view.plots, snapshot, entry.runs);
@@ -114,10 +67,11 @@ std::vector<ChoiceView> readAllCards(const std::filesystem::path& evaluation,
 {
     const Snapshot snapshot(evaluation);
     snapshot.requireCandidate(baseline);
+    const std::vector<Unmatched> unmatched = findUnmatched(snapshot.sets);
     std::vector<ChoiceView> views;
     views.reserve(snapshot.sets.size());
     for (const MatchedSet& set : snapshot.sets) {
-        views.push_back({choiceOf(set), viewOf(snapshot, set, baseline)});
+        views.push_back({choiceOf(set), viewOf(snapshot, set, unmatched, baseline)});
     }
     return views;
 }

@@ -11,8 +11,16 @@ namespace fg {
 // What the window shows, ready to draw. Each function opens the evaluation, reads it and closes it, so they are safe
 // on any thread and while a run is being written. They throw BadInput or Error.
 
-/// A set of matched runs: one workload at one scale.
+/// One workload at one scale: a set of matched runs, or a sweep of such sets.
 struct Choice {
+    struct Value {
+        std::string text;
+        /// Of its set of matched runs.
+        std::string key;
+
+        bool operator==(const Value&) const = default;
+    };
+
     /// Stays the same as runs are added.
     std::string key;
     /// The workload's name. Where one name has run with different settings, what differs follows it.
@@ -21,6 +29,11 @@ struct Choice {
     std::size_t nodes = 0;
     /// Whether the workload has GPUs, and so a stall.
     bool gpus = false;
+    /// Both are empty unless it is a sweep.
+    std::string sweptKey;
+    std::vector<Value> values;
+
+    bool operator==(const Choice&) const = default;
 };
 
 struct CandidateEntry {
@@ -106,7 +119,8 @@ struct ChoiceView {
     CompareView view;
 };
 
-/// Every choice with its view, without the plots. Throws BadInput for a baseline that the evaluation lacks.
+/// Every set of matched runs with its view, without the plots. Throws BadInput for a baseline that the evaluation
+/// lacks.
 std::vector<ChoiceView> readAllCards(const std::filesystem::path& evaluation,
                                      const std::optional<std::string>& baseline);
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -12,12 +14,37 @@ struct Point {
     double y = 0;
 };
 
-/// One candidate's line in a figure, in order of `x`.
+/// One candidate's line in a figure. Outside a `LoadLine`, its points are in order of `x`.
 struct Series {
     std::string name;
     /// The candidate's place in the evaluation, which gives it its colour and marker.
     std::size_t candidate = 0;
     std::vector<Point> points;
+    /// Whether the figures come from anything but real storage.
+    bool simulated = false;
+};
+
+/// One candidate in a sweep: p99 in nanoseconds against bytes per second, with a point or a gap for each value.
+struct LoadLine {
+    Series pooled;
+    /// The lowest and the highest repeat, on each axis.
+    std::vector<Point> least;
+    std::vector<Point> most;
+    /// The places of the values whose p99 rests on unfinished work.
+    std::set<std::size_t> lowerBounds;
+    /// The place of the value at which the knee was found.
+    std::optional<std::size_t> knee;
+    /// False when the repeats of other values overlap it.
+    bool kneeIsClear = true;
+};
+
+struct LoadFigure {
+    /// The setting that was swept, and its values.
+    std::string key;
+    std::vector<std::string> values;
+    /// Whether there is anything between two values, so that a line may join them.
+    bool continuous = true;
+    std::vector<LoadLine> lines;
 };
 
 } // namespace fg

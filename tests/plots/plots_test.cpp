@@ -179,11 +179,11 @@ private slots:
 
     void crampedReadoutKeepsWhatTellsNamesApart()
     {
-        const Readout readout{.time = "0:01",
+        const Readout readout{.place = "0:01",
                               .readings = {{.name = "Storage vendor A all-flash", .value = "1 ms"},
                                            {.name = "Storage vendor B all-flash", .value = "2 ms"}}};
         QCOMPARE(fitted(readout, 300).text(), "0:01, A 1 ms, B 2 ms");
-        const Readout brief{.time = "0:01", .readings = {{.name = "Vendor A"}, {.name = "Vendor B"}}};
+        const Readout brief{.place = "0:01", .readings = {{.name = "Vendor A"}, {.name = "Vendor B"}}};
         QCOMPARE(fitted(brief, 300).text(), brief.text());
     }
 

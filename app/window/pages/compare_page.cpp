@@ -5,6 +5,7 @@
 #include "app/window/parts/text.h"
 #include "app/window/results/choice_bar.h"
 #include "app/window/results/compare_sheet.h"
+#include "app/window/results/sweep_sheet.h"
 
 namespace fg {
 namespace {
@@ -32,6 +33,7 @@ ComparePage::ComparePage(const Documents& documents)
       choices_(new ChoiceBar),
       match_(new Line("badge", Tone::Good)),
       sheet_(new CompareSheet),
+      sweepSheet_(new SweepSheet),
       results_(makeResults()),
       nothingOpen_(makeNothingOpen(*this)),
       noRuns_(makeNoRuns(*this))
@@ -44,6 +46,7 @@ ComparePage::ComparePage(const Documents& documents)
     connect(documents_, &Documents::replaced, this, &ComparePage::forget);
     connect(documents_, &Documents::changed, this, &ComparePage::follow);
     connect(choices_, &ChoiceBar::picked, this, &ComparePage::read);
+    connect(sweepSheet_->plot(), &LoadPlot::valuePicked, choices_, &ChoiceBar::pickValue);
     connect(&reader_, &Background::failed, this, [this](const QString& message) {
         // The last figures must not stand under another workload's name.
         hideView();
@@ -59,10 +62,16 @@ QWidget* ComparePage::makeResults()
     bar->addWidget(match_);
     bar->addStretch();
 
+    auto* sheets = new QWidget;
+    QVBoxLayout* either = makeColumn(0, sheets);
+    either->addWidget(sheet_);
+    either->addWidget(sweepSheet_);
+    sweepSheet_->hide();
+
     auto* results = new QWidget;
     QVBoxLayout* column = makeColumn(14, results);
     column->addLayout(bar);
-    column->addWidget(makeScrolling(sheet_), 1);
+    column->addWidget(makeScrolling(sheets), 1);
     return results;
 }
 
@@ -95,17 +104,30 @@ void ComparePage::read()
 {
     stale_ = false;
     results_->setCursor(Qt::BusyCursor);
-    reader_.request([file = documents_->evaluation(), key = choices_->key()] { return readCompareView(file, key); },
-                    [this](const CompareView& view) { showView(view); });
+    const std::filesystem::path file = documents_->evaluation();
+    const std::string key = choices_->key();
+    if (choices_->showsSweep()) {
+        reader_.request([=] { return readSweepView(file, key); },
+                        [this](const SweepView& view) {
+                            sweepSheet_->setView(view);
+                            showSheet(sweepSheet_, view.summary);
+                        });
+    } else {
+        reader_.request([=] { return readCompareView(file, key); },
+                        [this](const CompareView& view) {
+                            sheet_->setView(view);
+                            showSheet(sheet_, view);
+                        });
+    }
 }
 
-void ComparePage::showView(const CompareView& view)
+void ComparePage::showSheet(QWidget* sheet, const CompareView& view)
 {
     results_->unsetCursor();
     showText(*match_, (view.matched ? "✓ " : "⚠ ") + qtText(view.match));
     setTone(*match_, view.matched ? Tone::Good : Tone::Warning);
-    sheet_->setView(view);
-    sheet_->show();
+    (sheet == sheet_ ? static_cast<QWidget*>(sweepSheet_) : sheet_)->hide();
+    sheet->show();
 }
 
 void ComparePage::hideView()
@@ -113,6 +135,7 @@ void ComparePage::hideView()
     results_->unsetCursor();
     match_->hide();
     sheet_->hide();
+    sweepSheet_->hide();
 }
 
 } // namespace fg

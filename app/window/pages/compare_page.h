@@ -10,6 +10,7 @@ namespace fg {
 
 class ChoiceBar;
 class CompareSheet;
+class SweepSheet;
 
 /// Who is better, and by how much? It reads the evaluation only while it is in sight.
 class ComparePage : public QStackedWidget {
@@ -32,13 +33,14 @@ private:
     void forget();
     void follow();
     void read();
-    void showView(const CompareView& view);
+    void showSheet(QWidget* sheet, const CompareView& view);
     void hideView();
 
     const Documents* documents_;
     ChoiceBar* choices_;
     QLabel* match_;
     CompareSheet* sheet_;
+    SweepSheet* sweepSheet_;
     QWidget* results_;
     QWidget* nothingOpen_;
     QWidget* noRuns_;

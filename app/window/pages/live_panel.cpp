@@ -90,11 +90,7 @@ void LivePanel::read()
 
 void LivePanel::showView(const LiveView& view)
 {
-    std::vector<CandidateEntry> candidates = documents_->contents().candidates;
-    // The contents may not have caught up with a candidate's first run.
-    candidates.resize(std::max(candidates.size(), view.card.candidate + 1));
-    candidates[view.card.candidate].simulated = view.card.simulated;
-    plots_->setPlots(view.plots, candidates);
+    plots_->setPlots(view.plots);
     showText(*title_, qtText(view.title));
     card_->setCard(view.card);
     card_->show();

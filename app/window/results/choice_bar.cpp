@@ -40,6 +40,18 @@ protected:
     }
 };
 
+QComboBox* makePicker(const QString& name, int width)
+{
+    auto* picker = new Picker;
+    setRole(*picker, "picker");
+    picker->setAccessibleName(name);
+    picker->setFixedWidth(width);
+    picker->setFocusPolicy(Qt::TabFocus);
+    // The default delegate ignores the style sheet.
+    picker->setItemDelegate(new QStyledItemDelegate(picker));
+    return picker;
+}
+
 QPushButton* makeSegment(const Choice& choice)
 {
     const QString scale = qtText(printable(choice.scale, 16));
@@ -67,15 +79,9 @@ const Choice& preferredOf(const std::vector<Choice>& choices)
 
 } // namespace
 
-ChoiceBar::ChoiceBar() : workloads_(new Picker), scales_(new QButtonGroup(this))
+ChoiceBar::ChoiceBar()
+    : workloads_(makePicker("Workload", 300)), values_(makePicker("Value", 200)), scales_(new QButtonGroup(this))
 {
-    setRole(*workloads_, "picker");
-    workloads_->setAccessibleName("Workload");
-    workloads_->setFixedWidth(300);
-    workloads_->setFocusPolicy(Qt::TabFocus);
-    // The default delegate ignores the style sheet.
-    workloads_->setItemDelegate(new QStyledItemDelegate(this));
-
     QFrame* frame = makeFrame("panel");
     frame->setAccessibleName("Scale");
     segments_ = makeRow(2, frame);
@@ -83,16 +89,19 @@ ChoiceBar::ChoiceBar() : workloads_(new Picker), scales_(new QButtonGroup(this))
 
     QHBoxLayout* row = makeRow(12, this);
     row->addWidget(workloads_);
+    row->addWidget(values_);
     row->addWidget(frame);
+    values_->hide();
 
     connect(workloads_, &QComboBox::textActivated, this, &ChoiceBar::pickWorkload);
-    connect(scales_, &QButtonGroup::idClicked, this, [this](int index) { pick(choices_.at(index)); });
+    connect(values_, &QComboBox::activated, this, &ChoiceBar::pickShown);
+    connect(scales_, &QButtonGroup::idClicked, this, &ChoiceBar::pickScale);
 }
 
 void ChoiceBar::setChoices(std::vector<Choice> choices)
 {
     // Building the controls anew would take the focus from them, and close an open list.
-    if (std::ranges::equal(choices, choices_, {}, &Choice::key, &Choice::key)) {
+    if (choices == choices_) {
         return;
     }
     choices_ = std::move(choices);
@@ -104,50 +113,111 @@ void ChoiceBar::setChoices(std::vector<Choice> choices)
         }
     }
     if (choices_.empty()) {
-        key_.clear();
         pickedKey_.clear();
+        pickedValue_.clear();
         return;
     }
+    // A sweep's first value is a workload of its own until the second has run.
     const auto kept = std::ranges::find(choices_, pickedKey_, &Choice::key);
-    showChoice(kept != choices_.end() ? *kept : preferredOf(choices_));
+    const auto grown = std::ranges::find_if(choices_, [&](const Choice& choice) {
+        return std::ranges::find(choice.values, pickedKey_, &Choice::Value::key) != choice.values.end();
+    });
+    const auto found = kept != choices_.end() ? kept : grown;
+    showChoice(found != choices_.end() ? *found : preferredOf(choices_));
+}
+
+const Choice& ChoiceBar::shown() const
+{
+    return choices_.at(scales_->checkedId());
+}
+
+std::string ChoiceBar::shownValue() const
+{
+    return values_->currentIndex() > 0 ? shown().values.at(values_->currentIndex() - 1).text : "";
+}
+
+std::string ChoiceBar::key() const
+{
+    if (choices_.empty()) {
+        return {};
+    }
+    return values_->currentIndex() > 0 ? shown().values.at(values_->currentIndex() - 1).key : shown().key;
+}
+
+bool ChoiceBar::showsSweep() const
+{
+    return !choices_.empty() && values_->currentIndex() == 0;
+}
+
+void ChoiceBar::pickValue(std::size_t place)
+{
+    if (showsSweep() && place < shown().values.size()) {
+        values_->setCurrentIndex(static_cast<int>(place) + 1);
+        values_->setFocus();
+        pickShown();
+    }
 }
 
 void ChoiceBar::pickWorkload(const QString& workload)
 {
-    const Choice& choice = choiceOf(choices_, workload.toStdString(), choices_.at(scales_->checkedId()).nodes);
-    showChoice(choice);
-    pick(choice);
+    pickedValue_.clear();
+    showChoice(choiceOf(choices_, workload.toStdString(), shown().nodes));
+    pickShown();
 }
 
-void ChoiceBar::pick(const Choice& choice)
+void ChoiceBar::pickScale()
 {
-    key_ = choice.key;
-    pickedKey_ = choice.key;
+    showValues();
+    pickShown();
+}
+
+void ChoiceBar::pickShown()
+{
+    pickedKey_ = shown().key;
+    pickedValue_ = shownValue();
     emit picked();
 }
 
 void ChoiceBar::showChoice(const Choice& choice)
 {
-    key_ = choice.key;
     workloads_->setCurrentText(qtText(choice.workload));
     workloads_->setToolTip(literalToolTip(qtText(choice.workload)));
-    showScalesOf(choice.workload);
+    showScalesOf(choice);
+    showValues();
 }
 
-void ChoiceBar::showScalesOf(const std::string& workload)
+void ChoiceBar::showValues()
+{
+    const Choice& choice = shown();
+    values_->clear();
+    values_->setHidden(choice.values.empty());
+    if (!choice.values.empty()) {
+        values_->addItem("All values");
+    }
+    for (const Choice::Value& value : choice.values) {
+        const QString text = qtText(choice.sweptKey + " = " + value.text);
+        values_->addItem(text);
+        values_->setItemData(values_->count() - 1, literalToolTip(text), Qt::ToolTipRole);
+        if (value.text == pickedValue_) {
+            values_->setCurrentIndex(values_->count() - 1);
+        }
+    }
+}
+
+void ChoiceBar::showScalesOf(const Choice& chosen)
 {
     for (QAbstractButton* button : scales_->buttons()) {
         scales_->removeButton(button);
     }
     clearLayout(*segments_);
-    QWidget* before = workloads_;
+    QWidget* before = values_;
     for (int index = 0; const Choice& choice : choices_) {
-        if (choice.workload == workload) {
+        if (choice.workload == chosen.workload) {
             QPushButton* segment = makeSegment(choice);
             segments_->addWidget(segment);
             scales_->addButton(segment, index);
             setTabOrder(std::exchange(before, segment), segment);
-            segment->setChecked(choice.key == key_);
+            segment->setChecked(choice.key == chosen.key);
         }
         ++index;
     }

@@ -10,7 +10,7 @@ class QHBoxLayout;
 
 namespace fg {
 
-/// Picks a workload, and one of the scales at which it ran.
+/// Picks a workload, one of the scales at which it ran, and of a sweep all values or one.
 class ChoiceBar : public QWidget {
     Q_OBJECT
 
@@ -20,8 +20,11 @@ public:
     /// Keeps what the user picked if it is still there. Otherwise takes the largest scale of a workload with GPUs,
     /// which fills every plot, or failing that of the first workload.
     void setChoices(std::vector<Choice> choices);
-    /// Empty when there are no choices.
-    [[nodiscard]] const std::string& key() const { return key_; }
+    /// Of a whole sweep, or else of a set of matched runs. Empty when there are no choices.
+    [[nodiscard]] std::string key() const;
+    [[nodiscard]] bool showsSweep() const;
+    /// One value of the sweep that is shown. The focus moves to the list that leads back.
+    void pickValue(std::size_t place);
 
 signals:
     /// By the user.
@@ -29,16 +32,22 @@ signals:
 
 private:
     void pickWorkload(const QString& workload);
-    void pick(const Choice& choice);
+    void pickScale();
+    void pickShown();
     void showChoice(const Choice& choice);
-    void showScalesOf(const std::string& workload);
+    void showScalesOf(const Choice& chosen);
+    void showValues();
+    [[nodiscard]] const Choice& shown() const;
+    [[nodiscard]] std::string shownValue() const;
 
     QComboBox* workloads_;
+    QComboBox* values_;
     QHBoxLayout* segments_;
     QButtonGroup* scales_;
     std::vector<Choice> choices_;
-    std::string key_;
     std::string pickedKey_;
+    /// Empty for all values.
+    std::string pickedValue_;
 };
 
 } // namespace fg

@@ -2,68 +2,9 @@
 
 #include "app/window/parts/controls.h"
 #include "app/window/parts/text.h"
-
-#include <algorithm>
+#include "app/window/results/sheet_notes.h"
 
 namespace fg {
-namespace {
-
-/// By their places in the evaluation. A card knows whether these very runs were simulated.
-std::vector<CandidateEntry> candidatesOf(const std::vector<Card>& cards)
-{
-    std::vector<CandidateEntry> candidates;
-    for (const Card& card : cards) {
-        candidates.resize(std::max(candidates.size(), card.candidate + 1));
-        candidates[card.candidate] = {.name = card.name, .simulated = card.simulated};
-    }
-    return candidates;
-}
-
-bool restsOnFewSamples(const Card& card)
-{
-    return std::ranges::any_of(card.figures, &Figure::fewSamples);
-}
-
-/// Each once, under the names of all the candidates that have it.
-std::vector<Note> caveatsOf(const std::vector<Card>& cards)
-{
-    std::vector<Note> notes;
-    for (const Card& card : cards) {
-        for (const Caveat& caveat : card.caveats) {
-            const QString body = qtText(caveat.message);
-            if (const auto same = std::ranges::find(notes, body, &Note::body); same != notes.end()) {
-                same->heading += ", " + qtText(card.name);
-            } else {
-                notes.push_back({.tone = Tone::Warning, .heading = "⚠ " + qtText(card.name), .body = body});
-            }
-        }
-    }
-    return notes;
-}
-
-std::vector<Note> notesOf(const CompareView& view)
-{
-    std::vector<Note> notes;
-    if (!view.matched) {
-        notes.push_back({.tone = Tone::Warning, .heading = "⚠ Matching", .body = qtText(view.match)});
-    }
-    std::ranges::move(caveatsOf(view.cards), std::back_inserter(notes));
-    if (std::ranges::any_of(view.cards, restsOnFewSamples)) {
-        notes.push_back(
-            {.tone = Tone::Warning,
-             .heading = "Few samples",
-             .body = "Fewer than ten operations lie beyond a marked percentile. Run for longer to trust it."});
-    }
-    if (!view.cacheNote.empty()) {
-        notes.push_back({.heading = "Caches", .body = qtText(view.cacheNote)});
-    }
-    notes.push_back({.heading = "Reading the figures",
-                     .body = "Cards and plots pool all nodes and repeats, without warm-up. A comparison is with the "
-                             "baseline, and its brackets hold the 95% interval over the repeats."});
-    return notes;
-}
-
-} // namespace
 
 CompareSheet::CompareSheet()
 {
@@ -89,14 +30,16 @@ CompareSheet::CompareSheet()
 
 void CompareSheet::setView(const CompareView& view)
 {
-    const std::vector<CandidateEntry> candidates = candidatesOf(view.cards);
     finding_->setText(qtText(view.finding));
     cards_->setCards(view.cards);
-    timePlots_->setPlots(view.plots, candidates);
-    percentiles_->setTitle(operationOf(view.plots) + " latency by percentile" +
-                           originOf(view.plots.percentiles, candidates));
+    timePlots_->setPlots(view.plots);
+    percentiles_->setTitle(titleOf(view.plots.operation, "latency by percentile", view.plots.percentiles));
     percentiles_->plot(view.plots.percentiles);
-    notes_->setNotes(notesOf(view));
+    std::vector<Note> notes = notesOf(view);
+    notes.push_back({.heading = "Reading the figures",
+                     .body = "Cards and plots pool all nodes and repeats, without warm-up. A comparison is with the "
+                             "baseline, and its brackets hold the 95% interval over the repeats."});
+    notes_->setNotes(std::move(notes));
 }
 
 } // namespace fg

@@ -23,35 +23,20 @@ std::vector<double> momentsOf(const Plots& plots)
     return moments;
 }
 
-/// The title says "simulated" once, and the cards say of whom. The read-out has no room to repeat it.
-std::vector<Series> plainlyNamed(std::vector<Series> series)
+QString originOf(std::span<const Series> series)
 {
-    constexpr std::string_view remark = " (simulated)";
-    for (Series& one : series) {
-        if (one.name.ends_with(remark)) {
-            one.name.resize(one.name.size() - remark.size());
-        }
+    if (std::ranges::none_of(series, &Series::simulated)) {
+        return {};
     }
-    return series;
+    return std::ranges::all_of(series, &Series::simulated) ? ", simulated" : ", partly simulated";
 }
 
 } // namespace
 
-QString originOf(std::span<const Series> series, std::span<const CandidateEntry> candidates)
+QString titleOf(const std::string& operation, const QString& figure, std::span<const Series> series)
 {
-    const auto simulated = std::ranges::count_if(series, [&](const Series& one) {
-        return one.candidate < candidates.size() && candidates[one.candidate].simulated;
-    });
-    if (simulated == 0) {
-        return {};
-    }
-    return simulated == std::ssize(series) ? ", simulated" : ", partly simulated";
-}
-
-QString operationOf(const Plots& plots)
-{
-    const QString operation = plots.operation.empty() ? "read" : qtText(plots.operation);
-    return operation.left(1).toUpper() + operation.mid(1);
+    const QString name = operation.empty() ? "read" : qtText(operation);
+    return name.left(1).toUpper() + name.mid(1) + " " + figure + originOf(series);
 }
 
 TimePlots::TimePlots()
@@ -63,12 +48,11 @@ TimePlots::TimePlots()
     }
 }
 
-void TimePlots::setPlots(const Plots& plots, std::span<const CandidateEntry> candidates)
+void TimePlots::setPlots(const Plots& plots)
 {
-    const QString origin = originOf(plots.throughput, candidates);
-    latency_->setTitle(operationOf(plots) + " p99" + origin);
-    throughput_->setTitle(operationOf(plots) + " throughput" + origin);
-    stall_->setTitle("GPU stall (emulated)" + origin);
+    latency_->setTitle(titleOf(plots.operation, "p99", plots.p99));
+    throughput_->setTitle(titleOf(plots.operation, "throughput", plots.throughput));
+    stall_->setTitle("GPU stall (emulated)" + originOf(plots.throughput));
 
     const QString nothing = "Nothing has been measured yet.";
     latency_->setEmptyText(nothing);
@@ -79,14 +63,14 @@ void TimePlots::setPlots(const Plots& plots, std::span<const CandidateEntry> can
     stall_->setFocusPolicy(withoutGpus ? Qt::NoFocus : Qt::StrongFocus);
 
     cursor_->setStops(momentsOf(plots));
-    latency_->plot(plainlyNamed(plots.p99), plots.from, plots.to);
-    throughput_->plot(plainlyNamed(plots.throughput), plots.from, plots.to);
-    stall_->plot(plainlyNamed(plots.stall), plots.from, plots.to);
+    latency_->plot(plots.p99, plots.from, plots.to);
+    throughput_->plot(plots.throughput, plots.from, plots.to);
+    stall_->plot(plots.stall, plots.from, plots.to);
 }
 
 void TimePlots::clear(const QString& reason)
 {
-    setPlots({}, {});
+    setPlots({});
     for (TimePlot* plot : {latency_, throughput_, stall_}) {
         plot->setEmptyText(reason);
     }

@@ -7,19 +7,15 @@
 
 namespace fg {
 
-/// Ends a plot's title: ", simulated" or ", partly simulated" where that is true of its lines, else nothing.
-QString originOf(std::span<const Series> series, std::span<const CandidateEntry> candidates);
-
-/// "Read" or "Write", to begin a plot's title.
-QString operationOf(const Plots& plots);
+/// "Read p99", and then ", simulated" or ", partly simulated" where that is true of the lines.
+QString titleOf(const std::string& operation, const QString& figure, std::span<const Series> series);
 
 /// p99, throughput and stall, on one time axis and with one cursor.
 class TimePlots : public QWidget {
 public:
     TimePlots();
 
-    /// `candidates` tells which lines are simulated.
-    void setPlots(const Plots& plots, std::span<const CandidateEntry> candidates);
+    void setPlots(const Plots& plots);
     /// Empties the plots, and says why on each.
     void clear(const QString& reason);
 

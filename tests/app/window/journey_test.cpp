@@ -3,6 +3,7 @@
 #include "app/window/parts/question.h"
 #include "app/window/parts/text.h"
 #include "app/window/results/card_view.h"
+#include "plots/load_plot.h"
 #include "plots/theme.h"
 #include "tests/app/window/driving.h"
 #include "tests/lab/require.h"
@@ -267,6 +268,28 @@ private slots:
         QVERIFY(lab::descendantsOf(::getpid()).empty());
         const std::string key = readContents(desk.evaluation).choices.at(0).key;
         VERIFY_CONTAINS(readCompareView(desk.evaluation, key).cards.at(0).basis, "cancelled");
+    }
+
+    void sweepLeadsToEachValueAndBack()
+    {
+        Desk desk;
+        desk.writePlan(reads("200ms") + "queue_depth = [1, 2, 4]\n");
+        desk.startPlan();
+        auto& plot = find<LoadPlot>(desk.window, "Read p99 against throughput");
+        VERIFY_SHOWS(desk.window, "Along queue_depth, the knee is");
+        QCOMPARE(find<QComboBox>(desk.window, "Workload").count(), 1);
+
+        QTest::keyClick(&plot, Qt::Key_End);
+        QTest::keyClick(&plot, Qt::Key_Return);
+        find<TimePlot>(desk.window, "Read p99");
+        QVERIFY(!plot.isVisible());
+        auto& values = find<QComboBox>(desk.window, "Value");
+        QCOMPARE(values.currentText(), "queue_depth = 4");
+        QVERIFY(values.hasFocus());
+
+        QTest::keyClick(&values, Qt::Key_Home);
+        QTRY_VERIFY(plot.isVisible());
+        QVERIFY(allInSight<TimePlot>(desk.window).isEmpty());
     }
 
     void hostKeyAndPassphraseAreAskedInDialogs()

@@ -147,8 +147,7 @@ private slots:
     void readoutLeavesSimulatedToTheTitle()
     {
         CompareView view = viewOf({"A"});
-        view.cards[0].simulated = true;
-        view.plots.p99[0].name = "A (simulated)";
+        view.plots.p99[0].simulated = true;
         const Shown<CompareSheet> sheet;
         sheet->setView(view);
         QTest::keyClick(&find<TimePlot>(*sheet, "Read p99, simulated"), Qt::Key_End);
@@ -195,6 +194,9 @@ private slots:
         CompareView view = viewOf({"A", "B"});
         Card& card = view.cards[1];
         card.simulated = true;
+        for (auto* figure : {&view.plots.p99, &view.plots.throughput, &view.plots.stall, &view.plots.percentiles}) {
+            figure->at(1).simulated = true;
+        }
         card.figures[0] = {"read p99", "41.0 ms", true, "gpu03: 90.0 ms", "22×", Verdict::Worse};
         card.figures[1] = {"read throughput", "2 GiB/s", false, "", "1.5×", Verdict::Better};
         card.caveats = {{"one", "Served from a cache."}, {"two", "Too short."}};
@@ -273,6 +275,30 @@ private slots:
         bar->setChoices(some);
         QCOMPARE(bar->key(), "s8");
         QVERIFY(find<QAbstractButton>(*bar, "Rack, 8 nodes").isChecked());
+    }
+
+    void aSweepsValueOutlastsAnotherScaleAndNewValues()
+    {
+        const Shown<ChoiceBar> bar;
+        bar->setChoices({{"n8", "reads (workers = 8)", "node", 1}, {"other", "other", "node", 1}});
+        QVERIFY(!bar->showsSweep() && inSight<QWidget>(*bar, "Value") == nullptr);
+        click(*bar, "Node, 1 node");
+
+        std::vector<Choice> some{{"other", "other", "node", 1},
+                                 {"n", "reads, by workers", "node", 1, false, "workers", {{"8", "n8"}, {"64", "n64"}}},
+                                 {"r", "reads, by workers", "rack", 8, false, "workers", {{"8", "r8"}, {"64", "r64"}}}};
+        bar->setChoices(some);
+        QVERIFY(bar->showsSweep());
+        QCOMPARE(bar->key(), "n");
+        bar->pickValue(1);
+        click(*bar, "Rack, 8 nodes");
+        QCOMPARE(bar->key(), "r64");
+        some[2].values.insert(some[2].values.begin(), {"1", "r1"});
+        bar->setChoices(some);
+        QCOMPARE(bar->key(), "r64");
+        QTest::keyClick(&find(*bar, "Value"), Qt::Key_Home);
+        QVERIFY(bar->showsSweep());
+        QCOMPARE(bar->key(), "r");
     }
 
     void onlyTheNewestRequestIsAnswered()

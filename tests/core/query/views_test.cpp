@@ -1,36 +1,15 @@
 #include "core/query/results.h"
 #include "core/query/views.h"
-#include "core/store/writer.h"
-#include "tests/lab/files.h"
+#include "tests/core/query/evaluation.h"
 #include "tests/support/checks.h"
 #include "tests/support/records.h"
 
 using namespace fg;
+using test::Evaluation;
 using test::makeRun;
 using test::makeTick;
 
 namespace {
-
-struct Evaluation {
-    lab::TempDir folder;
-    std::filesystem::path file = folder / "e.feedgauge";
-
-    /// Every node reports the same ticks.
-    void add(const Run& run, const std::vector<Interval>& ticks) const
-    {
-        StoreWriter writer(file);
-        writer.adoptPlan("Trial", "", std::vector{run.candidate});
-        writer.beginRun(run);
-        for (const Interval& tick : ticks) {
-            for (std::size_t node = 0; node < run.nodes.size(); ++node) {
-                writer.add(node, tick);
-            }
-        }
-        writer.endRun(run.state, run.error);
-    }
-
-    [[nodiscard]] CompareView view() const { return readCompareView(file, readContents(file).choices.at(0).key); }
-};
 
 Interval stalled(std::int64_t tick, std::uint64_t percent)
 {
@@ -158,7 +137,7 @@ private slots:
         evaluation.add(run, {makeTick(0, 2000, 1ms)});
         const CompareView view = evaluation.view();
         QVERIFY(view.finding.starts_with("Simulated: ") && view.cards.at(0).simulated);
-        QCOMPARE(view.plots.p99.at(0).name, "A (simulated)");
+        QVERIFY(view.plots.p99.at(0).simulated && view.plots.percentiles.at(0).simulated);
     }
 
     void theLiveViewSetsARunBesideItsRival()

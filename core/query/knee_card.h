@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/query/sweep_views.h"
+
+namespace fg {
+
+/// Where the curve's knee is, and the throughput and p99 there. Without a knee, the same for its highest throughput.
+Card makeKneeCard(const Curve& curve, std::size_t place, const SweepView& view);
+
+} // namespace fg

@@ -1,0 +1,72 @@
+#include "core/query/match_note.h"
+
+#include "core/measure/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace fg {
+namespace {
+
+/// Empty when every candidate that has this workload is in the set.
+std::string whoIsAbsent(const MatchedSet& set, std::span<const Unmatched> unmatched)
+{
+    for (const Unmatched& each : unmatched) {
+        std::vector<std::string> absent = each.candidates;
+        std::erase_if(absent, [&](const std::string& name) { return set.entryOf(name) != nullptr; });
+        if (each.workload == set.workload && each.scale == set.scale && !absent.empty()) {
+            return fmt::format("Not matched: {} ran with another {}", join(absent, ", "), join(each.differences, ", "));
+        }
+    }
+    return {};
+}
+
+std::string matchedText(const MatchedSet& set, std::span<const std::size_t> repeats)
+{
+    bool sameNodes = true;
+    std::set<std::string> engines;
+    for (const Entry& entry : set.entries) {
+        if (entry.counts()) {
+            for (const RunNode& node : entry.runs.front()->nodes) {
+                engines.insert(node.fact(fact::engine));
+            }
+        }
+        sameNodes = sameNodes && entry.runs.front()->hosts() == set.sample().hosts();
+    }
+    const std::string cache = set.sample().lead().setting("cache");
+    const auto [least, most] = std::ranges::minmax(repeats);
+    return fmt::format("Matched{}{} · {} · {}", sameNodes ? "" : ", on different nodes",
+                       engines.size() > 1 ? ", with different engines" : "",
+                       cache == "direct" ? "direct I/O" : cache + " cache",
+                       least == most ? plural(most, "repeat") + " each" : fmt::format("{} to {} repeats", least, most));
+}
+
+} // namespace
+
+CompareView describeMatch(const MatchedSet& set, std::span<const Unmatched> unmatched)
+{
+    if (usesNullEngine(set.sample())) {
+        return {.match = "Null engine: no storage was touched, and no data checked"};
+    }
+    CompareView view{.match = whoIsAbsent(set, unmatched), .cacheNote = cacheNote(set.sample())};
+    if (!view.match.empty()) {
+        return view;
+    }
+    std::vector<std::size_t> repeats;
+    for (const Entry& entry : set.entries) {
+        if (entry.counts()) {
+            repeats.push_back(entry.runs.size());
+        }
+    }
+    view.matched = repeats.size() >= 2;
+    if (view.matched) {
+        view.match = matchedText(set, repeats);
+    } else {
+        view.match = repeats.empty() ? "No complete run" : "Only one candidate has complete runs";
+    }
+    return view;
+}
+
+} // namespace fg

@@ -1,0 +1,289 @@
+#include "plots/load_plot.h"
+
+#include "core/measure/units.h"
+#include "plots/label_places.h"
+#include "plots/marker.h"
+#include "plots/theme.h"
+
+#include <QKeyEvent>
+#include <QPainter>
+
+#include <cmath>
+
+namespace fg {
+namespace {
+
+constexpr double markerRadius = 5;
+constexpr double ringRadius = 11;
+/// How near the mouse must be to a point.
+constexpr double reach = 28;
+/// More than this have no room, and would take long to find that out.
+constexpr std::size_t mostLabels = 200;
+
+bool isKnown(Point point)
+{
+    return std::isfinite(point.y);
+}
+
+QFont labelFont(bool knee)
+{
+    return fontOf(12, knee ? QFont::DemiBold : QFont::Normal);
+}
+
+QRectF around(QPointF centre, double radius)
+{
+    return {centre.x() - radius, centre.y() - radius, 2 * radius, 2 * radius};
+}
+
+} // namespace
+
+LoadPlot::LoadPlot(QWidget* parent) : Chart(parent)
+{
+    setMinimumHeight(300);
+    setMouseTracking(true);
+    setFocusPolicy(Qt::StrongFocus);
+    setEmptyText("No value has a complete run yet.");
+}
+
+void LoadPlot::plot(LoadFigure figure)
+{
+    const bool sameValues = figure.key == figure_.key && figure.values == figure_.values;
+    figure_ = std::move(figure);
+    std::vector<Series> series;
+    series.reserve(figure_.lines.size());
+    for (const LoadLine& line : figure_.lines) {
+        series.push_back(line.pooled);
+    }
+    setSeries(std::move(series));
+    placeLabels();
+    pointAt(sameValues ? cursor_ : std::nullopt);
+}
+
+void LoadPlot::fitAxes(Drawing& drawing, QSize size) const
+{
+    constexpr int pixelsPerLabel = 90;
+    constexpr int pixelsPerLatencyLabel = 32;
+    std::vector<Series> latencies(1);
+    std::vector<Series> throughputs(1);
+    for (const LoadLine& line : figure_.lines) {
+        for (const std::vector<Point>* points : {&line.pooled.points, &line.least, &line.most}) {
+            for (const Point point : *points) {
+                latencies[0].points.push_back(point);
+                throughputs[0].points.push_back({.y = point.x});
+            }
+        }
+    }
+    drawing.x = throughputAxis(throughputs, size.width() / pixelsPerLabel);
+    // The last label is wider than the margin, and would be dropped.
+    drawing.x.high *= 1 + (16.0 / std::max(size.width(), 1));
+    drawing.y = latencyAxis(latencies, std::max(size.height() / pixelsPerLatencyLabel, 3));
+    drawing.trace = figure_.continuous ? Trace::Path : Trace::Points;
+}
+
+void LoadPlot::placeLabels()
+{
+    struct Wish {
+        Label label;
+        QPointF point;
+    };
+    std::vector<Wish> wishes;
+    LabelPlaces places(QRectF(area()).adjusted(0, -6, width() - area().right() - 1, 0));
+    for (const LoadLine& line : figure_.lines) {
+        const std::vector<Point>& points = line.pooled.points;
+        for (std::size_t value = 0; value < points.size(); ++value) {
+            if (!isKnown(points[value])) {
+                continue;
+            }
+            const bool knee = line.knee == value;
+            const QPointF point = positionOf(points[value]);
+            const QString remark = line.kneeIsClear ? "knee: " : "knee, unclear: ";
+            wishes.push_back({{(knee ? remark : "") + QString::fromStdString(figure_.values.at(value)),
+                               {},
+                               line.pooled.candidate,
+                               knee},
+                              point});
+            places.keepClear(around(point, knee ? ringRadius - 1 : markerRadius));
+            for (const QLineF& bar : barsOf(line, value)) {
+                places.avoid(bar);
+            }
+            if (value > 0 && figure_.continuous && isKnown(points[value - 1])) {
+                places.avoid({positionOf(points[value - 1]), point});
+            }
+        }
+    }
+    std::ranges::stable_partition(wishes, [](const Wish& wish) { return wish.label.knee; });
+    wishes.resize(std::min(wishes.size(), mostLabels));
+    labels_.clear();
+    for (auto& [label, point] : wishes) {
+        const QSizeF size = QFontMetricsF(labelFont(label.knee)).size(Qt::TextSingleLine, label.text);
+        if (const auto box = places.place(point, size, (label.knee ? ringRadius : markerRadius) + 4)) {
+            label.box = *box;
+            labels_.push_back(label);
+        }
+    }
+}
+
+void LoadPlot::paintOver(QPainter& painter) const
+{
+    Chart::paintOver(painter);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setBrush(Qt::NoBrush);
+    for (const LoadLine& line : figure_.lines) {
+        paintRanges(painter, line);
+        if (line.knee) {
+            painter.setPen(
+                QPen(candidateColour(line.pooled.candidate), 2, line.kneeIsClear ? Qt::SolidLine : Qt::DotLine));
+            painter.drawEllipse(positionOf(line.pooled.points.at(*line.knee)), ringRadius, ringRadius);
+        }
+    }
+    for (const Label& label : labels_) {
+        painter.setFont(labelFont(label.knee));
+        painter.setPen(label.knee ? theme().text : theme().muted);
+        painter.drawText(label.box, Qt::AlignCenter | Qt::TextSingleLine | Qt::TextDontClip, label.text);
+    }
+    if (cursor_) {
+        paintCursor(painter, *cursor_);
+    }
+}
+
+void LoadPlot::paintRanges(QPainter& painter, const LoadLine& line) const
+{
+    QColor colour = candidateColour(line.pooled.candidate);
+    colour.setAlpha(110);
+    painter.setPen(QPen(colour, 1));
+    for (std::size_t value = 0; value < line.pooled.points.size(); ++value) {
+        if (isKnown(line.pooled.points[value])) {
+            painter.drawLines(barsOf(line, value));
+        }
+    }
+}
+
+QList<QLineF> LoadPlot::barsOf(const LoadLine& line, std::size_t value) const
+{
+    const Point point = line.pooled.points.at(value);
+    const Point least = line.least.at(value);
+    const Point most = line.most.at(value);
+    return {{positionOf({least.x, point.y}), positionOf({most.x, point.y})},
+            {positionOf({point.x, least.y}), positionOf({point.x, most.y})}};
+}
+
+void LoadPlot::paintCursor(QPainter& painter, std::size_t value) const
+{
+    const Readout readout = readoutOf(value);
+    for (const Reading& reading : readout.readings) {
+        if (reading.point) {
+            paintMarker(painter, positionOf(*reading.point), reading.candidate, 13);
+        }
+    }
+    constexpr int pixelsPerReading = 160;
+    const auto perRow = static_cast<std::size_t>(std::max((width() / pixelsPerReading) - 1, 1));
+    QRect row(0, 1, width(), titleHeight - 2);
+    for (std::span<const Reading> rest = readout.readings; !rest.empty(); row.translate(0, titleHeight)) {
+        const std::span<const Reading> some = rest.first(std::min(rest.size(), perRow));
+        paintReadout(painter, {readout.place, {some.begin(), some.end()}}, row, titleWidth() + 14, width());
+        rest = rest.subspan(some.size());
+    }
+}
+
+Readout LoadPlot::readoutOf(std::size_t value) const
+{
+    Readout readout{.place = QString::fromStdString(figure_.key + " = " + figure_.values.at(value))};
+    for (const LoadLine& line : figure_.lines) {
+        const Point point = line.pooled.points.at(value);
+        Reading reading{
+            .candidate = line.pooled.candidate, .name = QString::fromStdString(line.pooled.name), .value = "–"};
+        if (isKnown(point)) {
+            reading.point = point;
+            reading.value = QString::fromStdString(format(point.x, Unit::BytesPerSecond) +
+                                                   (line.lowerBounds.contains(value) ? " · ≥ " : " · ") +
+                                                   format(point.y, Unit::Nanoseconds));
+        }
+        readout.readings.push_back(reading);
+    }
+    return readout;
+}
+
+std::optional<std::size_t> LoadPlot::valueNear(QPointF position) const
+{
+    std::optional<std::size_t> nearest;
+    double least = reach;
+    for (const LoadLine& line : figure_.lines) {
+        for (std::size_t value = 0; value < line.pooled.points.size(); ++value) {
+            const Point point = line.pooled.points[value];
+            if (const double distance = isKnown(point) ? QLineF(position, positionOf(point)).length() : reach;
+                distance < least) {
+                least = distance;
+                nearest = value;
+            }
+        }
+    }
+    return nearest;
+}
+
+void LoadPlot::pointAt(std::optional<std::size_t> value)
+{
+    cursor_ = value;
+    setAccessibleDescription(value ? readoutOf(*value).text() : QString());
+    updateOverlay();
+}
+
+void LoadPlot::resizeEvent(QResizeEvent* /*event*/)
+{
+    placeLabels();
+}
+
+void LoadPlot::mouseMoveEvent(QMouseEvent* event)
+{
+    pointAt(valueNear(event->position()));
+    setCursor(cursor_ ? Qt::PointingHandCursor : Qt::ArrowCursor);
+}
+
+void LoadPlot::mouseReleaseEvent(QMouseEvent* event)
+{
+    if (const std::optional<std::size_t> value = valueNear(event->position());
+        value && event->button() == Qt::LeftButton) {
+        emit valuePicked(*value);
+    }
+}
+
+void LoadPlot::leaveEvent(QEvent* /*event*/)
+{
+    pointAt(std::nullopt);
+}
+
+void LoadPlot::keyPressEvent(QKeyEvent* event)
+{
+    if (figure_.values.empty()) {
+        Chart::keyPressEvent(event);
+        return;
+    }
+    const std::size_t last = figure_.values.size() - 1;
+    switch (event->key()) {
+    case Qt::Key_Left:
+        pointAt(cursor_ ? std::max<std::size_t>(*cursor_, 1) - 1 : last);
+        break;
+    case Qt::Key_Right:
+        pointAt(cursor_ ? std::min(*cursor_ + 1, last) : 0);
+        break;
+    case Qt::Key_Home:
+        pointAt(0);
+        break;
+    case Qt::Key_End:
+        pointAt(last);
+        break;
+    case Qt::Key_Escape:
+        pointAt(std::nullopt);
+        break;
+    case Qt::Key_Return:
+    case Qt::Key_Enter:
+    case Qt::Key_Space:
+        if (cursor_) {
+            emit valuePicked(*cursor_);
+        }
+        break;
+    default:
+        Chart::keyPressEvent(event);
+    }
+}
+
+} // namespace fg
