@@ -98,11 +98,6 @@ std::vector<Caveat> Standing::caveats() const
     return all;
 }
 
-bool usesNullEngine(const Run& run)
-{
-    return run.lead().setting("engine") == "null";
-}
-
 Contrast contrast(const Metric& metric, const Standing& baseline, const Standing& candidate)
 {
     Contrast result = contrast(metric, baseline.values(metric), candidate.values(metric));

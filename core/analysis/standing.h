@@ -33,8 +33,6 @@ struct Standing {
     Interval pooled;
 };
 
-bool usesNullEngine(const Run& run);
-
 /// Always `unclear` for the null engine, which never reached either candidate.
 Contrast contrast(const Metric& metric, const Standing& baseline, const Standing& candidate);
 
