@@ -66,10 +66,16 @@ void addLines(Plots& plots, const Snapshot& snapshot, std::span<const Run* const
     Series& p99 = plots.p99.emplace_back(empty);
     Series& throughput = plots.throughput.emplace_back(empty);
     Series stall = empty;
+    // A final flush gives each run a length of its own.
+    Timeline timeline = last.lead().timeline;
+    for (const Run* run : runs) {
+        timeline.duration = std::max(timeline.duration, run->lead().timeline.duration);
+    }
+    plots.to = std::max(plots.to, toSeconds(timeline.duration));
     for (const auto& [number, tick] : mergeRepeats(snapshot, runs)) {
         if (number >= 0 || plots.from < 0) {
-            const double time = toSeconds(last.lead().timeline.endOf(number));
-            p99.points.push_back({time, tailOf(plots.operation, tick, last.lead().timeline.interval)});
+            const double time = toSeconds(timeline.endOf(number));
+            p99.points.push_back({time, tailOf(plots.operation, tick, timeline.interval)});
             throughput.points.push_back({time, valueOf(plots.operation + ".throughput", tick).value_or(NAN)});
             stall.points.push_back({time, valueOf("gpu.stall", tick).value_or(NAN)});
         }

@@ -123,7 +123,8 @@ private slots:
         workbench.options.terminal = true;
         const auto process = workbench.start();
         workbench.options.terminal = false;
-        QVERIFY(process->waitFor("0:03 left · Measuring · work · slice · A"));
+        QVERIFY(process->waitFor("0:03 left · Measuring ("));
+        QVERIFY(process->waitFor(" IOPS) · work · slice · A"));
         process->write("\x03");
         QCOMPARE(process->wait(15s), 130);
         QVERIFY(eventually([&] { return agentsOn(sshd).empty(); }, 5s));
