@@ -173,8 +173,8 @@ SweepView viewOf(const Snapshot& snapshot, const SweptSets& swept, std::span<con
     view.summary.finding = findingOf(view);
     if (std::ranges::any_of(view.curves, &Knee::sought, &Curve::knee)) {
         view.kneeNote =
-            "The knee is the value with the most throughput per mean latency. Beyond it, latency grows by a "
-            "larger factor than throughput does. It is unclear where the repeats of other values do as well.";
+            "The knee is the value with the most throughput per mean latency. Beyond it, latency grows by a larger "
+            "factor than throughput does. A knee is marked unclear when another value's repeats overlap it.";
     }
     return view;
 }
