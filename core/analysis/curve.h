@@ -71,7 +71,7 @@ struct Curve {
     Knee knee;
 };
 
-/// One sentence on where the knees lie, or on why there are none.
+/// Where the knees lie, or why there are none.
 std::string kneeFinding(std::span<const Curve> curves, std::string_view key, std::span<const std::string> values);
 
 } // namespace fg

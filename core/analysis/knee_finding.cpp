@@ -31,6 +31,11 @@ std::string clauseOf(const Curve& curve, std::span<const std::string> values)
                        format(curve.points.at(knee.point).throughput.pooled, Unit::BytesPerSecond));
 }
 
+bool restsOnOneRepeat(const Curve& curve)
+{
+    return curve.knee.state != TooFewValues && !curve.points.empty() && curve.points.at(curve.knee.point).repeats < 2;
+}
+
 } // namespace
 
 std::string kneeFinding(std::span<const Curve> curves, std::string_view key, std::span<const std::string> values)
@@ -54,8 +59,9 @@ std::string kneeFinding(std::span<const Curve> curves, std::string_view key, std
         return fmt::format("A knee needs complete runs at three or more values of {}.", key);
     }
     const std::string earlier = join(std::span(clauses).first(clauses.size() - 1), ", ");
-    return fmt::format("Along {}, {} is {}{}.", key, allAre(NotALoad) ? "the highest throughput" : "the knee",
-                       earlier.empty() ? "" : earlier + " and ", clauses.back());
+    return fmt::format("Along {}, {} is {}{}.{}", key, allAre(NotALoad) ? "the highest throughput" : "the knee",
+                       earlier.empty() ? "" : earlier + " and ", clauses.back(),
+                       std::ranges::any_of(curves, restsOnOneRepeat) ? " One repeat cannot rule out noise." : "");
 }
 
 } // namespace fg

@@ -144,9 +144,9 @@ private slots:
         QCOMPARE(
             kneeFinding(curves, "queue_depth", oneToEight),
             "Along queue_depth, the knee is at 4 on A (15.6 MiB/s), not reached by 8 on B, at or before 1 on C and "
-            "unknown on D (under three values).");
+            "unknown on D (under three values). One repeat cannot rule out noise.");
         QCOMPARE(kneeFinding(std::vector{curveOf("A", closedQueue(64, 1ms, depths), "files")}, "files", oneToEight),
-                 "Along files, the highest throughput is at 8 on A (31.2 MiB/s).");
+                 "Along files, the highest throughput is at 8 on A (31.2 MiB/s). One repeat cannot rule out noise.");
     }
 
     void repeatsThatOverlapLeaveTheKneeUnclear()

@@ -72,8 +72,8 @@ private slots:
 
         const SweepView view = readSweepView(evaluation.file, key);
         QCOMPARE(view.summary.match, "Matched · direct I/O · 1 repeat each");
-        QCOMPARE(view.summary.finding,
-                 "Along queue_depth, the knee is at 4 on A (15.6 MiB/s) and at 2 on B (7.81 MiB/s).");
+        QCOMPARE(view.summary.finding, "Along queue_depth, the knee is at 4 on A (15.6 MiB/s) and at 2 on B (7.81 "
+                                       "MiB/s). One repeat cannot rule out noise.");
         QCOMPARE(view.summary.cards.at(1).figures.at(0).value, "2");
         QCOMPARE(view.figure.lines.at(0).knee, 2U);
         QCOMPARE(view.figure.lines.at(1).pooled.points.at(3).x, 2000.0 * 4096);
@@ -134,7 +134,8 @@ private slots:
         const SweepView view = readSweepViews(evaluation.file).at(0);
         QVERIFY(std::isnan(view.figure.lines.at(1).pooled.points.at(3).y) && !view.figure.lines.at(1).knee);
         QCOMPARE(view.summary.match, "Only one candidate has complete runs, at queue_depth = 8");
-        VERIFY_CONTAINS(view.summary.finding, "not reached by 4 on B. A run failed on B.");
+        VERIFY_CONTAINS(view.summary.finding,
+                        "not reached by 4 on B. One repeat cannot rule out noise. A run failed on B.");
         QCOMPARE(view.summary.cards.at(1).basis, "3 of 4 values");
         QCOMPARE(view.summary.cards.at(1).caveats.at(0).message, "At queue_depth = 8: Run 8 failed. gpu1: it broke");
     }
