@@ -5,7 +5,7 @@ add_executable(feedgauge-appliance appliance/main.cpp appliance/operations.cpp a
 target_compile_definitions(feedgauge-appliance PRIVATE FUSE_USE_VERSION=312)
 target_link_libraries(feedgauge-appliance PRIVATE fg_lab_behaviour PkgConfig::fuse3)
 
-add_library(fg_lab_behaviour STATIC behaviour.cpp)
+add_library(fg_lab_behaviour STATIC behaviour.cpp requests.cpp)
 target_link_libraries(fg_lab_behaviour PUBLIC fg_measure)
 
 add_library(pam_question MODULE pam_question.cpp)

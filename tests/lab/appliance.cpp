@@ -38,6 +38,12 @@ void Appliance::program(const Behaviour& general, const std::vector<Behaviour>& 
     awaitReady();
 }
 
+std::vector<Request> Appliance::requests() const
+{
+    const std::string output = server_->output();
+    return parseRequests(std::string_view(output).substr(output.rfind(fmt::format("ready {}\n", programs_))));
+}
+
 void Appliance::awaitReady()
 {
     if (!server_->waitFor(fmt::format("ready {}\n", ++programs_))) {

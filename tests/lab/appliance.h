@@ -4,6 +4,7 @@
 #include "tests/lab/behaviour.h"
 #include "tests/lab/files.h"
 #include "tests/lab/process.h"
+#include "tests/lab/requests.h"
 
 namespace fg::lab {
 
@@ -24,6 +25,10 @@ public:
     /// Replaces all behaviour, and returns once the new one holds. A path follows the last of these whose `only` it
     /// contains, and takes nothing from the others.
     void program(const Behaviour& general, const std::vector<Behaviour>& exceptions = {});
+    /// What rules with `log` have answered since the last program, in the order of the answers.
+    [[nodiscard]] std::vector<Request> requests() const;
+    /// SIGSTOP is a server that hangs, and SIGCONT its recovery.
+    void signal(int number) const { server_->signal(number); }
 
 private:
     void awaitReady();

@@ -26,7 +26,8 @@ struct Field {
 constexpr std::array fields{
     Field{"only", "=node4", &Behaviour::only, "apply this rule only to paths that contain the text"},
     Field{"read-latency", "=2ms", &Behaviour::readLatency, "the time that each read takes"},
-    Field{"write-latency", "=5ms", &Behaviour::writeLatency, "the time that each write and fsync takes"},
+    Field{"write-latency", "=5ms", &Behaviour::writeLatency, "the time that each write takes"},
+    Field{"sync-latency", "=20ms", &Behaviour::syncLatency, "the time that each fsync takes"},
     Field{"open-latency", "=5ms", &Behaviour::openLatency, "the time that each open takes"},
     Field{"tail-share", "=0.01", &Behaviour::tailShare, "exactly this share of reads and writes, evenly spaced, ..."},
     Field{"tail-latency", "=50ms", &Behaviour::tailLatency, "... takes this long instead"},
@@ -36,10 +37,14 @@ constexpr std::array fields{
     Field{"fail-writes", "", &Behaviour::failWrites, "writes and fsync give EIO"},
     Field{"corrupt-reads", "", &Behaviour::corruptReads, "one bit is wrong in every 512 bytes read"},
     Field{"zero-reads", "", &Behaviour::zeroReads, "reads return zeros"},
+    Field{"misplace-reads", "", &Behaviour::misplaceReads, "reads return what lies 4 KiB earlier, or else later"},
+    Field{"drop-writes", "", &Behaviour::dropWrites, "writes succeed, but change nothing"},
+    Field{"longest-transfer", "=4KiB", &Behaviour::longestTransfer, "longer reads and writes come up short"},
     Field{"refuse-direct", "", &Behaviour::refuseDirect, "opening with O_DIRECT gives EINVAL"},
     Field{"read-only", "", &Behaviour::readOnly, "every change gives EROFS"},
     Field{"free-space", "=1GiB", &Behaviour::freeSpace, "files can grow by this much from now, then ENOSPC"},
     Field{"reported-space", "=1TiB", &Behaviour::reportedSpace, "the free space that statfs claims, true or not"},
+    Field{"log", "", &Behaviour::log, "print each read, write and fsync: offset, bytes, start, end and path"},
 };
 
 std::string spellValue(const std::string& text)
@@ -152,7 +157,7 @@ std::string describeBehaviour()
 {
     std::string text;
     for (const Field& field : fields) {
-        text += fmt::format("  {:<21}{}\n", std::string(field.name).append(field.example), field.help);
+        text += fmt::format("  {:<23}{}\n", std::string(field.name).append(field.example), field.help);
     }
     return text;
 }

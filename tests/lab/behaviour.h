@@ -16,6 +16,7 @@ struct Behaviour {
     std::string only;
     Duration readLatency{};
     Duration writeLatency{};
+    Duration syncLatency{};
     Duration openLatency{};
     double tailShare = 0;
     Duration tailLatency{};
@@ -26,10 +27,14 @@ struct Behaviour {
     bool failWrites = false;
     bool corruptReads = false;
     bool zeroReads = false;
+    bool misplaceReads = false;
+    bool dropWrites = false;
+    std::optional<Bytes> longestTransfer;
     bool refuseDirect = false;
     bool readOnly = false;
     std::optional<Bytes> freeSpace;
     std::optional<Bytes> reportedSpace;
+    bool log = false;
 };
 
 /// One line, such as "read-latency=2ms + only=node4 read-latency=50ms". The parser throws BadInput.

@@ -114,6 +114,27 @@ private slots:
         VERIFY_BETWEEN(secondsToRead(appliance.mountPoint() / "data", mib, 96), 1.0, 1.99);
     }
 
+    void theLogShowsAllOf256RequestsServedAtOnce()
+    {
+        REQUIRE_APPLIANCE();
+        const Appliance appliance({.readLatency = 2s, .log = true});
+        writeFile(appliance.backing() / "data", std::string(4096, 'x'));
+        secondsToRead(appliance.mountPoint() / "data", 4096, 256);
+        const std::vector<Request> requests = appliance.requests();
+        QCOMPARE(mostAtOnce(requests), 256);
+        QCOMPARE(bytesOf(requests), 256 * 4096);
+    }
+
+    void depthIsWorkedOutFromStartsAndEnds()
+    {
+        const std::vector<Request> requests = parseRequests("ready 1\nread 0 512 0 40 /a b\nwrite 512 1024 10 20 /c\n"
+                                                            "sync 0 0 20 50 /c\n");
+        QCOMPARE(requests.at(0).path, "/a b");
+        QCOMPARE(mostAtOnce(requests), 2);
+        QCOMPARE(meanAtOnce(requests), 80 / 50.0);
+        QCOMPARE(bytesOf(ofKind(requests, Request::Kind::Write)), 1024);
+    }
+
     void bandwidthIsSharedAndIdleTimeIsNotBanked()
     {
         REQUIRE_APPLIANCE();
@@ -154,6 +175,28 @@ private slots:
         appliance.program({.refuseDirect = true});
         QCOMPARE(readDirect(file), "Invalid argument");
         QCOMPARE(readFile(file), "abc");
+    }
+
+    void transfersAreMisplacedCutShortOrDropped()
+    {
+        REQUIRE_APPLIANCE();
+        Appliance appliance({.misplaceReads = true});
+        const fs::path file = appliance.mountPoint() / "data";
+        const std::string data = std::string(4096, 'a') + std::string(4096, 'b');
+        writeFile(file, data);
+        QCOMPARE(readDirect(file), std::string(4096, 'b'));
+        appliance.program({.longestTransfer = Bytes{512}});
+        QCOMPARE(readDirect(file), std::string(512, 'a'));
+
+        appliance.program({.syncLatency = 100ms, .dropWrites = true, .log = true});
+        const Descriptor opened(::open(file.c_str(), O_WRONLY));
+        QCOMPARE(::pwrite(opened.get(), "new", 3, 7), 3);
+        QCOMPARE(::fsync(opened.get()), 0);
+        QCOMPARE(readFile(appliance.backing() / "data"), data);
+        const std::vector<Request> requests = appliance.requests();
+        QCOMPARE(requests.size(), 2U);
+        QVERIFY(requests[0].kind == Request::Kind::Write && requests[0].offset == 7 && requests[0].path == "/data");
+        QVERIFY(requests[1].kind == Request::Kind::Sync && requests[1].end - requests[1].start >= 100ms);
     }
 
     void writesFailAsProgrammed()

@@ -89,7 +89,7 @@ void followInput(Rules& rules)
     for (std::string line; std::getline(std::cin, line);) {
         try {
             rules.program(parseBehaviours(line));
-            std::cout << "ready " << ++programs << '\n' << std::flush;
+            std::cout << fmt::format("ready {}\n", ++programs) << std::flush;
         } catch (const BadInput& error) {
             std::cerr << error.what() << '\n';
         }

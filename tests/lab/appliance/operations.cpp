@@ -50,14 +50,20 @@ Behaviour admit(std::string_view path)
 
 /// The backing file is used before the wait, so that its time hides inside the programmed latency.
 template <class Action>
-int transfer(const OpenFile& file, Direction direction, std::size_t size, Action action)
+int transfer(const OpenFile& file, Request::Kind kind, off_t offset, std::size_t asked, Action action)
 {
+    const Duration start = monotonicNow();
     const Behaviour behaviour = admit(file.path);
-    const Duration due = volume().rules.schedule(file.path, direction, size);
-    const int result = action(behaviour);
+    const std::size_t size = std::min(asked, behaviour.longestTransfer.value_or(Bytes{asked}).count);
+    const Duration due = volume().rules.schedule(file.path, kind, size);
+    const int result = action(behaviour, size);
     std::this_thread::sleep_for(due - monotonicNow());
     // A freeze also holds what was already under way.
     admit(file.path);
+    if (behaviour.log) {
+        const std::string line = spell(Request{kind, offset, std::max(result, 0), start, monotonicNow(), file.path});
+        std::ignore = ::write(STDOUT_FILENO, line.data(), line.size());
+    }
     return result;
 }
 
@@ -90,30 +96,35 @@ void spoil(const Behaviour& behaviour, std::span<char> data)
     }
 }
 
-int readData(const char* /*path*/, char* buffer, std::size_t size, off_t offset, fuse_file_info* info)
+int readData(const char* /*path*/, char* buffer, std::size_t asked, off_t offset, fuse_file_info* info)
 {
     const OpenFile& file = fileOf(info);
-    return transfer(file, Direction::Read, size, [&](const Behaviour& behaviour) {
-        const int result = behaviour.failReads ? -EIO : answer(::pread(file.descriptor.get(), buffer, size, offset));
+    return transfer(file, Request::Kind::Read, offset, asked, [&](const Behaviour& behaviour, std::size_t size) {
+        const off_t from = behaviour.misplaceReads ? std::abs(offset - (4 * kib)) : offset;
+        const int result = behaviour.failReads ? -EIO : answer(::pread(file.descriptor.get(), buffer, size, from));
         spoil(behaviour, std::span(buffer, std::max(result, 0)));
         return result;
     });
 }
 
-int writeData(const char* /*path*/, const char* buffer, std::size_t size, off_t offset, fuse_file_info* info)
+int writeData(const char* /*path*/, const char* buffer, std::size_t asked, off_t offset, fuse_file_info* info)
 {
     const OpenFile& file = fileOf(info);
-    return transfer(file, Direction::Write, size, [&](const Behaviour& behaviour) {
+    return transfer(file, Request::Kind::Write, offset, asked, [&](const Behaviour& behaviour, std::size_t size) {
         const int refusal = behaviour.failWrites ? -EIO : makeRoom(behaviour, file, offset + static_cast<off_t>(size));
-        return refusal != 0 ? refusal : answer(::pwrite(file.descriptor.get(), buffer, size, offset));
+        if (refusal != 0) {
+            return refusal;
+        }
+        return behaviour.dropWrites ? static_cast<int>(size)
+                                    : answer(::pwrite(file.descriptor.get(), buffer, size, offset));
     });
 }
 
 /// The backing file is not synced: the real disk's time is not what was programmed.
 int syncData(const char* /*path*/, int /*dataOnly*/, fuse_file_info* info)
 {
-    return transfer(fileOf(info), Direction::Write, 0,
-                    [](const Behaviour& behaviour) { return behaviour.failWrites ? -EIO : 0; });
+    return transfer(fileOf(info), Request::Kind::Sync, 0, 0,
+                    [](const Behaviour& behaviour, std::size_t /*size*/) { return behaviour.failWrites ? -EIO : 0; });
 }
 
 int allocate(const char* /*path*/, int mode, off_t offset, off_t length, fuse_file_info* info)

@@ -41,12 +41,15 @@ Behaviour Rules::admit(std::string_view path)
     return ruleFor(path).behaviour;
 }
 
-Duration Rules::schedule(std::string_view path, Direction direction, std::size_t size)
+Duration Rules::schedule(std::string_view path, Request::Kind kind, std::size_t size)
 {
     Duration sent = monotonicNow();
     const std::scoped_lock lock(mutex_);
     Rule& rule = ruleFor(path);
     const Behaviour& behaviour = rule.behaviour;
+    if (kind == Request::Kind::Sync) {
+        return sent + behaviour.syncLatency;
+    }
     if (behaviour.bandwidth) {
         // Transfers queue for one link, and the time for which it stood idle is gone.
         const Duration onTheLink(size * std::nano::den / behaviour.bandwidth->count);
@@ -55,7 +58,7 @@ Duration Rules::schedule(std::string_view path, Direction direction, std::size_t
     if (isInTail(++rule.transfers, behaviour.tailShare)) {
         return sent + behaviour.tailLatency;
     }
-    return sent + (direction == Direction::Read ? behaviour.readLatency : behaviour.writeLatency);
+    return sent + (kind == Request::Kind::Read ? behaviour.readLatency : behaviour.writeLatency);
 }
 
 bool Rules::takeSpace(std::string_view path, std::int64_t growth)

@@ -1,13 +1,12 @@
 #pragma once
 
 #include "tests/lab/behaviour.h"
+#include "tests/lab/requests.h"
 
 #include <condition_variable>
 #include <mutex>
 
 namespace fg::lab {
-
-enum class Direction : std::uint8_t { Read, Write };
 
 /// The appliance's programmed behaviour, and what it has to remember to keep to it. Any thread may call.
 class Rules {
@@ -17,7 +16,7 @@ public:
     /// How `path` is to be treated. Blocks while it is frozen.
     Behaviour admit(std::string_view path);
     /// When a transfer that arrives now is to be answered.
-    Duration schedule(std::string_view path, Direction direction, std::size_t size);
+    Duration schedule(std::string_view path, Request::Kind kind, std::size_t size);
     /// Takes `growth` bytes from the free space, if there are that many. Less than zero gives space back.
     bool takeSpace(std::string_view path, std::int64_t growth);
 
