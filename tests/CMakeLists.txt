@@ -46,6 +46,8 @@ target_link_libraries(lying-agent PRIVATE fg_wire)
 feedgauge_tests(app/cli fg_lab_workbench)
 add_dependencies(faults_test lying-agent)
 add_dependencies(flush_test lying-agent)
+target_link_libraries(in_flight_test PRIVATE SQLite::SQLite3)
+target_link_libraries(block_requests_test PRIVATE PkgConfig::zstd)
 feedgauge_tests(app/window fg_window fg_lab)
 add_dependencies(display_test feedgauge)
 
