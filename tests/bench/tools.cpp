@@ -39,8 +39,8 @@ std::string fioFiles(const Job& job, std::span<const fs::path> files)
         return fmt::format("--size={}", job.datasetSize);
     }
     const std::string folder = "--directory=" + files[0].parent_path().string();
-    // Threads that write get a file each, since the kernel lets blocking writes into one file one at a time.
-    if (job.engine == "sync" && job.writes) {
+    // Threads get a file each, since the kernel lets blocking writes into one file one at a time.
+    if (job.engine == "sync") {
         return folder + " --filename_format=$jobnum";
     }
     return fmt::format("{} --filename_format=$filenum --nrfiles={}", folder, files.size());
