@@ -87,16 +87,36 @@ private slots:
         }
     }
 
+    void writesKeepTheirDepthWhenTheyFinishOutOfOrder_data() { test::addEngineRows(); }
+    void writesKeepTheirDepthWhenTheyFinishOutOfOrder()
+    {
+        QFETCH(const std::string, engine);
+        OnAppliance lab(engine, "dataset_size = '64MiB'");
+        for (const char* pattern : {"random", "sequential"}) {
+            lab.program({.writeLatency = 30ms, .tailShare = 0.1, .tailLatency = 130ms});
+            std::ignore =
+                lab.plan(
+                       fmt::format("read_percent = 0\npattern = '{}'\nqueue_depth = 64\nduration = '1500ms'", pattern))
+                    ->measure();
+            VERIFY_BETWEEN(meanAtOnce(lab.served(Write)), 48, 64);
+        }
+    }
+
     void shortTransfersAreCompletedAndCountedOnce_data() { test::addEngineRows(); }
     void shortTransfersAreCompletedAndCountedOnce()
     {
         QFETCH(const std::string, engine);
         OnAppliance lab(engine);
-        for (const auto& [kind, name, percent] : {std::tuple{Write, "write", 0}, {Read, "read", 100}}) {
+        std::vector cases{std::tuple{Read, "read", "read_percent = 100"}};
+        // FUSE turns a short write with O_DIRECT into an error unless the caller blocks, and aio needs O_DIRECT.
+        if (engine != "aio") {
+            cases.emplace(cases.begin(), Write, "write",
+                          engine == "sync" ? "read_percent = 0" : "read_percent = 0\ncache = 'cold'");
+        }
+        for (const auto& [kind, name, keys] : cases) {
             lab.program({.readLatency = 1ms, .writeLatency = 1ms, .longestTransfer = Bytes{24 * kib}});
             const Json tally =
-                lab.plan(fmt::format("block_size = '64KiB'\nqueue_depth = 4\nduration = '500ms'\nread_percent = {}",
-                                     percent))
+                lab.plan(fmt::format("block_size = '64KiB'\nqueue_depth = 4\nduration = '500ms'\n{}", keys))
                     ->measure()["ops"][name];
             const auto count = tally["count"].get<double>();
             QVERIFY(count > 8 && tally["errors"] == 0);
