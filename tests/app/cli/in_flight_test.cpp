@@ -148,17 +148,26 @@ private slots:
         QVERIFY(node["facts"].dump().find("registered buffers") == std::string::npos);
     }
 
-    void hungStorageShowsWhileItLastsAndCannotHoldUpAStop_data() { test::addEngineRows(); }
+    void hungStorageShowsWhileItLastsAndCannotHoldUpAStop_data()
+    {
+        QTest::addColumn<std::string>("engine");
+        QTest::addColumn<int>("depth");
+        for (const char* engine : test::engines) {
+            QTest::newRow(engine) << std::string(engine) << 8;
+        }
+        QTest::newRow("sync, with the worker itself stuck") << std::string("sync") << 1;
+    }
     void hungStorageShowsWhileItLastsAndCannotHoldUpAStop()
     {
         QFETCH(const std::string, engine);
+        QFETCH(const int, depth);
         OnAppliance lab(engine);
         lab.program({.readLatency = 1ms, .writeLatency = 1ms});
-        const auto workbench = lab.plan("read_percent = 50\nqueue_depth = 8\nduration = '2min'");
+        const auto workbench = lab.plan(fmt::format("read_percent = 50\nqueue_depth = {}\nduration = '2min'", depth));
         const auto process = workbench->startAndMeasure(0.2);
         lab.appliance.signal(SIGSTOP);
         QVERIFY(eventually([&] { return query(*workbench, "SELECT max(oldest_ns) FROM ticks") > 1e9; }, 10s));
-        QCOMPARE(query(*workbench, "SELECT min(in_flight) FROM ticks WHERE oldest_ns > 0.5e9"), 8);
+        QCOMPARE(query(*workbench, "SELECT min(in_flight) FROM ticks WHERE oldest_ns > 0.5e9"), depth);
         QCOMPARE(query(*workbench, "SELECT max(count) FROM ticks WHERE oldest_ns > 0.5e9"), 0);
         QVERIFY(query(*workbench, "SELECT count(DISTINCT tick) FROM ticks WHERE oldest_ns > 0.5e9") >= 5);
 
@@ -166,7 +175,7 @@ private slots:
         QCOMPARE(process->wait(5s), 130);
         const Json run = workbench->runs().at(0);
         QCOMPARE(run["state"], "cancelled");
-        QCOMPARE(run["ops"]["read"]["unfinished"].get<int>() + run["ops"]["write"]["unfinished"].get<int>(), 8);
+        QCOMPARE(run["ops"]["read"]["unfinished"].get<int>() + run["ops"]["write"]["unfinished"].get<int>(), depth);
         lab.appliance.signal(SIGCONT);
         QVERIFY(eventually([&] { return lab.processes().empty(); }));
     }
@@ -178,7 +187,7 @@ private slots:
         OnAppliance lab(engine);
         lab.program({.readLatency = 100ms});
         for (const auto& [poll, least, most] : {std::tuple{"spin", 45, 50}, {"none", 0, 35}}) {
-            const auto workbench = lab.plan(fmt::format("poll = '{}'\nqueue_depth = 1\nduration = '2min'", poll));
+            const auto workbench = lab.plan(fmt::format("poll = '{}'\nqueue_depth = 2\nduration = '2min'", poll));
             const auto process = workbench->startAndMeasure(0.3);
             const std::vector<pid_t> processes = lab.processes();
             int awake = 0;
@@ -223,7 +232,7 @@ private slots:
         lab.program({.readLatency = 20ms});
         const Json run = lab.plan("block_size = '8KiB'\nqueue_depth = 2\nduration = '300ms'")->measure();
         const auto count = run["ops"]["read"]["count"].get<double>();
-        VERIFY_BETWEEN(lab.appliance.requests().size(), count, count + 2);
+        VERIFY_BETWEEN(lab.served(Read).size(), count, count + 2);
         const Json& facts = run["nodes"][0]["facts"];
         const double ceiling = std::stod(facts.at("ceiling.iops").get<std::string>());
         // The storage allows 100 a second, and no core makes a system call in 1 ns.
