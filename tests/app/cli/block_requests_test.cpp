@@ -34,6 +34,12 @@ Reduction reductionOf(std::string_view data)
     return {kept / static_cast<double>(packedBytes), static_cast<double>(data.size()) / kept};
 }
 
+/// Emptying the node's cache before a run syncs each file too.
+std::vector<Request> fromFirstWrite(const std::vector<Request>& requests)
+{
+    return {std::ranges::find(requests, Write, &Request::kind), requests.end()};
+}
+
 std::map<std::string, int> countByFile(std::span<const Request> requests)
 {
     std::map<std::string, int> counts;
@@ -89,7 +95,7 @@ private slots:
         const Json run = lab.plan("read_percent = 0\nfsync_every = 10\nqueue_depth = 1\nduration = '700ms'")->measure();
         std::map<std::string, int> unsynced;
         int syncs = 0;
-        for (const Request& request : lab.appliance.requests()) {
+        for (const Request& request : fromFirstWrite(lab.appliance.requests())) {
             unsynced[request.path] += request.kind == Write ? 1 : 0;
             QVERIFY(unsynced[request.path] <= 10);
             if (request.kind == Sync) {
@@ -110,7 +116,7 @@ private slots:
         lab.program({.writeLatency = 1ms, .syncLatency = 600ms});
         const Json run = lab.plan("read_percent = 0\nfsync_at_end = true\nduration = '300ms'")->measure();
         const std::vector<Request> writes = lab.served(Write);
-        const std::vector<Request> syncs = lab.served(Sync);
+        const std::vector<Request> syncs = ofKind(fromFirstWrite(lab.appliance.requests()), Sync);
         QCOMPARE(countByFile(writes).size(), 4U);
         QCOMPARE(countByFile(syncs).size(), 4U);
         QCOMPARE(syncs.size(), 4U);
