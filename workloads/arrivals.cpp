@@ -1,15 +1,15 @@
 #include "workloads/arrivals.h"
 
-#include "core/settings/notations.h"
+#include "core/settings/workload_settings.h"
 
 #include <cmath>
 
 namespace fg {
 
-Arrivals::Arrivals(const WorkloadSettings& settings, std::uint64_t nodeSeed, std::uint64_t worker)
+Arrivals::Arrivals(const WorkloadSettings& settings, double perSecond, std::uint64_t nodeSeed, std::uint64_t worker)
     : random_(deriveSeed(~nodeSeed, worker)),
       poisson_(settings.choice("arrivals") == "poisson"),
-      period_(1e9 / operationsPerSecond(settings) * static_cast<double>(settings.count("workers"))),
+      period_(1e9 / perSecond * static_cast<double>(settings.count("workers"))),
       start_(-settings.time("warmup"))
 {
     if (poisson_) {

@@ -10,8 +10,8 @@ class WorkloadSettings;
 /// When one worker's paced requests are due. That never depends on how the storage does.
 class Arrivals {
 public:
-    /// The settings have a rate.
-    Arrivals(const WorkloadSettings& settings, std::uint64_t nodeSeed, std::uint64_t worker);
+    /// `perSecond` is the node's. The settings give `arrivals`, `workers` and `warmup`.
+    Arrivals(const WorkloadSettings& settings, double perSecond, std::uint64_t nodeSeed, std::uint64_t worker);
 
     [[nodiscard]] RunTime next() const { return next_; }
     void advance();

@@ -15,7 +15,7 @@ Needs needsOf(const WorkloadSettings& settings)
                 .alignment = Bytes{mib},
                 .paced = settings.isSet("rate"),
                 .filesAreOpen = true,
-                .outlastsDuration = settings.isOn("fsync_at_end"),
+                .outlastsDuration = settings.outlastsDuration(),
                 .readAheadHelps = settings.choice("pattern") == "sequential"};
     for (const SizeShare& share : blockSizes(settings)) {
         needs.bufferSize = share.size;
@@ -47,7 +47,7 @@ public:
         }
         mixed_ = lengths_.front() != lengths_.back();
         if (needs_.paced) {
-            arrivals_.emplace(settings, seed, worker);
+            arrivals_.emplace(settings, operationsPerSecond(settings), seed, worker);
         }
         if (needs_.uses(OpKind::Fsync)) {
             syncs_.emplace(settings.kind().dataset(settings).files, needs_.slotCount, settings.count("fsync_every"));
@@ -135,7 +135,7 @@ private:
 
 } // namespace
 
-Workloads makeBlock(const WorkloadSettings& settings, std::uint64_t seed)
+Workloads makeBlock(const WorkloadSettings& settings, std::uint64_t seed, const Job& /*job*/)
 {
     Workloads workers;
     for (std::uint64_t worker = 0; worker < settings.count("workers"); ++worker) {

@@ -9,7 +9,7 @@ namespace {
 
 struct Maker {
     std::string_view kind;
-    Workloads (*make)(const WorkloadSettings&, std::uint64_t seed);
+    Workloads (*make)(const WorkloadSettings&, std::uint64_t seed, const Job&);
 };
 
 constexpr std::array makers{
@@ -19,13 +19,13 @@ constexpr std::array makers{
 
 } // namespace
 
-Workloads makeWorkloads(const WorkloadSettings& settings, std::uint64_t seed)
+Workloads makeWorkloads(const WorkloadSettings& settings, std::uint64_t seed, const Job& job)
 {
     const auto* maker = std::ranges::find(makers, settings.kind().name, &Maker::kind);
     if (maker == makers.end()) {
         throw std::logic_error("a kind of workload has settings but no row among the makers");
     }
-    return maker->make(settings, seed);
+    return maker->make(settings, seed, job);
 }
 
 } // namespace fg

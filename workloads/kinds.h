@@ -4,7 +4,7 @@
 
 namespace fg {
 
-Workloads makeBlock(const WorkloadSettings& settings, std::uint64_t seed);
-Workloads makeTraining(const WorkloadSettings& settings, std::uint64_t seed);
+Workloads makeBlock(const WorkloadSettings& settings, std::uint64_t seed, const Job& job);
+Workloads makeTraining(const WorkloadSettings& settings, std::uint64_t seed, const Job& job);
 
 } // namespace fg

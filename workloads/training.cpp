@@ -137,7 +137,7 @@ private:
 
 } // namespace
 
-Workloads makeTraining(const WorkloadSettings& settings, std::uint64_t seed)
+Workloads makeTraining(const WorkloadSettings& settings, std::uint64_t seed, const Job& /*job*/)
 {
     Workloads workers;
     workers.push_back(std::make_unique<Training>(settings, seed));

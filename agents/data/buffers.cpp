@@ -11,7 +11,8 @@
 
 namespace fg {
 
-Buffers::Buffers(std::size_t count, Bytes each) : stride_(ceilDivide(each.count, pageSize) * pageSize)
+Buffers::Buffers(std::size_t count, Bytes each)
+    : stride_(std::max<std::size_t>(ceilDivide(each.count, pageSize), 1) * pageSize)
 {
     const std::size_t size = count * stride_;
     void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

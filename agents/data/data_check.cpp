@@ -133,7 +133,9 @@ DataCheck::Fault DataCheck::readBack(std::span<DataCheck> workers, const std::fu
 
 std::string DataCheck::wrongSector(std::uint64_t file, std::uint64_t offset, const char* sector) const
 {
-    return fault(file, offset, describeWrongSector(sector, key_, addressOf(file, offset), shape_.size().count));
+    return fault(file, offset,
+                 describeWrongSector(sector, dataset_->labelOf(file).key, addressOf(file, offset),
+                                     shape_.files * shape_.largestFile().count));
 }
 
 std::string DataCheck::fault(std::uint64_t file, std::uint64_t offset, std::string_view what) const

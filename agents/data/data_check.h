@@ -29,11 +29,12 @@ public:
 
     Fault checkRead(const Operation& read, const char* data, RunTime sent)
     {
+        const SectorLabel label = dataset_->labelOf(read.file);
         // Word 0 of one sector in every stretch, and now and then that sector's checksum.
         for (std::uint32_t begin = 0; begin < read.length; begin += stretch) {
             const std::uint32_t sectors = std::min(read.length - begin, stretch) / sectorSize;
             const std::uint64_t within = begin + (random_.below(sectors) * sectorSize);
-            if (!isInPlace(data + within, key_, addressOf(read.file, read.offset + within), shape_.reducibility) ||
+            if (!isInPlace(data + within, label.key, label.address + read.offset + within, shape_.reducibility) ||
                 (++checked_ % checksumEvery == 0 && recent_.empty() && !isIntact(data + within))) [[unlikely]] {
                 return wrongSector(read.file, read.offset + within, data + within);
             }
@@ -59,7 +60,7 @@ private:
 
     [[nodiscard]] std::uint64_t addressOf(std::uint64_t file, std::uint64_t offset) const
     {
-        return (file * shape_.fileSize.count) + offset;
+        return dataset_->labelOf(file).address + offset;
     }
     Write& entryFor(const Operation& operation);
     Fault checkAge(const Operation& read, const char* data, RunTime sent);

@@ -2,6 +2,7 @@
 
 #include "agents/data/effort.h"
 #include "agents/data/folder.h"
+#include "agents/data/sector_fill.h"
 #include "core/settings/workload_settings.h"
 
 #include <array>
@@ -33,6 +34,14 @@ struct Dataset {
     [[nodiscard]] std::uint64_t startOf(std::uint64_t file) const
     {
         return device != nullptr ? deviceHeadSize + (file * shape.fileSize.count) : 0;
+    }
+    /// What the file's first sector says of itself.
+    [[nodiscard]] SectorLabel labelOf(std::uint64_t file) const { return {key, file * shape.largestFile().count}; }
+    /// How to open it with openat(), without a system call or an allocation. The name may lie in `room`.
+    [[nodiscard]] std::pair<int, const char*> locate(std::uint64_t file, FileName& room) const
+    {
+        nameFile(file, room);
+        return {folder.fd(), room.data()};
     }
     [[nodiscard]] Descriptor open(std::uint64_t file, int flags) const;
     [[nodiscard]] std::string pathOf(std::uint64_t file) const;

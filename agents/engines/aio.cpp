@@ -11,11 +11,10 @@
 namespace fg {
 namespace {
 
-/// Linux's native asynchronous I/O. It has no open or close, so those block the worker.
+/// Linux's native asynchronous I/O. It has only reads, writes and syncs, so the rest blocks the worker.
 class AioEngine final : public Engine {
 public:
-    explicit AioEngine(const EngineSetup& setup)
-        : openFlags_(setup.openFlags), blocks_(setup.slotCount), events_(setup.slotCount)
+    explicit AioEngine(const EngineSetup& setup) : blocks_(setup.slotCount), events_(setup.slotCount)
     {
         batch_.reserve(setup.slotCount);
         if (syscall(SYS_io_setup, setup.slotCount, &context_) != 0) {
@@ -29,8 +28,8 @@ public:
     {
         batch_.clear();
         for (const IoRequest& request : requests) {
-            if (request.kind == OpKind::Open || request.kind == OpKind::Close) {
-                results.push_back(performNow(request, openFlags_));
+            if (request.length == 0 && request.kind != OpKind::Fsync) {
+                results.push_back(performNow(request));
             } else {
                 batch_.push_back(&prepare(request));
             }
@@ -71,12 +70,12 @@ private:
         return block;
     }
 
-    [[nodiscard]] IoResult refused(const iocb& block, int code) const
+    static IoResult refused(const iocb& block, int code)
     {
         const auto slot = static_cast<std::uint32_t>(block.aio_data);
         // Linux has had the asynchronous fsync only since 4.18.
         if (block.aio_lio_opcode == IOCB_CMD_FSYNC && code == EINVAL) {
-            return performNow({OpKind::Fsync, slot, static_cast<int>(block.aio_fildes)}, openFlags_);
+            return performNow({OpKind::Fsync, slot, static_cast<int>(block.aio_fildes)});
         }
         return {slot, -code};
     }
@@ -90,7 +89,6 @@ private:
         }
     }
 
-    int openFlags_;
     aio_context_t context_ = 0;
     std::vector<iocb> blocks_;
     std::vector<iocb*> batch_;

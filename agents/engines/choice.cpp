@@ -29,6 +29,9 @@ void tryEngine(std::string_view name, const Workloads& workloads)
 EngineChoice chooseEngine(const WorkloadSettings& settings, const Workloads& workloads)
 {
     const std::string_view wanted = settings.choice("engine");
+    if (wanted == "auto" && std::ranges::any_of(workloads.front()->needs().kinds, needsThread)) {
+        return {"sync", ""};
+    }
     const std::string name(wanted == "auto" ? "io_uring" : wanted);
     try {
         tryEngine(name, workloads);

@@ -1,6 +1,10 @@
 #include "agents/engines/engine.h"
 
+#include "core/measure/descriptor.h"
+
+#include <dirent.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -22,20 +26,54 @@ constexpr std::array makers{
     Maker{"null", makeNullEngine},
 };
 
-ssize_t call(const IoRequest& request, int openFlags)
+ssize_t listFolder(int parent, const char* name)
+{
+    const Descriptor folder(openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+    // As much as readdir() asks for at once.
+    std::array<char, 32 * kib> entries;
+    ssize_t got = folder ? 1 : -1;
+    while (got > 0) {
+        got = getdents64(folder.get(), entries.data(), entries.size());
+    }
+    return got;
+}
+
+/// Held by the opening and not by the process, so that a node's own slots contend as well.
+int setLock(int file, short type)
+{
+    struct flock whole{.l_type = type, .l_whence = SEEK_SET};
+    return fcntl(file, F_OFD_SETLKW, &whole);
+}
+
+ssize_t call(const IoRequest& request)
 {
     const auto offset = static_cast<off_t>(request.offset);
+    struct stat about{};
     switch (request.kind) {
     case OpKind::Read:
         return pread(request.fd, request.data, request.length, offset);
     case OpKind::Write:
         return pwrite(request.fd, request.data, request.length, offset);
     case OpKind::Open:
-        return openat(request.fd, request.data, openFlags);
+    case OpKind::Create:
+        return openat(request.fd, request.data, request.flags, newFileMode);
+    case OpKind::Close:
+        return close(request.fd);
     case OpKind::Fsync:
         return fsync(request.fd);
+    case OpKind::Stat:
+        return fstatat(request.fd, request.data, &about, AT_SYMLINK_NOFOLLOW);
+    case OpKind::List:
+        return listFolder(request.fd, request.data);
+    case OpKind::Rename:
+        return renameat(request.fd, request.data, request.fd, request.newName());
+    case OpKind::Delete:
+        return unlinkat(request.fd, request.data, 0);
+    case OpKind::Lock:
+    case OpKind::Unlock:
+        return setLock(request.fd, request.kind == OpKind::Lock ? F_WRLCK : F_UNLCK);
     default:
-        return close(request.fd);
+        throw std::logic_error("a timing was sent as an operation");
     }
 }
 
@@ -50,10 +88,10 @@ std::unique_ptr<Engine> makeEngine(std::string_view name, const EngineSetup& set
     return maker->make(setup);
 }
 
-IoResult performNow(const IoRequest& request, int openFlags)
+IoResult performNow(const IoRequest& request)
 {
     const Duration started = monotonicNow();
-    const ssize_t value = call(request, openFlags);
+    const ssize_t value = call(request);
     const int code = errno;
     return {request.slot, static_cast<std::int32_t>(value < 0 ? -code : value), started, monotonicNow()};
 }

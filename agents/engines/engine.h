@@ -3,12 +3,13 @@
 #include "core/measure/immovable.h"
 #include "workloads/workload.h"
 
+#include <cstring>
 #include <ctime>
 #include <string>
 
 namespace fg {
 
-/// One system call's worth of work. For an open, `fd` is the folder that `path` starts from.
+/// One system call's worth of work. For what takes a name, `fd` is the folder that it starts from.
 struct IoRequest {
     OpKind kind = OpKind::Read;
     std::uint32_t slot = 0;
@@ -17,9 +18,15 @@ struct IoRequest {
     std::uint32_t file = 0;
     std::uint32_t length = 0;
     std::uint64_t offset = 0;
-    /// The buffer, or for an open the path.
+    /// The buffer, or the name. A rename's new name follows the old one's end.
     char* data = nullptr;
+    /// Of an open.
+    int flags = 0;
+
+    [[nodiscard]] const char* newName() const { return data + std::strlen(data) + 1; }
 };
+
+inline constexpr unsigned newFileMode = 0600;
 
 struct IoResult {
     std::uint32_t slot = 0;
@@ -36,7 +43,6 @@ struct EngineSetup {
     std::span<char> buffers;
     /// The files that all requests go to, if they are known from the start.
     std::span<const int> files;
-    int openFlags = 0;
     /// A request may block or copy for long on being submitted, so it should not be tried on the worker's thread.
     bool submitCanBlock = false;
     /// Completions are found by asking the device, which raises no interrupt.
@@ -71,8 +77,14 @@ std::unique_ptr<Engine> makeDryEngine(std::unique_ptr<Engine> engine, std::uint3
 /// By its name in a plan, but for "auto".
 std::unique_ptr<Engine> makeEngine(std::string_view name, const EngineSetup& setup);
 
+/// Only the `sync` engine keeps these in flight.
+constexpr bool needsThread(OpKind kind)
+{
+    return kind == OpKind::Stat || kind == OpKind::List || kind == OpKind::Lock || kind == OpKind::Unlock;
+}
+
 /// Does the request with an ordinary blocking call, and times it.
-IoResult performNow(const IoRequest& request, int openFlags);
+IoResult performNow(const IoRequest& request);
 
 /// The time left until the clock reads `until`, never negative.
 timespec timeLeft(Duration until);

@@ -15,8 +15,7 @@ namespace {
 /// threads is not charged to storage. With one slot the worker makes the call itself.
 class SyncEngine final : public Engine {
 public:
-    explicit SyncEngine(const EngineSetup& setup)
-        : openFlags_(setup.openFlags), lanes_(setup.slotCount > 1 ? setup.slotCount : 0)
+    explicit SyncEngine(const EngineSetup& setup) : lanes_(setup.slotCount > 1 ? setup.slotCount : 0)
     {
         done_.reserve(setup.slotCount);
         try {
@@ -34,7 +33,7 @@ public:
     {
         for (const IoRequest& request : requests) {
             if (lanes_.empty()) {
-                results.push_back(performNow(request, openFlags_));
+                results.push_back(performNow(request));
             } else {
                 Lane& lane = lanes_[request.slot];
                 lane.change([&] { lane.request = request; });
@@ -92,7 +91,7 @@ private:
             if (!request) {
                 return;
             }
-            const IoResult result = performNow(*request, openFlags_);
+            const IoResult result = performNow(*request);
             {
                 const std::scoped_lock doneLock(doneMutex_);
                 done_.push_back(result);
@@ -101,7 +100,6 @@ private:
         }
     }
 
-    int openFlags_;
     std::mutex doneMutex_;
     std::condition_variable doneChanged_;
     std::vector<IoResult> done_;

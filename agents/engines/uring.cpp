@@ -77,8 +77,8 @@ public:
     {
         for (const IoRequest& request : requests) {
             // A ring that polls takes only reads and writes.
-            if (setup_.pollsDevice && request.length == 0) {
-                results.push_back(performNow(request, setup_.openFlags));
+            if (request.length == 0 && (setup_.pollsDevice || needsThread(request.kind))) {
+                results.push_back(performNow(request));
             } else {
                 prepare(*io_uring_get_sqe(&ring_), request);
             }
@@ -147,8 +147,12 @@ private:
             io_uring_prep_rw(fixedBuffers_ ? fixed : plain, &entry, file, request.data, request.length, request.offset);
         } else if (request.kind == OpKind::Fsync) {
             io_uring_prep_fsync(&entry, file, 0);
-        } else if (request.kind == OpKind::Open) {
-            io_uring_prep_openat(&entry, request.fd, request.data, setup_.openFlags, 0);
+        } else if (request.kind == OpKind::Open || request.kind == OpKind::Create) {
+            io_uring_prep_openat(&entry, request.fd, request.data, request.flags, newFileMode);
+        } else if (request.kind == OpKind::Rename) {
+            io_uring_prep_renameat(&entry, request.fd, request.data, request.fd, request.newName(), 0);
+        } else if (request.kind == OpKind::Delete) {
+            io_uring_prep_unlinkat(&entry, request.fd, request.data, 0);
         } else {
             io_uring_prep_close(&entry, request.fd);
         }

@@ -14,6 +14,7 @@ Facts measureCeiling(const WorkloadSettings& settings, CrewOrders orders)
 {
     const Workloads workloads = makeWorkloads(WorkloadSettings("block", settings.kind().flatOut(settings)), 0);
     orders.dataset = nullptr;
+    orders.dry = true;
     Load load(workloads, timeline);
     runCrew(workloads, load, orders, [&](const std::string& /*engineDetail*/) { load.start(monotonicNow()); });
     Tally best;

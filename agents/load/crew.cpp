@@ -66,9 +66,9 @@ std::unique_ptr<Engine> engineFor(const Needs& needs, const CrewOrders& orders, 
     const bool longCopies = needs.slotsAreProcesses && !orders.direct && needs.bufferSize >= Bytes{256 * kib};
     setup.slotCount = needs.slotCount;
     setup.submitCanBlock = longCopies || !orders.submitsWithoutBlocking;
-    setup.pollsDevice = orders.polling == Polling::Device && orders.dataset != nullptr;
+    setup.pollsDevice = orders.polling == Polling::Device && !orders.dry;
     std::unique_ptr<Engine> engine = makeEngine(orders.engine, setup);
-    const bool isDry = orders.dataset == nullptr && orders.engine != "null";
+    const bool isDry = orders.dry && orders.engine != "null";
     return isDry ? makeDryEngine(std::move(engine), needs.slotCount) : std::move(engine);
 }
 
@@ -84,7 +84,7 @@ void work(Hand& hand, Load& load, const CrewOrders& orders, const std::shared_fu
     std::vector<int> fds(files.size());
     std::ranges::transform(files, fds.begin(), &Descriptor::get);
     const Buffers buffers(needs.slotCount, needs.bufferSize);
-    const auto engine = engineFor(needs, orders, {.buffers = buffers.all(), .files = fds, .openFlags = flags});
+    const auto engine = engineFor(needs, orders, {.buffers = buffers.all(), .files = fds});
     hand.hasEngine.set_value();
     allHaveEngines.wait();
     engine->lockBuffers();
@@ -92,7 +92,7 @@ void work(Hand& hand, Load& load, const CrewOrders& orders, const std::shared_fu
     hand.isReady.set_value(engine->detail());
     if (const std::optional<Duration> zero = load.awaitStart()) {
         Worker worker({hand.workload, *engine, buffers, load, load.meter(hand.index), orders.dataset, hand.check, fds,
-                       orders.reducibility, orders.polling != Polling::None, *zero});
+                       orders.areas, orders.direct, orders.reducibility, orders.polling != Polling::None, *zero});
         while (worker.turn()) {
         }
         load.cpu().workerEnds(hand.index);
@@ -166,7 +166,9 @@ void runCrew(const Workloads& workloads, Load& load, const CrewOrders& orders,
              const std::function<void(const std::string& engineDetail)>& onReady)
 {
     const bool checkable = orders.dataset != nullptr && orders.dataset->checkable;
-    const bool writes = workloads.front()->needs().uses(OpKind::Write);
+    // Only files that are open from the start are ever written to; other writes go to scratch space.
+    const Needs needs = workloads.front()->needs();
+    const bool writes = needs.filesAreOpen && needs.uses(OpKind::Write);
     std::vector<DataCheck> checks;
     if (checkable) {
         checks.assign(workloads.size(), DataCheck(*orders.dataset, writes, randomWord()));

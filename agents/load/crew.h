@@ -1,6 +1,6 @@
 #pragma once
 
-#include "agents/data/dataset.h"
+#include "agents/load/files.h"
 #include "agents/load/load.h"
 
 #include <functional>
@@ -20,8 +20,10 @@ enum class Polling : std::uint8_t { None, Spin, Device };
 
 struct CrewOrders {
     std::string engine;
-    /// Without one, requests go through the engine to nowhere.
     const Dataset* dataset = nullptr;
+    Areas areas{};
+    /// Reads and writes go through the engine to nowhere.
+    bool dry = false;
     Reducibility reducibility;
     bool direct = true;
     bool submitsWithoutBlocking = false;

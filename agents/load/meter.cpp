@@ -14,7 +14,7 @@ Tally& tallyOf(Interval& interval, OpKind kind)
 } // namespace
 
 Meter::Meter(Needs needs, Timeline timeline)
-    : needs_(std::move(needs)), timeline_(timeline), marks_(needs_.slotCount + 8), first_(needs_)
+    : needs_(std::move(needs)), timeline_(timeline), marks_(needs_.slotCount + needs_.laneCount + 8), first_(needs_)
 {
     for (std::atomic<std::int64_t>& mark : marks_) {
         mark = idle;
@@ -93,10 +93,16 @@ void Meter::addInFlight(RunTime end, bool last, Interval& interval) const
             continue;
         }
         const RunTime since(floorDivide(mark, markKinds));
-        ++interval.flow.inFlight;
-        interval.flow.oldest = std::max(interval.flow.oldest, end - since);
+        const auto kind = static_cast<OpKind>(mark - (since.count() * markKinds));
+        // A checkpoint that takes minutes is no freeze.
+        if (kind < OpKind::Step) {
+            ++interval.flow.inFlight;
+        }
+        if (kind < OpKind::Step || last) {
+            interval.flow.oldest = std::max(interval.flow.oldest, end - since);
+        }
         if (last && since < end) {
-            Tally& tally = tallyOf(interval, static_cast<OpKind>(mark - (since.count() * markKinds)));
+            Tally& tally = tallyOf(interval, kind);
             tally.latency.record(end - since);
             ++tally.unfinished;
         }
@@ -113,8 +119,9 @@ void Meter::addBacklog(RunTime end, bool last, Interval& interval) const
     const Duration age = std::min(end, backlog_.until) - backlog_.nextDue;
     interval.flow.oldest = std::max(interval.flow.oldest, backlog_.until < end ? 0ns : age);
     // Timed from when they were due: a frozen target must not hide the requests that it kept us from sending.
-    const int reads = backlog_.readPercent;
-    for (const auto& [kind, percent] : {std::pair{OpKind::Read, reads}, {OpKind::Write, 100 - reads}}) {
+    const int reads = backlog_.kind ? 100 : backlog_.readPercent;
+    for (const auto& [kind, percent] :
+         {std::pair{backlog_.kind.value_or(OpKind::Read), reads}, {OpKind::Write, 100 - reads}}) {
         if (last && percent > 0) {
             Tally& tally = tallyOf(interval, kind);
             tally.unfinished += tally.latency.recordRamp(age, backlog_.periodNanoseconds * 100 / percent);

@@ -73,7 +73,7 @@ Sheet::Sheet(const Needs& needs)
 {
     for (const OpKind kind : needs.kinds) {
         row(kind).latency.allocate();
-        if (needs.paced) {
+        if (needs.paced || kind >= OpKind::Step) {
             row(kind).service.allocate();
             row(kind).lateness.allocate();
         }

@@ -19,14 +19,11 @@ Worker::Worker(const WorkerParts& parts)
     : parts_(parts),
       needs_(parts.workload.needs()),
       writer_(parts.dataset != nullptr ? parts.dataset->key : 0, randomWord(), parts.reducibility),
-      fileSize_(parts.dataset != nullptr ? parts.dataset->shape.fileSize.count : 0),
+      scratch_(randomWord()),
+      files_(needs_, parts.dataset, parts.files, parts.areas, parts.direct),
       slots_(needs_.slotCount),
-      names_(needs_.uses(OpKind::Open) ? needs_.slotCount : 0),
       batchSize_(needs_.slotCount)
 {
-    for (std::size_t file = 0; file < parts.files.size(); ++file) {
-        fileStarts_.push_back(parts.dataset->startOf(file));
-    }
     if (needs_.paced) {
         punctual_.emplace(needs_.slotCount);
     }
@@ -84,6 +81,7 @@ inline void Worker::settle(const IoResult& result, RunTime now, Sheet& sheet)
 {
     Slot& slot = slots_[result.slot];
     const Operation& operation = slot.operation;
+    slot.inFlight = false;
     if (result.started != 0ns && slot.moved == 0) {
         slot.sent = result.started - parts_.zero;
     }
@@ -91,9 +89,10 @@ inline void Worker::settle(const IoResult& result, RunTime now, Sheet& sheet)
         !isComplete(result, slot, now, sheet)) [[unlikely]] {
         return;
     }
-    if (parts_.check != nullptr && operation.kind == OpKind::Write) {
+    const bool checked = parts_.check != nullptr && operation.area == Area::Dataset;
+    if (checked && operation.kind == OpKind::Write) {
         parts_.check->wrote(operation, slot.begun, now);
-    } else if (parts_.check != nullptr && operation.kind == OpKind::Read) {
+    } else if (checked && operation.kind == OpKind::Read) {
         if (const auto fault = parts_.check->checkRead(operation, parts_.buffers.at(result.slot), slot.sent)) {
             fail(slot, *fault, now, sheet);
             return;
@@ -109,37 +108,29 @@ inline void Worker::settle(const IoResult& result, RunTime now, Sheet& sheet)
         row.latency.record(service);
     }
     parts_.meter.markDone(result.slot);
-    completions_.emplace_back().slot = result.slot;
+    Completion& completion = completions_.emplace_back();
+    completion.slot = result.slot;
+    completion.took = service;
 }
 
 /// For all but a whole transfer at the first try: an open, a close or a sync, an error, or a short transfer.
 bool Worker::isComplete(const IoResult& result, Slot& slot, RunTime now, Sheet& sheet)
 {
     const Operation& operation = slot.operation;
-    noteFile(slot, result);
+    files_.settle(operation, result);
     if (result.value < 0 || (result.value == 0 && operation.length > 0)) {
-        std::string object = parts_.dataset != nullptr ? parts_.dataset->pathOf(operation.file) : "the dataset";
-        if (operation.length > 0) {
-            const std::uint64_t start = fileStarts_.empty() ? 0 : fileStarts_[operation.file];
-            object += fmt::format(" at offset {}", start + operation.offset + slot.moved);
-        }
+        const std::string object = files_.objectOf(operation, slot.moved);
         const int code = result.value < 0 ? -result.value : ENODATA;
         fail(slot, storageError(nameOf(operation.kind), object, code).what(), now, sheet);
         return false;
     }
     slot.moved += operation.length > 0 ? static_cast<std::uint32_t>(result.value) : 0;
     if (slot.moved < operation.length) {
+        slot.inFlight = true;
         describe(slot, requests_.emplace_back());
         return false;
     }
     return true;
-}
-
-void Worker::noteFile(Slot& slot, const IoResult& result)
-{
-    if (slot.operation.kind == OpKind::Open || slot.operation.kind == OpKind::Close) {
-        slot.fd = slot.operation.kind == OpKind::Open ? std::max(result.value, -1) : -1;
-    }
 }
 
 void Worker::recordPaced(const Slot& slot, Duration service, Sheet::Row& row)
@@ -181,11 +172,8 @@ void Worker::consult(RunTime now, Sheet& sheet)
         operationsSent_ = 0;
     }
     const std::size_t waiting = operations.size();
-    actions_.timings.clear();
     parts_.workload.advance(now, completions_, actions_);
-    for (const Timing& timing : actions_.timings) {
-        sheet.row(timing.kind).latency.record(timing.took);
-    }
+    takeTimings(sheet);
     const Duration behind = punctual_ ? punctual_->behind() : 0ns;
     for (const Operation& operation : std::span(operations).subspan(waiting)) {
         parts_.meter.markInFlight(operation.slot, operation.kind, std::min(operation.due, now - behind) + behind);
@@ -193,6 +181,26 @@ void Worker::consult(RunTime now, Sheet& sheet)
     sheet.backlog = actions_.backlog;
     sheet.backlog.nextDue += behind;
     sheet.gpus = actions_.gpus;
+}
+
+void Worker::takeTimings(Sheet& sheet)
+{
+    for (const Timing& timing : actions_.timings) {
+        Sheet::Row& row = sheet.row(timing.kind);
+        row.latency.record(timing.took);
+        if (timing.service) {
+            row.service.record(*timing.service);
+            row.lateness.record(timing.lateness);
+        }
+        if (timing.lane != noLane) {
+            parts_.meter.markDone(needs_.slotCount + timing.lane);
+        }
+    }
+    for (const Beginning& beginning : actions_.beginnings) {
+        parts_.meter.markInFlight(needs_.slotCount + beginning.lane, beginning.kind, beginning.since);
+    }
+    actions_.timings.clear();
+    actions_.beginnings.clear();
 }
 
 void Worker::send(RunTime now)
@@ -208,13 +216,12 @@ void Worker::send(RunTime now)
         slot.operation = operation;
         slot.begun = now;
         slot.moved = 0;
+        slot.inFlight = true;
         if (punctual_) {
             slot.punctual = punctual_->start(operation.due, now);
         }
-        if (operation.kind == OpKind::Write) {
-            writer_.fill({parts_.buffers.at(operation.slot), operation.length},
-                         (operation.file * fileSize_) + operation.offset,
-                         parts_.check != nullptr ? parts_.check->versionAt(now) : 0);
+        if (operation.kind == OpKind::Write && !operation.copies) {
+            fill(operation, now);
         }
         describe(slot, requests_.emplace_back());
     }
@@ -230,25 +237,25 @@ void Worker::send(RunTime now)
     requests_.clear();
 }
 
+void Worker::fill(const Operation& write, RunTime now)
+{
+    const bool inDataset = parts_.dataset != nullptr && write.area == Area::Dataset;
+    // Scratch files have no addresses. Theirs only need to differ.
+    const std::uint64_t start = inDataset ? parts_.dataset->labelOf(write.file).address : scratch_.next() << 16U;
+    writer_.fill({parts_.buffers.at(write.slot), write.length}, start + write.offset,
+                 parts_.check != nullptr ? parts_.check->versionAt(now) : 0);
+}
+
 inline void Worker::describe(const Slot& slot, IoRequest& request)
 {
     const Operation& operation = slot.operation;
     request.kind = operation.kind;
     request.slot = operation.slot;
-    if (operation.kind == OpKind::Open) [[unlikely]] {
-        nameFile(operation.file, names_[operation.slot]);
-        request.fd = parts_.dataset != nullptr ? parts_.dataset->folder.fd() : -1;
-        request.data = names_[operation.slot].data();
-        return;
-    }
-    request.fd = slot.fd;
-    request.length = operation.length - slot.moved;
-    request.offset = operation.offset + slot.moved;
-    request.data = parts_.buffers.at(operation.slot) + slot.moved;
-    if (!fileStarts_.empty()) {
-        request.fd = parts_.files[operation.file];
-        request.file = static_cast<std::uint32_t>(operation.file);
-        request.offset += fileStarts_[operation.file];
+    if (operation.length == 0) {
+        files_.describe(operation, request);
+    } else {
+        files_.describeTransfer(operation, slot.moved, request);
+        request.data = parts_.buffers.at(operation.slot) + slot.moved;
     }
 }
 
@@ -275,36 +282,43 @@ void Worker::wait(RunTime now)
     parts_.engine.wait(wakeAt == never ? never : parts_.zero + std::min(wakeAt, now + longestSleep), results_);
 }
 
-void Worker::drain()
+void Worker::windDown()
 {
-    while (inFlight_ > 0) {
-        if (results_.empty()) {
-            parts_.engine.wait(never, results_);
-        }
+    while (true) {
         for (const IoResult& result : results_) {
             Slot& slot = slots_[result.slot];
-            noteFile(slot, result);
+            slot.inFlight = false;
+            files_.settle(slot.operation, result);
             if (parts_.check != nullptr && slot.operation.kind == OpKind::Write) {
                 parts_.check->wroteUnsurely(clock() - slot.begun);
             }
         }
         inFlight_ -= results_.size();
         results_.clear();
+        closeIdleFiles();
+        if (inFlight_ == 0) {
+            return;
+        }
+        if (results_.empty()) {
+            parts_.engine.wait(never, results_);
+        }
     }
 }
 
-void Worker::windDown()
+/// Not all at the very end, since a slot that is in flight may be waiting for another's lock.
+void Worker::closeIdleFiles()
 {
-    drain();
-    for (std::uint32_t index = 0; index < slots_.size(); ++index) {
-        if (slots_[index].fd >= 0) {
-            slots_[index].operation = {.kind = OpKind::Close, .slot = index};
-            requests_.push_back({.kind = OpKind::Close, .slot = index, .fd = slots_[index].fd});
+    const bool lent = std::ranges::any_of(
+        slots_, [](const Slot& slot) { return slot.inFlight && slot.operation.fileOfSlot != Operation::ownFile; });
+    for (const Operation& close : files_.leftOpen()) {
+        if (Slot& slot = slots_[close.slot]; !slot.inFlight && !lent) {
+            slot = {.operation = close, .inFlight = true};
+            describe(slot, requests_.emplace_back());
         }
     }
-    inFlight_ = requests_.size();
+    inFlight_ += requests_.size();
     parts_.engine.submit(requests_, results_);
-    drain();
+    requests_.clear();
 }
 
 } // namespace fg

@@ -2,10 +2,10 @@
 
 #include "agents/data/buffers.h"
 #include "agents/data/data_check.h"
-#include "agents/engines/engine.h"
 #include "agents/load/batch_size.h"
+#include "agents/load/files.h"
 #include "agents/load/load.h"
-#include "agents/load/punctual_worker.h"
+#include "workloads/punctual_worker.h"
 
 namespace fg {
 
@@ -21,6 +21,8 @@ struct WorkerParts {
     DataCheck* check = nullptr;
     /// All the dataset's files, if the workload needs them open.
     std::span<const int> files;
+    Areas areas{};
+    bool direct = false;
     /// What is written is like this, even without a dataset.
     Reducibility reducibility;
     /// Never to sleep, which spares the time of waking.
@@ -50,31 +52,30 @@ private:
         RunTime punctual{};
         /// Bytes moved so far: a short transfer is continued.
         std::uint32_t moved = 0;
-        /// The file that it opened.
-        int fd = -1;
+        bool inFlight = false;
     };
 
     [[nodiscard]] RunTime clock() const { return parts_.engine.now() - parts_.zero; }
     void settleAll(RunTime now, Sheet& sheet);
     void settle(const IoResult& result, RunTime now, Sheet& sheet);
     bool isComplete(const IoResult& result, Slot& slot, RunTime now, Sheet& sheet);
-    static void noteFile(Slot& slot, const IoResult& result);
     void recordPaced(const Slot& slot, Duration service, Sheet::Row& row);
     void fail(const Slot& slot, const std::string& cause, RunTime now, Sheet& sheet);
     void consult(RunTime now, Sheet& sheet);
+    void takeTimings(Sheet& sheet);
     void send(RunTime now);
+    void fill(const Operation& write, RunTime now);
     void describe(const Slot& slot, IoRequest& request);
     void noteSubmitted(RunTime now);
     void wait(RunTime now);
-    void drain();
+    void closeIdleFiles();
 
     WorkerParts parts_;
     Needs needs_;
     SectorWriter writer_;
-    std::uint64_t fileSize_;
-    std::vector<std::uint64_t> fileStarts_;
+    Random scratch_;
+    Files files_;
     std::vector<Slot> slots_;
-    std::vector<FileName> names_;
     Actions actions_;
     /// Of the actions' operations; the rest wait for a later batch.
     std::size_t operationsSent_ = 0;

@@ -9,6 +9,7 @@ void runLoad(const wire::Prepare& request, const WorkloadSettings& settings, con
 {
     const CrewOrders orders{.engine = site.engine,
                             .dataset = site.dataset,
+                            .areas = site.areas,
                             .reducibility = settings.kind().dataset(settings).reducibility,
                             .direct = settings.choice("cache") == "direct",
                             .submitsWithoutBlocking = site.submitsWithoutBlocking,

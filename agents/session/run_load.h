@@ -8,8 +8,9 @@ namespace fg {
 /// What preparing has made ready.
 struct Site {
     std::string engine;
-    /// Null for the null engine.
+    /// Null for a workload without one, and for the null engine.
     const Dataset* dataset = nullptr;
+    Areas areas{};
     /// Whether the kernel takes a request without waiting for the storage, as with a local file system or a device.
     bool submitsWithoutBlocking = false;
     Pinning pinning;

@@ -47,7 +47,7 @@ Collector::Collector(Cluster& cluster, const NodeSet& nodes, StoreWriter& store,
     if (settings.isOn("until_steady")) {
         rounds_.emplace(recorder_, nodes.size(), timeline_, roundLength(settings, timeline_.interval));
     }
-    if (settings.isOn("fsync_at_end")) {
+    if (settings.outlastsDuration()) {
         flush_.emplace(recorder_, nodes.size(), timeline_);
     }
 }

@@ -29,6 +29,8 @@ struct Node {
     /// Empty when the plan gives none.
     std::string rack;
     Role role = Role::Gpu;
+    /// A directory on a local disk, for staging and for checkpoints that go there first. Empty when there is none.
+    std::string scratch;
 };
 
 struct Candidate {

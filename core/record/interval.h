@@ -46,6 +46,9 @@ struct Flow {
 /// Counters are amounts that add up over nodes and time. These two are in nanoseconds of the job's time on a node.
 inline constexpr std::string_view gpuBusyCounter = "gpu.busy_ns";
 inline constexpr std::string_view gpuStallCounter = "gpu.stall_ns";
+/// The part of the stall in which the GPUs waited for a checkpoint, and the time in which one was being written.
+inline constexpr std::string_view checkpointStallCounter = "gpu.checkpoint_stall_ns";
+inline constexpr std::string_view checkpointActiveCounter = "checkpoint.active_ns";
 /// The time that operations spent in flight, added up. Over the interval's length, it is the mean depth reached.
 inline constexpr std::string_view flightCounter = "engine.flight_ns";
 /// The CPU time of all the agent's threads, the kernel's workers included, and that of its busiest worker.

@@ -155,11 +155,13 @@ WorkloadKind blockKind()
             optionalSetting({"dedup_ratio", Decimal, "1", "1", "100", "How far it can be deduplicated."}),
             optionalSetting({"precondition", Count, "0", "0", "10",
                              "How often the whole dataset is written again before each run."}),
+            datasetSizeSetting(),
         }),
         .check = check,
         .dataset = dataset,
         .governingMetric = governingMetric,
         .flatOut = flatOut,
+        .outlastsDuration = [](const WorkloadSettings& settings) { return settings.isOn("fsync_at_end"); },
     };
 }
 

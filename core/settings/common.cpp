@@ -17,6 +17,18 @@ Setting switchSetting(std::string_view name, std::string_view help)
         {.name = name, .type = SettingType::Choice, .byDefault = "false", .help = help, .choices = {"false", "true"}});
 }
 
+Setting datasetSizeSetting()
+{
+    return shrinking({"dataset_size", SettingType::Size, "1GiB", "4KiB", "1PiB",
+                      "Data per node, so that each node's load is the same at every scale."});
+}
+
+Setting shrinking(Setting setting)
+{
+    setting.shrinks = true;
+    return setting;
+}
+
 void requireEffect(const WorkloadSettings& settings, std::string_view key, bool hasEffect, std::string_view needs)
 {
     if (!hasEffect && settings.isSet(key)) {
@@ -31,8 +43,6 @@ std::vector<Setting> withCommonSettings(std::vector<Setting> own)
     own.insert(
         own.end(),
         {
-            {"dataset_size", Size, "1GiB", "4KiB", "1PiB",
-             "Data per node, so that each node's load is the same at every scale."},
             {.name = "cache",
              .type = Choice,
              .byDefault = "direct",

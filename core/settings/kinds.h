@@ -15,6 +15,9 @@ void checkCommonSettings(const WorkloadSettings& settings);
 Setting optionalSetting(Setting setting);
 /// An optional setting that is true or false, and false unless given.
 Setting switchSetting(std::string_view name, std::string_view help);
+Setting datasetSizeSetting();
+/// Marks an amount that a plan's `shrink` divides.
+Setting shrinking(Setting setting);
 /// Throws SettingError when `key` is set though it could have no effect. `needs` says what it takes.
 void requireEffect(const WorkloadSettings& settings, std::string_view key, bool hasEffect, std::string_view needs);
 
@@ -23,5 +26,7 @@ WorkloadKind trainingKind();
 
 /// Samples start on page boundaries, so that O_DIRECT can read them on every file system.
 Bytes sampleStride(const WorkloadSettings& training);
+/// One GPU's part of the job's checkpoint, in whole pages.
+Bytes checkpointShard(const WorkloadSettings& training, std::uint64_t nodes);
 
 } // namespace fg

@@ -37,6 +37,7 @@ struct Setting {
     /// kind must set this, with a default that keeps the earlier behaviour, or earlier runs stop matching.
     bool silentAtDefault = false;
     Notation notation;
+    bool shrinks = false;
 
     // Both throw SettingError.
     [[nodiscard]] std::optional<std::string> inNotation(std::string_view text) const;

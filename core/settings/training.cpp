@@ -1,7 +1,10 @@
+#include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/settings/kinds.h"
 
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace fg {
 namespace {
@@ -10,9 +13,61 @@ constexpr std::uint64_t mostFiles = 100'000'000;
 
 DatasetShape dataset(const WorkloadSettings& settings)
 {
+    if (settings.isSet("source")) {
+        return {};
+    }
     const std::uint64_t perFile = settings.count("samples_per_file");
-    return {settings.size("dataset_size").count / (settings.size("sample_size").count * perFile),
-            Bytes{sampleStride(settings).count * perFile}};
+    return {.files = settings.size("dataset_size").count / (settings.size("sample_size").count * perFile),
+            .fileSize = Bytes{sampleStride(settings).count * perFile},
+            .deviation = settings.size("sample_deviation")};
+}
+
+Footprint footprint(const WorkloadSettings& settings, std::uint64_t nodes)
+{
+    Footprint footprint{.sharing = settings.isOn("shared_dataset") ? Sharing::Required : Sharing::None};
+    if (settings.isSet("checkpoint.size")) {
+        // The last one is deleted only once the next is safe.
+        footprint.ownFolders = 1;
+        footprint.bytes = Bytes{2 * settings.count("gpus") * checkpointShard(settings, nodes).count};
+        footprint.files = 2 * settings.count("gpus");
+    }
+    return footprint;
+}
+
+/// A folder under the candidate's path, without any step up or to itself.
+std::optional<std::string> canonicalSource(std::string_view text)
+{
+    if (text == "generated") {
+        return std::nullopt;
+    }
+    std::vector<std::string> names;
+    for (const std::string_view name : split(text, '/')) {
+        if (!name.empty() && name != ".") {
+            names.emplace_back(name);
+        }
+    }
+    if (text.starts_with('/') || names.empty() || std::ranges::count(names, "..") > 0 || text.size() > 1024) {
+        throw BadInput(fmt::format("{} is not a folder under the candidate's path. Write the part that follows that "
+                                   "path, like \"datasets/images\", without \"..\".",
+                                   quote(text)));
+    }
+    return join(names, "/") + "/";
+}
+
+void checkCheckpoints(const WorkloadSettings& settings)
+{
+    for (const char* key : {"checkpoint.every", "checkpoint.mode"}) {
+        requireEffect(settings, key, settings.isSet("checkpoint.size"), "checkpoint.size");
+    }
+}
+
+void checkSource(const WorkloadSettings& settings)
+{
+    for (const char* key : {"dataset_size", "sample_deviation", "shared_dataset"}) {
+        requireEffect(settings, key, !settings.isSet("source"), "a generated dataset (leave source out)");
+    }
+    requireEffect(settings, "sample_deviation", settings.count("samples_per_file") == 1, "samples_per_file = 1");
+    requireEffect(settings, "source", settings.choice("engine") != "null", "an engine that touches storage");
 }
 
 void check(const WorkloadSettings& settings)
@@ -23,6 +78,11 @@ void check(const WorkloadSettings& settings)
     if (const std::uint64_t readers = settings.count("gpus") * settings.count("readers"); readers > mostInFlight) {
         throw SettingError("readers", fmt::format("readers times gpus is {}, and a node can run {}. Lower one of them.",
                                                   readers, mostInFlight));
+    }
+    checkCheckpoints(settings);
+    checkSource(settings);
+    if (settings.isSet("source")) {
+        return;
     }
     const std::uint64_t files = dataset(settings).files;
     const std::uint64_t perFile = settings.count("samples_per_file");
@@ -55,6 +115,12 @@ Bytes sampleStride(const WorkloadSettings& training)
     return Bytes{ceilDivide(training.size("sample_size").count, 4 * kib) * 4 * kib};
 }
 
+Bytes checkpointShard(const WorkloadSettings& training, std::uint64_t nodes)
+{
+    return Bytes{ceilDivide(training.size("checkpoint.size").count, nodes * training.count("gpus") * 4 * kib) * 4 *
+                 kib};
+}
+
 WorkloadKind trainingKind()
 {
     using enum SettingType;
@@ -65,17 +131,39 @@ WorkloadKind trainingKind()
             {"gpus", Count, "8", "1", "1024", "Emulated GPUs per node."},
             {"batch_size", Count, "8", "1", "65536", "Samples per GPU and step."},
             {"step_time", Time, "100ms", "100us", "10min", "How long a GPU computes on one batch."},
-            {"sample_size", Size, "1MiB", "512B", "64GiB", "Bytes per sample; stored and read in whole 4 KiB pages."},
+            shrinking({"sample_size", Size, "1MiB", "512B", "64GiB",
+                       "Bytes per sample; stored and read in whole 4 KiB pages."}),
+            shrinking(
+                optionalSetting({"sample_deviation", Size, "0B", "0B", "64GiB", "The standard deviation of that."})),
             {"samples_per_file", Count, "1", "1", "1000000",
              "Files are shuffled; the samples of one are read in order."},
             {"readers", Count, "4", "1", "256", "Readers per GPU. Each fetches whole batches, one sample at a time."},
             {"prefetch", Count, "2", "1", "1024", "Batches that each reader may work ahead."},
             {"read_size", Size, "1MiB", "4KiB", "256MiB", "The largest single read; a longer sample takes several."},
+            datasetSizeSetting(),
+            switchSetting("shared_dataset", "Every node reads from the data of all, as from one dataset."),
+            optionalSetting({.name = "source",
+                             .type = Choice,
+                             .byDefault = "generated",
+                             .help = "Your own dataset, to read in place. It is never written.",
+                             .choices = {"generated"},
+                             .notation = {"a folder under the candidate's path", canonicalSource}}),
+            shrinking(optionalSetting({"checkpoint.size", Size, "", "4KiB", "1PiB",
+                                       "The whole job's checkpoint, of which each GPU writes its part."})),
+            optionalSetting(
+                {"checkpoint.every", Time, "60s", "100ms", "168h", "From one checkpoint's start to the next."}),
+            optionalSetting(
+                {.name = "checkpoint.mode",
+                 .type = Choice,
+                 .byDefault = "sync",
+                 .help = "`sync` stops the GPUs while it is written; `async` only while the one before still is.",
+                 .choices = {"sync", "async"}}),
         }),
         .check = check,
         .dataset = dataset,
         .governingMetric = [](const WorkloadSettings&) { return std::string("gpu.stall"); },
         .flatOut = flatOut,
+        .footprint = footprint,
         .traits = "steps meet on each node",
     };
 }

@@ -92,6 +92,16 @@ DatasetShape WorkloadSettings::dataset() const
     return choice("engine") == "null" ? DatasetShape{} : kind_->dataset(*this);
 }
 
+Footprint WorkloadSettings::footprint(std::uint64_t nodes) const
+{
+    return choice("engine") == "null" || kind_->footprint == nullptr ? Footprint{} : kind_->footprint(*this, nodes);
+}
+
+bool WorkloadSettings::outlastsDuration() const
+{
+    return kind_->outlastsDuration != nullptr && kind_->outlastsDuration(*this);
+}
+
 SettingTexts WorkloadSettings::texts() const
 {
     SettingTexts texts;

@@ -25,11 +25,35 @@ struct Reducibility {
 /// The files that a workload needs on each node. Workloads with the same shape share one dataset.
 struct DatasetShape {
     std::uint64_t files = 0;
+    /// The mean, if there is a deviation.
     Bytes fileSize;
     Reducibility reducibility;
+    /// The standard deviation of the files' sizes.
+    Bytes deviation;
 
+    /// In whole pages. Neighbours lie equally far either side of the mean, so that any dataset has just that mean.
+    [[nodiscard]] Bytes sizeOf(std::uint64_t file) const;
+    /// No file is larger.
+    [[nodiscard]] Bytes largestFile() const { return Bytes{fileSize.count * (deviation.count > 0 ? 2 : 1)}; }
     [[nodiscard]] Bytes size() const { return Bytes{files * fileSize.count}; }
     auto operator<=>(const DatasetShape&) const = default;
+};
+
+/// Whether a node reads the other nodes' datasets as well as its own.
+enum class Sharing : std::uint8_t { None, WherePossible, Required };
+
+/// What a workload needs on each node besides its dataset. Scratch space lasts for one run.
+struct Footprint {
+    Sharing sharing = Sharing::None;
+    /// How many numbered scratch folders: the node's own on the candidate, those that all nodes share there, and
+    /// those on the node's local scratch disk.
+    std::uint32_t ownFolders = 0;
+    std::uint32_t sharedFolders = 0;
+    std::uint32_t localFolders = 0;
+    /// The most that the node holds at once, on the candidate and on the local disk.
+    Bytes bytes;
+    std::uint64_t files = 0;
+    Bytes localBytes;
 };
 
 class WorkloadSettings;
@@ -45,6 +69,10 @@ struct WorkloadKind {
     std::string (*governingMetric)(const WorkloadSettings&);
     /// The settings of a `block` workload that asks the same of the client, as fast as it can.
     SettingTexts (*flatOut)(const WorkloadSettings&);
+    /// Null when it needs nothing more than its dataset.
+    Footprint (*footprint)(const WorkloadSettings&, std::uint64_t nodes) = nullptr;
+    /// Whether a run lasts until the workload is done, past its duration. Null for never.
+    bool (*outlastsDuration)(const WorkloadSettings&) = nullptr;
     /// Behaviour that no setting chooses but that runs must share to match.
     std::string_view traits;
 };
@@ -74,6 +102,9 @@ public:
 
     /// Empty for the null engine, which touches no storage.
     [[nodiscard]] DatasetShape dataset() const;
+    /// Empty for the null engine too.
+    [[nodiscard]] Footprint footprint(std::uint64_t nodes) const;
+    [[nodiscard]] bool outlastsDuration() const;
     /// Every setting in its canonical spelling. Constructing from these gives equal settings.
     [[nodiscard]] SettingTexts texts() const;
     /// Equal for two workloads exactly when they ask the same of the storage.

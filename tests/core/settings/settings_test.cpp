@@ -32,6 +32,8 @@ SettingTexts companionsOf(std::string_view key)
                                                               {"arrivals", {{"rate", "5"}}},
                                                               {"fsync_every", {{"read_percent", "0"}}},
                                                               {"fsync_at_end", {{"read_percent", "0"}}},
+                                                              {"checkpoint.every", {{"checkpoint.size", "1GiB"}}},
+                                                              {"checkpoint.mode", {{"checkpoint.size", "1GiB"}}},
                                                               {"steady_round", {{"until_steady", "true"}}}};
     return companions.contains(key) ? companions.at(key) : SettingTexts{};
 }
@@ -39,6 +41,9 @@ SettingTexts companionsOf(std::string_view key)
 /// A value next to the default that contradicts no other default.
 std::string anotherValue(const Setting& setting)
 {
+    if (setting.name == "source" || setting.name == "checkpoint.size") {
+        return "4096";
+    }
     const std::int64_t value = setting.defaultValue();
     if (setting.type == SettingType::Choice || setting.type == SettingType::Decimal || value < 2) {
         return setting.spell(value + 1);
