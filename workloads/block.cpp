@@ -65,6 +65,7 @@ public:
             }
         }
         for (const Completion& completion : completed) {
+            offsets_.completed(completion.slot);
             if (const std::optional<Operation> sync = syncs_ ? syncs_->after(completion) : std::nullopt) {
                 actions.operations.push_back(*sync);
             } else {

@@ -14,17 +14,22 @@ Offsets::Offsets(const WorkloadSettings& settings, std::uint64_t nodeSeed, std::
       blocks_(files_ * blocksPerFile_),
       firstOwn_(blocks_ * worker / settings.count("workers")),
       ownBlocks_((blocks_ * (worker + 1) / settings.count("workers")) - firstOwn_),
+      firstOwnFile_(files_ * worker / settings.count("workers")),
       nodeSeed_(nodeSeed),
       zipf_(blocks_, settings.decimal("zipf_skew")),
       hotBlocks_(std::max<std::uint64_t>(blocks_ * settings.count("hot_data_percent") / 100, 1)),
       hotRequestPercent_(hotBlocks_ < blocks_ ? settings.count("hot_request_percent") : 100)
 {
     const std::uint64_t workers = settings.count("workers");
-    if (pattern_ == Pattern::Random) {
-        turn_ = files_ * worker / workers;
-    } else if (pattern_ == Pattern::Sequential) {
-        const bool writes = settings.count("read_percent") < 100;
-        layLanes(writes ? std::clamp<std::uint64_t>(files_ / workers, 1, settings.count("queue_depth")) : 1);
+    const auto depth = static_cast<std::uint32_t>(settings.count("queue_depth"));
+    const bool spreads = settings.count("read_percent") < 100 && files_ > 1;
+    if (pattern_ == Pattern::Sequential) {
+        layLanes(spreads ? std::clamp<std::uint64_t>(files_ / workers, 1, depth) : 1);
+    }
+    if (lanes_.size() > 1) {
+        turns_.emplace(lanes_.size(), depth);
+    } else if (spreads && pattern_ == Pattern::Random) {
+        turns_.emplace(std::max<std::uint64_t>((files_ * (worker + 1) / workers) - firstOwnFile_, 1), depth);
     }
 }
 
@@ -41,8 +46,7 @@ void Offsets::layLanes(std::uint64_t count)
 
 void Offsets::placeInOrder(Operation& operation)
 {
-    turn_ = turn_ + 1 < lanes_.size() ? turn_ + 1 : 0;
-    Lane& lane = lanes_[turn_];
+    Lane& lane = lanes_[turns_ ? turns_->take(operation.slot) : 0];
     const std::uint64_t perFile = blocksPerFile_ * blockSize_;
     if (const std::uint64_t left = perFile - (lane.at % perFile); left < operation.length) {
         lane.at += left;
@@ -73,7 +77,7 @@ std::uint64_t Offsets::nextBlock()
             hot ? random_.below(hotBlocks_) : hotBlocks_ + random_.below(blocks_ - hotBlocks_);
         return (Random(nodeSeed_).below(blocks_) + fromSpot) % blocks_;
     }
-    const std::uint64_t position = turn_++;
+    const std::uint64_t position = shuffledSoFar_++;
     return firstOwn_ +
            shuffled(position % ownBlocks_, ownBlocks_, deriveSeed(nodeSeed_ + firstOwn_, position / ownBlocks_));
 }

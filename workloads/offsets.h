@@ -1,13 +1,12 @@
 #pragma once
 
 #include "workloads/workload.h"
+#include "workloads/write_turns.h"
 #include "workloads/zipf.h"
 
 namespace fg {
 
 /// Where one `block` worker's requests go. The dataset is a row of blocks of the largest size in the mix.
-///
-/// Many file systems take the writes to one file one at a time, so successive writes go to different files.
 class Offsets {
 public:
     Offsets(const WorkloadSettings& settings, std::uint64_t nodeSeed, std::uint64_t worker);
@@ -16,12 +15,19 @@ public:
     void place(Operation& operation)
     {
         if (pattern_ == Pattern::Random) {
-            operation.file = files_ > 1 ? randomFile(operation.kind) : 0;
+            operation.file = files_ > 1 ? randomFile(operation) : 0;
             operation.offset = offsetIn(random_.below(blocksPerFile_), operation.length);
         } else if (pattern_ == Pattern::Sequential) {
             placeInOrder(operation);
         } else {
             placeByBlock(operation);
+        }
+    }
+
+    void completed(std::uint32_t slot)
+    {
+        if (turns_) {
+            turns_->release(slot);
         }
     }
 
@@ -36,13 +42,9 @@ private:
         std::uint64_t at = 0;
     };
 
-    std::uint64_t randomFile(OpKind kind)
+    std::uint64_t randomFile(const Operation& operation)
     {
-        if (kind == OpKind::Read) {
-            return random_.below(files_);
-        }
-        turn_ = turn_ + 1 < files_ ? turn_ + 1 : 0;
-        return turn_;
+        return operation.kind == OpKind::Read ? random_.below(files_) : firstOwnFile_ + turns_->take(operation.slot);
     }
     std::uint64_t offsetIn(std::uint64_t block, std::uint32_t length)
     {
@@ -59,13 +61,15 @@ private:
     std::uint64_t files_;
     std::uint64_t blocksPerFile_;
     std::uint64_t blocks_;
-    /// The file, the lane or the place in the shuffle that was used last.
-    std::uint64_t turn_ = 0;
 
     // The worker's own part.
     std::uint64_t firstOwn_;
     std::uint64_t ownBlocks_;
+    std::uint64_t firstOwnFile_;
     std::vector<Lane> lanes_;
+    /// Among its own files, or its lanes. None when there is no choice.
+    std::optional<WriteTurns> turns_;
+    std::uint64_t shuffledSoFar_ = 0;
 
     // What is popular is the same for all of a node's workers.
     std::uint64_t nodeSeed_;

@@ -11,8 +11,12 @@ class Syncs {
 public:
     /// `every` is 0 for no syncs before the end.
     Syncs(std::uint64_t files, std::uint32_t slotCount, std::uint64_t every)
-        : every_(every), unsynced_(files), writingTo_(slotCount, noFile)
+        : every_(every), files_(files), writingTo_(slotCount, noFile)
     {
+        // Writes go to the files in turn. With equal counts there would be no sync for long, and then a volley.
+        for (std::uint64_t file = 0; file < files; ++file) {
+            files_[file].counted = every * file / files;
+        }
     }
 
     void sent(const Operation& operation)
@@ -24,18 +28,22 @@ public:
     std::optional<Operation> after(const Completion& completion)
     {
         const std::uint64_t file = std::exchange(writingTo_[completion.slot], noFile);
-        if (file == noFile || !completion.succeeded || ++unsynced_[file] != every_) {
+        if (file == noFile || !completion.succeeded) {
             return std::nullopt;
         }
-        unsynced_[file] = 0;
+        files_[file].dirty = true;
+        if (++files_[file].counted != every_) {
+            return std::nullopt;
+        }
+        files_[file] = {};
         return Operation{.kind = OpKind::Fsync, .slot = completion.slot, .file = file};
     }
 
     /// Once no write is in flight: each file that is not yet synced, one for each call.
     std::optional<std::uint64_t> nextAtEnd()
     {
-        while (flushed_ < unsynced_.size()) {
-            if (unsynced_[flushed_++] > 0) {
+        while (flushed_ < files_.size()) {
+            if (files_[flushed_++].dirty) {
                 return flushed_ - 1;
             }
         }
@@ -45,8 +53,13 @@ public:
 private:
     static constexpr std::uint64_t noFile = UINT64_MAX;
 
+    struct File {
+        std::uint64_t counted = 0;
+        bool dirty = false;
+    };
+
     std::uint64_t every_;
-    std::vector<std::uint64_t> unsynced_;
+    std::vector<File> files_;
     std::vector<std::uint64_t> writingTo_;
     std::uint64_t flushed_ = 0;
 };

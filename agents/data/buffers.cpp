@@ -5,14 +5,23 @@
 
 #include <fmt/core.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 
 namespace fg {
+namespace {
 
-Buffers::Buffers(std::size_t count, Bytes each)
-    : stride_(std::max<std::size_t>(ceilDivide(each.count, pageSize), 1) * pageSize)
+std::size_t inWholePages(Bytes size)
+{
+    const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+    return std::max<std::size_t>(ceilDivide(size.count, page), 1) * page;
+}
+
+} // namespace
+
+Buffers::Buffers(std::size_t count, Bytes each) : stride_(inWholePages(each))
 {
     const std::size_t size = count * stride_;
     void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

@@ -8,6 +8,8 @@
 namespace fg {
 
 inline constexpr std::size_t pageSize = 4 * kib;
+/// No logical block or page that O_DIRECT must be aligned to is larger.
+inline constexpr std::size_t largestDirectUnit = 64 * kib;
 
 /// I/O buffers, each aligned for O_DIRECT, and faulted in so that first use is not timed.
 class Buffers : Immovable {

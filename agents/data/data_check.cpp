@@ -24,9 +24,9 @@ Descriptor openUncached(const Dataset& dataset, std::uint64_t file, off_t page)
         return dataset.open(file, O_RDONLY | O_DIRECT);
     } catch (const Error&) {
         Descriptor buffered = dataset.open(file, O_RDONLY);
-        sync_file_range(buffered.get(), page, pageSize,
+        sync_file_range(buffered.get(), page, largestDirectUnit,
                         SYNC_FILE_RANGE_WAIT_BEFORE | SYNC_FILE_RANGE_WRITE | SYNC_FILE_RANGE_WAIT_AFTER);
-        posix_fadvise(buffered.get(), page, pageSize, POSIX_FADV_DONTNEED);
+        posix_fadvise(buffered.get(), page, largestDirectUnit, POSIX_FADV_DONTNEED);
         return buffered;
     }
 }
@@ -87,17 +87,20 @@ DataCheck::Fault DataCheck::checkVersion(const Write& write, std::uint64_t offse
 DataCheck::Fault DataCheck::readBack(const Write& write, char* page)
 {
     const std::uint64_t offset = write.offset + (random_.below(write.length / sectorSize) * sectorSize);
-    const auto start = static_cast<off_t>(dataset_->startOf(write.file) + (offset / pageSize * pageSize));
+    const std::uint64_t place = dataset_->startOf(write.file) + offset;
+    const std::uint64_t within = place % largestDirectUnit;
+    const auto start = static_cast<off_t>(place - within);
     const Descriptor file = openUncached(*dataset_, write.file, start);
-    for (std::size_t got = 0; got < (offset % pageSize) + sectorSize;) {
-        const ssize_t more = pread(file.get(), page + got, pageSize - got, start + static_cast<off_t>(got));
+    // The file may end before the unit does.
+    for (std::size_t got = 0; got < within + sectorSize;) {
+        const ssize_t more = pread(file.get(), page + got, largestDirectUnit - got, start + static_cast<off_t>(got));
         if (const int code = more < 0 ? errno : ENODATA; more <= 0) {
             const std::string object = fmt::format("{} at offset {}", dataset_->pathOf(write.file), start);
             return storageError("read back", object, code).what();
         }
         got += static_cast<std::size_t>(more);
     }
-    return checkVersion(write, offset, page + (offset % pageSize));
+    return checkVersion(write, offset, page + within);
 }
 
 DataCheck::Fault DataCheck::readBack(std::span<DataCheck> workers, const std::function<bool()>& goOn)
@@ -114,7 +117,7 @@ DataCheck::Fault DataCheck::readBack(std::span<DataCheck> workers, const std::fu
     }
     std::ranges::sort(writes, std::greater(), [](const auto& each) { return each.second->finished; });
     writes.resize(std::min(writes.size(), mostReadBack));
-    const Buffers page(1, Bytes{pageSize});
+    const Buffers page(1, Bytes{largestDirectUnit});
     for (const auto& [worker, write] : writes) {
         if (Fault found = worker->readBack(*write, page.at(0))) {
             return found;

@@ -29,7 +29,11 @@ void tryEngine(std::string_view name, const Workloads& workloads)
 EngineChoice chooseEngine(const WorkloadSettings& settings, const Workloads& workloads)
 {
     const std::string_view wanted = settings.choice("engine");
-    if (wanted == "auto" && std::ranges::any_of(workloads.front()->needs().kinds, needsThread)) {
+    const Needs needs = workloads.front()->needs();
+    // Such writes block in io_uring's kernel workers, which take those to one file, and to others that happen to share
+    // its place in a table of 64, one at a time.
+    const bool writesBlock = needs.uses(OpKind::Write) && settings.choice("cache") != "direct";
+    if (wanted == "auto" && (writesBlock || std::ranges::any_of(needs.kinds, needsThread))) {
         return {"sync", ""};
     }
     const std::string name(wanted == "auto" ? "io_uring" : wanted);
@@ -49,9 +53,9 @@ EngineChoice chooseEngine(const WorkloadSettings& settings, const Workloads& wor
 
 bool canBePolled(int file)
 {
-    const Buffers page(1, Bytes{pageSize});
+    const Buffers page(1, Bytes{largestDirectUnit});
     const std::unique_ptr<Engine> engine = makeUringEngine({.pollsDevice = true});
-    const IoRequest read{.fd = file, .length = pageSize, .data = page.at(0)};
+    const IoRequest read{.fd = file, .length = largestDirectUnit, .data = page.at(0)};
     std::vector<IoResult> results;
     for (engine->submit({&read, 1}, results); results.empty();) {
         engine->wait(never, results);

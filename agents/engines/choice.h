@@ -14,7 +14,7 @@ struct EngineChoice {
 /// Resolves "auto", alike for every candidate. Throws Error when the settings need an engine that is not to be had.
 EngineChoice chooseEngine(const WorkloadSettings& settings, const Workloads& workloads);
 
-/// Reads the first page of a file that is open with O_DIRECT.
+/// Reads the start of a file that is open with O_DIRECT.
 bool canBePolled(int file);
 Error pollingError(const std::string& path);
 

@@ -12,8 +12,9 @@ namespace {
 
 class DryEngine final : public Engine {
 public:
+    // Without O_NONBLOCK, older kernels hand every request to a kernel worker.
     DryEngine(std::unique_ptr<Engine> engine, std::uint32_t slotCount)
-        : nowhere_(open("/dev/null", O_RDWR | O_CLOEXEC)), engine_(std::move(engine)), lengths_(slotCount)
+        : nowhere_(open("/dev/null", O_RDWR | O_CLOEXEC | O_NONBLOCK)), engine_(std::move(engine)), lengths_(slotCount)
     {
         if (!nowhere_) {
             throw Error(fmt::format("cannot open /dev/null: {}. Repair it on this node.", systemMessage(errno)));

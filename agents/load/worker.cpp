@@ -43,8 +43,9 @@ bool Worker::turn()
         return false;
     }
     Sheet& sheet = meter.sheetAt(now);
+    const bool wasSubmitting = batch_.count > 0;
     settleAll(now, sheet);
-    consult(now, sheet);
+    consult(now, wasSubmitting, sheet);
     if (actions_.done) {
         parts_.load.workerIsDone(now);
     }
@@ -160,7 +161,7 @@ void Worker::fail(const Slot& slot, const std::string& cause, RunTime now, Sheet
     }
 }
 
-void Worker::consult(RunTime now, Sheet& sheet)
+void Worker::consult(RunTime now, bool wasSubmitting, Sheet& sheet)
 {
     if (needs_.outlastsDuration && !finishing_ && now >= parts_.load.duration()) {
         finishing_ = true;
@@ -172,7 +173,8 @@ void Worker::consult(RunTime now, Sheet& sheet)
         operationsSent_ = 0;
     }
     const std::size_t waiting = operations.size();
-    parts_.workload.advance(now, completions_, actions_);
+    const RunTime time = punctual_ ? catchUp_.timeAt(now, wasSubmitting ? never : actions_.wakeAt) : now;
+    parts_.workload.advance(time, completions_, actions_);
     takeTimings(sheet);
     const Duration behind = punctual_ ? punctual_->behind() : 0ns;
     for (const Operation& operation : std::span(operations).subspan(waiting)) {
@@ -277,8 +279,11 @@ void Worker::wait(RunTime now)
     if (batch_.count > 0) {
         noteSubmitted(clock());
     }
-    const bool awaitsEnd = needs_.outlastsDuration && !finishing_ && actions_.wakeAt != never;
-    const RunTime wakeAt = awaitsEnd ? std::min(actions_.wakeAt, parts_.load.duration()) : actions_.wakeAt;
+    RunTime wakeAt = actions_.wakeAt;
+    if (wakeAt != never) {
+        wakeAt = catchUp_.wakeFor(wakeAt, inFlight_ == 0);
+        wakeAt = needs_.outlastsDuration && !finishing_ ? std::min(wakeAt, parts_.load.duration()) : wakeAt;
+    }
     parts_.engine.wait(wakeAt == never ? never : parts_.zero + std::min(wakeAt, now + longestSleep), results_);
 }
 

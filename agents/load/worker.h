@@ -3,6 +3,7 @@
 #include "agents/data/buffers.h"
 #include "agents/data/data_check.h"
 #include "agents/load/batch_size.h"
+#include "agents/load/catch_up.h"
 #include "agents/load/files.h"
 #include "agents/load/load.h"
 #include "workloads/punctual_worker.h"
@@ -61,7 +62,7 @@ private:
     bool isComplete(const IoResult& result, Slot& slot, RunTime now, Sheet& sheet);
     void recordPaced(const Slot& slot, Duration service, Sheet::Row& row);
     void fail(const Slot& slot, const std::string& cause, RunTime now, Sheet& sheet);
-    void consult(RunTime now, Sheet& sheet);
+    void consult(RunTime now, bool wasSubmitting, Sheet& sheet);
     void takeTimings(Sheet& sheet);
     void send(RunTime now);
     void fill(const Operation& write, RunTime now);
@@ -87,6 +88,7 @@ private:
 
     BatchSize batchSize_;
     std::optional<PunctualWorker> punctual_;
+    CatchUp catchUp_;
     /// The batch that was just submitted, until the clock is next read.
     struct {
         std::size_t count = 0;

@@ -76,7 +76,16 @@ std::string asExport(const std::string& root, const std::string& folder)
     return "";
 }
 
-constexpr std::array uses{asMount, asSwap, asMember, asLoopBacking, asExport};
+/// A loop device takes no claim on what lies under it either, so no guard would reach that.
+std::string asSecondPath(const std::string& root, const std::string& folder)
+{
+    const std::string backing = readSystemValue(folder + "/loop/backing_file");
+    const bool isDevice = backing.starts_with("/dev/") &&
+                          !readSystemValue(fmt::format("{}/sys/class/block/{}/dev", root, lastNameOf(backing))).empty();
+    return isDevice ? "a second path to " + backing : "";
+}
+
+constexpr std::array uses{asMount, asSwap, asMember, asLoopBacking, asExport, asSecondPath};
 
 /// The folders of the devices that have blocks in common with this one, its own first.
 std::vector<std::string> overlapping(const BlockDevice& device)

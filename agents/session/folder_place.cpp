@@ -18,13 +18,13 @@ namespace {
 
 constexpr const char* trialName = "trial";
 
-/// Writes a page and reads it back. Returns an errno, or 0.
+/// Writes a little and reads it back. Returns an errno, or 0.
 int tryTransfer(const Descriptor& file)
 {
-    const Buffers buffer(1, Bytes{pageSize});
+    const Buffers buffer(1, Bytes{largestDirectUnit});
     SectorWriter(0, 0).fill(buffer.all(), 0);
-    const bool worked = pwrite(file.get(), buffer.at(0), pageSize, 0) >= 0 && fsync(file.get()) == 0 &&
-                        pread(file.get(), buffer.at(0), pageSize, 0) >= 0;
+    const bool worked = pwrite(file.get(), buffer.at(0), largestDirectUnit, 0) >= 0 && fsync(file.get()) == 0 &&
+                        pread(file.get(), buffer.at(0), largestDirectUnit, 0) >= 0;
     return worked ? 0 : errno;
 }
 
@@ -36,9 +36,10 @@ Bytes directUnit(const Descriptor& file, Bytes wanted)
         about.stx_dio_offset_align != 0) {
         return std::max(wanted, Bytes{about.stx_dio_offset_align});
     }
-    const Buffers buffer(1, Bytes{pageSize});
+    const Buffers buffer(1, Bytes{largestDirectUnit});
     std::size_t unit = wanted.count;
-    while (unit < pageSize && pread(file.get(), buffer.at(0), unit, static_cast<off_t>(unit)) < 0 && errno == EINVAL) {
+    while (unit < largestDirectUnit && pread(file.get(), buffer.at(0), unit, static_cast<off_t>(unit)) < 0 &&
+           errno == EINVAL) {
         unit *= 2;
     }
     return Bytes{unit};

@@ -51,7 +51,7 @@ std::vector<Setting> withCommonSettings(std::vector<Setting> own)
             optionalSetting({.name = "engine",
                              .type = Choice,
                              .byDefault = "auto",
-                             .help = "How requests reach the kernel. `auto` takes io_uring, or else `sync`, a thread "
+                             .help = "How requests reach the kernel. `auto` takes io_uring or `sync`, a thread "
                                      "pool. `null` touches no storage.",
                              .choices = {"auto", "io_uring", "aio", "sync", "null"}}),
             optionalSetting({.name = "poll",

@@ -35,11 +35,20 @@ private slots:
 
     void catchingUpAfterALongSleepIsNotChargedEither()
     {
-        const auto run = simulate("block", paced("4"), {.latency = 900us, .asleepFrom = 3s, .asleepUntil = 4s});
+        const auto run = simulate("block", paced("4"), {.latency = 900us, .asleepFrom = 3s, .asleepUntil = 3500ms});
         const Tally& reads = run.total.ops.at("read");
         QCOMPARE(reads.count + reads.unfinished, 10'000U);
         QCOMPARE(reads.latency.max(), 900us);
-        VERIFY_NEAR(milliseconds(reads.lateness, 100), 1000, 2);
+        VERIFY_NEAR(milliseconds(reads.lateness, 100), 500, 2);
+    }
+
+    void catchingUpBuildsNoQueueInTheStorage()
+    {
+        // A link that takes 0.5 ms for each request: a volley of 32 would wait up to 16 ms.
+        const test::StorageModel model{.bandwidth = 8'192'000, .asleepFrom = 3s, .asleepUntil = 3300ms};
+        const Tally reads = simulate("block", paced("32"), model).total.ops.at("read");
+        QCOMPARE(reads.count + reads.unfinished, 10'000U);
+        QCOMPARE(reads.latency.max(), 500us);
     }
 
     void anAgentThatSleepsThroughTheEndBlamesNobody()

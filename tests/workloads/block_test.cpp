@@ -231,6 +231,23 @@ private slots:
         }
     }
 
+    void aSlowWriteKeepsItsFileToItself()
+    {
+        for (const char* pattern : {"random", "sequential"}) {
+            const Workloads workers = make(
+                "block",
+                {{"pattern", pattern}, {"read_percent", "0"}, {"queue_depth", "4"}, {"files", "8"}, {"workers", "2"}});
+            Actions actions;
+            workers[1]->advance(0s, {}, actions);
+            const Operation slow = actions.operations.front();
+            for (int turn = 0; turn < 50; ++turn) {
+                const Completion done{actions.operations.back().slot};
+                workers[1]->advance(0s, {&done, 1}, actions);
+                QVERIFY(actions.operations.back().file != slow.file && actions.operations.back().file >= 4);
+            }
+        }
+    }
+
     void aRateInBytesBecomesOneInOperations()
     {
         // Blocks of 10 KiB on average, so 1,000 a second between the two workers.
@@ -262,11 +279,22 @@ private slots:
         for (const Operation& operation : firstOperations(*make("block", settings)[0], 1100)) {
             unsynced[operation.file] += operation.kind == OpKind::Write ? 1 : 0;
             if (operation.kind == OpKind::Fsync) {
-                QCOMPARE(std::exchange(unsynced[operation.file], 0), 5);
+                const int writes = std::exchange(unsynced[operation.file], 0);
+                QVERIFY(syncs < 3 ? writes <= 5 : writes == 5);
                 ++syncs;
             }
         }
         VERIFY_NEAR(syncs, 100, 12);
+    }
+
+    void syncsOfManyFilesAreSpreadOut()
+    {
+        const SettingTexts settings{{"read_percent", "0"}, {"fsync_every", "32"}, {"queue_depth", "1"}};
+        const auto operations = firstOperations(*make("block", settings)[0], 4950);
+        for (std::size_t at = 0; at < operations.size(); at += 330) {
+            VERIFY_NEAR(std::ranges::count(std::span(operations).subspan(at, 330), OpKind::Fsync, &Operation::kind), 10,
+                        2);
+        }
     }
 };
 

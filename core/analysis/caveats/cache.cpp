@@ -38,6 +38,30 @@ Reuse reuseIn(const Run& run)
     return {pattern == "random" ? random : 1};
 }
 
+/// A block that is written again before it is synced reaches the storage only once.
+Message mergedWrites(const Result& result)
+{
+    const Run& run = result.run;
+    const std::optional<WorkloadSettings> settings = settingsOf(run);
+    const double dataset = settings ? static_cast<double>(settings->dataset().size().count) : 0;
+    const Tally& writes = result.pooled.ops.at("write");
+    const double each =
+        static_cast<double>(writes.bytes) / static_cast<double>(std::max<std::uint64_t>(writes.count, 1));
+    double unsynced = static_cast<double>(writes.bytes) / static_cast<double>(run.nodes.size());
+    if (const std::size_t every = countSetting(run, "fsync_every"); every > 0 && settings) {
+        unsynced = std::min(
+            unsynced, each * static_cast<double>(every * settings->dataset().files * countSetting(run, "workers")));
+    }
+    if (dataset == 0 || countSetting(run, "fsync_every") == 1 || unsynced <= reuseIn(run).after * dataset) {
+        return std::nullopt;
+    }
+    return fmt::format(
+        "A node wrote {:.2g} times its dataset between syncs, so writes to the same blocks merged in the "
+        "page cache, and the storage got fewer than were counted. Set cache = \"direct\", or raise "
+        "dataset_size.",
+        unsynced / dataset);
+}
+
 } // namespace
 
 Message cacheServed(const Result& result)
@@ -90,12 +114,12 @@ Message unflushedWrites(const Result& result)
         return std::nullopt;
     }
     if (run.lead().setting("fsync_at_end") == "true" && run.state == RunState::Complete) {
-        return std::nullopt;
+        return mergedWrites(result);
     }
     const double synced = completedIn(result.pooled, "fsync") * static_cast<double>(countSetting(run, "fsync_every"));
     const double writes = completedIn(result.pooled, "write");
     if (synced > 0 && synced >= 0.9 * writes) {
-        return std::nullopt;
+        return mergedWrites(result);
     }
     return fmt::format("Writes went to the page cache and {} not flushed, so they may measure memory. Set "
                        "cache = \"direct\", or fsync_at_end = true.",

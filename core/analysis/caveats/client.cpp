@@ -140,10 +140,16 @@ Message serialisedWrites(const Result& result)
         const RunNode& node = result.run.nodes[index];
         const ClientLoad load = clientLoadOf(result, index);
         const double writes = writeShare * load.depthReached.value_or(load.depthAsked.value_or(0));
+        if (node.fact(fact::engine) == "io_uring" && settings->choice("cache") != "direct" && writes > 1.5) {
+            return fmt::format(
+                "{} wrote through the page cache with io_uring, whose kernel workers take many such writes "
+                "one at a time, so the storage saw less than the depth. Leave engine out.",
+                node.host);
+        }
         if (node.fact(fact::engine) == "sync" && isRemote(node.fact(fact::mountType)) &&
             std::round(writes) > static_cast<double>(files)) {
             return fmt::format("{} had {:.0f} writes in flight to {}, and with the sync engine {} may take a file's "
-                               "writes one at a time. Raise files, or use io_uring or aio.",
+                               "writes one at a time. Raise files.",
                                node.host, writes, plural(files, "file"), node.fact(fact::mountType));
         }
     }

@@ -227,6 +227,24 @@ private slots:
         QCOMPARE(checksum(loop), before);
     }
 
+    void aLoopDeviceOverAnotherIsNeverWritten()
+    {
+        const LoopDevice under(diskSize);
+        const LoopDevice over(under.path());
+        const QByteArray before = checksum(under);
+        const Outcome outcome = Trial({disposable(over)}, writes).run();
+        QCOMPARE(outcome.status, 1);
+        VERIFY_CONTAINS(outcome.errors, "is a second path to " + under.path().string());
+        QCOMPARE(checksum(under), before);
+    }
+
+    void largeLogicalBlocksAreWrittenAndReadBack()
+    {
+        const LoopDevice loop(diskSize, Bytes{16 * kib});
+        const Json run = Trial({disposable(loop)}, "read_percent = 50\nblock_size = '16KiB'").measure();
+        QVERIFY(run["data"]["writes_read_back"].get<int>() > 0);
+    }
+
     void aRunHoldsItsDeviceToTheEnd()
     {
         const LoopDevice loop(diskSize);

@@ -164,6 +164,22 @@ private slots:
         QCOMPARE(caveatsOf(stopped).at(0).code, "unflushed_writes");
     }
 
+    void writesThatMergeInMemoryAreNotMadeGoodByASync()
+    {
+        // 20 MB are written to a dataset of 8 MiB.
+        SettingTexts settings{
+            {"cache", "cold"}, {"read_percent", "0"}, {"dataset_size", "8MiB"}, {"fsync_at_end", "true"}};
+        VERIFY_CONTAINS(caveats(settings, {}, writing(8)), "2.4 times its dataset between syncs");
+        settings["fsync_every"] = "4";
+        QCOMPARE(caveats(settings, {}, writing(1250)), "");
+    }
+
+    void bufferedWritesQueueInIoUring()
+    {
+        const SettingTexts settings{{"cache", "cold"}, {"read_percent", "0"}, {"fsync_at_end", "true"}};
+        VERIFY_CONTAINS(caveats(settings, {{fact::engine, "io_uring"}}, writing(64)), "serialised_writes");
+    }
+
     void skewedReadsMeetTheCacheSooner()
     {
         // A tenth of the dataset is read.
