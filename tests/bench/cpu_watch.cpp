@@ -1,6 +1,5 @@
 #include "tests/bench/cpu_watch.h"
 
-#include "core/measure/error.h"
 #include "tests/lab/files.h"
 
 #include <fmt/core.h>
@@ -80,7 +79,7 @@ void CpuWatch::watch(const std::stop_token& stop)
     }
 }
 
-CpuPerByte CpuWatch::finish()
+std::optional<CpuPerByte> CpuWatch::finish()
 {
     thread_.request_stop();
     thread_.join();
@@ -88,12 +87,12 @@ CpuPerByte CpuWatch::finish()
     const double nearlyAll = samples_.empty() ? 0 : 0.97 * samples_.back().bytes;
     std::erase_if(samples_, [&](const Sample& sample) { return sample.bytes > nearlyAll; });
     if (samples_.size() < 3 || samples_.back().bytes <= samples_[1].bytes) {
-        throw Error("cannot take the CPU time: too little reached a disk. Set TMPDIR to a folder on a local disk.");
+        return std::nullopt;
     }
     const Sample& first = samples_[1];
     const Sample& last = samples_.back();
     const auto perByte = [&](Duration time) { return static_cast<double>(time.count()) / (last.bytes - first.bytes); };
-    return {.own = perByte(last.own - first.own), .machine = perByte(last.machine - first.machine)};
+    return CpuPerByte{.own = perByte(last.own - first.own), .machine = perByte(last.machine - first.machine)};
 }
 
 } // namespace fg::bench

@@ -2,6 +2,7 @@
 
 #include "tests/lab/process.h"
 
+#include <optional>
 #include <thread>
 
 namespace fg::bench {
@@ -22,8 +23,8 @@ public:
 
     /// Processes that are started with these are watched, with all that they start.
     [[nodiscard]] lab::ProcessOptions options() const;
-    /// Throws Error if it saw too little of a load.
-    CpuPerByte finish();
+    /// None if it saw too little of a load.
+    std::optional<CpuPerByte> finish();
 
 private:
     struct Sample {

@@ -52,12 +52,17 @@ Reading withCpu(const Job& job, const std::function<Reading(const lab::ProcessOp
     if (!job.takesCpu) {
         return tool({});
     }
-    CpuWatch watch(job.writes);
-    Reading reading = tool(watch.options());
-    const CpuPerByte cost = watch.finish();
-    reading.ownCpu = cost.own * static_cast<double>(job.blockSize);
-    reading.machineCpu = cost.machine * static_cast<double>(job.blockSize);
-    return reading;
+    // A tool that must first be read from the disk itself can make the watch miss its load.
+    for (int attempt = 0; attempt < 4; ++attempt) {
+        CpuWatch watch(job.writes);
+        Reading reading = tool(watch.options());
+        if (const std::optional<CpuPerByte> cost = watch.finish()) {
+            reading.ownCpu = cost->own * static_cast<double>(job.blockSize);
+            reading.machineCpu = cost->machine * static_cast<double>(job.blockSize);
+            return reading;
+        }
+    }
+    throw Error("cannot take the CPU time: too little reached a disk. Set TMPDIR to a folder on a local disk.");
 }
 
 } // namespace
