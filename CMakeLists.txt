@@ -18,6 +18,7 @@ feedgauge_layer(workloads workloads USES settings)
 feedgauge_layer(agents agents USES workloads wire PRIVATE uring nlohmann_json::nlohmann_json)
 
 feedgauge_layer(plan core/plan USES settings PRIVATE tomlplusplus::tomlplusplus)
+include(cmake/Presets.cmake)
 feedgauge_layer(remote core/remote USES wire PRIVATE ssh)
 feedgauge_layer(store core/store USES record PRIVATE SQLite::SQLite3 PkgConfig::zstd)
 feedgauge_layer(analysis core/analysis USES record PRIVATE Boost::headers)

@@ -30,6 +30,7 @@ struct Node {
     std::string rack;
     Role role = Role::Gpu;
     /// A directory on a local disk, for staging and for checkpoints that go there first. Empty when there is none.
+    /// It is absolute, with any "{host}" already replaced.
     std::string scratch;
 };
 
@@ -43,12 +44,21 @@ struct Candidate {
     [[nodiscard]] std::string pathOn(const Node& node) const;
 };
 
+/// Asks how many GPUs per node a candidate keeps busy enough.
+struct SearchGoal {
+    /// In thousandths of a percent.
+    std::int64_t busy = 0;
+    std::uint64_t most = 0;
+};
+
 struct NamedWorkload {
     std::string name;
     WorkloadSettings settings;
     /// For one value of a sweep: its curve's name, and the key that varies along it. Otherwise empty.
     std::string sweepName;
     std::string sweptKey;
+    /// A search stands for all of its trials, and its settings are those of the largest.
+    std::optional<SearchGoal> search;
 
     [[nodiscard]] std::string sweptValue() const { return settings.texts()[sweptKey]; }
 };

@@ -20,7 +20,7 @@ constexpr std::array allScales{Scale::Node, Scale::Rack, Scale::Slice};
 
 constexpr auto planKeys = std::to_array<std::string_view>({"title", "ssh", "node", "candidate", "run", "workload"});
 constexpr auto sshKeys = std::to_array<std::string_view>({"config"});
-constexpr auto nodeKeys = std::to_array<std::string_view>({"host", "rack", "role"});
+constexpr auto nodeKeys = std::to_array<std::string_view>({"host", "rack", "role", "scratch"});
 constexpr auto candidateKeys = std::to_array<std::string_view>({"name", "path", "disposable"});
 constexpr auto runKeys = std::to_array<std::string_view>({"scales", "repeats", "interval"});
 
@@ -85,7 +85,26 @@ std::vector<std::string> readHosts(const Section& section)
     return locate(section, "host", [&] { return expandHosts(list); });
 }
 
-std::vector<Node> readNodes(const std::vector<Section>& sections)
+/// Only a path that this machine alone will use can be relative.
+std::string readPath(const Section& section, std::string_view key, std::string_view example, bool allLocal,
+                     const std::filesystem::path& planFile)
+{
+    const std::string text = section.required(key, example);
+    if (text.size() > longestPath) {
+        section.fail(key, fmt::format("{}: it is longer than {} bytes. Use a shorter one.", key, longestPath));
+    }
+    if (text.starts_with('/')) {
+        return tidyPath(text);
+    }
+    if (!allLocal) {
+        section.fail(key, fmt::format("{}: {} is not absolute, and nodes reached over SSH do not have the plan's "
+                                      "folder. Write the whole path as they see it, like \"{}\".",
+                                      key, quote(text), example));
+    }
+    return locate(section, key, [&] { return localPath(text, planFile).string(); });
+}
+
+std::vector<Node> readNodes(const std::vector<Section>& sections, const std::filesystem::path& planFile)
 {
     std::vector<Node> nodes;
     UniqueNames hosts("host", "Name each node once.");
@@ -93,9 +112,13 @@ std::vector<Node> readNodes(const std::vector<Section>& sections)
         section.allowOnly(nodeKeys);
         const std::string rack = section.name("rack", "");
         const Role role = readRole(section);
-        for (const std::string& host : readHosts(section)) {
+        const std::vector<std::string> names = readHosts(section);
+        const bool local = names == std::vector<std::string>{"local"};
+        const std::string scratch =
+            section.has("scratch") ? readPath(section, "scratch", "/local/nvme", local, planFile) : "";
+        for (const std::string& host : names) {
             hosts.add(host, section);
-            nodes.push_back({host, rack, role});
+            nodes.push_back({host, rack, role, replaceAll(scratch, "{host}", withoutUser(host))});
         }
         if (nodes.size() > mostNodes) {
             section.fail("host", fmt::format("host: this makes {} nodes, and a plan can have {}. Narrow the ranges.",
@@ -106,23 +129,6 @@ std::vector<Node> readNodes(const std::vector<Section>& sections)
         sections[0].fail("role", "every node has the role \"storage\", so none can run a workload. Add a gpu node.");
     }
     return nodes;
-}
-
-std::string readPath(const Section& section, bool allLocal, const std::filesystem::path& planFile)
-{
-    const std::string text = section.required("path", "/mnt/vendor-a");
-    if (text.size() > longestPath) {
-        section.fail("path", fmt::format("path: it is longer than {} bytes. Use a shorter one.", longestPath));
-    }
-    if (text.starts_with('/')) {
-        return tidyPath(text);
-    }
-    if (!allLocal) {
-        section.fail("path", fmt::format("path: {} is not absolute, and nodes reached over SSH do not have the plan's "
-                                         "folder. Write the whole path as they see it, like \"/mnt/vendor-a\".",
-                                         quote(text)));
-    }
-    return locate(section, "path", [&] { return localPath(text, planFile).string(); });
 }
 
 std::vector<std::string> readDisposable(const Section& section)
@@ -160,7 +166,8 @@ std::vector<Candidate> readCandidates(const std::vector<Section>& sections, cons
         section.allowOnly(candidateKeys);
         const std::string name = section.name("name", section.required("name", "Vendor A"));
         names.add(name, section);
-        candidates.push_back({name, readPath(section, allLocal, planFile), readDisposable(section)});
+        candidates.push_back(
+            {name, readPath(section, "path", "/mnt/vendor-a", allLocal, planFile), readDisposable(section)});
     }
     return candidates;
 }
@@ -251,7 +258,7 @@ Plan parsePlan(std::string_view text, const std::filesystem::path& file)
     if (const std::optional<Section> ssh = top.table("ssh")) {
         plan.sshConfig = readSshConfig(*ssh, file);
     }
-    plan.nodes = readNodes(readList(source, top, "node", mostNodes, "host = \"gpu[01-08]\" or host = \"local\""));
+    plan.nodes = readNodes(readList(source, top, "node", mostNodes, "host = \"gpu[01-08]\" or host = \"local\""), file);
     plan.candidates =
         readCandidates(readList(source, top, "candidate", mostCandidates, "a name and a path"), plan.nodes, file);
     plan.workloads = readWorkloads(readList(source, top, "workload", mostWorkloads, "kind = \"block\""));

@@ -43,6 +43,31 @@ Section::Section(const PlanSource& source, const toml::table& table, std::string
     std::ranges::stable_sort(entries_, {}, &Entry::line);
 }
 
+Section Section::withDottedKeys(std::span<const std::string_view> known) const
+{
+    Section flat = *this;
+    flat.entries_.clear();
+    for (const Entry& entry : entries_) {
+        const std::string prefix = entry.key + ".";
+        const auto first = std::ranges::find_if(known, [&](std::string_view key) { return key.starts_with(prefix); });
+        if (first == known.end()) {
+            flat.entries_.push_back(entry);
+            continue;
+        }
+        const toml::table* inner = entry.value->as_table();
+        if (inner == nullptr || inner->empty()) {
+            source_->fail(entry.line, fmt::format("{0}: it takes keys of its own, in braces. Write {0} = {{ {1} = ... "
+                                                  "}}, or leave it out.",
+                                                  entry.key, first->substr(prefix.size())));
+        }
+        for (const auto& [key, value] : *inner) {
+            flat.entries_.push_back({prefix + lowerCase(key.str()), key.source().begin.line, &value});
+        }
+    }
+    std::ranges::stable_sort(flat.entries_, {}, &Entry::line);
+    return flat;
+}
+
 const Section::Entry* Section::find(std::string_view key) const
 {
     const auto first = std::ranges::find(entries_, key, &Entry::key);
@@ -50,7 +75,7 @@ const Section::Entry* Section::find(std::string_view key) const
         return nullptr;
     }
     if (const auto second = std::ranges::find(first + 1, entries_.end(), key, &Entry::key); second != entries_.end()) {
-        source_->fail(second->line, fmt::format("{} is already on line {}, in other letter case. Remove one of them.",
+        source_->fail(second->line, fmt::format("{} is already on line {}, written another way. Remove one of them.",
                                                 quote(key), first->line));
     }
     return &*first;

@@ -21,6 +21,9 @@ public:
     /// `heading` is for messages: "[run]", "[[node]]".
     Section(const PlanSource& source, const toml::table& table, std::string heading);
 
+    /// The same, with the keys of `checkpoint = { size = 1 }` as "checkpoint.size", for the dotted ones of `known`.
+    [[nodiscard]] Section withDottedKeys(std::span<const std::string_view> known) const;
+
     /// In lower case, in the file's order.
     [[nodiscard]] std::vector<std::string> keys() const;
     [[nodiscard]] bool has(std::string_view key) const { return find(key) != nullptr; }

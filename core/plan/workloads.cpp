@@ -1,114 +1,33 @@
 #include "core/plan/workloads.h"
 
+#include "core/plan/recipe_reader.h"
+#include "core/plan/shrink.h"
 #include "core/plan/unique_names.h"
 #include "core/settings/load_keys.h"
+#include "core/settings/needless_setting.h"
 
 #include <algorithm>
-#include <set>
 
 namespace fg {
 namespace {
 
-/// A setting that was given a list.
-struct List {
-    std::string key;
-    /// In their canonical spellings.
-    std::vector<std::string> values;
-};
-
-/// A [[workload]] table.
-struct Template {
-    const WorkloadKind* kind;
-    SettingTexts fixed;
-    /// The one that curves follow is last.
-    std::vector<List> lists;
-};
-
-std::vector<std::string_view> workloadKeys(std::span<const WorkloadKind> kinds)
-{
-    std::vector<std::string_view> keys{"name", "kind"};
-    for (const WorkloadKind& kind : kinds) {
-        for (const Setting& setting : kind.settings) {
-            if (std::ranges::find(keys, setting.name) == keys.end()) {
-                keys.push_back(setting.name);
-            }
-        }
-    }
-    return keys;
-}
-
-const WorkloadKind& readKind(const Section& section)
-{
-    if (!section.has("kind")) {
-        section.allowOnly(workloadKeys(workloadKinds())); // A misspelt "kind" is the likelier slip.
-    }
-    try {
-        const WorkloadKind& kind = workloadKind(section.required("kind", "block"));
-        section.allowOnly(workloadKeys({&kind, 1}));
-        return kind;
-    } catch (const SettingError& error) {
-        section.fail(error.key(), error.what());
-    }
-}
-
-/// Goes by the lists' lengths alone, so that a vast product costs nothing.
-void requireRoom(const Section& section, std::size_t earlier)
+void requireRoom(const Section& section, const Recipe& recipe, std::size_t earlier)
 {
     std::size_t count = 1;
     std::string lastList;
-    for (const std::string& key : section.keys()) {
-        if (const std::optional<std::size_t> length = section.listLength(key); length > 1U && count <= mostWorkloads) {
-            count *= length.value_or(1);
-            lastList = key;
-        }
+    for (const ValueList& list : recipe.lists) {
+        count *= list.values.size();
+        lastList = list.values.size() > 1 ? list.key : lastList;
     }
     if (earlier + count > mostWorkloads) {
-        section.fail(lastList,
-                     fmt::format("this makes {} workloads or more, one for each combination of listed values, "
-                                 "and a plan can have {}. Shorten the lists, or split the plan; the parts "
-                                 "can run into one evaluation.",
-                                 earlier + count, mostWorkloads));
+        section.fail(lastList, tooManyWorkloads(earlier + count));
     }
-}
-
-std::string canonical(const Setting& setting, std::string_view text)
-{
-    const std::optional<std::string> notation = setting.inNotation(text);
-    return notation ? *notation : setting.spell(setting.parse(text));
-}
-
-List readValues(const Section& section, const Setting& setting)
-{
-    List list{.key = std::string(setting.name)};
-    const std::vector<std::string> texts = section.settingTexts(list.key);
-    if (texts.empty()) {
-        section.fail(list.key, fmt::format("{}: the list is empty, so nothing would run. Put values in it, or leave "
-                                           "the key out.",
-                                           list.key));
-    }
-    for (const std::string& text : texts) {
-        const std::size_t place = list.values.size();
-        try {
-            list.values.push_back(canonical(setting, text));
-        } catch (const SettingError& error) {
-            section.failItem(list.key, place, error.what());
-        }
-        const auto first =
-            static_cast<std::size_t>(std::ranges::find(list.values, list.values.back()) - list.values.begin());
-        if (first != place) {
-            section.failItem(list.key, place,
-                             fmt::format("{}: {} is already in the list{}. Remove one; repeats runs each value again.",
-                                         list.key, quote(text),
-                                         texts[first] == text ? "" : ", as " + quote(texts[first])));
-        }
-    }
-    return list;
 }
 
 /// Puts last the list that makes the best curve: a real choice of values, then a load, then the last one written.
-void chooseSweptList(std::vector<List>& lists)
+void chooseSweptList(std::vector<ValueList>& lists)
 {
-    const auto merit = [](const List& list) {
+    const auto merit = [](const ValueList& list) {
         return std::pair(list.values.size() > 1, loadKeys.end() - std::ranges::find(loadKeys, list.key));
     };
     if (!lists.empty()) {
@@ -117,35 +36,16 @@ void chooseSweptList(std::vector<List>& lists)
     }
 }
 
-Template readTemplate(const Section& section, std::size_t earlier)
-{
-    Template table{.kind = &readKind(section)};
-    requireRoom(section, earlier);
-    for (const std::string& key : section.keys()) {
-        const auto setting = std::ranges::find(table.kind->settings, key, &Setting::name);
-        if (setting == table.kind->settings.end()) {
-            continue;
-        }
-        if (section.listLength(key)) {
-            table.lists.push_back(readValues(section, *setting));
-        } else {
-            table.fixed[key] = section.settingTexts(key).at(0);
-        }
-    }
-    chooseSweptList(table.lists);
-    return table;
-}
-
 struct Combination {
     SettingTexts given;
     /// "queue_depth = 8", for each list.
     std::vector<std::string> labels;
 };
 
-std::vector<Combination> combinationsOf(const Template& table)
+std::vector<Combination> combinationsOf(const Recipe& recipe)
 {
-    std::vector<Combination> all{{.given = table.fixed}};
-    for (const List& list : table.lists) {
+    std::vector<Combination> all{{.given = recipe.fixed}};
+    for (const ValueList& list : recipe.lists) {
         std::vector<Combination> longer;
         for (const Combination& shorter : all) {
             for (const std::string& value : list.values) {
@@ -164,13 +64,66 @@ std::string labelled(const std::string& name, std::span<const std::string> label
     return labels.empty() ? name : fmt::format("{} ({})", name, join(labels, ", "));
 }
 
-WorkloadSettings settingsOf(const Section& section, const WorkloadKind& kind, const Combination& combination)
+/// A user cannot leave out what a preset gives, so what their own keys make needless is left out for them.
+WorkloadSettings resolve(const Recipe& recipe, SettingTexts given)
+{
+    while (true) {
+        try {
+            return shrunk(*recipe.kind, given, recipe.fromPreset ? recipe.own : Keys());
+        } catch (const NeedlessSetting& error) {
+            if (!recipe.inherited.contains(error.key()) || given.erase(error.key()) == 0) {
+                throw;
+            }
+        }
+    }
+}
+
+WorkloadSettings settingsOf(const Section& section, const Recipe& recipe, const Combination& combination)
 {
     try {
-        return {kind.name, combination.given};
+        return resolve(recipe, combination.given);
     } catch (const SettingError& error) {
         const std::string labels = join(combination.labels, ", ");
-        section.fail(error.key(), error.what() + (labels.empty() ? "" : fmt::format(" (This is at {}.)", labels)));
+        const std::string where =
+            recipe.fromPreset ? "in " + labelled(recipe.name, combination.labels) : "at " + labels;
+        section.fail(recipe.fromPreset && !section.has(error.key()) ? "preset" : error.key(),
+                     error.what() + (labels.empty() && !recipe.fromPreset ? "" : fmt::format(" (This is {}.)", where)));
+    }
+}
+
+std::vector<NamedWorkload> workloadsOf(const Section& section, Recipe recipe)
+{
+    chooseSweptList(recipe.lists);
+    std::vector<NamedWorkload> workloads;
+    for (const Combination& combination : combinationsOf(recipe)) {
+        const std::span<const std::string> labels = combination.labels;
+        workloads.push_back({.name = labelled(recipe.name, labels),
+                             .settings = settingsOf(section, recipe, combination),
+                             .sweepName = labels.empty() ? "" : labelled(recipe.name, labels.first(labels.size() - 1)),
+                             .sweptKey = labels.empty() ? "" : recipe.lists.back().key});
+    }
+    return workloads;
+}
+
+void claimNames(const Section& section, const std::string& name, std::span<const NamedWorkload> workloads,
+                UniqueNames& names)
+{
+    std::set<std::string> taken{name};
+    for (const NamedWorkload& workload : workloads) {
+        taken.insert({workload.name, workload.sweepName.empty() ? name : workload.sweepName});
+    }
+    for (const std::string& each : taken) {
+        names.add(each, section);
+    }
+}
+
+void requireShrinking(const Section& section, std::span<const NamedWorkload> workloads)
+{
+    const auto isShrunk = [](const NamedWorkload& workload) { return workload.settings.isSet("shrink"); };
+    if (section.has("shrink") && section.texts("shrink") != std::vector<std::string>{"1"} &&
+        std::ranges::none_of(workloads, isShrunk)) {
+        section.fail("shrink", "shrink: it has nothing to divide, as every amount is given beside the preset or is as "
+                               "small as it can be. Leave shrink out.");
     }
 }
 
@@ -180,24 +133,16 @@ std::vector<NamedWorkload> readWorkloads(const std::vector<Section>& sections)
 {
     std::vector<NamedWorkload> workloads;
     UniqueNames names("name", "Give each workload its own name.");
-    for (const Section& section : sections) {
-        const Template table = readTemplate(section, workloads.size());
-        const std::string name = section.name("name", table.kind->name);
+    for (const Section& table : sections) {
+        const Section section = table.withDottedKeys(workloadKeys());
         const std::size_t first = workloads.size();
-        for (const Combination& combination : combinationsOf(table)) {
-            const std::span<const std::string> labels = combination.labels;
-            workloads.push_back({.name = labelled(name, labels),
-                                 .settings = settingsOf(section, *table.kind, combination),
-                                 .sweepName = labels.empty() ? "" : labelled(name, labels.first(labels.size() - 1)),
-                                 .sweptKey = labels.empty() ? "" : table.lists.back().key});
+        for (const Recipe& recipe : readRecipes(section, presets())) {
+            requireRoom(section, recipe, workloads.size());
+            const std::vector<NamedWorkload> made = workloadsOf(section, recipe);
+            claimNames(section, recipe.name, made, names);
+            workloads.insert(workloads.end(), made.begin(), made.end());
         }
-        std::set<std::string> taken{name};
-        for (const NamedWorkload& workload : std::span(workloads).subspan(first)) {
-            taken.insert({workload.name, workload.sweepName.empty() ? name : workload.sweepName});
-        }
-        for (const std::string& each : taken) {
-            names.add(each, section);
-        }
+        requireShrinking(section, std::span(workloads).subspan(first));
     }
     return workloads;
 }

@@ -1,4 +1,5 @@
 #include "core/settings/kinds.h"
+#include "core/settings/needless_setting.h"
 #include "core/settings/notations.h"
 
 #include <fmt/core.h>
@@ -32,8 +33,8 @@ Setting shrinking(Setting setting)
 void requireEffect(const WorkloadSettings& settings, std::string_view key, bool hasEffect, std::string_view needs)
 {
     if (!hasEffect && settings.isSet(key)) {
-        throw SettingError(key,
-                           fmt::format("{0}: it has no effect without {1}. Set that, or leave {0} out.", key, needs));
+        throw NeedlessSetting(
+            key, fmt::format("{0}: it has no effect without {1}. Set that, or leave {0} out.", key, needs));
     }
 }
 
@@ -72,6 +73,9 @@ std::vector<Setting> withCommonSettings(std::vector<Setting> own)
                           "After `warmup`, go on warming up until throughput is steady, for at most 25 rounds."),
             optionalSetting({"steady_round", Time, "60s", "100ms", "1h", "The length of one such round."}),
             {"duration", Time, "30s", "100ms", "168h", "The measured time."},
+            // Only a record here: the plan's reader divides, so settings that are rebuilt are not divided again.
+            optionalSetting({"shrink", Count, "1", "1", "1000000",
+                             "Divides the amounts of data, to [fit a small lab](presets.md#shrink)."}),
         });
     return own;
 }

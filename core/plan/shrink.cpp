@@ -1,0 +1,90 @@
+#include "core/plan/shrink.h"
+
+#include "core/settings/needless_setting.h"
+
+#include <algorithm>
+
+namespace fg {
+namespace {
+
+struct Amount {
+    const Setting* setting;
+    std::uint64_t whole;
+    std::uint64_t now;
+};
+
+std::uint64_t divided(const Setting& setting, std::uint64_t whole, std::uint64_t factor)
+{
+    // What was in whole pages may have to be.
+    const std::uint64_t unit = setting.type == SettingType::Size && whole % (4 * kib) == 0 ? 4 * kib : 1;
+    const auto least = static_cast<std::uint64_t>(setting.parse(setting.least));
+    return std::max(ceilDivide(whole / unit, factor) * unit, least);
+}
+
+std::vector<Amount> amountsOf(const WorkloadKind& kind, const SettingTexts& whole, const Keys& kept)
+{
+    const auto numberOf = [&](const Setting& setting) {
+        const auto given = whole.find(setting.name);
+        if (given == whole.end()) {
+            return static_cast<std::uint64_t>(setting.defaultValue());
+        }
+        return static_cast<std::uint64_t>(setting.inNotation(given->second) ? 0 : setting.parse(given->second));
+    };
+    const std::uint64_t factor = numberOf(*std::ranges::find(kind.settings, "shrink", &Setting::name));
+    std::vector<Amount> amounts;
+    for (const Setting& setting : kind.settings) {
+        if (factor > 1 && setting.shrinks && !kept.contains(setting.name) && numberOf(setting) != 0) {
+            amounts.push_back({&setting, numberOf(setting), divided(setting, numberOf(setting), factor)});
+        }
+    }
+    return amounts;
+}
+
+/// Doubles the amount that an error names, or else all of them. False once they are whole again.
+bool grow(std::vector<Amount>& amounts, std::string_view key)
+{
+    const auto canGrow = [](const Amount& amount) { return amount.now < amount.whole; };
+    const bool any = std::ranges::any_of(amounts, canGrow);
+    const auto named = std::ranges::find_if(
+        amounts, [&](const Amount& amount) { return amount.setting->name == key && canGrow(amount); });
+    for (Amount& amount : named == amounts.end() ? std::span(amounts) : std::span(named, 1)) {
+        amount.now = std::min(amount.now * 2, amount.whole);
+    }
+    return any;
+}
+
+SettingTexts textsWith(SettingTexts texts, std::span<const Amount> amounts)
+{
+    bool smaller = false;
+    for (const Amount& amount : amounts) {
+        texts[std::string(amount.setting->name)] = amount.setting->spell(static_cast<std::int64_t>(amount.now));
+        smaller = smaller || amount.now < amount.whole;
+    }
+    if (!smaller) {
+        texts.erase("shrink");
+    }
+    return texts;
+}
+
+} // namespace
+
+WorkloadSettings shrunk(const WorkloadKind& kind, const SettingTexts& whole, const Keys& kept)
+{
+    std::vector<Amount> amounts = amountsOf(kind, whole, kept);
+    while (true) {
+        try {
+            return {kind.name, textsWith(whole, amounts)};
+        } catch (const NeedlessSetting& error) {
+            if (std::erase_if(amounts, [&](const Amount& amount) { return amount.setting->name == error.key(); }) ==
+                0) {
+                throw;
+            }
+        } catch (const SettingError& error) {
+            if (!grow(amounts, error.key())) {
+                throw;
+            }
+        }
+    }
+}
+
+} // namespace fg
