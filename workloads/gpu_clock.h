@@ -18,10 +18,19 @@ struct GpuClock {
     RunTime busyUntil{};
     RunTime stallFrom = never;
 
+    /// The part of the stall that was for checkpoints, and the time in which one was being written.
+    Duration checkpointStall{};
+    Duration savingTime{};
+    bool waitsForCheckpoint = false;
+    bool saving = false;
+
     void advanceTo(RunTime time)
     {
         busy += std::max(std::min(time, busyUntil) - at, 0ns);
-        stall += time > stallFrom ? time - std::max(at, stallFrom) : 0ns;
+        const Duration waited = time > stallFrom ? time - std::max(at, stallFrom) : 0ns;
+        stall += waited;
+        checkpointStall += waitsForCheckpoint ? waited : 0ns;
+        savingTime += saving ? time - at : 0ns;
         at = time;
     }
 };

@@ -1,5 +1,7 @@
 #include "workloads/steps.h"
 
+#include <utility>
+
 namespace fg {
 
 Steps::Steps(std::uint64_t gpus, std::uint64_t readers, std::uint64_t prefetch, Duration stepTime, Duration warmup)
@@ -26,8 +28,28 @@ void Steps::advanceTo(RunTime now)
 void Steps::batchReady(std::uint64_t batch)
 {
     ++readyOn_[batch % readyOn_.size()];
+    layOut();
+}
+
+void Steps::pause()
+{
+    clock_.stallFrom = clock_.at;
+    clock_.waitsForCheckpoint = true;
+}
+
+void Steps::resume(RunTime nextHold)
+{
+    if (!std::exchange(clock_.waitsForCheckpoint, false)) {
+        clock_.stallFrom = clock_.at;
+    }
+    holdFrom_ = nextHold;
+    layOut();
+}
+
+void Steps::layOut()
+{
     const RunTime now = clock_.at;
-    while (readyOn_[laidOut_ % readyOn_.size()] == gpus_) {
+    while (readyOn_[laidOut_ % readyOn_.size()] == gpus_ && clock_.busyUntil < holdFrom_) {
         readyOn_[laidOut_ % readyOn_.size()] = 0;
         const RunTime begin = std::max(now, clock_.busyUntil);
         step(laidOut_++) = {begin, now > clock_.stallFrom ? now - clock_.stallFrom : 0ns};
@@ -48,8 +70,9 @@ void Steps::catchUp(Actions& actions)
 
 void Steps::publish(bool fetching, Actions& actions)
 {
-    resting_ = !fetching;
-    if (resting_) {
+    resting_ = !fetching && begun_ < laidOut_;
+    // Between a held step's end and our waking, nobody waits for storage.
+    if (resting_ || (clock_.busyUntil >= holdFrom_ && !clock_.waitsForCheckpoint)) {
         clock_.stallFrom = never;
     }
     actions.gpus = clock_;

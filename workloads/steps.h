@@ -21,6 +21,15 @@ public:
     /// Call last in each turn. `fetching` says whether storage has any work of this job.
     void publish(bool fetching, Actions& actions);
 
+    /// No step follows the first that ends at or after this time, until resume().
+    void holdFrom(RunTime time) { holdFrom_ = time; }
+    /// Whether that step has ended.
+    [[nodiscard]] bool isHeld() const { return clock_.busyUntil >= holdFrom_ && clock_.at >= clock_.busyUntil; }
+    /// From now on the held GPUs wait for a checkpoint.
+    void pause();
+    void resume(RunTime nextHold);
+    void setSaving(bool saving) { clock_.saving = saving; }
+
     /// Batches below this number may be fetched.
     [[nodiscard]] std::uint64_t fetchLimit() const { return begun_ + readyOn_.size(); }
 
@@ -29,6 +38,7 @@ private:
         RunTime begin{};
         Duration stall{};
     };
+    void layOut();
     Step& step(std::uint64_t number) { return steps_[number % steps_.size()]; }
 
     std::uint64_t gpus_;
@@ -40,6 +50,7 @@ private:
     std::uint64_t begun_ = 0;
     std::uint64_t ended_ = 0;
     GpuClock clock_;
+    RunTime holdFrom_ = never;
     bool resting_ = false;
 };
 

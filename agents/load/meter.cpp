@@ -135,10 +135,16 @@ void Meter::addGpuTime(RunTime end, bool last, Interval& interval)
         return;
     }
     gpus_->advanceTo(std::max(end, gpus_->at));
-    interval.counters[std::string(gpuBusyCounter)] +=
-        static_cast<std::uint64_t>((gpus_->busy - reported_.busy).count());
-    interval.counters[std::string(gpuStallCounter)] +=
-        static_cast<std::uint64_t>((gpus_->stall - reported_.stall).count());
+    const auto add = [&](std::string_view counter, Duration GpuClock::* total) {
+        interval.counters[std::string(counter)] +=
+            static_cast<std::uint64_t>(((*gpus_).*total - reported_.*total).count());
+    };
+    add(gpuBusyCounter, &GpuClock::busy);
+    add(gpuStallCounter, &GpuClock::stall);
+    if (needs_.uses(OpKind::Save)) {
+        add(checkpointStallCounter, &GpuClock::checkpointStall);
+        add(checkpointActiveCounter, &GpuClock::savingTime);
+    }
     reported_ = *gpus_;
     if (last && gpus_->stallFrom < end) {
         Tally& steps = tallyOf(interval, OpKind::Step);

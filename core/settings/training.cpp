@@ -150,8 +150,8 @@ WorkloadKind trainingKind()
                              .notation = {"a folder under the candidate's path", canonicalSource}}),
             shrinking(optionalSetting({"checkpoint.size", Size, "", "4KiB", "1PiB",
                                        "The whole job's checkpoint, of which each GPU writes its part."})),
-            optionalSetting(
-                {"checkpoint.every", Time, "60s", "100ms", "168h", "From one checkpoint's start to the next."}),
+            optionalSetting({"checkpoint.every", Time, "60s", "100ms", "168h",
+                             "From one checkpoint to the next. The first is due after half of it."}),
             optionalSetting(
                 {.name = "checkpoint.mode",
                  .type = Choice,

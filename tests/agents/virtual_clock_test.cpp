@@ -10,25 +10,6 @@ using test::simulate;
 
 namespace {
 
-double stallPercent(const Interval& interval)
-{
-    const auto stall = static_cast<double>(interval.counters.at("gpu.stall_ns"));
-    return 100 * stall / (stall + static_cast<double>(interval.counters.at("gpu.busy_ns")));
-}
-
-/// Two GPUs that each want 4 samples of 1,024,000 bytes every 50 ms: 163.84 MB/s together.
-SettingTexts loader(SettingTexts more = {})
-{
-    more.insert({{"gpus", "2"},
-                 {"batch_size", "4"},
-                 {"sample_size", "1000KiB"},
-                 {"step_time", "50ms"},
-                 {"warmup", "2s"},
-                 {"duration", "60s"}});
-    return more;
-}
-constexpr double demand = 163.84e6;
-
 SettingTexts writes(SettingTexts more)
 {
     more.insert(
@@ -165,85 +146,6 @@ private slots:
         const Tally& written = run.total.ops.at("write");
         VERIFY_NEAR(written.count, 1250, 1);
         VERIFY_NEAR(written.count + written.unfinished, 2500, 1);
-    }
-
-    void stallIsOneMinusSupplyOverDemand_data()
-    {
-        QTest::addColumn<double>("supply");
-        for (const double supply : {0.1, 0.25, 0.5, 0.9}) {
-            QTest::addRow("%g", supply) << supply;
-        }
-    }
-    void stallIsOneMinusSupplyOverDemand()
-    {
-        QFETCH(const double, supply);
-        const auto run = simulate("training", loader(), {.bandwidth = supply * demand});
-        VERIFY_NEAR(stallPercent(run.total), 100 * (1 - supply), 0.4);
-        const Histogram& steps = run.total.ops.at("step").latency;
-        VERIFY_NEAR(static_cast<double>(steps.sum()) / static_cast<double>(steps.count()), 50e6 / supply,
-                    1.5e6 / supply);
-    }
-
-    void ampleStorageGivesNoStallAndDrawsTheDemand()
-    {
-        const auto run = simulate("training", loader(), {.latency = 1ms, .bandwidth = 3 * demand});
-        QCOMPARE(run.total.counters.at("gpu.stall_ns"), 0U);
-        QCOMPARE(run.total.ops.at("step").count, 1200U);
-        QCOMPARE(run.total.ops.at("step").latency.max(), 50ms);
-        VERIFY_NEAR(run.total.ops.at("read").bytes, 60 * demand, 0.001 * 60 * demand);
-        VERIFY_NEAR(run.total.ops.at("open").count, 9600, 8);
-    }
-
-    void aLateTimerIsNeitherStallNorCompute()
-    {
-        const auto slightly = simulate("training", loader(), {.overshoot = 3ms});
-        QCOMPARE(slightly.total.counters.at("gpu.stall_ns"), 0U);
-        QCOMPARE(slightly.total.counters.at("gpu.busy_ns"), 60'000'000'000U);
-
-        // So late that the prefetched batch runs out.
-        const auto badly =
-            simulate("training", loader({{"readers", "1"}, {"prefetch", "1"}}), {.latency = 1ms, .overshoot = 200ms});
-        QCOMPARE(badly.total.counters.at("gpu.stall_ns"), 0U);
-        VERIFY_NEAR(badly.total.counters.at("gpu.busy_ns"),
-                    static_cast<double>(badly.total.ops.at("step").count) * 50e6, 100e6);
-    }
-
-    void aSlowReaderSetsThePace()
-    {
-        // One reader takes 4 x 20 ms for a batch that the GPU uses up in 50 ms.
-        const auto run = simulate("training", loader({{"readers", "1"}}), {.latency = 20ms});
-        VERIFY_NEAR(stallPercent(run.total), 37.5, 0.05);
-        QCOMPARE(run.total.ops.at("step").latency.percentile(50), 80ms);
-    }
-
-    void frozenStorageIsFullStallWhileItLasts()
-    {
-        const auto run = simulate("training", loader(), {.freezeFrom = 10s, .freezeUntil = 16s});
-        QCOMPARE(stallPercent(run.ticks.at(9)), 0.0);
-        QCOMPARE(stallPercent(run.ticks.at(12)), 100.0);
-        // Eight prefetched batches and the one on the GPU hide 0.4 s of the 6.
-        VERIFY_NEAR(run.total.counters.at("gpu.stall_ns"), 5.6e9, 1e6);
-    }
-
-    void aStepThatNeverGetsItsBatchCountsAtItsAge()
-    {
-        const auto run = simulate("training", loader(), {.freezeFrom = 50s, .freezeUntil = 1h});
-        QCOMPARE(run.total.ops.at("step").unfinished, 1U);
-        QCOMPARE(run.total.ops.at("step").latency.max(), 9600ms);
-        QCOMPARE(run.total.flow.longestGap, 10s);
-    }
-
-    void aLongWaitForTheFirstBatchIsStall()
-    {
-        // Four readers are allowed four steps of start-up.
-        const auto run = simulate("training", loader({{"warmup", "0s"}}), {.freezeFrom = 0s, .freezeUntil = 3s});
-        QCOMPARE(run.total.counters.at("gpu.stall_ns"), 2'800'000'000U);
-    }
-
-    void failedReadsFeedNoGpu()
-    {
-        const auto run = simulate("training", loader(), {.latency = 1ms, .failFrom = 30s});
-        VERIFY_NEAR(stallPercent(run.total), 49.3, 0.1);
     }
 
     void aReporterBesideABusyWorkerLosesNothing()

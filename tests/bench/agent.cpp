@@ -10,12 +10,12 @@ namespace fg::bench {
 namespace {
 
 /// Of the relay and the agent together.
-double residentMegabytes(const lab::Sshd& sshd)
+double residentMegabytes(const lab::Sshd& sshd, const char* figure = "VmRSS:")
 {
     double kilobytes = 0;
     for (const pid_t pid : lab::agentsOn(sshd)) {
         const std::string status = lab::readFile(fmt::format("/proc/{}/status", pid));
-        kilobytes += std::stod(status.substr(status.find("VmRSS:") + 6));
+        kilobytes += std::stod(status.substr(status.find(figure) + 6));
     }
     return kilobytes * 1024 / 1e6;
 }
@@ -42,7 +42,46 @@ void watchMemory(Scorecard& scorecard, std::string_view name, const std::string&
                   early > 0 && late < 32 && late < early + 1);
 }
 
+/// From its start, through writing the dataset, to three seconds into the run.
+double peakMegabytes(const std::string& training)
+{
+    const lab::Sshd sshd;
+    const lab::TempDir disk;
+    const lab::Workbench workbench(
+        {.sshd = &sshd,
+         .hosts = "node1",
+         .candidates = {disk.path()},
+         .workload = "kind = 'training'\ngpus = 2\nbatch_size = 1\nwarmup = '0s'\n" + training});
+    const auto process = workbench.start();
+    const auto isUnderWay = [&] {
+        const lab::Json runs = exists(workbench.evaluation()) ? workbench.runs() : lab::Json::array();
+        return !runs.empty() && runs.at(0).at("seconds").get<double>() >= 3;
+    };
+    process->waitFor("[1/");
+    while (!process->wait(0s) && !isUnderWay()) {
+        std::this_thread::sleep_for(1s);
+    }
+    const double peak = residentMegabytes(sshd, "VmHWM:");
+    process->signal(SIGINT);
+    process->wait();
+    return peak;
+}
+
 } // namespace
+
+void memoryAgainstSize(Scorecard& scorecard)
+{
+    const auto compare = [&](std::string_view what, const char* keys, const char* small, const char* large) {
+        const double before = peakMegabytes(fmt::format(fmt::runtime(keys), small));
+        const double after = peakMegabytes(fmt::format(fmt::runtime(keys), large));
+        scorecard.add(what, fmt::format("{:.1f} MB, {:.1f} MB", before, after), "within 1 MB",
+                      before > 0 && after > 0 && after < before + 1);
+    };
+    compare("10,000 files and 1,000,000", "sample_size = '4KiB'\ndataset_size = '{}KiB'", "40000", "4000000");
+    compare("samples of 2 MiB and 256 MiB", "dataset_size = '1GiB'\nsample_size = '{}'", "2MiB", "256MiB");
+    compare("checkpoints of 16 MiB and 2 GiB", "dataset_size = '64MiB'\ncheckpoint = {{ every = '1s', size = '{}' }}",
+            "16MiB", "2GiB");
+}
 
 void agentFootprint(Scorecard& scorecard)
 {

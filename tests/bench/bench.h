@@ -44,6 +44,9 @@ void agreementOnReads(Scorecard& scorecard);
 void agreementOnWrites(Scorecard& scorecard);
 void freezeBesideFio(Scorecard& scorecard);
 
+void eightGpusOnOneCore(Scorecard& scorecard);
+void smallFiles(Scorecard& scorecard);
+void memoryAgainstSize(Scorecard& scorecard);
 void agentFootprint(Scorecard& scorecard);
 void killedWorkbench(Scorecard& scorecard);
 void windowStart(Scorecard& scorecard);

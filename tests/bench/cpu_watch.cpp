@@ -7,13 +7,15 @@
 #include <algorithm>
 #include <array>
 #include <sstream>
+#include <utility>
 
 namespace fg::bench {
 namespace {
 
 constexpr Duration period = 40ms;
-/// More than a tool moves before its load starts.
-constexpr double bytesOfALoad = mib;
+constexpr std::size_t leastSamples = 7;
+/// Any load moves more in a period.
+constexpr double bytesOfALoad = 256 * kib;
 
 std::optional<Duration> cpuTimeOf(pid_t pid)
 {
@@ -54,6 +56,7 @@ lab::ProcessOptions CpuWatch::options() const
 void CpuWatch::watch(const std::stop_token& stop)
 {
     std::vector<pid_t> family;
+    double before = 0;
     for (; !stop.stop_requested(); std::this_thread::sleep_for(period)) {
         // Searching takes CPU time from the tool, so it ends when the load begins.
         if (samples_.empty()) {
@@ -71,9 +74,12 @@ void CpuWatch::watch(const std::stop_token& stop)
                 sample.own += *used;
             }
         }
-        if (allAlive && sample.bytes > bytesOfALoad) {
+        if (allAlive && sample.bytes - std::exchange(before, sample.bytes) > bytesOfALoad) {
             samples_.push_back(sample);
-        } else if (!samples_.empty()) {
+        } else if (samples_.size() < leastSamples) {
+            // That was the tool itself being read from the disk.
+            samples_.clear();
+        } else {
             return;
         }
     }

@@ -52,7 +52,7 @@ Reading withCpu(const Job& job, const std::function<Reading(const lab::ProcessOp
     if (!job.takesCpu) {
         return tool({});
     }
-    // A tool that must first be read from the disk itself can make the watch miss its load.
+    // A pause of the disk can cut the watch short.
     for (int attempt = 0; attempt < 4; ++attempt) {
         CpuWatch watch(job.writes);
         Reading reading = tool(watch.options());

@@ -24,10 +24,10 @@ inline std::vector<Operation> firstOperations(Workload& workload, std::size_t co
     return all;
 }
 
-inline Workloads make(const char* kind, SettingTexts settings, std::uint64_t seed = 1)
+inline Workloads make(const char* kind, SettingTexts settings, std::uint64_t seed = 1, const Job& job = {})
 {
     settings.emplace("warmup", "0s");
-    return makeWorkloads(WorkloadSettings(kind, settings), seed);
+    return makeWorkloads(WorkloadSettings(kind, settings), seed, job);
 }
 
 } // namespace fg::test

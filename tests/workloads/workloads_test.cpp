@@ -8,6 +8,19 @@
 using namespace fg;
 using namespace fg::test;
 
+namespace {
+
+class ThreeFiles final : public Catalog {
+public:
+    [[nodiscard]] std::uint64_t files() const override { return 3; }
+    [[nodiscard]] Bytes sizeOf(std::uint64_t file) const override
+    {
+        return Bytes{std::array<std::uint64_t, 3>{1, 5000, 1'100'000}.at(file)};
+    }
+};
+
+} // namespace
+
 class WorkloadsTest : public QObject {
     Q_OBJECT
 
@@ -55,6 +68,59 @@ private slots:
         QCOMPARE(std::set(files.begin(), files.begin() + 40).size(), 40U);
         QCOMPARE(std::set(files.begin() + 40, files.end()).size(), 40U);
         QVERIFY(!std::equal(files.begin(), files.begin() + 40, files.begin() + 40));
+    }
+
+    void nodesThatShareADatasetReadEachFileOnceBetweenThem()
+    {
+        const SettingTexts settings{{"gpus", "1"},           {"readers", "1"},          {"batch_size", "2"},
+                                    {"sample_size", "4KiB"}, {"dataset_size", "40KiB"}, {"step_time", "1ms"}};
+        std::set<std::uint64_t> files;
+        for (std::uint64_t node = 0; node < 3; ++node) {
+            const Workloads workers =
+                make("training", settings, node, {.node = node, .nodes = 3, .seed = 9, .sharesDataset = true});
+            std::set<std::uint64_t> owners;
+            for (const Operation& operation : firstOperations(*workers[0], 30)) {
+                files.insert(operation.file);
+                owners.insert(operation.file / 10);
+            }
+            QVERIFY(owners.size() > 1);
+        }
+        QCOMPARE(files.size(), 30U);
+        QCOMPARE(*files.rbegin(), 29U);
+    }
+
+    void theUsersFilesAreReadToTheirEnds()
+    {
+        const ThreeFiles catalog;
+        const Workloads workers =
+            make("training", {{"gpus", "1"}, {"readers", "1"}, {"source", "images"}}, 1, {.catalog = &catalog});
+        std::map<std::uint64_t, std::uint64_t> read;
+        for (const Operation& operation : firstOperations(*workers[0], 10)) {
+            read[operation.file] += operation.length;
+        }
+        QVERIFY(read == (std::map<std::uint64_t, std::uint64_t>{{0, 1}, {1, 5000}, {2, 1'100'000}}));
+    }
+
+    void sampleSizesHaveTheirMeanAndDeviation()
+    {
+        QVERIFY(holds([] {
+            const DatasetShape shape{.files = *rc::gen::inRange(1U, 60U),
+                                     .fileSize = Bytes{4096ULL * *rc::gen::inRange(1U, 1000U)},
+                                     .deviation = Bytes{*rc::gen::inRange(0U, 9'000'000U)}};
+            Bytes total;
+            for (std::uint64_t file = 0; file < shape.files; ++file) {
+                const Bytes size = shape.sizeOf(file);
+                RC_ASSERT(size.count >= 4096 && size.count % 4096 == 0 && size <= shape.largestFile());
+                total += size;
+            }
+            RC_ASSERT(total == shape.size());
+        }));
+        const DatasetShape shape{.files = 20'000, .fileSize = Bytes{100 * mib}, .deviation = Bytes{20 * mib}};
+        double squares = 0;
+        for (std::uint64_t file = 0; file < shape.files; ++file) {
+            squares += std::pow((static_cast<double>(shape.sizeOf(file).count) / mib) - 100, 2);
+        }
+        VERIFY_NEAR(std::sqrt(squares / 20'000), 20, 0.5);
     }
 
     void readersStopAtTheirPrefetch()

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "workloads/saver.h"
+#include "workloads/steps.h"
+
+namespace fg {
+
+/// Checkpoints during training. Each begins when the first step ends after it is due, and the GPUs wait for it
+/// (`sync`), or only for the one before (`async`).
+class Checkpoints {
+public:
+    Checkpoints(const WorkloadSettings& training, const Job& job, std::uint32_t firstSlot, Steps& steps);
+
+    void addTo(Needs& needs) const;
+    void complete(RunTime now, const Completion& completion, Actions& actions);
+    /// Times one of the loader's reads as inside a checkpoint, if any part of it was, or else as between them.
+    void sortRead(RunTime now, Duration took, Actions& actions) const;
+    /// Call in each turn, after the completions.
+    void advance(RunTime now, Actions& actions);
+
+private:
+    void pause(RunTime now, Actions& actions);
+    void resume(RunTime now, Actions& actions);
+
+    Steps& steps_;
+    Saver saver_;
+    Duration every_;
+    bool waitsForSave_;
+    std::optional<RunTime> pausedSince_;
+    /// Whether the one that the GPUs are held for has begun.
+    bool begun_ = false;
+    RunTime nextDue_;
+    RunTime lastSaved_ = RunTime::min();
+};
+
+} // namespace fg
