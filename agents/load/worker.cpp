@@ -100,13 +100,16 @@ inline void Worker::settle(const IoResult& result, RunTime now, Sheet& sheet)
         }
     }
     const Duration service = (result.finished != 0ns ? result.finished - parts_.zero : now) - slot.sent;
-    Sheet::Row& row = sheet.row(operation.kind);
-    row.bytes += operation.length;
-    sheet.flight += servedAtOnce_ ? 0ns : service;
-    if (punctual_) {
-        recordPaced(slot, service, row);
-    } else {
-        row.latency.record(service);
+    // The series are the candidate's. The local disk shows only in the timings that it is part of.
+    if (operation.area != Area::Local) [[likely]] {
+        Sheet::Row& row = sheet.row(operation.kind);
+        row.bytes += operation.length;
+        sheet.flight += servedAtOnce_ ? 0ns : service;
+        if (punctual_) {
+            recordPaced(slot, service, row);
+        } else {
+            row.latency.record(service);
+        }
     }
     parts_.meter.markDone(result.slot);
     Completion& completion = completions_.emplace_back();
