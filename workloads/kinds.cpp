@@ -15,6 +15,8 @@ struct Maker {
 constexpr std::array makers{
     Maker{"block", makeBlock},
     Maker{"training", makeTraining},
+    Maker{"checkpoint", makeCheckpoint},
+    Maker{"metadata", makeMetadata},
 };
 
 } // namespace

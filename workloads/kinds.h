@@ -6,5 +6,7 @@ namespace fg {
 
 Workloads makeBlock(const WorkloadSettings& settings, std::uint64_t seed, const Job& job);
 Workloads makeTraining(const WorkloadSettings& settings, std::uint64_t seed, const Job& job);
+Workloads makeCheckpoint(const WorkloadSettings& settings, std::uint64_t seed, const Job& job);
+Workloads makeMetadata(const WorkloadSettings& settings, std::uint64_t seed, const Job& job);
 
 } // namespace fg

@@ -23,6 +23,8 @@ void requireEffect(const WorkloadSettings& settings, std::string_view key, bool 
 
 WorkloadKind blockKind();
 WorkloadKind trainingKind();
+WorkloadKind checkpointKind();
+WorkloadKind metadataKind();
 
 /// Samples start on page boundaries, so that O_DIRECT can read them on every file system.
 Bytes sampleStride(const WorkloadSettings& training);

@@ -13,7 +13,7 @@ namespace fg {
 
 std::span<const WorkloadKind> workloadKinds()
 {
-    static const std::array kinds{blockKind(), trainingKind()};
+    static const std::array kinds{blockKind(), trainingKind(), checkpointKind(), metadataKind()};
     return kinds;
 }
 

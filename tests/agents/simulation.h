@@ -26,6 +26,10 @@ struct StorageModel {
     /// A timer that is due in this stretch fires at its end, as when the agent loses its CPU.
     RunTime asleepFrom = never;
     RunTime asleepUntil = never;
+    /// Of operations that move no data. Those that are left out take no time.
+    std::map<OpKind, Duration> latencyOf;
+    /// Each operation of this kind fails.
+    std::optional<OpKind> failing;
 };
 
 /// Storage with exactly known behaviour, on a clock that moves only while the worker waits.
@@ -44,8 +48,9 @@ public:
         largestBatch = std::max(largestBatch, requests.size());
         for (const IoRequest& request : requests) {
             const std::uint32_t length = std::min(request.length, model_.longestTransfer);
-            const bool fails = length > 0 && now_ >= model_.failFrom;
-            const Duration done = request.kind == OpKind::Fsync ? now_ + model_.syncLatency : doneAt(length);
+            const bool fails = (length > 0 && now_ >= model_.failFrom) || request.kind == model_.failing;
+            const Duration done =
+                request.kind == OpKind::Fsync ? now_ + model_.syncLatency : doneAt(request.kind, length);
             pending_.emplace(done, IoResult{request.slot, fails ? -EIO : static_cast<std::int32_t>(length)});
             passTime(model_.submitBlocks ? done : now_, results);
         }
@@ -69,9 +74,9 @@ private:
         }
     }
 
-    Duration doneAt(std::uint32_t length)
+    Duration doneAt(OpKind kind, std::uint32_t length)
     {
-        Duration done = now_ + (length > 0 ? model_.latency : 0s);
+        Duration done = now_ + (length > 0 ? model_.latency : model_.latencyOf[kind]);
         if (model_.bandwidth > 0 && length > 0) {
             linkFree_ = std::max(linkFree_, now_) + Duration(std::llround(length * 1e9 / model_.bandwidth));
             done = std::max(done, linkFree_);

@@ -51,6 +51,25 @@ std::string anotherValue(const Setting& setting)
     return setting.spell(value / 2);
 }
 
+/// For the settings of one kind to which the two rules above do not apply: the value, with what it needs.
+SettingTexts exampleOf(const WorkloadKind& kind, const Setting& setting)
+{
+    const std::map<std::pair<std::string_view, std::string_view>, SettingTexts> examples{
+        {{"checkpoint", "every"}, {{"every", "20ms"}}},
+        {{"checkpoint", "warmup"}, {{"warmup", "1s"}, {"every", "20ms"}}},
+        {{"checkpoint", "duration"}, {{"duration", "1s"}, {"every", "20ms"}}},
+        {{"metadata", "engine"}, {{"engine", "sync"}}},
+        {{"metadata", "operations"}, {{"operations", "lock"}}},
+        {{"metadata", "lock_files"}, {{"lock_files", "2"}, {"operations", "lock"}}},
+        {{"metadata", "lock_hold"}, {{"lock_hold", "1ms"}, {"operations", "lock"}}}};
+    if (const auto example = examples.find({kind.name, setting.name}); example != examples.end()) {
+        return example->second;
+    }
+    SettingTexts given = companionsOf(setting.name);
+    given[std::string(setting.name)] = anotherValue(setting);
+    return given;
+}
+
 } // namespace
 
 class SettingsTest : public QObject {
@@ -133,10 +152,13 @@ private slots:
         for (const WorkloadKind& kind : workloadKinds()) {
             QVERIFY(seen.insert(fingerprintOf(kind.name, {})).second);
             for (const Setting& setting : kind.settings) {
-                SettingTexts given = companionsOf(setting.name);
-                seen.insert(fingerprintOf(kind.name, given));
-                given[std::string(setting.name)] = anotherValue(setting);
+                if (setting.choices.size() == 1 && setting.notation.canonical == nullptr) {
+                    continue;
+                }
+                SettingTexts given = exampleOf(kind, setting);
                 const WorkloadSettings changed(kind.name, given);
+                given.erase(std::string(setting.name));
+                seen.insert(fingerprintOf(kind.name, given));
                 QVERIFY2(seen.insert(changed.fingerprint()).second, std::string(setting.name).c_str());
                 QCOMPARE(fingerprintOf(kind.name, changed.texts()), changed.fingerprint());
             }
