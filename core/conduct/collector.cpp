@@ -16,7 +16,8 @@ constexpr Duration stopPatience = 4s;
 constexpr Duration patience = wire::silenceLimit + wire::heartbeat;
 /// A node that misses the end of a settled run fails it, so that order gets more notice than others.
 constexpr Duration extraNotice = 1s;
-constexpr Duration longestFlush = 1h;
+/// Past the duration: for a flush to be over, or for anything of a checkpoint to complete.
+constexpr Duration longestWait = 1h;
 
 RunTime nextTickStart(RunTime time, Duration interval)
 {
@@ -41,14 +42,15 @@ Collector::Collector(Cluster& cluster, const NodeSet& nodes, StoreWriter& store,
       states_(nodes.size(), {.nextTick = timeline_.firstTick(), .reached = -timeline_.warmup}),
       unfinished_(nodes.size()),
       recorder_(store, timeline_, run.lead().timeline.warmup - timeline_.warmup),
-      pulse_(run)
+      pulse_(run),
+      flushes_(settings.isOn("fsync_at_end"))
 {
     timeline_.duration += allowanceFor(settings, timeline_.interval);
     if (settings.isOn("until_steady")) {
         rounds_.emplace(recorder_, nodes.size(), timeline_, roundLength(settings, timeline_.interval));
     }
     if (settings.outlastsDuration()) {
-        flush_.emplace(recorder_, nodes.size(), timeline_);
+        overtime_.emplace(recorder_, nodes.size(), timeline_);
     }
 }
 
@@ -67,8 +69,8 @@ RunOutcome Collector::collect(std::span<const ClockOffset> clocks, Tracker& trac
             review(heardUntil);
         }
         if (due) {
-            if (flush_) {
-                flush_->catchUp();
+            if (overtime_) {
+                overtime_->catchUp();
             }
             recorder_.flush();
             report(tracker);
@@ -115,6 +117,7 @@ void Collector::takeInterval(std::size_t place, const Interval& interval, RunTim
     state.reached += interval.length;
     state.hadErrors =
         state.hadErrors || std::ranges::any_of(interval.ops, [](const auto& op) { return op.second.errors > 0; });
+    state.lastMoved = interval.flow.lastCompletion ? state.reached : state.lastMoved;
     pulse_.add(place, interval, state.reached);
     record(place, interval);
 }
@@ -125,10 +128,10 @@ std::string Collector::objectionTo(const NodeState& state, const Interval& inter
     const bool follows = interval.stream == 0 && interval.tick == state.nextTick && interval.length > 0ns &&
                          state.reached == timeline_.startOf(state.nextTick);
     const bool settled = !rounds_ && recorder_.origin() > 0ns;
-    if (follows && settled && !flush_ && end > timeline_.duration) {
+    if (follows && settled && !overtime_ && end > timeline_.duration) {
         return "it heard too late when the run was to end. Check the link to this node, or raise duration.";
     }
-    const bool mayBeShort = stopAt_ || (flush_ && end >= timeline_.duration);
+    const bool mayBeShort = stopAt_ || (overtime_ && end >= timeline_.duration);
     if (!follows || end > endOf(state.nextTick) || (end < endOf(state.nextTick) && !mayBeShort)) {
         return nonsenseFromAgent("an interval out of its place");
     }
@@ -142,10 +145,13 @@ void Collector::takeEnd(std::size_t place)
         cluster_.giveUp(nodes_[place], nonsenseFromAgent("the end of a run that is not over"));
         return;
     }
-    const bool flushCut = flush_ && state.reached >= stopAt_.value_or(never);
-    state.whole = state.reached >= timeline_.duration && !flushCut && !rounds_;
-    if (flush_ && state.whole) {
-        flush_->flushed(place);
+    const bool cutInOvertime = overtime_ && state.reached >= stopAt_.value_or(never);
+    state.whole = state.reached >= timeline_.duration && !cutInOvertime && !rounds_;
+    if (overtime_ && state.whole) {
+        overtime_->done(place);
+        if (flushes_) {
+            overtime_->recordFlush(place);
+        }
     }
     finish(place);
 }
@@ -157,8 +163,8 @@ void Collector::record(std::size_t place, Interval interval)
         if (rounds_->over() && !stopAt_) {
             beginMeasuring(*rounds_);
         }
-    } else if (flush_) {
-        flush_->add(place, std::move(interval));
+    } else if (overtime_) {
+        overtime_->add(place, std::move(interval));
     } else {
         recorder_.add(place, std::move(interval));
     }
@@ -199,9 +205,13 @@ void Collector::review(RunTime heardUntil)
                             "its agent stopped reporting. Check the node and its link, then run the plan "
                             "again to resume it.");
         }
-        if (state.reached > timeline_.duration + longestFlush && state.failure.empty()) {
-            state.failure = fmt::format("its final flush was not over after {}. Check the storage, or lower duration.",
-                                        spell(longestFlush));
+        // A checkpoint is as long as its size makes it, so only one that stands still is given up.
+        const RunTime waitedFrom = flushes_ ? timeline_.duration : std::max(timeline_.duration, state.lastMoved);
+        if (state.reached > waitedFrom + longestWait && state.failure.empty()) {
+            state.failure =
+                flushes_ ? fmt::format("its final flush was not over after {}. Check the storage, or lower duration.",
+                                       spell(longestWait))
+                         : fmt::format("its checkpoint stood still for {}. Check the storage.", spell(longestWait));
             stopAll();
         }
         if (const std::string* loss = cluster_.lossOf(nodes_[place])) {
@@ -238,8 +248,8 @@ void Collector::recordTheRest()
                 recorder_.add(place, std::move(interval));
             }
         }
-    } else if (flush_) {
-        flush_->finish();
+    } else if (overtime_) {
+        overtime_->finish();
     }
 }
 
@@ -259,12 +269,15 @@ std::string Collector::phase(RunTime time) const
     if (rounds_) {
         return fmt::format("Settling: round {} of at most {}", rounds_->number(), mostRounds);
     }
-    return flush_ && time > timeline_.duration ? "Flushing" : "Measuring";
+    if (overtime_ && !flushes_) {
+        return run_.lead().setting("mode") == "restore" ? "Restoring" : "Saving";
+    }
+    return overtime_ && time > timeline_.duration ? "Flushing" : "Measuring";
 }
 
 RunTime Collector::endOf(std::int64_t tick) const
 {
-    return flush_ ? (tick + 1) * timeline_.interval : timeline_.endOf(tick);
+    return overtime_ ? (tick + 1) * timeline_.interval : timeline_.endOf(tick);
 }
 
 Duration Collector::driftAt(RunTime time) const

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/conduct/clocks.h"
-#include "core/conduct/final_flush.h"
+#include "core/conduct/overtime.h"
 #include "core/conduct/pulse.h"
 #include "core/conduct/reporting.h"
 #include "core/conduct/rounds.h"
@@ -28,6 +28,8 @@ private:
         std::int64_t nextTick = 0;
         /// How far its intervals reach.
         RunTime reached{};
+        /// The end of the last interval in which something completed.
+        RunTime lastMoved{};
         bool finished = false;
         /// It ran to its own end, and was not cut short.
         bool whole = false;
@@ -50,7 +52,7 @@ private:
     void report(Tracker& tracker) const;
     [[nodiscard]] std::string phase(RunTime time) const;
     [[nodiscard]] RunTime now() const { return monotonicNow() - zero_; }
-    /// Where a tick ends unless a stop or the end of a flush cuts it short.
+    /// Where a tick ends unless a stop or the end of overtime cuts it short.
     [[nodiscard]] RunTime endOf(std::int64_t tick) const;
     /// How far a node's clock may have moved from ours by then.
     [[nodiscard]] Duration driftAt(RunTime time) const;
@@ -67,8 +69,10 @@ private:
     Recorder recorder_;
     /// While the run settles.
     std::optional<Rounds> rounds_;
-    std::optional<FinalFlush> flush_;
+    std::optional<Overtime> overtime_;
     Pulse pulse_;
+    /// Whether it is a final flush that outlasts the duration, and not a checkpoint.
+    bool flushes_;
     /// Our clock at run time zero.
     Duration zero_{};
     /// How far ahead an order must lie to reach every node in time.

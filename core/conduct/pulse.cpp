@@ -19,7 +19,7 @@ void Pulse::add(std::size_t place, const Interval& interval, RunTime end)
         .known = true, .waiting = flow.inFlight, .lastCompletion = std::max(beat.lastCompletion, flow.lastCompletion)};
     beat.quiet = beat.lastCompletion ? std::min(flow.oldest, end - *beat.lastCompletion) : flow.oldest;
     for (const auto& [name, tally] : interval.ops) {
-        if (name == "read" || name == "write") {
+        if (name == "read" || name == "write" || name == "metadata") {
             beat.operationsPerSecond += static_cast<double>(tally.count) / toSeconds(interval.length);
             beat.bytesPerSecond += static_cast<double>(tally.bytes) / toSeconds(interval.length);
         }
@@ -49,9 +49,12 @@ std::string Pulse::describe(const std::string& phase) const
         sum.operationsPerSecond += beat.operationsPerSecond;
         sum.bytesPerSecond += beat.bytesPerSecond;
     }
-    return fmt::format("{} ({}, {} IOPS{})", phase, format(sum.bytesPerSecond, Unit::BytesPerSecond),
-                       replaceAll(format(sum.operationsPerSecond, Unit::PerSecond), "/s", ""),
-                       simulated_ ? ", simulated" : "");
+    const std::string rate = replaceAll(format(sum.operationsPerSecond, Unit::PerSecond), "/s", "");
+    const std::string figures =
+        run_.lead().kind == "metadata"
+            ? rate + " operations/s"
+            : fmt::format("{}, {} IOPS", format(sum.bytesPerSecond, Unit::BytesPerSecond), rate);
+    return fmt::format("{} ({}{})", phase, figures, simulated_ ? ", simulated" : "");
 }
 
 std::string Pulse::freezeText() const

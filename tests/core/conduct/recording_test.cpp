@@ -1,4 +1,4 @@
-#include "core/conduct/final_flush.h"
+#include "core/conduct/overtime.h"
 #include "core/conduct/pulse.h"
 #include "core/conduct/rounds.h"
 #include "core/record/flush.h"
@@ -39,7 +39,7 @@ struct Recording {
 };
 
 /// A node's ticks, with 10 reads each, up to the end of its flush.
-void report(FinalFlush& flush, std::size_t node, RunTime end)
+void report(Overtime& flush, std::size_t node, RunTime end)
 {
     for (std::int64_t tick = 0; tick * 1s < end; ++tick) {
         Interval interval = makeTick(tick, 10, 1ms);
@@ -109,11 +109,12 @@ private slots:
         QVERIFY(test::holds([] {
             const auto quarters = *rc::gen::container<std::vector<int>>(3, rc::gen::inRange(0, 90));
             Recording recording(quarters.size(), {0s, 1500ms, 1s}, 0s);
-            FinalFlush flush(recording.recorder, quarters.size(), recording.timeline);
+            Overtime flush(recording.recorder, quarters.size(), recording.timeline);
             std::uint64_t reads = 0;
             for (std::size_t node = 0; node < quarters.size(); ++node) {
                 report(flush, node, 1500ms + (quarters[node] * 250ms));
-                flush.flushed(node);
+                flush.done(node);
+                flush.recordFlush(node);
                 reads += 10 * ceilDivide(6 + quarters[node], 4);
             }
             flush.finish();
@@ -131,7 +132,7 @@ private slots:
     void aNodeThatWasLostIsAGapAndNotIdle()
     {
         Recording recording(2, {0s, 1s, 1s}, 0s);
-        FinalFlush flush(recording.recorder, 2, recording.timeline);
+        Overtime flush(recording.recorder, 2, recording.timeline);
         report(flush, 0, 2s);
         report(flush, 1, 5500ms);
         flush.finish();

@@ -1,4 +1,4 @@
-#include "core/conduct/final_flush.h"
+#include "core/conduct/overtime.h"
 
 #include "core/record/flush.h"
 
@@ -6,12 +6,12 @@
 
 namespace fg {
 
-FinalFlush::FinalFlush(Recorder& recorder, std::size_t nodes, const Timeline& timeline)
+Overtime::Overtime(Recorder& recorder, std::size_t nodes, const Timeline& timeline)
     : recorder_(recorder), timeline_(timeline), nodes_(nodes)
 {
 }
 
-void FinalFlush::add(std::size_t place, Interval interval)
+void Overtime::add(std::size_t place, Interval interval)
 {
     Node& node = nodes_[place];
     const RunTime start = timeline_.startOf(interval.tick);
@@ -29,22 +29,26 @@ void FinalFlush::add(std::size_t place, Interval interval)
     recorder_.add(place, std::move(interval));
 }
 
-void FinalFlush::flushed(std::size_t place)
+void Overtime::done(std::size_t place)
 {
-    Node& node = nodes_[place];
-    node.flushed = true;
+    nodes_[place].done = true;
+}
+
+void Overtime::recordFlush(std::size_t place)
+{
+    const Node& node = nodes_[place];
     recorder_.addFacts(place, {{fact::flushTime, std::to_string((node.reached - timeline_.duration).count())},
                                {fact::gapBeforeFlush, std::to_string(node.longestGap.count())}});
 }
 
-void FinalFlush::catchUp()
+void Overtime::catchUp()
 {
     for (std::size_t place = 0; place < nodes_.size(); ++place) {
         pad(place, timeline_.startOf(timeline_.tickAt(furthest_)));
     }
 }
 
-void FinalFlush::finish()
+void Overtime::finish()
 {
     for (std::size_t place = 0; place < nodes_.size(); ++place) {
         pad(place, furthest_);
@@ -54,9 +58,9 @@ void FinalFlush::finish()
     }
 }
 
-void FinalFlush::pad(std::size_t place, RunTime until)
+void Overtime::pad(std::size_t place, RunTime until)
 {
-    for (Node& node = nodes_[place]; node.flushed && timeline_.startOf(node.nextTick) < until; ++node.nextTick) {
+    for (Node& node = nodes_[place]; node.done && timeline_.startOf(node.nextTick) < until; ++node.nextTick) {
         Interval interval = std::exchange(node.last, std::nullopt).value_or(Interval{.tick = node.nextTick});
         interval.length = std::min(timeline_.interval, until - timeline_.startOf(node.nextTick));
         recorder_.add(place, std::move(interval));
