@@ -1,4 +1,5 @@
 #include "core/analysis/caveats/rules.h"
+#include "core/measure/units.h"
 
 #include <fmt/core.h>
 
@@ -107,10 +108,34 @@ Message cacheNotWarm(const Result& result)
     return std::nullopt;
 }
 
+Message attributesCached(const Result& result)
+{
+    // Less than a request and its answer take on the quickest fabric, with the file system's work at both ends.
+    constexpr Duration tooQuick = 10us;
+    for (std::size_t index = 0; index < result.nodes.size(); ++index) {
+        const RunNode& node = result.run.nodes[index];
+        for (const char* name : {"stat", "open"}) {
+            const auto found = result.nodes[index].ops.find(name);
+            const Duration median =
+                found == result.nodes[index].ops.end() ? never : found->second.latency.percentile(50).value_or(never);
+            if (median < tooQuick && result.run.lead().kind == "metadata" && isRemote(node.fact(fact::mountType)) &&
+                !usesNullEngine(result.run)) {
+                return fmt::format("The median {} on {} took {}, so its own cache answered, and not the server. Set "
+                                   "dataset_files to more than a node looks up in all its runs.",
+                                   name, node.host, format(median));
+            }
+        }
+    }
+    return std::nullopt;
+}
+
 Message unflushedWrites(const Result& result)
 {
     const Run& run = result.run;
     if (run.lead().setting("cache") == "direct" || !result.pooled.ops.contains("write") || usesNullEngine(run)) {
+        return std::nullopt;
+    }
+    if (savesCheckpoints(run)) {
         return std::nullopt;
     }
     if (run.lead().setting("fsync_at_end") == "true" && run.state == RunState::Complete) {

@@ -8,7 +8,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 namespace fg::caveat {
@@ -29,13 +28,6 @@ bool completesInMemory(const Result& result)
            (cache != "direct" && result.pooled.ops.contains("write"));
 }
 
-bool isRemote(std::string_view mountType)
-{
-    constexpr auto prefixes = std::to_array<std::string_view>(
-        {"nfs", "cifs", "smb", "lustre", "gpfs", "beegfs", "ceph", "wekafs", "panfs", "9p", "virtiofs", "fuse"});
-    return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return mountType.starts_with(prefix); });
-}
-
 Tally transfersOf(const Interval& interval)
 {
     Tally both;
@@ -51,6 +43,20 @@ Tally transfersOf(const Interval& interval)
 bool fallsShort(double done, double due)
 {
     return due - done > std::max(0.05 * due, 4 * std::sqrt(due));
+}
+
+Message serialisedRanks(const Run& run)
+{
+    const Stream& stream = run.lead();
+    const auto node =
+        std::ranges::find(run.nodes, "io_uring", [](const RunNode& each) { return each.fact(fact::engine); });
+    if (node == run.nodes.end() || !savesCheckpoints(run) || stream.setting("layout") != "shared" ||
+        stream.setting("cache") == "direct" || countSetting(run, "ranks") <= countSetting(run, "workers")) {
+        return std::nullopt;
+    }
+    return fmt::format("{} wrote one file through the page cache with io_uring, whose kernel workers take such writes "
+                       "one at a time, so its ranks took turns. Set engine = \"sync\".",
+                       node->host);
 }
 
 } // namespace
@@ -131,6 +137,9 @@ Message agentLate(const Result& result)
 Message serialisedWrites(const Result& result)
 {
     const std::optional<WorkloadSettings> settings = settingsOf(result.run);
+    if (settings && settings->kind().name == "checkpoint") {
+        return serialisedRanks(result.run);
+    }
     if (!settings || settings->kind().name != "block") {
         return std::nullopt;
     }

@@ -1,5 +1,6 @@
 #include "core/analysis/caveats/rules.h"
 
+#include <algorithm>
 #include <array>
 
 namespace fg {
@@ -16,11 +17,13 @@ constexpr std::array rules{
     Rule{"not_mounted", caveat::notMounted},
     Rule{"cache_served", caveat::cacheServed},
     Rule{"cache_not_warm", caveat::cacheNotWarm},
+    Rule{"attributes_cached", caveat::attributesCached},
     Rule{"unflushed_writes", caveat::unflushedWrites},
     Rule{"unchecked_data", caveat::uncheckedData},
     Rule{"unfinished_work", caveat::unfinishedWork},
     Rule{"freeze", caveat::freeze},
     Rule{"not_steady", caveat::notSteady},
+    Rule{"still_filling", caveat::stillFilling},
     Rule{"client_bound", caveat::clientBound},
     Rule{"agent_late", caveat::agentLate},
     Rule{"depth_not_reached", caveat::depthNotReached},
@@ -31,6 +34,19 @@ constexpr std::array rules{
 };
 
 } // namespace
+
+bool caveat::isRemote(std::string_view mountType)
+{
+    constexpr auto prefixes = std::to_array<std::string_view>(
+        {"nfs", "cifs", "smb", "lustre", "gpfs", "beegfs", "ceph", "wekafs", "panfs", "9p", "virtiofs", "fuse"});
+    return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return mountType.starts_with(prefix); });
+}
+
+bool caveat::savesCheckpoints(const Run& run)
+{
+    const Stream& stream = run.lead();
+    return stream.kind == "checkpoint" ? stream.setting("mode") == "save" : !stream.setting("checkpoint.size").empty();
+}
 
 std::vector<Caveat> caveatsOf(const Result& result)
 {

@@ -7,10 +7,15 @@ namespace fg::caveat {
 /// The evidence and the remedy; none when the caveat does not apply.
 using Message = std::optional<std::string>;
 
+bool isRemote(std::string_view mountType);
+/// Its writes are then synced within the time that it gives, and lie in scratch files, which are not read back.
+bool savesCheckpoints(const Run& run);
+
 // cache.cpp: whether memory stood in for the storage.
 Message cacheServed(const Result& result);
 Message cacheNotWarm(const Result& result);
 Message unflushedWrites(const Result& result);
+Message attributesCached(const Result& result);
 
 // client.cpp: whether the nodes gave the load that was asked for.
 Message depthNotReached(const Result& result);
@@ -29,6 +34,7 @@ Message writesUnverified(const Result& result);
 Message unfinishedWork(const Result& result);
 Message freeze(const Result& result);
 Message notSteady(const Result& result);
+Message stillFilling(const Result& result);
 Message tooFewSamples(const Result& result);
 
 } // namespace fg::caveat

@@ -17,9 +17,13 @@ Message unfinishedWork(const Result& result)
     // operation.
     const Duration oldest = result.pooled.flow.oldest;
     for (const auto& [operation, tally] : result.pooled.ops) {
+        if (tally.unfinished > 0 && result.run.lead().kind == "checkpoint") {
+            return fmt::format("The run ended {} into a checkpoint, so its times are lower bounds. Run the plan again.",
+                               format(oldest));
+        }
         for (const auto& [statistic, least] : {std::pair{".p99", 100ms}, {".max", 1000ms}}) {
             if (const auto metric = Metric::named(operation + statistic);
-                metric && metric->isLowerBound(result.pooled) && oldest > least) {
+                metric && metric->isLowerBound(result.pooled) && oldest > least && operation != "metadata") {
                 return fmt::format(
                     "At the end, {} were unfinished or overdue, for up to {}, so latencies are lower bounds. The "
                     "storage froze or could not keep up: look at the plots, or lower the rate.",
@@ -36,6 +40,10 @@ Message freeze(const Result& result)
     std::vector<std::string> operations{"read", "write", "open"};
     if (countSetting(run, "fsync_every") > 0 || run.state != RunState::Complete) {
         operations.emplace_back("fsync");
+    }
+    // Not the wait for a lock, which others may have held all the while, nor the deleting of a large checkpoint.
+    if (run.lead().kind == "metadata") {
+        operations.insert(operations.end(), {"create", "close", "stat", "list", "rename", "delete"});
     }
     for (std::size_t index = 0; index < result.nodes.size(); ++index) {
         // A final flush that ends is no freeze, however long: its time is in the throughput.
@@ -64,9 +72,28 @@ Message notSteady(const Result& result)
                        settling->text());
 }
 
+Message stillFilling(const Result& result)
+{
+    const Run& run = result.run;
+    // A worker that has its files deletes one for each that it creates, and may be between the two.
+    const double filling = completedIn(result.pooled, "create") - completedIn(result.pooled, "delete") -
+                           static_cast<double>(countSetting(run, "workers") * run.nodes.size());
+    const double all = completedIn(result.pooled, "metadata");
+    if (all == 0 || filling <= 0.01 * all) {
+        return std::nullopt;
+    }
+    return fmt::format("The workers were still making their files when warm-up ended, and {:.0f}% of the operations "
+                       "went into that, so the mix was not the one asked for. Raise warmup, or lower files.",
+                       100 * filling / all);
+}
+
 Message tooFewSamples(const Result& result)
 {
-    for (const char* name : {"read.p99", "write.p99"}) {
+    // Its figure is the slowest rank's time, and its requests are as many as its size makes them.
+    if (result.run.lead().kind == "checkpoint") {
+        return std::nullopt;
+    }
+    for (const char* name : {"query.p99", "restore.p99", "read.p99", "write.p99"}) {
         if (const std::optional<Metric> metric = Metric::named(name); metric && metric->hasFewSamples(result.pooled)) {
             return fmt::format("Fewer than {} samples lie beyond {}. Raise duration or rate.", enoughSamplesBeyond,
                                metric->label());

@@ -10,10 +10,13 @@ using test::makeTick;
 
 namespace {
 
-Result resultOf(SettingTexts settings, const Facts& facts, const std::vector<Interval>& nodes)
+Result resultOf(SettingTexts settings, const Facts& facts, const std::vector<Interval>& nodes,
+                const char* kind = "block")
 {
-    settings.emplace("duration", "1s");
-    Result result{.run = makeRun("A", 1, nodes.size(), settings), .nodes = nodes};
+    if (kind != std::string_view("checkpoint")) {
+        settings.emplace("duration", "1s");
+    }
+    Result result{.run = makeRun("A", 1, nodes.size(), settings, kind), .nodes = nodes};
     for (std::size_t node = 0; node < nodes.size(); ++node) {
         result.run.nodes[node].facts = facts;
         result.pooled.pool(nodes[node]);
@@ -22,10 +25,10 @@ Result resultOf(SettingTexts settings, const Facts& facts, const std::vector<Int
 }
 
 /// Each as "code: message".
-std::string caveats(const SettingTexts& settings, const Facts& facts, const Interval& node)
+std::string caveats(const SettingTexts& settings, const Facts& facts, const Interval& node, const char* kind = "block")
 {
     std::string text;
-    for (const Caveat& caveat : caveatsOf(resultOf(settings, facts, {node}))) {
+    for (const Caveat& caveat : caveatsOf(resultOf(settings, facts, {node}, kind))) {
         text += caveat.code + ": " + caveat.message + '\n';
     }
     return text;
@@ -49,6 +52,16 @@ Interval writing(std::uint64_t syncs = 0)
     interval.counters[std::string(readBackCounter)] = 64;
     if (syncs > 0) {
         interval.ops["fsync"] = makeTick(0, syncs, 1ms).ops["read"];
+    }
+    return interval;
+}
+
+/// Each series with its count, all of one latency.
+Interval doing(const std::map<std::string, std::uint64_t>& counts, Duration latency = 1ms)
+{
+    Interval interval{.length = 1s};
+    for (const auto& [name, count] : counts) {
+        interval.ops[name] = makeTick(0, count, latency).ops["read"];
     }
     return interval;
 }
@@ -189,6 +202,52 @@ private slots:
         for (const char* pattern : {"zipf", "hotspot"}) {
             VERIFY_CONTAINS(caveats({{"cache", "cold"}, {"pattern", pattern}}, halfFits, reading()), "cache_served");
             QCOMPARE(caveats({{"pattern", pattern}}, fits, reading()), "");
+        }
+    }
+
+    void aSaveNeedsNoFlushNoReadBackAndNoMoreSamples()
+    {
+        Interval save = doing({{"write", 20}, {"save", 1}});
+        QCOMPARE(caveats({{"cache", "cold"}}, {}, save, "checkpoint"), "");
+        const SettingTexts shared{{"cache", "cold"}, {"layout", "shared"}};
+        VERIFY_CONTAINS(caveats(shared, {{fact::engine, "io_uring"}}, save, "checkpoint"), "its ranks took turns");
+        QCOMPARE(caveats(shared, {{fact::engine, "sync"}}, save, "checkpoint"), "");
+
+        save.ops["fsync"] = doing({{"fsync", 8}}, 9s).ops["fsync"];
+        save.flow.longestGap = 9s;
+        QCOMPARE(caveats({}, {}, save, "checkpoint"), "");
+        save.ops["write"].latency.record(9s);
+        VERIFY_CONTAINS(caveats({}, {}, save, "checkpoint"), "freeze: ");
+        save.ops["save"].unfinished = 1;
+        save.flow.oldest = 12s;
+        VERIFY_CONTAINS(caveats({}, {}, save, "checkpoint"), "unfinished_work: The run ended 12");
+    }
+
+    void statsTooQuickForAServerCameFromTheClientsCache()
+    {
+        const Facts nfs{{fact::mountType, "nfs4"}};
+        VERIFY_CONTAINS(caveats({}, nfs, doing({{"stat", 5000}}, 2us), "metadata"),
+                        "attributes_cached: The median stat");
+        QCOMPARE(caveats({}, nfs, doing({{"stat", 5000}}, 80us), "metadata"), "");
+        QCOMPARE(caveats({}, {{fact::mountType, "xfs"}}, doing({{"stat", 5000}}, 2us), "metadata"), "");
+    }
+
+    void createsWithoutDeletesMeanThatWarmUpWasTooShort()
+    {
+        const auto mix = [](std::uint64_t creates) {
+            return doing({{"create", creates}, {"delete", 100}, {"metadata", creates + 400}});
+        };
+        QCOMPARE(caveats({}, {}, mix(108), "metadata"), "");
+        VERIFY_CONTAINS(caveats({}, {}, mix(608), "metadata"), "still_filling: ");
+        VERIFY_CONTAINS(caveats({}, {}, mix(608), "metadata"), " 50% ");
+    }
+
+    void aHungRenameIsAFreezeButAWaitForALockIsNot()
+    {
+        for (const std::string name : {"rename", "lock"}) {
+            Interval interval = doing({{name, 1}}, 3s);
+            interval.flow.longestGap = 3s;
+            QCOMPARE(caveats({}, {}, interval, "metadata").starts_with("freeze: "), name == "rename");
         }
     }
 
