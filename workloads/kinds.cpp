@@ -13,10 +13,8 @@ struct Maker {
 };
 
 constexpr std::array makers{
-    Maker{"block", makeBlock},
-    Maker{"training", makeTraining},
-    Maker{"checkpoint", makeCheckpoint},
-    Maker{"metadata", makeMetadata},
+    Maker{"block", makeBlock},       Maker{"training", makeTraining}, Maker{"checkpoint", makeCheckpoint},
+    Maker{"metadata", makeMetadata}, Maker{"vector", makeVector},     Maker{"kvcache", makeKvcache},
 };
 
 } // namespace

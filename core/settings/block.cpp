@@ -1,23 +1,15 @@
 #include "core/measure/units.h"
 #include "core/settings/kinds.h"
 #include "core/settings/notations.h"
+#include "core/settings/open_files.h"
 
 #include <fmt/core.h>
-
-#include <algorithm>
 
 namespace fg {
 namespace {
 
-/// Enough to spread over a parallel file system's servers, and to give each write in flight a file of its own.
-constexpr std::uint64_t usualFiles = 64;
 /// Every worker holds every file open.
 constexpr std::uint64_t mostOpenFiles = 65536;
-
-std::uint64_t roundUp(std::uint64_t bytes, std::uint64_t unit)
-{
-    return ceilDivide(bytes, unit) * unit;
-}
 
 DatasetShape dataset(const WorkloadSettings& settings)
 {
@@ -27,9 +19,9 @@ DatasetShape dataset(const WorkloadSettings& settings)
         return {files, Bytes{roundUp(ceilDivide(size, files), 4 * kib)}, reducibility};
     }
     // In whole MiB, so that workloads with different blocks mostly share one dataset.
-    const std::uint64_t unit = roundUp(blockSizes(settings).back().size.count, mib);
-    const std::uint64_t fileSize = std::min(roundUp(ceilDivide(size, usualFiles), unit), roundUp(size, 4 * kib));
-    return {ceilDivide(size, fileSize), Bytes{fileSize}, reducibility};
+    DatasetShape shape = spreadOverFiles(Bytes{size}, Bytes{roundUp(blockSizes(settings).back().size.count, mib)});
+    shape.reducibility = reducibility;
+    return shape;
 }
 
 void checkSizes(const WorkloadSettings& settings)

@@ -25,6 +25,8 @@ WorkloadKind blockKind();
 WorkloadKind trainingKind();
 WorkloadKind checkpointKind();
 WorkloadKind metadataKind();
+WorkloadKind vectorKind();
+WorkloadKind kvcacheKind();
 
 /// Samples start on page boundaries, so that O_DIRECT can read them on every file system.
 Bytes sampleStride(const WorkloadSettings& training);

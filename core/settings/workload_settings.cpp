@@ -13,7 +13,8 @@ namespace fg {
 
 std::span<const WorkloadKind> workloadKinds()
 {
-    static const std::array kinds{blockKind(), trainingKind(), checkpointKind(), metadataKind()};
+    static const std::array kinds{blockKind(),    trainingKind(), checkpointKind(),
+                                  metadataKind(), vectorKind(),   kvcacheKind()};
     return kinds;
 }
 
