@@ -27,6 +27,8 @@ constexpr std::array fields{
     Field{"only", "=node4", &Behaviour::only, "apply this rule only to paths that contain the text"},
     Field{"read-latency", "=2ms", &Behaviour::readLatency, "the time that each read takes"},
     Field{"write-latency", "=5ms", &Behaviour::writeLatency, "the time that each write takes"},
+    Field{"writes-delay-reads", "=65ms", &Behaviour::readLatencyUnderWrites,
+          "the least that a read takes while any write is served"},
     Field{"sync-latency", "=20ms", &Behaviour::syncLatency, "the time that each fsync takes"},
     Field{"open-latency", "=5ms", &Behaviour::openLatency, "the time that each open takes"},
     Field{"tail-share", "=0.01", &Behaviour::tailShare, "exactly this share of reads and writes, evenly spaced, ..."},
@@ -157,7 +159,7 @@ std::string describeBehaviour()
 {
     std::string text;
     for (const Field& field : fields) {
-        text += fmt::format("  {:<23}{}\n", std::string(field.name).append(field.example), field.help);
+        text += fmt::format("  {:<25}{}\n", std::string(field.name).append(field.example), field.help);
     }
     return text;
 }

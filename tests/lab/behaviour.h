@@ -16,6 +16,7 @@ struct Behaviour {
     std::string only;
     Duration readLatency{};
     Duration writeLatency{};
+    Duration readLatencyUnderWrites{};
     Duration syncLatency{};
     Duration openLatency{};
     double tailShare = 0;

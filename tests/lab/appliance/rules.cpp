@@ -43,7 +43,8 @@ Behaviour Rules::admit(std::string_view path)
 
 Duration Rules::schedule(std::string_view path, Request::Kind kind, std::size_t size)
 {
-    Duration sent = monotonicNow();
+    const Duration arrived = monotonicNow();
+    Duration sent = arrived;
     const std::scoped_lock lock(mutex_);
     Rule& rule = ruleFor(path);
     const Behaviour& behaviour = rule.behaviour;
@@ -55,10 +56,16 @@ Duration Rules::schedule(std::string_view path, Request::Kind kind, std::size_t 
         const Duration onTheLink(size * std::nano::den / behaviour.bandwidth->count);
         sent = rule.linkBusyUntil = std::max(sent, rule.linkBusyUntil) + onTheLink;
     }
+    Duration latency = kind == Request::Kind::Read ? behaviour.readLatency : behaviour.writeLatency;
     if (isInTail(++rule.transfers, behaviour.tailShare)) {
-        return sent + behaviour.tailLatency;
+        latency = behaviour.tailLatency;
     }
-    return sent + (kind == Request::Kind::Read ? behaviour.readLatency : behaviour.writeLatency);
+    if (kind == Request::Kind::Write) {
+        writingUntil_ = std::max(writingUntil_, sent + latency);
+    } else if (arrived < writingUntil_) {
+        latency = std::max(latency, behaviour.readLatencyUnderWrites);
+    }
+    return sent + latency;
 }
 
 bool Rules::takeSpace(std::string_view path, std::int64_t growth)

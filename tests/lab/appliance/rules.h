@@ -32,6 +32,7 @@ private:
     std::mutex mutex_;
     std::condition_variable reprogrammed_;
     std::vector<Rule> rules_{1};
+    Duration writingUntil_{};
 };
 
 } // namespace fg::lab
