@@ -70,6 +70,20 @@ Tick latencyTick(int index)
     return {.value = value, .label = roundLabel(value, value, 1000, names)};
 }
 
+/// In round steps of one of the units in `names`, each `factor` times the last.
+Axis axisFromZero(double most, double factor, std::span<const std::string_view> names, int room)
+{
+    const double unit = std::pow(factor, std::floor((std::log(most) / std::log(factor)) + slack));
+    const double top = most * 1.04;
+    const double step = unit * roundNumber(roundIndexAbove(top / unit / std::max(room - 1, 2)));
+
+    Axis axis{.high = step * std::ceil(top / step), .ticks = {{.value = 0, .label = "0"}}};
+    for (int index = 1; index * step <= axis.high * (1 + slack); ++index) {
+        axis.ticks.push_back({.value = index * step, .label = roundLabel(index * step, unit, factor, names)});
+    }
+    return axis;
+}
+
 double timeStep(double least)
 {
     constexpr auto steps =
@@ -116,14 +130,15 @@ Axis latencyAxis(std::span<const Series> series, int room)
 Axis throughputAxis(std::span<const Series> series, int room)
 {
     constexpr std::array<std::string_view, 6> names{"B/s", "KiB/s", "MiB/s", "GiB/s", "TiB/s", "PiB/s"};
-    const double most = std::max(extentOf(series).most, 1.0 * kib);
-    const double unit = std::pow(1024.0, std::floor((std::log2(most) / 10) + slack));
-    const double top = most * 1.04;
-    const double step = unit * roundNumber(roundIndexAbove(top / unit / std::max(room - 1, 2)));
+    return axisFromZero(std::max(extentOf(series).most, 1.0 * kib), 1024, names, room);
+}
 
-    Axis axis{.high = step * std::ceil(top / step), .ticks = {{.value = 0, .label = "0"}}};
-    for (int index = 1; index * step <= axis.high * (1 + slack); ++index) {
-        axis.ticks.push_back({.value = index * step, .label = roundLabel(index * step, unit, 1024, names)});
+Axis rateAxis(std::span<const Series> series, int room)
+{
+    constexpr std::array<std::string_view, 4> names{"/s", "k/s", "M/s", "G/s"};
+    Axis axis = axisFromZero(std::max(extentOf(series).most, 1.0), 1000, names, room);
+    for (Tick& tick : axis.ticks) {
+        std::erase(tick.label, ' ');
     }
     return axis;
 }

@@ -27,6 +27,8 @@ struct Axis {
 Axis latencyAxis(std::span<const Series> series, int room);
 /// From zero, in round steps of one binary unit.
 Axis throughputAxis(std::span<const Series> series, int room);
+/// From zero, in operations per second.
+Axis rateAxis(std::span<const Series> series, int room);
 /// Always 0 to 100%.
 Axis percentAxis(int room);
 /// Seconds, labelled m:ss.

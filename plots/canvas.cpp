@@ -63,14 +63,35 @@ void setFrame(QCustomPlot& plot, const Drawing& drawing)
     plot.yAxis->grid()->setPen(QPen(theme().grid, 0));
 }
 
-void addShade(QCustomPlot& plot, const Drawing& drawing)
+/// `top` and `bottom` are in pixels from the top of the data's area.
+void addBox(QCustomPlot& plot, Band span, int top, int bottom, const QColor& colour)
 {
-    auto* shade = new QCPItemRect(&plot);
-    shade->setLayer("background");
-    shade->setPen(Qt::NoPen);
-    shade->setBrush(theme().side);
-    shade->topLeft->setCoords(drawing.x.low, drawing.y.high);
-    shade->bottomRight->setCoords(drawing.shadedTo, drawing.y.low);
+    auto* box = new QCPItemRect(&plot);
+    box->setLayer("background");
+    box->setClipToAxisRect(false);
+    box->setAntialiased(false);
+    box->setPen(Qt::NoPen);
+    box->setBrush(colour);
+    const auto place = [&](QCPItemPosition* corner, double x, int y) {
+        corner->setTypeY(QCPItemPosition::ptAbsolute);
+        corner->setCoords(x, plot.axisRect()->margins().top() + y);
+    };
+    place(box->topLeft, span.from, top);
+    place(box->bottomRight, span.to, bottom);
+}
+
+/// Washes mix where they overlap, so each candidate also has a strip of its own along the top.
+void addBands(QCustomPlot& plot, const Drawing& drawing, const QRect& area)
+{
+    constexpr int strip = 3;
+    int top = -2 * strip;
+    for (const Series& series : drawing.series) {
+        for (const Band& band : reduceToColumns(series.bands, drawing.x.low, drawing.x.high, area.width())) {
+            addBox(plot, band, 0, area.height(), bandColour(series.candidate));
+            addBox(plot, band, top, top + strip, candidateColour(series.candidate));
+        }
+        top += strip;
+    }
 }
 
 QCPGraph& addGraph(QCustomPlot& plot, std::span<const Point> points, const Axis& y)
@@ -148,8 +169,9 @@ void Canvas::draw(const Drawing& drawing, const QRect& area)
 
     setFrame(plot, drawing);
     if (drawing.shadedTo > drawing.x.low) {
-        addShade(plot, drawing);
+        addBox(plot, {drawing.x.low, drawing.shadedTo}, 0, area.height(), theme().side);
     }
+    addBands(plot, drawing, area);
     for (std::size_t index = 0; index < drawing.series.size(); ++index) {
         if (drawing.trace == Trace::Line) {
             addSeries(plot, drawing, index, area.width());

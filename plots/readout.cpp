@@ -17,6 +17,7 @@ constexpr int markerWidth = 23;
 constexpr int nameGap = 5;
 constexpr int shortestName = 40;
 constexpr int longestName = 160;
+constexpr double slack = 1e-6;
 
 QFont nameFont()
 {
@@ -31,13 +32,24 @@ QFont valueFont()
 /// A point stands for the tick that ends at it, which matters when candidates were recorded at different intervals.
 std::optional<Point> pointCovering(const Series& series, double time)
 {
-    constexpr double slack = 1e-6;
     const auto point = std::ranges::lower_bound(series.points, time - slack, {}, &Point::x);
     if (point == series.points.end() || !std::isfinite(point->y) ||
         (point == series.points.begin() && point->x > time + slack)) {
         return std::nullopt;
     }
     return *point;
+}
+
+bool liesInBand(const Series& series, double time)
+{
+    const auto band = std::ranges::lower_bound(series.bands, time - slack, {}, &Band::to);
+    return band != series.bands.end() && band->from < time - slack;
+}
+
+/// The strips above the plot tell whose it is.
+QString shownPlace(const Readout& readout)
+{
+    return readout.place + (std::ranges::any_of(readout.readings, &Reading::inCheckpoint) ? " · checkpoint" : "");
 }
 
 QString timeText(double time)
@@ -51,7 +63,7 @@ int widthOf(const Readout& readout)
 {
     const QFontMetrics names(nameFont());
     const QFontMetrics values(valueFont());
-    int width = (2 * padding) + values.horizontalAdvance(readout.place);
+    int width = (2 * padding) + values.horizontalAdvance(shownPlace(readout));
     for (const Reading& reading : readout.readings) {
         width += markerWidth + values.horizontalAdvance(reading.value);
         width += reading.name.isEmpty() ? 0 : names.horizontalAdvance(reading.name) + nameGap;
@@ -109,7 +121,7 @@ QString Readout::text() const
 {
     QString line = place;
     for (const Reading& reading : readings) {
-        line += ", " + reading.name + " " + reading.value;
+        line += ", " + reading.name + " " + reading.value + (reading.inCheckpoint ? " in a checkpoint" : "");
     }
     return line;
 }
@@ -122,7 +134,8 @@ Readout readoutAt(double time, std::span<const Series> series, Unit unit)
         readout.readings.push_back({.candidate = one.candidate,
                                     .name = QString::fromStdString(one.name),
                                     .value = QString::fromStdString(point ? format(point->y, unit) : "–"),
-                                    .point = point});
+                                    .point = point,
+                                    .inCheckpoint = liesInBand(one, time)});
     }
     return readout;
 }
@@ -147,7 +160,7 @@ void paintReadout(QPainter& painter, const Readout& readout, const QRect& row, i
     painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
 
     QRect rest = box.adjusted(padding, 0, 0, 0);
-    paintWord(painter, rest, shown.place, valueFont(), theme().text);
+    paintWord(painter, rest, shownPlace(shown), valueFont(), theme().text);
     for (const Reading& reading : shown.readings) {
         paintMarker(painter, {rest.left() + markerWidth - 9.0, QRectF(rest).center().y()}, reading.candidate, 8);
         rest.setLeft(rest.left() + markerWidth);

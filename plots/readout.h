@@ -19,6 +19,7 @@ struct Reading {
     /// "0.80 ms", or a dash in a gap.
     QString value;
     std::optional<Point> point;
+    bool inCheckpoint = false;
 };
 
 /// Every candidate's value at one moment, or at one value of a sweep.
@@ -26,7 +27,7 @@ struct Readout {
     QString place;
     std::vector<Reading> readings;
 
-    /// "2:27, Vendor A 0.80 ms, Vendor B 66.0 ms".
+    /// "2:27, Vendor A 0.80 ms, Vendor B 66.0 ms in a checkpoint".
     [[nodiscard]] QString text() const;
 };
 

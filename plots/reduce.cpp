@@ -50,6 +50,18 @@ std::vector<Point> reduceToColumns(std::span<const Point> points, double from, d
     return reduced;
 }
 
+std::vector<Band> reduceToColumns(std::span<const Band> bands, double from, double to, int columns)
+{
+    const double column = (to - from) / std::max(columns, 1);
+    std::vector<Band> reduced;
+    for (const Band& band : bands) {
+        const bool touches = !reduced.empty() && band.from < reduced.back().to + column;
+        Band& shown = touches ? reduced.back() : reduced.emplace_back(band);
+        shown.to = std::max(band.to, shown.from + column);
+    }
+    return reduced;
+}
+
 std::vector<Point> markedPoints(std::span<const Point> points, double first, double spacing)
 {
     const auto knownAt = [&](std::size_t at) { return at < points.size() && isKnown(points[at]); };

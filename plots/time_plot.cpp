@@ -33,6 +33,8 @@ void TimePlot::fitAxes(Drawing& drawing, QSize size) const
         drawing.y = latencyAxis(drawing.series, room);
     } else if (unit_ == Unit::Percent) {
         drawing.y = percentAxis(room);
+    } else if (unit_ == Unit::PerSecond) {
+        drawing.y = rateAxis(drawing.series, room);
     } else {
         drawing.y = throughputAxis(drawing.series, room);
     }
@@ -47,6 +49,8 @@ void TimePlot::paintOver(QPainter& painter) const
     paintWarmUp(painter);
     if (const std::optional<double> time = cursor_->time(); time && !drawing().series.empty()) {
         paintCursor(painter, *time);
+    } else {
+        paintLegend(painter);
     }
 }
 
@@ -59,6 +63,28 @@ void TimePlot::paintWarmUp(QPainter& painter) const
     painter.setPen(theme().muted);
     if (from_ < 0 && shade.width() > painter.fontMetrics().horizontalAdvance(label)) {
         painter.drawText(shade, Qt::AlignHCenter | Qt::AlignTop, label);
+    }
+}
+
+void TimePlot::paintLegend(QPainter& painter) const
+{
+    constexpr int swatch = 12;
+    const QString label = "checkpoint";
+    painter.setFont(fontOf(12));
+    painter.setPen(theme().muted);
+    const int labelLeft = area().right() - painter.fontMetrics().horizontalAdvance(label);
+    QRect box(labelLeft - swatch - 5, (titleHeight - swatch) / 2, swatch, swatch);
+    bool any = false;
+    for (auto series = drawing().series.rbegin(); series != drawing().series.rend(); ++series) {
+        if (!series->bands.empty() && box.left() > titleWidth() + swatch) {
+            painter.fillRect(box, bandColour(series->candidate));
+            painter.fillRect(box.left(), box.top(), swatch, 3, candidateColour(series->candidate));
+            box.translate(-swatch - 3, 0);
+            any = true;
+        }
+    }
+    if (any) {
+        painter.drawText(QRect(labelLeft, 0, width() - labelLeft, titleHeight), Qt::AlignVCenter, label);
     }
 }
 

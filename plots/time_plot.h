@@ -6,13 +6,15 @@
 
 namespace fg {
 
-/// One metric over time, a line per candidate. The unit chooses the scale: latency, throughput or percent.
+/// One metric over time, a line per candidate. The unit chooses the scale: latency, throughput, rate or percent.
 class TimePlot : public Chart {
     Q_OBJECT
 
 public:
     TimePlot(Unit unit, TimeCursor& cursor, QWidget* parent = nullptr);
 
+    /// For the next plot().
+    void setUnit(Unit unit) { unit_ = unit; }
     /// Seconds from the end of warm-up. What lies before zero is shaded.
     void plot(std::vector<Series> series, double from, double to);
 
@@ -30,6 +32,7 @@ private:
     void pointAt(QPointF position);
     void followCursor();
     void paintWarmUp(QPainter& painter) const;
+    void paintLegend(QPainter& painter) const;
     void paintCursor(QPainter& painter, double time) const;
 
     Unit unit_;

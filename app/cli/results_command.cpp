@@ -2,6 +2,7 @@
 #include "app/cli/json.h"
 #include "app/cli/table.h"
 #include "core/analysis/client.h"
+#include "core/analysis/emphasis.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/record/steady.h"
@@ -17,30 +18,46 @@ namespace {
 std::string cell(const std::string& name, const Interval& interval)
 {
     const std::optional<Metric> metric = Metric::named(name);
-    return metric ? metric->text(interval) + (metric->hasFewSamples(interval) ? "*" : "") : "";
+    if (!metric || !metric->meansSomething()) {
+        return "";
+    }
+    return metric->text(interval) + (metric->hasFewSamples(interval) ? "*" : "");
 }
 
-/// One row for each of reads, writes and syncs. Only the first has `head`, the depth and the stall.
-void addRows(Table& table, std::vector<std::string> head, const Interval& interval, const Standing* pooledOf)
+/// From "Op" on.
+std::vector<std::string> cellsOf(const std::string& operation, bool isEvent, const Interval& interval,
+                                 const Standing* pooledOf)
 {
-    const std::size_t columns = head.size();
+    std::vector<std::string> cells{operationLabel(operation), isEvent ? cell(operation + ".max", interval) : ""};
+    for (const char* statistic : {".iops", ".throughput", ".p50", ".p99", ".p99.9"}) {
+        cells.push_back(isEvent ? "" : cell(operation + statistic, interval));
+    }
+    const std::optional<Metric> tail = Metric::named(operation + (isEvent ? ".max" : ".p99"));
+    cells.resize(cells.size() + (isEvent ? 1 : 0));
+    cells.push_back(pooledOf != nullptr && tail ? pooledOf->worstNodeText(*tail) : "");
+    return cells;
+}
+
+/// Only the first has `head`, the depth and the stall.
+void addRows(Table& table, std::vector<std::string> head, const Emphasis& emphasis, const Interval& interval,
+             const Standing* pooledOf)
+{
     const std::optional<double> depth = depthReached(interval, pooledOf != nullptr ? pooledOf->run().nodes.size() : 1);
     head.push_back(depth ? depthText(*depth) : "");
     head.push_back(valueOf("gpu.stall", interval) ? cell("gpu.stall", interval) : "");
-    for (const std::string operation : {"read", "write", "fsync"}) {
-        if (!interval.ops.contains(operation)) {
-            continue;
+    for (const char* part : {"gpu.data_stall", "gpu.checkpoint_stall"}) {
+        head.push_back(std::ranges::count(emphasis.parts, part) > 0 ? cell(part, interval) : "");
+    }
+    const std::size_t columns = head.size();
+    for (const std::vector<std::string>* names : {&emphasis.events, &emphasis.operations}) {
+        for (const std::string& name : *names) {
+            if (interval.ops.contains(name)) {
+                head.resize(columns);
+                std::ranges::move(cellsOf(name, names == &emphasis.events, interval, pooledOf),
+                                  std::back_inserter(head));
+                table.add(std::exchange(head, {}));
+            }
         }
-        head.resize(columns + 2);
-        head.push_back(operation);
-        head.push_back(cell(operation + ".iops", interval));
-        head.push_back(operation == "fsync" ? "" : cell(operation + ".throughput", interval));
-        for (const char* statistic : {".p50", ".p99", ".p99.9"}) {
-            head.push_back(cell(operation + statistic, interval));
-        }
-        const std::optional<Metric> p99 = Metric::named(operation + ".p99");
-        head.push_back(pooledOf != nullptr && p99 ? pooledOf->worstNodeText(*p99) : "");
-        table.add(std::exchange(head, {}));
     }
     if (!head.empty()) {
         table.add(head);
@@ -51,21 +68,23 @@ void addRun(Table& table, const Result& result, bool perNode)
 {
     const Run& run = result.run;
     const Standing standing({result});
+    const Emphasis emphasis = emphasisOf(run);
     const std::string state(run.exclusion ? "excluded" : nameOf(run.state));
     addRows(table,
             {std::to_string(run.id), run.candidate + (run.simulated() ? " (simulated)" : ""),
              std::to_string(run.repeat), run.counts() ? "" : state, formatClock(result.pooled.length)},
-            result.pooled, &standing);
+            emphasis, result.pooled, &standing);
     for (std::size_t node = 0; perNode && node < run.nodes.size(); ++node) {
-        addRows(table, {"", "  " + run.nodes[node].host, "", "", ""}, result.nodes[node], nullptr);
+        addRows(table, {"", "  " + run.nodes[node].host, "", "", ""}, emphasis, result.nodes[node], nullptr);
     }
 }
 
 /// One for each workload and scale, so that each has only the columns that it needs.
 std::string tablesOf(std::span<const Result> results, bool perNode)
 {
-    const Table blank({">Run", "Candidate", ">Repeat", "State", ">Time", ">Depth", ">Stall, emulated", "Op", ">IOPS",
-                       ">Throughput", ">p50", ">p99", ">p99.9", "Worst node's p99"});
+    const Table blank({">Run", "Candidate", ">Repeat", "State", ">Time", ">Depth", ">Stall, emulated", ">For data",
+                       ">For checkpoints", "Op", ">Longest", ">IOPS", ">Throughput", ">p50", ">p99", ">p99.9",
+                       "Worst node's p99", "Slowest node"});
     std::vector<std::pair<std::string, Table>> tables;
     for (const Result& result : results) {
         const std::string title = fmt::format("{} · {}", result.run.lead().workload, result.run.scale);

@@ -59,7 +59,11 @@ Json gpuJson(std::size_t count, const Interval& interval)
     if (count == 0) {
         return {};
     }
-    return {{"count", count}, {"stall_percent", orNull(valueOf("gpu.stall", interval))}, {"basis", "emulated"}};
+    return {{"count", count},
+            {"stall_percent", orNull(valueOf("gpu.stall", interval))},
+            {"data_stall_percent", orNull(valueOf("gpu.data_stall", interval))},
+            {"checkpoint_stall_percent", orNull(valueOf("gpu.checkpoint_stall", interval))},
+            {"basis", "emulated"}};
 }
 
 Json depthJson(const ClientLoad& load)

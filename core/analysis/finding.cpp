@@ -36,11 +36,12 @@ std::string lead(const Metric& metric, const Ranked& best, const Ranked& other, 
         return fmt::format("{} stalls {} {} of the time, against {} on {}.", best.name(),
                            plural(gpuCount(best.standing->run()), "emulated GPU"), own, theirs, other.name());
     }
-    const bool two = candidates == 2;
-    const std::string_view lower = two ? "lower" : "lowest";
-    const std::string_view higher = two ? "higher" : "highest";
-    return fmt::format("{} has the {} {}: {}, against {} on {}.", best.name(), metric.lowerIsBetter() ? lower : higher,
-                       metric.label(), own, theirs, other.name());
+    std::string_view adjective = metric.lowerIsBetter() ? "low" : "high";
+    if (metric.phrase().ends_with(" time")) {
+        adjective = "short";
+    }
+    return fmt::format("{} has the {}{} {}: {}, against {} on {}.", best.name(), adjective,
+                       candidates == 2 ? "er" : "est", metric.phrase(), own, theirs, other.name());
 }
 
 /// Why no lead is claimed.
@@ -58,7 +59,7 @@ std::string_view doubt(const Metric& metric, const Ranked& best, const Ranked& r
 
 std::string sentence(const Metric& metric, std::span<const Ranked> ranking)
 {
-    const std::string label = metric.unit() == Unit::Percent ? "emulated GPU stall" : metric.label();
+    const std::string label = metric.phrase();
     const Ranked& best = ranking.front();
     const std::string value = metric.text(best.standing->pooled);
     if (ranking.size() == 1) {

@@ -2,6 +2,7 @@
 
 #include "core/measure/units.h"
 
+#include <algorithm>
 #include <array>
 
 namespace fg {
@@ -17,18 +18,54 @@ namespace {
 
 constexpr std::string_view gpu = "gpu";
 
-std::optional<double> stallPercent(const Interval& interval)
+/// The operations whose metrics are not simply called "read p99" or "create rate".
+struct Wording {
+    std::string_view operation;
+    std::string_view noun;
+    /// What follows the statistic.
+    std::string_view when;
+    /// Its count follows from the plan, or from another's.
+    bool hasRate = true;
+    /// Its `max` is the time of a whole job.
+    bool ofRanks = false;
+};
+
+constexpr std::array wordings{
+    Wording{.operation = "save", .noun = "save", .hasRate = false, .ofRanks = true},
+    Wording{.operation = "pause", .noun = "pause", .hasRate = false, .ofRanks = true},
+    Wording{.operation = "restore", .noun = "restore", .ofRanks = true},
+    Wording{.operation = "read_in_checkpoint", .noun = "read", .when = " in checkpoints", .hasRate = false},
+    Wording{.operation = "read_between_checkpoints", .noun = "read", .when = " between checkpoints", .hasRate = false},
+};
+
+Wording wordingOf(std::string_view operation)
 {
-    const auto busy = interval.counters.find(gpuBusyCounter);
-    const auto stall = interval.counters.find(gpuStallCounter);
-    if (busy == interval.counters.end() || stall == interval.counters.end()) {
+    const auto* wording = std::ranges::find(wordings, operation, &Wording::operation);
+    return wording != wordings.end() ? *wording : Wording{operation, operation};
+}
+
+bool movesData(std::string_view operation)
+{
+    return operation == "read" || operation == "write";
+}
+
+std::optional<double> stallPercent(const Interval& interval, std::string_view statistic)
+{
+    const auto counted = [&](std::string_view name) {
+        const auto found = interval.counters.find(name);
+        return found == interval.counters.end() ? std::nullopt : std::optional(static_cast<double>(found->second));
+    };
+    const std::optional<double> busy = counted(gpuBusyCounter);
+    const std::optional<double> stall = counted(gpuStallCounter);
+    if (!busy || !stall || *busy + *stall == 0) {
         return std::nullopt;
     }
-    if (busy->second + stall->second == 0) {
-        return std::nullopt;
+    const double forCheckpoints = std::min(counted(checkpointStallCounter).value_or(0), *stall);
+    double waited = *stall;
+    if (statistic != "stall") {
+        waited = statistic == "checkpoint_stall" ? forCheckpoints : *stall - forCheckpoints;
     }
-    const auto waited = static_cast<double>(stall->second);
-    return 100 * waited / (waited + static_cast<double>(busy->second));
+    return 100 * waited / (*stall + *busy);
 }
 
 } // namespace
@@ -43,7 +80,9 @@ std::span<const Metric::Statistic> Metric::statistics()
         Statistic{"max", "max", Unit::Nanoseconds, 100},
         Statistic{"iops", "IOPS", Unit::PerSecond},
         Statistic{"throughput", "throughput", Unit::BytesPerSecond},
-        Statistic{"stall", "stall, emulated", Unit::Percent},
+        Statistic{"stall", "GPU stall", Unit::Percent},
+        Statistic{"data_stall", "data stall", Unit::Percent},
+        Statistic{"checkpoint_stall", "checkpoint stall", Unit::Percent},
     };
     return table;
 }
@@ -64,12 +103,19 @@ std::optional<Metric> Metric::named(std::string_view name)
 std::vector<Metric> Metric::allIn(const Interval& interval)
 {
     std::vector<Metric> metrics;
-    if (stallPercent(interval)) {
-        metrics.push_back(Metric(gpu, statistics().back()));
+    const bool checkpoints =
+        interval.counters.contains(checkpointStallCounter) || interval.counters.contains(checkpointActiveCounter);
+    for (const Statistic& statistic : statistics()) {
+        if (statistic.unit == Unit::Percent && stallPercent(interval, statistic.name) &&
+            (checkpoints || statistic.name == "stall")) {
+            metrics.push_back(Metric(gpu, statistic));
+        }
     }
     for (const auto& [operation, tally] : interval.ops) {
-        for (const Statistic& statistic : statistics().first(statistics().size() - 1)) {
-            metrics.push_back(Metric(operation, statistic));
+        for (const Statistic& statistic : statistics()) {
+            if (statistic.unit != Unit::Percent) {
+                metrics.push_back(Metric(operation, statistic));
+            }
         }
     }
     return metrics;
@@ -82,7 +128,31 @@ std::string Metric::name() const
 
 std::string Metric::label() const
 {
-    return (operation_ == gpu ? "GPU " : operation_ + ' ').append(statistic_->label);
+    if (unit() == Unit::Percent) {
+        return std::string(statistic_->label) + ", emulated";
+    }
+    return phrase() + (statistic() == "max" && wordingOf(operation_).ofRanks ? ", slowest rank" : "");
+}
+
+std::string Metric::phrase() const
+{
+    std::string_view what = statistic_->label;
+    if (unit() == Unit::Percent) {
+        return std::string("emulated ").append(what);
+    }
+    const Wording wording = wordingOf(operation_);
+    if (statistic() == "max" && wording.ofRanks) {
+        what = "time";
+    } else if (unit() == Unit::PerSecond && !movesData(operation_)) {
+        what = "rate";
+    }
+    return std::string(wording.noun).append(" ").append(what).append(wording.when);
+}
+
+std::string operationLabel(std::string_view operation)
+{
+    const Wording wording = wordingOf(operation);
+    return std::string(wording.noun).append(wording.when);
 }
 
 std::string_view Metric::statistic() const
@@ -100,6 +170,14 @@ bool Metric::lowerIsBetter() const
     return unit() == Unit::Nanoseconds || unit() == Unit::Percent;
 }
 
+bool Metric::meansSomething() const
+{
+    if (unit() == Unit::BytesPerSecond) {
+        return movesData(operation_);
+    }
+    return unit() != Unit::PerSecond || wordingOf(operation_).hasRate;
+}
+
 const Tally* Metric::tallyIn(const Interval& interval) const
 {
     const auto found = interval.ops.find(operation_);
@@ -112,7 +190,7 @@ std::optional<double> Metric::of(const Interval& interval) const
         return std::nullopt;
     }
     if (unit() == Unit::Percent) {
-        return stallPercent(interval);
+        return stallPercent(interval, statistic());
     }
     const Tally* tally = tallyIn(interval);
     if (unit() == Unit::Nanoseconds) {

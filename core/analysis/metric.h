@@ -10,17 +10,22 @@ namespace fg {
 class Metric {
 public:
     static std::optional<Metric> named(std::string_view name);
-    /// Every metric of every operation that occurred, and stall if there were GPUs.
+    /// Every metric of every operation that occurred, stall if there were GPUs, and its parts if they wrote
+    /// checkpoints.
     static std::vector<Metric> allIn(const Interval& interval);
 
     [[nodiscard]] std::string name() const;
-    /// "read p99", "GPU stall, emulated".
+    /// "read p99", "GPU stall, emulated", "save time, slowest rank".
     [[nodiscard]] std::string label() const;
+    /// The same within a sentence: "emulated GPU stall", "save time".
+    [[nodiscard]] std::string phrase() const;
     [[nodiscard]] const std::string& operation() const { return operation_; }
     /// "p99", "iops".
     [[nodiscard]] std::string_view statistic() const;
     [[nodiscard]] Unit unit() const;
     [[nodiscard]] bool lowerIsBetter() const;
+    /// False for the throughput of a step, or the rate of pauses: there is a number, but no candidate is better for it.
+    [[nodiscard]] bool meansSomething() const;
 
     /// None when it is not known.
     [[nodiscard]] std::optional<double> of(const Interval& interval) const;
@@ -43,6 +48,9 @@ private:
 
 /// None when the name is no metric's, or the value is not known.
 std::optional<double> valueOf(std::string_view metric, const Interval& interval);
+
+/// For people: "read", "read in checkpoints".
+std::string operationLabel(std::string_view operation);
 
 /// A percentile is marked when fewer samples than this lie beyond it.
 inline constexpr std::uint64_t enoughSamplesBeyond = 10;

@@ -21,6 +21,10 @@ std::optional<double> cachedPercent(const Run& run)
 
 std::string cacheNote(const Run& run)
 {
+    if (run.lead().kind == "metadata") {
+        return "The nodes may answer from their own caches of names and attributes. An appliance's own cache cannot be "
+               "seen from the nodes.";
+    }
     const std::string state = run.lead().setting("cache");
     std::string_view done = "bypassed with O_DIRECT";
     if (state != "direct") {

@@ -101,7 +101,7 @@ std::vector<Caveat> Standing::caveats() const
 Contrast contrast(const Metric& metric, const Standing& baseline, const Standing& candidate)
 {
     Contrast result = contrast(metric, baseline.values(metric), candidate.values(metric));
-    if (usesNullEngine(baseline.run())) {
+    if (usesNullEngine(baseline.run()) || !metric.meansSomething()) {
         result.verdict = Verdict::Unclear;
     }
     return result;

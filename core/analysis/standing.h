@@ -33,7 +33,7 @@ struct Standing {
     Interval pooled;
 };
 
-/// Always `unclear` for the null engine, which never reached either candidate.
+/// Always `unclear` for the null engine, which never reached either candidate, and for a metric without meaning.
 Contrast contrast(const Metric& metric, const Standing& baseline, const Standing& candidate);
 
 /// One sentence on the governing metric, which says no more than the intervals allow. Runs that did not complete

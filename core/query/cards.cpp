@@ -1,6 +1,7 @@
 #include "core/query/cards.h"
 
 #include "core/analysis/client.h"
+#include "core/analysis/emphasis.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/record/steady.h"
@@ -14,22 +15,9 @@ namespace {
 
 std::vector<Metric> cardMetrics(const Run& run)
 {
-    const std::string operation = mainOperation(run);
-    std::vector<std::string> names{run.lead().governingMetric};
-    for (const char* statistic : {".p99", ".throughput", ".iops"}) {
-        if (names.size() < 3 && names.front() != operation + statistic) {
-            names.push_back(operation + statistic);
-        }
-    }
-    // In a mix, slow writes would otherwise show only as fewer reads.
-    if (const std::size_t reads = countSetting(run, "read_percent"); reads > 0 && reads < 100) {
-        names.back() = operation == "read" ? "write.p99" : "read.p99";
-    } else if (countSetting(run, "fsync_every") > 0) {
-        // Writes that are synced later can look instant, with all of the waiting in the syncs.
-        names.back() = "fsync.p99";
-    } else if (run.lead().setting("fsync_at_end") == "true") {
-        names.back() = "fsync.max";
-    }
+    const Emphasis emphasis = emphasisOf(run);
+    std::vector<std::string> names = emphasis.figures;
+    names.insert(names.end(), emphasis.parts.begin(), emphasis.parts.end());
     std::vector<Metric> metrics;
     for (const std::string& name : names) {
         if (const std::optional<Metric> metric = Metric::named(name)) {
@@ -91,7 +79,7 @@ std::string basisOf(const Standing& standing)
     if (run.counts()) {
         const std::optional<double> depth = depthReached(standing.pooled, run.nodes.size());
         return plural(standing.repeats.size(), "repeat") +
-               (depth && gpuCount(run) == 0 ? " · depth " + depthText(*depth) : "");
+               (depth && run.lead().kind == "block" ? " · depth " + depthText(*depth) : "");
     }
     if (const std::optional<Settling> settling = settlingOf(run); settling && !settling->reached().has_value()) {
         return run.state == RunState::Running ? "settling" : fmt::format("{} while settling", nameOf(run.state));
@@ -101,11 +89,6 @@ std::string basisOf(const Standing& standing)
 }
 
 } // namespace
-
-std::string mainOperation(const Run& run)
-{
-    return run.lead().governingMetric.starts_with("write.") ? "write" : "read";
-}
 
 Card makeCard(const Standing& standing, std::size_t place, const Standing* baseline)
 {

@@ -5,9 +5,6 @@
 
 namespace fg {
 
-/// "read", or "write" for a workload that mostly writes.
-std::string mainOperation(const Run& run);
-
 /// `baseline` is null when there is nothing to compare with.
 Card makeCard(const Standing& standing, std::size_t place, const Standing* baseline);
 

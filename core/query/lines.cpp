@@ -1,6 +1,7 @@
 #include "core/query/lines.h"
 
-#include "core/query/cards.h"
+#include "core/analysis/emphasis.h"
+#include "core/analysis/metric.h"
 
 #include <array>
 #include <cmath>
@@ -48,12 +49,31 @@ std::vector<Point> byPercentile(const Histogram& latency)
     return points;
 }
 
+std::vector<Band> checkpointsIn(const std::map<std::int64_t, Interval>& ticks, const Timeline& timeline, double from)
+{
+    std::vector<Band> bands;
+    std::optional<std::int64_t> last;
+    for (const auto& [number, tick] : ticks) {
+        const Band own{toSeconds(timeline.startOf(number)), toSeconds(timeline.endOf(number))};
+        if (own.to <= from || counterIn(tick, checkpointActiveCounter).value_or(0) == 0) {
+            continue;
+        }
+        (last == number - 1 ? bands.back() : bands.emplace_back(own)).to = own.to;
+        last = number;
+    }
+    return bands;
+}
+
 } // namespace
 
 Plots plotsFor(const Run& run, bool withWarmup)
 {
     const Timeline& timeline = run.lead().timeline;
-    return {.operation = mainOperation(run),
+    const Emphasis emphasis = emphasisOf(run);
+    const std::optional<Metric> rate = Metric::named(emphasis.rate);
+    return {.operation = emphasis.latency,
+            .throughputLabel = rate ? rate->label() : "",
+            .throughputUnit = rate ? rate->unit() : Unit::BytesPerSecond,
             .from = withWarmup ? -toSeconds(timeline.warmup) : 0,
             .to = toSeconds(timeline.duration)};
 }
@@ -72,11 +92,14 @@ void addLines(Plots& plots, const Snapshot& snapshot, std::span<const Run* const
         timeline.duration = std::max(timeline.duration, run->lead().timeline.duration);
     }
     plots.to = std::max(plots.to, toSeconds(timeline.duration));
-    for (const auto& [number, tick] : mergeRepeats(snapshot, runs)) {
+    const std::map<std::int64_t, Interval> ticks = mergeRepeats(snapshot, runs);
+    p99.bands = throughput.bands = stall.bands = checkpointsIn(ticks, timeline, plots.from);
+    const std::string rate = emphasisOf(last).rate;
+    for (const auto& [number, tick] : ticks) {
         if (number >= 0 || plots.from < 0) {
             const double time = toSeconds(timeline.endOf(number));
             p99.points.push_back({time, tailOf(plots.operation, tick, timeline.interval)});
-            throughput.points.push_back({time, valueOf(plots.operation + ".throughput", tick).value_or(NAN)});
+            throughput.points.push_back({time, valueOf(rate, tick).value_or(NAN)});
             stall.points.push_back({time, valueOf("gpu.stall", tick).value_or(NAN)});
         }
     }

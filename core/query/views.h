@@ -76,21 +76,24 @@ struct Card {
     std::string basis;
     /// Whether the figures rest on complete runs.
     bool complete = false;
-    /// Three, the governing metric first.
+    /// Three, the governing metric first, and then any parts that add up to that.
     std::vector<Figure> figures;
     std::vector<Caveat> caveats;
 };
 
-/// Time is in seconds from the end of warm-up; a point lies at the end of the tick that it covers.
+/// Time is in seconds from the end of warm-up; a point lies at the end of the tick that it covers. Series over time
+/// have a band for each checkpoint.
 struct Plots {
-    /// The operation that the latency and throughput series are of: "read" or "write".
-    std::string operation;
+    /// The operation whose latency is drawn: "read", "query".
+    std::string operation = "read";
+    /// What `throughput` is: "read throughput", "metadata rate".
+    std::string throughputLabel = "read throughput";
+    Unit throughputUnit = Unit::BytesPerSecond;
     /// The time axis.
     double from = 0;
     double to = 0;
     /// Nanoseconds. In a tick in which a node completes nothing, the age of the oldest operation in flight.
     std::vector<Series> p99;
-    /// Bytes per second.
     std::vector<Series> throughput;
     /// Percent, emulated. Empty for a workload without GPUs.
     std::vector<Series> stall;

@@ -14,6 +14,14 @@ struct Point {
     double y = 0;
 };
 
+/// The ticks in which a checkpoint was being written, from the start of the first to the end of the last.
+struct Band {
+    double from = 0;
+    double to = 0;
+
+    bool operator==(const Band&) const = default;
+};
+
 /// One candidate's line in a figure. Outside a `LoadLine`, its points are in order of `x`.
 struct Series {
     std::string name;
@@ -22,6 +30,8 @@ struct Series {
     std::vector<Point> points;
     /// Whether the figures come from anything but real storage.
     bool simulated = false;
+    /// In order, and apart.
+    std::vector<Band> bands;
 };
 
 /// One candidate in a sweep: p99 in nanoseconds against bytes per second, with a point or a gap for each value.

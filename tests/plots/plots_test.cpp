@@ -158,6 +158,42 @@ private slots:
         QCOMPARE(reduced[2].y, 9);
     }
 
+    void aCheckpointIsABandInItsCandidatesColour()
+    {
+        TimeCursor cursor;
+        TimePlot plot(Unit::Percent, cursor);
+        std::vector series{seriesOf(std::vector(10, 0.0)), seriesOf(std::vector(10, 0.0), 1)};
+        series[0].bands = {{2, 4}};
+        series[1].bands = {{3, 6}};
+        plot.plot(series, 0, 10);
+        const QImage picture = pictureOf(plot);
+        const auto washAt = [&](double time) { return picture.pixelColor(plot.positionOf({time, 60}).toPoint()); };
+        QCOMPARE(washAt(1.9), theme().page);
+        QVERIFY(washAt(2.1).blue() > washAt(2.1).red() + 15);
+        QVERIFY(washAt(5.9).red() > washAt(5.9).blue() + 15);
+        QCOMPARE(washAt(6.1), theme().page);
+        const auto x = static_cast<int>(plot.positionOf({3.5, 0}).x());
+        QCOMPARE(picture.pixelColor(x, plot.area().top() - 5), candidateColour(0));
+        QCOMPARE(picture.pixelColor(x, plot.area().top() - 2), candidateColour(1));
+
+        // A point stands for the tick that ends at it.
+        QCOMPARE(readoutAt(2, series, Unit::Percent).text(), "0:02, A 0.0%, B 0.0%");
+        QCOMPARE(readoutAt(3, series, Unit::Percent).text(), "0:03, A 0.0% in a checkpoint, B 0.0%");
+        QCOMPARE(readoutAt(6, series, Unit::Percent).text(), "0:06, A 0.0%, B 0.0% in a checkpoint");
+    }
+
+    void bandsNarrowerThanAPixelSurviveReducing()
+    {
+        const std::vector<Band> bands{{100, 101}, {105, 106}, {500, 501}};
+        QCOMPARE(reduceToColumns(bands, 0, 1000, 100), (std::vector<Band>{{100, 110}, {500, 510}}));
+    }
+
+    void ratesStartAtZeroInThousands()
+    {
+        QCOMPARE(labelsOf(rateAxis(std::vector{seriesOf({2800})}, 4)), "0, 1k/s, 2k/s, 3k/s");
+        QCOMPARE(labelsOf(rateAxis(std::vector{seriesOf({28})}, 4)), "0, 10/s, 20/s, 30/s");
+    }
+
     void warmUpIsShaded()
     {
         TimeCursor cursor;

@@ -33,6 +33,16 @@ QString comparisonText(const Figure& figure)
     return (figure.verdict == Verdict::Better ? "✓ better " : "✕ worse ") + text;
 }
 
+/// "2.0% data stall + 9.5% checkpoint stall". What their labels end in, the first figure's says already.
+QString partsText(std::span<const Figure> parts)
+{
+    QStringList texts;
+    for (const Figure& part : parts) {
+        texts << qtText(part.value) + " " + qtText(part.label).section(',', 0, 0);
+    }
+    return texts.join(" + ");
+}
+
 QString caveatText(const std::vector<Caveat>& caveats)
 {
     if (caveats.empty()) {
@@ -102,6 +112,7 @@ CardView::CardView() : grid_(new QGridLayout)
     column->setContentsMargins(16, 10, 12, 10);
     column->addLayout(top);
     column->addLayout(grid_);
+    column->addWidget(parts_);
     column->addStretch();
     column->addWidget(caveat_);
     arrange(false);
@@ -109,7 +120,12 @@ CardView::CardView() : grid_(new QGridLayout)
 
 bool CardView::columnsFit() const
 {
-    return width() >= (detailed_ ? 500 : 400);
+    const QMargins margins = layout()->contentsMargins();
+    int labels = margins.left() + margins.right() + (2 * grid_->horizontalSpacing());
+    for (const FigureView& figure : figures_) {
+        labels += figure.label->sizeHint().width();
+    }
+    return width() >= std::max(detailed_ ? 500 : 400, labels);
 }
 
 void CardView::arrange(bool wide)
@@ -137,6 +153,7 @@ void CardView::setCard(const Card& card)
     for (std::size_t index = 0; index < figures_.size(); ++index) {
         figures_.at(index).setFigure(index < card.figures.size() ? card.figures[index] : Figure{});
     }
+    showText(*parts_, partsText(std::span(card.figures).subspan(std::min(figures_.size(), card.figures.size()))));
     showText(*caveat_, caveatText(card.caveats));
     detailed_ = std::ranges::any_of(
         card.figures, [](const Figure& figure) { return !figure.comparison.empty() || !figure.worstNode.empty(); });

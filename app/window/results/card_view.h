@@ -58,6 +58,7 @@ private:
     Line* basis_ = new Line("small", Tone::Muted);
     QGridLayout* grid_;
     std::array<FigureView, 3> figures_;
+    Line* parts_ = new Line("small", Tone::Muted);
     Line* caveat_ = new Line("small", Tone::Warning);
 };
 

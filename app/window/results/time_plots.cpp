@@ -31,12 +31,17 @@ QString originOf(std::span<const Series> series)
     return std::ranges::all_of(series, &Series::simulated) ? ", simulated" : ", partly simulated";
 }
 
+QString capitalised(const std::string& words)
+{
+    const QString text = qtText(words);
+    return text.left(1).toUpper() + text.mid(1);
+}
+
 } // namespace
 
 QString titleOf(const std::string& operation, const QString& figure, std::span<const Series> series)
 {
-    const QString name = operation.empty() ? "read" : qtText(operation);
-    return name.left(1).toUpper() + name.mid(1) + " " + figure + originOf(series);
+    return capitalised(operation) + " " + figure + originOf(series);
 }
 
 TimePlots::TimePlots()
@@ -51,7 +56,8 @@ TimePlots::TimePlots()
 void TimePlots::setPlots(const Plots& plots)
 {
     latency_->setTitle(titleOf(plots.operation, "p99", plots.p99));
-    throughput_->setTitle(titleOf(plots.operation, "throughput", plots.throughput));
+    throughput_->setTitle(capitalised(plots.throughputLabel) + originOf(plots.throughput));
+    throughput_->setUnit(plots.throughputUnit);
     stall_->setTitle("GPU stall (emulated)" + originOf(plots.throughput));
 
     const QString nothing = "Nothing has been measured yet.";

@@ -112,6 +112,39 @@ private slots:
         QTRY_COMPARE(readoutsOf(*sheet), QStringList({"", "", ""}));
     }
 
+    void titlesAndUnitsAreThoseOfTheKind()
+    {
+        const Shown<CompareSheet> sheet;
+        CompareView view = viewOf({"A"});
+        view.plots.operation = "query";
+        view.plots.throughputLabel = "query rate";
+        view.plots.throughputUnit = Unit::PerSecond;
+        view.plots.throughput = {ramp(view.cards[0], 50)};
+        sheet->setView(view);
+        find(*sheet, "Query latency by percentile");
+        QTest::keyClick(&find<TimePlot>(*sheet, "Query p99"), Qt::Key_End);
+        QCOMPARE(find<TimePlot>(*sheet, "Query rate").accessibleDescription(), "0:10, A 500/s");
+    }
+
+    void aCardSplitsTheStallAndCutsNoLongLabel()
+    {
+        const Shown<CompareSheet> sheet;
+        CompareView view = viewOf({"A", "B"});
+        for (Card& card : view.cards) {
+            card.figures = {{.label = "GPU stall, emulated", .value = "12.0%"},
+                            {.label = "read p99 in checkpoints", .value = "65.0 ms", .fewSamples = true},
+                            {.label = "read p99 between checkpoints", .value = "800 µs", .fewSamples = true},
+                            {.label = "data stall, emulated", .value = "2.0%"},
+                            {.label = "checkpoint stall, emulated", .value = "10.0%"}};
+        }
+        sheet->setView(view);
+        const auto& card = find<CardView>(*sheet, "A");
+        VERIFY_SHOWS(card, "2.0% data stall + 10.0% checkpoint stall");
+        for (const Line* line : allInSight<Line>(card)) {
+            QTRY_COMPARE(line->shownText(), line->text());
+        }
+    }
+
     void keysWalkTheCursor()
     {
         const Shown<CompareSheet> sheet;

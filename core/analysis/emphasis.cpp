@@ -1,0 +1,113 @@
+#include "core/analysis/emphasis.h"
+
+#include "core/analysis/result.h"
+
+#include <algorithm>
+#include <array>
+
+namespace fg {
+namespace {
+
+bool has(const Run& run, std::string_view key)
+{
+    return !run.lead().setting(key).empty();
+}
+
+Emphasis block(const Run& run)
+{
+    const std::string& governing = run.lead().governingMetric;
+    const std::string operation = governing.starts_with("write.") ? "write" : "read";
+    std::vector<std::string> figures{governing};
+    for (const char* statistic : {".p99", ".throughput", ".iops"}) {
+        if (figures.size() < 3 && governing != operation + statistic) {
+            figures.push_back(operation + statistic);
+        }
+    }
+    // In a mix, slow writes would otherwise show only as fewer reads.
+    if (const std::size_t reads = countSetting(run, "read_percent"); reads > 0 && reads < 100) {
+        figures.back() = operation == "read" ? "write.p99" : "read.p99";
+    } else if (countSetting(run, "fsync_every") > 0) {
+        // Writes that are synced later can look instant, with all of the waiting in the syncs.
+        figures.back() = "fsync.p99";
+    } else if (run.lead().setting("fsync_at_end") == "true") {
+        figures.back() = "fsync.max";
+    }
+    return {.figures = figures,
+            .latency = operation,
+            .rate = operation + ".throughput",
+            .operations = {"read", "write", "fsync"}};
+}
+
+Emphasis training(const Run& run)
+{
+    Emphasis emphasis{.figures = {"gpu.stall", "read.p99", "read.throughput"},
+                      .latency = "read",
+                      .rate = "read.throughput",
+                      .events = {"save", "pause"},
+                      .operations = {"read", "read_in_checkpoint", "read_between_checkpoints", "open", "write"}};
+    if (has(run, "checkpoint.size")) {
+        emphasis.figures = {"gpu.stall", "read_in_checkpoint.p99", "read_between_checkpoints.p99"};
+        emphasis.parts = {"gpu.data_stall", "gpu.checkpoint_stall"};
+    }
+    return emphasis;
+}
+
+Emphasis checkpoint(const Run& run)
+{
+    const bool restores = run.lead().setting("mode") == "restore";
+    const std::string operation = restores ? "read" : "write";
+    // Over checkpoints that recur, throughput is the plan's own pace.
+    std::string second = operation + (has(run, "every") ? ".p50" : ".throughput");
+    if (run.lead().setting("local_first") == "true") {
+        second = "pause.max";
+    }
+    return {.figures = {run.lead().governingMetric, second, restores ? "read.p99" : "fsync.max"},
+            .latency = operation,
+            .rate = operation + ".throughput",
+            .events = {"save", "pause", "restore"},
+            .operations = {"read", "write", "fsync"}};
+}
+
+Emphasis metadata(const Run& /*run*/)
+{
+    return {.figures = {"metadata.iops", "metadata.p99", "metadata.p50"},
+            .latency = "metadata",
+            .rate = "metadata.iops",
+            .operations = {"metadata", "create", "stat", "open", "list", "rename", "delete", "lock"}};
+}
+
+Emphasis vectorSearch(const Run& /*run*/)
+{
+    return {.figures = {"query.p99", "query.iops", "read.p99"},
+            .latency = "query",
+            .rate = "query.iops",
+            .operations = {"query", "read"}};
+}
+
+Emphasis kvcache(const Run& /*run*/)
+{
+    return {.figures = {"restore.p99", "read.throughput", "write.p99"},
+            .latency = "restore",
+            .rate = "read.throughput",
+            .operations = {"restore", "read", "write"}};
+}
+
+struct Stage {
+    std::string_view kind;
+    Emphasis (*emphasis)(const Run&);
+};
+
+constexpr std::array stages{
+    Stage{"block", block},       Stage{"training", training},   Stage{"checkpoint", checkpoint},
+    Stage{"metadata", metadata}, Stage{"vector", vectorSearch}, Stage{"kvcache", kvcache},
+};
+
+} // namespace
+
+Emphasis emphasisOf(const Run& run)
+{
+    const auto* stage = std::ranges::find(stages, run.lead().kind, &Stage::kind);
+    return (stage == stages.end() ? block : stage->emphasis)(run);
+}
+
+} // namespace fg

@@ -1,0 +1,176 @@
+#include "core/analysis/metric.h"
+#include "core/measure/text.h"
+#include "core/query/results.h"
+#include "tests/core/query/evaluation.h"
+#include "tests/support/checks.h"
+#include "tests/support/records.h"
+
+using namespace fg;
+using test::Evaluation;
+using test::makeRun;
+using test::makeTick;
+
+namespace {
+
+void addTimes(Interval& tick, const std::string& operation, std::uint64_t count, Duration each)
+{
+    tick.ops[operation].count += count;
+    tick.ops[operation].latency.record(each, count);
+}
+
+/// A second in which the GPUs waited for these shares of it, in percent.
+Interval trainingTick(std::int64_t number, std::uint64_t forData, std::uint64_t forCheckpoint)
+{
+    constexpr std::uint64_t percent = 10'000'000;
+    const Duration latency = forCheckpoint > 0 ? 65ms : 800us;
+    Interval tick = makeTick(number, 2000, latency);
+    addTimes(tick, forCheckpoint > 0 ? "read_in_checkpoint" : "read_between_checkpoints", 2000, latency);
+    tick.counters = {{"gpu.stall_ns", (forData + forCheckpoint) * percent},
+                     {"gpu.busy_ns", (100 - forData - forCheckpoint) * percent},
+                     {"gpu.checkpoint_stall_ns", forCheckpoint * percent},
+                     {"checkpoint.active_ns", forCheckpoint * percent}};
+    return tick;
+}
+
+Run checkpointing(const char* candidate, int repeat = 1)
+{
+    return makeRun(candidate, repeat, 2, {{"checkpoint.size", "1GiB"}}, "training");
+}
+
+std::string figuresOf(const Card& card)
+{
+    std::vector<std::string> figures;
+    for (const Figure& figure : card.figures) {
+        figures.push_back(figure.label + " " + figure.value);
+    }
+    return join(figures, "; ");
+}
+
+ComparisonRow rowOf(const Evaluation& evaluation, const std::string& metric)
+{
+    const std::vector<ComparisonRow> rows = readComparison(evaluation.file, std::nullopt).rows;
+    return rows.at(static_cast<std::size_t>(std::ranges::find(rows, metric, &ComparisonRow::metric) - rows.begin()));
+}
+
+/// B takes twice as long as A for `count` of the operation in a second, and does half as many.
+void addTwoCandidates(const Evaluation& evaluation, const char* kind, const SettingTexts& texts,
+                      const std::string& operation, std::uint64_t count)
+{
+    for (int repeat = 1; repeat <= 2; ++repeat) {
+        for (const auto& [candidate, factor] : {std::pair{"A", 1}, {"B", 2}}) {
+            Interval tick = makeTick(0, 2560, 1ms);
+            addTimes(tick, operation, count / factor, 20ms * factor);
+            evaluation.add(makeRun(candidate, repeat, 1, texts, kind), {tick});
+        }
+    }
+}
+
+} // namespace
+
+class StagesTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void stallIsSplitAndComparedInPoints()
+    {
+        const Evaluation evaluation;
+        for (int repeat = 1; repeat <= 3; ++repeat) {
+            evaluation.add(checkpointing("A", repeat), {trainingTick(0, 2, 0), trainingTick(1, 2, 2UL * repeat)});
+            evaluation.add(checkpointing("B", repeat),
+                           {trainingTick(0, 2, 0), trainingTick(1, 2, 20 + (2UL * repeat))});
+        }
+        const Card card = evaluation.view().cards.at(1);
+        QCOMPARE(figuresOf(card), "GPU stall, emulated 14.0%; read p99 in checkpoints 65.0 ms; read p99 between "
+                                  "checkpoints 800 µs; data stall, emulated 2.0%; checkpoint stall, emulated 12.0%");
+        QCOMPARE(card.figures.at(3).comparison, "no clear difference");
+        QCOMPARE(card.figures.at(4).comparison, "+10.0 points (7.7 to 12.3)");
+        QCOMPARE(rowOf(evaluation, "gpu.checkpoint_stall").contrast.verdict, Verdict::Worse);
+        QCOMPARE(rowOf(evaluation, "gpu.data_stall").contrast.verdict, Verdict::Unclear);
+    }
+
+    void thePartsOfStallNeverExceedIt()
+    {
+        Interval tick = trainingTick(0, 0, 10);
+        tick.counters["gpu.checkpoint_stall_ns"] *= 5;
+        QCOMPARE(valueOf("gpu.checkpoint_stall", tick), 10.0);
+        QCOMPARE(valueOf("gpu.data_stall", tick), 0.0);
+        tick.counters.erase("gpu.checkpoint_stall_ns");
+        QCOMPARE(valueOf("gpu.data_stall", tick), 10.0);
+    }
+
+    void checkpointsAreBandsOnAllThreePlots()
+    {
+        const Evaluation evaluation;
+        evaluation.add(checkpointing("A"), {trainingTick(-1, 0, 50), trainingTick(0, 0, 50), trainingTick(1, 0, 0),
+                                            trainingTick(2, 0, 10), trainingTick(3, 0, 100), trainingTick(4, 0, 0)});
+        const Plots plots = evaluation.view().plots;
+        for (const std::vector<Series>& figure : {plots.p99, plots.throughput, plots.stall}) {
+            QCOMPARE(figure.at(0).bands, (std::vector<Band>{{0, 1}, {2, 4}}));
+        }
+        QCOMPARE(readLiveView(evaluation.file, 1).plots.stall.at(0).bands, (std::vector<Band>{{-1, 1}, {2, 4}}));
+    }
+
+    void vectorSearchLeadsWithItsQueries()
+    {
+        const Evaluation evaluation;
+        addTwoCandidates(evaluation, "vector", {}, "query", 4000);
+        const CompareView view = evaluation.view();
+        QCOMPARE(view.finding, "A has the lower query p99: 20.0 ms, against 40.0 ms on B.");
+        QCOMPARE(figuresOf(view.cards.at(1)), "query p99 40.0 ms; query rate 2.00k/s; read p99 1.00 ms");
+        QCOMPARE(view.plots.p99.at(1).points.at(0).y, 40e6);
+        QCOMPARE(view.plots.percentiles.at(1).points.at(0).y, 40e6);
+        QCOMPARE(view.plots.throughputUnit, Unit::PerSecond);
+        QCOMPARE(view.plots.throughput.at(1).points.at(0).y, 2000);
+    }
+
+    void aKvCacheLeadsWithItsRestores()
+    {
+        const Evaluation evaluation;
+        addTwoCandidates(evaluation, "kvcache", {}, "restore", 4000);
+        const CompareView view = evaluation.view();
+        QCOMPARE(view.finding, "A has the lower restore p99: 20.0 ms, against 40.0 ms on B.");
+        QCOMPARE(figuresOf(view.cards.at(0)), "restore p99 20.0 ms; read throughput 10.0 MiB/s; write p99 –");
+        QCOMPARE(view.plots.operation, "restore");
+        QCOMPARE(view.plots.throughputLabel, "read throughput");
+    }
+
+    void aCheckpointLeadsWithItsSlowestRankAndDrawsItsRequests()
+    {
+        const Evaluation evaluation;
+        addTwoCandidates(evaluation, "checkpoint", {{"mode", "restore"}}, "restore", 2);
+        const CompareView view = evaluation.view();
+        QCOMPARE(view.finding, "A has the shorter restore time: 20.0 ms, against 40.0 ms on B.");
+        QCOMPARE(figuresOf(view.cards.at(1)),
+                 "restore time, slowest rank 40.0 ms; read throughput 10.0 MiB/s; read p99 1.00 ms");
+        QCOMPARE(view.plots.p99.at(1).points.at(0).y, 1e6);
+
+        const Evaluation staged;
+        addTwoCandidates(staged, "checkpoint", {{"local_first", "true"}}, "pause", 2);
+        QCOMPARE(figuresOf(staged.view().cards.at(0)),
+                 "save time, slowest rank –; pause time, slowest rank 20.0 ms; fsync max –");
+        QCOMPARE(staged.view().plots.throughputLabel, "write throughput");
+    }
+
+    void metadataLeadsWithItsRate()
+    {
+        const Evaluation evaluation;
+        addTwoCandidates(evaluation, "metadata", {}, "metadata", 4000);
+        const CompareView view = evaluation.view();
+        QCOMPARE(view.finding, "A has the higher metadata rate: 4.00k/s, against 2.00k/s on B.");
+        QCOMPARE(view.plots.throughputLabel, "metadata rate");
+        QCOMPARE(view.plots.throughput.at(0).points.at(0).y, 4000);
+        VERIFY_CONTAINS(view.cacheNote, "caches of names and attributes");
+    }
+
+    void whatMeansNothingKeepsItsRowButGetsNoVerdict()
+    {
+        const Evaluation evaluation;
+        addTwoCandidates(evaluation, "training", {}, "pause", 2);
+        QCOMPARE(rowOf(evaluation, "pause.iops").value, 1.0);
+        QCOMPARE(rowOf(evaluation, "pause.iops").contrast.verdict, Verdict::Unclear);
+        QCOMPARE(rowOf(evaluation, "pause.max").contrast.verdict, Verdict::Worse);
+    }
+};
+
+QTEST_APPLESS_MAIN(StagesTest)
+#include "stages_test.moc"
