@@ -143,9 +143,10 @@ std::string DataCheck::wrongSector(std::uint64_t file, std::uint64_t offset, con
 
 std::string DataCheck::fault(std::uint64_t file, std::uint64_t offset, std::string_view what) const
 {
-    return fmt::format("cannot trust {}: a read at offset {} returned {}. If something else changed the file, run "
-                       "`feedgauge clean` and run again; otherwise the storage is returning wrong data.",
-                       dataset_->pathOf(file), dataset_->startOf(file) + offset, what);
+    return fmt::format(
+        "cannot trust {}: a read of the sector at offset {} returned {}. If something else changed the file, run "
+        "`feedgauge clean` and run again; otherwise the storage is returning wrong data.",
+        dataset_->pathOf(file), dataset_->startOf(file) + offset, what);
 }
 
 } // namespace fg

@@ -3,6 +3,7 @@
 #include "agents/data/effort.h"
 #include "agents/data/storage_error.h"
 #include "agents/probes/device_use.h"
+#include "agents/probes/signatures.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -89,8 +90,12 @@ void Device::requireDisposable() const
     }
     // No line to paste for a device that is plainly in service: its path is more likely wrong.
     const std::string use = useOf("", about_);
+    std::string start(signatureSpan, '\0');
+    std::ignore = pread(anchor_.get(), start.data(), start.size(), 0);
+    const std::string_view holds = signatureIn(start);
+    const std::string warning = holds.empty() ? "" : fmt::format(", and it holds {}", holds);
     throw Error(fmt::format("cannot write to {}: the plan does not name it as disposable{}", path_,
-                            use.empty() ? ". " + about_.howToDispose()
+                            use.empty() ? warning + ". " + about_.howToDispose()
                                         : fmt::format(", and {}. Correct the candidate's path.", use)));
 }
 

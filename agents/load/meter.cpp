@@ -87,16 +87,18 @@ void Meter::takeSheet(Interval& interval, CompletionTimes& completions)
 
 void Meter::addInFlight(RunTime end, bool last, Interval& interval) const
 {
+    Duration flight{};
     for (const std::atomic<std::int64_t>& slot : marks_) {
         const std::int64_t mark = slot.load(std::memory_order_relaxed);
         if (mark == idle) {
             continue;
         }
         const RunTime since(floorDivide(mark, markKinds));
-        const auto kind = static_cast<OpKind>(mark - (since.count() * markKinds));
+        const auto kind = static_cast<OpKind>(mark & (sentBit - 1));
         // A checkpoint that takes minutes is no freeze.
         if (kind < OpKind::Step) {
             ++interval.flow.inFlight;
+            flight += (mark & sentBit) != 0 ? std::max(end - std::max(since, 0ns), 0ns) : 0ns;
         }
         if (kind < OpKind::Step || last) {
             interval.flow.oldest = std::max(interval.flow.oldest, end - since);
@@ -106,6 +108,9 @@ void Meter::addInFlight(RunTime end, bool last, Interval& interval) const
             tally.latency.record(end - since);
             ++tally.unfinished;
         }
+    }
+    if (last) {
+        interval.counters[std::string(flightCounter)] += static_cast<std::uint64_t>(flight.count());
     }
 }
 

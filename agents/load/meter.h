@@ -22,6 +22,12 @@ public:
     {
         marks_[slot].store((since.count() * markKinds) + static_cast<std::int64_t>(kind), std::memory_order_relaxed);
     }
+    /// Until then it was only waiting for its batch.
+    void markSent(std::uint32_t slot, OpKind kind, RunTime since)
+    {
+        marks_[slot].store((since.count() * markKinds) + sentBit + static_cast<std::int64_t>(kind),
+                           std::memory_order_relaxed);
+    }
     void markDone(std::uint32_t slot) { marks_[slot].store(idle, std::memory_order_relaxed); }
     void markSubmitting(bool submitting) { submitting_.store(submitting, std::memory_order_relaxed); }
 
@@ -33,9 +39,10 @@ public:
 
 private:
     // A mark holds the time and the kind in one word, so the reporter never sees half of a change.
-    static constexpr std::int64_t markKinds = 32;
+    static constexpr std::int64_t sentBit = 32;
+    static constexpr std::int64_t markKinds = 2 * sentBit;
     static constexpr std::int64_t idle = INT64_MAX;
-    static_assert(opNames.size() <= markKinds);
+    static_assert(opNames.size() <= sentBit);
 
     Sheet& turnSheet(RunTime now);
     void awaitWorker() const;

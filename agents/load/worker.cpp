@@ -13,6 +13,12 @@ namespace {
 /// A worker that waits for a timer looks up this often, in case the run has been stopped.
 constexpr Duration longestSleep = 100ms;
 
+/// What began in warm-up must not count in full, or the depth would come out above the one asked for.
+Duration measuredPartOf(Duration flight, RunTime now)
+{
+    return now >= 0ns ? std::min(flight, now) : flight;
+}
+
 } // namespace
 
 Worker::Worker(const WorkerParts& parts)
@@ -63,7 +69,7 @@ void Worker::settleAll(RunTime now, Sheet& sheet)
     completions_.clear();
     servedAtOnce_ = batch_.count > 0 && batch_.count == results_.size() && inFlight_ == results_.size();
     if (servedAtOnce_) {
-        sheet.flight += now - batch_.sent;
+        sheet.flight += measuredPartOf(now - batch_.sent, now);
     } else if (!results_.empty()) {
         batchSize_.sawLatency(now - slots_[results_.back().slot].sent);
     }
@@ -104,7 +110,7 @@ inline void Worker::settle(const IoResult& result, RunTime now, Sheet& sheet)
     if (operation.area != Area::Local) [[likely]] {
         Sheet::Row& row = sheet.row(operation.kind);
         row.bytes += operation.length;
-        sheet.flight += servedAtOnce_ ? 0ns : service;
+        sheet.flight += servedAtOnce_ ? 0ns : measuredPartOf(service, now);
         if (punctual_) {
             recordPaced(slot, service, row);
         } else {
@@ -233,7 +239,10 @@ void Worker::send(RunTime now)
     // After the filling, which is our time and not the storage's.
     batch_ = {count, now, clock()};
     for (const Operation& operation : batch) {
-        slots_[operation.slot].sent = batch_.sent;
+        Slot& slot = slots_[operation.slot];
+        slot.sent = batch_.sent;
+        const Duration heldUp = operation.due != never ? slot.punctual - operation.due : 0ns;
+        parts_.meter.markSent(operation.slot, operation.kind, slot.sent - heldUp);
     }
     inFlight_ += requests_.size();
     parts_.meter.markSubmitting(!requests_.empty());

@@ -12,6 +12,7 @@
 #include <sys/stat.h>
 
 #include <cerrno>
+#include <utility>
 
 namespace fg {
 namespace {
@@ -38,8 +39,8 @@ Bytes directUnit(const Descriptor& file, Bytes wanted)
     }
     const Buffers buffer(1, Bytes{largestDirectUnit});
     std::size_t unit = wanted.count;
-    while (unit < largestDirectUnit && pread(file.get(), buffer.at(0), unit, static_cast<off_t>(unit)) < 0 &&
-           errno == EINVAL) {
+    while (std::cmp_less(unit, sysconf(_SC_PAGESIZE)) &&
+           pread(file.get(), buffer.at(0), unit, static_cast<off_t>(unit)) < 0 && errno == EINVAL) {
         unit *= 2;
     }
     return Bytes{unit};

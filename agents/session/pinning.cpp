@@ -71,7 +71,16 @@ Facts PinChoice::facts() const
 PinChoice choosePinning(const WorkloadSettings& settings, std::size_t workers, const Mount& mount,
                         std::span<const unsigned> allowed, const Topology& topology)
 {
-    if (const std::string& list = settings.notation("pin"); !list.empty()) {
+    const std::string& list = settings.notation("pin");
+    const std::size_t cpus = list.empty() ? allowed.size() : parseCpuList(list).size();
+    // One would spin while the other's completions wait, and the storage would be charged for that.
+    if (settings.choice("poll") != "none" && workers > cpus) {
+        throw Error(fmt::format("cannot poll with {} on {}: each needs one of its own. Lower workers, {}or leave poll "
+                                "out.",
+                                plural(workers, "worker"), plural(cpus, "CPU"),
+                                list.empty() ? "" : "add CPUs to pin, "));
+    }
+    if (!list.empty()) {
         return asListed(list, allowed);
     }
     return settings.choice("pin") == "none" ? unpinned("the plan says none")

@@ -134,6 +134,14 @@ Knee findKnee(std::span<const CurvePoint> points, std::string_view key, bool nul
         return greatest(points, &CurvePoint::throughput, TooFewValues);
     }
     Knee knee = greatest(points, &CurvePoint::power, Found);
+    // The figure shows p99, and a knee must not look plainly beaten there.
+    for (std::size_t other = 0; other < points.size(); ++other) {
+        if (points[other].throughput.pooled > points[knee.point].throughput.pooled &&
+            points[other].p99.most < points[knee.point].p99.least) {
+            knee.from = std::min(knee.from, other);
+            knee.to = std::max(knee.to, other);
+        }
+    }
     if (knee.point == 0) {
         knee.state = AtOrBeforeFirst;
     } else if (knee.point + 1 == points.size()) {

@@ -48,7 +48,8 @@ struct Knee {
 
     State state = State::TooFewValues;
     /// Places among the curve's points. The first is that of the greatest power, or without a knee that of the highest
-    /// throughput. The others span every point whose best repeat equals or beats that one's worst.
+    /// throughput. The others span every point whose best repeat equals or beats that one's worst,
+    /// or that has both more throughput and a lower p99.
     std::size_t point = 0;
     std::size_t from = 0;
     std::size_t to = 0;

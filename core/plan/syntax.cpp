@@ -42,6 +42,12 @@ std::string explain(std::string_view line, std::string_view cause)
                            "between thousands.",
                            quote(value));
     }
+    const std::string word = lowerCase(value);
+    if (const bool on = word == "yes" || word == "on" || word == "true";
+        on || word == "no" || word == "off" || word == "false") {
+        return fmt::format("{} is not how TOML writes that. Write: {} = {}", quote(value),
+                           trim(statement.substr(0, equals)), on);
+    }
     if (!value.empty() && value.find_first_of("\"'=") == std::string_view::npos && value[0] != '[' && value[0] != '{' &&
         !contains(cause, "parsing key:") && !contains(cause, "expected '='")) {
         return fmt::format("this value is not a plain number, so it needs double quotes. Write: {} = {}",

@@ -59,7 +59,7 @@ public:
         for (Caveat& caveat : caveats) {
             const std::span<const std::string> values = values_.at(caveat.code);
             caveat.message = fmt::format("At {} = {}{}: {}", key, values.front(),
-                                         values.size() > 1 ? " (likewise " + join(values.subspan(1), ", ") + ")" : "",
+                                         values.size() > 1 ? " (likewise " + join(values.subspan(1), "; ") + ")" : "",
                                          caveat.message);
         }
         return caveats;
@@ -174,7 +174,8 @@ SweepView viewOf(const Snapshot& snapshot, const SweptSets& swept, std::span<con
     if (std::ranges::any_of(view.curves, &Knee::sought, &Curve::knee)) {
         view.kneeNote =
             "The knee is the value with the most throughput per mean latency. Beyond it, latency grows by a larger "
-            "factor than throughput does. A knee is marked unclear when another value's repeats overlap it.";
+            "factor than throughput does. A knee is marked unclear when another value's repeats overlap it, or have "
+            "more throughput at a lower p99.";
     }
     return view;
 }

@@ -6,15 +6,28 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 
 namespace fg {
 namespace {
+
+std::int64_t parseCountOf(const Setting& setting, std::string_view text)
+{
+    if (std::ranges::count(text, ',') > 1 && text.find(",000") == std::string_view::npos) {
+        throw BadInput(fmt::format("{} is not one number. For a sweep, write a list like [1, 8, 64].", quote(text)));
+    }
+    if (!text.empty() && std::isalpha(static_cast<unsigned char>(text.back())) != 0) {
+        throw BadInput(fmt::format("{} is not a whole number. Write digits alone: {}{}.", quote(text), setting.range(),
+                                   setting.byDefault.empty() ? "; or leave the key out" : ""));
+    }
+    return parseCount(text);
+}
 
 std::int64_t parseUnchecked(const Setting& setting, std::string_view text)
 {
     switch (setting.type) {
     case SettingType::Count:
-        return parseCount(text);
+        return parseCountOf(setting, text);
     case SettingType::Size:
         return static_cast<std::int64_t>(parseBytes(text).count);
     case SettingType::Time:

@@ -2,6 +2,7 @@
 
 #include "core/measure/hash.h"
 #include "core/measure/text.h"
+#include "core/settings/key_names.h"
 #include "core/settings/kinds.h"
 
 #include <fmt/core.h>
@@ -59,7 +60,7 @@ std::size_t WorkloadSettings::indexOf(std::string_view key) const
         names.push_back(setting.name);
     }
     throw SettingError(key, fmt::format("unknown key {} in a {} workload. The nearest known key is \"{}\".", quote(key),
-                                        kind_->name, nearest(key, names)));
+                                        kind_->name, nearestKey(key, names)));
 }
 
 std::uint64_t WorkloadSettings::count(std::string_view key) const

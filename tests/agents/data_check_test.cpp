@@ -53,7 +53,7 @@ private slots:
     {
         Scene scene;
         const std::string data = scene.acknowledge(0, 1s, 1001ms);
-        VERIFY_CONTAINS(scene.readBack(), scene.dataset.pathOf(1) + ": a read at offset ");
+        VERIFY_CONTAINS(scene.readBack(), scene.dataset.pathOf(1) + ": a read of the sector at offset ");
         VERIFY_CONTAINS(scene.readBack(), "returned stale data");
         scene.store(data);
         QCOMPARE(scene.readBack(), "right");

@@ -111,6 +111,14 @@ private slots:
         VERIFY_NEAR(depthOf(simulate("block", flatOut("32"), {.submitCost = 1us}).total), 1, 0.001);
     }
 
+    void frozenStorageHoldsTheWholeDepth()
+    {
+        for (const RunTime from : {-50ms, 30ms}) {
+            const auto run = simulate("block", flatOut("32"), {.latency = 7ms, .freezeFrom = from, .freezeUntil = 1h});
+            VERIFY_NEAR(depthOf(run.total), 32, 0.001);
+        }
+    }
+
     void aCallThatBlocksReachesADepthOfOneAndKeepsItsLatency()
     {
         const auto run = simulate("block", flatOut("32"), {.latency = 2ms, .submitBlocks = true});

@@ -69,6 +69,12 @@ Message cacheServed(const Result& result)
 {
     const Run& run = result.run;
     const std::string cache = run.lead().setting("cache");
+    for (const RunNode& node : run.nodes) {
+        if (node.fact(fact::mountType) == "tmpfs" && bytesRead(result.pooled) == 0 &&
+            result.pooled.ops.contains("write")) {
+            return fmt::format("Writes went to memory (tmpfs on {}). To measure storage, use another path.", node.host);
+        }
+    }
     if (cache == "warm" || bytesRead(result.pooled) == 0) {
         return std::nullopt;
     }
@@ -146,9 +152,11 @@ Message unflushedWrites(const Result& result)
     if (synced > 0 && synced >= 0.9 * writes) {
         return mergedWrites(result);
     }
-    return fmt::format("Writes went to the page cache and {} not flushed, so they may measure memory. Set "
-                       "cache = \"direct\", or fsync_at_end = true.",
-                       synced > 0 ? fmt::format("about {:.0f}% were", 100 * (1 - (synced / writes))) : "were");
+    return fmt::format("Writes went to the page cache and {} not flushed, so they may measure memory. {}",
+                       synced > 0 ? fmt::format("about {:.0f}% were", 100 * (1 - (synced / writes))) : "were",
+                       run.lead().setting("fsync_at_end") == "true"
+                           ? "The run ended before its final flush."
+                           : "Set cache = \"direct\", or fsync_at_end = true.");
 }
 
 } // namespace fg::caveat

@@ -126,9 +126,10 @@ Message agentLate(const Result& result)
         const Duration storage = (missed ? work.service : work.latency).percentile(99).value_or(never);
         if (late > storage && (late > 1ms || missed)) {
             return fmt::format("{} sent one request in 100 over {} late{}, so the load was not the one asked for. Use "
-                               "more workers or a quieter node, or set poll = \"spin\".",
+                               "more workers or a quieter node{}.",
                                result.run.nodes[node].host, format(late),
-                               missed ? fmt::format(" and reached {:.0f}% of the rate", 100 * done / due) : "");
+                               missed ? fmt::format(" and reached {:.0f}% of the rate", 100 * done / due) : "",
+                               settings->isSet("poll") ? "" : ", or set poll = \"spin\"");
         }
     }
     return std::nullopt;

@@ -9,6 +9,8 @@ namespace {
 struct Rule {
     const char* code;
     caveat::Message (*find)(const Result&);
+    /// It would only bury the cause of a failure, and says little about a run that was cut short.
+    bool onlyIfComplete = false;
 };
 
 /// The gravest first, since a card shows only one.
@@ -24,10 +26,10 @@ constexpr std::array rules{
     Rule{"freeze", caveat::freeze},
     Rule{"not_steady", caveat::notSteady},
     Rule{"still_filling", caveat::stillFilling},
-    Rule{"client_bound", caveat::clientBound},
-    Rule{"agent_late", caveat::agentLate},
-    Rule{"depth_not_reached", caveat::depthNotReached},
-    Rule{"serialised_writes", caveat::serialisedWrites},
+    Rule{"client_bound", caveat::clientBound, true},
+    Rule{"agent_late", caveat::agentLate, true},
+    Rule{"depth_not_reached", caveat::depthNotReached, true},
+    Rule{"serialised_writes", caveat::serialisedWrites, true},
     Rule{"writes_unverified", caveat::writesUnverified},
     Rule{"too_few_samples", caveat::tooFewSamples},
     Rule{"engine_fallback", caveat::engineFallback},
@@ -52,6 +54,9 @@ std::vector<Caveat> caveatsOf(const Result& result)
 {
     std::vector<Caveat> caveats;
     for (const Rule& rule : rules) {
+        if (rule.onlyIfComplete && result.run.state != RunState::Complete) {
+            continue;
+        }
         if (caveat::Message message = rule.find(result)) {
             caveats.push_back({rule.code, std::move(*message)});
         }

@@ -90,13 +90,17 @@ Message stillFilling(const Result& result)
 Message tooFewSamples(const Result& result)
 {
     // Its figure is the slowest rank's time, and its requests are as many as its size makes them.
-    if (result.run.lead().kind == "checkpoint") {
+    if (result.run.lead().kind == "checkpoint" || result.run.state == RunState::Failed) {
         return std::nullopt;
+    }
+    const std::string_view remedy = result.run.lead().setting("rate").empty() ? "duration" : "duration or rate";
+    if (result.pooled.ops.empty() && result.run.state == RunState::Complete) {
+        return fmt::format("No operation fell in the measured time. Raise {}.", remedy);
     }
     for (const char* name : {"query.p99", "restore.p99", "read.p99", "write.p99"}) {
         if (const std::optional<Metric> metric = Metric::named(name); metric && metric->hasFewSamples(result.pooled)) {
-            return fmt::format("Fewer than {} samples lie beyond {}. Raise duration or rate.", enoughSamplesBeyond,
-                               metric->label());
+            return fmt::format("Fewer than {} samples of a run lie beyond {}. Raise {}.", enoughSamplesBeyond,
+                               metric->label(), remedy);
         }
     }
     // Batches come in bursts of up to this many, so over few steps stall depends on where the run happens to end.

@@ -227,6 +227,21 @@ private slots:
         QCOMPARE(checksum(loop), before);
     }
 
+    void aRefusalSaysWhatWouldBeDestroyed()
+    {
+        const LoopDevice loop(diskSize);
+        QCOMPARE(run({"mkfs.ext4", "-q", loop.path()}).status, 0);
+        const Outcome outcome = Trial({{loop.path()}}, writes).check();
+        VERIFY_CONTAINS(outcome.output + outcome.errors, "as disposable, and it holds an ext4 file system");
+    }
+
+    void pollingWorkersCannotShareACpu()
+    {
+        const LoopDevice loop(diskSize);
+        const Outcome outcome = Trial({{loop.path()}}, "poll = 'spin'\nworkers = 2\npin = '0'").check();
+        VERIFY_CONTAINS(outcome.output + outcome.errors, "cannot poll with 2 workers on 1 CPU");
+    }
+
     void aLoopDeviceOverAnotherIsNeverWritten()
     {
         const LoopDevice under(diskSize);

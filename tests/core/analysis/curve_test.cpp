@@ -114,6 +114,15 @@ private slots:
         }));
     }
 
+    void aKneeThatLooksBeatenInTheFigureIsUnclear()
+    {
+        std::vector<CurvePoint> points = closedQueue(4, 1ms, {1, 4, 8});
+        points[2].throughput = {2 * points[1].throughput.pooled};
+        points[2].p99 = {5e5, 5e5, 5e5};
+        QCOMPARE(kneeOf(points).point, 1U);
+        QCOMPARE(kneeOf(points).to, 2U);
+    }
+
     void aPointPoolsItsRepeatsAndKeepsTheirRange()
     {
         const CurvePoint point = pointsOf({{{3000, 1ms}, {1000, 5ms}}}).at(0);

@@ -27,7 +27,7 @@ std::string tableOf(std::span<const Setting> settings)
     std::string table = "| key | default | values | meaning |\n| --- | --- | --- | --- |\n";
     for (const Setting& setting : settings) {
         table += fmt::format("| `{}` | {} | {} | {} |\n", setting.name,
-                             setting.byDefault.empty() ? "none" : setting.byDefault, setting.range(), setting.help);
+                             setting.byDefault.empty() ? "not set" : setting.byDefault, setting.range(), setting.help);
     }
     return table;
 }

@@ -119,6 +119,17 @@ private slots:
         }));
     }
 
+    void slipsThatFioUsersMakeLeadToTheRightForm()
+    {
+        VERIFY_CONTAINS(resolved("rate", "100m"), "1 to 100000000, or bytes like \"500MB/s\"");
+        VERIFY_CONTAINS(resolved("queue_depth", "1,8,64"), "a list like [1, 8, 64]");
+        VERIFY_CONTAINS(resolved("precondition", "true"), "0 to 10");
+        for (const auto& [fio, ours] :
+             {std::pair{"size", "dataset_size"}, {"numjobs", "workers"}, {"direct", "cache"}}) {
+            VERIFY_CONTAINS(resolved(fio, "1"), std::string("nearest known key is \"") + ours);
+        }
+    }
+
     void aSettingWithNoEffectIsRefused()
     {
         VERIFY_CONTAINS(resolved("zipf_skew", "2"), "no effect without pattern = \"zipf\"");
