@@ -1,53 +1,43 @@
 #include "agents/data/dataset.h"
 
 #include "agents/data/device.h"
-#include "agents/data/sectors.h"
-#include "agents/data/transfers.h"
-#include "core/measure/hash.h"
-
-#include <fcntl.h>
+#include "agents/data/source_index.h"
 
 #include <charconv>
 
 namespace fg {
 namespace {
 
+/// The records of unfinished datasets count in these.
 constexpr std::uint64_t pieceSize = 32 * mib;
-
-/// O_DIRECT where it works, so that terabytes don't pass through the node's memory.
-int writeFlags(const Dataset& dataset)
-{
-    if (dataset.device != nullptr) {
-        return O_WRONLY | O_DIRECT;
-    }
-    FileName name{};
-    nameFile(0, name);
-    constexpr int flags = O_WRONLY | O_CREAT;
-    return dataset.folder.tryOpen(name.data(), flags | O_DIRECT) ? flags | O_DIRECT : flags;
-}
-
-void writePiece(const Dataset& dataset, const Piece& piece, int flags, char* buffer, Effort& effort)
-{
-    const Descriptor file = dataset.open(piece.file, flags);
-    const std::string path = dataset.pathOf(piece.file);
-    SectorWriter writer(dataset.key, randomWord(), dataset.shape.reducibility);
-    for (std::uint64_t offset = piece.begin; offset < piece.end; offset += chunkSize) {
-        const std::span chunk(buffer, std::min<std::uint64_t>(chunkSize, piece.end - offset));
-        writer.fill(chunk, (piece.file * dataset.shape.fileSize.count) + offset);
-        writeAll(file.get(), chunk, dataset.startOf(piece.file) + offset, path);
-        effort.advance(Bytes{chunk.size()});
-    }
-    flush(file.get(), path);
-}
 
 } // namespace
 
 void nameFile(std::uint64_t file, FileName& name)
 {
-    char* const last = &name.back();
-    char* at = std::to_chars(name.data(), last - 1, file / filesPerFolder).ptr;
+    constexpr std::size_t mostDigits = 20;
+    char* at = name.data();
+    if (const std::uint64_t million = file / filesPerFolder / filesPerFolder; million > 0) {
+        *at++ = 'm';
+        at = std::to_chars(at, at + mostDigits, million).ptr;
+        *at++ = '/';
+    }
+    at = std::to_chars(at, at + mostDigits, file / filesPerFolder).ptr;
     *at++ = '/';
-    *std::to_chars(at, last, file).ptr = '\0';
+    *std::to_chars(at, at + mostDigits, file).ptr = '\0';
+}
+
+std::pair<const Folder*, const char*> Dataset::find(std::uint64_t file, FileName& room) const
+{
+    if (index != nullptr && !isCopy) {
+        return {&index->folder(), index->nameOf(file)};
+    }
+    if (nodeFolders.empty()) {
+        nameFile(file, room);
+        return {&folder, room.data()};
+    }
+    nameFile(file % filesPerNode(), room);
+    return {&nodeFolders[file / filesPerNode()], room.data()};
 }
 
 Descriptor Dataset::open(std::uint64_t file, int flags) const
@@ -55,8 +45,9 @@ Descriptor Dataset::open(std::uint64_t file, int flags) const
     if (device != nullptr) {
         return device->open(flags);
     }
-    const Folder parent = folder.child(std::to_string(file / filesPerFolder));
-    return parent.open(std::to_string(file).c_str(), flags);
+    FileName room{};
+    const auto [parent, name] = find(file, room);
+    return parent->openBelow(name, flags);
 }
 
 std::string Dataset::pathOf(std::uint64_t file) const
@@ -64,27 +55,46 @@ std::string Dataset::pathOf(std::uint64_t file) const
     if (device != nullptr) {
         return device->path();
     }
-    FileName name{};
-    nameFile(file, name);
-    return folder.pathOf(name.data());
+    FileName room{};
+    const auto [parent, name] = find(file, room);
+    return parent->pathOf(name);
 }
 
-void fillDataset(const Dataset& dataset, std::uint64_t passes, const char* activity, Effort& effort)
+Bytes Dataset::sizeOf(std::uint64_t file) const
 {
-    effort.begin(activity, Bytes{passes * dataset.shape.size().count});
-    const int flags = writeFlags(dataset);
-    for (std::uint64_t pass = 0; pass < passes; ++pass) {
-        forEachPiece(dataset.shape,
-                     [&](const Piece& piece, char* buffer) { writePiece(dataset, piece, flags, buffer, effort); });
+    if (index != nullptr) {
+        return index->sizeOf(file);
     }
+    DatasetShape ofOneNode = shape;
+    ofOneNode.files = filesPerNode();
+    return ofOneNode.sizeOf(file % ofOneNode.files);
 }
 
-void forEachPiece(DatasetShape shape, const std::function<void(const Piece&, char* buffer)>& work)
+Bytes Dataset::size() const
 {
-    const std::uint64_t perFile = ceilDivide(shape.fileSize.count, pieceSize);
-    inParallel(shape.files * perFile, [&](std::uint64_t item, char* buffer) {
-        const std::uint64_t begin = item % perFile * pieceSize;
-        work({item / perFile, begin, std::min(begin + pieceSize, shape.fileSize.count)}, buffer);
+    return index != nullptr ? index->size() : shape.size();
+}
+
+std::uint64_t piecesPerFile(const DatasetShape& shape)
+{
+    return ceilDivide(shape.fileSize.count, pieceSize);
+}
+
+Piece pieceOf(const Dataset& dataset, std::uint64_t number)
+{
+    const std::uint64_t perFile = piecesPerFile(dataset.shape);
+    const std::uint64_t size = dataset.sizeOf(number / perFile).count;
+    const std::uint64_t length = ceilDivide(size, perFile * chunkSize) * chunkSize;
+    const std::uint64_t begin = std::min(number % perFile * length, size);
+    return {number / perFile, begin, std::min(begin + length, size)};
+}
+
+void forEachPiece(const Dataset& dataset, const std::function<void(const Piece&, char* buffer)>& work)
+{
+    inParallel(dataset.shape.files * piecesPerFile(dataset.shape), [&](std::uint64_t number, char* buffer) {
+        if (const Piece piece = pieceOf(dataset, number); piece.begin < piece.end) {
+            work(piece, buffer);
+        }
     });
 }
 

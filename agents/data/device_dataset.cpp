@@ -1,6 +1,7 @@
 #include "agents/data/device_dataset.h"
 
 #include "agents/data/buffers.h"
+#include "agents/data/dataset_writer.h"
 #include "agents/data/device.h"
 #include "agents/data/manifest.h"
 #include "agents/data/sectors.h"

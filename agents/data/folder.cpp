@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <memory>
 
@@ -38,16 +39,27 @@ Folder Folder::child(const std::string& name) const
     return {open(name.c_str(), O_RDONLY | O_DIRECTORY), pathOf(name)};
 }
 
-std::optional<Folder> Folder::find(const std::string& name) const
+std::optional<Folder> Folder::tryChild(const std::string& name) const
 {
     Descriptor fd = tryOpen(name.c_str(), O_RDONLY | O_DIRECTORY);
-    if (fd) {
-        return Folder(std::move(fd), pathOf(name));
-    }
-    if (const int code = errno; code != ENOENT) {
+    return fd ? std::optional(Folder(std::move(fd), pathOf(name))) : std::nullopt;
+}
+
+std::optional<Folder> Folder::find(const std::string& name) const
+{
+    std::optional<Folder> found = tryChild(name);
+    if (const int code = errno; !found && code != ENOENT) {
         throw storageError("open", pathOf(name), code);
     }
-    return std::nullopt;
+    return found;
+}
+
+std::optional<Folder> Folder::findAfresh(const std::string& name) const
+{
+    // NFS trusts what it has looked up in a folder until it sees that the folder has changed.
+    struct statx about{};
+    statx(fd(), "", AT_EMPTY_PATH | AT_STATX_FORCE_SYNC, STATX_BASIC_STATS, &about);
+    return find(name);
 }
 
 Folder Folder::findOrMake(const std::string& name) const
@@ -60,8 +72,14 @@ Folder Folder::findOrMake(const std::string& name) const
 
 std::vector<std::string> Folder::list() const
 {
-    const std::unique_ptr<DIR, int (*)(DIR*)> listing(fdopendir(open(".", O_RDONLY | O_DIRECTORY).release()), closedir);
     std::vector<std::string> names;
+    forEach([&](const char* name, unsigned char /*type*/) { names.emplace_back(name); });
+    return names;
+}
+
+void Folder::forEach(const std::function<void(const char* name, unsigned char type)>& visit) const
+{
+    const std::unique_ptr<DIR, int (*)(DIR*)> listing(fdopendir(open(".", O_RDONLY | O_DIRECTORY).release()), closedir);
     while (listing) {
         errno = 0;
         const dirent* entry = readdir(listing.get());
@@ -69,13 +87,12 @@ std::vector<std::string> Folder::list() const
             break;
         }
         if (const std::string_view name = entry->d_name; name != "." && name != "..") {
-            names.emplace_back(name);
+            visit(entry->d_name, entry->d_type);
         }
     }
     if (errno != 0) {
         throw storageError("list", path_, errno);
     }
-    return names;
 }
 
 Descriptor Folder::tryOpen(const char* name, int flags) const
@@ -93,7 +110,41 @@ Descriptor Folder::open(const char* name, int flags) const
     return file;
 }
 
-void Folder::remove(const std::string& name, Effort& effort) const
+Descriptor Folder::openBelow(std::string_view path, int flags) const
+{
+    const std::size_t slash = path.find('/');
+    const std::string first(path.substr(0, slash));
+    return slash == std::string_view::npos ? open(first.c_str(), flags)
+                                           : child(first).openBelow(path.substr(slash + 1), flags);
+}
+
+void Folder::removeAllIn(Effort& effort, bool mayUseThreads) const
+{
+    constexpr std::size_t mostAtOnce = 2000;
+    constexpr std::size_t worthThreads = 32;
+    std::vector<std::string> names;
+    const auto removeThese = [&] {
+        if (mayUseThreads && names.size() >= worthThreads) {
+            inParallel(names.size(), [&](std::uint64_t item, char* /*buffer*/) { remove(names[item], effort, false); });
+        } else {
+            std::ranges::for_each(names, [&](const std::string& name) { remove(name, effort, mayUseThreads); });
+        }
+        names.clear();
+    };
+    // Some file systems skip names when others are removed in the middle of a listing.
+    for (bool disturbed = true; std::exchange(disturbed, false);) {
+        forEach([&](const char* name, unsigned char /*type*/) {
+            names.emplace_back(name);
+            if (names.size() == mostAtOnce) {
+                removeThese();
+                disturbed = true;
+            }
+        });
+        removeThese();
+    }
+}
+
+void Folder::remove(const std::string& name, Effort& effort, bool mayUseThreads) const
 {
     struct stat entry{};
     if (fstatat(fd(), name.c_str(), &entry, AT_SYMLINK_NOFOLLOW) != 0 && errno == ENOENT) {
@@ -105,10 +156,7 @@ void Folder::remove(const std::string& name, Effort& effort) const
         if (fstat(fd(), &own) != 0 || own.st_dev != entry.st_dev) {
             throw Error(fmt::format("cannot remove {}: something is mounted there. Unmount it.", pathOf(name)));
         }
-        const Folder folder = child(name);
-        for (const std::string& inside : folder.list()) {
-            folder.remove(inside, effort);
-        }
+        child(name).removeAllIn(effort, mayUseThreads);
     }
     if (unlinkat(fd(), name.c_str(), isFolder ? AT_REMOVEDIR : 0) != 0) {
         const int code = errno;

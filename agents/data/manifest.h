@@ -18,4 +18,16 @@ struct Manifest {
     bool operator==(const Manifest&) const = default;
 };
 
+/// The record of a dataset whose first `pieces` are safely written.
+struct Unfinished {
+    /// What it will have when it is whole.
+    Manifest manifest;
+    std::uint64_t pieces = 0;
+
+    [[nodiscard]] std::string text() const;
+    static std::optional<Unfinished> parse(std::string_view text);
+
+    bool operator==(const Unfinished&) const = default;
+};
+
 } // namespace fg

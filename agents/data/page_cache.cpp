@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 
@@ -14,18 +15,83 @@ namespace {
 /// Only `block` writes to a dataset once it is made, and it has at most this many files.
 constexpr std::uint64_t mostWrittenFiles = 4096;
 
+/// With more files than this, opening each takes long enough that a sample is looked at first.
+constexpr std::uint64_t manyFiles = 16'384;
+/// If none of these is cached, it is 95% certain that under 0.08% of the files are.
+constexpr std::uint64_t carefulSample = 4096;
+
 bool mayBeDirty(const Dataset& dataset)
 {
+    if (dataset.index != nullptr) {
+        return false;
+    }
     return dataset.device != nullptr ? dataset.device->isDisposable() : dataset.shape.files <= mostWrittenFiles;
+}
+
+/// To a user who neither owns it nor may write to it, mincore() says that all is resident.
+bool showsItsPages(const Dataset& dataset, std::uint64_t file, int fd)
+{
+    struct stat status{};
+    const bool owned = dataset.device == nullptr && fstat(fd, &status) == 0 && status.st_uid == geteuid();
+    return owned || geteuid() == 0 || eaccess(dataset.pathOf(file).c_str(), W_OK) == 0;
+}
+
+/// A byte for each page, whose lowest bit says that it is resident. Empty where that cannot be seen.
+std::vector<unsigned char> residencyOf(const Dataset& dataset, std::uint64_t number, std::uint64_t offset)
+{
+    const Descriptor file = dataset.open(number, O_RDONLY);
+    if (!showsItsPages(dataset, number, file.get())) {
+        return {};
+    }
+    const auto systemPage = static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+    const std::size_t length = std::min<std::uint64_t>(chunkSize, dataset.sizeOf(number).count - offset);
+    const std::uint64_t start = (dataset.startOf(number) + offset) / systemPage * systemPage;
+    void* mapping = mmap(nullptr, length, PROT_READ, MAP_PRIVATE, file.get(), static_cast<off_t>(start));
+    if (mapping == MAP_FAILED) {
+        return {};
+    }
+    std::vector<unsigned char> pages(ceilDivide(length, systemPage));
+    if (mincore(mapping, length, pages.data()) != 0) {
+        pages.clear();
+    }
+    munmap(mapping, length);
+    return pages;
+}
+
+std::optional<double> residentPercent(const Dataset& dataset, std::uint64_t mostSamples, Effort& effort)
+{
+    const std::uint64_t perFile = ceilDivide(dataset.shape.fileSize.count, chunkSize);
+    const std::uint64_t windows = dataset.shape.files * perFile;
+    const std::uint64_t samples = std::min(windows, mostSamples);
+    std::atomic<std::int64_t> resident = 0;
+    std::atomic<std::size_t> seen = 0;
+    std::atomic<bool> blind = false;
+    inParallel(samples, [&](std::uint64_t sample, char* /*buffer*/) {
+        const std::uint64_t window = sample * windows / samples;
+        const std::uint64_t file = window / perFile;
+        const std::uint64_t chunks = ceilDivide(dataset.sizeOf(file).count, chunkSize);
+        const std::vector<unsigned char> pages =
+            residencyOf(dataset, file, window % perFile * chunks / perFile * chunkSize);
+        resident += std::ranges::count_if(pages, [](unsigned page) { return (page & 1U) != 0; });
+        seen += pages.size();
+        if (pages.empty()) {
+            blind = true;
+        }
+        effort.advance({});
+    });
+    return blind ? std::nullopt : std::optional(100 * static_cast<double>(resident) / static_cast<double>(seen));
 }
 
 } // namespace
 
 void evictFromCache(const Dataset& dataset, Effort& effort)
 {
-    effort.begin("Emptying the cache", dataset.shape.size());
+    effort.begin("Emptying the cache", dataset.size());
+    if (dataset.shape.files > manyFiles && residentPercent(dataset, carefulSample, effort) == 0) {
+        return;
+    }
     const bool dirty = mayBeDirty(dataset);
-    forEachPiece(dataset.shape, [&](const Piece& piece, char* /*buffer*/) {
+    forEachPiece(dataset, [&](const Piece& piece, char* /*buffer*/) {
         const Descriptor file = dataset.open(piece.file, O_RDONLY);
         const auto begin = static_cast<off_t>(dataset.startOf(piece.file) + piece.begin);
         const auto length = static_cast<off_t>(piece.end - piece.begin);
@@ -52,8 +118,8 @@ void evictFromCache(const Dataset& dataset, Effort& effort)
 
 void loadIntoCache(const Dataset& dataset, Effort& effort)
 {
-    effort.begin("Filling the cache", dataset.shape.size());
-    forEachPiece(dataset.shape, [&](const Piece& piece, char* buffer) {
+    effort.begin("Filling the cache", dataset.size());
+    forEachPiece(dataset, [&](const Piece& piece, char* buffer) {
         const Descriptor file = dataset.open(piece.file, O_RDONLY);
         const std::string path = dataset.pathOf(piece.file);
         for (std::uint64_t offset = piece.begin; offset < piece.end; offset += chunkSize) {
@@ -67,38 +133,7 @@ void loadIntoCache(const Dataset& dataset, Effort& effort)
 std::optional<double> cachedPercent(const Dataset& dataset, Effort& effort)
 {
     effort.begin("Checking the cache");
-    // To a user who may not write to it, mincore() says that all is resident.
-    if (dataset.device != nullptr && eaccess(dataset.device->path().c_str(), W_OK) != 0) {
-        return std::nullopt;
-    }
-    const std::uint64_t fileSize = dataset.shape.fileSize.count;
-    const std::uint64_t perFile = ceilDivide(fileSize, chunkSize);
-    const std::uint64_t windows = dataset.shape.files * perFile;
-    const std::uint64_t samples = std::min<std::uint64_t>(windows, 128);
-    const auto systemPage = static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
-    double resident = 0;
-    double seen = 0;
-    for (std::uint64_t sample = 0; sample < samples; ++sample) {
-        const std::uint64_t window = sample * windows / samples;
-        const std::uint64_t offset = window % perFile * chunkSize;
-        const std::size_t length = std::min<std::uint64_t>(chunkSize, fileSize - offset);
-        const Descriptor file = dataset.open(window / perFile, O_RDONLY);
-        const std::uint64_t start = (dataset.startOf(window / perFile) + offset) / systemPage * systemPage;
-        void* mapping = mmap(nullptr, length, PROT_READ, MAP_PRIVATE, file.get(), static_cast<off_t>(start));
-        if (mapping == MAP_FAILED) {
-            return std::nullopt;
-        }
-        std::vector<unsigned char> pages(ceilDivide(length, systemPage));
-        const int status = mincore(mapping, length, pages.data());
-        munmap(mapping, length);
-        if (status != 0) {
-            return std::nullopt;
-        }
-        resident += static_cast<double>(std::ranges::count_if(pages, [](unsigned page) { return (page & 1U) != 0; }));
-        seen += static_cast<double>(pages.size());
-        effort.advance({});
-    }
-    return 100 * resident / seen;
+    return residentPercent(dataset, 128, effort);
 }
 
 } // namespace fg

@@ -4,7 +4,8 @@
 
 namespace fg {
 
-/// Flushes the dataset and drops it from this node's page cache.
+/// Flushes the dataset and drops it from this node's page cache. Very many files are left alone if none of a
+/// large sample is there.
 void evictFromCache(const Dataset& dataset, Effort& effort);
 /// Reads it all through the page cache.
 void loadIntoCache(const Dataset& dataset, Effort& effort);

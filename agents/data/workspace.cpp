@@ -1,6 +1,7 @@
 #include "agents/data/workspace.h"
 
 #include "agents/data/effort.h"
+#include "agents/data/folder_dataset.h"
 #include "agents/data/storage_error.h"
 #include "core/measure/text.h"
 
@@ -16,15 +17,17 @@ namespace {
 
 constexpr const char* markerName = "made-by-feedgauge";
 
-std::string folderName(const wire::Target& target)
+std::string folderName(const std::string& node)
 {
-    return fmt::format("feedgauge-{}-{}", getuid(), replaceAll(target.node, "/", "_"));
+    return fmt::format("feedgauge-{}-{}", getuid(), replaceAll(node, "/", "_"));
 }
 
 } // namespace
 
 Workspace::Workspace(const wire::Target& target, Effort& effort)
-    : candidate_(Folder::ofCandidate(target.path)), name_(folderName(target)), folder_(candidate_.findOrMake(name_))
+    : candidate_(Folder::ofCandidate(target.path)),
+      name_(folderName(target.node)),
+      folder_(candidate_.findOrMake(name_))
 {
     mark();
     lock(effort);
@@ -45,7 +48,12 @@ Workspace::~Workspace()
 
 bool Workspace::exists(const wire::Target& target)
 {
-    return Folder::ofCandidate(target.path).find(folderName(target)).has_value();
+    return Folder::ofCandidate(target.path).find(folderName(target.node)).has_value();
+}
+
+std::optional<Folder> Workspace::ofPeer(const Folder& candidate, const std::string& node)
+{
+    return candidate.findAfresh(folderName(node));
 }
 
 void Workspace::mark()
@@ -87,7 +95,9 @@ void Workspace::lock(Effort& effort) const
 void Workspace::empty(Effort& effort) const
 {
     for (const std::string& name : folder_.list()) {
-        if (name != markerName) {
+        if (name.starts_with("dataset-")) {
+            removeDataset(folder_, name, effort);
+        } else if (name != markerName) {
             folder_.remove(name, effort);
         }
     }

@@ -16,6 +16,8 @@ public:
     ~Workspace();
 
     static bool exists(const wire::Target& target);
+    /// That of another node, to be looked into without its lock.
+    static std::optional<Folder> ofPeer(const Folder& candidate, const std::string& node);
 
     [[nodiscard]] const Folder& candidate() const { return candidate_; }
     [[nodiscard]] const Folder& folder() const { return folder_; }

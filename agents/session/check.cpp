@@ -1,39 +1,115 @@
 #include "agents/engines/choice.h"
 #include "agents/probes/node.h"
 #include "agents/session/pinning.h"
-#include "agents/session/place.h"
+#include "agents/session/places.h"
 #include "agents/session/room.h"
 #include "agents/session/task.h"
+#include "core/settings/footprints.h"
 
 namespace fg {
 namespace {
 
+Amount larger(Amount one, Amount other)
+{
+    return {std::max(one.bytes, other.bytes), std::max(one.files, other.files)};
+}
+
+/// Tries one workload after another, and adds up what they will take. Datasets stay, and scratch lasts for one run.
+class Rehearsal {
+public:
+    Rehearsal(const wire::Check& request, bool readOnly, Effort& effort)
+        : request_(request), effort_(effort), place_(openPlace(request.target, effort, readOnly))
+    {
+    }
+
+    void add(const WorkloadSettings& settings)
+    {
+        const SourceIndex* source = sourceOf(settings);
+        const std::uint64_t nodes = std::ranges::max(request_.nodeCounts);
+        const Footprint footprint = settings.footprint(nodes);
+        const Workloads workers = makeWorkloads(
+            settings, 0, {.nodes = nodes, .sharesDataset = footprint.sharing != Sharing::None, .catalog = source});
+        tryWorkers(settings, workers);
+        if (!onlyReads(settings, footprint)) {
+            place_->rehearse(settings, workers.front()->needs(), effort_);
+        }
+        if (usesLocalDisk(settings, footprint)) {
+            local_ = local_ ? std::move(local_) : openLocalPlace(request_.target, effort_);
+            local_->rehearse(settings, workers.front()->needs(), effort_);
+        }
+        for (const std::uint64_t count : request_.nodeCounts) {
+            scratch_ = larger(scratch_, scratchAmount(settings.footprint(count)));
+            localScratch_ = larger(localScratch_, localAmount(settings, count, source));
+        }
+        if (const DatasetShape shape = settings.dataset(); shape.files > 0 && std::ranges::count(shapes_, shape) == 0) {
+            shapes_.push_back(shape);
+        }
+    }
+
+    wire::Checked finish()
+    {
+        wire::Checked checked = place_->survey(shapes_, effort_);
+        if (const Workspace* workspace = place_->workspace()) {
+            requireScratchSpace(workspace->candidate(), scratch_, {Bytes{checked.neededBytes}, checked.neededFiles});
+        }
+        if (local_) {
+            requireScratchSpace(local_->workspace()->candidate(), localScratch_);
+        }
+        checked.id = request_.id;
+        checked.facts.merge(facts_);
+        return checked;
+    }
+
+private:
+    const SourceIndex* sourceOf(const WorkloadSettings& settings)
+    {
+        if (!settings.isSet("source")) {
+            return nullptr;
+        }
+        std::unique_ptr<SourceIndex>& source = sources_[settings.notation("source")];
+        source = source ? std::move(source) : listSource(request_.target, settings, effort_);
+        requireFit(*source, settings);
+        return source.get();
+    }
+
+    void tryWorkers(const WorkloadSettings& settings, const Workloads& workers)
+    {
+        requireMemory(workers);
+        std::ignore = choosePinning(settings, workers.size(), place_->mount(), allowedCpus());
+        const EngineChoice engine = chooseEngine(settings, workers);
+        facts_.emplace(fact::engine, engine.name);
+        if (!engine.fallbackReason.empty()) {
+            facts_[fact::engineFallback] = engine.fallbackReason;
+        }
+    }
+
+    const wire::Check& request_;
+    Effort& effort_;
+    std::unique_ptr<Place> place_;
+    std::unique_ptr<Place> local_;
+    std::map<std::string, std::unique_ptr<SourceIndex>> sources_;
+    std::vector<DatasetShape> shapes_;
+    Amount scratch_;
+    Amount localScratch_;
+    Facts facts_;
+};
+
 wire::Checked check(const wire::Check& request, Effort& effort)
 {
     effort.begin("Checking");
-    const std::unique_ptr<Place> place = openPlace(request.target, effort);
-    const Mount mount = place->mount();
-    Facts facts;
-    std::vector<DatasetShape> shapes;
+    std::vector<WorkloadSettings> workloads;
+    bool readOnly = true;
     for (const wire::Workload& workload : request.workloads) {
-        const WorkloadSettings settings(workload.kind, workload.settings);
-        const Workloads workers = makeWorkloads(settings, 0);
-        requireMemory(workers);
-        std::ignore = choosePinning(settings, workers.size(), mount, allowedCpus());
-        const EngineChoice engine = chooseEngine(settings, workers);
-        facts.emplace(fact::engine, engine.name);
-        if (!engine.fallbackReason.empty()) {
-            facts[fact::engineFallback] = engine.fallbackReason;
-        }
-        place->rehearse(settings, workers.front()->needs(), effort);
-        if (const DatasetShape shape = settings.dataset(); shape.files > 0 && std::ranges::count(shapes, shape) == 0) {
-            shapes.push_back(shape);
-        }
+        const WorkloadSettings& settings = workloads.emplace_back(workload.kind, workload.settings);
+        const Footprint footprint = settings.footprint(request.nodeCounts.at(0));
+        requireFolders(request.target, settings, footprint);
+        readOnly = readOnly && onlyReads(settings, footprint);
     }
-    wire::Checked checked = place->survey(shapes, effort);
-    checked.id = request.id;
-    checked.facts.merge(facts);
-    return checked;
+    Rehearsal rehearsal(request, readOnly, effort);
+    for (const WorkloadSettings& settings : workloads) {
+        rehearsal.add(settings);
+    }
+    return rehearsal.finish();
 }
 
 } // namespace

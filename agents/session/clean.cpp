@@ -1,6 +1,8 @@
 #include "agents/data/device.h"
 #include "agents/data/device_dataset.h"
+#include "agents/data/scratch.h"
 #include "agents/data/workspace.h"
+#include "agents/session/places.h"
 #include "agents/session/task.h"
 
 namespace fg {
@@ -16,16 +18,34 @@ void cleanDevice(const wire::Target& target, Effort& effort)
     }
 }
 
+void cleanFolder(const wire::Target& target, bool scratchOnly, Effort& effort)
+{
+    if (!Workspace::exists(target)) {
+        return;
+    }
+    const Workspace workspace(target, effort);
+    if (scratchOnly) {
+        removeScratch(workspace.folder(), effort);
+    } else {
+        workspace.empty(effort);
+    }
+}
+
 } // namespace
 
 void cleanCandidate(const wire::Clean& request, Task& task)
 {
     Effort& effort = task.effort();
+    const wire::Target& target = request.target;
     effort.begin("Removing datasets");
-    if (isBlockDevice(request.target.path)) {
-        cleanDevice(request.target, effort);
-    } else if (Workspace::exists(request.target)) {
-        Workspace(request.target, effort).empty(effort);
+    // First, as the candidate is the likelier to fail.
+    if (!target.scratch.empty() && access(target.scratch.c_str(), F_OK) == 0) {
+        cleanFolder(localTarget(target), false, effort);
+    }
+    if (!isBlockDevice(target.path)) {
+        cleanFolder(target, request.scratchOnly, effort);
+    } else if (!request.scratchOnly) {
+        cleanDevice(target, effort);
     }
     task.answer({wire::Cleaned{request.id, effort.done().count}});
 }

@@ -1,14 +1,13 @@
 #include "agents/data/buffers.h"
 #include "agents/data/folder_dataset.h"
+#include "agents/data/scratch.h"
 #include "agents/data/sectors.h"
 #include "agents/data/storage_error.h"
-#include "agents/data/workspace.h"
 #include "agents/engines/choice.h"
 #include "agents/session/place.h"
 #include "agents/session/room.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <sys/stat.h>
 
 #include <cerrno>
@@ -48,25 +47,30 @@ Bytes directUnit(const Descriptor& file, Bytes wanted)
 
 class FolderPlace final : public Place {
 public:
-    FolderPlace(const wire::Target& target, Effort& effort) : workspace_(target, effort) {}
+    FolderPlace(const wire::Target& target, Effort& effort, bool readOnly)
+        : candidate_(Folder::ofCandidate(target.path)),
+          workspace_(readOnly ? nullptr : std::make_unique<Workspace>(target, effort))
+    {
+        if (workspace_) {
+            removeScratch(home(), effort);
+        }
+    }
 
     void rehearse(const WorkloadSettings& settings, const Needs& needs, Effort& effort) const override
     {
-        const bool direct = settings.choice("cache") == "direct" && settings.dataset().files > 0;
-        Descriptor file = workspace_.folder().tryOpen(trialName, O_RDWR | O_CREAT | (direct ? O_DIRECT : 0));
+        const bool direct = settings.choice("cache") == "direct" && settings.choice("engine") != "null";
+        Descriptor file = home().tryOpen(trialName, O_RDWR | O_CREAT | (direct ? O_DIRECT : 0));
         const int code = file ? tryTransfer(file) : errno;
         const Bytes unit = file && direct ? directUnit(file, needs.alignment) : needs.alignment;
         const bool pollingFails =
             code == 0 && direct && settings.choice("poll") == "device" && !canBePolled(file.get());
         // NFS keeps a deleted file that is still open.
         file = Descriptor();
-        workspace_.folder().remove(trialName, effort);
+        home().remove(trialName, effort);
 
         requireAlignment(needs, unit, path());
         if (code == EINVAL && direct) {
-            throw Error(fmt::format("cannot bypass the cache in {}: the file system refuses O_DIRECT. Set cache = "
-                                    "\"cold\" in the workload.",
-                                    path()));
+            throw directError(path());
         }
         if (code != 0) {
             throw storageError("write and read in", path(), code);
@@ -78,29 +82,29 @@ public:
 
     [[nodiscard]] wire::Checked survey(std::span<const DatasetShape> shapes, Effort& effort) const override
     {
-        Bytes bytes;
-        std::uint64_t files = 0;
+        Amount needed;
         for (const DatasetShape& shape : shapes) {
-            if (!findDataset(workspace_.folder(), shape, effort)) {
-                bytes += shape.size();
-                files += shape.files;
+            if (!findDataset(home(), shape, effort)) {
+                needed += leftToWrite(home(), shape);
             }
         }
         const FileSystem system = fileSystem();
-        requireSpace(system, path(), bytes, files);
+        requireSpace(system, path(), needed);
         return {.facts = system.facts(),
                 .fileSystem = system.identity(),
                 .freeBytes = system.free.value_or(Bytes{INT64_MAX}).count,
-                .neededBytes = bytes.count};
+                .neededBytes = needed.bytes.count,
+                .freeFiles = system.freeFiles.value_or(INT64_MAX),
+                .neededFiles = needed.files};
     }
 
     [[nodiscard]] Dataset provide(const WorkloadSettings& settings, const Needs& needs, Effort& effort) const override
     {
         const DatasetShape shape = settings.dataset();
-        std::optional<Dataset> dataset = findDataset(workspace_.folder(), shape, effort);
+        std::optional<Dataset> dataset = findDataset(home(), shape, effort);
         if (!dataset) {
-            requireSpace(fileSystem(), path(), shape.size(), shape.files);
-            dataset = writeDataset(workspace_.folder(), shape, effort);
+            requireSpace(fileSystem(), path(), leftToWrite(home(), shape));
+            dataset = writeDataset(home(), shape, effort);
         }
         if (settings.choice("cache") == "direct") {
             requireAlignment(needs, directUnit(dataset->open(0, O_RDONLY | O_DIRECT), needs.alignment), path());
@@ -108,6 +112,7 @@ public:
         return std::move(*dataset);
     }
 
+    [[nodiscard]] const Workspace* workspace() const override { return workspace_.get(); }
     [[nodiscard]] Mount mount() const override { return fileSystem().mount; }
     [[nodiscard]] Facts facts() const override { return fileSystem().facts(); }
 
@@ -120,17 +125,19 @@ public:
     }
 
 private:
-    [[nodiscard]] const std::string& path() const { return workspace_.candidate().path(); }
-    [[nodiscard]] FileSystem fileSystem() const { return fileSystemUnder(workspace_.candidate().fd()); }
+    [[nodiscard]] const Folder& home() const { return workspace_->folder(); }
+    [[nodiscard]] const std::string& path() const { return candidate_.path(); }
+    [[nodiscard]] FileSystem fileSystem() const { return fileSystemUnder(candidate_.fd()); }
 
-    Workspace workspace_;
+    Folder candidate_;
+    std::unique_ptr<Workspace> workspace_;
 };
 
 } // namespace
 
-std::unique_ptr<Place> placeInFolder(const wire::Target& target, Effort& effort)
+std::unique_ptr<Place> placeInFolder(const wire::Target& target, Effort& effort, bool readOnly)
 {
-    return std::make_unique<FolderPlace>(target, effort);
+    return std::make_unique<FolderPlace>(target, effort, readOnly);
 }
 
 } // namespace fg

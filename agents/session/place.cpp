@@ -4,9 +4,9 @@
 
 namespace fg {
 
-std::unique_ptr<Place> openPlace(const wire::Target& target, Effort& effort)
+std::unique_ptr<Place> openPlace(const wire::Target& target, Effort& effort, bool readOnly)
 {
-    return isBlockDevice(target.path) ? placeOnDevice(target, effort) : placeInFolder(target, effort);
+    return isBlockDevice(target.path) ? placeOnDevice(target, effort) : placeInFolder(target, effort, readOnly);
 }
 
 } // namespace fg

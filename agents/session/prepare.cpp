@@ -1,9 +1,10 @@
+#include "agents/data/dataset_writer.h"
 #include "agents/data/device_dataset.h"
 #include "agents/data/page_cache.h"
 #include "agents/engines/choice.h"
 #include "agents/probes/node.h"
+#include "agents/session/holdings.h"
 #include "agents/session/pinning.h"
-#include "agents/session/place.h"
 #include "agents/session/room.h"
 #include "agents/session/run_load.h"
 
@@ -28,8 +29,7 @@ void setCacheState(const Dataset& dataset, std::string_view state, Effort& effor
 
 void condition(const Dataset& dataset, const WorkloadSettings& settings, Effort& effort, Facts& facts)
 {
-    facts[fact::datasetBytes] = std::to_string(dataset.shape.size().count);
-    if (!dataset.checkable) {
+    if (!dataset.checkable && dataset.device != nullptr) {
         facts[fact::deviceZeroPercent] = fmt::format("{:.1f}", zeroPercent(dataset, effort));
     }
     // A dataset that was written just now counts as no pass, so that every candidate and repeat gets the same.
@@ -47,33 +47,39 @@ void prepareAndRun(const wire::Prepare& request, Task& task)
     Effort& effort = task.effort();
     effort.begin("Preparing");
     const WorkloadSettings settings(request.workload.kind, request.workload.settings);
-    const Workloads workloads = makeWorkloads(settings, request.seed);
+    Holdings holdings(request, settings, task);
+    Workloads workloads = makeWorkloads(settings, request.seed, holdings.job());
     requireMemory(workloads);
     const EngineChoice engine = chooseEngine(settings, workloads);
-    const std::unique_ptr<Place> place = openPlace(request.target, effort);
-    const PinChoice pin = choosePinning(settings, workloads.size(), place->mount(), allowedCpus());
+    const Place& place = holdings.placeOfLoad();
+    const PinChoice pin = choosePinning(settings, workloads.size(), place.mount(), allowedCpus());
 
     Facts facts{{fact::path, request.target.path}, {fact::engine, engine.name}};
     if (!engine.fallbackReason.empty()) {
         facts[fact::engineFallback] = engine.fallbackReason;
     }
-    std::optional<Dataset> dataset;
-    if (settings.dataset().files > 0) {
-        dataset = place->provide(settings, workloads.front()->needs(), effort);
+    holdings.provide(workloads.front()->needs());
+    // Only now is it known whether the dataset is shared.
+    workloads.clear();
+    workloads = makeWorkloads(settings, request.seed, holdings.job());
+    const Dataset* dataset = holdings.dataset();
+    if (dataset != nullptr) {
         condition(*dataset, settings, effort, facts);
     }
-    facts.merge(place->facts());
+    facts.merge(holdings.facts());
     facts.merge(pin.facts());
 
     runLoad(request, settings, workloads,
             {.engine = engine.name,
-             .dataset = dataset ? &*dataset : nullptr,
-             .submitsWithoutBlocking = place->submitsWithoutBlocking(),
+             .dataset = dataset,
+             .areas = holdings.areas(),
+             .submitsWithoutBlocking = place.submitsWithoutBlocking(),
              .pinning = pin.pinning,
              .facts = facts},
             task);
     // Or the kernel would write this run's dirty pages back during the next candidate's.
-    if (dataset && settings.choice("cache") != "direct" && workloads.front()->needs().uses(OpKind::Write)) {
+    const Needs needs = workloads.front()->needs();
+    if (dataset != nullptr && settings.choice("cache") != "direct" && needs.filesAreOpen && needs.uses(OpKind::Write)) {
         evictFromCache(*dataset, task.tidying());
     }
 }

@@ -7,8 +7,9 @@
 
 namespace fg {
 
-void requireSpace(const FileSystem& system, const std::string& path, Bytes bytes, std::uint64_t files)
+void requireSpace(const FileSystem& system, const std::string& path, Amount datasets)
 {
+    const auto [bytes, files] = datasets;
     if (system.free && bytes > *system.free) {
         throw Error(
             fmt::format("cannot write the dataset in {}: it needs {} and {} is free. Lower dataset_size, or run "
@@ -20,6 +21,30 @@ void requireSpace(const FileSystem& system, const std::string& path, Bytes bytes
                                 "dataset_size, or use fewer files: lower files, or raise samples_per_file.",
                                 path, files, *system.freeFiles));
     }
+}
+
+void requireScratchSpace(const Folder& folder, Amount scratch, Amount datasets)
+{
+    const FileSystem system = fileSystemUnder(folder.fd());
+    const char* with = datasets.files > 0 ? " with the datasets" : "";
+    scratch += datasets;
+    if (system.free && scratch.bytes > *system.free) {
+        throw Error(fmt::format("cannot fit a run's files in {}: they need {}{} and {} is free. Lower the workload's "
+                                "sizes, or run `feedgauge clean`.",
+                                folder.path(), format(scratch.bytes), with, format(*system.free)));
+    }
+    if (system.freeFiles && scratch.files > *system.freeFiles) {
+        throw Error(fmt::format("cannot fit a run's files in {}: they number {}{} and there is room for {}. Use fewer "
+                                "files, or run `feedgauge clean`.",
+                                folder.path(), scratch.files, with, *system.freeFiles));
+    }
+}
+
+Error directError(const std::string& path)
+{
+    return Error{fmt::format("cannot bypass the cache in {}: the file system refuses O_DIRECT. Set cache = \"cold\" in "
+                             "the workload.",
+                             path)};
 }
 
 void requireAlignment(const Needs& needs, Bytes least, const std::string& path)

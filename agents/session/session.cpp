@@ -28,6 +28,19 @@ void Session::on(const wire::Check& check)
     launch(check.id, [check](Task& task) { checkCandidate(check, task); });
 }
 
+void Session::on(const wire::Meet& meet)
+{
+    launch(meet.id, [meet](Task& task) { meetForCheck(meet, task); });
+}
+
+void Session::on(const wire::Proceed& proceed)
+{
+    if (stage_ == Stage::Idle && task_ && task_->id() == proceed.id) {
+        task_->mailbox().put(proceed);
+        stage_ = Stage::Working;
+    }
+}
+
 void Session::on(const wire::Prepare& prepare)
 {
     launch(prepare.id, [prepare](Task& task) { prepareAndRun(prepare, task); });

@@ -26,6 +26,8 @@ private:
 
     void on(const wire::Ping& ping);
     void on(const wire::Check& check);
+    void on(const wire::Meet& meet);
+    void on(const wire::Proceed& proceed);
     void on(const wire::Prepare& prepare);
     void on(const wire::Start& start);
     void on(const wire::Stop& stop);

@@ -2,6 +2,7 @@
 
 #include "agents/data/effort.h"
 #include "agents/load/load.h"
+#include "agents/session/mailbox.h"
 #include "core/wire/messages.h"
 
 namespace fg {
@@ -23,6 +24,7 @@ public:
     Effort& effort() { return effort_; }
     /// For what must be done even after a stop. The next task waits for as long as this moves.
     Effort& tidying() { return tidying_; }
+    Mailbox& mailbox() { return mailbox_; }
     void answer(Answer answer);
     std::optional<Answer> takeAnswer();
     /// Whether its thread ended within `limit`.
@@ -37,14 +39,16 @@ private:
     std::uint64_t id_;
     Effort effort_;
     Effort tidying_;
+    Mailbox mailbox_;
     std::mutex mutex_;
     std::condition_variable changed_;
     std::optional<Answer> answer_;
     bool ended_ = false;
 };
 
-// The three kinds of task. Each ends by answering; a run answers Ready and then lasts as long as its load.
+// The kinds of task. Each answers; a run answers Ready and then lasts as long as its load.
 void checkCandidate(const wire::Check& request, Task& task);
+void meetForCheck(const wire::Meet& request, Task& task);
 void prepareAndRun(const wire::Prepare& request, Task& task);
 void cleanCandidate(const wire::Clean& request, Task& task);
 

@@ -1,5 +1,7 @@
 #include "core/analysis/client.h"
 
+#include "core/record/data_facts.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -86,7 +88,8 @@ std::string depthText(double depth)
 
 bool dataIsChecked(const Run& run, const RunNode& node)
 {
-    return !usesNullEngine(run) && !node.facts.contains(fact::deviceZeroPercent);
+    return !usesNullEngine(run) && !node.facts.contains(fact::deviceZeroPercent) &&
+           !node.facts.contains(fact::sourceDigest);
 }
 
 } // namespace fg

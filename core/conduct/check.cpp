@@ -1,9 +1,12 @@
 #include "core/conduct/check.h"
 
 #include "core/conduct/device_findings.h"
+#include "core/conduct/meeting.h"
 #include "core/conduct/reporting.h"
+#include "core/conduct/scratch.h"
 #include "core/measure/hash.h"
 #include "core/measure/units.h"
+#include "core/settings/footprints.h"
 
 #include <fmt/core.h>
 
@@ -12,30 +15,73 @@
 namespace fg {
 namespace {
 
-/// The findings on each file system or disk, by its identity.
-using Sharers = std::map<std::string, std::vector<std::size_t>>;
+/// One node's part in one file system or disk.
+struct Sharer {
+    /// Indexes into the findings, and into the plan.
+    std::size_t finding = 0;
+    std::size_t candidate = 0;
+    std::size_t node = 0;
+    Amount free;
+    Amount datasets;
+};
+/// By the identity of what they share.
+using Sharers = std::map<std::string, std::vector<Sharer>>;
+
+/// The most scratch that any one run keeps there.
+Amount mostScratch(const Plan& plan, std::span<const PlannedRun> runs, std::span<const Sharer> members)
+{
+    std::map<Scale, NodeSet> nodesAt;
+    for (const Scale scale : plan.scales) {
+        nodesAt[scale] = plan.nodesAt(scale);
+    }
+    Amount most;
+    for (const PlannedRun& run : runs) {
+        const NodeSet& nodes = nodesAt[run.scale];
+        const auto count = static_cast<std::uint64_t>(std::ranges::count_if(members, [&](const Sharer& member) {
+            return member.candidate == run.candidate && std::ranges::binary_search(nodes, member.node);
+        }));
+        const Amount each = scratchAmount(plan.workloads[run.workload].settings.footprint(nodes.size()));
+        most = {std::max(most.bytes, Bytes{count * each.bytes.count}), std::max(most.files, count * each.files)};
+    }
+    return most;
+}
 
 /// Each node has checked its own need against the free space. Nodes and candidates that share it must fit together.
-void checkSharedSpace(std::span<const std::size_t> members, std::vector<Finding>& findings)
+void checkSharedSpace(std::span<const Sharer> members, Amount scratch, std::vector<Finding>& findings)
 {
-    Bytes needed;
-    Bytes free{UINT64_MAX};
-    for (const std::size_t member : members) {
-        needed += findings[member].needed;
-        free = std::min(free, findings[member].free);
+    Amount needed = scratch;
+    Amount free{Bytes{UINT64_MAX}, UINT64_MAX};
+    for (const Sharer& member : members) {
+        needed += member.datasets;
+        free = {std::min(free.bytes, member.free.bytes), std::min(free.files, member.free.files)};
     }
-    for (const std::size_t member : members) {
-        if (Finding& finding = findings[member]; needed > free && finding.needed.count > 0) {
-            finding.problem = fmt::format("cannot write the datasets in {}: all who share this file system need {} "
-                                          "together, and {} is free. Lower dataset_size, or run `feedgauge clean`.",
-                                          finding.facts[fact::path], format(needed), format(free));
+    if (needed.bytes <= free.bytes && needed.files <= free.files) {
+        return;
+    }
+    const std::string lack = needed.bytes > free.bytes
+                                 ? fmt::format("{} together, and {} is free", format(needed.bytes), format(free.bytes))
+                                 : fmt::format("{} files together, and there is room for {}", needed.files, free.files);
+    const bool onlyDatasets = scratch.files == 0;
+    for (const Sharer& member : members) {
+        if (Finding& finding = findings[member.finding]; finding.needed.count > 0 || !onlyDatasets) {
+            finding.problem = fmt::format("cannot write the {} in {}: all who share this file system need {}. Lower "
+                                          "{}, or run `feedgauge clean`.",
+                                          onlyDatasets ? "datasets" : "workloads' files", finding.facts[fact::path],
+                                          lack, onlyDatasets ? "dataset_size" : "the workloads' sizes");
         }
     }
 }
 
-/// For each node that runs anything on the candidate, the workloads that it runs.
-std::map<std::size_t, std::set<std::size_t>> workloadsByNode(const Plan& plan, std::span<const PlannedRun> runs,
-                                                             std::size_t candidate)
+/// What one node runs on one candidate.
+struct Duties {
+    std::set<std::size_t> workloads;
+    std::set<std::uint64_t> nodeCounts;
+    Bytes scratch;
+    bool needsSharedPath = false;
+};
+
+/// For each node that runs anything on the candidate.
+std::map<std::size_t, Duties> dutiesByNode(const Plan& plan, std::span<const PlannedRun> runs, std::size_t candidate)
 {
     std::set<std::pair<Scale, std::size_t>> kinds;
     for (const PlannedRun& run : runs) {
@@ -43,13 +89,40 @@ std::map<std::size_t, std::set<std::size_t>> workloadsByNode(const Plan& plan, s
             kinds.emplace(run.scale, run.workload);
         }
     }
-    std::map<std::size_t, std::set<std::size_t>> byNode;
+    std::map<std::size_t, Duties> byNode;
     for (const auto& [scale, workload] : kinds) {
-        for (const std::size_t node : plan.nodesAt(scale)) {
-            byNode[node].insert(workload);
+        const NodeSet nodes = plan.nodesAt(scale);
+        const Footprint footprint = plan.workloads[workload].settings.footprint(nodes.size());
+        for (const std::size_t node : nodes) {
+            Duties& duties = byNode[node];
+            duties.workloads.insert(workload);
+            duties.nodeCounts.insert(nodes.size());
+            duties.scratch = std::max(duties.scratch, footprint.bytes);
+            duties.needsSharedPath = duties.needsSharedPath || needsSharedPath(footprint);
         }
     }
     return byNode;
+}
+
+/// `findings` are those of the candidate's nodes, of which all have passed their own checks.
+void checkSharing(Cluster& cluster, const NodeSet& nodes, Cluster::Question question, std::span<Finding> findings)
+{
+    const Candidate& candidate = *question.candidate;
+    question.request = [&](std::size_t place, std::uint64_t id) {
+        return wire::Meet{id, targetOf(candidate, cluster.plan().nodes[nodes[place]]), nodes.size()};
+    };
+    Meeting meeting(cluster, nodes, question);
+    try {
+        meeting.findWhetherShared(true);
+    } catch (const Cancelled&) {
+        removeScratch(cluster, nodes, candidate, false, question.onProgress);
+        throw;
+    }
+    removeScratch(cluster, nodes, candidate, false, question.onProgress);
+    for (std::size_t place = 0; place < nodes.size(); ++place) {
+        std::ranges::find(findings, cluster.plan().nodes[nodes[place]].host, &Finding::host)->problem =
+            meeting.problems()[place];
+    }
 }
 
 void checkCandidate(Cluster& cluster, std::span<const PlannedRun> runs, std::size_t index, const Conduct& conduct,
@@ -57,25 +130,31 @@ void checkCandidate(Cluster& cluster, std::span<const PlannedRun> runs, std::siz
 {
     const Plan& plan = cluster.plan();
     const Candidate& candidate = plan.candidates[index];
-    const auto byNode = workloadsByNode(plan, runs, index);
+    const auto byNode = dutiesByNode(plan, runs, index);
     NodeSet nodes;
-    for (const auto& [node, workloads] : byNode) {
+    NodeSet sharing;
+    for (const auto& [node, duties] : byNode) {
         nodes.push_back(node);
+        if (duties.needsSharedPath) {
+            sharing.push_back(node);
+        }
     }
     const auto request = [&](std::size_t place, std::uint64_t id) {
-        const Node& node = plan.nodes[nodes[place]];
-        wire::Check check{.id = id, .target = {candidate.pathOn(node), node.host, candidate.disposable}};
-        for (const std::size_t workload : byNode.at(nodes[place])) {
+        const Duties& duties = byNode.at(nodes[place]);
+        wire::Check check{.id = id,
+                          .target = targetOf(candidate, plan.nodes[nodes[place]]),
+                          .nodeCounts = {duties.nodeCounts.begin(), duties.nodeCounts.end()}};
+        for (const std::size_t workload : duties.workloads) {
             const WorkloadSettings& settings = plan.workloads[workload].settings;
             check.workloads.push_back({std::string(settings.kind().name), settings.texts()});
         }
         return check;
     };
-    const auto replies = cluster.ask<wire::Checked>(
-        nodes,
-        {.request = request, .candidate = &candidate, .patience = 20s, .onProgress = [&](const auto& /*progress*/) {
-             announce(conduct, "Checking " + candidate.name);
-         }});
+    const Cluster::Question question{
+        .request = request, .candidate = &candidate, .patience = 20s, .onProgress = [&](const auto& /*progress*/) {
+            announce(conduct, "Checking " + candidate.name);
+        }};
+    const auto replies = cluster.ask<wire::Checked>(nodes, question);
     for (std::size_t place = 0; place < nodes.size(); ++place) {
         const Node& node = plan.nodes[nodes[place]];
         const auto& [answer, problem] = replies[place];
@@ -83,11 +162,18 @@ void checkCandidate(Cluster& cluster, std::span<const PlannedRun> runs, std::siz
         if (answer) {
             finding.facts = answer->facts;
             finding.free = Bytes{answer->freeBytes};
-            finding.needed = Bytes{answer->neededBytes};
-            sharers[answer->fileSystem].push_back(findings.size());
+            finding.needed = Bytes{answer->neededBytes + byNode.at(nodes[place]).scratch.count};
+            sharers[answer->fileSystem].push_back({.finding = findings.size(),
+                                                   .candidate = index,
+                                                   .node = nodes[place],
+                                                   .free = {finding.free, answer->freeFiles},
+                                                   .datasets = {Bytes{answer->neededBytes}, answer->neededFiles}});
         }
         finding.facts[fact::path] = candidate.pathOn(node);
         findings.push_back(std::move(finding));
+    }
+    if (const auto own = std::span(findings).last(nodes.size()); sharing.size() > 1 && problemsIn(own).empty()) {
+        checkSharing(cluster, sharing, question, own);
     }
 }
 
@@ -111,10 +197,12 @@ std::vector<Finding> checkRuns(Cluster& cluster, std::span<const PlannedRun> run
         checkCandidate(cluster, runs, candidate, conduct, findings, sharers);
     }
     for (const auto& [identity, members] : sharers) {
-        if (isOnDevice(findings[members.front()])) {
-            checkSharedDisk(members, findings);
+        if (isOnDevice(findings[members.front().finding])) {
+            std::vector<std::size_t> onDisk(members.size());
+            std::ranges::transform(members, onDisk.begin(), &Sharer::finding);
+            checkSharedDisk(onDisk, findings);
         } else {
-            checkSharedSpace(members, findings);
+            checkSharedSpace(members, mostScratch(cluster.plan(), runs, members), findings);
         }
     }
     return findings;

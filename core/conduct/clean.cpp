@@ -12,8 +12,7 @@ CleanOutcome cleanPlan(const Plan& plan, const Conduct& conduct)
     NodeProblems problems;
     for (const Candidate& candidate : plan.candidates) {
         const auto request = [&](std::size_t place, std::uint64_t id) {
-            const Node& node = plan.nodes[nodes[place]];
-            return wire::Clean{id, {candidate.pathOn(node), node.host, candidate.disposable}};
+            return wire::Clean{id, targetOf(candidate, plan.nodes[nodes[place]])};
         };
         const auto replies = cluster.ask<wire::Cleaned>(
             nodes, {.request = request,

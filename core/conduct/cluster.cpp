@@ -90,6 +90,11 @@ NodeSet allNodesOf(const Plan& plan)
     return nodes;
 }
 
+wire::Target targetOf(const Candidate& candidate, const Node& node)
+{
+    return {candidate.pathOn(node), node.host, candidate.disposable, node.scratch};
+}
+
 std::string nonsenseFromAgent(std::string_view what)
 {
     return fmt::format(
@@ -168,7 +173,8 @@ std::optional<Cluster::Event> Cluster::listen(const NodeSet& nodes)
 template <class Answer>
 std::vector<Cluster::Reply<Answer>> Cluster::ask(const NodeSet& nodes, const Question& question)
 {
-    const std::uint64_t id = newId();
+    const std::uint64_t id = question.id != 0 ? question.id : newId();
+    const auto cancelled = [&] { return stopRequested() && !question.patienceAfterStop; };
     for (std::size_t place = 0; place < nodes.size(); ++place) {
         send(nodes[place], question.request(place, id));
     }
@@ -181,18 +187,19 @@ std::vector<Cluster::Reply<Answer>> Cluster::ask(const NodeSet& nodes, const Que
         if (waiting[place].done) {
             return;
         }
+        const Duration patience =
+            stopRequested() ? question.patienceAfterStop.value_or(question.patience) : question.patience;
         if (const std::string* loss = lossOf(nodes[place])) {
             reply = {.problem = *loss};
-        } else if (!reply.answer && monotonicNow() > waiting[place].heard + question.patience) {
-            reply.problem =
-                fmt::format("{} has not answered for {}. Check the mount and its server, then try again.",
-                            question.candidate->pathOn(plan_.nodes[nodes[place]]), spell(question.patience));
+        } else if (!reply.answer && monotonicNow() > waiting[place].heard + patience) {
+            reply.problem = fmt::format("{} has not answered for {}. Check the mount and its server, then try again.",
+                                        question.candidate->pathOn(plan_.nodes[nodes[place]]), spell(patience));
         }
         waiting[place].done = reply.answer || !reply.problem.empty();
         left -= waiting[place].done ? 1 : 0;
         failed = failed || !reply.problem.empty();
     };
-    for (Pace pace; left > 0 && !(failed && question.allOrNothing) && !stopRequested();) {
+    for (Pace pace; left > 0 && !(failed && question.allOrNothing) && !cancelled();) {
         if (const std::optional<Event> event = listen(nodes); event && !waiting[event->place].done) {
             absorb(event->report, id, waiting[event->place], replies[event->place]);
             settle(event->place);
@@ -202,18 +209,19 @@ std::vector<Cluster::Reply<Answer>> Cluster::ask(const NodeSet& nodes, const Que
             question.onProgress(overallProgress(waiting));
         }
     }
-    if (failed || stopRequested()) {
+    if (failed || cancelled()) {
         for (const std::size_t node : nodes) {
             send(node, wire::Stop{});
         }
     }
-    if (stopRequested()) {
+    if (cancelled()) {
         throw Cancelled();
     }
     return replies;
 }
 
 template std::vector<Cluster::Reply<wire::Checked>> Cluster::ask(const NodeSet&, const Question&);
+template std::vector<Cluster::Reply<wire::Paused>> Cluster::ask(const NodeSet&, const Question&);
 template std::vector<Cluster::Reply<wire::Ready>> Cluster::ask(const NodeSet&, const Question&);
 template std::vector<Cluster::Reply<wire::Cleaned>> Cluster::ask(const NodeSet&, const Question&);
 

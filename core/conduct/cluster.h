@@ -11,6 +11,7 @@ namespace fg {
 using NodeSet = std::vector<std::size_t>;
 
 NodeSet allNodesOf(const Plan& plan);
+wire::Target targetOf(const Candidate& candidate, const Node& node);
 
 /// The agents on some of a plan's nodes, and the asking of many at once.
 class Cluster {
@@ -28,6 +29,10 @@ public:
         bool allOrNothing = false;
         /// Told several times a second what the slowest node is doing, with the bytes of all nodes that do the same.
         std::function<void(const wire::Progress&)> onProgress;
+        /// Of the task that this goes on with; 0 for a new one.
+        std::uint64_t id = 0;
+        /// With this, a stop does not cancel the question, and only shortens the patience.
+        std::optional<Duration> patienceAfterStop;
     };
     template <class Answer>
     struct Reply {

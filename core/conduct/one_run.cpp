@@ -1,9 +1,13 @@
 #include "core/conduct/one_run.h"
 
 #include "core/conduct/collector.h"
+#include "core/conduct/meeting.h"
+#include "core/conduct/scratch.h"
 #include "core/measure/hash.h"
 #include "core/measure/random.h"
+#include "core/measure/text.h"
 #include "core/record/flush.h"
+#include "core/settings/footprints.h"
 #include "core/settings/rounds.h"
 
 #include <fmt/core.h>
@@ -35,24 +39,33 @@ void prepareNodes(Cluster& cluster, const NodeSet& nodes, const PlannedRun& plan
     const WorkloadSettings& settings = cluster.plan().workloads[planned.workload].settings;
     const Stream& stream = run.lead();
     const auto request = [&](std::size_t place, std::uint64_t id) {
-        const Node& node = cluster.plan().nodes[nodes[place]];
         return wire::Prepare{.id = id,
-                             .target = {candidate.pathOn(node), node.host, candidate.disposable},
+                             .target = targetOf(candidate, cluster.plan().nodes[nodes[place]]),
                              .workload = {stream.kind, stream.settings},
                              .seed = deriveSeed(seed, place),
                              .interval = stream.timeline.interval,
-                             .allowance = allowanceFor(settings, stream.timeline.interval)};
+                             .allowance = allowanceFor(settings, stream.timeline.interval),
+                             .node = place,
+                             .nodes = nodes.size(),
+                             .jobSeed = deriveSeed(seed, mostNodes)};
     };
-    const auto replies =
-        cluster.ask<wire::Ready>(nodes, {.request = request,
-                                         .candidate = &candidate,
-                                         .patience = 2min,
-                                         .allOrNothing = true,
-                                         .onProgress = [&](const auto& progress) { tracker.preparing(progress); }});
+    Meeting meeting(
+        cluster, nodes,
+        {.request = request, .candidate = &candidate, .patience = 2min, .onProgress = [&](const auto& progress) {
+             tracker.preparing(progress);
+         }});
+    if (const Footprint footprint = settings.footprint(nodes.size());
+        nodes.size() > 1 && nodesMeet(settings, footprint)) {
+        meeting.findWhetherShared(needsSharedPath(footprint));
+    }
+    if (nodes.size() > 1 && settings.isOn("staging")) {
+        meeting.align();
+    }
+    const std::vector<wire::Ready> answers = meeting.awaitReady();
     for (std::size_t place = 0; place < nodes.size(); ++place) {
         RunNode& node = run.nodes[place];
-        problems.add(node.host, replies[place].problem);
-        node.facts = replies[place].answer.value_or(wire::Ready{}).facts;
+        problems.add(node.host, meeting.problems()[place]);
+        node.facts = answers.empty() ? Facts{} : answers[place].facts;
         node.facts.merge(Facts(cluster.factsOf(nodes[place])));
         // These are the workbench's findings, which no agent may supply.
         std::erase_if(node.facts, [](const auto& entry) {
@@ -71,6 +84,42 @@ std::vector<ClockOffset> alignClocks(Cluster& cluster, const NodeSet& nodes, Run
         }
     }
     return clocks;
+}
+
+RunOutcome prepareAndMeasure(Cluster& cluster, const PlannedRun& planned, StoreWriter& store, Tracker& tracker)
+{
+    const Plan& plan = cluster.plan();
+    const NodeSet nodes = plan.nodesAt(planned.scale);
+    Run run = describeRun(plan, planned);
+    NodeProblems problems;
+    prepareNodes(cluster, nodes, planned, seedOf(store.uuid(), run), run, tracker, problems);
+    const std::vector<ClockOffset> clocks =
+        problems.empty() ? alignClocks(cluster, nodes, run, problems) : std::vector<ClockOffset>{};
+    if (!problems.empty()) {
+        return {.state = RunState::Failed, .error = problems.text()};
+    }
+
+    run.uuid = randomUuid();
+    run.startedAt = utcNow();
+    run.id = store.beginRun(run);
+    RunOutcome outcome =
+        Collector(cluster, nodes, store, run, plan.workloads[planned.workload].settings).collect(clocks, tracker);
+    store.endRun(outcome.state, outcome.error);
+    return outcome;
+}
+
+std::vector<std::string> tidy(Cluster& cluster, const PlannedRun& planned, Tracker& tracker)
+{
+    const Plan& plan = cluster.plan();
+    const NodeSet nodes = plan.nodesAt(planned.scale);
+    const WorkloadSettings& settings = plan.workloads[planned.workload].settings;
+    const Footprint footprint = settings.footprint(nodes.size());
+    const bool localDisks = usesLocalDisk(settings, footprint);
+    if (!localDisks && !hasScratchOnCandidate(footprint) && footprint.sharing == Sharing::None) {
+        return {};
+    }
+    return removeScratch(cluster, nodes, plan.candidates[planned.candidate], localDisks,
+                         [&](const wire::Progress& /*progress*/) { tracker.tidying(); });
 }
 
 } // namespace
@@ -101,23 +150,17 @@ Run describeRun(const Plan& plan, const PlannedRun& planned)
 
 RunOutcome conductRun(Cluster& cluster, const PlannedRun& planned, StoreWriter& store, Tracker& tracker)
 {
-    const Plan& plan = cluster.plan();
-    const NodeSet nodes = plan.nodesAt(planned.scale);
-    Run run = describeRun(plan, planned);
-    NodeProblems problems;
-    prepareNodes(cluster, nodes, planned, seedOf(store.uuid(), run), run, tracker, problems);
-    const std::vector<ClockOffset> clocks =
-        problems.empty() ? alignClocks(cluster, nodes, run, problems) : std::vector<ClockOffset>{};
-    if (!problems.empty()) {
-        return {.state = RunState::Failed, .error = problems.text()};
+    RunOutcome outcome;
+    try {
+        outcome = prepareAndMeasure(cluster, planned, store, tracker);
+    } catch (const Cancelled&) {
+        tidy(cluster, planned, tracker);
+        throw;
     }
-
-    run.uuid = randomUuid();
-    run.startedAt = utcNow();
-    run.id = store.beginRun(run);
-    RunOutcome outcome =
-        Collector(cluster, nodes, store, run, plan.workloads[planned.workload].settings).collect(clocks, tracker);
-    store.endRun(outcome.state, outcome.error);
+    if (const std::vector<std::string> problems = tidy(cluster, planned, tracker); !problems.empty()) {
+        outcome.error += fmt::format("{}Files of the run may be left; `feedgauge clean` removes them.\n{}",
+                                     outcome.error.empty() ? "" : "\n", join(problems, "\n"));
+    }
     return outcome;
 }
 

@@ -11,7 +11,8 @@ namespace fg {
 Run describeRun(const Plan& plan, const PlannedRun& planned);
 
 /// Prepares the nodes, starts them together and stores what they measure. A run that fails before its start is not
-/// stored. The outcome has no label. Throws Cancelled for a stop before the start.
+/// stored. Its scratch is removed however it ends. The outcome has no label. Throws Cancelled for a stop before the
+/// start.
 RunOutcome conductRun(Cluster& cluster, const PlannedRun& planned, StoreWriter& store, Tracker& tracker);
 
 } // namespace fg

@@ -101,6 +101,13 @@ void Tracker::running(RunId run, Duration done, const std::string& phase, const 
     publish(std::clamp(done, 0ns, length_), 0s);
 }
 
+void Tracker::tidying()
+{
+    status_.motion = Motion::Unknown;
+    status_.activity = "Removing the run's files";
+    publish(length_, 0s);
+}
+
 void Tracker::publish(Duration runDone, Duration extra)
 {
     const auto runsLeft = static_cast<std::int64_t>(status_.runCount - status_.runNumber);

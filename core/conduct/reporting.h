@@ -41,6 +41,7 @@ public:
     void nextRun(std::string label, Duration length);
     void preparing(const wire::Progress& progress);
     void running(RunId run, Duration done, const std::string& phase, const Pulse& pulse);
+    void tidying();
 
 private:
     void publish(Duration runDone, Duration extra);

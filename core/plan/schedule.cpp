@@ -47,12 +47,25 @@ SpaceNeeded spaceNeeded(const Plan& plan)
     for (const DatasetShape& shape : shapes) {
         perNode += shape.size();
     }
-    std::size_t nodes = 0;
+    // Datasets stay, and scratch lasts for one run.
+    std::map<std::size_t, Bytes> scratchByNodes;
     for (const Scale scale : plan.scales) {
-        nodes = std::max(nodes, plan.nodesAt(scale).size());
+        const std::size_t nodes = plan.nodesAt(scale).size();
+        Bytes& scratch = scratchByNodes[nodes];
+        for (const NamedWorkload& workload : plan.workloads) {
+            scratch = std::max(scratch, workload.settings.footprint(nodes).bytes);
+        }
     }
-    const __uint128_t total = static_cast<__uint128_t>(perNode.count) * nodes;
-    return {perNode, Bytes{static_cast<std::uint64_t>(std::min<__uint128_t>(total, UINT64_MAX))}};
+    Bytes mostOnOne;
+    __uint128_t mostOnAll = 0;
+    __uint128_t datasets = 0;
+    for (const auto& [nodes, scratch] : scratchByNodes) {
+        mostOnOne = std::max(mostOnOne, scratch);
+        mostOnAll = std::max(mostOnAll, static_cast<__uint128_t>(scratch.count) * nodes);
+        datasets = static_cast<__uint128_t>(perNode.count) * nodes;
+    }
+    perNode += mostOnOne;
+    return {perNode, Bytes{static_cast<std::uint64_t>(std::min<__uint128_t>(datasets + mostOnAll, UINT64_MAX))}};
 }
 
 } // namespace fg

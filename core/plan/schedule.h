@@ -24,7 +24,8 @@ std::vector<PlannedRun> schedule(const Plan& plan);
 /// Warm-up and measuring, without the time to write datasets.
 Duration timeNeeded(const Plan& plan, std::span<const PlannedRun> runs);
 
-/// What the datasets take on each candidate. Workloads with the same shape of dataset share it.
+/// What the datasets take on each candidate, with the most scratch of any run. Workloads with the same shape of
+/// dataset share it.
 struct SpaceNeeded {
     Bytes perNode;
     /// Over the nodes of the largest scale.

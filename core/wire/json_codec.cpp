@@ -24,18 +24,22 @@ struct nlohmann::adl_serializer<fg::Duration> {
 
 namespace fg::wire {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, path, node, disposable)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, path, node, disposable, scratch)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, kind, settings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ping, sent)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Check, id, target, workloads)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Prepare, id, target, workload, seed, interval, allowance)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Check, id, target, workloads, nodeCounts)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Meet, id, target, nodes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Prepare, id, target, workload, seed, interval, allowance, node, nodes, jobSeed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Peer, node, token, key)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Proceed, id, peers, shared)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Start, id, zero)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stop, at, orderly)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Clean, id, target)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Clean, id, target, scratchOnly)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hello, protocol, facts)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pong, sent, agentClock)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, id, activity, doneBytes, totalBytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Checked, id, facts, fileSystem, freeBytes, neededBytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Checked, id, facts, fileSystem, freeBytes, neededBytes, freeFiles, neededFiles)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Paused, id, token, key, seesAll, unseen)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ready, id, facts)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, id, message)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finished, id)
@@ -46,8 +50,9 @@ namespace {
 using nlohmann::json;
 
 // In the order of the variants' alternatives.
-constexpr std::array requestTypes{"ping", "check", "prepare", "start", "stop", "clean", "quit"};
-constexpr std::array reportTypes{"hello", "pong", "progress", "checked", "ready", "failure", "finished", "cleaned"};
+constexpr std::array requestTypes{"ping", "check", "prepare", "start", "stop", "clean", "quit", "meet", "proceed"};
+constexpr std::array reportTypes{"hello",   "pong",     "progress", "checked", "ready",
+                                 "failure", "finished", "cleaned",  "paused"};
 static_assert(requestTypes.size() == std::variant_size_v<Request>);
 static_assert(reportTypes.size() + 1 == std::variant_size_v<Report>, "every report but an interval is JSON");
 

@@ -24,6 +24,8 @@ struct Target {
     std::string node;
     /// The serial numbers of block devices that may be written to.
     std::vector<std::string> disposable;
+    /// A folder on one of the node's local disks, or nothing.
+    std::string scratch;
 };
 
 struct Workload {
@@ -43,8 +45,17 @@ struct Check {
     std::uint64_t id = 0;
     Target target;
     std::vector<Workload> workloads;
+    /// The sizes of the runs that this node takes part in.
+    std::vector<std::uint64_t> nodeCounts{1};
 };
-/// Write or reuse the dataset, set the cache state and set up the workers. Answered by Ready.
+/// Find out whether the nodes see each other's files. Answered by Paused twice. It leaves scratch behind.
+struct Meet {
+    std::uint64_t id = 0;
+    Target target;
+    std::uint64_t nodes = 1;
+};
+/// Write or reuse the dataset, set the cache state and set up the workers. Answered by Ready. Before that,
+/// several nodes pause twice if they meet, and once more if they stage.
 struct Prepare {
     std::uint64_t id = 0;
     Target target;
@@ -53,6 +64,24 @@ struct Prepare {
     Duration interval{};
     /// Added to the workload's duration, for a run whose real end the workbench will give with Stop.
     Duration allowance{};
+    /// This node's place in the run, and a seed that all its nodes get.
+    std::uint64_t node = 0;
+    std::uint64_t nodes = 1;
+    std::uint64_t jobSeed = 0;
+};
+/// A node's name in the plan, and what it gave in its first Paused.
+struct Peer {
+    std::string node;
+    std::uint64_t token = 0;
+    std::uint64_t key = 0;
+};
+/// All nodes have answered Paused, so the task goes on.
+struct Proceed {
+    std::uint64_t id = 0;
+    /// After a meeting's first pause: all nodes, in their order.
+    std::vector<Peer> peers;
+    /// After its second: whether each of them saw all.
+    bool shared = false;
 };
 /// Start the prepared run. Answered by intervals, then Finished. With fsync_at_end, whole ticks go on past the
 /// duration, and the last interval ends when this node's flush does.
@@ -68,15 +97,16 @@ struct Stop {
     /// still follow.
     bool orderly = false;
 };
-/// Remove this node's datasets. Answered by Cleaned.
+/// Remove this node's datasets and scratch. Answered by Cleaned.
 struct Clean {
     std::uint64_t id = 0;
     Target target;
+    bool scratchOnly = false;
 };
 /// Exit now, without lingering.
 struct Quit {};
 
-using Request = std::variant<Ping, Check, Prepare, Start, Stop, Clean, Quit>;
+using Request = std::variant<Ping, Check, Prepare, Start, Stop, Clean, Quit, Meet, Proceed>;
 
 // From an agent.
 
@@ -104,6 +134,18 @@ struct Checked {
     std::uint64_t freeBytes = 0;
     /// What the datasets that are not yet there will take.
     std::uint64_t neededBytes = 0;
+    std::uint64_t freeFiles = 0;
+    std::uint64_t neededFiles = 0;
+};
+/// The task waits for Proceed.
+struct Paused {
+    std::uint64_t id = 0;
+    /// At a meeting's first pause: what names a new folder in the node's workspace, and its dataset's key or digest.
+    std::uint64_t token = 0;
+    std::uint64_t key = 0;
+    /// At its second. `unseen` is the place of a node whose files this one did not find.
+    bool seesAll = false;
+    std::uint64_t unseen = 0;
 };
 struct Ready {
     std::uint64_t id = 0;
@@ -122,6 +164,6 @@ struct Cleaned {
     std::uint64_t freedBytes = 0;
 };
 
-using Report = std::variant<Hello, Pong, Progress, Checked, Ready, Failure, Finished, Cleaned, Interval>;
+using Report = std::variant<Hello, Pong, Progress, Checked, Ready, Failure, Finished, Cleaned, Paused, Interval>;
 
 } // namespace fg::wire

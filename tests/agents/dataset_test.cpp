@@ -1,3 +1,4 @@
+#include "agents/data/dataset_writer.h"
 #include "agents/data/device.h"
 #include "agents/data/device_dataset.h"
 #include "agents/data/folder_dataset.h"
@@ -28,15 +29,22 @@ class DatasetTest : public QObject {
 private slots:
     void onlyAWholeManifestIsRead()
     {
-        const std::string text = "feedgauge dataset 2\nfiles 4\nfile_bytes 2097152\ncompression 2000\n"
+        const std::string text = "feedgauge dataset 3\nfiles 4\nfile_bytes 2097152\ndeviation 0\ncompression 2000\n"
                                  "deduplication 1000\nkey 77\n";
         QVERIFY(Manifest::parse(text + std::string(9, '\0')) == (Manifest{compressible, 77}));
-        QVERIFY(test::holds([](std::array<std::uint64_t, 5> numbers, const std::string& other) {
-            const Manifest manifest{{numbers[0], Bytes{numbers[1]}, {numbers[2], numbers[3]}}, numbers[4]};
+        QVERIFY(test::holds([](std::array<std::uint64_t, 6> numbers, const std::string& other) {
+            const Manifest manifest{{numbers[0], Bytes{numbers[1]}, {numbers[2], numbers[3]}, Bytes{numbers[5]}},
+                                    numbers[4]};
             const std::string whole = manifest.text();
             RC_ASSERT(Manifest::parse(whole + other) == manifest);
             RC_ASSERT(!Manifest::parse(whole.substr(0, *rc::gen::inRange<std::size_t>(0, whole.size()))));
             RC_ASSERT(!Manifest::parse(other));
+
+            const Unfinished unfinished{manifest, numbers[0] ^ numbers[1]};
+            const std::string record = unfinished.text();
+            RC_ASSERT(Unfinished::parse(record + other) == unfinished);
+            RC_ASSERT(!Unfinished::parse(record.substr(0, *rc::gen::inRange<std::size_t>(0, record.size()))));
+            RC_ASSERT(!Unfinished::parse(whole) && !Unfinished::parse(other) && !Manifest::parse(record));
         }));
     }
 

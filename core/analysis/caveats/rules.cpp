@@ -22,6 +22,8 @@ constexpr std::array rules{
     Rule{"attributes_cached", caveat::attributesCached},
     Rule{"unflushed_writes", caveat::unflushedWrites},
     Rule{"unchecked_data", caveat::uncheckedData},
+    Rule{"sources_differ", caveat::sourcesDiffer},
+    Rule{"staged_from_memory", caveat::stagedFromMemory},
     Rule{"unfinished_work", caveat::unfinishedWork},
     Rule{"freeze", caveat::freeze},
     Rule{"not_steady", caveat::notSteady},

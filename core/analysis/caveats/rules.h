@@ -30,6 +30,10 @@ Message notMounted(const Result& result);
 Message uncheckedData(const Result& result);
 Message writesUnverified(const Result& result);
 
+// source.cpp: whether the data was what it should be, and came from the candidate.
+Message sourcesDiffer(const Result& result);
+Message stagedFromMemory(const Result& result);
+
 // timing.cpp: whether the measured time speaks for the storage.
 Message unfinishedWork(const Result& result);
 Message freeze(const Result& result);

@@ -34,7 +34,8 @@ std::vector<Report> everyReport()
             fullInterval(),
             Failure{4, "two\nlines"},
             Finished{5},
-            Cleaned{6, 70}};
+            Cleaned{6, 70},
+            Paused{7, UINT64_MAX, 8, true, 9}};
 }
 
 std::string streamOf(const std::vector<Report>& reports)
@@ -79,7 +80,8 @@ private slots:
     {
         FrameWriter writer;
         QCOMPARE(writer.frame(Quit{}), "\x0f\0\0\0\x01\0\0\0\0\0\0\0J{\"type\":\"quit\"}"s);
-        QCOMPARE(writer.frame(Stop{-1us}), "\x1a\0\0\0\x02\0\0\0\0\0\0\0J{\"at\":-1000,\"type\":\"stop\"}"s);
+        QCOMPARE(writer.frame(Stop{-1us}),
+                 "\x2a\0\0\0\x02\0\0\0\0\0\0\0J{\"at\":-1000,\"orderly\":false,\"type\":\"stop\"}"s);
     }
 
     void everyRequestArrives()
@@ -92,7 +94,9 @@ private slots:
                                             Start{3, 24h * 400},
                                             Stop{-2s},
                                             Clean{4, target},
-                                            Quit{}};
+                                            Quit{},
+                                            Meet{5, target, 3},
+                                            Proceed{5, {{"gpu02", UINT64_MAX, 7}}, true}};
         QCOMPARE(requests.size(), std::variant_size_v<Request>);
         FrameWriter writer;
         FrameReader reader;
@@ -109,6 +113,7 @@ private slots:
         QCOMPARE(prepare.workload.settings, workload.settings);
         QCOMPARE(prepare.seed, UINT64_MAX);
         QCOMPARE(prepare.interval, 100ms);
+        QCOMPARE(std::get<Proceed>(arrived[8]).peers.at(0).token, UINT64_MAX);
     }
 
     void everyReportArrives()
@@ -124,6 +129,7 @@ private slots:
         QCOMPARE(std::get<Failure>(arrived[6]).message, "two\nlines");
         QCOMPARE(std::get<Finished>(arrived[7]).id, 5U);
         QCOMPARE(std::get<Cleaned>(arrived[8]).freedBytes, 70U);
+        QCOMPARE(std::get<Paused>(arrived[9]).token, UINT64_MAX);
     }
 
     void neitherChatterNorChunkingChangesWhatArrives()

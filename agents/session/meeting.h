@@ -1,0 +1,28 @@
+#pragma once
+
+#include "agents/data/source_index.h"
+#include "agents/data/workspace.h"
+#include "agents/session/task.h"
+
+namespace fg {
+
+// The agent's part in finding out whether the nodes of a run see the same files. Each call returns when all nodes have
+// made it, and they all get the same verdict.
+
+/// What a node sees of the others under its own path.
+struct Meeting {
+    bool shared = false;
+    /// If shared: the scratch area that all nodes use, and their datasets as one.
+    Folder sharedArea;
+    std::optional<Dataset> dataset;
+};
+
+/// `workspace` is null on a device, which is never shared. `own` is this node's dataset, or null if none is to be
+/// shared.
+Meeting meetInWorkspaces(const Workspace* workspace, const Job& job, std::uint32_t sharedFolders, const Dataset* own,
+                         Task& task);
+/// Whether all nodes have listed the same names and sizes.
+bool meetOverSource(const SourceIndex& source, const Job& job, Task& task);
+void awaitAllNodes(const Job& job, Task& task);
+
+} // namespace fg

@@ -1,0 +1,185 @@
+#include "core/measure/text.h"
+#include "tests/lab/appliance.h"
+#include "tests/lab/require.h"
+#include "tests/lab/workbench.h"
+#include "tests/support/checks.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+using namespace fg;
+using namespace fg::lab;
+namespace fs = std::filesystem;
+
+namespace {
+
+/// Each node asks for 200 samples a second.
+PlanParts training(const Sshd& sshd, const fs::path& candidate, std::string_view keys,
+                   std::string_view duration = "500ms")
+{
+    return {.sshd = &sshd,
+            .hosts = "node[1-2]",
+            .candidates = {candidate},
+            .workload = fmt::format("kind = 'training'\ngpus = 1\nreaders = 2\nbatch_size = 2\nstep_time = '10ms'\n"
+                                    "warmup = '0s'\nduration = '{}'\n{}",
+                                    duration, keys),
+            .run = "repeats = 1\nscales = ['slice']\ninterval = '250ms'"};
+}
+
+constexpr std::string_view smallSet = "sample_size = '16KiB'\ndataset_size = '1MiB'\n";
+
+std::string smallSetWith(std::string_view keys)
+{
+    return fmt::format("{}{}", smallSet, keys);
+}
+
+fs::path workspaceOf(const fs::path& candidate, std::string_view node)
+{
+    return candidate / fmt::format("feedgauge-{}-{}", getuid(), node);
+}
+
+bool holdsScratch(const fs::path& candidate)
+{
+    return fs::exists(workspaceOf(candidate, "node1") / "scratch") ||
+           fs::exists(workspaceOf(candidate, "node2") / "scratch");
+}
+
+} // namespace
+
+class DatasetsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void init()
+    {
+        REQUIRE_SSHD();
+        REQUIRE_APPLIANCE();
+    }
+
+    void eachNodeReadsTheDatasetsOfAll()
+    {
+        const Sshd sshd;
+        Appliance appliance;
+        const Workbench own(training(sshd, appliance.mountPoint(), smallSet));
+        QVERIFY(!own.measure()["nodes"][0]["facts"].contains("path.shared"));
+
+        appliance.program({}, {{.only = "/0/", .log = true}, {.only = "node2/dataset", .readLatency = 30ms}});
+        const Workbench shared(training(sshd, appliance.mountPoint(), smallSetWith("shared_dataset = true")));
+        const Json run = shared.measure();
+        for (const Json& node : run["nodes"]) {
+            QCOMPARE(node["facts"]["path.shared"], "true");
+            QCOMPARE(node["facts"]["dataset_bytes"], "2097152");
+            QVERIFY(node["ops"]["read"]["latency_ns"]["max"] >= 30e6);
+            QVERIFY(node["ops"]["read"]["latency_ns"]["mean"] < 27e6);
+        }
+        QVERIFY(run["data"]["checked"] == true && ofKind(appliance.requests(), Request::Kind::Write).empty());
+        QVERIFY(!holdsScratch(appliance.backing()));
+    }
+
+    void aPathThatIsNotSharedIsRefusedBeforeAnythingIsWritten()
+    {
+        const Sshd sshd;
+        const TempDir disks;
+        // Each even holds a copy of the other's workspace.
+        std::ignore = Workbench(training(sshd, disks.path(), smallSet)).measure();
+        for (const char* disk : {"node1", "node2"}) {
+            for (const char* node : {"node1", "node2"}) {
+                fs::create_directories(disks / disk);
+                fs::copy(workspaceOf(disks.path(), node), workspaceOf(disks / disk, node), fs::copy_options::recursive);
+            }
+        }
+        const Workbench workbench(training(sshd, disks / "{host}", smallSetWith("shared_dataset = true")));
+        for (const Outcome& outcome : {workbench.command({"check", workbench.plan()}), workbench.run()}) {
+            QCOMPARE(outcome.status, 1);
+            VERIFY_CONTAINS(outcome.errors, "node1: cannot share files in");
+            VERIFY_CONTAINS(outcome.errors, "those of node1 are not to be seen there");
+        }
+        QVERIFY(workbench.runs().empty() && !holdsScratch(disks / "node1") && !holdsScratch(disks / "node2"));
+    }
+
+    void aDatasetWhoseWriterWasKilledIsResumed()
+    {
+        const Sshd sshd;
+        Appliance appliance({.writeLatency = 20ms, .log = true});
+        PlanParts parts = training(sshd, appliance.mountPoint(), "sample_size = '4KiB'\ndataset_size = '6MiB'");
+        parts.hosts = "node1";
+        const Workbench workbench(parts);
+        const fs::path dataset = workspaceOf(appliance.backing(), "node1") / "dataset-1536x4096";
+        const auto process = workbench.start();
+        QVERIFY(eventually([&] { return fs::exists(dataset / "0/500"); }));
+        for (const pid_t agent : agentsOn(sshd)) {
+            kill(agent, SIGKILL);
+        }
+        QCOMPARE(process->wait(20s), 1);
+        QVERIFY(!fs::exists(dataset / "manifest"));
+
+        appliance.program({}, {{.only = "dataset-", .log = true}});
+        QCOMPARE(workbench.measure()["state"], "complete");
+        std::set<std::string> written;
+        Duration whole{};
+        for (const Request& write : ofKind(appliance.requests(), Request::Kind::Write)) {
+            written.insert(fs::path(write.path).filename());
+            whole = write.end;
+        }
+        QVERIFY(!written.contains("0") && !written.contains("400") && written.contains("1535"));
+        const auto whileWriting = [&](const Request& sync) { return sync.start < whole; };
+        QVERIFY(std::ranges::count_if(ofKind(appliance.requests(), Request::Kind::Sync), whileWriting) < 20);
+    }
+
+    void scratchGoesHoweverARunEnds()
+    {
+        const Sshd sshd;
+        Appliance appliance;
+        const std::string keys = smallSetWith("checkpoint.size = '1MiB'\ncheckpoint.every = '100ms'");
+        QVERIFY(Workbench(training(sshd, appliance.mountPoint(), keys)).measure()["ops"]["write"]["count"] > 0);
+        QVERIFY(!holdsScratch(appliance.backing()));
+
+        const Workbench workbench(training(sshd, appliance.mountPoint(), keys, "2min"));
+        auto process = workbench.startAndMeasure(0.25);
+        QVERIFY(holdsScratch(appliance.backing()));
+        process->signal(SIGINT);
+        QCOMPARE(process->wait(20s), 130);
+        QVERIFY(!holdsScratch(appliance.backing()));
+
+        process = workbench.startAndMeasure(0.25);
+        appliance.program({}, {{.only = "node2/dataset", .failReads = true}});
+        QCOMPARE(process->wait(20s), 1);
+        QVERIFY2(!holdsScratch(appliance.backing()), process->errors().c_str());
+
+        appliance.program({});
+        process = workbench.startAndMeasure(0.25);
+        process->signal(SIGKILL);
+        QCOMPARE(process->wait(), 128 + SIGKILL);
+        QVERIFY(holdsScratch(appliance.backing()));
+        std::ignore = Workbench(training(sshd, appliance.mountPoint(), smallSet)).measure();
+        QVERIFY(!holdsScratch(appliance.backing()));
+        for (const pid_t agent : agentsOn(sshd)) {
+            kill(agent, SIGKILL);
+        }
+    }
+
+    void scratchThatCannotFitIsRefused_data()
+    {
+        QTest::addColumn<int>("freeMib");
+        QTest::addColumn<QString>("message");
+        QTest::newRow("on one node") << 8 << "they need 11.0 MiB with the datasets";
+        QTest::newRow("on both") << 16 << "need 22.0 MiB together";
+    }
+    void scratchThatCannotFitIsRefused()
+    {
+        QFETCH(const int, freeMib);
+        QFETCH(const QString, message);
+        const Sshd sshd;
+        const Appliance appliance({.freeSpace = Bytes{static_cast<std::uint64_t>(freeMib * mib)}});
+        const Workbench workbench(training(sshd, appliance.mountPoint(), smallSetWith("checkpoint.size = '10MiB'")));
+        QCOMPARE(workbench.json({"plan", workbench.plan()})["bytes_per_candidate"], 22 * mib);
+        const Outcome outcome = workbench.run();
+        QCOMPARE(outcome.status, 1);
+        VERIFY_CONTAINS(outcome.errors, message);
+        QVERIFY(fs::is_empty(appliance.backing()));
+    }
+};
+
+QTEST_APPLESS_MAIN(DatasetsTest)
+#include "datasets_test.moc"
