@@ -31,6 +31,9 @@ Footprint footprint(const WorkloadSettings& settings, std::uint64_t nodes)
         footprint.bytes = Bytes{2 * settings.count("gpus") * checkpointShard(settings, nodes).count};
         footprint.files = 2 * settings.count("gpus");
     }
+    if (settings.isOn("staging")) {
+        footprint.localBytes = Bytes{dataset(settings).size().count * (settings.isOn("shared_dataset") ? nodes : 1)};
+    }
     return footprint;
 }
 
@@ -67,7 +70,9 @@ void checkSource(const WorkloadSettings& settings)
         requireEffect(settings, key, !settings.isSet("source"), "a generated dataset (leave source out)");
     }
     requireEffect(settings, "sample_deviation", settings.count("samples_per_file") == 1, "samples_per_file = 1");
-    requireEffect(settings, "source", settings.choice("engine") != "null", "an engine that touches storage");
+    for (const char* key : {"source", "staging"}) {
+        requireEffect(settings, key, settings.choice("engine") != "null", "an engine that touches storage");
+    }
 }
 
 void check(const WorkloadSettings& settings)
@@ -148,6 +153,7 @@ WorkloadKind trainingKind()
                              .help = "Your own dataset, to read in place. It is never written.",
                              .choices = {"generated"},
                              .notation = {"a folder under the candidate's path", canonicalSource}}),
+            switchSetting("staging", "Copy the dataset to each node's `scratch` first, timed, and train from there."),
             shrinking(optionalSetting({"checkpoint.size", Size, "", "4KiB", "1PiB",
                                        "The whole job's checkpoint, of which each GPU writes its part."})),
             optionalSetting({"checkpoint.every", Time, "60s", "100ms", "168h",
