@@ -45,6 +45,27 @@ bool holdsScratch(const fs::path& candidate)
            fs::exists(workspaceOf(candidate, "node2") / "scratch");
 }
 
+void giveScratch(const Workbench& workbench, const fs::path& scratch)
+{
+    writeFile(workbench.plan(),
+              replaceAll(readFile(workbench.plan()), "[run]", fmt::format("scratch = '{}'\n[run]", scratch.string())));
+}
+
+/// Twenty files of 1,001 to 77,001 bytes, and an empty one.
+void writeSource(const fs::path& folder)
+{
+    for (std::size_t file = 0; file < 20; ++file) {
+        writeFile(folder / fmt::format("class {}/{}.jpg", file % 3, file), std::string(1001 + (4000 * file), 'x'));
+    }
+    writeFile(folder / "_SUCCESS", "");
+}
+
+std::string refusalOf(const Workbench& workbench)
+{
+    const Outcome outcome = workbench.command({"check", workbench.plan()});
+    return outcome.status == 1 ? outcome.errors : "";
+}
+
 } // namespace
 
 class DatasetsTest : public QObject {
@@ -178,6 +199,115 @@ private slots:
         QCOMPARE(outcome.status, 1);
         VERIFY_CONTAINS(outcome.errors, message);
         QVERIFY(fs::is_empty(appliance.backing()));
+    }
+
+    void aSharedFolderNeedsASharedPathAndARestoreDoesNot()
+    {
+        const Sshd sshd;
+        const TempDir disks;
+        fs::create_directory(disks / "node1");
+        fs::create_directory(disks / "node2");
+        PlanParts parts = training(sshd, disks / "{host}", "");
+        parts.workload = "kind = 'metadata'\nfolders = 'shared'\nwarmup = '0s'\nduration = '300ms'";
+        VERIFY_CONTAINS(refusalOf(Workbench(parts)), "cannot share files in");
+        parts.candidates = {disks / "node1"};
+        QCOMPARE(Workbench(parts).measure()["nodes"][1]["facts"]["path.shared"], "true");
+        QVERIFY(fs::is_empty(disks / "node1"));
+
+        parts.candidates = {disks / "{host}"};
+        parts.workload = "kind = 'checkpoint'\nmode = 'restore'\nsize = '4MiB'\nranks = 2";
+        const Json run = Workbench(parts).measure();
+        for (const Json& node : run["nodes"]) {
+            QVERIFY(node["facts"]["path.shared"] == "false" && !node["facts"].contains("dataset_shared"));
+        }
+        QVERIFY(!holdsScratch(disks / "node1"));
+    }
+
+    void theUsersDatasetIsReadOnAReadOnlyMount()
+    {
+        const Sshd sshd;
+        const Appliance appliance({.readOnly = true, .log = true});
+        writeSource(appliance.backing() / "sets/images");
+        const Json run = Workbench(training(sshd, appliance.mountPoint(), "source = 'sets/images'")).measure();
+        const Json& facts = run["nodes"][1]["facts"];
+        QVERIFY(facts["dataset_files"] == "20" && facts["dataset_bytes"] == "780020");
+        QVERIFY(facts["dataset_shared"] == "true" && run["data"]["checked"] == false);
+        QVERIFY(run["caveats"].dump().find("sources_differ") == std::string::npos);
+        std::set<std::string> read;
+        for (const Request& request : ofKind(appliance.requests(), Request::Kind::Read)) {
+            read.insert(request.path);
+        }
+        QCOMPARE(read.size(), 20U);
+        QVERIFY(fs::is_empty(sshd.temporary()));
+    }
+
+    void aSourceThatIsUnfitIsRefusedAndOneThatDiffersIsACaveat()
+    {
+        const Sshd sshd;
+        const TempDir disks;
+        writeSource(disks / "node1/set");
+        fs::create_directory(disks / "node2");
+        const Workbench workbench(training(sshd, disks / "{host}", "source = 'set'"));
+        VERIFY_CONTAINS(refusalOf(workbench), "node2/set: No such file or directory. Set source");
+        writeFile(disks / "node2/set/one", "x");
+        VERIFY_CONTAINS(refusalOf(workbench), "it holds 1 file with data, and one batch takes 2");
+        writeSource(disks / "node2/set");
+        const Json run = workbench.measure();
+        VERIFY_CONTAINS(run["caveats"].dump(), "node1 (20 files) and node2 (21)");
+        QVERIFY(!run["nodes"][0]["facts"].contains("dataset_shared"));
+        QCOMPARE(std::distance(fs::directory_iterator(disks / "node1"), {}), 1);
+    }
+
+    void stagingCopiesOnAllNodesAtOnceAndThenLeavesTheCandidateAlone()
+    {
+        const Sshd sshd;
+        Appliance appliance;
+        const TempDir local;
+        const Workbench workbench(training(sshd, appliance.mountPoint(), smallSetWith("staging = true"), "1s"));
+        VERIFY_CONTAINS(refusalOf(workbench), "the plan gives this node none");
+        giveScratch(workbench, local / "absent");
+        VERIFY_CONTAINS(refusalOf(workbench), "as scratch: there is no such folder");
+
+        // One node is ready a second before the other, and the two then share 2 MiB/s.
+        appliance.program({}, {{.only = "/0/", .bandwidth = Bytes{2 * mib}, .log = true},
+                               {.only = "node2/dataset-64x16384/manifest", .syncLatency = 1s}});
+        workbench.setPlan(training(sshd, appliance.mountPoint(), smallSetWith("staging = true"), "1s"));
+        giveScratch(workbench, local.path());
+        const Json run = workbench.measure();
+        for (const Json& node : run["nodes"]) {
+            QVERIFY(std::stod(node["facts"]["staging.time_ns"].get<std::string>()) > 0.7e9);
+            QVERIFY(node["facts"]["scratch.path"] == local.path() && node["facts"].contains("scratch.mount.type"));
+        }
+        QCOMPARE(bytesOf(ofKind(appliance.requests(), Request::Kind::Read)), 2 * mib);
+        QVERIFY(run["ops"]["read"]["bytes"] > 2 * mib && run["data"]["checked"] == true);
+        QVERIFY(fs::is_empty(local.path()));
+
+        appliance.program({}, {{.only = "/0/7", .zeroReads = true}});
+        fs::remove(workbench.evaluation());
+        VERIFY_CONTAINS(workbench.run().errors, "returned zeroes");
+        QVERIFY(fs::is_empty(local.path()));
+    }
+
+    void whatIsStagedMustFitTheLocalDiskAndCleanRemovesIt()
+    {
+        const Sshd sshd;
+        const TempDir disk;
+        Appliance local({.freeSpace = Bytes{1536 * kib}});
+        const Workbench workbench(
+            training(sshd, disk.path(), smallSetWith("staging = true\nshared_dataset = true"), "2min"));
+        giveScratch(workbench, local.mountPoint());
+        VERIFY_CONTAINS(refusalOf(workbench), "they need 2.00 MiB and");
+
+        local.program({});
+        const auto process = workbench.startAndMeasure(0.25);
+        for (const pid_t agent : agentsOn(sshd)) {
+            kill(agent, SIGKILL);
+        }
+        QCOMPARE(process->wait(20s), 1);
+        VERIFY_CONTAINS(process->errors(), "Files of the run may be left");
+        QVERIFY(!fs::is_empty(local.backing()));
+        QCOMPARE(workbench.command({"clean", workbench.plan()}).status, 0);
+        QVERIFY(fs::is_empty(local.backing()) && fs::is_empty(disk.path()));
     }
 };
 
