@@ -79,7 +79,8 @@ std::string basisOf(const Standing& standing)
     if (run.counts()) {
         const std::optional<double> depth = depthReached(standing.pooled, run.nodes.size());
         return plural(standing.repeats.size(), "repeat") +
-               (depth && run.lead().kind == "block" ? " · depth " + depthText(*depth) : "");
+               (depth && run.lead().kind == "block" ? " · depth " + depthText(*depth) : "") +
+               (run.lead().setting("fsync_at_end") == "true" ? " · with the flush" : "");
     }
     if (const std::optional<Settling> settling = settlingOf(run); settling && !settling->reached().has_value()) {
         return run.state == RunState::Running ? "settling" : fmt::format("{} while settling", nameOf(run.state));

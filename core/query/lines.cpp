@@ -2,6 +2,7 @@
 
 #include "core/analysis/emphasis.h"
 #include "core/analysis/metric.h"
+#include "core/measure/units.h"
 
 #include <array>
 #include <cmath>
@@ -95,8 +96,15 @@ void addLines(Plots& plots, const Snapshot& snapshot, std::span<const Run* const
     const std::map<std::int64_t, Interval> ticks = mergeRepeats(snapshot, runs);
     p99.bands = throughput.bands = stall.bands = checkpointsIn(ticks, timeline, plots.from);
     const std::string rate = emphasisOf(last).rate;
+    const bool flushes = last.lead().setting("fsync_at_end") == "true";
+    const RunTime flushFrom = flushes ? parseDuration(last.lead().setting("duration")) : never;
     for (const auto& [number, tick] : ticks) {
-        if (number >= 0 || plots.from < 0) {
+        if (timeline.startOf(number) >= flushFrom) {
+            // What waits here is a sync, and a last tick of a millisecond has no rate worth the name.
+            throughput.points.push_back({toSeconds(timeline.endOf(number)), 2 * tick.length >= timeline.interval
+                                                                                ? valueOf(rate, tick).value_or(NAN)
+                                                                                : NAN});
+        } else if (number >= 0 || plots.from < 0) {
             const double time = toSeconds(timeline.endOf(number));
             p99.points.push_back({time, tailOf(plots.operation, tick, timeline.interval)});
             throughput.points.push_back({time, valueOf(rate, tick).value_or(NAN)});

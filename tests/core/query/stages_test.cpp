@@ -110,6 +110,21 @@ private slots:
         QCOMPARE(readLiveView(evaluation.file, 1).plots.stall.at(0).bands, (std::vector<Band>{{-1, 1}, {2, 4}}));
     }
 
+    void aFinalFlushIsNotDrawnAsLatencyNorItsLastMomentAsARate()
+    {
+        const Evaluation evaluation;
+        Run run = makeRun("A", 1, 1, {{"read_percent", "50"}, {"fsync_at_end", "true"}, {"duration", "1s"}});
+        run.streams[0].timeline.duration = 2001ms;
+        const Interval waiting{.tick = 1, .length = 1s, .flow = {.inFlight = 1, .oldest = 1s}};
+        Interval last = makeTick(2, 4, 1ms);
+        last.length = 1ms;
+        evaluation.add(run, {makeTick(0, 1000, 1ms), waiting, last});
+        const Plots plots = evaluation.view().plots;
+        QCOMPARE(plots.p99.at(0).points.size(), 1U);
+        QCOMPARE(plots.throughput.at(0).points.at(1).y, 0);
+        QVERIFY(std::isnan(plots.throughput.at(0).points.at(2).y));
+    }
+
     void vectorSearchLeadsWithItsQueries()
     {
         const Evaluation evaluation;
