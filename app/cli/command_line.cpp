@@ -12,6 +12,7 @@ namespace {
 
 constexpr const char* overview = R"(Start with:
   feedgauge demo --store demo.feedgauge     this machine's disk against its memory
+  feedgauge presets                         workloads to name in a plan
   feedgauge run plan.toml --store a.feedgauge
   feedgauge a.feedgauge                     compare in the window
 
@@ -98,6 +99,15 @@ private:
                 "A real evaluation, in under a minute. It writes up to 512 MiB to each, and removes that again.");
         addStore(demo, "Where to keep the evaluation (default: demo.feedgauge)");
 
+        CLI::App& presets = add(
+            "presets", presetsCommand, "List the ready-made workloads, or print one",
+            "A plan names one under [[workload]], like preset = \"unet3d-h100\". Any key beside that overrides the\n"
+            "preset, shrink = 100 fits it to a small lab, and search = { busy = 90 } finds how many GPUs it feeds.\n"
+            "A suite stands for several workloads.");
+        presets.add_option("NAME", arguments_.preset, "Print this one as [[workload]] tables, to paste into a plan")
+            ->type_name("");
+        addJson(presets);
+
         CLI::App& plan = add("plan", planCommand, "Show what a plan would run, without connecting",
                              "Lists the nodes, candidates and workloads, with the time and the space that they need.");
         addPlan(plan);
@@ -130,7 +140,7 @@ private:
         CLI::App& compare =
             add("compare", compareCommand, "Set the candidates side by side",
                 "Only complete, matched runs are compared. A ratio is candidate over baseline, with its 95%\n"
-                "interval; it takes at least two repeats to show a difference.");
+                "interval; it takes at least two repeats to show a difference. Sweeps and searches follow.");
         addEvaluation(compare);
         addJson(compare);
         compare.add_option("--baseline", arguments_.baseline, "The candidate to compare with (default: the first)")

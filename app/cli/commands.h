@@ -17,11 +17,13 @@ struct Arguments {
     std::optional<std::string> baseline;
     std::int64_t run = 0;
     std::optional<std::string> reason;
+    std::optional<std::string> preset;
 };
 
 // Results go to standard output, progress to standard error. Failures are thrown.
 
 Exit demoCommand(const Arguments& arguments);
+Exit presetsCommand(const Arguments& arguments);
 Exit planCommand(const Arguments& arguments);
 Exit checkCommand(const Arguments& arguments);
 Exit runCommand(const Arguments& arguments);

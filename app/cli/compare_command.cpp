@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/json.h"
+#include "app/cli/search_table.h"
 #include "app/cli/sweep_table.h"
 #include "app/cli/table.h"
 #include "core/measure/text.h"
@@ -51,11 +52,12 @@ Exit compareCommand(const Arguments& arguments)
 {
     if (arguments.json) {
         fmt::print("{}", comparisonJson(readComparison(arguments.evaluation, arguments.baseline),
-                                        readSweepViews(arguments.evaluation)));
+                                        readSweepViews(arguments.evaluation), readSearchViews(arguments.evaluation)));
         return Exit::Done;
     }
     const std::vector<ChoiceView> views = readAllCards(arguments.evaluation, arguments.baseline);
-    if (views.empty()) {
+    const std::vector<SearchView> searches = readSearchViews(arguments.evaluation);
+    if (views.empty() && searches.empty()) {
         fmt::print("This evaluation has no runs to compare. `feedgauge run` adds them.\n");
     }
     std::set<std::string> notes;
@@ -66,6 +68,10 @@ Exit compareCommand(const Arguments& arguments)
     for (const SweepView& sweep : readSweepViews(arguments.evaluation)) {
         print(sweep.choice, sweep.summary, sweepTable(sweep, "  "));
         notes.insert(sweep.kneeNote);
+    }
+    for (const SearchView& search : searches) {
+        print(search.choice, search.summary, searchTable(search, "  "));
+        notes.insert(search.summary.cacheNote);
     }
     notes.erase("");
     for (const std::string& note : notes) {

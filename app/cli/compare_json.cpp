@@ -73,9 +73,47 @@ Json sweepJson(const SweepView& view)
             {"curves", listOf(view.curves, [&](const Curve& curve) { return curveJson(curve, view.figure.values); })}};
 }
 
+Json capacityJson(const Capacity& capacity, const Card& card, std::size_t nodes)
+{
+    const auto trialJson = [](const Scores::value_type& count) {
+        return Json{{"gpus", count.first},
+                    {"busy_percent", meanOf(count.second)},
+                    {"repeats", listOf(count.second, [](const auto& repeat) { return repeat.second; })}};
+    };
+    const auto caveatJson = [](const Caveat& caveat) {
+        return Json{{"code", caveat.code}, {"message", caveat.message}};
+    };
+    const Bisection::Bracket& bracket = capacity.bracket;
+    const auto ifTried = [&](std::uint64_t gpus) { return capacity.scores.empty() ? Json() : Json(gpus); };
+    return {{"candidate", capacity.candidate},
+            {"simulated", capacity.simulated},
+            {"state", nameOf(capacity.state())},
+            {"gpus", ifTried(bracket.low)},
+            {"gpus_in_all", ifTried(bracket.low * nodes)},
+            {"too_many", orNull(bracket.high)},
+            {"clear", bracket.isClear()},
+            {"from", ifTried(bracket.atWorst)},
+            {"to", ifTried(bracket.atBest)},
+            {"answer", capacity.answer()},
+            {"trials", listOf(capacity.scores, trialJson)},
+            {"caveats", listOf(card.caveats, caveatJson)}};
+}
+
+Json searchJson(const SearchView& view)
+{
+    Json answers = Json::array();
+    for (std::size_t place = 0; place < view.capacities.size(); ++place) {
+        answers.push_back(capacityJson(view.capacities[place], view.summary.cards.at(place), view.choice.nodes));
+    }
+    return {{"workload", view.name},     {"scale", view.choice.scale},      {"node_count", view.choice.nodes},
+            {"busy_percent", view.busy}, {"matched", view.summary.matched}, {"finding", view.summary.finding},
+            {"answers", answers}};
+}
+
 } // namespace
 
-std::string comparisonJson(const Comparison& comparison, std::span<const SweepView> sweeps)
+std::string comparisonJson(const Comparison& comparison, std::span<const SweepView> sweeps,
+                           std::span<const SearchView> searches)
 {
     const auto unmatchedJson = [](const Unmatched& each) {
         return Json{{"workload", each.workload},
@@ -94,6 +132,7 @@ std::string comparisonJson(const Comparison& comparison, std::span<const SweepVi
                   {"caveats", listOf(comparison.caveats, doubtJson)},
                   {"unmatched", listOf(comparison.unmatched, unmatchedJson)},
                   {"sweeps", listOf(sweeps, sweepJson)},
+                  {"searches", listOf(searches, searchJson)},
                   {"scenarios", Json::array()},
                   {"requirements", Json::array()}});
 }

@@ -2,6 +2,7 @@
 
 #include "core/plan/plan.h"
 #include "core/query/results.h"
+#include "core/query/search_views.h"
 #include "core/query/sweep_views.h"
 
 namespace fg {
@@ -10,6 +11,7 @@ namespace fg {
 
 std::string planJson(const Plan& plan);
 std::string resultsJson(std::span<const Result> results);
-std::string comparisonJson(const Comparison& comparison, std::span<const SweepView> sweeps);
+std::string comparisonJson(const Comparison& comparison, std::span<const SweepView> sweeps,
+                           std::span<const SearchView> searches);
 
 } // namespace fg

@@ -4,8 +4,11 @@
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/plan/schedule.h"
+#include "core/plan/search.h"
 
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace fg {
 namespace {
@@ -30,12 +33,13 @@ std::string scalesTable(const Plan& plan)
 
 std::string workloadsTable(const Plan& plan)
 {
-    Table table({"Workload", "Kind", "Judged by", "Cache", ">Dataset per node", ">Warm-up", ">Duration"});
+    Table table({"Workload", "Kind", "Judged by", "Cache", ">Dataset per node", ">Warm-up", ">Duration", ">Shrunk"});
     for (const NamedWorkload& workload : plan.workloads) {
         const WorkloadSettings& settings = workload.settings;
         table.add({workload.name, std::string(settings.kind().name), settings.kind().governingMetric(settings),
                    std::string(settings.choice("cache")), format(settings.dataset().size()),
-                   spell(settings.time("warmup")), spell(settings.time("duration"))});
+                   spell(settings.time("warmup")), spell(settings.time("duration")),
+                   settings.isSet("shrink") ? fmt::format("{}×", settings.count("shrink")) : ""});
     }
     return table.text();
 }
@@ -58,6 +62,26 @@ std::string sweepsTable(const Plan& plan)
     return rows.empty() ? "" : table.text() + "\n";
 }
 
+bool hasSearch(const Plan& plan)
+{
+    return std::ranges::any_of(plan.workloads, [](const NamedWorkload& each) { return each.search.has_value(); });
+}
+
+/// With a blank line after it, or empty for a plan without searches.
+std::string searchesTable(const Plan& plan)
+{
+    Table table({"Search", ">Busy at least", ">GPUs per node", "For each candidate and scale"});
+    for (const NamedWorkload& workload : plan.workloads) {
+        if (workload.search) {
+            const Bisection search = bisectionOf(plan, workload);
+            table.add(
+                {workload.name, fmt::format("{}%", search.target), fmt::format("1 to {}", search.most),
+                 fmt::format("up to {}, or more if repeats disagree", plural(runsEach(plan, workload), "trial"))});
+        }
+    }
+    return hasSearch(plan) ? table.text() + "\n" : "";
+}
+
 std::string candidatesTable(const Plan& plan)
 {
     Table table({"Candidate", "Path", "Devices whose data may be destroyed"});
@@ -77,13 +101,17 @@ Exit planCommand(const Arguments& arguments)
         return Exit::Done;
     }
     const std::vector<PlannedRun> runs = schedule(plan);
+    const bool outlasts =
+        std::ranges::any_of(plan.workloads, &WorkloadSettings::outlastsDuration, &NamedWorkload::settings);
     const SpaceNeeded space = spaceNeeded(plan);
-    fmt::print("{}\n\n{}\n{}\n{}{}\n", plan.title, candidatesTable(plan), workloadsTable(plan), sweepsTable(plan),
-               scalesTable(plan));
-    fmt::print("Runs   {}, with {} of each\nTime   {}, and the time to write the datasets\nSpace  {} on each candidate "
-               "({} per node)\n",
-               runs.size(), plural(static_cast<std::size_t>(plan.repeats), "repeat"),
-               formatClock(timeNeeded(plan, runs)), format(space.total), format(space.perNode));
+    fmt::print("{}\n\n{}\n{}\n{}{}\n", plan.title, candidatesTable(plan), workloadsTable(plan),
+               sweepsTable(plan) + searchesTable(plan), scalesTable(plan));
+    fmt::print(
+        "Runs   {}{}, with {} of each\nTime   {}, and the time to write the datasets{}\nSpace  {} on each candidate "
+        "({} per node)\n",
+        hasSearch(plan) ? "about " : "", runs.size(), plural(static_cast<std::size_t>(plan.repeats), "repeat"),
+        formatClock(timeNeeded(plan, runs)), outlasts ? " and to finish checkpoints and syncs" : "",
+        format(space.total), format(space.perNode));
     return Exit::Done;
 }
 

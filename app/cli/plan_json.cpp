@@ -1,6 +1,7 @@
 #include "app/cli/json.h"
 #include "app/cli/json_parts.h"
 #include "core/plan/schedule.h"
+#include "core/plan/search.h"
 
 namespace fg {
 namespace {
@@ -13,30 +14,46 @@ Json sweepJson(const NamedWorkload& workload)
     return {{"name", workload.sweepName}, {"key", workload.sweptKey}, {"value", workload.sweptValue()}};
 }
 
+Json searchJson(const Plan& plan, const NamedWorkload& workload)
+{
+    if (!workload.search) {
+        return {};
+    }
+    const Bisection search = bisectionOf(plan, workload);
+    return {{"busy_percent", search.target}, {"most", search.most}, {"trials", runsEach(plan, workload)}};
+}
+
 } // namespace
 
 std::string planJson(const Plan& plan)
 {
     const std::vector<PlannedRun> runs = schedule(plan);
     const auto nodeJson = [](const Node& node) {
-        return Json{{"host", node.host}, {"rack", textOrNull(node.rack)}, {"role", nameOf(node.role)}};
+        Json json{{"host", node.host}, {"rack", textOrNull(node.rack)}, {"role", nameOf(node.role)}};
+        if (!node.scratch.empty()) {
+            json["scratch"] = node.scratch;
+        }
+        return json;
     };
-    const auto workloadJson = [](const NamedWorkload& workload) {
+    const auto workloadJson = [&](const NamedWorkload& workload) {
         return Json{{"name", workload.name},
                     {"kind", workload.settings.kind().name},
                     {"settings", workload.settings.texts()},
-                    {"sweep", sweepJson(workload)}};
+                    {"sweep", sweepJson(workload)},
+                    {"search", searchJson(plan, workload)}};
     };
     const auto candidateJson = [](const Candidate& each) {
         return Json{{"name", each.name}, {"path", each.path}, {"disposable", each.disposable}};
     };
     const auto plannedJson = [&](const PlannedRun& run) {
+        const NamedWorkload& workload = plan.workloads[run.workload];
+        // What a trial will be is not known beforehand.
         return Json{{"candidate", plan.candidates[run.candidate].name},
-                    {"workload", plan.workloads[run.workload].name},
+                    {"workload", workload.name},
                     {"scale", nameOf(run.scale)},
-                    {"repeat", run.repeat},
+                    {"repeat", workload.search ? Json() : Json(run.repeat)},
                     {"node_count", plan.nodesAt(run.scale).size()},
-                    {"fingerprint", plan.workloads[run.workload].settings.fingerprint()},
+                    {"fingerprint", workload.search ? Json() : Json(workload.settings.fingerprint())},
                     {"seconds", toSeconds(timeNeeded(plan, {&run, 1}))}};
     };
     const SpaceNeeded space = spaceNeeded(plan);

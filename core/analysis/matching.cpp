@@ -1,6 +1,7 @@
 #include "core/analysis/matching.h"
 
 #include "core/measure/text.h"
+#include "core/record/search.h"
 
 #include <fmt/core.h>
 
@@ -38,7 +39,8 @@ bool shareATrial(const Runs& some, const Runs& others)
 std::vector<Runs> groupRuns(std::span<const Run> runs)
 {
     std::vector<Runs> named;
-    for (const Run& run : runs | std::views::filter([](const Run& each) { return !each.exclusion; })) {
+    for (const Run& run :
+         runs | std::views::filter([](const Run& each) { return !each.exclusion && !busySought(each); })) {
         const auto group = std::ranges::find_if(
             named, [&](const Runs& each) { return matches(*each.front(), run) && sameName(*each.front(), run); });
         (group == named.end() ? named.emplace_back() : *group).push_back(&run);
@@ -182,18 +184,23 @@ const Entry* MatchedSet::entryOf(std::string_view candidate) const
     return found == entries.end() ? nullptr : &*found;
 }
 
+MatchedSet setOf(const Runs& group, std::span<const Run> runs, std::span<const std::string> candidates)
+{
+    MatchedSet set{.key = group.front()->uuid, .workload = group.back()->lead().workload, .scale = group.back()->scale};
+    for (const std::string& candidate : candidates) {
+        if (const Runs chosen = chooseRuns(group, candidate); !chosen.empty()) {
+            set.entries.push_back({candidate, chosen, runsLeftOut(runs, group, *chosen.front())});
+        }
+    }
+    return set;
+}
+
 std::vector<MatchedSet> matchRuns(std::span<const Run> runs, std::span<const std::string> candidates)
 {
     std::vector<MatchedSet> sets;
     std::map<std::string, std::size_t> workloadOrder;
     for (const Runs& group : groupRuns(runs)) {
-        MatchedSet set{
-            .key = group.front()->uuid, .workload = group.back()->lead().workload, .scale = group.back()->scale};
-        for (const std::string& candidate : candidates) {
-            if (const Runs chosen = chooseRuns(group, candidate); !chosen.empty()) {
-                set.entries.push_back({candidate, chosen, runsLeftOut(runs, group, *chosen.front())});
-            }
-        }
+        MatchedSet set = setOf(group, runs, candidates);
         workloadOrder.try_emplace(set.workload, workloadOrder.size());
         sets.push_back(std::move(set));
     }

@@ -39,8 +39,12 @@ struct MatchedSet {
     [[nodiscard]] const Entry* entryOf(std::string_view candidate) const;
 };
 
-/// Sorts the runs that are not excluded into sets: by workload in the order of running, then by nodes, and then the
-/// newest first. The sets point into `runs`.
+/// Of matched runs that are not excluded, oldest first, which point into `runs`. It has no variant.
+MatchedSet setOf(const std::vector<const Run*>& group, std::span<const Run> runs,
+                 std::span<const std::string> candidates);
+
+/// Sorts the runs that are neither excluded nor trials of a search into sets: by workload in the order of running, then
+/// by nodes, and then the newest first. The sets point into `runs`.
 std::vector<MatchedSet> matchRuns(std::span<const Run> runs, std::span<const std::string> candidates);
 
 /// A workload that some candidates ran one way and others another, so that they cannot be compared.

@@ -58,15 +58,12 @@ std::string NodeProblems::text() const
     return join(lines(), "\n");
 }
 
-Tracker::Tracker(const Conduct& conduct, std::size_t runCount, Duration total)
-    : conduct_(conduct), status_{.runCount = runCount}, total_(total)
-{
-}
-
-void Tracker::nextRun(std::string label, Duration length)
+void Tracker::nextRun(std::string label, Duration length, std::size_t runsLeft, Duration timeLeft)
 {
     before_ += length_;
     length_ = length;
+    total_ = before_ + timeLeft;
+    status_.runCount = status_.runNumber + runsLeft;
     ++status_.runNumber;
     status_.runLabel = std::move(label);
     status_.run.reset();

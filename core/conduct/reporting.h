@@ -36,9 +36,10 @@ private:
 /// Keeps the caller's picture of the runs up to date, with the time left.
 class Tracker {
 public:
-    Tracker(const Conduct& conduct, std::size_t runCount, Duration total);
+    explicit Tracker(const Conduct& conduct) : conduct_(conduct) {}
 
-    void nextRun(std::string label, Duration length);
+    /// What is left includes this run. It is given each time, since a search revises it.
+    void nextRun(std::string label, Duration length, std::size_t runsLeft, Duration timeLeft);
     void preparing(const wire::Progress& progress);
     void running(RunId run, Duration done, const std::string& phase, const Pulse& pulse);
     void tidying();
@@ -48,7 +49,7 @@ private:
 
     const Conduct& conduct_;
     Status status_;
-    Duration total_;
+    Duration total_{};
     Duration before_{};
     Duration length_{};
     std::string activity_;

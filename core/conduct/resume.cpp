@@ -1,6 +1,8 @@
 #include "core/conduct/resume.h"
 
 #include "core/conduct/one_run.h"
+#include "core/conduct/search.h"
+#include "core/record/search.h"
 
 #include <algorithm>
 
@@ -11,25 +13,21 @@ using Trial = std::tuple<std::string, std::string, std::string, std::vector<std:
 
 Trial trialOf(const Run& run)
 {
-
     return {run.candidate, run.lead().path, run.fingerprint, run.hosts(), run.repeat};
 }
 
-} // namespace
-
-std::vector<PlannedRun> runsStillToDo(const Plan& plan, std::span<const Run> stored)
+void dropStored(const Plan& plan, std::span<const Run> stored, Remainder& left)
 {
     std::multimap<Trial, const Run*> unclaimed;
     for (const Run& run : stored) {
-        if (run.counts()) {
+        if (run.counts() && !busySought(run)) {
             unclaimed.emplace(trialOf(run), &run);
         }
     }
-    std::vector<PlannedRun> toDo = schedule(plan);
     // A plan can ask for the same trial under two names. Those whose names agree claim first; renamed ones follow.
     for (const bool namesMustAgree : {true, false}) {
-        std::erase_if(toDo, [&](const PlannedRun& planned) {
-            if (unclaimed.empty()) {
+        left.held += std::erase_if(left.runs, [&](const PlannedRun& planned) {
+            if (unclaimed.empty() || plan.workloads[planned.workload].search) {
                 return false;
             }
             const Run wanted = describeRun(plan, planned);
@@ -45,7 +43,34 @@ std::vector<PlannedRun> runsStillToDo(const Plan& plan, std::span<const Run> sto
             return true;
         });
     }
-    return toDo;
+}
+
+void dropStoredTrials(const Plan& plan, const StoreReader& store, std::span<const Run> stored, Remainder& left)
+{
+    for (const PlannedRun& first : schedule(plan)) {
+        const NamedWorkload& workload = plan.workloads[first.workload];
+        if (workload.search && first.repeat == 1) {
+            const Scores scores = scoresOf(plan, first, store, stored);
+            for (const auto& [gpus, repeats] : scores) {
+                left.held += repeats.size();
+            }
+            setTrialsLeft(left.runs, first, bisectionOf(plan, workload).trialsLeft(scores));
+        }
+    }
+}
+
+} // namespace
+
+Remainder remainderOf(const Plan& plan, const std::filesystem::path& evaluation)
+{
+    Remainder left{.runs = schedule(plan)};
+    if (std::error_code unknown; std::filesystem::exists(evaluation, unknown)) {
+        const StoreReader store(evaluation);
+        const std::vector<Run> stored = store.runs();
+        dropStored(plan, stored, left);
+        dropStoredTrials(plan, store, stored, left);
+    }
+    return left;
 }
 
 } // namespace fg

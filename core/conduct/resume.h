@@ -1,12 +1,18 @@
 #pragma once
 
 #include "core/plan/schedule.h"
-#include "core/record/run.h"
 
 namespace fg {
 
-/// The plan's runs, in order, for which `stored` has no complete, unexcluded run with the same candidate, path,
-/// fingerprint, nodes and repeat. One stored run stands for one planned run.
-std::vector<PlannedRun> runsStillToDo(const Plan& plan, std::span<const Run> stored);
+struct Remainder {
+    /// How many of the plan's runs the evaluation has.
+    std::size_t held = 0;
+    std::vector<PlannedRun> runs;
+};
+
+/// The plan's runs, in order, for which the evaluation has no complete, unexcluded run with the same candidate, path,
+/// fingerprint, nodes and repeat. One stored run stands for one planned run. A search has as many as it may yet need.
+/// The evaluation need not exist.
+Remainder remainderOf(const Plan& plan, const std::filesystem::path& evaluation);
 
 } // namespace fg

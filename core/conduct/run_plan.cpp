@@ -1,11 +1,10 @@
+#include "core/conduct/agenda.h"
 #include "core/conduct/check.h"
 #include "core/conduct/one_run.h"
 #include "core/conduct/resume.h"
 #include "core/measure/text.h"
 
 #include <fmt/core.h>
-
-#include <set>
 
 namespace fg {
 namespace {
@@ -27,23 +26,28 @@ void adopt(const Plan& plan, StoreWriter& store)
 }
 
 /// One candidate's failure does not cost the others their night. A lost node ends it, as later runs need that node.
-void runAll(Cluster& cluster, std::span<const PlannedRun> runs, StoreWriter& store, const Conduct& conduct,
-            PlanOutcome& outcome)
+void runAll(Cluster& cluster, Agenda& agenda, StoreWriter& store, const Conduct& conduct, PlanOutcome& outcome)
 {
     const Plan& plan = cluster.plan();
-    Tracker tracker(conduct, runs.size(), timeNeeded(plan, runs));
-    std::set<std::pair<std::size_t, std::size_t>> failing;
-    for (const PlannedRun& run : runs) {
-        tracker.nextRun(labelOf(plan, run), timeNeeded(plan, {&run, 1}));
-        if (failing.contains({run.candidate, run.workload})) {
+    Tracker tracker(conduct);
+    while (!agenda.runs().empty()) {
+        const std::optional<PlannedRun> run = agenda.first();
+        if (!run) {
+            agenda.finishFirst();
             continue;
         }
-        RunOutcome ended = conductRun(cluster, run, store, tracker);
-        ended.label = labelOf(plan, run);
-        outcome.completed += ended.state == RunState::Complete ? 1 : 0;
-        if (ended.state == RunState::Failed) {
+        tracker.nextRun(labelOf(plan, *run), timeNeeded(plan, {&*run, 1}), agenda.runs().size(),
+                        timeNeeded(plan, agenda.runs()));
+        RunOutcome ended = conductRun(cluster, *run, store, tracker);
+        ended.label = labelOf(plan, *run);
+        if (ended.state == RunState::Complete) {
+            ++outcome.completed;
+            agenda.finishFirst();
+        } else if (ended.state == RunState::Failed) {
             ++outcome.failed;
-            failing.emplace(run.candidate, run.workload);
+            outcome.left += agenda.abandonFirst();
+        } else {
+            outcome.left += 1 + agenda.abandonFirst();
         }
         if (conduct.onRunEnded) {
             conduct.onRunEnded(ended);
@@ -62,23 +66,25 @@ void runAll(Cluster& cluster, std::span<const PlannedRun> runs, StoreWriter& sto
 PlanOutcome runPlan(const Plan& plan, const std::filesystem::path& evaluation, const Conduct& conduct)
 {
     StoreWriter store(evaluation);
-    const std::vector<PlannedRun> toDo = runsStillToDo(plan, store.runs());
-    PlanOutcome outcome{.held = schedule(plan).size() - toDo.size()};
+    const auto [held, toDo] = remainderOf(plan, evaluation);
+    PlanOutcome outcome{.held = held};
     if (toDo.empty()) {
         return outcome;
     }
+    Plan withTrials = plan;
+    Agenda agenda(withTrials, toDo, evaluation);
     try {
         // Only what is still to do is reached and checked: last month's candidate may have gone back to its vendor.
-        Cluster cluster(plan, nodesUsedBy(plan, toDo), conduct, store.uuid());
+        Cluster cluster(withTrials, nodesUsedBy(plan, toDo), conduct, store.uuid());
         if (const auto problems = problemsIn(checkRuns(cluster, toDo, conduct)); !problems.empty()) {
             throw Error(join(problems, "\n"));
         }
         adopt(plan, store);
-        runAll(cluster, toDo, store, conduct, outcome);
+        runAll(cluster, agenda, store, conduct, outcome);
     } catch (const Cancelled&) {
         outcome.stopped = true;
     }
-    outcome.left = toDo.size() - outcome.completed - outcome.failed;
+    outcome.left += agenda.runs().size();
     return outcome;
 }
 

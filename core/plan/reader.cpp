@@ -2,6 +2,7 @@
 #include "core/plan/hosts.h"
 #include "core/plan/paths.h"
 #include "core/plan/plan.h"
+#include "core/plan/search.h"
 #include "core/plan/section.h"
 #include "core/plan/syntax.h"
 #include "core/plan/unique_names.h"
@@ -209,12 +210,7 @@ std::vector<Scale> readScales(const Section& run)
 
 std::int64_t readRunSetting(const Section& run, std::string_view key)
 {
-    const Setting& setting = *std::ranges::find(runSettings(), key, &Setting::name);
-    try {
-        return setting.parse(run.text(key).value_or(std::string(setting.byDefault)));
-    } catch (const SettingError& error) {
-        run.fail(key, error.what());
-    }
+    return run.number(*std::ranges::find(runSettings(), key, &Setting::name));
 }
 
 void readRun(const Section& run, Plan& plan)
@@ -223,7 +219,10 @@ void readRun(const Section& run, Plan& plan)
     plan.scales = run.has("scales") ? readScales(run) : distinctScales(plan);
     plan.repeats = static_cast<int>(readRunSetting(run, "repeats"));
     plan.interval = Duration(readRunSetting(run, "interval"));
-    const std::size_t runs = plan.candidates.size() * plan.workloads.size() * plan.scales.size() * plan.repeats;
+    std::size_t runs = 0;
+    for (const NamedWorkload& workload : plan.workloads) {
+        runs += plan.candidates.size() * plan.scales.size() * runsEach(plan, workload);
+    }
     if (runs > mostRuns) {
         run.fail("repeats",
                  fmt::format("{}, {}, {} and {} make {} runs, and a plan can have {}. Lower repeats, or split "
@@ -261,7 +260,8 @@ Plan parsePlan(std::string_view text, const std::filesystem::path& file)
     plan.nodes = readNodes(readList(source, top, "node", mostNodes, "host = \"gpu[01-08]\" or host = \"local\""), file);
     plan.candidates =
         readCandidates(readList(source, top, "candidate", mostCandidates, "a name and a path"), plan.nodes, file);
-    plan.workloads = readWorkloads(readList(source, top, "workload", mostWorkloads, "kind = \"block\""));
+    plan.workloads =
+        readWorkloads(readList(source, top, "workload", mostWorkloads, "preset = \"screen\" or kind = \"block\""));
     const toml::table noKeys;
     readRun(top.table("run").value_or(Section(source, noKeys, "[run]")), plan);
     return plan;

@@ -27,6 +27,14 @@ struct Recipe {
     Keys own;
     Keys inherited;
     bool fromPreset = false;
+
+    void forget(std::string_view key)
+    {
+        fixed.erase(std::string(key));
+        own.erase(std::string(key));
+        inherited.erase(std::string(key));
+        std::erase_if(lists, [&](const ValueList& list) { return list.key == key; });
+    }
 };
 
 } // namespace fg

@@ -55,13 +55,16 @@ std::vector<Recipe> startFromPreset(const Section& section, std::span<const Pres
     return recipes;
 }
 
-std::vector<Recipe> start(const Section& section, std::span<const Preset> known)
+std::vector<Recipe> start(const Section& section, std::span<const Preset> known,
+                          std::span<const std::string_view> otherKeys)
 {
     if (section.has("preset")) {
         return startFromPreset(section, known);
     }
     if (!section.has("kind")) {
-        section.allowOnly(workloadKeys()); // A misspelt "kind" is the likelier slip.
+        std::vector<std::string_view> keys = workloadKeys();
+        keys.insert(keys.end(), otherKeys.begin(), otherKeys.end());
+        section.allowOnly(keys); // A misspelt "kind" is the likelier slip.
     }
     const WorkloadKind& kind = readKind(section);
     return {{.name = std::string(kind.name), .kind = &kind}};
@@ -113,13 +116,6 @@ ValueList readValues(const Section& section, const Setting& setting)
     return list;
 }
 
-void forget(Recipe& recipe, const std::string& key)
-{
-    recipe.fixed.erase(key);
-    recipe.inherited.erase(key);
-    std::erase_if(recipe.lists, [&](const ValueList& list) { return list.key == key; });
-}
-
 void readSettings(const Section& section, Recipe& recipe)
 {
     for (const std::string& key : section.keys()) {
@@ -127,7 +123,7 @@ void readSettings(const Section& section, Recipe& recipe)
         if (setting == recipe.kind->settings.end()) {
             continue;
         }
-        forget(recipe, key);
+        recipe.forget(key);
         recipe.own.insert(key);
         if (section.listLength(key)) {
             recipe.lists.push_back(readValues(section, *setting));
@@ -158,7 +154,7 @@ std::vector<std::string_view> workloadKeys()
 std::vector<Recipe> readRecipes(const Section& section, std::span<const Preset> known,
                                 std::span<const std::string_view> otherKeys)
 {
-    std::vector<Recipe> recipes = start(section, known);
+    std::vector<Recipe> recipes = start(section, known, otherKeys);
     std::vector<std::string_view> keys = ownKeys();
     keys.insert(keys.end(), otherKeys.begin(), otherKeys.end());
     for (const Recipe& recipe : recipes) {

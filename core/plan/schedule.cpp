@@ -1,5 +1,6 @@
 #include "core/plan/schedule.h"
 
+#include "core/plan/search.h"
 #include "core/settings/rounds.h"
 
 #include <algorithm>
@@ -15,8 +16,9 @@ std::vector<PlannedRun> schedule(const Plan& plan)
     // the first candidate lead in most rounds of the plan.
     bool backwards = false;
     for (std::size_t workload = 0; workload < plan.workloads.size(); ++workload) {
+        const auto rounds = static_cast<int>(runsEach(plan, plan.workloads[workload]));
         for (const Scale scale : plan.scales) {
-            for (int repeat = 1; repeat <= plan.repeats; ++repeat) {
+            for (int repeat = 1; repeat <= rounds; ++repeat) {
                 for (std::size_t turn = 0; turn < candidates; ++turn) {
                     runs.push_back({backwards ? candidates - 1 - turn : turn, workload, scale, repeat});
                 }

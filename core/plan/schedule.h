@@ -11,7 +11,7 @@ struct PlannedRun {
     std::size_t candidate = 0;
     std::size_t workload = 0;
     Scale scale = Scale::Node;
-    /// From 1.
+    /// From 1. In a search it only numbers the trials, whose GPUs and repeats are chosen as it goes.
     int repeat = 1;
 
     bool operator==(const PlannedRun&) const = default;

@@ -162,6 +162,15 @@ std::string Section::name(std::string_view key, std::string_view byDefault) cons
     return given.empty() ? std::string(byDefault) : given;
 }
 
+std::int64_t Section::number(const Setting& setting) const
+{
+    try {
+        return setting.parse(text(setting.name).value_or(std::string(setting.byDefault)));
+    } catch (const SettingError& error) {
+        fail(setting.name, error.what());
+    }
+}
+
 std::vector<const toml::node*> Section::itemsOf(std::string_view key) const
 {
     const Entry* entry = find(key);

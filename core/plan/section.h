@@ -2,6 +2,7 @@
 
 #include "core/measure/error.h"
 #include "core/plan/source.h"
+#include "core/settings/setting.h"
 
 #include <toml++/toml.h>
 
@@ -37,6 +38,8 @@ public:
     [[nodiscard]] std::string required(std::string_view key, std::string_view example) const;
     /// At most `longestName` bytes.
     [[nodiscard]] std::string name(std::string_view key, std::string_view byDefault) const;
+    /// The setting's one value, or its default.
+    [[nodiscard]] std::int64_t number(const Setting& setting) const;
     /// A list of texts. A single text counts as a list of one.
     [[nodiscard]] std::vector<std::string> texts(std::string_view key) const;
     /// The same for a workload's setting, where alone true and false can mean something.

@@ -1,6 +1,7 @@
 #include "core/plan/workloads.h"
 
 #include "core/plan/recipe_reader.h"
+#include "core/plan/search.h"
 #include "core/plan/shrink.h"
 #include "core/plan/unique_names.h"
 #include "core/settings/load_keys.h"
@@ -78,6 +79,34 @@ WorkloadSettings resolve(const Recipe& recipe, SettingTexts given)
     }
 }
 
+std::optional<std::string> needlessKeyOf(const Recipe& recipe)
+{
+    try {
+        for (const Combination& combination : combinationsOf(recipe)) {
+            resolve(recipe, combination.given);
+        }
+    } catch (const NeedlessSetting& error) {
+        return error.key();
+    } catch (const SettingError&) {
+        return std::nullopt;
+    }
+    return std::nullopt;
+}
+
+/// A key beside a suite passes over the members on which it has no effect, so long as another member takes it.
+void passOverMembers(std::vector<Recipe>& recipes)
+{
+    for (Recipe& recipe : recipes) {
+        while (const std::optional<std::string> key = recipes.size() > 1 ? needlessKeyOf(recipe) : std::nullopt) {
+            const auto takesIt = [&](const Recipe& member) { return member.own.contains(*key); };
+            if (!takesIt(recipe) || std::ranges::count_if(recipes, takesIt) == 1) {
+                break;
+            }
+            recipe.forget(*key);
+        }
+    }
+}
+
 WorkloadSettings settingsOf(const Section& section, const Recipe& recipe, const Combination& combination)
 {
     try {
@@ -89,6 +118,51 @@ WorkloadSettings settingsOf(const Section& section, const Recipe& recipe, const 
         section.fail(recipe.fromPreset && !section.has(error.key()) ? "preset" : error.key(),
                      error.what() + (labels.empty() && !recipe.fromPreset ? "" : fmt::format(" (This is {}.)", where)));
     }
+}
+
+std::vector<std::string_view> withSearchKeys(std::vector<std::string_view> keys)
+{
+    for (const Setting& setting : searchSettings()) {
+        keys.push_back(setting.name);
+    }
+    return keys;
+}
+
+bool hasGpus(const Recipe& recipe)
+{
+    return recipe.kind->name == "training";
+}
+
+std::optional<SearchGoal> readSearch(const Section& section, std::span<const Recipe> recipes)
+{
+    const auto given =
+        std::ranges::find_if(searchSettings(), [&](const Setting& each) { return section.has(each.name); });
+    if (given == searchSettings().end()) {
+        return std::nullopt;
+    }
+    if (std::ranges::none_of(recipes, hasGpus)) {
+        section.fail(given->name, "search: it looks for a number of GPUs, which only a training workload has. Leave it "
+                                  "out, or give this workload a list of values to sweep.");
+    }
+    if (section.has("gpus")) {
+        section.fail("gpus", "gpus: the search chooses it. Leave it out; search = { most = 64 } sets the most to try.");
+    }
+    return SearchGoal{.busy = section.number(searchSettings()[0]),
+                      .most = static_cast<std::uint64_t>(section.number(searchSettings()[1]))};
+}
+
+/// Each combination of listed values is a search of its own.
+std::vector<NamedWorkload> searchesOf(const Section& section, Recipe recipe, const SearchGoal& goal)
+{
+    recipe.forget("gpus");
+    recipe.fixed["gpus"] = std::to_string(goal.most);
+    std::vector<NamedWorkload> searches;
+    for (const Combination& combination : combinationsOf(recipe)) {
+        searches.push_back({.name = labelled(recipe.name, combination.labels),
+                            .settings = settingsOf(section, recipe, combination),
+                            .search = goal});
+    }
+    return searches;
 }
 
 std::vector<NamedWorkload> workloadsOf(const Section& section, Recipe recipe)
@@ -134,11 +208,15 @@ std::vector<NamedWorkload> readWorkloads(const std::vector<Section>& sections)
     std::vector<NamedWorkload> workloads;
     UniqueNames names("name", "Give each workload its own name.");
     for (const Section& table : sections) {
-        const Section section = table.withDottedKeys(workloadKeys());
+        const Section section = table.withDottedKeys(withSearchKeys(workloadKeys()));
         const std::size_t first = workloads.size();
-        for (const Recipe& recipe : readRecipes(section, presets())) {
+        std::vector<Recipe> recipes = readRecipes(section, presets(), withSearchKeys({}));
+        passOverMembers(recipes);
+        const std::optional<SearchGoal> goal = readSearch(section, recipes);
+        for (const Recipe& recipe : recipes) {
             requireRoom(section, recipe, workloads.size());
-            const std::vector<NamedWorkload> made = workloadsOf(section, recipe);
+            const std::vector<NamedWorkload> made =
+                goal && hasGpus(recipe) ? searchesOf(section, recipe, *goal) : workloadsOf(section, recipe);
             claimNames(section, recipe.name, made, names);
             workloads.insert(workloads.end(), made.begin(), made.end());
         }

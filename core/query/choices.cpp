@@ -39,6 +39,18 @@ Choice choiceOf(const SweptSets& swept)
     return choice;
 }
 
+Choice choiceOf(const SearchSets& search)
+{
+    Choice choice = choiceOf(search.summary);
+    choice.workload += ", search";
+    choice.sweptKey = "gpus";
+    choice.isSearch = true;
+    for (const auto& [gpus, set] : search.trials) {
+        choice.values.push_back({std::to_string(gpus), set.key});
+    }
+    return choice;
+}
+
 std::vector<Choice> choicesAmong(std::span<const MatchedSet> sets)
 {
     const std::vector<SweptSets> sweeps = findSweeps(sets);

@@ -2,6 +2,8 @@
 
 #include "core/query/snapshot.h"
 
+#include <algorithm>
+
 namespace fg {
 namespace {
 
@@ -42,6 +44,7 @@ Comparison readComparison(const std::filesystem::path& evaluation, const std::op
     const Snapshot snapshot(evaluation);
     snapshot.requireCandidate(baseline);
     Comparison comparison{.unmatched = findUnmatched(snapshot.sets)};
+    std::ranges::move(findUnmatched(snapshot.searches), std::back_inserter(comparison.unmatched));
     for (const MatchedSet& set : snapshot.sets) {
         const std::vector<Standing> standings = snapshot.standingsIn(set);
         const Standing* base = baselineAmong(standings, baseline);

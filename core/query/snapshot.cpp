@@ -9,13 +9,32 @@
 namespace fg {
 
 Snapshot::Snapshot(const std::filesystem::path& evaluation)
-    : store(evaluation), candidates(store.candidates()), runs(store.runs()), sets(matchRuns(runs, candidates))
+    : store(evaluation),
+      candidates(store.candidates()),
+      runs(store.runs()),
+      sets(matchRuns(runs, candidates)),
+      searches(findSearches(runs, candidates))
 {
 }
 
 std::size_t Snapshot::placeOf(const std::string& candidate) const
 {
     return static_cast<std::size_t>(std::ranges::find(candidates, candidate) - candidates.begin());
+}
+
+std::vector<const MatchedSet*> Snapshot::setsAndTrials() const
+{
+    std::vector<const MatchedSet*> all;
+    all.reserve(sets.size());
+    for (const MatchedSet& set : sets) {
+        all.push_back(&set);
+    }
+    for (const SearchSets& search : searches) {
+        for (const auto& [gpus, set] : search.trials) {
+            all.push_back(&set);
+        }
+    }
+    return all;
 }
 
 Result Snapshot::resultOf(const Run& run) const

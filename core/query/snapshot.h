@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/matching.h"
+#include "core/analysis/searches.h"
 #include "core/analysis/standing.h"
 #include "core/store/reader.h"
 
@@ -11,6 +11,8 @@ struct Snapshot {
     explicit Snapshot(const std::filesystem::path& evaluation);
 
     [[nodiscard]] std::size_t placeOf(const std::string& candidate) const;
+    /// The matched sets, and then those of each search's trials.
+    [[nodiscard]] std::vector<const MatchedSet*> setsAndTrials() const;
     [[nodiscard]] Result resultOf(const Run& run) const;
     [[nodiscard]] Standing standingOf(const Entry& entry) const;
     [[nodiscard]] std::vector<Standing> standingsIn(const MatchedSet& set) const;
@@ -21,6 +23,8 @@ struct Snapshot {
     std::vector<std::string> candidates;
     std::vector<Run> runs;
     std::vector<MatchedSet> sets;
+    /// Their trials are in none of the sets above.
+    std::vector<SearchSets> searches;
 };
 
 /// The one with that name, or without a name the first; null unless it has complete runs.

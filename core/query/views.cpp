@@ -35,6 +35,9 @@ Contents readContents(const std::filesystem::path& evaluation)
 {
     const Snapshot snapshot(evaluation);
     Contents contents{.title = snapshot.store.title(), .choices = choicesAmong(snapshot.sets)};
+    for (const SearchSets& search : snapshot.searches) {
+        contents.choices.push_back(choiceOf(search));
+    }
     for (const std::string& name : snapshot.candidates) {
         contents.candidates.push_back({.name = name});
     }
@@ -49,11 +52,13 @@ Contents readContents(const std::filesystem::path& evaluation)
 CompareView readCompareView(const std::filesystem::path& evaluation, const std::string& choiceKey)
 {
     const Snapshot snapshot(evaluation);
-    const auto set = std::ranges::find(snapshot.sets, choiceKey, &MatchedSet::key);
-    if (set == snapshot.sets.end()) {
+    const std::vector<const MatchedSet*> sets = snapshot.setsAndTrials();
+    const auto found = std::ranges::find(sets, choiceKey, &MatchedSet::key);
+    if (found == sets.end()) {
         throw Error(
             fmt::format("cannot find these runs in {}: the file has changed. Open it again.", evaluation.string()));
     }
+    const MatchedSet* set = *found;
     CompareView view = viewOf(snapshot, *set, findUnmatched(snapshot.sets), std::nullopt);
     view.plots = plotsFor(set->sample(), false);
     for (const Entry& entry : set->entries) {
@@ -87,12 +92,12 @@ LiveView readLiveView(const std::filesystem::path& evaluation, RunId run)
     LiveView view{.title = fmt::format("{} · {} · repeat {}", own->lead().workload, own->scale, own->repeat),
                   .card = makeCard(Standing({snapshot.resultOf(*own)}), snapshot.placeOf(own->candidate), nullptr),
                   .plots = plotsFor(*own, true)};
-    for (const MatchedSet& set : snapshot.sets) {
-        if (set.sample().fingerprint != own->fingerprint || set.scale != own->scale ||
-            set.workload != own->lead().workload || set.sample().nodes.size() != own->nodes.size()) {
+    for (const MatchedSet* set : snapshot.setsAndTrials()) {
+        if (set->sample().fingerprint != own->fingerprint || set->scale != own->scale ||
+            set->workload != own->lead().workload || set->sample().nodes.size() != own->nodes.size()) {
             continue;
         }
-        for (const Entry& entry : set.entries) {
+        for (const Entry& entry : set->entries) {
             const auto rival = std::ranges::find(entry.runs, own->repeat, &Run::repeat);
             if (entry.candidate != own->candidate && entry.counts() && rival != entry.runs.end()) {
                 addLines(view.plots, snapshot, {rival, 1});

@@ -11,7 +11,7 @@ namespace fg {
 // What the window shows, ready to draw. Each function opens the evaluation, reads it and closes it, so they are safe
 // on any thread and while a run is being written. They throw BadInput or Error.
 
-/// One workload at one scale: a set of matched runs, or a sweep of such sets.
+/// One workload at one scale: a set of matched runs, or a sweep or a search of such sets.
 struct Choice {
     struct Value {
         std::string text;
@@ -29,9 +29,10 @@ struct Choice {
     std::size_t nodes = 0;
     /// Whether the workload has GPUs, and so a stall.
     bool gpus = false;
-    /// Both are empty unless it is a sweep.
+    /// Both are empty unless it is a sweep or a search.
     std::string sweptKey;
     std::vector<Value> values;
+    bool isSearch = false;
 
     bool operator==(const Choice&) const = default;
 };

@@ -5,6 +5,7 @@
 #include "app/window/parts/text.h"
 #include "app/window/results/choice_bar.h"
 #include "app/window/results/compare_sheet.h"
+#include "app/window/results/search_sheet.h"
 #include "app/window/results/sweep_sheet.h"
 
 namespace fg {
@@ -34,6 +35,7 @@ ComparePage::ComparePage(const Documents& documents)
       match_(new Line("badge", Tone::Good)),
       sheet_(new CompareSheet),
       sweepSheet_(new SweepSheet),
+      searchSheet_(new SearchSheet),
       results_(makeResults()),
       nothingOpen_(makeNothingOpen(*this)),
       noRuns_(makeNoRuns(*this))
@@ -66,7 +68,9 @@ QWidget* ComparePage::makeResults()
     QVBoxLayout* either = makeColumn(0, sheets);
     either->addWidget(sheet_);
     either->addWidget(sweepSheet_);
+    either->addWidget(searchSheet_);
     sweepSheet_->hide();
+    searchSheet_->hide();
 
     auto* results = new QWidget;
     QVBoxLayout* column = makeColumn(14, results);
@@ -112,6 +116,12 @@ void ComparePage::read()
                             sweepSheet_->setView(view);
                             showSheet(sweepSheet_, view.summary);
                         });
+    } else if (choices_->showsSearch()) {
+        reader_.request([=] { return readSearchView(file, key); },
+                        [this](const SearchView& view) {
+                            searchSheet_->setView(view);
+                            showSheet(searchSheet_, view.summary);
+                        });
     } else {
         reader_.request([=] { return readCompareView(file, key); },
                         [this](const CompareView& view) {
@@ -126,7 +136,7 @@ void ComparePage::showSheet(QWidget* sheet, const CompareView& view)
     results_->unsetCursor();
     showText(*match_, (view.matched ? "✓ " : "⚠ ") + qtText(view.match));
     setTone(*match_, view.matched ? Tone::Good : Tone::Warning);
-    (sheet == sheet_ ? static_cast<QWidget*>(sweepSheet_) : sheet_)->hide();
+    hideAllBut(sheet);
     sheet->show();
 }
 
@@ -134,8 +144,16 @@ void ComparePage::hideView()
 {
     results_->unsetCursor();
     match_->hide();
-    sheet_->hide();
-    sweepSheet_->hide();
+    hideAllBut(nullptr);
+}
+
+void ComparePage::hideAllBut(const QWidget* sheet)
+{
+    for (QWidget* other : std::initializer_list<QWidget*>{sheet_, sweepSheet_, searchSheet_}) {
+        if (other != sheet) {
+            other->hide();
+        }
+    }
 }
 
 } // namespace fg

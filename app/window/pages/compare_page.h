@@ -10,6 +10,7 @@ namespace fg {
 
 class ChoiceBar;
 class CompareSheet;
+class SearchSheet;
 class SweepSheet;
 
 /// Who is better, and by how much? It reads the evaluation only while it is in sight.
@@ -35,12 +36,15 @@ private:
     void read();
     void showSheet(QWidget* sheet, const CompareView& view);
     void hideView();
+    /// Null for none.
+    void hideAllBut(const QWidget* sheet);
 
     const Documents* documents_;
     ChoiceBar* choices_;
     QLabel* match_;
     CompareSheet* sheet_;
     SweepSheet* sweepSheet_;
+    SearchSheet* searchSheet_;
     QWidget* results_;
     QWidget* nothingOpen_;
     QWidget* noRuns_;

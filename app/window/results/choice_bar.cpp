@@ -146,7 +146,12 @@ std::string ChoiceBar::key() const
 
 bool ChoiceBar::showsSweep() const
 {
-    return !choices_.empty() && values_->currentIndex() == 0;
+    return !choices_.empty() && values_->currentIndex() == 0 && !shown().isSearch;
+}
+
+bool ChoiceBar::showsSearch() const
+{
+    return !choices_.empty() && values_->currentIndex() == 0 && shown().isSearch;
 }
 
 void ChoiceBar::pickValue(std::size_t place)
@@ -192,7 +197,7 @@ void ChoiceBar::showValues()
     values_->clear();
     values_->setHidden(choice.values.empty());
     if (!choice.values.empty()) {
-        values_->addItem("All values");
+        values_->addItem(choice.isSearch ? "All trials" : "All values");
     }
     for (const Choice::Value& value : choice.values) {
         const QString text = qtText(choice.sweptKey + " = " + value.text);

@@ -10,7 +10,7 @@ class QHBoxLayout;
 
 namespace fg {
 
-/// Picks a workload, one of the scales at which it ran, and of a sweep all values or one.
+/// Picks a workload, one of the scales at which it ran, and of a sweep or a search all values or one.
 class ChoiceBar : public QWidget {
     Q_OBJECT
 
@@ -20,9 +20,10 @@ public:
     /// Keeps what the user picked if it is still there. Otherwise takes the largest scale of a workload with GPUs,
     /// which fills every plot, or failing that of the first workload.
     void setChoices(std::vector<Choice> choices);
-    /// Of a whole sweep, or else of a set of matched runs. Empty when there are no choices.
+    /// Of a whole sweep or search, or else of a set of matched runs. Empty when there are no choices.
     [[nodiscard]] std::string key() const;
     [[nodiscard]] bool showsSweep() const;
+    [[nodiscard]] bool showsSearch() const;
     /// One value of the sweep that is shown. The focus moves to the list that leads back.
     void pickValue(std::size_t place);
 

@@ -1,29 +1,15 @@
 #include "app/window/results/sweep_sheet.h"
 
-#include "app/window/parts/controls.h"
 #include "app/window/parts/text.h"
 #include "app/window/results/sheet_notes.h"
+#include "app/window/results/sweep_layout.h"
 #include "app/window/results/time_plots.h"
 
 namespace fg {
 
 SweepSheet::SweepSheet()
 {
-    QVBoxLayout* notes = makeColumn(8);
-    notes->setContentsMargins(0, 4, 0, 4);
-    notes->addWidget(new Line("heading", Tone::Plain, notes_->accessibleName()));
-    notes->addWidget(notes_);
-    notes_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
-
-    QHBoxLayout* figures = makeRow(18);
-    figures->addWidget(plot_, 76);
-    figures->addLayout(notes, 24);
-
-    QVBoxLayout* column = makeColumn(12, this);
-    column->setContentsMargins(24, 0, 20, 10);
-    column->addWidget(finding_);
-    column->addWidget(cards_);
-    column->addLayout(figures, 1);
+    layOutSweep(*this, finding_, cards_, plot_, notes_);
 }
 
 void SweepSheet::setView(const SweepView& view)

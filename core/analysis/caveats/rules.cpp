@@ -17,6 +17,7 @@ struct Rule {
 constexpr std::array rules{
     Rule{"null_engine", caveat::nullEngine},
     Rule{"not_mounted", caveat::notMounted},
+    Rule{"shrunk", caveat::shrunk},
     Rule{"cache_served", caveat::cacheServed},
     Rule{"cache_not_warm", caveat::cacheNotWarm},
     Rule{"attributes_cached", caveat::attributesCached},

@@ -34,6 +34,9 @@ Message writesUnverified(const Result& result);
 Message sourcesDiffer(const Result& result);
 Message stagedFromMemory(const Result& result);
 
+// shrunk.cpp: whether it was the whole workload.
+Message shrunk(const Result& result);
+
 // timing.cpp: whether the measured time speaks for the storage.
 Message unfinishedWork(const Result& result);
 Message freeze(const Result& result);

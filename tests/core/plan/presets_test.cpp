@@ -95,10 +95,11 @@ private slots:
 
     void keysBesideASuiteGoToTheMembersThatHaveThem()
     {
-        const Plan plan = planOf(preset("screen") + "name = \"x\"\ngpus = 2\nwarmup = \"1s\"\n");
+        const Plan plan = planOf(preset("screen") + "name = \"x\"\ngpus = 2\nduration = \"1s\"\n");
         QCOMPARE(plan.workloads.at(0).name, "x: random-read-4k");
         for (const NamedWorkload& each : plan.workloads) {
-            QCOMPARE(each.settings.time("warmup"), 1s);
+            // One checkpoint takes as long as it takes.
+            QCOMPARE(each.settings.time("duration") == 1s, each.settings.kind().name != "checkpoint");
             QVERIFY(each.settings.kind().name != "training" || each.settings.count("gpus") == 2);
         }
     }
@@ -115,6 +116,7 @@ private slots:
                                                         "\"unet3d-h100\"");
         VERIFY_CONTAINS(refusalOf(preset("unet3d-h100") + "kind = \"block\"\n"), ":8: kind: unet3d-h100 is a training");
         VERIFY_CONTAINS(refusalOf(preset("unet3d-h100") + "block_size = 1\n"), ":8: unknown key \"block_size\"");
+        VERIFY_CONTAINS(refusalOf(preset("screen") + "zipf_skew = 2\n"), ":8: zipf_skew: it has no effect");
         VERIFY_CONTAINS(refusalOf(preset("screen") + "gpu = 1\n"), "nearest known key is \"gpus\"");
         VERIFY_CONTAINS(refusalOf(preset("screen") + "gpus = 0\n"), "(This is in unet3d-h100.)");
         VERIFY_CONTAINS(refusalOf("sample_size = \"1KiB\"\n" + preset("retinanet-b200")), ":8: dataset_size: it takes");
@@ -136,6 +138,32 @@ private slots:
         for (const char* value : {"\"1GiB\"", "{}", "[{ size = 1 }]"}) {
             VERIFY_CONTAINS(refusalOf(training + "checkpoint = " + value), ":8: checkpoint: it takes keys of its own");
         }
+    }
+
+    void aSearchGoesToTheWorkloadsWithGpus()
+    {
+        const Plan suite = planOf(preset("screen") + "search = { most = 16 }\n");
+        for (const NamedWorkload& each : suite.workloads) {
+            QCOMPARE(each.search.has_value(), each.settings.kind().name == "training");
+            QVERIFY(!each.search || (each.search->busy == 90'000 && each.settings.count("gpus") == 16));
+        }
+        const Plan plan = planOf(preset("unet3d-h100") + "search = { busy = 72.5 }\nreaders = [2, 4]\n");
+        QCOMPARE(plan.workloads.at(1).name, "unet3d-h100 (readers = 4)");
+        QCOMPARE(plan.workloads[1].search.value_or(SearchGoal{}).busy, 72'500);
+        QCOMPARE(schedule(plan).size(), 22U);
+
+        const std::string training = "kind = \"training\"\n";
+        VERIFY_CONTAINS(refusalOf("kind = \"block\"\nsearch = { busy = 90 }"), ":8: search: it looks for a number");
+        VERIFY_CONTAINS(refusalOf(training + "search = { busy = 90 }\ngpus = 8"), ":9: gpus: the search chooses it");
+        VERIFY_CONTAINS(refusalOf(training + "search = { busy = 0.9 }"), ":8: search.busy: \"0.9\" is out of range");
+        VERIFY_CONTAINS(refusalOf(training + "search = { most = [1, 2] }"), ":8: search.most: it is a list");
+        VERIFY_CONTAINS(refusalOf(training + "search = true"), ":8: search: it takes keys of its own");
+    }
+
+    void spaceIncludesTwoCheckpoints()
+    {
+        QCOMPARE(spaceNeeded(planOf("kind = \"training\"\ncheckpoint = { size = \"4GiB\" }\n")).total.count,
+                 9216 * mib);
     }
 
     void scratchIsAPathOnEachNode()

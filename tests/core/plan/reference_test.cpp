@@ -15,10 +15,10 @@ namespace {
 const std::filesystem::path checkout = FEEDGAUGE_SOURCE_DIR;
 const std::filesystem::path page = checkout / "docs/plan.md";
 
-std::string readPage()
+std::string readPage(const std::filesystem::path& file = page)
 {
     std::ostringstream text;
-    text << std::ifstream(page).rdbuf();
+    text << std::ifstream(file).rdbuf();
     return text.str();
 }
 
@@ -75,6 +75,13 @@ private slots:
         }
         QVERIFY2(readPage() == expected, "docs/plan.md is out of step. To regenerate its tables, run: "
                                          "FEEDGAUGE_UPDATE_DOCS=1 build/tests/bin/reference_test");
+    }
+
+    void thePresetsPageStartsWithAPlan()
+    {
+        const std::filesystem::path file = checkout / "docs/presets.md";
+        const QString example = qs(readPage(file)).section("```toml\n", 1, 1).section("```", 0, 0);
+        QVERIFY(parsePlan(example.toStdString(), file).workloads.size() > 1);
     }
 
     void thePagesExampleIsAPlan()

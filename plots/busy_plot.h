@@ -1,0 +1,25 @@
+#pragma once
+
+#include "plots/chart.h"
+
+namespace fg {
+
+/// How busy GPUs were by their number, with a line at what a search asked for.
+class BusyPlot : public Chart {
+    Q_OBJECT
+
+public:
+    explicit BusyPlot(QWidget* parent = nullptr);
+
+    /// Percent by GPUs per node.
+    void plot(std::vector<Series> series, double target);
+
+protected:
+    void fitAxes(Drawing& drawing, QSize size) const override;
+    void paintOver(QPainter& painter) const override;
+
+private:
+    double target_ = 0;
+};
+
+} // namespace fg
