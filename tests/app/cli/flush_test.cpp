@@ -34,7 +34,7 @@ private slots:
         parts.hosts = "node[1-2]";
         const Workbench workbench(parts);
         const auto process = workbench.startAndMeasure(0.2);
-        appliance.program({}, {{.only = "node2", .writeLatency = 700ms}});
+        appliance.program({}, {{.only = "node2", .syncLatency = 700ms}});
         QCOMPARE(process->wait(), 0);
 
         const Json run = workbench.runs().at(0);
@@ -51,7 +51,7 @@ private slots:
     void aSettledRunEndsWithItsFlush()
     {
         REQUIRE_APPLIANCE();
-        const Appliance appliance({.writeLatency = 20ms});
+        const Appliance appliance({.writeLatency = 20ms, .syncLatency = 20ms});
         const Json run =
             Workbench(flushing(appliance, "until_steady = true\nsteady_round = '400ms'\nduration = '500ms'")).measure();
         QVERIFY(run["steady"]["rounds"] >= 5 && run["ops"]["fsync"]["count"] == 1);
