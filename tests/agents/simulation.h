@@ -35,7 +35,7 @@ struct StorageModel {
 /// Storage with exactly known behaviour, on a clock that moves only while the worker waits.
 class SimulatedEngine final : public Engine {
 public:
-    SimulatedEngine(const StorageModel& model, Duration start) : model_(model), now_(start), linkFree_(start) {}
+    SimulatedEngine(StorageModel model, Duration start) : model_(std::move(model)), now_(start), linkFree_(start) {}
 
     /// Called before the clock moves to the given time, while the worker is still waiting.
     std::function<void(Duration)> onWait;
