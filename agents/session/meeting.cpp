@@ -18,7 +18,7 @@ constexpr Duration cachePatience = 3s;
 wire::Proceed confer(wire::Paused paused, Task& task)
 {
     paused.id = task.id();
-    task.answer({std::move(paused)});
+    task.answer({paused});
     return task.mailbox().take(task.effort().token());
 }
 

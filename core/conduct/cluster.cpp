@@ -68,6 +68,11 @@ wire::Progress overallProgress(const std::vector<Waiting>& nodes)
     return sum;
 }
 
+Duration patienceFor(const Cluster::Question& question, bool stopped)
+{
+    return stopped ? question.patienceAfterStop.value_or(question.patience) : question.patience;
+}
+
 /// Takes in a report if it belongs to the task `id`.
 template <class Answer>
 void absorb(const wire::Report& report, std::uint64_t id, Waiting& waiting, Cluster::Reply<Answer>& reply)
@@ -187,8 +192,7 @@ std::vector<Cluster::Reply<Answer>> Cluster::ask(const NodeSet& nodes, const Que
         if (waiting[place].done) {
             return;
         }
-        const Duration patience =
-            stopRequested() ? question.patienceAfterStop.value_or(question.patience) : question.patience;
+        const Duration patience = patienceFor(question, stopRequested());
         if (const std::string* loss = lossOf(nodes[place])) {
             reply = {.problem = *loss};
         } else if (!reply.answer && monotonicNow() > waiting[place].heard + patience) {
