@@ -15,9 +15,10 @@ struct Amount {
 
 std::uint64_t divided(const Setting& setting, std::uint64_t whole, std::uint64_t factor)
 {
-    // What was in whole pages may have to be.
-    const std::uint64_t unit = setting.type == SettingType::Size && whole % (4 * kib) == 0 ? 4 * kib : 1;
     const auto least = static_cast<std::uint64_t>(setting.parse(setting.least));
+    // What is never less than a page, and was in whole pages, may have to be.
+    const bool inPages = setting.type == SettingType::Size && least >= 4 * kib && whole % (4 * kib) == 0;
+    const std::uint64_t unit = inPages ? 4 * kib : 1;
     return std::max(ceilDivide(whole / unit, factor) * unit, least);
 }
 

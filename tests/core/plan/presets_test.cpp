@@ -197,6 +197,11 @@ private slots:
         VERIFY_CONTAINS(refusalOf(preset("random-read-4k") + keys), ":8: shrink: it has nothing to divide");
     }
 
+    void shrinkGoesBelowAPageWhereASettingCan()
+    {
+        QCOMPARE(settingsOf(preset("kvcache-8b") + "shrink = 4096\n").count("bytes_per_token"), 32U);
+    }
+
     void shrinkLeavesEachWorkerABlock()
     {
         VERIFY_BETWEEN(settingsOf(preset("sequential-read-1m") + "shrink = 1000000\n").count("dataset_size"), 8 * mib,
