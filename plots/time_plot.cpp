@@ -75,10 +75,11 @@ void TimePlot::paintLegend(QPainter& painter) const
     const int labelLeft = area().right() - painter.fontMetrics().horizontalAdvance(label);
     QRect box(labelLeft - swatch - 5, (titleHeight - swatch) / 2, swatch, swatch);
     bool any = false;
-    for (auto series = drawing().series.rbegin(); series != drawing().series.rend(); ++series) {
-        if (!series->bands.empty() && box.left() > titleWidth() + swatch) {
-            painter.fillRect(box, bandColour(series->candidate));
-            painter.fillRect(box.left(), box.top(), swatch, 3, candidateColour(series->candidate));
+    for (std::size_t place = drawing().series.size(); place > 0; --place) {
+        const Series& series = drawing().series[place - 1];
+        if (!series.bands.empty() && box.left() > titleWidth() + swatch) {
+            painter.fillRect(box, bandColour(series.candidate));
+            painter.fillRect(box.left(), box.top(), swatch, 3, candidateColour(series.candidate));
             box.translate(-swatch - 3, 0);
             any = true;
         }

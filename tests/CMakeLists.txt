@@ -49,6 +49,7 @@ add_dependencies(flush_test lying-agent)
 target_link_libraries(in_flight_test PRIVATE SQLite::SQLite3)
 target_link_libraries(block_requests_test PRIVATE PkgConfig::zstd)
 feedgauge_tests(app/window fg_window fg_lab)
+target_link_libraries(checkpoint_burst_test PRIVATE fg_lab_workbench)
 add_dependencies(display_test feedgauge)
 
 file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.cpp)

@@ -70,7 +70,7 @@ Emphasis checkpoint(const Run& run)
 
 Emphasis metadata(const Run& /*run*/)
 {
-    return {.figures = {"metadata.iops", "metadata.p99", "metadata.p50"},
+    return {.figures = {"metadata.iops", "metadata.p99", "metadata.p99.9"},
             .latency = "metadata",
             .rate = "metadata.iops",
             .operations = {"metadata", "create", "stat", "open", "list", "rename", "delete", "lock"}};

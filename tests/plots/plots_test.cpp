@@ -6,6 +6,7 @@
 #include "plots/time_plot.h"
 #include "tests/support/checks.h"
 
+#include <QApplication>
 #include <QElapsedTimer>
 
 #include <random>
@@ -175,6 +176,14 @@ private slots:
         const auto x = static_cast<int>(plot.positionOf({3.5, 0}).x());
         QCOMPARE(picture.pixelColor(x, plot.area().top() - 5), candidateColour(0));
         QCOMPARE(picture.pixelColor(x, plot.area().top() - 2), candidateColour(1));
+
+        const auto restore = qScopeGuard([light = QApplication::palette()] { QApplication::setPalette(light); });
+        QApplication::setPalette(QPalette(QColor(40, 40, 40)));
+        const auto shownAt = [&](double time) {
+            return plot.grab().toImage().pixelColor(plot.positionOf({time, 60}).toPoint());
+        };
+        QTRY_COMPARE(shownAt(1.9), theme().page);
+        QVERIFY(shownAt(2.1).blue() > theme().page.blue() + 15 && shownAt(2.1).lightness() < 60);
 
         // A point stands for the tick that ends at it.
         QCOMPARE(readoutAt(2, series, Unit::Percent).text(), "0:02, A 0.0%, B 0.0%");

@@ -97,7 +97,10 @@ private slots:
                                               {"compute_time", "0s"}});
         QStringList seen;
         for (const Operation& each : firstOperations(*workers[0], 8)) {
-            seen << QString("%1 %2+%3").arg(nameOf(each.kind).data()).arg(each.offset / kib).arg(each.length / kib);
+            seen << QString("%1 %2+%3")
+                        .arg(qs(std::string(nameOf(each.kind))))
+                        .arg(each.offset / kib)
+                        .arg(each.length / kib);
         }
         QCOMPARE(seen.join(", "),
                  "read 0+16, write 16+8, read 0+24, write 24+8, read 0+8, write 8+8, read 0+16, write 16+8");

@@ -1,4 +1,5 @@
 #include "tests/app/cli/on_appliance.h"
+#include "tests/lab/loop_device.h"
 
 using namespace fg;
 using namespace fg::lab;
@@ -73,6 +74,21 @@ private slots:
             QCOMPARE(outcome.status, 1);
             VERIFY_CONTAINS(outcome.errors, "cannot trust");
         }
+    }
+
+    void aBlockDeviceServesBothButTakesAppendsOnlyIfDisposable()
+    {
+        REQUIRE_LOOP_DEVICES();
+        const LoopDevice loop(Bytes{16 * mib});
+        const std::string device = fmt::format("[[candidate]]\nname = 'A'\npath = '{}'\n", loop.path().string());
+        const std::string disposable = fmt::format("{}disposable = ['{}']", device, loop.backing().string());
+        QVERIFY(Workbench({.workload = std::string(search) + device}).measure()["ops"]["query"]["count"] > 0);
+
+        VERIFY_CONTAINS(Workbench({.workload = std::string(chat) + device}).run().errors, "disposable");
+        QCOMPARE(loop.contents().find_first_not_of('\0'), std::string::npos);
+        const Json run = Workbench({.workload = std::string(chat) + disposable}).measure();
+        QVERIFY(run["ops"]["restore"]["count"] > 0);
+        QCOMPARE(run["data"]["checked"], true);
     }
 
     void anIndexThatDoesNotFitIsRefused()

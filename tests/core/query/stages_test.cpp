@@ -40,6 +40,7 @@ Run checkpointing(const char* candidate, int repeat = 1)
 std::string figuresOf(const Card& card)
 {
     std::vector<std::string> figures;
+    figures.reserve(card.figures.size());
     for (const Figure& figure : card.figures) {
         figures.push_back(figure.label + " " + figure.value);
     }
