@@ -8,6 +8,7 @@
 #include "core/measure/text.h"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 
 #include <cerrno>
 
@@ -40,7 +41,8 @@ DatasetWriter::DatasetWriter(const Dataset& dataset, Effort& effort)
     : dataset_(dataset),
       effort_(effort),
       syncsInBulk_(dataset.device == nullptr && dataset.shape.files > 256 && dataset.shape.fileSize < Bytes{8 * mib}),
-      flags_(O_WRONLY | O_DIRECT | (dataset.device == nullptr ? O_CREAT : 0))
+      flags_(O_WRONLY | O_DIRECT | (dataset.device == nullptr ? O_CREAT : 0)),
+      version_(randomWord())
 {
     // O_DIRECT where it works, so that terabytes don't pass through the node's memory.
     if (dataset.device == nullptr) {
@@ -93,7 +95,7 @@ void DatasetWriter::fill(std::uint64_t first, std::uint64_t end) const
         SectorWriter writer(label.key, randomWord(), dataset_.shape.reducibility);
         for (std::uint64_t offset = piece.begin; offset < piece.end; offset += chunkSize) {
             const std::span chunk(buffer, std::min<std::uint64_t>(chunkSize, piece.end - offset));
-            writer.fill(chunk, label.address + offset);
+            writer.fill(chunk, label.address + offset, version_);
             writeAll(file, chunk, dataset_.startOf(piece.file) + offset, path);
             effort_.advance(Bytes{chunk.size()});
         }
@@ -107,6 +109,31 @@ void DatasetWriter::sync() const
     }
 }
 
+void DatasetWriter::verify() const
+{
+    const std::uint64_t samples = std::min<std::uint64_t>(pieces(), 16);
+    for (std::uint64_t sample = 0; sample < samples; ++sample) {
+        const Piece piece = pieceOf(dataset_, sample * pieces() / samples);
+        const SectorLabel label = dataset_.labelOf(piece.file);
+        const std::uint64_t address = label.address + piece.begin;
+        // A copy is the same before and after.
+        if (piece.begin == piece.end || originalOf(label.key, address, dataset_.shape.reducibility) != address) {
+            continue;
+        }
+        const std::string path = dataset_.pathOf(piece.file);
+        const std::uint64_t offset = dataset_.startOf(piece.file) + piece.begin;
+        std::array<char, sectorSize> sector{};
+        readAll(dataset_.open(piece.file, O_RDONLY).get(), sector, offset, path);
+        if (versionOf(sector.data()) != version_) {
+            throw Error(
+                fmt::format("cannot trust {}: a read of the sector at offset {} returned stale data, from before "
+                            "preconditioning. The storage is losing writes; ask its vendor why.",
+                            path, offset));
+        }
+        effort_.advance({});
+    }
+}
+
 void fillDataset(const Dataset& dataset, std::uint64_t passes, const char* activity, Effort& effort)
 {
     effort.begin(activity, Bytes{passes * dataset.size().count});
@@ -115,6 +142,7 @@ void fillDataset(const Dataset& dataset, std::uint64_t passes, const char* activ
         writer.fill(0, writer.pieces());
         writer.sync();
     }
+    writer.verify();
 }
 
 Dataset copyDataset(const Dataset& original, Folder into, Effort& effort)

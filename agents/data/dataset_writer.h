@@ -21,6 +21,8 @@ public:
     void fill(std::uint64_t first, std::uint64_t end) const;
     /// What was written is durable only after this.
     void sync() const;
+    /// Reads a sample back. Throws Error unless it is what fill() wrote.
+    void verify() const;
 
 private:
     void makeFolders(std::uint64_t firstFile, std::uint64_t lastFile) const;
@@ -30,6 +32,7 @@ private:
     /// A sync for each of many small files would take longer than writing them.
     bool syncsInBulk_;
     int flags_;
+    std::uint64_t version_;
 };
 
 /// Writes every sector `passes` times, each time with new data, and flushes it. The key stays, so a dataset that was

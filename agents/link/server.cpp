@@ -3,7 +3,7 @@
 #include "agents/engines/engine.h"
 #include "agents/link/socket.h"
 #include "agents/probes/node.h"
-#include "agents/session/session.h"
+#include "agents/session/streams.h"
 #include "core/wire/frames.h"
 
 #include <poll.h>
@@ -28,8 +28,8 @@ public:
 
     void run()
     {
-        while (!session_.wantsToQuit() && (connection_ || monotonicNow() < deadline())) {
-            const Duration reportDue = session_.report();
+        while (!streams_.wantsToQuit() && (connection_ || monotonicNow() < deadline())) {
+            const Duration reportDue = streams_.report();
             if (connection_ && (!writeSome(connection_->socket.get(), connection_->unsent) ||
                                 connection_->unsent.size() > mostUnsent)) {
                 hangUp();
@@ -41,7 +41,7 @@ public:
             }
         }
         listener_ = Descriptor();
-        session_.shutDown();
+        streams_.shutDown();
     }
 
 private:
@@ -79,7 +79,7 @@ private:
         try {
             while (const std::optional<wire::Request> request = connection.reader.nextRequest()) {
                 connection.lastHeard = monotonicNow();
-                session_.handle(*request);
+                streams_.handle(*request);
             }
         } catch (const std::exception&) {
             return false;
@@ -97,7 +97,7 @@ private:
     /// Load that nobody records could only disturb the next measurement, so it stops with the link.
     void hangUp()
     {
-        session_.abandon();
+        streams_.abandon();
         connection_.reset();
         aloneSince_ = monotonicNow();
     }
@@ -105,7 +105,7 @@ private:
     Descriptor listener_;
     std::optional<Connection> connection_;
     Duration aloneSince_ = monotonicNow();
-    Session session_{[this](const wire::Report& report) { send(report); }};
+    Streams streams_{[this](const wire::Report& report) { send(report); }};
 };
 
 } // namespace

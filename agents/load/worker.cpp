@@ -296,7 +296,9 @@ void Worker::wait(RunTime now)
         wakeAt = catchUp_.wakeFor(wakeAt, inFlight_ == 0);
         wakeAt = needs_.outlastsDuration && !finishing_ ? std::min(wakeAt, parts_.load.duration()) : wakeAt;
     }
-    parts_.engine.wait(wakeAt == never ? never : parts_.zero + std::min(wakeAt, now + longestSleep), results_);
+    // A workload that has given up after a failure has nothing in flight to wake its worker.
+    const bool willBeWoken = wakeAt == never && inFlight_ > 0;
+    parts_.engine.wait(willBeWoken ? never : parts_.zero + std::min(wakeAt, now + longestSleep), results_);
 }
 
 void Worker::windDown()

@@ -13,16 +13,6 @@ constexpr Duration latestStart = 100ms;
 
 } // namespace
 
-void Session::handle(const wire::Request& request)
-{
-    std::visit([this](const auto& message) { on(message); }, request);
-}
-
-void Session::on(const wire::Ping& ping)
-{
-    send_(wire::Pong{ping.sent, monotonicNow()});
-}
-
 void Session::on(const wire::Check& check)
 {
     launch(check.id, [check](Task& task) { checkCandidate(check, task); });
@@ -78,11 +68,6 @@ void Session::on(const wire::Stop& stop)
     } else {
         abandon();
     }
-}
-
-void Session::on(const wire::Quit& /*quit*/)
-{
-    quit_ = true;
 }
 
 void Session::launch(std::uint64_t id, Task::Work work)
@@ -142,6 +127,7 @@ void Session::reportTask()
 void Session::reportRun()
 {
     while (std::optional<Interval> interval = load_->collect(monotonicNow())) {
+        interval->stream = stream_;
         send_(std::move(*interval));
     }
     if (load_->hasTrouble() && !troubleSent_) {

@@ -4,27 +4,14 @@
 
 namespace fg {
 
-/// Turns the workbench's requests into tasks and runs, and those into reports. It never touches a candidate and never
+/// Turns one stream's requests into tasks and runs, and those into reports. It never touches a candidate and never
 /// blocks, so hung storage cannot silence the agent.
 class Session {
 public:
     using Send = std::function<void(const wire::Report&)>;
 
-    explicit Session(Send send) : send_(std::move(send)) {}
+    Session(std::uint32_t stream, Send send) : stream_(stream), send_(std::move(send)) {}
 
-    void handle(const wire::Request& request);
-    /// Sends what is due, and returns the clock's reading at which to call again at the latest.
-    Duration report();
-    /// Stops the task or the run, of which nothing more is reported.
-    void abandon();
-    /// Abandons the work and gives it a moment to tidy up.
-    void shutDown();
-    [[nodiscard]] bool wantsToQuit() const { return quit_; }
-
-private:
-    enum class Stage : std::uint8_t { Idle, Working, Ready, Running };
-
-    void on(const wire::Ping& ping);
     void on(const wire::Check& check);
     void on(const wire::Meet& meet);
     void on(const wire::Proceed& proceed);
@@ -32,12 +19,22 @@ private:
     void on(const wire::Start& start);
     void on(const wire::Stop& stop);
     void on(const wire::Clean& clean);
-    void on(const wire::Quit& quit);
+
+    /// Sends what is due, and returns the clock's reading at which to call again at the latest.
+    Duration report();
+    /// Stops the task or the run, of which nothing more is reported.
+    void abandon();
+    /// Abandons the work and gives it a moment to tidy up.
+    void shutDown();
+
+private:
+    enum class Stage : std::uint8_t { Idle, Working, Ready, Running };
 
     void launch(std::uint64_t id, Task::Work work);
     void reportTask();
     void reportRun();
 
+    std::uint32_t stream_;
     Send send_;
     Stage stage_ = Stage::Idle;
     std::shared_ptr<Task> task_;
@@ -46,7 +43,6 @@ private:
     bool troubleSent_ = false;
     std::uint64_t stepsSent_ = 0;
     Duration progressSent_{};
-    bool quit_ = false;
 };
 
 } // namespace fg

@@ -34,12 +34,14 @@ std::string scalesTable(const Plan& plan)
 std::string workloadsTable(const Plan& plan)
 {
     Table table({"Workload", "Kind", "Judged by", "Cache", ">Dataset per node", ">Warm-up", ">Duration", ">Shrunk"});
-    for (const NamedWorkload& workload : plan.workloads) {
-        const WorkloadSettings& settings = workload.settings;
-        table.add({workload.name, std::string(settings.kind().name), settings.kind().governingMetric(settings),
-                   std::string(settings.choice("cache")), format(settings.dataset().size()),
-                   spell(settings.time("warmup")), spell(settings.time("duration")),
-                   settings.isSet("shrink") ? fmt::format("{}×", settings.count("shrink")) : ""});
+    for (const NamedWorkload& planned : plan.workloads) {
+        for (const NamedWorkload& workload : planned.streams()) {
+            const WorkloadSettings& settings = workload.settings;
+            table.add({workload.name, std::string(settings.kind().name), settings.kind().governingMetric(settings),
+                       std::string(settings.choice("cache")), format(settings.dataset().size()),
+                       spell(settings.time("warmup")), spell(settings.time("duration")),
+                       settings.isSet("shrink") ? fmt::format("{}×", settings.count("shrink")) : ""});
+        }
     }
     return table.text();
 }
@@ -103,15 +105,17 @@ Exit planCommand(const Arguments& arguments)
     const std::vector<PlannedRun> runs = schedule(plan);
     const bool outlasts =
         std::ranges::any_of(plan.workloads, &WorkloadSettings::outlastsDuration, &NamedWorkload::settings);
+    const bool preconditions = std::ranges::any_of(
+        plan.workloads, [](const NamedWorkload& each) { return each.settings.isSet("precondition"); });
     const SpaceNeeded space = spaceNeeded(plan);
     fmt::print("{}\n\n{}\n{}\n{}{}\n", plan.title, candidatesTable(plan), workloadsTable(plan),
                sweepsTable(plan) + searchesTable(plan), scalesTable(plan));
     fmt::print(
-        "Runs   {}{}, with {} of each\nTime   {}, and the time to write the datasets{}\nSpace  {} on each candidate "
+        "Runs   {}{}, with {} of each\nTime   {}, and the time to write the datasets{}{}\nSpace  {} on each candidate "
         "({} per node)\n",
         hasSearch(plan) ? "about " : "", runs.size(), plural(static_cast<std::size_t>(plan.repeats), "repeat"),
-        formatClock(timeNeeded(plan, runs)), outlasts ? " and to finish checkpoints and syncs" : "",
-        format(space.total), format(space.perNode));
+        formatClock(timeNeeded(plan, runs)), preconditions ? ", again for each pass of each preconditioned run" : "",
+        outlasts ? " and to finish checkpoints and syncs" : "", format(space.total), format(space.perNode));
     return Exit::Done;
 }
 

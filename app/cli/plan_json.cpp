@@ -14,6 +14,11 @@ Json sweepJson(const NamedWorkload& workload)
     return {{"name", workload.sweepName}, {"key", workload.sweptKey}, {"value", workload.sweptValue()}};
 }
 
+Json memberJson(const NamedWorkload& member)
+{
+    return {{"name", member.name}, {"kind", member.settings.kind().name}, {"settings", member.settings.texts()}};
+}
+
 Json searchJson(const Plan& plan, const NamedWorkload& workload)
 {
     if (!workload.search) {
@@ -39,6 +44,7 @@ std::string planJson(const Plan& plan)
         return Json{{"name", workload.name},
                     {"kind", workload.settings.kind().name},
                     {"settings", workload.settings.texts()},
+                    {"mix", workload.members.empty() ? Json() : listOf(workload.members, memberJson)},
                     {"sweep", sweepJson(workload)},
                     {"search", searchJson(plan, workload)}};
     };
@@ -53,7 +59,7 @@ std::string planJson(const Plan& plan)
                     {"scale", nameOf(run.scale)},
                     {"repeat", workload.search ? Json() : Json(run.repeat)},
                     {"node_count", plan.nodesAt(run.scale).size()},
-                    {"fingerprint", workload.search ? Json() : Json(workload.settings.fingerprint())},
+                    {"fingerprint", workload.search ? Json() : Json(workload.fingerprint())},
                     {"seconds", toSeconds(timeNeeded(plan, {&run, 1}))}};
     };
     const SpaceNeeded space = spaceNeeded(plan);

@@ -129,6 +129,8 @@ Json runJson(const Result& result)
     const ClientLoad load = clientLoadOf(result);
     return {{"id", run.id},
             {"uuid", run.uuid},
+            {"stream", run.leadStream},
+            {"streams", run.streams.size()},
             {"candidate", run.candidate},
             {"workload", run.lead().workload},
             {"sweep", run.sweep ? Json{{"name", run.sweep->name},

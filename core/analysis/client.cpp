@@ -88,7 +88,10 @@ std::string depthText(double depth)
 
 bool dataIsChecked(const Run& run, const RunNode& node)
 {
-    return !usesNullEngine(run) && !node.facts.contains(fact::deviceZeroPercent) &&
+    const Stream& stream = run.lead();
+    const bool readsNothing =
+        stream.kind == "metadata" || (stream.kind == "checkpoint" && stream.setting("mode") == "save");
+    return !readsNothing && !usesNullEngine(run) && !node.facts.contains(fact::deviceZeroPercent) &&
            !node.facts.contains(fact::sourceDigest);
 }
 

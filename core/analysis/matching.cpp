@@ -24,6 +24,11 @@ bool sameName(const Run& one, const Run& other)
     return one.lead().workload == other.lead().workload && one.scale == other.scale;
 }
 
+std::string keyOf(const Run& run)
+{
+    return run.leadStream == 0 ? run.uuid : fmt::format("{}/{}", run.uuid, run.leadStream);
+}
+
 bool shareATrial(const Runs& some, const Runs& others)
 {
     return std::ranges::any_of(some, [&](const Run* one) {
@@ -160,6 +165,9 @@ SettingTexts conditionsOf(const Run& run)
 {
     SettingTexts texts = run.lead().settings;
     texts["kind"] = run.lead().kind;
+    if (run.streams.size() > 1) {
+        texts["mix"] = run.fingerprint.substr(0, 6);
+    }
     texts["nodes"] = std::to_string(run.nodes.size());
     return texts;
 }
@@ -186,7 +194,8 @@ const Entry* MatchedSet::entryOf(std::string_view candidate) const
 
 MatchedSet setOf(const Runs& group, std::span<const Run> runs, std::span<const std::string> candidates)
 {
-    MatchedSet set{.key = group.front()->uuid, .workload = group.back()->lead().workload, .scale = group.back()->scale};
+    MatchedSet set{
+        .key = keyOf(*group.front()), .workload = group.back()->lead().workload, .scale = group.back()->scale};
     for (const std::string& candidate : candidates) {
         if (const Runs chosen = chooseRuns(group, candidate); !chosen.empty()) {
             set.entries.push_back({candidate, chosen, runsLeftOut(runs, group, *chosen.front())});

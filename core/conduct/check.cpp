@@ -6,6 +6,7 @@
 #include "core/conduct/scratch.h"
 #include "core/measure/hash.h"
 #include "core/measure/units.h"
+#include "core/record/device_facts.h"
 #include "core/settings/footprints.h"
 
 #include <fmt/core.h>
@@ -40,7 +41,10 @@ Amount mostScratch(const Plan& plan, std::span<const PlannedRun> runs, std::span
         const auto count = static_cast<std::uint64_t>(std::ranges::count_if(members, [&](const Sharer& member) {
             return member.candidate == run.candidate && std::ranges::binary_search(nodes, member.node);
         }));
-        const Amount each = scratchAmount(plan.workloads[run.workload].settings.footprint(nodes.size()));
+        Amount each;
+        for (const NamedWorkload& stream : plan.workloads[run.workload].streams()) {
+            each += scratchAmount(stream.settings.footprint(nodes.size()));
+        }
         most = {std::max(most.bytes, Bytes{count * each.bytes.count}), std::max(most.files, count * each.files)};
     }
     return most;
@@ -81,18 +85,19 @@ struct Duties {
 };
 
 /// For each node that runs anything on the candidate.
-std::map<std::size_t, Duties> dutiesByNode(const Plan& plan, std::span<const PlannedRun> runs, std::size_t candidate)
+std::map<std::size_t, Duties> dutiesByNode(const Plan& plan, std::span<const PlannedRun> runs, std::size_t candidate,
+                                           std::size_t stream)
 {
     std::set<std::pair<Scale, std::size_t>> kinds;
     for (const PlannedRun& run : runs) {
-        if (run.candidate == candidate) {
+        if (run.candidate == candidate && stream < plan.workloads[run.workload].streams().size()) {
             kinds.emplace(run.scale, run.workload);
         }
     }
     std::map<std::size_t, Duties> byNode;
     for (const auto& [scale, workload] : kinds) {
         const NodeSet nodes = plan.nodesAt(scale);
-        const Footprint footprint = plan.workloads[workload].settings.footprint(nodes.size());
+        const Footprint footprint = plan.workloads[workload].streams()[stream].settings.footprint(nodes.size());
         for (const std::size_t node : nodes) {
             Duties& duties = byNode[node];
             duties.workloads.insert(workload);
@@ -125,12 +130,47 @@ void checkSharing(Cluster& cluster, const NodeSet& nodes, Cluster::Question ques
     }
 }
 
-void checkCandidate(Cluster& cluster, std::span<const PlannedRun> runs, std::size_t index, const Conduct& conduct,
-                    std::vector<Finding>& findings, Sharers& sharers)
+/// Adds what was found for a later stream of a mix, from `first` on, to the same node's finding for the first stream.
+void foldStream(std::size_t first, std::vector<Finding>& findings, Sharers& sharers, const Sharers& later)
+{
+    const auto firstOf = [&](std::size_t finding) {
+        const auto same = [&](const Finding& other) {
+            return other.candidate == findings[finding].candidate && other.host == findings[finding].host;
+        };
+        return static_cast<std::size_t>(std::ranges::find_if(findings, same) - findings.begin());
+    };
+    for (const auto& [identity, members] : later) {
+        for (const Sharer& member : members) {
+            const auto own = std::ranges::find(sharers[identity], firstOf(member.finding), &Sharer::finding);
+            if (own != sharers[identity].end()) {
+                own->datasets += member.datasets;
+            }
+        }
+    }
+    std::erase_if(sharers, [](const auto& entry) { return entry.second.empty(); });
+    for (std::size_t index = first; index < findings.size(); ++index) {
+        Finding& own = findings[firstOf(index)];
+        own.needed += findings[index].needed;
+        own.problem = own.problem.empty() ? findings[index].problem : own.problem;
+        if (own.problem.empty() && isOnDevice(own) && own.facts[fact::deviceAccess] == fact::disposableAccess) {
+            own.problem =
+                fmt::format("cannot run a mix on {}: a disposable device holds one dataset, and each workload "
+                            "needs its own. Use a directory, or leave disposable out to only read.",
+                            own.facts[fact::path]);
+        }
+    }
+    findings.resize(first);
+}
+
+void checkCandidate(Cluster& cluster, std::span<const PlannedRun> runs, std::size_t index, std::size_t stream,
+                    const Conduct& conduct, std::vector<Finding>& findings, Sharers& sharers)
 {
     const Plan& plan = cluster.plan();
-    const Candidate& candidate = plan.candidates[index];
-    const auto byNode = dutiesByNode(plan, runs, index);
+    const Candidate candidate = plan.candidates[index].forStream(stream);
+    const auto byNode = dutiesByNode(plan, runs, index, stream);
+    if (byNode.empty()) {
+        return;
+    }
     NodeSet nodes;
     NodeSet sharing;
     for (const auto& [node, duties] : byNode) {
@@ -145,7 +185,7 @@ void checkCandidate(Cluster& cluster, std::span<const PlannedRun> runs, std::siz
                           .target = targetOf(candidate, plan.nodes[nodes[place]]),
                           .nodeCounts = {duties.nodeCounts.begin(), duties.nodeCounts.end()}};
         for (const std::size_t workload : duties.workloads) {
-            const WorkloadSettings& settings = plan.workloads[workload].settings;
+            const WorkloadSettings& settings = plan.workloads[workload].streams()[stream].settings;
             check.workloads.push_back({std::string(settings.kind().name), settings.texts()});
         }
         return check;
@@ -194,7 +234,13 @@ std::vector<Finding> checkRuns(Cluster& cluster, std::span<const PlannedRun> run
     std::vector<Finding> findings;
     Sharers sharers;
     for (std::size_t candidate = 0; candidate < cluster.plan().candidates.size(); ++candidate) {
-        checkCandidate(cluster, runs, candidate, conduct, findings, sharers);
+        checkCandidate(cluster, runs, candidate, 0, conduct, findings, sharers);
+        for (std::size_t stream = 1; stream < mostInAMix; ++stream) {
+            const std::size_t first = findings.size();
+            Sharers later;
+            checkCandidate(cluster, runs, candidate, stream, conduct, findings, later);
+            foldStream(first, findings, sharers, later);
+        }
     }
     for (const auto& [identity, members] : sharers) {
         if (isOnDevice(findings[members.front().finding])) {

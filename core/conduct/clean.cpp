@@ -10,7 +10,7 @@ CleanOutcome cleanPlan(const Plan& plan, const Conduct& conduct)
     const NodeSet nodes = plan.nodesAt(Scale::Slice);
     CleanOutcome outcome;
     NodeProblems problems;
-    for (const Candidate& candidate : plan.candidates) {
+    for (const Candidate& candidate : plan.workspaces()) {
         const auto request = [&](std::size_t place, std::uint64_t id) {
             return wire::Clean{id, targetOf(candidate, plan.nodes[nodes[place]])};
         };

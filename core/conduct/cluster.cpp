@@ -97,7 +97,7 @@ NodeSet allNodesOf(const Plan& plan)
 
 wire::Target targetOf(const Candidate& candidate, const Node& node)
 {
-    return {candidate.pathOn(node), node.host, candidate.disposable, node.scratch};
+    return {candidate.pathOn(node), candidate.workspaceOf(node), candidate.disposable, node.scratch, candidate.stream};
 }
 
 std::string nonsenseFromAgent(std::string_view what)

@@ -41,7 +41,7 @@ Collector::Collector(Cluster& cluster, const NodeSet& nodes, StoreWriter& store,
       id_(cluster.newId()),
       states_(nodes.size(), {.nextTick = timeline_.firstTick(), .reached = -timeline_.warmup}),
       unfinished_(nodes.size()),
-      recorder_(store, timeline_, run.lead().timeline.warmup - timeline_.warmup),
+      recorder_(store, timeline_, run.lead().timeline.warmup - timeline_.warmup, run.leadStream),
       pulse_(run),
       flushes_(settings.isOn("fsync_at_end"))
 {
@@ -54,40 +54,21 @@ Collector::Collector(Cluster& cluster, const NodeSet& nodes, StoreWriter& store,
     }
 }
 
-RunOutcome Collector::collect(std::span<const ClockOffset> clocks, Tracker& tracker)
+void Collector::start(std::span<const ClockOffset> clocks, Duration zero, Duration notice)
 {
-    start(clocks);
-    for (Pace pace; unfinished_ > 0;) {
-        const std::optional<Cluster::Event> event = cluster_.listen(nodes_);
-        if (event) {
-            take(*event);
-        }
-        // By what has been read, not by the clock: if our own disk held us up, the nodes are not late.
-        const RunTime heardUntil = event ? event->arrived - zero_ : now();
-        const bool due = pace.isDue();
-        if (due || !event) {
-            review(heardUntil);
-        }
-        if (due) {
-            if (overtime_) {
-                overtime_->catchUp();
-            }
-            recorder_.flush();
-            report(tracker);
-        }
+    zero_ = zero;
+    notice_ = notice;
+    for (std::size_t place = 0; place < nodes_.size(); ++place) {
+        cluster_.send(nodes_[place], wire::Start{id_, zero_ + clocks[place].offset, run_.leadStream});
     }
-    recordTheRest();
-    return outcome();
 }
 
-void Collector::start(std::span<const ClockOffset> clocks)
+void Collector::flush()
 {
-    const Duration slowest = std::ranges::max(clocks, {}, &ClockOffset::roundTrip).roundTrip;
-    notice_ = 150ms + (2 * slowest) + (200us * static_cast<std::int64_t>(nodes_.size()));
-    zero_ = monotonicNow() + notice_ + timeline_.warmup;
-    for (std::size_t place = 0; place < nodes_.size(); ++place) {
-        cluster_.send(nodes_[place], wire::Start{id_, zero_ + clocks[place].offset});
+    if (overtime_) {
+        overtime_->catchUp();
     }
+    recorder_.flush();
 }
 
 void Collector::take(const Cluster::Event& event)
@@ -97,10 +78,11 @@ void Collector::take(const Cluster::Event& event)
         return;
     }
     if (const auto* interval = std::get_if<Interval>(&event.report)) {
-        takeInterval(event.place, *interval, event.arrived - zero_);
+        if (interval->stream == run_.leadStream || interval->stream >= run_.streams.size()) {
+            takeInterval(event.place, *interval, event.arrived - zero_);
+        }
     } else if (const auto* failure = std::get_if<wire::Failure>(&event.report); failure && failure->id == id_) {
         state.failure = causeOf(*failure);
-        stopAll();
     } else if (const auto* finished = std::get_if<wire::Finished>(&event.report); finished && finished->id == id_) {
         takeEnd(event.place);
     }
@@ -125,8 +107,8 @@ void Collector::takeInterval(std::size_t place, const Interval& interval, RunTim
 std::string Collector::objectionTo(const NodeState& state, const Interval& interval, RunTime arrived) const
 {
     const RunTime end = state.reached + interval.length;
-    const bool follows = interval.stream == 0 && interval.tick == state.nextTick && interval.length > 0ns &&
-                         state.reached == timeline_.startOf(state.nextTick);
+    const bool follows = interval.stream == run_.leadStream && interval.tick == state.nextTick &&
+                         interval.length > 0ns && state.reached == timeline_.startOf(state.nextTick);
     const bool settled = !rounds_ && recorder_.origin() > 0ns;
     if (follows && settled && !overtime_ && end > timeline_.duration) {
         return "it heard too late when the run was to end. Check the link to this node, or raise duration.";
@@ -189,11 +171,9 @@ void Collector::beginMeasuring(Rounds& rounds)
     }
 }
 
-void Collector::review(RunTime heardUntil)
+void Collector::review(Duration heardUntil)
 {
-    if (cluster_.stopRequested()) {
-        stopAll();
-    }
+    heardUntil -= zero_;
     for (std::size_t place = 0; place < nodes_.size(); ++place) {
         NodeState& state = states_[place];
         if (state.finished) {
@@ -212,12 +192,10 @@ void Collector::review(RunTime heardUntil)
                 flushes_ ? fmt::format("its final flush was not over after {}. Check the storage, or lower duration.",
                                        spell(longestWait))
                          : fmt::format("its checkpoint stood still for {}. Check the storage.", spell(longestWait));
-            stopAll();
         }
         if (const std::string* loss = cluster_.lossOf(nodes_[place])) {
             state.failure = state.failure.empty() ? *loss : state.failure;
             finish(place);
-            stopAll();
         }
     }
 }
@@ -229,14 +207,9 @@ void Collector::finish(std::size_t place)
     --unfinished_;
 }
 
-void Collector::stopAll()
+bool Collector::hasFailure() const
 {
-    if (!stopAt_) {
-        stopAt_ = now() + notice_;
-        for (const std::size_t node : nodes_) {
-            cluster_.send(node, wire::Stop{*stopAt_});
-        }
-    }
+    return std::ranges::any_of(states_, [](const NodeState& state) { return !state.failure.empty(); });
 }
 
 void Collector::recordTheRest()
@@ -286,18 +259,15 @@ Duration Collector::driftAt(RunTime time) const
     return (time + timeline_.warmup) / 5000;
 }
 
-RunOutcome Collector::outcome() const
+bool Collector::conclude(NodeProblems& problems)
 {
-    NodeProblems problems;
+    recordTheRest();
     for (std::size_t place = 0; place < nodes_.size(); ++place) {
         const NodeState& state = states_[place];
         const bool unexplained = state.hadErrors && state.failure.empty();
         problems.add(run_.nodes[place].host, unexplained ? nonsenseFromAgent("errors without a cause") : state.failure);
     }
-    if (!problems.empty()) {
-        return {.state = RunState::Failed, .error = problems.text()};
-    }
-    return {.state = std::ranges::all_of(states_, &NodeState::whole) ? RunState::Complete : RunState::Cancelled};
+    return std::ranges::all_of(states_, &NodeState::whole);
 }
 
 } // namespace fg

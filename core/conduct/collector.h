@@ -11,17 +11,30 @@ namespace fg {
 /// What agents add to the workload's duration, so that the load outlasts every round of settling.
 Duration allowanceFor(const WorkloadSettings& settings, Duration interval);
 
-/// Starts the prepared nodes together and stores their intervals until each has finished. When the user stops or one
-/// node fails, it ends all at one instant, so that the last tick can still be pooled. Its times are on the agents'
-/// axis, where zero is the end of the plan's warm-up.
+/// Stores one stream's intervals until each node has finished it. Its times are on the agents' axis, where zero is the
+/// end of the plan's warm-up.
 class Collector : Immovable {
 public:
-    /// The run has begun in the store.
+    /// The run has begun in the store, and is led by this stream.
     Collector(Cluster& cluster, const NodeSet& nodes, StoreWriter& store, const Run& run,
               const WorkloadSettings& settings);
 
-    /// The outcome has no label.
-    RunOutcome collect(std::span<const ClockOffset> clocks, Tracker& tracker);
+    /// `zero` is on our clock, and `notice` is how far ahead an order must lie to reach every node in time.
+    void start(std::span<const ClockOffset> clocks, Duration zero, Duration notice);
+    /// Passes over what belongs to another stream.
+    void take(const Cluster::Event& event);
+    /// Gives up on nodes that are overdue. `heardUntil` is on our clock.
+    void review(Duration heardUntil);
+    /// Commits what has come.
+    void flush();
+    void report(Tracker& tracker) const;
+
+    [[nodiscard]] bool isOver() const { return unfinished_ == 0; }
+    [[nodiscard]] bool hasFailure() const;
+    /// The nodes have been told to stop then.
+    void expectStop(RunTime at) { stopAt_ = at; }
+    /// Once it is over. Adds its nodes' problems, and says whether all ran to their own end.
+    bool conclude(NodeProblems& problems);
 
 private:
     struct NodeState {
@@ -37,26 +50,20 @@ private:
         std::string failure;
     };
 
-    void start(std::span<const ClockOffset> clocks);
-    void take(const Cluster::Event& event);
     void takeInterval(std::size_t place, const Interval& interval, RunTime arrived);
     /// Why the interval cannot be the node's next; empty when it can.
     [[nodiscard]] std::string objectionTo(const NodeState& state, const Interval& interval, RunTime arrived) const;
     void takeEnd(std::size_t place);
     void record(std::size_t place, Interval interval);
     void beginMeasuring(Rounds& rounds);
-    void review(RunTime heardUntil);
     void finish(std::size_t place);
-    void stopAll();
     void recordTheRest();
-    void report(Tracker& tracker) const;
     [[nodiscard]] std::string phase(RunTime time) const;
     [[nodiscard]] RunTime now() const { return monotonicNow() - zero_; }
     /// Where a tick ends unless a stop or the end of overtime cuts it short.
     [[nodiscard]] RunTime endOf(std::int64_t tick) const;
     /// How far a node's clock may have moved from ours by then.
     [[nodiscard]] Duration driftAt(RunTime time) const;
-    [[nodiscard]] RunOutcome outcome() const;
 
     Cluster& cluster_;
     const NodeSet& nodes_;
@@ -75,7 +82,6 @@ private:
     bool flushes_;
     /// Our clock at run time zero.
     Duration zero_{};
-    /// How far ahead an order must lie to reach every node in time.
     Duration notice_{};
     std::optional<RunTime> stopAt_;
 };

@@ -41,7 +41,7 @@ void Meeting::findWhetherShared(bool required)
     const auto nodeAt = [&](std::size_t place) { return cluster_.plan().nodes[nodes_[place % nodes_.size()]]; };
     std::vector<wire::Peer> peers;
     for (const wire::Paused& paused : hear<wire::Paused>()) {
-        peers.push_back({nodeAt(peers.size()).host, paused.token, paused.key});
+        peers.push_back({question_.candidate->workspaceOf(nodeAt(peers.size())), paused.token, paused.key});
     }
     proceedWith({.peers = std::move(peers)});
     const std::vector<wire::Paused> views = hear<wire::Paused>();

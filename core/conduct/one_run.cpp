@@ -1,12 +1,13 @@
 #include "core/conduct/one_run.h"
 
-#include "core/conduct/collector.h"
+#include "core/conduct/measuring.h"
 #include "core/conduct/meeting.h"
 #include "core/conduct/scratch.h"
 #include "core/measure/hash.h"
 #include "core/measure/random.h"
 #include "core/measure/text.h"
 #include "core/record/flush.h"
+#include "core/record/mixes.h"
 #include "core/settings/footprints.h"
 #include "core/settings/rounds.h"
 
@@ -32,12 +33,12 @@ std::uint64_t seedOf(const std::string& evaluation, const Run& run)
     return hash64(fmt::format("{} {} {} {}", evaluation, run.fingerprint, run.nodes.size(), run.repeat));
 }
 
-void prepareNodes(Cluster& cluster, const NodeSet& nodes, const PlannedRun& planned, std::uint64_t seed, Run& run,
-                  Tracker& tracker, NodeProblems& problems)
+void prepareNodes(Cluster& cluster, const NodeSet& nodes, const PlannedRun& planned, std::uint32_t index,
+                  std::uint64_t seed, Run& run, Tracker& tracker, NodeProblems& problems)
 {
-    const Candidate& candidate = cluster.plan().candidates[planned.candidate];
-    const WorkloadSettings& settings = cluster.plan().workloads[planned.workload].settings;
-    const Stream& stream = run.lead();
+    const Candidate candidate = cluster.plan().candidates[planned.candidate].forStream(index);
+    const WorkloadSettings& settings = cluster.plan().workloads[planned.workload].streams()[index].settings;
+    const Stream& stream = run.streams[index];
     const auto request = [&](std::size_t place, std::uint64_t id) {
         return wire::Prepare{.id = id,
                              .target = targetOf(candidate, cluster.plan().nodes[nodes[place]]),
@@ -65,12 +66,13 @@ void prepareNodes(Cluster& cluster, const NodeSet& nodes, const PlannedRun& plan
     for (std::size_t place = 0; place < nodes.size(); ++place) {
         RunNode& node = run.nodes[place];
         problems.add(node.host, meeting.problems()[place]);
-        node.facts = answers.empty() ? Facts{} : answers[place].facts;
-        node.facts.merge(Facts(cluster.factsOf(nodes[place])));
+        Facts facts = answers.empty() ? Facts{} : answers[place].facts;
+        facts.merge(Facts(cluster.factsOf(nodes[place])));
         // These are the workbench's findings, which no agent may supply.
-        std::erase_if(node.facts, [](const auto& entry) {
+        std::erase_if(facts, [](const auto& entry) {
             return entry.first.starts_with(fact::steadyPrefix) || entry.first.starts_with(fact::flushPrefix);
         });
+        node.facts.merge(factsOfStream(index, facts));
     }
 }
 
@@ -92,7 +94,10 @@ RunOutcome prepareAndMeasure(Cluster& cluster, const PlannedRun& planned, StoreW
     const NodeSet nodes = plan.nodesAt(planned.scale);
     Run run = describeRun(plan, planned);
     NodeProblems problems;
-    prepareNodes(cluster, nodes, planned, seedOf(store.uuid(), run), run, tracker, problems);
+    const std::uint64_t seed = seedOf(store.uuid(), run);
+    for (std::uint32_t stream = 0; stream < run.streams.size() && problems.empty(); ++stream) {
+        prepareNodes(cluster, nodes, planned, stream, seed + stream, run, tracker, problems);
+    }
     const std::vector<ClockOffset> clocks =
         problems.empty() ? alignClocks(cluster, nodes, run, problems) : std::vector<ClockOffset>{};
     if (!problems.empty()) {
@@ -102,8 +107,7 @@ RunOutcome prepareAndMeasure(Cluster& cluster, const PlannedRun& planned, StoreW
     run.uuid = randomUuid();
     run.startedAt = utcNow();
     run.id = store.beginRun(run);
-    RunOutcome outcome =
-        Collector(cluster, nodes, store, run, plan.workloads[planned.workload].settings).collect(clocks, tracker);
+    RunOutcome outcome = measure(cluster, nodes, clocks, store, run, plan.workloads[planned.workload], tracker);
     store.endRun(outcome.state, outcome.error);
     return outcome;
 }
@@ -112,14 +116,20 @@ std::vector<std::string> tidy(Cluster& cluster, const PlannedRun& planned, Track
 {
     const Plan& plan = cluster.plan();
     const NodeSet nodes = plan.nodesAt(planned.scale);
-    const WorkloadSettings& settings = plan.workloads[planned.workload].settings;
-    const Footprint footprint = settings.footprint(nodes.size());
-    const bool localDisks = usesLocalDisk(settings, footprint);
-    if (!localDisks && !hasScratchOnCandidate(footprint) && footprint.sharing == Sharing::None) {
-        return {};
+    const std::span<const NamedWorkload> streams = plan.workloads[planned.workload].streams();
+    std::vector<std::string> problems;
+    for (std::size_t stream = 0; stream < streams.size(); ++stream) {
+        const WorkloadSettings& settings = streams[stream].settings;
+        const Footprint footprint = settings.footprint(nodes.size());
+        const bool localDisks = usesLocalDisk(settings, footprint);
+        // The next run waits only for its own streams to wind down, so this waits for the others.
+        if (stream > 0 || localDisks || hasScratchOnCandidate(footprint) || footprint.sharing != Sharing::None) {
+            std::ranges::move(removeScratch(cluster, nodes, plan.candidates[planned.candidate].forStream(stream),
+                                            localDisks, [&](const wire::Progress& /*progress*/) { tracker.tidying(); }),
+                              std::back_inserter(problems));
+        }
     }
-    return removeScratch(cluster, nodes, plan.candidates[planned.candidate], localDisks,
-                         [&](const wire::Progress& /*progress*/) { tracker.tidying(); });
+    return problems;
 }
 
 } // namespace
@@ -127,18 +137,20 @@ std::vector<std::string> tidy(Cluster& cluster, const PlannedRun& planned, Track
 Run describeRun(const Plan& plan, const PlannedRun& planned)
 {
     const NamedWorkload& workload = plan.workloads[planned.workload];
-    const WorkloadSettings& settings = workload.settings;
     Run run{.candidate = plan.candidates[planned.candidate].name,
             .scale = std::string(nameOf(planned.scale)),
             .repeat = planned.repeat,
-            .fingerprint = settings.fingerprint()};
-    run.streams.push_back(
-        {.workload = workload.name,
-         .kind = std::string(settings.kind().name),
-         .settings = settings.texts(),
-         .governingMetric = settings.kind().governingMetric(settings),
-         .path = plan.candidates[planned.candidate].path,
-         .timeline = {longestWarmup(settings, plan.interval), settings.time("duration"), plan.interval}});
+            .fingerprint = workload.fingerprint()};
+    for (const NamedWorkload& stream : workload.streams()) {
+        const WorkloadSettings& settings = stream.settings;
+        run.streams.push_back(
+            {.workload = stream.name,
+             .kind = std::string(settings.kind().name),
+             .settings = settings.texts(),
+             .governingMetric = settings.kind().governingMetric(settings),
+             .path = plan.candidates[planned.candidate].path,
+             .timeline = {longestWarmup(settings, plan.interval), settings.time("duration"), plan.interval}});
+    }
     if (!workload.sweptKey.empty()) {
         run.sweep = {workload.sweepName, workload.sweptKey};
     }

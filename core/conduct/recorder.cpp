@@ -1,14 +1,17 @@
 #include "core/conduct/recorder.h"
 
+#include "core/record/mixes.h"
+
 namespace fg {
 
-Recorder::Recorder(StoreWriter& store, const Timeline& timeline, RunTime origin)
-    : store_(store), timeline_(timeline), origin_(origin), covered_(timeline.duration)
+Recorder::Recorder(StoreWriter& store, const Timeline& timeline, RunTime origin, std::uint32_t stream)
+    : store_(store), timeline_(timeline), origin_(origin), covered_(timeline.duration), stream_(stream)
 {
 }
 
 void Recorder::add(std::size_t place, Interval interval)
 {
+    interval.stream = stream_;
     const RunTime end = timeline_.startOf(interval.tick) + interval.length - origin_;
     if (end > covered_) {
         covered_ = end;
@@ -23,9 +26,14 @@ void Recorder::add(std::size_t place, Interval interval)
     store_.add(place, interval);
 }
 
+void Recorder::addFacts(std::size_t place, const Facts& facts)
+{
+    store_.setFacts(place, factsOfStream(stream_, facts));
+}
+
 void Recorder::moveOrigin(RunTime origin)
 {
-    store_.shiftWarmup(0, timeline_.tickAt(origin_ - origin));
+    store_.shiftWarmup(stream_, timeline_.tickAt(origin_ - origin));
     origin_ = origin;
 }
 

@@ -4,18 +4,18 @@
 
 namespace fg {
 
-/// Stores a run's intervals. Agents count ticks from the end of the plan's warm-up and the store from the start of the
-/// measured time, which differ by the rounds of settling. All arguments here are on the agents' axis.
+/// Stores a stream's intervals. Agents count ticks from the end of the plan's warm-up and the store from the start of
+/// the measured time, which differ by the rounds of settling. All arguments here are on the agents' axis.
 class Recorder {
 public:
     /// Until it is known better, the measured time is taken to begin at `origin`, a tick's start.
-    Recorder(StoreWriter& store, const Timeline& timeline, RunTime origin);
+    Recorder(StoreWriter& store, const Timeline& timeline, RunTime origin, std::uint32_t stream = 0);
 
     void add(std::size_t place, Interval interval);
     /// Renumbers what is stored. Every node must have reported the same ticks, all before both origins.
     void moveOrigin(RunTime origin);
     [[nodiscard]] RunTime origin() const { return origin_; }
-    void addFacts(std::size_t place, const Facts& facts) { store_.setFacts(place, facts); }
+    void addFacts(std::size_t place, const Facts& facts);
     void flush() { store_.flush(); }
 
 private:
@@ -24,6 +24,7 @@ private:
     RunTime origin_;
     /// The stored duration, which grows to cover a final flush.
     Duration covered_;
+    std::uint32_t stream_;
 };
 
 } // namespace fg

@@ -33,7 +33,12 @@ void NodeProblems::add(const std::string& host, const std::string& problem)
 {
     if (!problem.empty()) {
         const auto same = std::ranges::find(problems_, problem, &Shared::problem);
-        (same == problems_.end() ? problems_.emplace_back(Shared{problem}) : *same).hosts.push_back(host);
+        std::vector<std::string>& hosts =
+            (same == problems_.end() ? problems_.emplace_back(Shared{problem}) : *same).hosts;
+        // Each stream of a mix reports a lost node.
+        if (std::ranges::find(hosts, host) == hosts.end()) {
+            hosts.push_back(host);
+        }
     }
 }
 

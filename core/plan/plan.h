@@ -14,6 +14,7 @@ inline constexpr std::size_t mostCandidates = 32;
 /// Each value of a sweep counts as one.
 inline constexpr std::size_t mostWorkloads = 256;
 inline constexpr std::size_t mostDisposable = mostNodes;
+inline constexpr std::size_t mostInAMix = 8;
 inline constexpr std::size_t mostRuns = 10'000;
 inline constexpr Bytes largestPlan{mib};
 
@@ -40,7 +41,12 @@ struct Candidate {
     std::string path;
     /// The serial numbers of block devices whose data may be destroyed.
     std::vector<std::string> disposable;
+    /// Each workload of a mix has a workspace of its own there, so that none disturbs another's data.
+    std::uint32_t stream = 0;
 
+    [[nodiscard]] Candidate forStream(std::size_t index) const;
+    /// What the node's workspace is named after.
+    [[nodiscard]] std::string workspaceOf(const Node& node) const;
     [[nodiscard]] std::string pathOn(const Node& node) const;
 };
 
@@ -59,7 +65,12 @@ struct NamedWorkload {
     std::string sweptKey;
     /// A search stands for all of its trials, and its settings are those of the largest.
     std::optional<SearchGoal> search;
+    /// Of a mix: the workloads that run at once. Its own settings are the first one's.
+    std::vector<NamedWorkload> members;
 
+    /// The members, or else itself.
+    [[nodiscard]] std::span<const NamedWorkload> streams() const;
+    [[nodiscard]] std::string fingerprint() const;
     [[nodiscard]] std::string sweptValue() const { return settings.texts()[sweptKey]; }
 };
 
@@ -76,6 +87,8 @@ struct Plan {
     int repeats = 3;
     Duration interval = 1s;
 
+    /// Each candidate, once for each stream of the largest mix.
+    [[nodiscard]] std::vector<Candidate> workspaces() const;
     /// The gpu nodes that a scale uses, as indexes into `nodes`, in the plan's order.
     [[nodiscard]] std::vector<std::size_t> nodesAt(Scale scale) const;
 };

@@ -41,33 +41,32 @@ Duration timeNeeded(const Plan& plan, std::span<const PlannedRun> runs)
 
 SpaceNeeded spaceNeeded(const Plan& plan)
 {
-    std::set<DatasetShape> shapes;
+    // Datasets stay, in the workspace of their stream, and scratch lasts for one run.
+    std::set<std::pair<std::size_t, DatasetShape>> shapes;
     for (const NamedWorkload& workload : plan.workloads) {
-        shapes.insert(workload.settings.dataset());
-    }
-    Bytes perNode;
-    for (const DatasetShape& shape : shapes) {
-        perNode += shape.size();
-    }
-    // Datasets stay, and scratch lasts for one run.
-    std::map<std::size_t, Bytes> scratchByNodes;
-    for (const Scale scale : plan.scales) {
-        const std::size_t nodes = plan.nodesAt(scale).size();
-        Bytes& scratch = scratchByNodes[nodes];
-        for (const NamedWorkload& workload : plan.workloads) {
-            scratch = std::max(scratch, workload.settings.footprint(nodes).bytes);
+        for (std::size_t stream = 0; stream < workload.streams().size(); ++stream) {
+            shapes.emplace(stream, workload.streams()[stream].settings.dataset());
         }
     }
-    Bytes mostOnOne;
-    __uint128_t mostOnAll = 0;
-    __uint128_t datasets = 0;
-    for (const auto& [nodes, scratch] : scratchByNodes) {
-        mostOnOne = std::max(mostOnOne, scratch);
-        mostOnAll = std::max(mostOnAll, static_cast<__uint128_t>(scratch.count) * nodes);
-        datasets = static_cast<__uint128_t>(perNode.count) * nodes;
+    Bytes datasets;
+    for (const auto& [stream, shape] : shapes) {
+        datasets += shape.size();
     }
-    perNode += mostOnOne;
-    return {perNode, Bytes{static_cast<std::uint64_t>(std::min<__uint128_t>(datasets + mostOnAll, UINT64_MAX))}};
+    SpaceNeeded space;
+    for (const Scale scale : plan.scales) {
+        const std::size_t nodes = plan.nodesAt(scale).size();
+        for (const NamedWorkload& workload : plan.workloads) {
+            Bytes perNode = datasets;
+            for (const NamedWorkload& stream : workload.streams()) {
+                perNode += stream.settings.footprint(nodes).bytes;
+            }
+            const __uint128_t total = static_cast<__uint128_t>(perNode.count) * nodes;
+            space.perNode = std::max(space.perNode, perNode);
+            space.total =
+                std::max(space.total, Bytes{static_cast<std::uint64_t>(std::min<__uint128_t>(total, UINT64_MAX))});
+        }
+    }
+    return space;
 }
 
 } // namespace fg

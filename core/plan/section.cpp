@@ -1,6 +1,7 @@
 #include "core/plan/section.h"
 
 #include "core/measure/text.h"
+#include "core/settings/key_names.h"
 
 #include <fmt/core.h>
 
@@ -111,7 +112,7 @@ void Section::allowOnly(std::span<const std::string_view> known) const
             const std::vector<std::string> names(known.begin(), known.end());
             source_->fail(entry.line,
                           fmt::format("unknown key {} in {}. The nearest known key is \"{}\". Use one of: {}.",
-                                      quote(entry.key), heading_, nearest(entry.key, known), join(names, ", ")));
+                                      quote(entry.key), heading_, nearestKey(entry.key, known), join(names, ", ")));
         }
     }
 }

@@ -1,5 +1,6 @@
 #include "core/plan/workloads.h"
 
+#include "core/plan/mix.h"
 #include "core/plan/recipe_reader.h"
 #include "core/plan/search.h"
 #include "core/plan/shrink.h"
@@ -208,6 +209,13 @@ std::vector<NamedWorkload> readWorkloads(const std::vector<Section>& sections)
     std::vector<NamedWorkload> workloads;
     UniqueNames names("name", "Give each workload its own name.");
     for (const Section& table : sections) {
+        if (table.has("mix")) {
+            requireRoom(table, {}, workloads.size());
+            NamedWorkload mix = readMix(table, workloads);
+            claimNames(table, mix.name, mix.members, names);
+            workloads.push_back(std::move(mix));
+            continue;
+        }
         const Section section = table.withDottedKeys(withSearchKeys(workloadKeys()));
         const std::size_t first = workloads.size();
         std::vector<Recipe> recipes = readRecipes(section, presets(), withSearchKeys({}));

@@ -30,7 +30,7 @@ std::map<std::int64_t, Interval> mergeRepeats(const Snapshot& snapshot, std::spa
     for (const Run* run : runs) {
         // A plan's interval can change between repeats, and only ticks of one length line up.
         if (run->lead().timeline.interval == runs.back()->lead().timeline.interval) {
-            for (const Interval& tick : snapshot.store.ticks(run->id, 0)) {
+            for (const Interval& tick : snapshot.store.ticks(run->id, run->leadStream)) {
                 ticks[tick.tick].append(tick);
             }
         }
@@ -117,7 +117,8 @@ void addLines(Plots& plots, const Snapshot& snapshot, std::span<const Run* const
 
     Interval total;
     for (const Run* run : runs) {
-        total.append(snapshot.store.merged(run->id, 0, std::nullopt, 0, snapshot.store.pooledEnd(run->id, 0)));
+        total.append(snapshot.store.merged(run->id, run->leadStream, std::nullopt, 0,
+                                           snapshot.store.pooledEnd(run->id, run->leadStream)));
     }
     plots.percentiles.emplace_back(empty).points = byPercentile(total.ops[plots.operation].latency);
 }

@@ -1,6 +1,7 @@
 #include "core/query/snapshot.h"
 
 #include "core/measure/text.h"
+#include "core/record/mixes.h"
 
 #include <fmt/core.h>
 
@@ -11,7 +12,7 @@ namespace fg {
 Snapshot::Snapshot(const std::filesystem::path& evaluation)
     : store(evaluation),
       candidates(store.candidates()),
-      runs(store.runs()),
+      runs(splitMixes(store.runs())),
       sets(matchRuns(runs, candidates)),
       searches(findSearches(runs, candidates))
 {
@@ -39,12 +40,12 @@ std::vector<const MatchedSet*> Snapshot::setsAndTrials() const
 
 Result Snapshot::resultOf(const Run& run) const
 {
-    const std::int64_t end = store.pooledEnd(run.id, 0);
+    const std::int64_t end = store.pooledEnd(run.id, run.leadStream);
     Result result{.run = run,
-                  .pooled = store.merged(run.id, 0, std::nullopt, 0, end),
-                  .warmup = store.merged(run.id, 0, std::nullopt, run.lead().timeline.firstTick(), 0)};
+                  .pooled = store.merged(run.id, run.leadStream, std::nullopt, 0, end),
+                  .warmup = store.merged(run.id, run.leadStream, std::nullopt, run.lead().timeline.firstTick(), 0)};
     for (std::size_t node = 0; node < run.nodes.size(); ++node) {
-        result.nodes.push_back(store.merged(run.id, 0, node, 0, end));
+        result.nodes.push_back(store.merged(run.id, run.leadStream, node, 0, end));
     }
     return result;
 }

@@ -113,9 +113,11 @@ struct Run {
     /// The reason, when the run is left out of comparisons.
     std::optional<std::string> exclusion;
     std::optional<Sweep> sweep;
+    /// Not 0 only in what splitMixes() gives.
+    std::uint32_t leadStream = 0;
 
     /// The stream by which the run is named and compared.
-    [[nodiscard]] const Stream& lead() const { return streams.at(0); }
+    [[nodiscard]] const Stream& lead() const { return streams.at(leadStream); }
     /// Sorted, so that the same nodes in another order are equal.
     [[nodiscard]] std::vector<std::string> hosts() const;
     /// Complete and not excluded.

@@ -24,7 +24,7 @@ struct nlohmann::adl_serializer<fg::Duration> {
 
 namespace fg::wire {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, path, node, disposable, scratch)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, path, node, disposable, scratch, stream)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, kind, settings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ping, sent)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Check, id, target, workloads, nodeCounts)
@@ -32,7 +32,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Meet, id, target, nodes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Prepare, id, target, workload, seed, interval, allowance, node, nodes, jobSeed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Peer, node, token, key)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Proceed, id, peers, shared)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Start, id, zero)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Start, id, zero, stream)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stop, at, orderly)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Clean, id, target, scratchOnly)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hello, protocol, facts)

@@ -26,6 +26,8 @@ struct Target {
     std::vector<std::string> disposable;
     /// A folder on one of the node's local disks, or nothing.
     std::string scratch;
+    /// The agent keeps the tasks and runs of each stream of a mix apart.
+    std::uint32_t stream = 0;
 };
 
 struct Workload {
@@ -34,7 +36,7 @@ struct Workload {
 };
 
 // From the workbench. A request with an `id` is a task: it is answered under that id, with any number of Progress
-// and then its own answer or Failure. A new task or a Stop abandons the one before.
+// and then its own answer or Failure. A new task abandons its stream's last, and a Stop is for all streams.
 
 /// Answered at once by Pong. It keeps the link alive, and measures the clocks' offset.
 struct Ping {
@@ -89,6 +91,7 @@ struct Start {
     std::uint64_t id = 0;
     /// The end of warm-up, on the agent's monotonic clock.
     Duration zero{};
+    std::uint32_t stream = 0;
 };
 /// End the run at `at`, or as soon after as can be, or abandon the task.
 struct Stop {

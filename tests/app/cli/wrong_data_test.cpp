@@ -85,6 +85,17 @@ private slots:
         }
     }
 
+    void preconditioningThatIsDroppedFailsIt()
+    {
+        Appliance appliance;
+        const std::string reads = "kind = 'block'\ndataset_size = '4MiB'\nwarmup = '0s'\nduration = '100ms'\n";
+        const Workbench workbench({.candidates = {appliance.mountPoint()}, .workload = reads});
+        QCOMPARE(workbench.run().status, 0);
+        appliance.program({.only = faultyFile, .dropWrites = true});
+        workbench.setPlan({.candidates = {appliance.mountPoint()}, .workload = reads + "precondition = 1"});
+        VERIFY_CONTAINS(workbench.run().errors, "/0/2: a read of the sector at offset 0 returned stale data");
+    }
+
     void honestStorageIsNeverAccusedThoughWorkersRace_data() { test::addEngineRows(); }
     void honestStorageIsNeverAccusedThoughWorkersRace()
     {

@@ -1,0 +1,54 @@
+#include "agents/session/streams.h"
+
+namespace fg {
+
+Session& Streams::sessionOf(std::uint32_t stream)
+{
+    return sessions_.try_emplace(stream, stream, send_).first->second;
+}
+
+void Streams::handle(const wire::Request& request)
+{
+    const auto route = [&]<class Message>(const Message& message) {
+        if constexpr (std::is_same_v<Message, wire::Ping>) {
+            send_(wire::Pong{message.sent, monotonicNow()});
+        } else if constexpr (std::is_same_v<Message, wire::Quit>) {
+            quit_ = true;
+        } else if constexpr (requires { message.target; }) {
+            sessionOf(message.target.stream).on(message);
+        } else if constexpr (requires { message.stream; }) {
+            sessionOf(message.stream).on(message);
+        } else {
+            for (auto& [stream, session] : sessions_) {
+                session.on(message);
+            }
+        }
+    };
+    std::visit(route, request);
+}
+
+Duration Streams::report()
+{
+    Duration next = never;
+    for (auto& [stream, session] : sessions_) {
+        next = std::min(next, session.report());
+    }
+    return next;
+}
+
+void Streams::abandon()
+{
+    for (auto& [stream, session] : sessions_) {
+        session.abandon();
+    }
+}
+
+void Streams::shutDown()
+{
+    abandon();
+    for (auto& [stream, session] : sessions_) {
+        session.shutDown();
+    }
+}
+
+} // namespace fg

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/conduct/collector.h"
+
+namespace fg {
+
+/// Starts every stream of a run on all its prepared nodes together, and collects until each has finished. When the
+/// user stops or anything fails, it ends all at one instant, so that the last tick can still be pooled. The run has
+/// begun in the store. The outcome has no label.
+RunOutcome measure(Cluster& cluster, const NodeSet& nodes, std::span<const ClockOffset> clocks, StoreWriter& store,
+                   const Run& run, const NamedWorkload& workload, Tracker& tracker);
+
+} // namespace fg
