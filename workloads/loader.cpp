@@ -104,13 +104,16 @@ OpKind Loader::complete(const Completion& completion)
     } else if (completion.succeeded && kind == OpKind::Open) {
         reader.open = true;
     } else if (completion.succeeded) {
+        // By bytes, since samples in the user's files need not end where reads do.
+        const auto samplesSoFar = [&] { return reader.offset * samplesPerFile_ / reader.fileSize; };
+        reader.samplesRead -= samplesSoFar();
         reader.offset += nextLength(reader);
-        reader.samplesRead += reader.offset % reader.stride == 0 || reader.offset == reader.fileSize ? 1 : 0;
+        reader.samplesRead += samplesSoFar();
     }
-    if (reader.samplesRead == batchSize_ && reader.nextKind() != OpKind::Close) {
+    if (reader.samplesRead >= batchSize_ && reader.nextKind() != OpKind::Close) {
         steps_.batchReady(reader.batch);
         reader.batch += readersPerGpu_;
-        reader.samplesRead = 0;
+        reader.samplesRead -= batchSize_;
     }
     return kind;
 }

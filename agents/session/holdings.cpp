@@ -68,7 +68,7 @@ void Holdings::meet()
         return;
     }
     const bool sharing = footprint_.sharing != Sharing::None;
-    Meeting meeting =
+    SharedView meeting =
         meetInWorkspaces(place_->workspace(), job_, footprint_.sharedFolders, sharing ? dataset() : nullptr, task_);
     if (job_.nodes > 1) {
         facts_[fact::pathShared] = meeting.shared ? "true" : "false";

@@ -29,7 +29,7 @@ std::string areaName(std::uint64_t token)
 }
 
 /// Adds the peer's part to the meeting. False if it is not there.
-bool visit(const Folder& candidate, const wire::Peer& peer, const Dataset* own, Meeting& meeting)
+bool visit(const Folder& candidate, const wire::Peer& peer, const Dataset* own, SharedView& meeting)
 {
     const std::optional<Folder> workspace = Workspace::ofPeer(candidate, peer.node);
     std::optional<Folder> area = workspace ? findAreaOfPeer(*workspace, areaName(peer.token)) : std::nullopt;
@@ -54,7 +54,7 @@ bool visit(const Folder& candidate, const wire::Peer& peer, const Dataset* own, 
 
 /// The place of the first peer that is not to be seen.
 std::optional<std::size_t> visitAll(const Folder& candidate, std::span<const wire::Peer> peers, const Dataset* own,
-                                    Meeting& meeting, Effort& effort)
+                                    SharedView& meeting, Effort& effort)
 {
     const Duration patience = fileSystemUnder(candidate.fd()).mount.isRemote() ? cachePatience : 0s;
     for (std::size_t place = 0; place < peers.size(); ++place) {
@@ -72,8 +72,8 @@ std::optional<std::size_t> visitAll(const Folder& candidate, std::span<const wir
 
 } // namespace
 
-Meeting meetInWorkspaces(const Workspace* workspace, const Job& job, std::uint32_t sharedFolders, const Dataset* own,
-                         Task& task)
+SharedView meetInWorkspaces(const Workspace* workspace, const Job& job, std::uint32_t sharedFolders, const Dataset* own,
+                            Task& task)
 {
     Effort& effort = task.effort();
     effort.begin("Looking for the other nodes' files");
@@ -86,11 +86,11 @@ Meeting meetInWorkspaces(const Workspace* workspace, const Job& job, std::uint32
         return {.shared = true, .sharedArea = std::move(area)};
     }
     const std::vector<wire::Peer> peers = confer({.token = token, .key = own != nullptr ? own->key : 0}, task).peers;
-    Meeting meeting;
+    SharedView meeting;
     const std::optional<std::size_t> unseen =
         workspace != nullptr ? visitAll(workspace->candidate(), peers, own, meeting, effort) : std::size_t{0};
     meeting.shared = confer({.seesAll = !unseen, .unseen = unseen.value_or(0)}, task).shared;
-    return meeting.shared ? std::move(meeting) : Meeting{};
+    return meeting.shared ? std::move(meeting) : SharedView{};
 }
 
 bool meetOverSource(const SourceIndex& source, const Job& job, Task& task)

@@ -10,7 +10,7 @@ namespace fg {
 // made it, and they all get the same verdict.
 
 /// What a node sees of the others under its own path.
-struct Meeting {
+struct SharedView {
     bool shared = false;
     /// If shared: the scratch area that all nodes use, and their datasets as one.
     Folder sharedArea;
@@ -19,8 +19,8 @@ struct Meeting {
 
 /// `workspace` is null on a device, which is never shared. `own` is this node's dataset, or null if none is to be
 /// shared.
-Meeting meetInWorkspaces(const Workspace* workspace, const Job& job, std::uint32_t sharedFolders, const Dataset* own,
-                         Task& task);
+SharedView meetInWorkspaces(const Workspace* workspace, const Job& job, std::uint32_t sharedFolders, const Dataset* own,
+                            Task& task);
 /// Whether all nodes have listed the same names and sizes.
 bool meetOverSource(const SourceIndex& source, const Job& job, Task& task);
 void awaitAllNodes(const Job& job, Task& task);

@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/json.h"
 #include "app/cli/search_table.h"
+#include "app/cli/staging_output.h"
 #include "app/cli/sweep_table.h"
 #include "app/cli/table.h"
 #include "core/measure/text.h"
@@ -52,7 +53,8 @@ Exit compareCommand(const Arguments& arguments)
 {
     if (arguments.json) {
         fmt::print("{}", comparisonJson(readComparison(arguments.evaluation, arguments.baseline),
-                                        readSweepViews(arguments.evaluation), readSearchViews(arguments.evaluation)));
+                                        readSweepViews(arguments.evaluation), readSearchViews(arguments.evaluation),
+                                        readStaging(arguments.evaluation)));
         return Exit::Done;
     }
     const std::vector<ChoiceView> views = readAllCards(arguments.evaluation, arguments.baseline);
@@ -73,6 +75,7 @@ Exit compareCommand(const Arguments& arguments)
         print(search.choice, search.summary, searchTable(search, "  "));
         notes.insert(search.summary.cacheNote);
     }
+    fmt::print("{}", stagingText(readStaging(arguments.evaluation)));
     notes.erase("");
     for (const std::string& note : notes) {
         fmt::print("{}\n", note);

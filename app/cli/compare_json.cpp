@@ -1,5 +1,6 @@
 #include "app/cli/json.h"
 #include "app/cli/json_parts.h"
+#include "app/cli/staging_output.h"
 
 namespace fg {
 namespace {
@@ -113,7 +114,7 @@ Json searchJson(const SearchView& view)
 } // namespace
 
 std::string comparisonJson(const Comparison& comparison, std::span<const SweepView> sweeps,
-                           std::span<const SearchView> searches)
+                           std::span<const SearchView> searches, std::span<const StagingRow> staging)
 {
     const auto unmatchedJson = [](const Unmatched& each) {
         return Json{{"workload", each.workload},
@@ -133,6 +134,7 @@ std::string comparisonJson(const Comparison& comparison, std::span<const SweepVi
                   {"unmatched", listOf(comparison.unmatched, unmatchedJson)},
                   {"sweeps", listOf(sweeps, sweepJson)},
                   {"searches", listOf(searches, searchJson)},
+                  {"staging", listOf(staging, stagingJson)},
                   {"scenarios", Json::array()},
                   {"requirements", Json::array()}});
 }

@@ -3,6 +3,7 @@
 #include "core/plan/plan.h"
 #include "core/query/results.h"
 #include "core/query/search_views.h"
+#include "core/query/staging.h"
 #include "core/query/sweep_views.h"
 
 namespace fg {
@@ -12,6 +13,6 @@ namespace fg {
 std::string planJson(const Plan& plan);
 std::string resultsJson(std::span<const Result> results);
 std::string comparisonJson(const Comparison& comparison, std::span<const SweepView> sweeps,
-                           std::span<const SearchView> searches);
+                           std::span<const SearchView> searches, std::span<const StagingRow> staging);
 
 } // namespace fg

@@ -2,6 +2,7 @@
 #include "app/cli/json_parts.h"
 #include "core/analysis/client.h"
 #include "core/record/flush.h"
+#include "core/record/search.h"
 #include "core/record/steady.h"
 
 #include <algorithm>
@@ -135,7 +136,7 @@ Json runJson(const Result& result)
             {"workload", run.lead().workload},
             {"sweep", run.sweep ? Json{{"name", run.sweep->name},
                                        {"key", run.sweep->key},
-                                       {"value", run.lead().setting(run.sweep->key)}}
+                                       {"value", run.lead().setting(busySought(run) ? "gpus" : run.sweep->key)}}
                                 : Json()},
             {"scale", run.scale},
             {"repeat", run.repeat},

@@ -68,11 +68,6 @@ wire::Progress overallProgress(const std::vector<Waiting>& nodes)
     return sum;
 }
 
-Duration patienceFor(const Cluster::Question& question, bool stopped)
-{
-    return stopped ? question.patienceAfterStop.value_or(question.patience) : question.patience;
-}
-
 /// Takes in a report if it belongs to the task `id`.
 template <class Answer>
 void absorb(const wire::Report& report, std::uint64_t id, Waiting& waiting, Cluster::Reply<Answer>& reply)
@@ -146,6 +141,14 @@ const Facts& Cluster::factsOf(std::size_t node) const
     return fleet_.facts(linkOf(node));
 }
 
+bool Cluster::stopRequested()
+{
+    if (!stoppedAt_ && stop_.stop_requested()) {
+        stoppedAt_ = monotonicNow();
+    }
+    return stoppedAt_.has_value();
+}
+
 void Cluster::giveUp(std::size_t node, const std::string& reason)
 {
     losses_.try_emplace(node, reason);
@@ -192,12 +195,15 @@ std::vector<Cluster::Reply<Answer>> Cluster::ask(const NodeSet& nodes, const Que
         if (waiting[place].done) {
             return;
         }
-        const Duration patience = patienceFor(question, stopRequested());
         if (const std::string* loss = lossOf(nodes[place])) {
             reply = {.problem = *loss};
-        } else if (!reply.answer && monotonicNow() > waiting[place].heard + patience) {
-            reply.problem = fmt::format("{} has not answered for {}. Check the mount and its server, then try again.",
-                                        question.candidate->pathOn(plan_.nodes[nodes[place]]), spell(patience));
+        } else if (!reply.answer && stopRequested() && question.patienceAfterStop &&
+                   monotonicNow() > *stoppedAt_ + *question.patienceAfterStop) {
+            reply.problem = "the stop did not wait for it.";
+        } else if (!reply.answer && monotonicNow() > waiting[place].heard + question.patience) {
+            reply.problem =
+                fmt::format("{} has not answered for {}. Check the mount and its server, then try again.",
+                            question.candidate->pathOn(plan_.nodes[nodes[place]]), spell(question.patience));
         }
         waiting[place].done = reply.answer || !reply.problem.empty();
         left -= waiting[place].done ? 1 : 0;

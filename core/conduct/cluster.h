@@ -31,7 +31,7 @@ public:
         std::function<void(const wire::Progress&)> onProgress;
         /// Of the task that this goes on with; 0 for a new one.
         std::uint64_t id = 0;
-        /// With this, a stop does not cancel the question, and only shortens the patience.
+        /// With this, a stop does not cancel the question, and its answers are waited for until so long after the stop.
         std::optional<Duration> patienceAfterStop;
     };
     template <class Answer>
@@ -63,7 +63,7 @@ public:
     [[nodiscard]] bool anyLost() const { return !losses_.empty(); }
     [[nodiscard]] const Facts& factsOf(std::size_t node) const;
     [[nodiscard]] const Plan& plan() const { return plan_; }
-    [[nodiscard]] bool stopRequested() const { return stop_.stop_requested(); }
+    [[nodiscard]] bool stopRequested();
 
 private:
     [[nodiscard]] std::size_t linkOf(std::size_t node) const;
@@ -71,6 +71,8 @@ private:
     const Plan& plan_;
     NodeSet nodes_;
     std::stop_token stop_;
+    /// When a stop was first seen.
+    std::optional<Duration> stoppedAt_;
     Fleet fleet_;
     std::map<std::size_t, std::string> losses_;
     std::uint64_t lastId_ = 0;

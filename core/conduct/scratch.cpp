@@ -19,7 +19,7 @@ std::vector<std::string> removeScratch(Cluster& cluster, const NodeSet& nodes, c
                                                                .candidate = &candidate,
                                                                .patience = 2min,
                                                                .onProgress = onProgress,
-                                                               .patienceAfterStop = 3s});
+                                                               .patienceAfterStop = 3500ms});
         for (std::size_t place = 0; place < turn.size(); ++place) {
             const bool lost = cluster.lossOf(turn[place]) != nullptr;
             problems.add(cluster.plan().nodes[turn[place]].host, lost ? "it is out of reach." : replies[place].problem);

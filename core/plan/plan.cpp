@@ -51,13 +51,10 @@ std::string Candidate::pathOn(const Node& node) const
 
 std::vector<Candidate> Plan::workspaces() const
 {
-    std::size_t streams = 1;
-    for (const NamedWorkload& workload : workloads) {
-        streams = std::max(streams, workload.members.size());
-    }
+    // An earlier plan may have had a mix that this one lacks.
     std::vector<Candidate> all;
     for (const Candidate& candidate : candidates) {
-        for (std::size_t stream = 0; stream < streams; ++stream) {
+        for (std::size_t stream = 0; stream < mostInAMix; ++stream) {
             all.push_back(candidate.forStream(stream));
         }
     }

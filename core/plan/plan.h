@@ -87,7 +87,7 @@ struct Plan {
     int repeats = 3;
     Duration interval = 1s;
 
-    /// Each candidate, once for each stream of the largest mix.
+    /// Each candidate, once for each stream that a mix can have.
     [[nodiscard]] std::vector<Candidate> workspaces() const;
     /// The gpu nodes that a scale uses, as indexes into `nodes`, in the plan's order.
     [[nodiscard]] std::vector<std::size_t> nodesAt(Scale scale) const;

@@ -1,5 +1,7 @@
 #include "core/record/run.h"
 
+#include "core/record/data_facts.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -85,7 +87,9 @@ std::vector<std::string> Run::hosts() const
 bool Run::simulated() const
 {
     return std::ranges::any_of(nodes, [](const RunNode& node) {
-        return node.fact(fact::mountType) == simulatedMountType || node.fact(fact::engine) == "null";
+        return node.fact(fact::mountType) == simulatedMountType ||
+               node.fact(std::string(fact::scratchPrefix) + fact::mountType) == simulatedMountType ||
+               node.fact(fact::engine) == "null";
     });
 }
 

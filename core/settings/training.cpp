@@ -62,6 +62,12 @@ void checkCheckpoints(const WorkloadSettings& settings)
     for (const char* key : {"checkpoint.every", "checkpoint.mode"}) {
         requireEffect(settings, key, settings.isSet("checkpoint.size"), "checkpoint.size");
     }
+    if (settings.isSet("checkpoint.size") && settings.time("checkpoint.every") > settings.time("duration")) {
+        throw SettingError("checkpoint.every",
+                           fmt::format("checkpoint.every: {} is longer than the duration of {}, so the run would not "
+                                       "show what checkpoints cost. Raise duration, or lower every.",
+                                       spell(settings.time("checkpoint.every")), spell(settings.time("duration"))));
+    }
 }
 
 void checkSource(const WorkloadSettings& settings)
@@ -156,7 +162,7 @@ WorkloadKind trainingKind()
             switchSetting("staging", "Copy the dataset to each node's `scratch` first, timed, and train from there."),
             shrinking(optionalSetting({"checkpoint.size", Size, "", "4KiB", "1PiB",
                                        "The whole job's checkpoint, of which each GPU writes its part."})),
-            optionalSetting({"checkpoint.every", Time, "60s", "100ms", "168h",
+            optionalSetting({"checkpoint.every", Time, "30s", "100ms", "168h",
                              "From one checkpoint to the next. The first is due after half of it."}),
             optionalSetting(
                 {.name = "checkpoint.mode",

@@ -101,6 +101,31 @@ private slots:
         QVERIFY(read == (std::map<std::uint64_t, std::uint64_t>{{0, 1}, {1, 5000}, {2, 1'100'000}}));
     }
 
+    void samplesSmallerThanAPageAreCountedByTheirBytes()
+    {
+        // Each file holds 1,000 samples, so three batches of 1,000 are the three files, and the GPU allows no fourth.
+        const ThreeFiles catalog;
+        const Workloads workers = make("training",
+                                       {{"gpus", "1"},
+                                        {"readers", "1"},
+                                        {"prefetch", "2"},
+                                        {"source", "shards"},
+                                        {"samples_per_file", "1000"},
+                                        {"batch_size", "1000"},
+                                        {"step_time", "1min"}},
+                                       1, {.catalog = &catalog});
+        Actions actions;
+        std::uint64_t bytes = 0;
+        std::vector<Completion> completed;
+        for (RunTime now = 0s; now < 1s; now += 1ms) {
+            actions.operations.clear();
+            workers[0]->advance(now, completed, actions);
+            completed.assign(actions.operations.size(), {});
+            bytes += actions.operations.empty() ? 0 : actions.operations[0].length;
+        }
+        QCOMPARE(bytes, 1'105'001U);
+    }
+
     void sampleSizesHaveTheirMeanAndDeviation()
     {
         QVERIFY(holds([] {

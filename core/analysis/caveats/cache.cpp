@@ -1,5 +1,6 @@
 #include "core/analysis/caveats/rules.h"
 #include "core/measure/units.h"
+#include "core/record/data_facts.h"
 
 #include <fmt/core.h>
 
@@ -78,7 +79,11 @@ Message cacheServed(const Result& result)
     if (cache == "warm" || bytesRead(result.pooled) == 0) {
         return std::nullopt;
     }
-    const Reuse reuse = reuseIn(run);
+    Reuse reuse = reuseIn(run);
+    // From the second epoch on, a node meets files that it has read before.
+    if (run.nodes.front().fact(fact::datasetShared) == "true" && run.lead().kind == "training") {
+        reuse.after = std::max(0.25, 1 / static_cast<double>(run.nodes.size()));
+    }
     for (std::size_t index = 0; index < run.nodes.size(); ++index) {
         const RunNode& node = run.nodes[index];
         if (const double percent = node.number(fact::cachedPercent).value_or(0); percent > 10) {

@@ -13,6 +13,20 @@
 namespace fg::caveat {
 namespace {
 
+/// Bytes per second. Without AVX2, a thread makes about 12 GB of data a second, and it must submit them too.
+constexpr double mostForOneThread = 8e9;
+
+/// While training wrote one. Averages over the run would hide a burst.
+double checkpointRate(const Interval& node)
+{
+    const auto active = node.counters.find(checkpointActiveCounter);
+    const auto writes = node.ops.find("write");
+    if (active == node.counters.end() || active->second == 0 || writes == node.ops.end()) {
+        return 0;
+    }
+    return 1e9 * static_cast<double>(writes->second.bytes) / static_cast<double>(active->second);
+}
+
 /// The time in which requests were sent: a final flush is not part of it.
 double loadSeconds(const Result& result)
 {
@@ -100,6 +114,10 @@ Message clientBound(const Result& result)
         } else if (const double busy = load.busiestWorkerPercent.value_or(0);
                    busy > 90 && (poll.empty() || poll == "none")) {
             evidence = fmt::format("had a worker that took {:.0f}% of a CPU", busy);
+        } else if (const double rate = checkpointRate(result.nodes[node]); rate > mostForOneThread) {
+            return fmt::format("{} wrote its checkpoints at {}, which is near what one thread can make, so this may "
+                               "measure the client. Use the checkpoint kind with more workers.",
+                               run.nodes[node].host, format(rate, Unit::BytesPerSecond));
         }
         if (!evidence.empty()) {
             return fmt::format("{} {}, so this may measure the client. {}", run.nodes[node].host, evidence,

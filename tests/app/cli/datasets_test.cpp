@@ -164,7 +164,7 @@ private slots:
         QVERIFY(!holdsScratch(appliance.backing()));
 
         process = workbench.startAndMeasure(0.25);
-        appliance.program({}, {{.only = "node2/dataset", .failReads = true}});
+        appliance.program({}, {{.only = "node2/scratch", .failWrites = true}});
         QCOMPARE(process->wait(20s), 1);
         QVERIFY2(!holdsScratch(appliance.backing()), process->errors().c_str());
 
@@ -288,6 +288,25 @@ private slots:
         QVERIFY(fs::is_empty(local.path()));
     }
 
+    void compareSaysWhenStagingPays()
+    {
+        // An epoch of 128 samples computes for 0.32 s and reads for 2 s, which is also what staging takes.
+        const Sshd sshd;
+        const Appliance appliance({}, {{.only = "/0/", .bandwidth = Bytes{mib}}});
+        const TempDir local;
+        const Workbench workbench(
+            training(sshd, appliance.mountPoint(), smallSetWith("staging = [false, true]"), "2s"));
+        giveScratch(workbench, local.path());
+        std::ignore = workbench.measure();
+        const Json staging = workbench.json({"compare", workbench.evaluation()})["staging"];
+        QCOMPARE(staging.size(), 1U);
+        QCOMPARE(staging[0]["pays"], "after");
+        VERIFY_BETWEEN(staging[0]["seconds"].get<double>(), 1.7, 4);
+        VERIFY_BETWEEN(staging[0]["unstaged_epoch_seconds"].get<double>(), 1.6, 3);
+        VERIFY_BETWEEN(staging[0]["epochs"].get<double>(), 0.7, 4);
+        VERIFY_CONTAINS(workbench.command({"compare", workbench.evaluation()}).output, " epochs\n");
+    }
+
     void whatIsStagedMustFitTheLocalDiskAndCleanRemovesIt()
     {
         const Sshd sshd;
@@ -305,7 +324,7 @@ private slots:
         }
         QCOMPARE(process->wait(20s), 1);
         VERIFY_CONTAINS(process->errors(), "Files of the run may be left");
-        QVERIFY(!fs::is_empty(local.backing()));
+        QVERIFY(!fs::is_empty(local.backing()) && workbench.runs()[0]["simulated"] == true);
         QCOMPARE(workbench.command({"clean", workbench.plan()}).status, 0);
         QVERIFY(fs::is_empty(local.backing()) && fs::is_empty(disk.path()));
     }

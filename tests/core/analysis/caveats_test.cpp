@@ -187,6 +187,14 @@ private slots:
         QCOMPARE(caveats(settings, {}, writing(1250)), "");
     }
 
+    void aBurstOfCheckpointWritesCanBeTheClients()
+    {
+        // 20 MB in 2 ms, or in 20.
+        VERIFY_CONTAINS(caveats({}, {}, with(checkpointActiveCounter, 2ms, writing())),
+                        "near what one thread can make");
+        QCOMPARE(caveats({}, {}, with(checkpointActiveCounter, 20ms, writing())), "");
+    }
+
     void bufferedWritesQueueInIoUring()
     {
         const SettingTexts settings{{"cache", "cold"}, {"read_percent", "0"}, {"fsync_at_end", "true"}};

@@ -139,6 +139,14 @@ private slots:
         VERIFY_CONTAINS(resolved("poll", "device", {{"engine", "sync"}}), "only by io_uring");
     }
 
+    void aRunMustHoldACheckpoint()
+    {
+        const auto make = [] {
+            return WorkloadSettings("training", {{"checkpoint.size", "1GiB"}, {"duration", "10s"}});
+        };
+        VERIFY_CONTAINS(errorOf(make), "30s is longer than the duration of 10s");
+    }
+
     void aDatasetIsSpreadOverFiles()
     {
         QVERIFY(shapeOf({}) == (DatasetShape{64, Bytes{16 * mib}}));
