@@ -47,7 +47,7 @@ public:
     static Fault readBack(std::span<DataCheck> workers, const std::function<bool()>& goOn);
 
 private:
-    static constexpr std::uint32_t stretch = 64 * kib;
+    static constexpr std::uint32_t stretch = 256 * kib;
     static constexpr std::uint64_t checksumEvery = 16;
 
     struct Write {

@@ -101,10 +101,10 @@ private slots:
     {
         const Scene scene;
         DataCheck check(scene.dataset, false, 1);
-        for (std::size_t stretch = 0; stretch < 16; ++stretch) {
+        for (std::size_t stretch = 0; stretch < 4; ++stretch) {
             std::string data = lab::readFile(scene.dataset.pathOf(0));
             QVERIFY(!check.checkRead({.length = mib}, data.data(), 0s));
-            data.replace(stretch * 65'536, 65'536, 65'536, '\0');
+            data.replace(stretch * 256 * kib, 256 * kib, 256 * kib, '\0');
             VERIFY_CONTAINS(check.checkRead({.length = mib}, data.data(), 0s).value_or(""), "returned zeroes");
         }
     }
