@@ -42,15 +42,15 @@ bool completesInMemory(const Result& result)
            (cache != "direct" && result.pooled.ops.contains("write"));
 }
 
-Tally transfersOf(const Interval& interval)
+Tally sumOf(const Interval& interval, std::initializer_list<std::string> series)
 {
-    Tally both;
-    for (const char* name : {"read", "write"}) {
+    Tally sum;
+    for (const std::string& name : series) {
         if (const auto found = interval.ops.find(name); found != interval.ops.end()) {
-            both.merge(found->second);
+            sum.merge(found->second);
         }
     }
-    return both;
+    return sum;
 }
 
 /// By more than random arrivals can.
@@ -134,9 +134,13 @@ Message agentLate(const Result& result)
     if (!settings || !settings->isSet("rate")) {
         return std::nullopt;
     }
-    const double due = operationsPerSecond(*settings) * loadSeconds(result);
+    // Other kinds pace whole queries or restores, which are what governs them.
+    const bool isBlock = settings->kind().name == "block";
+    const std::string governing = settings->kind().governingMetric(*settings);
+    const std::string series = governing.substr(0, governing.find('.'));
+    const double due = (isBlock ? operationsPerSecond(*settings) : settings->decimal("rate")) * loadSeconds(result);
     for (std::size_t node = 0; node < result.nodes.size(); ++node) {
-        const Tally work = transfersOf(result.nodes[node]);
+        const Tally work = isBlock ? sumOf(result.nodes[node], {"read", "write"}) : sumOf(result.nodes[node], {series});
         const Duration late = work.lateness.percentile(99).value_or(0ns);
         const auto done = static_cast<double>(work.count);
         const bool missed = fallsShort(done, due);

@@ -10,20 +10,43 @@
 #include <algorithm>
 
 namespace fg::caveat {
+namespace {
+
+/// A training run may well end during one. That is news only if none that it finished took longer.
+Message unfinishedCheckpoint(const Result& result)
+{
+    const bool isAllOfTheRun = result.run.lead().kind == "checkpoint";
+    if (!isAllOfTheRun && !savesCheckpoints(result.run)) {
+        return std::nullopt;
+    }
+    for (const std::string name : {"save", "pause", "restore"}) {
+        if (const auto metric = Metric::named(name + ".max"); metric && metric->isLowerBound(result.pooled)) {
+            return fmt::format("The run ended {} into a checkpoint, so {} is a lower bound. {}",
+                               format(result.pooled.flow.oldest), metric->label(),
+                               isAllOfTheRun ? "Run the plan again." : "Raise duration.");
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace
 
 Message unfinishedWork(const Result& result)
 {
+    if (Message message = unfinishedCheckpoint(result)) {
+        return message;
+    }
     // Every run ends with its depth in flight. That is news when it decides p99, or includes the run's slowest
     // operation.
-    const Duration oldest = result.pooled.flow.oldest;
     for (const auto& [operation, tally] : result.pooled.ops) {
-        if (tally.unfinished > 0 && result.run.lead().kind == "checkpoint") {
-            return fmt::format("The run ended {} into a checkpoint, so its times are lower bounds. Run the plan again.",
-                               format(oldest));
+        if (operation == "metadata" || operation == "save" || operation == "pause") {
+            continue;
         }
+        // The oldest of all may be a checkpoint.
+        const Duration oldest = std::min(result.pooled.flow.oldest, tally.latency.max());
         for (const auto& [statistic, least] : {std::pair{".p99", 100ms}, {".max", 1000ms}}) {
             if (const auto metric = Metric::named(operation + statistic);
-                metric && metric->isLowerBound(result.pooled) && oldest > least && operation != "metadata") {
+                metric && metric->isLowerBound(result.pooled) && oldest > least) {
                 return fmt::format(
                     "At the end, {} were unfinished or overdue, for up to {}, so latencies are lower bounds. The "
                     "storage froze or could not keep up: look at the plots, or lower the rate.",
@@ -98,7 +121,9 @@ Message tooFewSamples(const Result& result)
         return fmt::format("No operation fell in the measured time. Raise {}.", remedy);
     }
     for (const char* name : {"query.p99", "restore.p99", "read.p99", "write.p99"}) {
-        if (const std::optional<Metric> metric = Metric::named(name); metric && metric->hasFewSamples(result.pooled)) {
+        const bool ofCheckpoints = name == std::string_view("write.p99") && savesCheckpoints(result.run);
+        if (const std::optional<Metric> metric = Metric::named(name);
+            metric && metric->hasFewSamples(result.pooled) && !ofCheckpoints) {
             return fmt::format("Fewer than {} samples of a run lie beyond {}. Raise {}.", enoughSamplesBeyond,
                                metric->label(), remedy);
         }

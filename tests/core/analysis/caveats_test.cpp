@@ -231,6 +231,31 @@ private slots:
         VERIFY_CONTAINS(caveats({}, {}, save, "checkpoint"), "unfinished_work: The run ended 12");
     }
 
+    void trainingMayEndDuringACheckpoint()
+    {
+        const SettingTexts saving{{"checkpoint.size", "1GiB"}, {"cache", "cold"}};
+        Interval interval = doing({{"read", 5000}, {"write", 20}, {"step", 100}});
+        interval.ops["read"].unfinished = 8;
+        interval.ops["save"] = doing({{"save", 3}}, 5s).ops["save"];
+        interval.ops["save"].unfinished = 1;
+        interval.flow.oldest = 3s;
+        QCOMPARE(caveats(saving, {}, interval, "training"), "");
+        interval.flow.oldest = 5s;
+        VERIFY_CONTAINS(caveats(saving, {}, interval, "training"), "into a checkpoint");
+    }
+
+    void latenessIsThatOfWholeQueries()
+    {
+        const auto queries = [](Duration lateness) {
+            Interval interval = paced(2000, 100us, lateness);
+            interval.ops["query"] = std::exchange(interval.ops["read"], reading().ops["read"]);
+            return interval;
+        };
+        QCOMPARE(caveats({{"rate", "2000"}}, {}, queries(500us), "vector"), "");
+        VERIFY_CONTAINS(caveats({{"rate", "4000"}}, {}, queries(500us), "vector"), "reached 50% of the rate");
+        VERIFY_CONTAINS(caveats({{"rate", "2000"}}, {}, queries(5ms), "vector"), "agent_late: ");
+    }
+
     void statsTooQuickForAServerCameFromTheClientsCache()
     {
         const Facts nfs{{fact::mountType, "nfs4"}};
