@@ -73,7 +73,8 @@ void LoadPlot::fitAxes(Drawing& drawing, QSize size) const
             }
         }
     }
-    drawing.x = throughputAxis(throughputs, size.width() / pixelsPerLabel);
+    drawing.x =
+        (figure_.unit == Unit::PerSecond ? rateAxis : throughputAxis)(throughputs, size.width() / pixelsPerLabel);
     // The last label is wider than the margin, and would be dropped.
     drawing.x.high *= 1 + (16.0 / std::max(size.width(), 1));
     drawing.y = latencyAxis(latencies, std::max(size.height() / pixelsPerLatencyLabel, 3));
@@ -194,7 +195,7 @@ Readout LoadPlot::readoutOf(std::size_t value) const
             .candidate = line.pooled.candidate, .name = QString::fromStdString(line.pooled.name), .value = "–"};
         if (isKnown(point)) {
             reading.point = point;
-            reading.value = QString::fromStdString(format(point.x, Unit::BytesPerSecond) +
+            reading.value = QString::fromStdString(format(point.x, figure_.unit) +
                                                    (line.lowerBounds.contains(value) ? " · ≥ " : " · ") +
                                                    format(point.y, Unit::Nanoseconds));
         }

@@ -29,12 +29,13 @@ void Places::advanceTo(RunTime now, std::span<const Completion> completed)
     if (wakeAt_ < now && std::ranges::any_of(completed, tookAllThatTime)) {
         heldUntil_ = now;
     }
+    admitsUntil_ = catchUp_.timeAt(now, heldUntil_ == now ? never : awaited_);
     now_ = now;
 }
 
 std::optional<std::uint32_t> Places::admit(Actions& actions)
 {
-    if (free_.empty() || (arrivals_ && arrivals_->next() > now_)) {
+    if (free_.empty() || (arrivals_ && arrivals_->next() > admitsUntil_)) {
         return std::nullopt;
     }
     const std::uint32_t place = free_.back();
@@ -70,7 +71,8 @@ void Places::release(std::uint32_t place, Duration overslept)
 
 void Places::publish(Actions& actions)
 {
-    wakeAt_ = arrivals_ && !free_.empty() ? arrivals_->next() : never;
+    awaited_ = arrivals_ && !free_.empty() ? arrivals_->next() : never;
+    wakeAt_ = awaited_ == never ? never : catchUp_.wakeFor(awaited_, free_.size() == taken_.size());
     actions.wakeAt = wakeAt_;
     if (arrivals_) {
         actions.backlog = {.nextDue = arrivals_->next() + punctual_.behind(),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "workloads/arrivals.h"
+#include "workloads/catch_up.h"
 #include "workloads/punctual_worker.h"
 #include "workloads/workload.h"
 
@@ -37,10 +38,14 @@ private:
     OpKind timed_;
     std::optional<Arrivals> arrivals_;
     PunctualWorker punctual_;
+    CatchUp catchUp_;
     std::vector<Taken> taken_;
     std::vector<std::uint32_t> free_;
     RunTime now_ = RunTime::min();
     RunTime wakeAt_ = never;
+    /// On the clock that lags after oversleeping: how far arrivals are admitted, and the one to wake for.
+    RunTime admitsUntil_{};
+    RunTime awaited_ = never;
     /// Until when the storage may have kept the worker from running.
     RunTime heldUntil_ = RunTime::min();
 };

@@ -3,9 +3,9 @@
 #include "agents/data/buffers.h"
 #include "agents/data/data_check.h"
 #include "agents/load/batch_size.h"
-#include "agents/load/catch_up.h"
 #include "agents/load/files.h"
 #include "agents/load/load.h"
+#include "workloads/catch_up.h"
 #include "workloads/punctual_worker.h"
 
 namespace fg {

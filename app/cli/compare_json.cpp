@@ -39,14 +39,15 @@ Json spreadJson(const Spread& spread)
 Json curveJson(const Curve& curve, std::span<const std::string> values)
 {
     const auto pointJson = [&](const CurvePoint& point) {
-        return Json{{"value", values[point.value]},
-                    {"repeats", point.repeats},
-                    {"bytes_per_s", spreadJson(point.throughput)},
-                    {"iops", spreadJson(point.iops)},
-                    {"p99_ns", spreadJson(point.p99)},
-                    {"mean_ns", point.meanLatency},
-                    {"few_samples", point.fewSamples},
-                    {"lower_bound", point.lowerBound}};
+        return Json{
+            {"value", values[point.value]},
+            {"repeats", point.repeats},
+            {"bytes_per_s", point.throughputUnit == Unit::BytesPerSecond ? spreadJson(point.throughput) : Json()},
+            {"iops", spreadJson(point.iops)},
+            {"p99_ns", spreadJson(point.p99)},
+            {"mean_ns", point.meanLatency},
+            {"few_samples", point.fewSamples},
+            {"lower_bound", point.lowerBound}};
     };
     const Knee& knee = curve.knee;
     const auto valueAt = [&](std::size_t point, bool known) {

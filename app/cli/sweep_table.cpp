@@ -30,8 +30,8 @@ std::string sweepTable(const SweepView& view, std::string_view indent)
         for (std::size_t place = 0; place < curve.points.size(); ++place) {
             const CurvePoint& point = curve.points[place];
             table.add({place == 0 ? curve.candidate + (curve.simulated ? " (simulated)" : "") : "",
-                       view.choice.values.at(point.value).text, format(point.throughput.pooled, Unit::BytesPerSecond),
-                       point.rangeText(point.throughput, Unit::BytesPerSecond),
+                       view.choice.values.at(point.value).text, format(point.throughput.pooled, point.throughputUnit),
+                       point.rangeText(point.throughput, point.throughputUnit),
                        format(point.iops.pooled, Unit::PerSecond), format(point.meanLatency, Unit::Nanoseconds),
                        point.p99Text() + (point.fewSamples ? "*" : ""), point.rangeText(point.p99, Unit::Nanoseconds),
                        point.worstP99, markOf(curve.knee, place)});

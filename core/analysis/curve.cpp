@@ -1,5 +1,6 @@
 #include "core/analysis/curve.h"
 
+#include "core/analysis/emphasis.h"
 #include "core/measure/units.h"
 #include "core/settings/load_keys.h"
 
@@ -89,7 +90,9 @@ std::optional<CurvePoint> curvePoint(std::size_t value, Standing standing, const
     if (operation == bothOperations) {
         poolBothOperations(standing);
     }
-    const std::optional<Metric> throughput = Metric::named(operation + ".throughput");
+    const bool movesData = operation == "read" || operation == "write" || operation == bothOperations;
+    const std::optional<Metric> throughput =
+        Metric::named(movesData ? operation + ".throughput" : emphasisOf(standing.run()).rate);
     const std::optional<Metric> p99 = Metric::named(operation + ".p99");
     const std::optional<double> mean = meanLatencyOf(standing.pooled, operation);
     if (!standing.run().counts() || !throughput || !p99 || !mean) {
@@ -103,7 +106,7 @@ std::optional<CurvePoint> curvePoint(std::size_t value, Standing standing, const
     };
     return CurvePoint{.value = value,
                       .repeats = standing.repeats.size(),
-                      .throughput = spread(".throughput"),
+                      .throughput = spreadOf(standing, [&](const Interval& each) { return throughput->of(each); }),
                       .iops = spread(".iops"),
                       .p99 = spread(".p99"),
                       .meanLatency = *mean,
@@ -111,7 +114,8 @@ std::optional<CurvePoint> curvePoint(std::size_t value, Standing standing, const
                       .fewSamples = p99->hasFewSamples(standing.pooled),
                       .lowerBound = p99->isLowerBound(standing.pooled),
                       .worstThroughput = standing.worstNodeText(*throughput),
-                      .worstP99 = standing.worstNodeText(*p99)};
+                      .worstP99 = standing.worstNodeText(*p99),
+                      .throughputUnit = throughput->unit()};
 }
 
 std::string_view nameOf(Knee::State state)

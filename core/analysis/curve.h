@@ -16,7 +16,6 @@ struct CurvePoint {
     /// Its place among the sweep's values.
     std::size_t value = 0;
     std::size_t repeats = 0;
-    /// Bytes per second.
     Spread throughput;
     Spread iops;
     /// Nanoseconds.
@@ -30,6 +29,8 @@ struct CurvePoint {
     /// "gpu03: 4.10 ms". Empty for a single node.
     std::string worstThroughput;
     std::string worstP99;
+    /// Bytes, or else operations, per second.
+    Unit throughputUnit = Unit::BytesPerSecond;
 
     /// "1.90 ms", or "≥ 1.90 s" for a lower bound.
     [[nodiscard]] std::string p99Text() const;
@@ -40,7 +41,8 @@ struct CurvePoint {
 /// The name under which a sweep pools reads and writes, when it has both.
 inline constexpr std::string_view bothOperations = "read and write";
 
-/// None unless the runs are complete and have a latency for `operation`.
+/// None unless the runs are complete and have a latency for `operation`. Where that moves no data itself, as a query
+/// does not, throughput is the rate that the kind is shown with.
 std::optional<CurvePoint> curvePoint(std::size_t value, Standing standing, const std::string& operation);
 
 struct Knee {

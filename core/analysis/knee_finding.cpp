@@ -27,8 +27,9 @@ std::string clauseOf(const Curve& curve, std::span<const std::string> values)
         return fmt::format("{} {} on {}", knee.state == NotReached ? "not reached by" : "at or before", value,
                            curve.candidate);
     }
+    const CurvePoint& point = curve.points.at(knee.point);
     return fmt::format("at {} on {} ({})", value, curve.candidate,
-                       format(curve.points.at(knee.point).throughput.pooled, Unit::BytesPerSecond));
+                       format(point.throughput.pooled, point.throughputUnit));
 }
 
 bool restsOnOneRepeat(const Curve& curve)

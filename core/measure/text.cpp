@@ -80,6 +80,9 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
 
 std::string plural(std::size_t count, std::string_view noun)
 {
+    if (count != 1 && noun.ends_with("ry")) {
+        return std::to_string(count).append(" ").append(noun.substr(0, noun.size() - 1)).append("ies");
+    }
     return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
 }
 

@@ -48,9 +48,9 @@ Card makeKneeCard(const Curve& curve, std::size_t place, const SweepView& view)
     const CurvePoint& point = curve.points.at(curve.knee.point);
     card.figures = {kneeFigure(curve, view.choice),
                     {.label = "throughput there",
-                     .value = format(point.throughput.pooled, Unit::BytesPerSecond),
+                     .value = format(point.throughput.pooled, point.throughputUnit),
                      .worstNode = point.worstThroughput,
-                     .comparison = point.rangeText(point.throughput, Unit::BytesPerSecond)},
+                     .comparison = point.rangeText(point.throughput, point.throughputUnit)},
                     {.label = "p99 there",
                      .value = point.p99Text(),
                      .fewSamples = point.fewSamples,

@@ -1,5 +1,6 @@
 #include "core/query/sweep_views.h"
 
+#include "core/analysis/emphasis.h"
 #include "core/measure/text.h"
 #include "core/query/choices.h"
 #include "core/query/knee_card.h"
@@ -15,6 +16,9 @@ namespace {
 
 std::string operationOf(const SweptSets& swept)
 {
+    if (const Run& first = swept.values.front().set->sample(); first.lead().kind != "block") {
+        return emphasisOf(first).latency;
+    }
     const auto allRead = [&](std::string_view percent) {
         return std::ranges::all_of(swept.values, [&](const SweptSets::Value& value) {
             const std::string own = value.set->sample().lead().setting("read_percent");
@@ -91,6 +95,7 @@ void addCurve(SweepView& view, const Snapshot& snapshot, const SweptSets& swept,
         curve.simulated = curve.simulated || standing.run().simulated();
         if (const std::optional<CurvePoint> point = curvePoint(place, std::move(standing), view.operation)) {
             curve.points.push_back(*point);
+            view.figure.unit = point->throughputUnit;
         }
     }
     curve.knee = findKnee(curve.points, swept.sweep.key, usesNullEngine(latest));

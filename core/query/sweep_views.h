@@ -10,7 +10,7 @@ struct SweepView {
     Choice choice;
     /// As the plan calls it.
     std::string name;
-    /// "read", "write" or "read and write".
+    /// "read", "write", "read and write", "query", ...
     std::string operation;
     /// The finding on the knees, and a card for each candidate at its knee. It has no plots.
     CompareView summary;

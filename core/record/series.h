@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/measure/quantity.h"
+
 #include <cstddef>
 #include <optional>
 #include <set>
@@ -34,7 +36,7 @@ struct Series {
     std::vector<Band> bands;
 };
 
-/// One candidate in a sweep: p99 in nanoseconds against bytes per second, with a point or a gap for each value.
+/// One candidate in a sweep: p99 in nanoseconds against throughput, with a point or a gap for each value.
 struct LoadLine {
     Series pooled;
     /// The lowest and the highest repeat, on each axis.
@@ -55,6 +57,8 @@ struct LoadFigure {
     /// Whether there is anything between two values, so that a line may join them.
     bool continuous = true;
     std::vector<LoadLine> lines;
+    /// Of throughput: bytes, or else operations, per second.
+    Unit unit = Unit::BytesPerSecond;
 };
 
 } // namespace fg

@@ -117,6 +117,16 @@ private slots:
         QCOMPARE(late.lateness.max(), 3ms);
     }
 
+    void catchingUpSendsNoVolley()
+    {
+        // A query takes 5 ms of the link, so a volley of 16 would take up to 80 ms.
+        const auto run =
+            simulate("vector", steadySearch("16"), {.bandwidth = 32768e3, .asleepFrom = 3s, .asleepUntil = 4s});
+        const Tally& queries = run.total.ops.at("query");
+        QCOMPARE(queries.count + queries.unfinished, 1000U);
+        QCOMPARE(queries.latency.max(), 5ms);
+    }
+
     void queriesUnfinishedOrNeverBegunCountAtTheirAge()
     {
         const auto run = simulate("vector", steadySearch("4"), {.freezeFrom = 6s, .freezeUntil = 1h});

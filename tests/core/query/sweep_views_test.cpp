@@ -61,6 +61,30 @@ class SweepViewsTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void eachKindsCurveIsOfItsOwnLatencyAndRate()
+    {
+        for (const auto& [kind, key, operation, knee] : {std::tuple{"vector", "concurrency", "query", "(200/s)"},
+                                                         {"kvcache", "concurrency", "restore", "(7.81 MiB/s)"},
+                                                         {"metadata", "workers", "metadata", "(200/s)"}}) {
+            const Evaluation evaluation;
+            // A closed queue with two servers of 10 ms.
+            for (const int load : {1, 2, 4}) {
+                Run run = test::makeRun("A", 1, 1, {{key, std::to_string(load)}}, kind);
+                run.streams[0].workload += std::to_string(load);
+                run.sweep = {"work", key};
+                const int busy = std::min(load, 2);
+                Interval tick = makeTick(0, busy * 1000UL, 1ms);
+                tick.ops[operation].count = busy * 100UL;
+                tick.ops[operation].latency.record(10ms * load / busy, busy * 100UL);
+                evaluation.add(run, {tick});
+            }
+            const SweepView view = readSweepViews(evaluation.file).at(0);
+            QCOMPARE(view.operation, operation);
+            QCOMPARE(view.figure.lines.at(0).pooled.points.at(2).y, 20e6);
+            VERIFY_CONTAINS(view.summary.finding, std::string("the knee is at 2 on A ") + knee);
+        }
+    }
+
     void aSweepIsOneChoiceWithACurveForEachCandidate()
     {
         const Evaluation evaluation;
