@@ -111,6 +111,7 @@ void DatasetWriter::sync() const
 
 void DatasetWriter::verify() const
 {
+    const Buffers buffer(1, Bytes{largestDirectUnit});
     const std::uint64_t samples = std::min<std::uint64_t>(pieces(), 16);
     for (std::uint64_t sample = 0; sample < samples; ++sample) {
         const Piece piece = pieceOf(dataset_, sample * pieces() / samples);
@@ -122,9 +123,9 @@ void DatasetWriter::verify() const
         }
         const std::string path = dataset_.pathOf(piece.file);
         const std::uint64_t offset = dataset_.startOf(piece.file) + piece.begin;
-        std::array<char, sectorSize> sector{};
-        readAll(dataset_.open(piece.file, O_RDONLY).get(), sector, offset, path);
-        if (versionOf(sector.data()) != version_) {
+        const std::span data = buffer.all().first(std::min<std::uint64_t>(largestDirectUnit, piece.end - piece.begin));
+        readAll(dataset_.open(piece.file, O_RDONLY | (flags_ & O_DIRECT)).get(), data, offset, path);
+        if (versionOf(data.data()) != version_) {
             throw Error(
                 fmt::format("cannot trust {}: a read of the sector at offset {} returned stale data, from before "
                             "preconditioning. The storage is losing writes; ask its vendor why.",

@@ -1,6 +1,7 @@
 #include "core/analysis/matching.h"
 
 #include "core/measure/text.h"
+#include "core/record/data_facts.h"
 #include "core/record/search.h"
 
 #include <fmt/core.h>
@@ -16,7 +17,9 @@ using Runs = std::vector<const Run*>;
 
 bool matches(const Run& one, const Run& other)
 {
-    return one.fingerprint == other.fingerprint && one.nodes.size() == other.nodes.size();
+    // The user's own dataset is part of the workload, though no setting says what is in it.
+    return one.fingerprint == other.fingerprint && one.nodes.size() == other.nodes.size() &&
+           one.nodes.front().fact(fact::sourceDigest) == other.nodes.front().fact(fact::sourceDigest);
 }
 
 bool sameName(const Run& one, const Run& other)
@@ -167,6 +170,9 @@ SettingTexts conditionsOf(const Run& run)
     texts["kind"] = run.lead().kind;
     if (run.streams.size() > 1) {
         texts["mix"] = run.fingerprint.substr(0, 6);
+    }
+    if (const std::string digest = run.nodes.front().fact(fact::sourceDigest); !digest.empty()) {
+        texts["source_files"] = digest.substr(0, 6);
     }
     texts["nodes"] = std::to_string(run.nodes.size());
     return texts;

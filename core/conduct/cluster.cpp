@@ -68,6 +68,20 @@ wire::Progress overallProgress(const std::vector<Waiting>& nodes)
     return sum;
 }
 
+/// Empty while the node is still waited for.
+std::string whyOverdue(const Cluster::Question& question, const Node& node, Duration heard,
+                       std::optional<Duration> stoppedAt)
+{
+    if (stoppedAt && question.patienceAfterStop && monotonicNow() > *stoppedAt + *question.patienceAfterStop) {
+        return "the stop did not wait for it.";
+    }
+    if (monotonicNow() > heard + question.patience) {
+        return fmt::format("{} has not answered for {}. Check the mount and its server, then try again.",
+                           question.candidate->pathOn(node), spell(question.patience));
+    }
+    return "";
+}
+
 /// Takes in a report if it belongs to the task `id`.
 template <class Answer>
 void absorb(const wire::Report& report, std::uint64_t id, Waiting& waiting, Cluster::Reply<Answer>& reply)
@@ -197,13 +211,8 @@ std::vector<Cluster::Reply<Answer>> Cluster::ask(const NodeSet& nodes, const Que
         }
         if (const std::string* loss = lossOf(nodes[place])) {
             reply = {.problem = *loss};
-        } else if (!reply.answer && stopRequested() && question.patienceAfterStop &&
-                   monotonicNow() > *stoppedAt_ + *question.patienceAfterStop) {
-            reply.problem = "the stop did not wait for it.";
-        } else if (!reply.answer && monotonicNow() > waiting[place].heard + question.patience) {
-            reply.problem =
-                fmt::format("{} has not answered for {}. Check the mount and its server, then try again.",
-                            question.candidate->pathOn(plan_.nodes[nodes[place]]), spell(question.patience));
+        } else if (!reply.answer && reply.problem.empty()) {
+            reply.problem = whyOverdue(question, plan_.nodes[nodes[place]], waiting[place].heard, stoppedAt_);
         }
         waiting[place].done = reply.answer || !reply.problem.empty();
         left -= waiting[place].done ? 1 : 0;

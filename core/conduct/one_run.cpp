@@ -6,6 +6,7 @@
 #include "core/measure/hash.h"
 #include "core/measure/random.h"
 #include "core/measure/text.h"
+#include "core/record/data_facts.h"
 #include "core/record/flush.h"
 #include "core/record/mixes.h"
 #include "core/settings/footprints.h"
@@ -88,7 +89,31 @@ std::vector<ClockOffset> alignClocks(Cluster& cluster, const NodeSet& nodes, Run
     return clocks;
 }
 
-RunOutcome prepareAndMeasure(Cluster& cluster, const PlannedRun& planned, StoreWriter& store, Tracker& tracker)
+/// A mount that has gone leaves the boot disk in its place.
+void requireSameMounts(const Run& run, std::span<const Finding> checked, NodeProblems& problems)
+{
+    std::map<std::string, RunNode> before;
+    for (const Finding& finding : checked) {
+        if (finding.candidate == run.candidate) {
+            before[finding.host].facts = finding.facts;
+        }
+    }
+    const auto mountOf = [](const RunNode& node) {
+        return fmt::format("{} at {}", node.fact(fact::mountType), node.fact(fact::mountPoint));
+    };
+    for (const RunNode& node : run.nodes) {
+        // With the user's dataset, the facts are of whatever is mounted there.
+        if (node.fact(fact::sourceDigest).empty() && mountOf(node) != mountOf(before[node.host])) {
+            problems.add(node.host,
+                         fmt::format("cannot use {}: it was on {} when the plan began, and is now on {}. Run "
+                                     "`feedgauge clean`, mount the storage again, and resume.",
+                                     node.fact(fact::path), mountOf(before[node.host]), mountOf(node)));
+        }
+    }
+}
+
+RunOutcome prepareAndMeasure(Cluster& cluster, const PlannedRun& planned, std::span<const Finding> checked,
+                             StoreWriter& store, Tracker& tracker)
 {
     const Plan& plan = cluster.plan();
     const NodeSet nodes = plan.nodesAt(planned.scale);
@@ -97,6 +122,9 @@ RunOutcome prepareAndMeasure(Cluster& cluster, const PlannedRun& planned, StoreW
     const std::uint64_t seed = seedOf(store.uuid(), run);
     for (std::uint32_t stream = 0; stream < run.streams.size() && problems.empty(); ++stream) {
         prepareNodes(cluster, nodes, planned, stream, seed + stream, run, tracker, problems);
+    }
+    if (problems.empty()) {
+        requireSameMounts(run, checked, problems);
     }
     const std::vector<ClockOffset> clocks =
         problems.empty() ? alignClocks(cluster, nodes, run, problems) : std::vector<ClockOffset>{};
@@ -160,11 +188,12 @@ Run describeRun(const Plan& plan, const PlannedRun& planned)
     return run;
 }
 
-RunOutcome conductRun(Cluster& cluster, const PlannedRun& planned, StoreWriter& store, Tracker& tracker)
+RunOutcome conductRun(Cluster& cluster, const PlannedRun& planned, std::span<const Finding> checked, StoreWriter& store,
+                      Tracker& tracker)
 {
     RunOutcome outcome;
     try {
-        outcome = prepareAndMeasure(cluster, planned, store, tracker);
+        outcome = prepareAndMeasure(cluster, planned, checked, store, tracker);
     } catch (const Cancelled&) {
         tidy(cluster, planned, tracker);
         throw;

@@ -12,7 +12,8 @@ Run describeRun(const Plan& plan, const PlannedRun& planned);
 
 /// Prepares the nodes, starts them together and stores what they measure. A run that fails before its start is not
 /// stored. Its scratch is removed however it ends. The outcome has no label. Throws Cancelled for a stop before the
-/// start.
-RunOutcome conductRun(Cluster& cluster, const PlannedRun& planned, StoreWriter& store, Tracker& tracker);
+/// start. It fails if a node has another file system at the path than when it was `checked`.
+RunOutcome conductRun(Cluster& cluster, const PlannedRun& planned, std::span<const Finding> checked, StoreWriter& store,
+                      Tracker& tracker);
 
 } // namespace fg

@@ -26,7 +26,8 @@ void adopt(const Plan& plan, StoreWriter& store)
 }
 
 /// One candidate's failure does not cost the others their night. A lost node ends it, as later runs need that node.
-void runAll(Cluster& cluster, Agenda& agenda, StoreWriter& store, const Conduct& conduct, PlanOutcome& outcome)
+void runAll(Cluster& cluster, Agenda& agenda, std::span<const Finding> checked, StoreWriter& store,
+            const Conduct& conduct, PlanOutcome& outcome)
 {
     const Plan& plan = cluster.plan();
     Tracker tracker(conduct);
@@ -38,7 +39,7 @@ void runAll(Cluster& cluster, Agenda& agenda, StoreWriter& store, const Conduct&
         }
         tracker.nextRun(labelOf(plan, *run), timeNeeded(plan, {&*run, 1}), agenda.runs().size(),
                         timeNeeded(plan, agenda.runs()));
-        RunOutcome ended = conductRun(cluster, *run, store, tracker);
+        RunOutcome ended = conductRun(cluster, *run, checked, store, tracker);
         ended.label = labelOf(plan, *run);
         if (ended.state == RunState::Complete) {
             ++outcome.completed;
@@ -76,11 +77,12 @@ PlanOutcome runPlan(const Plan& plan, const std::filesystem::path& evaluation, c
     try {
         // Only what is still to do is reached and checked: last month's candidate may have gone back to its vendor.
         Cluster cluster(withTrials, nodesUsedBy(plan, toDo), conduct, store.uuid());
-        if (const auto problems = problemsIn(checkRuns(cluster, toDo, conduct)); !problems.empty()) {
+        const std::vector<Finding> checked = checkRuns(cluster, toDo, conduct);
+        if (const auto problems = problemsIn(checked); !problems.empty()) {
             throw Error(join(problems, "\n"));
         }
         adopt(plan, store);
-        runAll(cluster, agenda, store, conduct, outcome);
+        runAll(cluster, agenda, checked, store, conduct, outcome);
     } catch (const Cancelled&) {
         outcome.stopped = true;
     }

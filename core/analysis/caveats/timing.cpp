@@ -44,13 +44,18 @@ Message unfinishedWork(const Result& result)
         }
         // The oldest of all may be a checkpoint.
         const Duration oldest = std::min(result.pooled.flow.oldest, tally.latency.max());
+        // More than were in flight, so they had never been sent.
+        const bool piledUp = tally.unfinished > result.pooled.flow.inFlight &&
+                             20 * tally.unfinished > tally.latency.count() &&
+                             !result.run.lead().setting("rate").empty();
         for (const auto& [statistic, least] : {std::pair{".p99", 100ms}, {".max", 1000ms}}) {
             if (const auto metric = Metric::named(operation + statistic);
-                metric && metric->isLowerBound(result.pooled) && oldest > least) {
+                metric && (piledUp || metric->isLowerBound(result.pooled)) && oldest > least) {
                 return fmt::format(
                     "At the end, {} were unfinished or overdue, for up to {}, so latencies are lower bounds. The "
-                    "storage froze or could not keep up: look at the plots, or lower the rate.",
-                    plural(tally.unfinished, operation), format(oldest));
+                    "storage froze or could not keep up: look at the plots{}.",
+                    plural(tally.unfinished, operation), format(oldest),
+                    result.run.lead().setting("rate").empty() ? "" : ", or lower the rate");
             }
         }
     }

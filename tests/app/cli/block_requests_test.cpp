@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <unordered_set>
 
 using namespace fg;
@@ -94,16 +95,19 @@ private slots:
         lab.program({.writeLatency = 1ms, .syncLatency = 5ms});
         const Json run = lab.plan("read_percent = 0\nfsync_every = 10\nqueue_depth = 1\nduration = '700ms'")->measure();
         std::map<std::string, int> unsynced;
+        std::set<std::string> synced;
         int syncs = 0;
         for (const Request& request : fromFirstWrite(lab.appliance.requests())) {
             unsynced[request.path] += request.kind == Write ? 1 : 0;
             QVERIFY(unsynced[request.path] <= 10);
             if (request.kind == Sync) {
-                QCOMPARE(std::exchange(unsynced[request.path], 0), 10);
+                // The files' first syncs are staggered.
+                const int writes = std::exchange(unsynced[request.path], 0);
+                QVERIFY(synced.insert(request.path).second ? writes >= 1 : writes == 10);
                 ++syncs;
             }
         }
-        QVERIFY(syncs >= 4);
+        QVERIFY(syncs > 4);
         VERIFY_BETWEEN(run["ops"]["fsync"]["count"].get<int>(), syncs - 1, syncs);
         QVERIFY(run["ops"]["fsync"]["latency_ns"]["p50"] >= 5e6);
     }

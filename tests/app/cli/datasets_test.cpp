@@ -193,7 +193,8 @@ private slots:
         QFETCH(const QString, message);
         const Sshd sshd;
         const Appliance appliance({.freeSpace = Bytes{static_cast<std::uint64_t>(freeMib * mib)}});
-        const Workbench workbench(training(sshd, appliance.mountPoint(), smallSetWith("checkpoint.size = '10MiB'")));
+        const Workbench workbench(
+            training(sshd, appliance.mountPoint(), smallSetWith("checkpoint = { size = '10MiB', every = '500ms' }")));
         QCOMPARE(workbench.json({"plan", workbench.plan()})["bytes_per_candidate"], 22 * mib);
         const Outcome outcome = workbench.run();
         QCOMPARE(outcome.status, 1);

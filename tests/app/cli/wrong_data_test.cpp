@@ -85,6 +85,22 @@ private slots:
         }
     }
 
+    void aMountThatGoesInMidPlanIsNotMeasured()
+    {
+        const Appliance appliance;
+        const TempDir disk;
+        std::filesystem::create_directory_symlink(appliance.mountPoint(), disk / "vendor");
+        const Workbench workbench({.candidates = {disk / "vendor"},
+                                   .workload = "kind = 'block'\ndataset_size = '1MiB'\nwarmup = '0s'\nduration = '3s'",
+                                   .run = "repeats = 2\ninterval = '100ms'"});
+        const auto process = workbench.startAndMeasure(0.1);
+        std::filesystem::remove(disk / "vendor");
+        std::filesystem::create_directory(disk / "vendor");
+        QCOMPARE(process->wait(), 1);
+        VERIFY_CONTAINS(process->errors(), "it was on fuse.feedgauge-simulated at");
+        QCOMPARE(workbench.runs().size(), 1U);
+    }
+
     void preconditioningThatIsDroppedFailsIt()
     {
         Appliance appliance;

@@ -173,6 +173,15 @@ private slots:
         QCOMPARE(contrast(metric("gpu.stall"), Values{0, 0}, Values{0, 0}).verdict, Verdict::Unclear);
     }
 
+    void differentFilesOfTheUsersDoNotMatch()
+    {
+        std::vector<Run> runs{makeRun("A", 1, 1), makeRun("B", 1, 1)};
+        runs[0].nodes[0].facts["source.digest"] = runs[1].nodes[0].facts["source.digest"] = "0123456789abcdef";
+        QCOMPARE(match(runs).size(), 1U);
+        runs[1].nodes[0].facts["source.digest"] = "fedcba9876543210";
+        QCOMPARE(findUnmatched(match(runs)).at(0).differences, std::vector<std::string>{"source_files"});
+    }
+
     void swappingSidesInvertsTheRatio()
     {
         QVERIFY(test::holds([] {

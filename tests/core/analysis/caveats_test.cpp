@@ -187,6 +187,16 @@ private slots:
         QCOMPARE(caveats(settings, {}, writing(1250)), "");
     }
 
+    void aBacklogIsNewsEvenWhenSlowerWorkHasFinished()
+    {
+        Interval interval = makeTick(0, 2000, 900ms);
+        Tally& reads = interval.ops["read"];
+        reads.latency.record(300ms, 1500);
+        reads.unfinished = 1500;
+        interval.flow = {.inFlight = 32, .oldest = 300ms};
+        VERIFY_CONTAINS(caveats({{"rate", "3500"}}, {}, interval), "1500 reads were unfinished or overdue");
+    }
+
     void aBurstOfCheckpointWritesCanBeTheClients()
     {
         // 20 MB in 2 ms, or in 20.
@@ -233,7 +243,7 @@ private slots:
 
     void trainingMayEndDuringACheckpoint()
     {
-        const SettingTexts saving{{"checkpoint.size", "1GiB"}, {"cache", "cold"}};
+        const SettingTexts saving{{"checkpoint.size", "1GiB"}, {"checkpoint.every", "1s"}, {"cache", "cold"}};
         Interval interval = doing({{"read", 5000}, {"write", 20}, {"step", 100}});
         interval.ops["read"].unfinished = 8;
         interval.ops["save"] = doing({{"save", 3}}, 5s).ops["save"];
