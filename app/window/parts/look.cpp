@@ -75,6 +75,31 @@ constexpr const char* sheet = R"(
 [role=tab]:checked { font-weight: 600; }
 [role=tab]:focus, [role=segment]:focus, [role=link]:focus, [role=row]:focus { border-color: {accent}; }
 
+[role=field], [role=editor] {
+    color: {text}; background: {page}; border: 1px solid {border}; border-radius: 6px; padding: 5px 8px;
+    selection-color: {page}; selection-background-color: {accent};
+}
+[role=field]:focus, [role=editor]:focus { border-color: {accent}; }
+[role=field][tone=bad] { color: {text}; border-color: {bad}; }
+[role=field]:disabled { color: {muted}; background: {side}; }
+[role=check] { color: {text}; spacing: 7px; }
+
+[role=table] {
+    color: {text}; background: {page}; border: 1px solid {border}; border-radius: 6px; gridline-color: {grid};
+    selection-color: {text}; selection-background-color: {accentWash}; outline: 0;
+}
+[role=table]:focus { border-color: {accent}; }
+[role=table] QHeaderView { background: {page}; }
+[role=table] QHeaderView::section {
+    color: {muted}; background: {page}; border: none; border-bottom: 1px solid {border}; padding: 6px 8px;
+    font-size: 12px; font-weight: 600;
+}
+
+[role=menu] { color: {text}; background: {page}; border: 1px solid {border}; padding: 4px; }
+[role=menu]::item { padding: 6px 22px; border-radius: 4px; }
+[role=menu]::item:selected { color: {accent}; background: {accentWash}; }
+[role=menu]::item:disabled { color: {muted}; }
+
 [role=notes] { color: {text}; background: {side}; border: 1px solid {side}; border-radius: 8px; padding: 8px; }
 [role=notes]:focus { border-color: {accent}; }
 [role=progress] { background: {grid}; border: none; border-radius: 3px; min-height: 6px; max-height: 6px; }
