@@ -5,6 +5,7 @@
 #include "app/window/results/time_plots.h"
 #include "app/window/work/documents.h"
 #include "app/window/work/runner.h"
+#include "core/query/live.h"
 
 namespace fg {
 

@@ -1,5 +1,6 @@
 #include "core/analysis/metric.h"
 #include "core/measure/text.h"
+#include "core/query/live.h"
 #include "core/query/results.h"
 #include "tests/core/query/evaluation.h"
 #include "tests/support/checks.h"

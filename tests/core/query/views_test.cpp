@@ -1,3 +1,4 @@
+#include "core/query/live.h"
 #include "core/query/results.h"
 #include "core/query/views.h"
 #include "tests/core/query/evaluation.h"
