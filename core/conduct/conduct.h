@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/plan/plan.h"
+#include "core/record/queued_run.h"
 #include "core/record/run.h"
 #include "core/remote/prompter.h"
 
@@ -46,6 +47,12 @@ struct Conduct {
     /// Called several times a second.
     std::function<void(const Status&)> onStatus;
     std::function<void(const RunOutcome&)> onRunEnded;
+    /// As each run's turn comes: the runs that are to follow it.
+    std::function<void(const std::vector<QueuedRun>&)> onQueue;
+    /// Something worth a quiet word, which stops nothing.
+    std::function<void(const std::string&)> onNotice;
+    /// Those of commandsIn(plan) that the user has seen and allowed. With any other, the work throws BadInput.
+    std::vector<std::string> allowedCommands;
 };
 
 struct PlanOutcome {
@@ -68,6 +75,8 @@ struct WorkLeft {
     std::size_t runs = 0;
     /// Without the time to write datasets.
     Duration time{};
+    /// In the order of running.
+    std::vector<QueuedRun> queue;
 };
 
 /// What `runPlan` would still do. It only reads, and the evaluation need not exist. Throws BadInput or Error.

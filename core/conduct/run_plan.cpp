@@ -1,19 +1,13 @@
 #include "core/conduct/agenda.h"
 #include "core/conduct/check.h"
 #include "core/conduct/one_run.h"
+#include "core/conduct/queue.h"
 #include "core/conduct/resume.h"
+#include "core/conduct/stay_awake.h"
 #include "core/measure/text.h"
-
-#include <fmt/core.h>
 
 namespace fg {
 namespace {
-
-std::string labelOf(const Plan& plan, const PlannedRun& run)
-{
-    return fmt::format("{} · {} · {} · repeat {}", plan.workloads[run.workload].name, nameOf(run.scale),
-                       plan.candidates[run.candidate].name, run.repeat);
-}
 
 void adopt(const Plan& plan, StoreWriter& store)
 {
@@ -27,7 +21,7 @@ void adopt(const Plan& plan, StoreWriter& store)
 
 /// One candidate's failure does not cost the others their night. A lost node ends it, as later runs need that node.
 void runAll(Cluster& cluster, Agenda& agenda, std::span<const Finding> checked, StoreWriter& store,
-            const Conduct& conduct, PlanOutcome& outcome)
+            const Conduct& conduct, StayAwake& awake, PlanOutcome& outcome)
 {
     const Plan& plan = cluster.plan();
     Tracker tracker(conduct);
@@ -36,6 +30,10 @@ void runAll(Cluster& cluster, Agenda& agenda, std::span<const Finding> checked, 
         if (!run) {
             agenda.finishFirst();
             continue;
+        }
+        awake.review();
+        if (conduct.onQueue) {
+            conduct.onQueue(queueOf(plan, std::span(agenda.runs()).subspan(1)));
         }
         tracker.nextRun(labelOf(plan, *run), timeNeeded(plan, {&*run, 1}), agenda.runs().size(),
                         timeNeeded(plan, agenda.runs()));
@@ -72,6 +70,7 @@ PlanOutcome runPlan(const Plan& plan, const std::filesystem::path& evaluation, c
     if (toDo.empty()) {
         return outcome;
     }
+    StayAwake awake(conduct);
     Plan withTrials = plan;
     Agenda agenda(withTrials, toDo, evaluation);
     try {
@@ -82,7 +81,7 @@ PlanOutcome runPlan(const Plan& plan, const std::filesystem::path& evaluation, c
             throw Error(join(problems, "\n"));
         }
         adopt(plan, store);
-        runAll(cluster, agenda, checked, store, conduct, outcome);
+        runAll(cluster, agenda, checked, store, conduct, awake, outcome);
     } catch (const Cancelled&) {
         outcome.stopped = true;
     }

@@ -1,0 +1,64 @@
+#include "core/conduct/queue.h"
+
+#include "core/measure/text.h"
+
+#include <fmt/core.h>
+
+namespace fg {
+namespace {
+
+std::string label(std::string_view workload, std::string_view scale, std::string_view candidate, int repeat)
+{
+    return fmt::format("{} · {} · {} · repeat {}", workload, scale, candidate, repeat);
+}
+
+std::string listedName(const NamedWorkload& workload)
+{
+    if (workload.search) {
+        return workload.name + ", search";
+    }
+    return workload.sweptKey.empty() ? workload.name : fmt::format("{}, by {}", workload.sweepName, workload.sweptKey);
+}
+
+} // namespace
+
+std::string labelOf(const Plan& plan, const PlannedRun& run)
+{
+    return label(plan.workloads[run.workload].name, nameOf(run.scale), plan.candidates[run.candidate].name, run.repeat);
+}
+
+std::string labelOf(const Run& run)
+{
+    std::vector<std::string> names;
+    names.reserve(run.streams.size());
+    for (const Stream& stream : run.streams) {
+        names.push_back(stream.workload);
+    }
+    return label(join(names, " + "), run.scale, run.candidate, run.repeat);
+}
+
+std::vector<QueuedRun> queueOf(const Plan& plan, std::span<const PlannedRun> runs)
+{
+    std::vector<QueuedRun> queue;
+    queue.reserve(runs.size());
+    QueuedRun entry;
+    for (const PlannedRun* last = nullptr; const PlannedRun& run : runs) {
+        // Runs of one workload and scale follow each other, and a fingerprint is dear.
+        if (last == nullptr || last->workload != run.workload || last->scale != run.scale) {
+            const NamedWorkload& workload = plan.workloads[run.workload];
+            entry = {.workload = listedName(workload),
+                     .scale = std::string(nameOf(run.scale)),
+                     .nodes = plan.nodesAt(run.scale).size(),
+                     .fingerprint = workload.fingerprint(),
+                     .length = timeNeeded(plan, {&run, 1})};
+        }
+        entry.label = labelOf(plan, run);
+        entry.candidate = plan.candidates[run.candidate].name;
+        entry.repeat = run.repeat;
+        queue.push_back(entry);
+        last = &run;
+    }
+    return queue;
+}
+
+} // namespace fg
