@@ -9,6 +9,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <ranges>
 #include <set>
 
 namespace fg {
@@ -35,10 +37,42 @@ std::string cardsTable(const CompareView& view)
     return table.text("  ");
 }
 
+std::string tableText(const CompareView::Table& figures)
+{
+    std::vector<std::string> headings = figures.heading;
+    for (std::string& heading : headings | std::views::drop(1)) {
+        heading.insert(0, ">");
+    }
+    Table table(headings);
+    for (const std::vector<std::string>& row : figures.rows) {
+        table.add(row);
+    }
+    return fmt::format("\n  {}\n{}", figures.title, table.text("  "));
+}
+
+/// Once, without a name, when every candidate has it.
+void printRemarks(const std::vector<Card>& cards)
+{
+    for (const Card& card : cards) {
+        for (const std::string& remark : card.remarks) {
+            if (std::ranges::any_of(
+                    cards, [&](const Card& other) { return std::ranges::count(other.remarks, remark) == 0; })) {
+                fmt::print("  · {}: {}\n", card.name, remark);
+            } else if (&card == cards.data()) {
+                fmt::print("  · {}\n", remark);
+            }
+        }
+    }
+}
+
 void print(const Choice& choice, const CompareView& view, const std::string& table)
 {
     fmt::print("{} · {} · {} · {}\n{}\n\n{}", choice.workload, choice.scale, plural(choice.nodes, "node"), view.match,
                view.finding, table);
+    for (const CompareView::Table& figures : view.tables) {
+        fmt::print("{}", tableText(figures));
+    }
+    printRemarks(view.cards);
     for (const Card& card : view.cards) {
         for (const Caveat& caveat : card.caveats) {
             fmt::print("  ! {}: {}\n", card.name, caveat.message);
@@ -66,6 +100,11 @@ Exit compareCommand(const Arguments& arguments)
     for (const auto& [choice, view] : views) {
         print(choice, view, cardsTable(view));
         notes.insert(view.cacheNote);
+        for (const Card& card : view.cards) {
+            if (std::ranges::any_of(card.figures, &Figure::fewSamples)) {
+                notes.insert("* Under ten samples lie beyond this percentile.");
+            }
+        }
     }
     for (const SweepView& sweep : readSweepViews(arguments.evaluation)) {
         print(sweep.choice, sweep.summary, sweepTable(sweep, "  "));

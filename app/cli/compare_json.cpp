@@ -25,6 +25,8 @@ Json rowJson(const ComparisonRow& row)
     addEstimate(json, row.contrast.difference, "difference", "difference_low", "difference_high");
     json.update({{"baseline_value", orNull(row.baselineValue)},
                  {"value", orNull(row.value)},
+                 {"baseline_lower_bound", row.contrast.baselineIsLowerBound},
+                 {"lower_bound", row.contrast.candidateIsLowerBound},
                  {"few_samples", row.fewSamples},
                  {"simulated", row.simulated},
                  {"fingerprint", row.fingerprint}});

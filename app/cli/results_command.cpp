@@ -133,6 +133,9 @@ std::string notesOf(std::span<const Result> results)
         if (const std::string settling = settlingNote(result.run); !settling.empty()) {
             note(result.run, settling);
         }
+        for (const std::string& remark : remarksOn(result.run)) {
+            note(result.run, remark);
+        }
         for (const Caveat& caveat : caveatsOf(result)) {
             note(result.run, fmt::format("{}: {}", caveat.code, caveat.message));
         }

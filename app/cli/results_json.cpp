@@ -162,6 +162,7 @@ Json runJson(const Result& result)
             {"client", clientJson(load)},
             {"data", dataJson(run, run.nodes, result.pooled)},
             {"steady", steadyJson(run)},
+            {"remarks", remarksOn(run)},
             {"caveats",
              listOf(caveatsOf(result),
                     [](const Caveat& caveat) { return Json{{"code", caveat.code}, {"message", caveat.message}}; })},

@@ -10,14 +10,6 @@ namespace {
 
 constexpr std::array payoffNames{"unknown", "never", "after"};
 
-std::string payoffText(const Staging& staging)
-{
-    if (staging.payoff != Staging::Payoff::After) {
-        return payoffNames.at(static_cast<std::size_t>(staging.payoff));
-    }
-    return fmt::format("after {:.{}f} epochs", staging.epochs, staging.epochs < 10 ? 2 : 0);
-}
-
 } // namespace
 
 std::string stagingText(std::span<const StagingRow> rows)
@@ -25,7 +17,7 @@ std::string stagingText(std::span<const StagingRow> rows)
     if (rows.empty()) {
         return "";
     }
-    const auto time = [](std::optional<Duration> epoch) { return epoch ? format(*epoch) : "-"; };
+    const auto time = [](std::optional<Duration> epoch) { return epoch ? format(*epoch) : "not known"; };
     Table table({"Workload", "Scale", "Candidate", ">Staging", ">Epoch, staged", ">Epoch, unstaged", "Pays"});
     bool lacksRuns = false;
     for (const auto& [workload, scale, candidate, simulated, staging] : rows) {

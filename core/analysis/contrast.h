@@ -27,6 +27,9 @@ struct Contrast {
     /// In points; for stall only.
     std::optional<Estimate> difference;
     Verdict verdict = Verdict::Unclear;
+    /// A side that rests on unfinished work can be shown to be worse, and never to be better.
+    bool baselineIsLowerBound = false;
+    bool candidateIsLowerBound = false;
 };
 
 /// Whether two values differ so much that "no clear difference" would be misread as "alike".

@@ -112,7 +112,7 @@ std::optional<CurvePoint> curvePoint(std::size_t value, Standing standing, const
                       .meanLatency = *mean,
                       .power = spreadOf(standing, power),
                       .fewSamples = p99->hasFewSamples(standing.pooled),
-                      .lowerBound = p99->isLowerBound(standing.pooled),
+                      .lowerBound = standing.isLowerBound(*p99),
                       .worstThroughput = standing.worstNodeText(*throughput),
                       .worstP99 = standing.worstNodeText(*p99),
                       .throughputUnit = throughput->unit()};

@@ -29,7 +29,7 @@ Emphasis block(const Run& run)
     } else if (countSetting(run, "fsync_every") > 0) {
         // Writes that are synced later can look instant, with all of the waiting in the syncs.
         figures.back() = "fsync.p99";
-    } else if (run.lead().setting("fsync_at_end") == "true") {
+    } else if (flushesAtEnd(run)) {
         figures.back() = "fsync.max";
     }
     return {.figures = figures,

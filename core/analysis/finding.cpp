@@ -8,6 +8,8 @@
 namespace fg {
 namespace {
 
+constexpr const char* nothingComplete = "No run has completed here, so there is nothing to compare.";
+
 struct Ranked {
     const Standing* standing;
     double value;
@@ -30,9 +32,9 @@ std::vector<Ranked> rank(std::span<const Standing> standings, const Metric& metr
 
 std::string lead(const Metric& metric, const Ranked& best, const Ranked& other, std::size_t candidates)
 {
-    const std::string own = metric.text(best.standing->pooled);
-    const std::string theirs = metric.text(other.standing->pooled);
-    if (metric.unit() == Unit::Percent) {
+    const std::string own = best.standing->text(metric);
+    const std::string theirs = other.standing->text(metric);
+    if (metric.statistic() == "stall") {
         return fmt::format("{} stalls {} {} of the time, against {} on {}.", best.name(),
                            plural(gpuCount(best.standing->run()), "emulated GPU"), own, theirs, other.name());
     }
@@ -50,6 +52,12 @@ std::string_view doubt(const Metric& metric, const Ranked& best, const Ranked& r
     if (usesNullEngine(best.standing->run())) {
         return "The null engine cannot show a difference";
     }
+    if (isOfLocalDisks(metric, best.standing->run())) {
+        return "A staged copy cannot show a difference";
+    }
+    if (best.standing->isLowerBound(metric)) {
+        return "A lower bound cannot show a difference";
+    }
     if (std::min(best.standing->repeats.size(), rival.standing->repeats.size()) < 2) {
         return "One repeat cannot show a difference";
     }
@@ -61,7 +69,7 @@ std::string sentence(const Metric& metric, std::span<const Ranked> ranking)
 {
     const std::string label = metric.phrase();
     const Ranked& best = ranking.front();
-    const std::string value = metric.text(best.standing->pooled);
+    const std::string value = best.standing->text(metric);
     if (ranking.size() == 1) {
         return fmt::format("Only {} has complete runs here: its {} is {}.", best.name(), label, value);
     }
@@ -75,9 +83,8 @@ std::string sentence(const Metric& metric, std::span<const Ranked> ranking)
     }
     const Ranked& last = ranking.back();
     return fmt::format("{} in {} between {} ({}) and {} ({}){}.", doubt(metric, best, *rival), label, best.name(),
-                       value, rival->name(), metric.text(rival->standing->pooled),
-                       beaten(last) ? fmt::format("; {} is worse ({})", last.name(), metric.text(last.standing->pooled))
-                                    : "");
+                       value, rival->name(), rival->standing->text(metric),
+                       beaten(last) ? fmt::format("; {} is worse ({})", last.name(), last.standing->text(metric)) : "");
 }
 
 } // namespace
@@ -86,9 +93,16 @@ std::string finding(std::span<const Standing> standings)
 {
     const std::optional<Metric> metric =
         standings.empty() ? std::nullopt : Metric::named(standings.front().run().lead().governingMetric);
-    const std::vector<Ranked> ranking = metric ? rank(standings, *metric) : std::vector<Ranked>{};
-    if (!metric || ranking.empty()) {
-        return "No run has completed here, so there is nothing to compare.";
+    return metric ? finding(standings, *metric) : nothingComplete;
+}
+
+std::string finding(std::span<const Standing> standings, const Metric& metric)
+{
+    const std::vector<Ranked> ranking = rank(standings, metric);
+    if (ranking.empty()) {
+        return std::ranges::any_of(standings, &Run::counts, &Standing::run)
+                   ? fmt::format("No run here measured {}.", metric.phrase())
+                   : nothingComplete;
     }
     std::vector<std::string> failing;
     for (const Standing& standing : standings) {
@@ -96,7 +110,8 @@ std::string finding(std::span<const Standing> standings)
             failing.push_back(standing.run().candidate);
         }
     }
-    return sentence(*metric, ranking) + failureNote(failing);
+    return sentence(metric, ranking) + (isStaged(standings.front().run()) ? " All reads were of local disks." : "") +
+           failureNote(failing);
 }
 
 std::string failureNote(std::span<const std::string> candidates)

@@ -230,6 +230,17 @@ std::vector<MatchedSet> matchRuns(std::span<const Run> runs, std::span<const std
     return sets;
 }
 
+const Entry* counterpartOf(const Run& run, std::span<const MatchedSet> sets, bool (*fits)(const Run&, const Run&))
+{
+    for (const MatchedSet& set : sets) {
+        const Entry* entry = set.entryOf(run.candidate);
+        if (entry != nullptr && entry->counts() && fits(run, *entry->runs.front())) {
+            return entry;
+        }
+    }
+    return nullptr;
+}
+
 std::vector<Unmatched> findUnmatched(std::span<const MatchedSet> sets)
 {
     std::vector<Unmatched> found;

@@ -47,6 +47,9 @@ MatchedSet setOf(const std::vector<const Run*>& group, std::span<const Run> runs
 /// by nodes, and then the newest first. The sets point into `runs`.
 std::vector<MatchedSet> matchRuns(std::span<const Run> runs, std::span<const std::string> candidates);
 
+/// The same candidate's complete runs that are to `run` what `fits(run, other)` asks for. Null when there are none.
+const Entry* counterpartOf(const Run& run, std::span<const MatchedSet> sets, bool (*fits)(const Run&, const Run&));
+
 /// A workload that some candidates ran one way and others another, so that they cannot be compared.
 struct Unmatched {
     std::string workload;

@@ -2,17 +2,13 @@
 
 #include "core/measure/units.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
+#include <charconv>
 
 namespace fg {
-
-struct Metric::Statistic {
-    std::string_view name;
-    std::string_view label;
-    Unit unit;
-    double percentile = 0;
-};
 
 namespace {
 
@@ -68,11 +64,40 @@ std::optional<double> stallPercent(const Interval& interval, std::string_view st
     return 100 * waited / (*stall + *busy);
 }
 
+/// Of "p99.95". A histogram ranks in millionths of a percent.
+std::optional<double> percentileIn(std::string_view name)
+{
+    const std::size_t dot = name.find('.');
+    if ((!name.starts_with('p') && !name.starts_with('P')) ||
+        (dot != std::string_view::npos && name.size() > dot + 7)) {
+        return std::nullopt;
+    }
+    double percent = 0;
+    const auto [end, error] = std::from_chars(name.begin() + 1, name.end(), percent, std::chars_format::fixed);
+    return error == std::errc{} && end == name.end() && percent > 0 && percent <= 100 ? std::optional(percent)
+                                                                                      : std::nullopt;
+}
+
+std::string nameOfPercentile(double percent)
+{
+    std::string name = fmt::format("p{:.6f}", percent);
+    name.resize(name.find_last_not_of('0') + 1);
+    name.resize(name.size() - (name.ends_with('.') ? 1 : 0));
+    return percent == 100 ? "max" : name;
+}
+
+/// Whether paced work was still waiting to be sent at the end, and so much of it that it is no passing queue.
+bool hasBacklog(const Tally& tally, const Flow& flow)
+{
+    return tally.service.count() > 0 && tally.unfinished > std::max(flow.inFlight, enoughSamplesBeyond) &&
+           100 * tally.unfinished > tally.latency.count();
+}
+
 } // namespace
 
 std::span<const Metric::Statistic> Metric::statistics()
 {
-    static constexpr std::array table{
+    static const std::array table{
         Statistic{"p50", "p50", Unit::Nanoseconds, 50},
         Statistic{"p95", "p95", Unit::Nanoseconds, 95},
         Statistic{"p99", "p99", Unit::Nanoseconds, 99},
@@ -90,12 +115,19 @@ std::span<const Metric::Statistic> Metric::statistics()
 std::optional<Metric> Metric::named(std::string_view name)
 {
     const std::size_t dot = name.find('.');
+    if (dot == 0 || dot == std::string_view::npos) {
+        return std::nullopt;
+    }
     const std::string_view operation = name.substr(0, dot);
+    const std::string_view rest = name.substr(dot + 1);
     for (const Statistic& statistic : statistics()) {
-        if (name.substr(dot + 1) == statistic.name && dot != std::string_view::npos &&
-            (operation == gpu) == (statistic.unit == Unit::Percent)) {
+        if (rest == statistic.name && (operation == gpu) == (statistic.unit == Unit::Percent)) {
             return Metric(operation, statistic);
         }
+    }
+    if (const std::optional<double> percent = percentileIn(rest); percent && operation != gpu) {
+        const std::string own = nameOfPercentile(*percent);
+        return Metric(operation, {own, own, Unit::Nanoseconds, *percent});
     }
     return std::nullopt;
 }
@@ -123,20 +155,20 @@ std::vector<Metric> Metric::allIn(const Interval& interval)
 
 std::string Metric::name() const
 {
-    return (operation_ + '.').append(statistic_->name);
+    return (operation_ + '.').append(statistic_.name);
 }
 
 std::string Metric::label() const
 {
     if (unit() == Unit::Percent) {
-        return std::string(statistic_->label) + ", emulated";
+        return statistic_.label + ", emulated";
     }
     return phrase() + (statistic() == "max" && wordingOf(operation_).ofRanks ? ", slowest rank" : "");
 }
 
 std::string Metric::phrase() const
 {
-    std::string_view what = statistic_->label;
+    std::string_view what = statistic_.label;
     if (unit() == Unit::Percent) {
         return std::string("emulated ").append(what);
     }
@@ -153,16 +185,6 @@ std::string operationLabel(std::string_view operation)
 {
     const Wording wording = wordingOf(operation);
     return std::string(wording.noun).append(wording.when);
-}
-
-std::string_view Metric::statistic() const
-{
-    return statistic_->name;
-}
-
-Unit Metric::unit() const
-{
-    return statistic_->unit;
 }
 
 bool Metric::lowerIsBetter() const
@@ -194,7 +216,7 @@ std::optional<double> Metric::of(const Interval& interval) const
     }
     const Tally* tally = tallyIn(interval);
     if (unit() == Unit::Nanoseconds) {
-        const auto latency = tally != nullptr ? tally->latency.percentile(statistic_->percentile) : std::nullopt;
+        const auto latency = tally != nullptr ? tally->latency.percentile(statistic_.percentile) : std::nullopt;
         return latency ? std::optional(static_cast<double>(latency->count())) : std::nullopt;
     }
     // The time was measured, so no operation means a rate of zero and not a gap.
@@ -222,8 +244,8 @@ std::string Metric::text(const Interval& interval) const
 bool Metric::hasFewSamples(const Interval& interval) const
 {
     const Tally* tally = tallyIn(interval);
-    return tally != nullptr && unit() == Unit::Nanoseconds && statistic_->percentile < 100 &&
-           tally->latency.samplesBeyond(statistic_->percentile) < enoughSamplesBeyond;
+    return tally != nullptr && unit() == Unit::Nanoseconds && statistic_.percentile < 100 &&
+           tally->latency.samplesBeyond(statistic_.percentile) < enoughSamplesBeyond;
 }
 
 bool Metric::isLowerBound(const Interval& interval) const
@@ -232,13 +254,17 @@ bool Metric::isLowerBound(const Interval& interval) const
     if (tally == nullptr || unit() != Unit::Nanoseconds || tally->unfinished == 0) {
         return false;
     }
+    // The whole distribution would then have gone on rising for as long as the run did.
+    if (hasBacklog(*tally, interval.flow)) {
+        return true;
+    }
     // Every run ends with its depth in flight. That matters when those are old enough to rank up here, or so many that
     // the percentile would be clearly higher if they all ranked above it.
     const Histogram& latency = tally->latency;
-    const Duration value = latency.percentile(statistic_->percentile).value_or(0ns);
+    const Duration value = latency.percentile(statistic_.percentile).value_or(0ns);
     const double share = 100 * static_cast<double>(tally->unfinished) / static_cast<double>(latency.count());
-    return (tally->unfinished > latency.samplesBeyond(statistic_->percentile) && interval.flow.oldest >= value) ||
-           (share > 5 && latency.percentile(statistic_->percentile + share) > value + (value / 2));
+    return (tally->unfinished > latency.samplesBeyond(statistic_.percentile) && interval.flow.oldest >= value) ||
+           (share > 5 && latency.percentile(statistic_.percentile + share) > value + (value / 2));
 }
 
 } // namespace fg

@@ -9,6 +9,7 @@ namespace fg {
 /// A figure that can be read from an interval: "read.p99", "write.throughput", "gpu.stall".
 class Metric {
 public:
+    /// Any percentile above 0 will do, with up to six decimals: "read.p75", "read.p99.95". "p100" is "max".
     static std::optional<Metric> named(std::string_view name);
     /// Every metric of every operation that occurred, stall if there were GPUs, and its parts if they wrote
     /// checkpoints.
@@ -21,8 +22,8 @@ public:
     [[nodiscard]] std::string phrase() const;
     [[nodiscard]] const std::string& operation() const { return operation_; }
     /// "p99", "iops".
-    [[nodiscard]] std::string_view statistic() const;
-    [[nodiscard]] Unit unit() const;
+    [[nodiscard]] const std::string& statistic() const { return statistic_.name; }
+    [[nodiscard]] Unit unit() const { return statistic_.unit; }
     [[nodiscard]] bool lowerIsBetter() const;
     /// False for the throughput of a step, or the rate of pauses: there is a number, but no candidate is better for it.
     [[nodiscard]] bool meansSomething() const;
@@ -37,13 +38,18 @@ public:
     [[nodiscard]] bool isLowerBound(const Interval& interval) const;
 
 private:
-    struct Statistic;
-    Metric(std::string_view operation, const Statistic& statistic) : operation_(operation), statistic_(&statistic) {}
+    struct Statistic {
+        std::string name;
+        std::string label;
+        Unit unit = Unit::Nanoseconds;
+        double percentile = 0;
+    };
+    Metric(std::string_view operation, Statistic statistic) : operation_(operation), statistic_(std::move(statistic)) {}
     static std::span<const Statistic> statistics();
     [[nodiscard]] const Tally* tallyIn(const Interval& interval) const;
 
     std::string operation_;
-    const Statistic* statistic_;
+    Statistic statistic_;
 };
 
 /// None when the name is no metric's, or the value is not known.

@@ -55,6 +55,16 @@ bool usesNullEngine(const Run& run)
     return run.lead().setting("engine") == "null";
 }
 
+bool flushesAtEnd(const Run& run)
+{
+    return run.lead().setting("fsync_at_end") == "true";
+}
+
+bool isStaged(const Run& run)
+{
+    return run.lead().setting("staging") == "true";
+}
+
 std::optional<std::uint64_t> counterIn(const Interval& interval, std::string_view name)
 {
     const auto found = interval.counters.find(name);

@@ -18,6 +18,9 @@ struct Result {
 /// The reasons to doubt a run that its stored facts and totals give.
 std::vector<Caveat> caveatsOf(const Result& result);
 
+/// What a reader must know of what the run measured, though it is no reason for doubt.
+std::vector<std::string> remarksOn(const Run& run);
+
 /// What the run's cache state does and does not prove.
 std::string cacheNote(const Run& run);
 /// The mean over the nodes that could tell.
@@ -28,6 +31,10 @@ std::size_t countSetting(const Run& run, std::string_view key);
 /// None when this version cannot make sense of what is stored.
 std::optional<WorkloadSettings> settingsOf(const Run& run);
 bool usesNullEngine(const Run& run);
+/// Whether its time includes a final flush of what it wrote.
+bool flushesAtEnd(const Run& run);
+/// Whether it trained from a copy on the nodes' local disks.
+bool isStaged(const Run& run);
 
 std::optional<std::uint64_t> counterIn(const Interval& interval, std::string_view name);
 double completedIn(const Interval& interval, std::string_view operation);

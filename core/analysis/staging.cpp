@@ -60,8 +60,8 @@ bool differsOnlyInStaging(const Run& staged, const Run& unstaged)
     SettingTexts other = conditionsOf(unstaged);
     own.erase("staging");
     other.erase("staging");
-    return staged.lead().setting("staging") == "true" && unstaged.lead().setting("staging") != "true" && own == other &&
-           staged.candidate == unstaged.candidate && samePlace(staged, unstaged);
+    return isStaged(staged) && !isStaged(unstaged) && own == other && staged.candidate == unstaged.candidate &&
+           samePlace(staged, unstaged);
 }
 
 std::optional<Staging> stagingOf(const Standing& staged, const Standing* unstaged)

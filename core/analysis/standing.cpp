@@ -28,13 +28,21 @@ Caveat whyLeftOut(const Run& run, const Run& shown)
                                  run.id, shown.lead().path)};
 }
 
+/// Each repeat ends with operations in flight, and the pool's unfinished work is that of all.
+void addRepeat(Interval& pool, const Interval& repeat)
+{
+    const std::uint64_t inFlight = pool.flow.inFlight + repeat.flow.inFlight;
+    pool.append(repeat);
+    pool.flow.inFlight = inFlight;
+}
+
 } // namespace
 
 Standing::Standing(std::vector<Result> results, std::vector<const Run*> others)
     : repeats(std::move(results)), leftOut(std::move(others))
 {
     for (const Result& repeat : repeats) {
-        pooled.append(repeat.pooled);
+        addRepeat(pooled, repeat.pooled);
     }
 }
 
@@ -49,19 +57,30 @@ std::vector<double> Standing::values(const Metric& metric) const
     return known;
 }
 
+bool Standing::isLowerBound(const Metric& metric) const
+{
+    return metric.isLowerBound(pooled) ||
+           std::ranges::any_of(repeats, [&](const Result& repeat) { return metric.isLowerBound(repeat.pooled); });
+}
+
+std::string Standing::text(const Metric& metric) const
+{
+    return (isLowerBound(metric) && !metric.isLowerBound(pooled) ? "≥ " : "") + metric.text(pooled);
+}
+
 std::optional<Standing::WorstNode> Standing::worstNode(const Metric& metric) const
 {
     std::map<std::string, Interval> byHost;
     for (const Result& repeat : repeats) {
         for (std::size_t node = 0; node < repeat.nodes.size(); ++node) {
-            byHost[repeat.run.nodes.at(node).host].append(repeat.nodes[node]);
+            addRepeat(byHost[repeat.run.nodes.at(node).host], repeat.nodes[node]);
         }
     }
     std::optional<WorstNode> worst;
     for (const auto& [host, own] : byHost) {
         const std::optional<double> value = metric.of(own);
         if (value && (!worst || (metric.lowerIsBetter() ? *value > worst->value : *value < worst->value))) {
-            worst = {host, *value};
+            worst = {host, *value, metric.isLowerBound(own)};
         }
     }
     return worst;
@@ -70,7 +89,7 @@ std::optional<Standing::WorstNode> Standing::worstNode(const Metric& metric) con
 std::string Standing::worstNodeText(const Metric& metric) const
 {
     const std::optional<WorstNode> worst = run().nodes.size() > 1 ? worstNode(metric) : std::nullopt;
-    return worst ? worst->host + ": " + format(worst->value, metric.unit()) : "";
+    return worst ? worst->host + (worst->lowerBound ? ": ≥ " : ": ") + format(worst->value, metric.unit()) : "";
 }
 
 bool Standing::hasFailed() const
@@ -98,10 +117,20 @@ std::vector<Caveat> Standing::caveats() const
     return all;
 }
 
+bool isOfLocalDisks(const Metric& metric, const Run& run)
+{
+    return isStaged(run) && (metric.operation().starts_with("read") || metric.operation() == "open");
+}
+
 Contrast contrast(const Metric& metric, const Standing& baseline, const Standing& candidate)
 {
     Contrast result = contrast(metric, baseline.values(metric), candidate.values(metric));
-    if (usesNullEngine(baseline.run()) || !metric.meansSomething()) {
+    result.baselineIsLowerBound = baseline.isLowerBound(metric);
+    result.candidateIsLowerBound = candidate.isLowerBound(metric);
+    const bool unproven =
+        result.verdict == Verdict::Better ? result.candidateIsLowerBound : result.baselineIsLowerBound;
+    if (unproven || usesNullEngine(baseline.run()) || isOfLocalDisks(metric, baseline.run()) ||
+        !metric.meansSomething()) {
         result.verdict = Verdict::Unclear;
     }
     return result;

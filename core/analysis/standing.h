@@ -12,10 +12,15 @@ struct Standing {
     [[nodiscard]] const Run& run() const { return repeats.front().run; }
     /// The metric in each repeat in which it is known.
     [[nodiscard]] std::vector<double> values(const Metric& metric) const;
+    /// Whether the metric rests on unfinished work, in the pool or in any repeat.
+    [[nodiscard]] bool isLowerBound(const Metric& metric) const;
+    /// The pooled value: "1.90 ms", "≥ 1.90 s", or "–" when it is not known.
+    [[nodiscard]] std::string text(const Metric& metric) const;
 
     struct WorstNode {
         std::string host;
         double value = 0;
+        bool lowerBound = false;
     };
     [[nodiscard]] std::optional<WorstNode> worstNode(const Metric& metric) const;
     /// "gpu03: 4.10 ms". Empty for a single node.
@@ -33,12 +38,18 @@ struct Standing {
     Interval pooled;
 };
 
-/// Always `unclear` for the null engine, which never reached either candidate, and for a metric without meaning.
+/// Whether the metric is of a staged copy, and so says nothing of the candidate.
+bool isOfLocalDisks(const Metric& metric, const Run& run);
+
+/// Always `unclear` for what never reached either candidate (the null engine, a staged copy), for a metric without
+/// meaning, and when the side that looks better is a lower bound.
 Contrast contrast(const Metric& metric, const Standing& baseline, const Standing& candidate);
 
 /// One sentence on the governing metric, which says no more than the intervals allow. Runs that did not complete
 /// take no part.
 std::string finding(std::span<const Standing> standings);
+/// The same on any metric.
+std::string finding(std::span<const Standing> standings, const Metric& metric);
 /// " A run failed on B.", to follow a finding. Empty without candidates.
 std::string failureNote(std::span<const std::string> candidates);
 

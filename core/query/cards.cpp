@@ -9,9 +9,107 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace fg {
 namespace {
+
+/// An interval whose ends are further apart than this factor says nothing that its numbers could add.
+constexpr double widestInterval = 100;
+
+std::string ratioText(double ratio)
+{
+    if (ratio < 0.1) {
+        return fmt::format("{:.{}f}", ratio, 1 - static_cast<int>(std::floor(std::log10(std::max(ratio, 1e-12)))));
+    }
+    const int decimals = ratio < 10 ? 2 : 1;
+    return fmt::format("{:.{}f}", ratio, ratio < 100 ? decimals : 0);
+}
+
+bool isTooWide(const Contrast& contrast)
+{
+    const auto [low, high] = *(contrast.difference ? contrast.difference : contrast.ratio)->bounds;
+    return contrast.difference ? high - low > 100 : high > widestInterval * low;
+}
+
+/// Of a contrast with bounds.
+std::string estimateText(const Contrast& contrast)
+{
+    if (contrast.difference) {
+        const auto [low, high] = *contrast.difference->bounds;
+        return fmt::format("{:+.1f} points ({:.1f} to {:.1f})", contrast.difference->value, std::max(low, -100.0),
+                           std::min(high, 100.0));
+    }
+    const auto [low, high] = *contrast.ratio->bounds;
+    const std::string ratio = ratioText(contrast.ratio->value);
+    // With a lower bound on one side, only the end of the interval that is nearer to 1 holds.
+    if (contrast.candidateIsLowerBound || contrast.baselineIsLowerBound || isTooWide(contrast)) {
+        return low > 1 ? fmt::format("{}× (at least {})", ratio, ratioText(low))
+                       : fmt::format("{}× (at most {})", ratio, ratioText(high));
+    }
+    return fmt::format("{}× ({}–{})", ratio, ratioText(low), ratioText(high));
+}
+
+std::string describe(const Contrast& contrast, bool looksAlike)
+{
+    const std::optional<Estimate>& estimate = contrast.difference ? contrast.difference : contrast.ratio;
+    if (!estimate) {
+        return "no ratio";
+    }
+    if (!estimate->bounds) {
+        return "one repeat: unclear";
+    }
+    if (contrast.verdict != Verdict::Unclear) {
+        return estimateText(contrast);
+    }
+    if (contrast.candidateIsLowerBound || contrast.baselineIsLowerBound) {
+        return "unclear: a lower bound";
+    }
+    if (looksAlike) {
+        return "no clear difference";
+    }
+    return isTooWide(contrast) ? "unclear: repeats vary too much" : "unclear: " + estimateText(contrast);
+}
+
+Figure makeFigure(const Metric& metric, const Standing& standing, const Standing* baseline)
+{
+    const bool local = isOfLocalDisks(metric, standing.run());
+    Figure figure{.label = metric.label() + (local ? ", local disks" : ""),
+                  .value = standing.text(metric),
+                  .fewSamples = metric.hasFewSamples(standing.pooled),
+                  .worstNode = standing.worstNodeText(metric)};
+    // The card's basis says why a run that is not complete lacks a figure.
+    if (!standing.run().counts()) {
+        return figure;
+    }
+    if (!metric.of(standing.pooled)) {
+        figure.comparison = "none occurred";
+    } else if (baseline == &standing) {
+        figure.comparison = "baseline";
+    } else if (baseline != nullptr) {
+        figure.comparison = comparisonText(metric, *baseline, standing);
+        figure.verdict = contrast(metric, *baseline, standing).verdict;
+    }
+    return figure;
+}
+
+std::string basisOf(const Standing& standing)
+{
+    const Run& run = standing.run();
+    if (run.counts()) {
+        const std::optional<double> depth = depthReached(standing.pooled, run.nodes.size());
+        return plural(standing.repeats.size(), "repeat") +
+               (depth && run.lead().kind == "block" ? " · depth " + depthText(*depth) : "") +
+               (flushesAtEnd(run) ? " · with the flush" : "");
+    }
+    if (const std::optional<Settling> settling = settlingOf(run); settling && !settling->reached().has_value()) {
+        return run.state == RunState::Running ? "settling" : fmt::format("{} while settling", nameOf(run.state));
+    }
+    return fmt::format("{} {} {}", nameOf(run.state), run.state == RunState::Running ? "for" : "after",
+                       formatClock(standing.pooled.length));
+}
+
+} // namespace
 
 std::vector<Metric> cardMetrics(const Run& run)
 {
@@ -27,71 +125,25 @@ std::vector<Metric> cardMetrics(const Run& run)
     return metrics;
 }
 
-std::string ratioText(double ratio)
+std::string comparisonText(const Metric& metric, const Standing& baseline, const Standing& candidate)
 {
-    if (ratio < 0.1) {
-        return fmt::format("{:.2g}", ratio);
+    const std::optional<double> before = metric.of(baseline.pooled);
+    if (!before) {
+        return "none on the baseline";
     }
-    const int decimals = ratio < 10 ? 2 : 1;
-    return fmt::format("{:.{}f}", ratio, ratio < 100 ? decimals : 0);
+    if (isOfLocalDisks(metric, candidate.run())) {
+        return "not compared";
+    }
+    return describe(contrast(metric, baseline, candidate),
+                    !farApart(metric, *before, metric.of(candidate.pooled).value_or(0)));
 }
-
-std::string describe(const Contrast& contrast, bool looksAlike)
-{
-    const std::optional<Estimate>& estimate = contrast.difference ? contrast.difference : contrast.ratio;
-    if (!estimate) {
-        return "no ratio";
-    }
-    if (!estimate->bounds) {
-        return "one repeat: unclear";
-    }
-    const bool unclear = contrast.verdict == Verdict::Unclear;
-    if (unclear && looksAlike) {
-        return "no clear difference";
-    }
-    const auto [low, high] = *estimate->bounds;
-    return (unclear ? "unclear: " : "") +
-           (contrast.difference
-                ? fmt::format("{:+.1f} points ({:.1f} to {:.1f})", estimate->value, low, high)
-                : fmt::format("{}× ({}–{})", ratioText(estimate->value), ratioText(low), ratioText(high)));
-}
-
-Figure makeFigure(const Metric& metric, const Standing& standing, const Standing* baseline)
-{
-    Figure figure{.label = metric.label(),
-                  .value = metric.text(standing.pooled),
-                  .fewSamples = metric.hasFewSamples(standing.pooled),
-                  .worstNode = standing.worstNodeText(metric)};
-    if (baseline == &standing) {
-        figure.comparison = "baseline";
-    } else if (baseline != nullptr && standing.run().counts()) {
-        const Contrast against = contrast(metric, *baseline, standing);
-        figure.comparison = describe(against, !farApart(metric, metric.of(baseline->pooled).value_or(0),
-                                                        metric.of(standing.pooled).value_or(0)));
-        figure.verdict = against.verdict;
-    }
-    return figure;
-}
-
-std::string basisOf(const Standing& standing)
-{
-    const Run& run = standing.run();
-    if (run.counts()) {
-        const std::optional<double> depth = depthReached(standing.pooled, run.nodes.size());
-        return plural(standing.repeats.size(), "repeat") +
-               (depth && run.lead().kind == "block" ? " · depth " + depthText(*depth) : "") +
-               (run.lead().setting("fsync_at_end") == "true" ? " · with the flush" : "");
-    }
-    if (const std::optional<Settling> settling = settlingOf(run); settling && !settling->reached().has_value()) {
-        return run.state == RunState::Running ? "settling" : fmt::format("{} while settling", nameOf(run.state));
-    }
-    return fmt::format("{} {} {}", nameOf(run.state), run.state == RunState::Running ? "for" : "after",
-                       formatClock(standing.pooled.length));
-}
-
-} // namespace
 
 Card makeCard(const Standing& standing, std::size_t place, const Standing* baseline)
+{
+    return makeCard(standing, place, baseline, cardMetrics(standing.run()));
+}
+
+Card makeCard(const Standing& standing, std::size_t place, const Standing* baseline, std::span<const Metric> metrics)
 {
     const Run& run = standing.run();
     Card card{.candidate = place,
@@ -103,7 +155,7 @@ Card makeCard(const Standing& standing, std::size_t place, const Standing* basel
     if (run.state != RunState::Running) {
         card.caveats = standing.caveats();
     }
-    for (const Metric& metric : cardMetrics(run)) {
+    for (const Metric& metric : metrics) {
         card.figures.push_back(makeFigure(metric, standing, baseline));
     }
     return card;

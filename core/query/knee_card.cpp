@@ -42,7 +42,7 @@ Card makeKneeCard(const Curve& curve, std::size_t place, const SweepView& view)
         card.basis = fmt::format("{} of {}", curve.points.size(), card.basis);
     }
     if (curve.points.empty()) {
-        card.figures = {{.label = "knee", .value = "–"}};
+        card.figures = {{.label = "knee", .value = "–", .comparison = "no complete run"}};
         return card;
     }
     const CurvePoint& point = curve.points.at(curve.knee.point);
@@ -56,6 +56,11 @@ Card makeKneeCard(const Curve& curve, std::size_t place, const SweepView& view)
                      .fewSamples = point.fewSamples,
                      .worstNode = point.worstP99,
                      .comparison = point.rangeText(point.p99, Unit::Nanoseconds)}};
+    if (point.throughputUnit == Unit::BytesPerSecond) {
+        card.figures.push_back({.label = view.operation == "restore" ? "restore rate there" : "IOPS there",
+                                .value = format(point.iops.pooled, Unit::PerSecond),
+                                .comparison = point.rangeText(point.iops, Unit::PerSecond)});
+    }
     return card;
 }
 

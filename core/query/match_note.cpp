@@ -23,6 +23,16 @@ std::string whoIsAbsent(const MatchedSet& set, std::span<const Unmatched> unmatc
     return {};
 }
 
+std::string cacheText(const Stream& stream)
+{
+    // It moves no data, and only root can make a node forget names and attributes.
+    if (stream.kind == "metadata") {
+        return "caches not emptied";
+    }
+    const std::string cache = stream.setting("cache");
+    return cache == "direct" ? "direct I/O" : cache + " cache";
+}
+
 std::string matchedText(const MatchedSet& set, std::span<const std::size_t> repeats)
 {
     bool sameNodes = true;
@@ -35,11 +45,9 @@ std::string matchedText(const MatchedSet& set, std::span<const std::size_t> repe
         }
         sameNodes = sameNodes && entry.runs.front()->hosts() == set.sample().hosts();
     }
-    const std::string cache = set.sample().lead().setting("cache");
     const auto [least, most] = std::ranges::minmax(repeats);
     return fmt::format("Matched{}{} · {} · {}", sameNodes ? "" : ", on different nodes",
-                       engines.size() > 1 ? ", with different engines" : "",
-                       cache == "direct" ? "direct I/O" : cache + " cache",
+                       engines.size() > 1 ? ", with different engines" : "", cacheText(set.sample().lead()),
                        least == most ? plural(most, "repeat") + " each" : fmt::format("{} to {} repeats", least, most));
 }
 

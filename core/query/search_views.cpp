@@ -125,6 +125,7 @@ SearchView viewOf(const Snapshot& snapshot, const SearchSets& search)
         const std::size_t place = snapshot.placeOf(entry.candidate);
         view.summary.cards.push_back(cardOf(capacity, place, view.choice.nodes));
         view.summary.cards.back().caveats = caveatsOf(standings, capacity.bracket);
+        view.summary.cards.back().remarks = remarksOn(*entry.runs.front());
         view.lines.push_back(lineOf(capacity, place));
         if (std::ranges::any_of(standings | std::views::values, &Standing::hasFailed)) {
             failing.push_back(entry.candidate);

@@ -2,21 +2,30 @@
 
 #include "core/query/snapshot.h"
 
-namespace fg {
-namespace {
+#include <fmt/core.h>
 
-std::optional<Standing> withoutStaging(const Snapshot& snapshot, const Run& staged)
+namespace fg {
+
+std::optional<Staging> stagingIn(const Snapshot& snapshot, const Standing& standing)
 {
-    for (const MatchedSet& set : snapshot.sets) {
-        const Entry* entry = set.entryOf(staged.candidate);
-        if (entry != nullptr && entry->counts() && differsOnlyInStaging(staged, *entry->runs.front())) {
-            return snapshot.standingOf(*entry);
-        }
+    if (!isStaged(standing.run())) {
+        return std::nullopt;
     }
-    return std::nullopt;
+    const Entry* entry = counterpartOf(standing.run(), snapshot.sets, differsOnlyInStaging);
+    if (entry == nullptr) {
+        return stagingOf(standing, nullptr);
+    }
+    const Standing unstaged = snapshot.standingOf(*entry);
+    return stagingOf(standing, &unstaged);
 }
 
-} // namespace
+std::string payoffText(const Staging& staging)
+{
+    if (staging.payoff != Staging::Payoff::After) {
+        return staging.payoff == Staging::Payoff::Never ? "never" : "unknown";
+    }
+    return fmt::format("after {:.{}f} epochs", staging.epochs, staging.epochs < 10 ? 2 : 0);
+}
 
 std::vector<StagingRow> readStaging(const std::filesystem::path& evaluation)
 {
@@ -25,11 +34,10 @@ std::vector<StagingRow> readStaging(const std::filesystem::path& evaluation)
     for (const MatchedSet& set : snapshot.sets) {
         for (const Entry& entry : set.entries) {
             const Run& run = *entry.runs.front();
-            if (!entry.counts() || run.lead().setting("staging") != "true") {
+            if (!entry.counts() || !isStaged(run)) {
                 continue;
             }
-            const std::optional<Standing> unstaged = withoutStaging(snapshot, run);
-            if (const auto staging = stagingOf(snapshot.standingOf(entry), unstaged ? &*unstaged : nullptr)) {
+            if (const std::optional<Staging> staging = stagingIn(snapshot, snapshot.standingOf(entry))) {
                 rows.push_back({set.workload, set.scale, entry.candidate, run.simulated(), *staging});
             }
         }

@@ -6,6 +6,13 @@
 
 namespace fg {
 
+struct Snapshot;
+
+/// Set against the evaluation's runs without staging, if it has any. None unless these runs were staged.
+std::optional<Staging> stagingIn(const Snapshot& snapshot, const Standing& standing);
+/// "after 2.00 epochs", "never" or "unknown".
+std::string payoffText(const Staging& staging);
+
 struct StagingRow {
     std::string workload;
     std::string scale;

@@ -2,6 +2,7 @@
 
 #include "core/query/cards.h"
 #include "core/query/choices.h"
+#include "core/query/details.h"
 #include "core/query/lines.h"
 #include "core/query/match_note.h"
 
@@ -26,6 +27,7 @@ CompareView viewOf(const Snapshot& snapshot, const MatchedSet& set, std::span<co
     for (const Standing& standing : standings) {
         view.cards.push_back(makeCard(standing, snapshot.placeOf(standing.run().candidate), baseline));
     }
+    addDetails(view, snapshot, set, standings);
     return view;
 }
 

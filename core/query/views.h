@@ -80,6 +80,8 @@ struct Card {
     /// Three, the governing metric first, and then any parts that add up to that.
     std::vector<Figure> figures;
     std::vector<Caveat> caveats;
+    /// Short lines that are no reason for doubt: staging and when it pays, a part of a job's ranks, the run alone.
+    std::vector<std::string> remarks;
 };
 
 /// Time is in seconds from the end of warm-up; a point lies at the end of the tick that it covers. Series over time
@@ -103,6 +105,13 @@ struct Plots {
 };
 
 struct CompareView {
+    struct Table {
+        std::string title;
+        std::vector<std::string> heading;
+        /// Each starts with a candidate's name.
+        std::vector<std::vector<std::string>> rows;
+    };
+
     /// Whether two or more candidates have complete, matched runs here, and none that has this workload is left out.
     bool matched = false;
     /// "Matched · direct · 3 repeats each", or what differs.
@@ -114,6 +123,8 @@ struct CompareView {
     std::vector<Card> cards;
     /// All repeats pooled, without warm-up.
     Plots plots;
+    /// Each operation's figures, where the cards pool several operations.
+    std::vector<Table> tables;
 };
 
 CompareView readCompareView(const std::filesystem::path& evaluation, const std::string& choiceKey);

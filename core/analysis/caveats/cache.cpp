@@ -40,6 +40,21 @@ Reuse reuseIn(const Run& run)
     return {pattern == "random" ? random : 1};
 }
 
+/// Other kinds, and a user's own dataset, have their size from elsewhere.
+bool hasDatasetSize(const Run& run)
+{
+    return run.lead().kind == "block" ||
+           (run.lead().kind == "training" && run.nodes.front().fact(fact::sourceDigest).empty());
+}
+
+std::string_view remedyForUnflushed(const Run& run)
+{
+    if (flushesAtEnd(run)) {
+        return "The run ended before its final flush.";
+    }
+    return run.lead().kind == "block" ? "Set cache = \"direct\", or fsync_at_end = true." : "Set cache = \"direct\".";
+}
+
 /// A block that is written again before it is synced reaches the storage only once.
 Message mergedWrites(const Result& result)
 {
@@ -100,7 +115,7 @@ Message cacheServed(const Result& result)
             return fmt::format("With warm-up, {} read {:.1f} times its dataset, {} in memory, so some reads came from "
                                "there. Set cache = \"direct\"{}.",
                                node.host, read / dataset, reuse.popular < 1 ? "whose popular blocks fit" : "which fits",
-                               reuse.popular > 0 ? ", or raise dataset_size" : "");
+                               reuse.popular > 0 && hasDatasetSize(run) ? ", or raise dataset_size" : "");
         }
     }
     return std::nullopt;
@@ -111,9 +126,9 @@ Message cacheNotWarm(const Result& result)
     for (const RunNode& node : result.run.nodes) {
         if (const double percent = node.number(fact::cachedPercent).value_or(100);
             percent < 90 && result.run.lead().setting("cache") == "warm") {
-            return fmt::format("Only {:.0f}% of the dataset was in the page cache of {} after filling it. Lower "
-                               "dataset_size, or set cache = \"cold\".",
-                               percent, node.host);
+            return fmt::format(
+                "Only {:.0f}% of the dataset was in the page cache of {} after filling it. {} cache = \"cold\".",
+                percent, node.host, hasDatasetSize(result.run) ? "Lower dataset_size, or set" : "Set");
         }
     }
     return std::nullopt;
@@ -149,7 +164,7 @@ Message unflushedWrites(const Result& result)
     if (savesCheckpoints(run)) {
         return std::nullopt;
     }
-    if (run.lead().setting("fsync_at_end") == "true" && run.state == RunState::Complete) {
+    if (flushesAtEnd(run) && run.state == RunState::Complete) {
         return mergedWrites(result);
     }
     const double synced = completedIn(result.pooled, "fsync") * static_cast<double>(countSetting(run, "fsync_every"));
@@ -159,9 +174,7 @@ Message unflushedWrites(const Result& result)
     }
     return fmt::format("Writes went to the page cache and {} not flushed, so they may measure memory. {}",
                        synced > 0 ? fmt::format("about {:.0f}% were", 100 * (1 - (synced / writes))) : "were",
-                       run.lead().setting("fsync_at_end") == "true"
-                           ? "The run ended before its final flush."
-                           : "Set cache = \"direct\", or fsync_at_end = true.");
+                       remedyForUnflushed(run));
 }
 
 } // namespace fg::caveat

@@ -27,6 +27,8 @@ constexpr std::array rules{
     Rule{"staged_from_memory", caveat::stagedFromMemory},
     Rule{"unfinished_work", caveat::unfinishedWork},
     Rule{"freeze", caveat::freeze},
+    Rule{"checkpoints_behind", caveat::checkpointsBehind, true},
+    Rule{"outlasted_mix", caveat::outlastedMix, true},
     Rule{"not_steady", caveat::notSteady},
     Rule{"still_filling", caveat::stillFilling},
     Rule{"client_bound", caveat::clientBound, true},

@@ -17,6 +17,10 @@ Message cacheNotWarm(const Result& result);
 Message unflushedWrites(const Result& result);
 Message attributesCached(const Result& result);
 
+// checkpoints.cpp: whether they kept to the plan's times.
+Message checkpointsBehind(const Result& result);
+Message outlastedMix(const Result& result);
+
 // client.cpp: whether the nodes gave the load that was asked for.
 Message depthNotReached(const Result& result);
 Message clientBound(const Result& result);

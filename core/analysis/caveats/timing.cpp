@@ -3,6 +3,7 @@
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/record/flush.h"
+#include "core/record/search.h"
 #include "core/record/steady.h"
 
 #include <fmt/core.h>
@@ -29,6 +30,12 @@ Message unfinishedCheckpoint(const Result& result)
     return std::nullopt;
 }
 
+/// A search asks only how busy the GPUs were.
+bool percentilesMatter(const Run& run)
+{
+    return !busySought(run);
+}
+
 } // namespace
 
 Message unfinishedWork(const Result& result)
@@ -44,17 +51,14 @@ Message unfinishedWork(const Result& result)
         }
         // The oldest of all may be a checkpoint.
         const Duration oldest = std::min(result.pooled.flow.oldest, tally.latency.max());
-        // More than were in flight, so they had never been sent.
-        const bool piledUp = tally.unfinished > result.pooled.flow.inFlight &&
-                             20 * tally.unfinished > tally.latency.count() &&
-                             !result.run.lead().setting("rate").empty();
         for (const auto& [statistic, least] : {std::pair{".p99", 100ms}, {".max", 1000ms}}) {
             if (const auto metric = Metric::named(operation + statistic);
-                metric && (piledUp || metric->isLowerBound(result.pooled)) && oldest > least) {
+                metric && metric->isLowerBound(result.pooled) && oldest > least &&
+                (metric->statistic() == "max" || percentilesMatter(result.run))) {
                 return fmt::format(
-                    "At the end, {} were unfinished or overdue, for up to {}, so latencies are lower bounds. The "
+                    "At the end, {} {} unfinished or overdue, for up to {}, so latencies are lower bounds. The "
                     "storage froze or could not keep up: look at the plots{}.",
-                    plural(tally.unfinished, operation), format(oldest),
+                    plural(tally.unfinished, operation), tally.unfinished == 1 ? "was" : "were", format(oldest),
                     result.run.lead().setting("rate").empty() ? "" : ", or lower the rate");
             }
         }
@@ -128,7 +132,7 @@ Message tooFewSamples(const Result& result)
     for (const char* name : {"query.p99", "restore.p99", "read.p99", "write.p99"}) {
         const bool ofCheckpoints = name == std::string_view("write.p99") && savesCheckpoints(result.run);
         if (const std::optional<Metric> metric = Metric::named(name);
-            metric && metric->hasFewSamples(result.pooled) && !ofCheckpoints) {
+            metric && metric->hasFewSamples(result.pooled) && !ofCheckpoints && percentilesMatter(result.run)) {
             return fmt::format("Fewer than {} samples of a run lie beyond {}. Raise {}.", enoughSamplesBeyond,
                                metric->label(), remedy);
         }

@@ -1,0 +1,64 @@
+#include "core/analysis/caveats/rules.h"
+#include "core/measure/units.h"
+
+#include <fmt/core.h>
+
+namespace fg::caveat {
+namespace {
+
+/// Null when there were none.
+const Tally* checkpointsIn(const Result& result)
+{
+    const auto found = result.pooled.ops.find(savesCheckpoints(result.run) ? "save" : "restore");
+    return found == result.pooled.ops.end() ? nullptr : &found->second;
+}
+
+} // namespace
+
+Message checkpointsBehind(const Result& result)
+{
+    const Run& run = result.run;
+    const bool inTraining = run.lead().kind != "checkpoint";
+    const char* key = inTraining ? "checkpoint.every" : "every";
+    const std::optional<WorkloadSettings> settings = settingsOf(run);
+    const Tally* checkpoints = checkpointsIn(result);
+    if (!settings || checkpoints == nullptr || run.lead().setting(inTraining ? "checkpoint.size" : key).empty()) {
+        return std::nullopt;
+    }
+    const Duration every = settings->time(key);
+    const Duration longest = checkpoints->latency.max();
+    std::string evidence = fmt::format("A checkpoint took {}, and one is due every {}", format(longest), spell(every));
+    if (longest <= every) {
+        if (inTraining) {
+            return std::nullopt;
+        }
+        // Deleting the one before takes time too. Each worker times its own.
+        const std::uint64_t made = checkpoints->latency.count() / (settings->count("workers") * run.nodes.size());
+        const auto due = static_cast<std::uint64_t>(settings->time("duration") / every);
+        if (made >= due) {
+            return std::nullopt;
+        }
+        evidence = fmt::format("Only {} of {} checkpoints began", made, due);
+    }
+    return fmt::format("{}, so they fell behind, and slower storage is given less to do. Raise {}.", evidence, key);
+}
+
+Message outlastedMix(const Result& result)
+{
+    const Run& run = result.run;
+    const std::optional<WorkloadSettings> settings = settingsOf(run);
+    const Tally* checkpoints = checkpointsIn(result);
+    if (run.streams.size() < 2 || run.lead().kind != "checkpoint" || !settings || checkpoints == nullptr) {
+        return std::nullopt;
+    }
+    const Duration alone = result.pooled.length - settings->time("duration");
+    if (alone <= std::max<Duration>(checkpoints->latency.max() / 10, 10ms)) {
+        return std::nullopt;
+    }
+    return fmt::format(
+        "The last checkpoint went on for {} after the mix's duration, without the other workloads, which "
+        "flatters slow storage. Raise every, and make duration a multiple of it.",
+        format(alone));
+}
+
+} // namespace fg::caveat

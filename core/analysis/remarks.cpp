@@ -1,0 +1,26 @@
+#include "core/analysis/result.h"
+#include "core/measure/units.h"
+#include "core/settings/checkpoint.h"
+
+#include <fmt/core.h>
+
+namespace fg {
+
+std::vector<std::string> remarksOn(const Run& run)
+{
+    std::vector<std::string> remarks;
+    if (isStaged(run)) {
+        remarks.emplace_back("Staged: training read from the nodes' local disks, not from the candidate.");
+    }
+    const std::size_t ranks = countSetting(run, "ranks") * run.nodes.size();
+    if (const std::size_t jobRanks = countSetting(run, "job_ranks"); ranks < jobRanks) {
+        if (const std::optional<WorkloadSettings> settings = settingsOf(run)) {
+            remarks.push_back(fmt::format(
+                "{} of the job's {} ranks, with {} of its {}: the whole job may take longer.", ranks, jobRanks,
+                format(Bytes{ranks * rankShard(*settings, run.nodes.size()).count}), format(settings->size("size"))));
+        }
+    }
+    return remarks;
+}
+
+} // namespace fg

@@ -1,0 +1,131 @@
+#include "core/query/details.h"
+
+#include "core/analysis/emphasis.h"
+#include "core/measure/units.h"
+#include "core/query/cards.h"
+#include "core/query/staging.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace fg {
+namespace {
+
+std::string stagingRemark(const Staging& staging)
+{
+    const std::string took = "Staging took " + format(staging.time);
+    if (staging.payoff == Staging::Payoff::Unknown) {
+        return took + ". To learn when it pays, run with staging = [false, true].";
+    }
+    if (staging.payoff == Staging::Payoff::Never) {
+        return took + " and never pays: the GPUs stall no less for it.";
+    }
+    return fmt::format("{} and pays {}: one takes {} instead of {}.", took, payoffText(staging),
+                       format(*staging.stagedEpoch), format(*staging.unstagedEpoch));
+}
+
+/// A mix gives its members one warm-up and duration, so those may differ.
+bool ranAlone(const Run& member, const Run& other)
+{
+    const auto conditions = [](const Run& run) {
+        SettingTexts texts = conditionsOf(run);
+        for (const char* key : {"mix", "warmup", "duration"}) {
+            texts.erase(key);
+        }
+        return texts;
+    };
+    return other.streams.size() == 1 && samePlace(member, other) && conditions(member) == conditions(other);
+}
+
+/// Empty unless the evaluation has the member's runs alone.
+std::string aloneRemark(const Standing& member, const Snapshot& snapshot)
+{
+    const Run& run = member.run();
+    const Entry* entry = run.streams.size() > 1 ? counterpartOf(run, snapshot.sets, ranAlone) : nullptr;
+    const std::optional<Metric> metric = Metric::named(run.lead().governingMetric);
+    if (entry == nullptr || !metric) {
+        return {};
+    }
+    const Standing alone = snapshot.standingOf(*entry);
+    if (!metric->of(alone.pooled) || !metric->of(member.pooled)) {
+        return {};
+    }
+    const std::string value = fmt::format("Alone, {} is {}", metric->phrase(), alone.text(*metric));
+    if (std::min(alone.repeats.size(), member.repeats.size()) < 2) {
+        return value + " (one repeat).";
+    }
+    return fmt::format("{}; in the mix, {}.", value, comparisonText(*metric, alone, member));
+}
+
+CompareView::Table tableOf(const std::string& title, const std::string& statistic,
+                           std::span<const std::string> operations, std::span<const Standing> standings)
+{
+    CompareView::Table table{.title = title, .heading = {"Candidate"}};
+    table.heading.insert(table.heading.end(), operations.begin(), operations.end());
+    bool marked = false;
+    for (const Standing& standing : standings) {
+        const Run& run = standing.run();
+        if (!run.counts()) {
+            continue;
+        }
+        std::vector<std::string>& row =
+            table.rows.emplace_back(1, run.candidate + (run.simulated() ? " (simulated)" : ""));
+        for (const std::string& operation : operations) {
+            const Metric metric = Metric::named(operation + statistic).value();
+            const bool few = metric.hasFewSamples(standing.pooled);
+            row.push_back(metric.of(standing.pooled) ? standing.text(metric) + (few ? "*" : "") : "none");
+            marked = marked || few;
+        }
+    }
+    table.title += marked ? " (* under ten samples lie beyond it)" : "";
+    return table;
+}
+
+std::vector<CompareView::Table> operationTables(const Run& sample, std::span<const Standing> standings)
+{
+    std::vector<std::string> operations = emphasisOf(sample).operations;
+    std::erase_if(operations, [&](const std::string& operation) {
+        return operation == "metadata" || std::ranges::none_of(standings, [&](const Standing& standing) {
+                   return standing.run().counts() && standing.pooled.ops.contains(operation);
+               });
+    });
+    if (operations.empty()) {
+        return {};
+    }
+    return {tableOf("p50 of each operation", ".p50", operations, standings),
+            tableOf("p99 of each operation", ".p99", operations, standings),
+            tableOf("Rate of each operation", ".iops", operations, standings)};
+}
+
+} // namespace
+
+std::vector<std::string> remarksOn(const Standing& standing, const Snapshot& snapshot)
+{
+    std::vector<std::string> remarks = remarksOn(standing.run());
+    if (!standing.run().counts()) {
+        return remarks;
+    }
+    if (const std::optional<Staging> staging = stagingIn(snapshot, standing)) {
+        remarks.push_back(stagingRemark(*staging));
+    }
+    if (std::string alone = aloneRemark(standing, snapshot); !alone.empty()) {
+        remarks.push_back(std::move(alone));
+    }
+    return remarks;
+}
+
+void addDetails(CompareView& view, const Snapshot& snapshot, const MatchedSet& set, std::span<const Standing> standings)
+{
+    for (const Standing& standing : standings) {
+        if (const auto card = std::ranges::find(view.cards, standing.run().candidate, &Card::name);
+            card != view.cards.end()) {
+            card->remarks = remarksOn(standing, snapshot);
+        }
+    }
+    if (set.sample().lead().kind == "metadata") {
+        view.tables = operationTables(set.sample(), standings);
+    }
+}
+
+} // namespace fg
