@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
 #include "core/measure/text.h"
+#include "core/store/margin.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,7 @@
 #include "core/store/reader.h"
 
 #include "core/measure/hash.h"
+#include "core/store/margin_rows.h"
 #include "core/store/run_rows.h"
 #include "core/store/schema.h"
 #include "core/store/series_rows.h"
@@ -8,6 +9,8 @@
 
 #include <fmt/core.h>
 #include <sys/stat.h>
+
+#include <algorithm>
 
 namespace fg {
 namespace {
@@ -39,20 +42,44 @@ std::unique_ptr<Database> openRecoveredCopy(const std::filesystem::path& file)
     return database;
 }
 
-std::unique_ptr<Database> openToRead(const std::filesystem::path& file, bool hasWriter)
+void requireFile(const std::filesystem::path& file)
 {
-    std::error_code failure;
-    if (!std::filesystem::is_regular_file(file, failure)) {
+    if (std::error_code failure; !std::filesystem::is_regular_file(file, failure)) {
         throw BadInput(fmt::format("cannot read {}: {}. Name an evaluation that `feedgauge run` has written.",
                                    file.string(), failure ? failure.message() : "it is not a file"));
     }
-    if (!hasWriter && std::filesystem::exists(sidecarOf(file, "-journal"), failure)) {
-        return openRecoveredCopy(file);
+}
+
+std::map<RunId, Grain> selectGrains(Database& database)
+{
+    std::map<RunId, Grain> grains;
+    const auto isSpan = [](std::int64_t span) { return std::ranges::count(rollUpSpans, span) > 0; };
+    Query row = database.query("SELECT run, pool_grain, node_grain FROM slim");
+    while (row.next()) {
+        const Grain grain{row.number(1), row.number(2)};
+        if ((grain.pool != 1 && !isSpan(grain.pool)) || (grain.node != 0 && !isSpan(grain.node))) {
+            database.damaged("a slim run has no such roll-ups");
+        }
+        grains[row.number(0)] = grain;
     }
-    // With no writer and no log, the file holds everything. Saying so keeps SQLite from making a log of its own for a
-    // file that was left in WAL mode, which would litter the folder, or fail on read-only media.
-    const bool alone = !hasWriter && !std::filesystem::exists(sidecarOf(file, "-wal"), failure);
-    return std::make_unique<Database>(file, alone ? Database::Mode::ReadUnchanging : Database::Mode::Read);
+    return grains;
+}
+
+void append(std::vector<std::int64_t>& ticks, Query rows)
+{
+    while (rows.next()) {
+        ticks.push_back(rows.number(0));
+    }
+}
+
+std::vector<Interval> intervalsOf(std::vector<IntervalRow> rows)
+{
+    std::vector<Interval> intervals;
+    intervals.reserve(rows.size());
+    for (IntervalRow& row : rows) {
+        intervals.push_back(std::move(row.interval));
+    }
+    return intervals;
 }
 
 std::int64_t keyOf(std::optional<std::size_t> node)
@@ -78,13 +105,64 @@ void gather(Database& database, SeriesKey key, std::size_t level, std::int64_t f
     }
 }
 
+/// Like gather(): the outlines of the roll-ups of this level that lie inside [from, to), and finer ones either side.
+void trace(Database& database, SeriesKey key, std::size_t level, std::int64_t from, std::int64_t to,
+           std::vector<std::int64_t>& ticks)
+{
+    if (level == 0) {
+        append(ticks, database.query("SELECT tick FROM interval WHERE run = ? AND stream = ? AND span = 1 AND node = ? "
+                                     "AND tick >= ? AND tick < ? ORDER BY tick",
+                                     key.run, key.stream, key.node, from, to));
+        return;
+    }
+    key.span = rollUpSpans.at(level - 1);
+    std::int64_t first = to;
+    std::int64_t end = to;
+    if (Query row = database.query("SELECT min(tick), max(tick + ticks) FROM interval WHERE run = ?1 AND stream = ?2 "
+                                   "AND span = ?3 AND node = ?4 AND tick >= ?5 AND tick < ?6 AND tick + ticks <= ?6",
+                                   key.run, key.stream, key.span, key.node, from, to);
+        row.next() && !row.isNull(0)) {
+        first = row.number(0);
+        end = std::max(first, row.number(1));
+    }
+    trace(database, key, level - 1, from, first, ticks);
+    append(ticks, database.query("SELECT tick FROM outline WHERE run = ? AND stream = ? AND span = ? AND tick >= ? "
+                                 "AND tick < ? ORDER BY tick",
+                                 key.run, key.stream, key.span, first, end));
+    trace(database, key, level - 1, end, to, ticks);
+}
+
 } // namespace
 
-StoreReader::StoreReader(const std::filesystem::path& file)
-    : hasWriter_(WriterLock::isHeld(file)), database_(openToRead(file, hasWriter_))
+StoreReader::StoreReader(const std::filesystem::path& file) : hasWriter_(WriterLock::isHeld(file))
+{
+    requireFile(file);
+    if (std::error_code ignored; hasWriter_ || std::filesystem::exists(sidecarOf(file, "-wal"), ignored)) {
+        database_ = std::make_unique<Database>(file, Database::Mode::Read);
+        load();
+        return;
+    }
+    // With no writer and no log, the file holds everything. Saying so keeps SQLite from making a log of its own for a
+    // file that was left in WAL mode, which would litter the folder, or fail on read-only media. It also lets the
+    // margin be written while we are open, so that is read at once, under a lock.
+    database_ = std::make_unique<Database>(file, Database::Mode::ReadUnchanging);
+    if (!database_->holdStill()) {
+        database_ = openRecoveredCopy(file);
+        load();
+        return;
+    }
+    load();
+    database_->letGo();
+}
+
+void StoreReader::load()
 {
     database_->script("BEGIN");
     requireReadable(*database_);
+    exclusions_ = selectExclusions(*database_);
+    grains_ = selectGrains(*database_);
+    notes_ = selectNotes(*database_);
+    bookmarks_ = selectBookmarks(*database_);
 }
 
 StoreReader::~StoreReader() = default;
@@ -107,7 +185,7 @@ std::vector<std::string> StoreReader::candidates() const
 
 std::vector<Run> StoreReader::runs() const
 {
-    std::vector<Run> runs = selectRuns(*database_);
+    std::vector<Run> runs = selectRuns(*database_, exclusions_);
     for (Run& run : runs) {
         if (run.state == RunState::Running && !hasWriter_) {
             run.state = RunState::Interrupted;
@@ -116,28 +194,102 @@ std::vector<Run> StoreReader::runs() const
     return runs;
 }
 
+std::string StoreReader::planOf(RunId run) const
+{
+    Query row = database_->query("SELECT text FROM plan JOIN run ON run.plan = plan.id WHERE run.id = ?", run);
+    return row.next() ? std::string(row.bytes(0)) : "";
+}
+
+Grain StoreReader::grain(RunId run) const
+{
+    return isSlim(run) ? grains_.at(run) : Grain{};
+}
+
 std::vector<Interval> StoreReader::ticks(RunId run, std::uint32_t stream, std::optional<std::size_t> node) const
 {
-    std::vector<Interval> ticks;
-    for (IntervalRow& row : selectIntervals(*database_, {run, stream, 1, keyOf(node)}, INT32_MIN, INT32_MAX)) {
-        ticks.push_back(std::move(row.interval));
-    }
-    return ticks;
+    return rows(run, stream, node, 1, INT32_MIN, INT32_MAX);
 }
 
 std::int64_t StoreReader::pooledEnd(RunId run, std::uint32_t stream) const
 {
-    return database_->number("SELECT tick + 1 FROM interval WHERE run = ? AND stream = ? AND span = 1 AND node = ? AND "
-                             "tick BETWEEN 0 AND ? ORDER BY tick DESC LIMIT 1",
-                             run, stream, pooledNode, INT32_MAX);
+    return database_->number(
+        "SELECT tick + ticks FROM interval WHERE run = ?1 AND stream = ?2 AND span = ?3 AND "
+        "node = ?4 AND tick BETWEEN 0 AND ?5 AND ticks BETWEEN 1 AND ?5 ORDER BY tick DESC LIMIT 1",
+        run, stream, isSlim(run) ? wholeSpan : 1, pooledNode, INT32_MAX);
 }
 
 Interval StoreReader::merged(RunId run, std::uint32_t stream, std::optional<std::size_t> node, std::int64_t from,
                              std::int64_t to) const
 {
     Interval sum{.stream = stream, .tick = from};
-    gather(*database_, {run, stream, 1, keyOf(node)}, rollUpSpans.size(), from, to, sum);
+    const SeriesKey key{run, stream, wholeSpan, keyOf(node)};
+    const std::int64_t step = node ? grain(run).node : grain(run).pool;
+    if (step == 1) {
+        gather(*database_, key, rollUpSpans.size(), from, to, sum);
+        return sum;
+    }
+    if (from >= to) {
+        return sum;
+    }
+    const auto add = [&](std::int64_t first, std::int64_t last) {
+        for (const IntervalRow& row : selectIntervals(*database_, key, first, last)) {
+            sum.append(row.interval);
+        }
+    };
+    if (from < 0) {
+        add(INT32_MIN, 0);
+    }
+    if (const std::int64_t end = pooledEnd(run, stream); to > 0 && from < end) {
+        if (step == 0 || (from <= 0 && to >= end)) {
+            add(0, 1);
+        } else {
+            // On whole roll-ups only, so that gather() never comes down to the outline's ticks.
+            gather(*database_, key, rollUpSpans.size(), std::max<std::int64_t>(from, 0) / step * step,
+                   (std::min(to, end) + step - 1) / step * step, sum);
+        }
+    }
     return sum;
+}
+
+std::vector<Interval> StoreReader::rows(RunId run, std::uint32_t stream, std::optional<std::size_t> node,
+                                        std::int64_t span, std::int64_t from, std::int64_t to, Only only) const
+{
+    return intervalsOf(selectIntervals(*database_, {run, stream, span, keyOf(node)}, from, to, only));
+}
+
+std::vector<std::int64_t> StoreReader::outline(RunId run, std::uint32_t stream, std::int64_t span, std::int64_t from,
+                                               std::int64_t to) const
+{
+    const auto level = std::ranges::upper_bound(rollUpSpans, span) - rollUpSpans.begin();
+    std::vector<std::int64_t> ticks;
+    trace(*database_, {run, stream, span, pooledNode}, grain(run).pool > 1 ? 0 : level, from, to, ticks);
+    return ticks;
+}
+
+std::vector<Interval> StoreReader::ticksAt(RunId run, std::uint32_t stream, std::span<const std::int64_t> ticks,
+                                           Only only) const
+{
+    std::vector<Interval> found;
+    found.reserve(ticks.size());
+    for (std::size_t at = 0; at < ticks.size();) {
+        const std::int64_t from = ticks[at];
+        std::int64_t to = from;
+        for (; at < ticks.size() && ticks[at] == to; ++at) {
+            ++to;
+        }
+        std::ranges::move(rows(run, stream, std::nullopt, 1, from, to, only), std::back_inserter(found));
+    }
+    return found;
+}
+
+std::vector<std::int64_t> StoreReader::ticksWith(RunId run, std::uint32_t stream, std::string_view counter,
+                                                 std::int64_t span, std::int64_t from, std::int64_t to) const
+{
+    std::vector<std::int64_t> ticks;
+    append(ticks, database_->query("SELECT tick FROM counter WHERE run = ? AND stream = ? AND span = ? AND node = ? "
+                                   "AND tick >= ? AND tick < ? AND name = ? AND amount > 0 ORDER BY tick",
+                                   run, stream, span, pooledNode, from, to, counter));
+    return ticks;
 }
 
 } // namespace fg

@@ -29,14 +29,30 @@ void RollUps::write(std::int64_t node, const Interval& interval)
     if (interval.tick < 0) {
         return;
     }
+    if (node == pooledNode) {
+        if (std::ssize(profiles_) == rollUpSpans.back()) {
+            profiles_.clear();
+        }
+        profiles_.emplace_back(interval);
+    }
     for (const std::int64_t span : rollUpSpans) {
         const auto entry =
             open_.try_emplace({span, node}, IntervalRow{{.stream = stream_, .tick = interval.tick}, 0}).first;
         IntervalRow& row = entry->second;
         row.interval.append(interval);
         if (++row.ticks == span) {
-            insertInterval(database_, {run_, stream_, span, node}, row);
+            close(span, node, row);
             open_.erase(entry);
+        }
+    }
+}
+
+void RollUps::close(std::int64_t span, std::int64_t node, const IntervalRow& row)
+{
+    insertInterval(database_, {run_, stream_, span, node}, row);
+    if (node == pooledNode) {
+        for (const auto& [tick, isPeak] : outlineOf(std::span(profiles_).last(row.ticks))) {
+            database_.run("INSERT INTO outline VALUES (?, ?, ?, ?, ?)", run_, stream_, span, tick, isPeak);
         }
     }
 }
@@ -44,7 +60,7 @@ void RollUps::write(std::int64_t node, const Interval& interval)
 void RollUps::finish()
 {
     for (const auto& [key, row] : open_) {
-        insertInterval(database_, {run_, stream_, key.first, key.second}, row);
+        close(key.first, key.second, row);
     }
     open_.clear();
 }

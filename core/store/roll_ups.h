@@ -1,11 +1,12 @@
 #pragma once
 
+#include "core/store/outline.h"
 #include "core/store/schema.h"
 #include "core/store/series_rows.h"
 
 namespace fg {
 
-/// Writes one stream's intervals as they arrive, with the pool and the roll-ups that follow from them.
+/// Writes one stream's intervals as they arrive, with the pool, the roll-ups and the outlines that follow from them.
 class RollUps {
 public:
     RollUps(Database& database, RunId run, std::uint32_t stream, std::size_t nodes)
@@ -26,6 +27,7 @@ private:
 
     void write(std::int64_t node, const Interval& interval);
     void pool(const Interval& interval);
+    void close(std::int64_t span, std::int64_t node, const IntervalRow& row);
 
     Database& database_;
     RunId run_;
@@ -35,6 +37,8 @@ private:
     std::map<std::int64_t, Pool> pools_;
     /// By span and node.
     std::map<std::pair<std::int64_t, std::int64_t>, IntervalRow> open_;
+    /// Of the pooled ticks in the widest open roll-up.
+    std::vector<Profile> profiles_;
 };
 
 } // namespace fg

@@ -86,13 +86,12 @@ RunId insertRun(Database& database, const Run& run, std::int64_t plan)
     return id;
 }
 
-std::vector<Run> selectRuns(Database& database)
+std::vector<Run> selectRuns(Database& database, const std::map<RunId, std::string>& exclusions)
 {
     std::vector<Run> runs;
     Query row = database.query("SELECT run.id, uuid, candidate.name, scale, repeat, source, state, error, fingerprint, "
-                               "started_at, reason, sweep.name, sweep.key FROM run "
+                               "started_at, sweep.name, sweep.key FROM run "
                                "LEFT JOIN candidate ON candidate.id = run.candidate "
-                               "LEFT JOIN exclusion ON exclusion.run = run.id "
                                "LEFT JOIN sweep ON sweep.run = run.id ORDER BY run.id");
     while (row.next()) {
         const RunId id = row.number(0);
@@ -109,8 +108,8 @@ std::vector<Run> selectRuns(Database& database)
                 .startedAt = row.text(9),
                 .streams = selectStreams(database, id),
                 .nodes = selectNodes(database, id),
-                .exclusion = row.isNull(10) ? std::nullopt : std::optional(row.text(10)),
-                .sweep = row.isNull(11) ? std::nullopt : std::optional(Sweep{row.text(11), row.text(12)})};
+                .exclusion = exclusions.contains(id) ? std::optional(exclusions.at(id)) : std::nullopt,
+                .sweep = row.isNull(10) ? std::nullopt : std::optional(Sweep{row.text(10), row.text(11)})};
         if (!state || row.isNull(2) || run.streams.empty() || run.nodes.empty()) {
             database.damaged("a part of run " + std::to_string(id) + " is missing");
         }

@@ -65,6 +65,20 @@ CREATE TABLE counter (
     amount INTEGER NOT NULL,
     PRIMARY KEY (run, stream, span, node, tick, name)
 ) WITHOUT ROWID;
+CREATE TABLE outline (
+    run INTEGER REFERENCES run, stream INTEGER, span INTEGER, tick INTEGER, peak INTEGER NOT NULL,
+    PRIMARY KEY (run, stream, span, tick)
+) WITHOUT ROWID;
+CREATE TABLE slim (run INTEGER PRIMARY KEY REFERENCES run, pool_grain INTEGER NOT NULL, node_grain INTEGER NOT NULL);
+CREATE TABLE note (
+    uuid TEXT NOT NULL UNIQUE, run INTEGER NOT NULL REFERENCES run, at_ns INTEGER NOT NULL, text TEXT NOT NULL,
+    written_at TEXT NOT NULL
+);
+CREATE TABLE bookmark (uuid TEXT PRIMARY KEY, place INTEGER NOT NULL, note TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE bookmark_view (
+    bookmark TEXT REFERENCES bookmark, name TEXT, value TEXT NOT NULL,
+    PRIMARY KEY (bookmark, name)
+) WITHOUT ROWID;
 
 CREATE VIEW runs AS
 SELECT run.id AS run, candidate.name AS candidate, workload, kind, scale,
@@ -73,13 +87,16 @@ SELECT run.id AS run, candidate.name AS candidate, workload, kind, scale,
        EXISTS (SELECT 1 FROM fact WHERE fact.run = run.id AND (name, value) IN
                (VALUES ('mount.type', 'fuse.feedgauge-simulated'), ('engine', 'null'))) AS simulated,
        (SELECT total(length_ns) / 1e9 FROM interval
-        WHERE interval.run = run.id AND stream = 0 AND span = 1 AND node = -1 AND tick >= 0) AS seconds,
+        WHERE interval.run = run.id AND stream = 0 AND span = iif(slim.run IS NULL, 1, -1) AND node = -1
+              AND tick >= 0) AS seconds,
        sweep.name AS sweep, sweep.key AS swept_key,
-       (SELECT value FROM setting WHERE setting.run = run.id AND stream = 0 AND name = sweep.key) AS swept_value
+       (SELECT value FROM setting WHERE setting.run = run.id AND stream = 0 AND name = sweep.key) AS swept_value,
+       slim.run IS NOT NULL AS slim
 FROM run JOIN candidate ON candidate.id = run.candidate
          LEFT JOIN stream ON stream.run = run.id AND stream.stream = 0
          LEFT JOIN exclusion ON exclusion.run = run.id
-         LEFT JOIN sweep ON sweep.run = run.id;
+         LEFT JOIN sweep ON sweep.run = run.id
+         LEFT JOIN slim ON slim.run = run.id;
 CREATE VIEW ticks AS
 SELECT run, stream, host, tick, length_ns / 1e9 AS seconds, name AS operation, coalesce(count, 0) AS count,
        coalesce(bytes, 0) AS bytes, coalesce(errors, 0) AS errors, mean_ns, max_ns, in_flight, oldest_ns
@@ -90,14 +107,23 @@ SELECT run, candidate, workload, scale, repeat, state, simulated, name AS operat
        sum(bytes) AS bytes, sum(errors) AS errors, sum(count) / seconds AS iops, sum(bytes) / seconds AS bytes_per_s,
        max(max_ns) AS max_ns
 FROM runs JOIN series USING (run)
-WHERE stream = 0 AND span = 1 AND node = -1 AND tick >= 0
+WHERE stream = 0 AND span = iif(slim, -1, 1) AND node = -1 AND tick >= 0
 GROUP BY run, name;
 CREATE VIEW emulated_stall AS
 SELECT run, candidate, workload, scale, repeat, state, simulated,
        100 * total(amount * (name = 'gpu.stall_ns')) / total(amount) AS stall_percent
 FROM runs JOIN counter USING (run)
-WHERE span = 1 AND node = -1 AND tick >= 0 AND name IN ('gpu.stall_ns', 'gpu.busy_ns')
+WHERE span = iif(slim, -1, 1) AND node = -1 AND tick >= 0 AND name IN ('gpu.stall_ns', 'gpu.busy_ns')
 GROUP BY run;
+CREATE VIEW notes AS
+SELECT run, candidate, workload, scale, repeat, at_ns / 1e9 AS at_seconds, text, written_at
+FROM note JOIN runs USING (run)
+ORDER BY run, at_ns;
+CREATE VIEW bookmarks AS
+SELECT row_number() OVER (ORDER BY place, uuid) AS number, note,
+       (SELECT group_concat(name || '=' || value, ' ') FROM bookmark_view WHERE bookmark = uuid) AS shows
+FROM bookmark
+ORDER BY number;
 )sql"};
 
 constexpr auto currentVersion = static_cast<std::int64_t>(migrations.size());

@@ -138,10 +138,11 @@ void shiftTicks(Database& database, RunId run, std::uint32_t stream, std::int64_
     }
 }
 
-std::vector<IntervalRow> selectIntervals(Database& database, const SeriesKey& key, std::int64_t from, std::int64_t to)
+std::vector<IntervalRow> selectIntervals(Database& database, const SeriesKey& key, std::int64_t from, std::int64_t to,
+                                         std::optional<std::string_view> only)
 {
-    const auto forEach = [&](const char* sql, const auto& take) {
-        Query row = database.query(sql, key.run, key.stream, key.span, key.node, from, to);
+    const auto forEach = [&](const char* sql, const auto& take, const auto&... more) {
+        Query row = database.query(sql, key.run, key.stream, key.span, key.node, from, to, more...);
         while (row.next()) {
             try {
                 take(row);
@@ -155,9 +156,11 @@ std::vector<IntervalRow> selectIntervals(Database& database, const SeriesKey& ke
         "SELECT tick, ticks, length_ns, in_flight, oldest_ns, first_completion_ns, last_completion_ns, longest_gap_ns "
         "FROM interval WHERE run = ? AND stream = ? AND span = ? AND node = ? AND tick >= ? AND tick < ? ORDER BY tick",
         [&](const Query& row) { rows.push_back(intervalAt(row, key.stream)); });
-    forEach("SELECT tick, name, count, bytes, errors, unfinished, histograms "
-            "FROM series WHERE run = ? AND stream = ? AND span = ? AND node = ? AND tick >= ? AND tick < ?",
-            [&](const Query& row) { startingAt(rows, row.number(0)).ops[row.text(1)] = tallyAt(row); });
+    forEach(
+        "SELECT tick, name, count, bytes, errors, unfinished, histograms "
+        "FROM series WHERE run = ? AND stream = ? AND span = ? AND node = ? AND tick >= ? AND tick < ? "
+        "AND name = coalesce(?, name)",
+        [&](const Query& row) { startingAt(rows, row.number(0)).ops[row.text(1)] = tallyAt(row); }, only);
     forEach("SELECT tick, name, amount "
             "FROM counter WHERE run = ? AND stream = ? AND span = ? AND node = ? AND tick >= ? AND tick < ?",
             [&](const Query& row) { startingAt(rows, row.number(0)).counters[row.text(1)] = amountAt(row, 2); });

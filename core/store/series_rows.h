@@ -22,7 +22,8 @@ struct IntervalRow {
 void insertInterval(Database& database, const SeriesKey& key, const IntervalRow& row);
 /// Moves a stream's single ticks later, with their completion times.
 void shiftTicks(Database& database, RunId run, std::uint32_t stream, std::int64_t ticks, Duration interval);
-/// The rows that start in [from, to), in order.
-std::vector<IntervalRow> selectIntervals(Database& database, const SeriesKey& key, std::int64_t from, std::int64_t to);
+/// The rows that start in [from, to), in order. With `only`, other operations are left out.
+std::vector<IntervalRow> selectIntervals(Database& database, const SeriesKey& key, std::int64_t from, std::int64_t to,
+                                         std::optional<std::string_view> only = {});
 
 } // namespace fg

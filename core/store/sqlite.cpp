@@ -2,10 +2,12 @@
 
 #include "core/measure/error.h"
 #include "core/measure/text.h"
+#include "core/store/writer_lock.h"
 
 #include <fmt/core.h>
 #include <sqlite3.h>
 
+#include <thread>
 #include <utility>
 
 namespace fg {
@@ -19,6 +21,27 @@ std::string uriOf(const std::filesystem::path& file, Database::Mode mode)
     const std::string path = std::filesystem::absolute(file).string();
     return "file://" + replaceAll(replaceAll(replaceAll(path, "%", "%25"), "?", "%3f"), "#", "%23") +
            (mode == Database::Mode::ReadUnchanging ? "?immutable=1" : "");
+}
+
+int flagsOf(Database::Mode mode)
+{
+    using enum Database::Mode;
+    return SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX | (mode == Write ? SQLITE_OPEN_CREATE : 0) |
+           (mode == Write || mode == Amend ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY);
+}
+
+/// SQLite's own handler looks ten times a second, and can miss every gap between a busy writer's transactions.
+int waitBriefly(void* /*unused*/, int attempts)
+{
+    std::this_thread::sleep_for(1ms);
+    return attempts < busyLimitMilliseconds / 3 ? 1 : 0;
+}
+
+sqlite3_file& fileOf(sqlite3* connection)
+{
+    sqlite3_file* file = nullptr;
+    sqlite3_file_control(connection, "main", SQLITE_FCNTL_FILE_POINTER, static_cast<void*>(&file));
+    return *file;
 }
 
 } // namespace
@@ -57,6 +80,15 @@ void Query::bind(Blob value)
     }
 }
 
+void Query::bind(const Query& row)
+{
+    for (int column = 0; column < sqlite3_column_count(row.statement_); ++column) {
+        if (sqlite3_bind_value(statement_, ++bound_, sqlite3_column_value(row.statement_, column)) != SQLITE_OK) {
+            database_.fail();
+        }
+    }
+}
+
 bool Query::next()
 {
     const int status = sqlite3_step(statement_);
@@ -88,17 +120,21 @@ std::string Query::text(int column) const
 }
 
 Database::Database(const std::filesystem::path& file, Mode mode, const std::filesystem::path& copy)
-    : file_(file), writes_(mode == Mode::Write && copy.empty()), connection_(nullptr, sqlite3_close)
+    : file_(file),
+      writes_((mode == Mode::Write || mode == Mode::Amend) && copy.empty()),
+      connection_(nullptr, sqlite3_close)
 {
     sqlite3* connection = nullptr;
-    const int flags =
-        SQLITE_OPEN_URI | (mode == Mode::Write ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY);
-    const int status = sqlite3_open_v2(uriOf(copy.empty() ? file : copy, mode).c_str(), &connection, flags, nullptr);
+    const int status =
+        sqlite3_open_v2(uriOf(copy.empty() ? file : copy, mode).c_str(), &connection, flagsOf(mode), nullptr);
     connection_.reset(connection);
     if (status != SQLITE_OK) {
         fail();
     }
     sqlite3_busy_timeout(connection, busyLimitMilliseconds);
+    if (mode == Mode::Amend) {
+        sqlite3_busy_handler(connection, waitBriefly, nullptr);
+    }
     sqlite3_limit(connection, SQLITE_LIMIT_LENGTH, largestValue);
     // An evaluation may come from a stranger, and must not be able to run anything.
     sqlite3_db_config(connection, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
@@ -137,6 +173,36 @@ bool Database::tryCommit()
     return done;
 }
 
+bool Database::holdStill()
+{
+    // Through SQLite's own descriptor: closing one of ours would drop the locks of every connection in this process.
+    sqlite3_file& file = fileOf(connection_.get());
+    for (int attempts = 0; file.pMethods->xLock(&file, SQLITE_LOCK_SHARED) == SQLITE_BUSY; ++attempts) {
+        if (waitBriefly(nullptr, attempts) == 0) {
+            throw Error(
+                fmt::format("cannot read {}: another program keeps it locked. Close that program, then try again.",
+                            file_.string()));
+        }
+    }
+    const auto hasJournal = [&] {
+        std::error_code ignored;
+        return std::filesystem::exists(sidecarOf(file_, "-journal"), ignored);
+    };
+    const auto hasLiveWriter = [&] {
+        int reserved = 0;
+        file.pMethods->xCheckReservedLock(&file, &reserved);
+        return reserved != 0;
+    };
+    // Looking again rules out a writer that gave up in between.
+    return !hasJournal() || hasLiveWriter() || !hasJournal();
+}
+
+void Database::letGo()
+{
+    sqlite3_file& file = fileOf(connection_.get());
+    file.pMethods->xUnlock(&file, SQLITE_LOCK_NONE);
+}
+
 void Database::script(const std::string& sql)
 {
     if (!tryScript(sql)) {
@@ -165,7 +231,7 @@ void Database::fail() const
     case SQLITE_CONSTRAINT:
         damaged(cause);
     case SQLITE_FULL:
-        throw Error(message("the disk is full", "Free some space, then run the plan again to resume it."));
+        throw Error(message("the disk is full", "Free some space, then try again. A plan will resume."));
     case SQLITE_BUSY:
         throw Error(message("another program keeps it locked", "Close that program, then try again."));
     case SQLITE_READONLY:

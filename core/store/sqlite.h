@@ -44,6 +44,9 @@ public:
         }
     }
 
+    /// Binds the columns of another query's row, as they are.
+    void bind(const Query& row);
+
     /// Moves to the next row, if there is one.
     bool next();
     [[nodiscard]] bool isNull(int column) const;
@@ -62,7 +65,8 @@ private:
 /// A connection. Failures throw Error, or BadInput where the file's content is at fault.
 class Database {
 public:
-    enum class Mode : std::uint8_t { Write, Read, ReadUnchanging };
+    /// Only Write creates the file.
+    enum class Mode : std::uint8_t { Write, Amend, Read, ReadUnchanging };
 
     /// With `copy`, that is opened in place of `file`, which messages still name.
     Database(const std::filesystem::path& file, Mode mode, const std::filesystem::path& copy = {});
@@ -91,6 +95,10 @@ public:
     bool tryScript(const std::string& sql);
     /// False, at once, when a reader is in the way; the transaction then stays open.
     bool tryCommit();
+    /// For a connection that otherwise takes no locks: nobody can change the file until letGo(). False when the file
+    /// holds half of a commit, whose writer died.
+    bool holdStill();
+    void letGo();
 
     [[nodiscard]] const std::filesystem::path& file() const { return file_; }
     [[noreturn]] void fail() const;

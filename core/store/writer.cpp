@@ -1,10 +1,10 @@
 #include "core/store/writer.h"
 
 #include "core/measure/hash.h"
+#include "core/store/margin_rows.h"
 #include "core/store/roll_ups.h"
 #include "core/store/run_rows.h"
 
-#include <fmt/core.h>
 #include <linux/magic.h>
 #include <sys/vfs.h>
 
@@ -37,6 +37,8 @@ StoreWriter::StoreWriter(const std::filesystem::path& file)
     } else {
         database_->script("PRAGMA journal_mode = DELETE");
     }
+    // Each node appends to pages of its own in three tables, which must all stay in memory.
+    database_->script("PRAGMA cache_size = -16000");
     begin();
     database_->run("INSERT INTO evaluation SELECT ?, '' WHERE NOT EXISTS (SELECT 1 FROM evaluation)", randomUuid());
     database_->run("UPDATE run SET state = ? WHERE state = ?", nameOf(RunState::Interrupted),
@@ -61,7 +63,7 @@ StoreWriter::~StoreWriter()
 
 std::vector<Run> StoreWriter::runs() const
 {
-    return selectRuns(*database_);
+    return selectRuns(*database_, selectExclusions(*database_));
 }
 
 void StoreWriter::begin()
@@ -140,6 +142,9 @@ void StoreWriter::shiftWarmup(std::uint32_t stream, std::int64_t ticks)
                           "RETURNING interval_ns",
                           ticks, run_, stream));
     shiftTicks(*database_, run_, stream, ticks, interval);
+    if (stream == 0) {
+        database_->run("UPDATE note SET at_ns = at_ns + ? WHERE run = ?", ticks * interval, run_);
+    }
 }
 
 void StoreWriter::endRun(RunState state, const std::string& error)
@@ -151,19 +156,6 @@ void StoreWriter::endRun(RunState state, const std::string& error)
     streams_.clear();
     database_->run("UPDATE run SET state = ?, error = ? WHERE id = ?", nameOf(state), error, run_);
     commit();
-}
-
-void StoreWriter::setExclusion(RunId run, const std::optional<std::string>& reason)
-{
-    if (database_->number("SELECT count(*) FROM run WHERE id = ?", run) == 0) {
-        throw BadInput(fmt::format("cannot find run {} in {}. `feedgauge results` lists the runs and their numbers.",
-                                   run, database_->file().string()));
-    }
-    if (reason) {
-        database_->run("INSERT OR REPLACE INTO exclusion VALUES (?, ?)", run, *reason);
-    } else {
-        database_->run("DELETE FROM exclusion WHERE run = ?", run);
-    }
 }
 
 } // namespace fg

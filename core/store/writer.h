@@ -43,9 +43,6 @@ public:
     void flush();
     void endRun(RunState state, const std::string& error);
 
-    /// Without a reason, the run counts again. Throws BadInput when there is no such run.
-    void setExclusion(RunId run, const std::optional<std::string>& reason);
-
 private:
     void begin();
     void commit();

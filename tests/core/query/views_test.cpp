@@ -1,6 +1,7 @@
 #include "core/query/live.h"
 #include "core/query/results.h"
 #include "core/query/views.h"
+#include "core/store/margin.h"
 #include "tests/core/query/evaluation.h"
 #include "tests/support/checks.h"
 #include "tests/support/records.h"
@@ -91,7 +92,7 @@ private slots:
             evaluation.add(makeRun("A", repeat), {makeTick(0, 2000 + repeat, 1ms)});
             evaluation.add(run, {makeTick(0, 9000 + repeat, 1ms)});
         }
-        StoreWriter(evaluation.file).setExclusion(8, "it was slow");
+        setExclusion(evaluation.file, 8, "it was slow");
         const CompareView view = evaluation.view();
         QCOMPARE(view.finding, "B has the higher read IOPS: 9.00k/s, against 2.00k/s on A. A run failed on B.");
         QCOMPARE(view.cards.at(1).caveats.at(0).message, "Run 6 failed. gpu1: wrong data");

@@ -310,18 +310,6 @@ private slots:
             sql(folder / "e", "SELECT count(*) FROM emulated_stall; PRAGMA journal_mode; PRAGMA foreign_key_check"),
             "0;delete;");
     }
-
-    void anExcludedRunIsStillListed()
-    {
-        const lab::TempDir folder;
-        writeRun(folder / "e", 1);
-        StoreWriter writer(folder / "e");
-        writer.setExclusion(1, "a backup was running");
-        QCOMPARE(StoreReader(folder / "e").runs().at(0).exclusion, "a backup was running");
-        writer.setExclusion(1, std::nullopt);
-        QVERIFY(StoreReader(folder / "e").runs().at(0).counts());
-        VERIFY_CONTAINS(test::errorOf<BadInput>([&] { writer.setExclusion(2, "why"); }), "cannot find run 2");
-    }
 };
 
 QTEST_APPLESS_MAIN(StoreTest)
