@@ -111,9 +111,6 @@ struct CleanOutcome {
 /// Removes datasets and agents from the nodes. Throws Error when nodes cannot be reached, or Cancelled.
 CleanOutcome cleanPlan(const Plan& plan, const Conduct& conduct);
 
-/// Leaves a run out of comparisons, or without a reason lets it count again. Throws BadInput or Error.
-void setExclusion(const std::filesystem::path& evaluation, RunId run, const std::optional<std::string>& reason);
-
 /// Evaluates this machine's disk against its memory in under a minute, and leaves nothing behind but the evaluation.
 PlanOutcome runDemo(const std::filesystem::path& evaluation, const Conduct& conduct);
 

@@ -187,11 +187,34 @@ std::vector<Run> StoreReader::runs() const
 {
     std::vector<Run> runs = selectRuns(*database_, exclusions_);
     for (Run& run : runs) {
-        if (run.state == RunState::Running && !hasWriter_) {
-            run.state = RunState::Interrupted;
-        }
+        run.state = shown(run.state);
     }
     return runs;
+}
+
+std::optional<Run> StoreReader::run(RunId id) const
+{
+    std::vector<Run> found = selectRuns(*database_, exclusions_, id);
+    if (found.empty()) {
+        return std::nullopt;
+    }
+    found.front().state = shown(found.front().state);
+    return std::move(found.front());
+}
+
+std::map<RunId, RunState> StoreReader::states() const
+{
+    std::map<RunId, RunState> states;
+    Query row = database_->query("SELECT id, state FROM run");
+    while (row.next()) {
+        states[row.number(0)] = shown(runStateNamed(row.bytes(1)).value_or(RunState::Failed));
+    }
+    return states;
+}
+
+RunState StoreReader::shown(RunState stored) const
+{
+    return stored == RunState::Running && !hasWriter_ ? RunState::Interrupted : stored;
 }
 
 std::string StoreReader::planOf(RunId run) const
@@ -216,6 +239,14 @@ std::int64_t StoreReader::pooledEnd(RunId run, std::uint32_t stream) const
         "SELECT tick + ticks FROM interval WHERE run = ?1 AND stream = ?2 AND span = ?3 AND "
         "node = ?4 AND tick BETWEEN 0 AND ?5 AND ticks BETWEEN 1 AND ?5 ORDER BY tick DESC LIMIT 1",
         run, stream, isSlim(run) ? wholeSpan : 1, pooledNode, INT32_MAX);
+}
+
+std::optional<std::int64_t> StoreReader::lastPooledTick(RunId run, std::uint32_t stream) const
+{
+    Query row = database_->query("SELECT tick FROM interval WHERE run = ? AND stream = ? AND span = 1 AND node = ? AND "
+                                 "tick BETWEEN ? AND ? ORDER BY tick DESC LIMIT 1",
+                                 run, stream, pooledNode, INT32_MIN, INT32_MAX);
+    return row.next() ? std::optional(row.number(0)) : std::nullopt;
 }
 
 Interval StoreReader::merged(RunId run, std::uint32_t stream, std::optional<std::size_t> node, std::int64_t from,

@@ -38,6 +38,9 @@ public:
     [[nodiscard]] std::vector<std::string> candidates() const;
     /// An unfinished run shows as interrupted unless its writer is alive.
     [[nodiscard]] std::vector<Run> runs() const;
+    /// These two are for those who ask often, as runs() reads every fact of every node.
+    [[nodiscard]] std::optional<Run> run(RunId id) const;
+    [[nodiscard]] std::map<RunId, RunState> states() const;
     /// By run, then time.
     [[nodiscard]] std::vector<RunNote> notes() const { return notes_; }
     /// In the agenda's order.
@@ -54,6 +57,8 @@ public:
                                               std::optional<std::size_t> node = {}) const;
     /// One past the last pooled tick; 0 when none came after warm-up.
     [[nodiscard]] std::int64_t pooledEnd(RunId run, std::uint32_t stream) const;
+    /// In warm-up too.
+    [[nodiscard]] std::optional<std::int64_t> lastPooledTick(RunId run, std::uint32_t stream) const;
     /// The ticks in [from, to) as one, from roll-ups where they fit. In a slim copy the window is widened to the grain,
     /// so that a kept outline tick never biases a figure; warm-up then counts as one piece.
     [[nodiscard]] Interval merged(RunId run, std::uint32_t stream, std::optional<std::size_t> node, std::int64_t from,
@@ -82,6 +87,7 @@ private:
     friend class RunCopier;
 
     void load();
+    [[nodiscard]] RunState shown(RunState stored) const;
 
     bool hasWriter_;
     std::unique_ptr<Database> database_;

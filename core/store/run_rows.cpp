@@ -86,13 +86,15 @@ RunId insertRun(Database& database, const Run& run, std::int64_t plan)
     return id;
 }
 
-std::vector<Run> selectRuns(Database& database, const std::map<RunId, std::string>& exclusions)
+std::vector<Run> selectRuns(Database& database, const std::map<RunId, std::string>& exclusions,
+                            std::optional<RunId> only)
 {
     std::vector<Run> runs;
     Query row = database.query("SELECT run.id, uuid, candidate.name, scale, repeat, source, state, error, fingerprint, "
                                "started_at, sweep.name, sweep.key FROM run "
                                "LEFT JOIN candidate ON candidate.id = run.candidate "
-                               "LEFT JOIN sweep ON sweep.run = run.id ORDER BY run.id");
+                               "LEFT JOIN sweep ON sweep.run = run.id WHERE run.id BETWEEN ? AND ? ORDER BY run.id",
+                               only.value_or(INT64_MIN), only.value_or(INT64_MAX));
     while (row.next()) {
         const RunId id = row.number(0);
         const std::optional<RunState> state = runStateNamed(row.bytes(6));
