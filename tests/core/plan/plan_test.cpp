@@ -2,6 +2,7 @@
 #include "core/measure/text.h"
 #include "core/plan/hosts.h"
 #include "core/plan/schedule.h"
+#include "tests/core/plan/plan_texts.h"
 #include "tests/support/checks.h"
 #include "tests/support/property.h"
 
@@ -10,42 +11,12 @@
 #include <fmt/core.h>
 
 #include <fstream>
-#include <set>
 
 using namespace fg;
 using namespace fg::test;
 namespace fs = std::filesystem;
 
 namespace {
-
-using Names = std::vector<std::string>;
-
-// Two, three and two lines.
-const std::string node = "[[node]]\nhost = \"gpu01\"\n";
-const std::string candidate = "[[candidate]]\nname = \"A\"\npath = \"/mnt/a\"\n";
-const std::string workload = "[[workload]]\nkind = \"block\"\n";
-const std::string smallest = node + candidate + workload;
-
-const std::string full =
-    "title = \"Bob’s 日本 plan\" # “quoted”\n"
-    "[[node]]\nhost = \"gpu[01-03]\"\nrack = \"r1\"\n"
-    "[[node]]\nhost = \"nas\"\nrack = \"r1\"\nrole = \"storage\"\n"
-    "[[node]]\nhost = [\"gpu04\", \"al@gpu05\"]\nrack = 2\n"
-    "[[candidate]]\nname = \"Vendor A\"\npath = \"/mnt//a/./{host}/\"\n"
-    "[[candidate]]\nname = \"Vendor B\"\npath = \"/mnt/b\"\n"
-    "[run]\nrepeats = 2\ninterval = \"250ms\"\n"
-    "[[workload]]\nname = \"small reads\"\nkind = \"block\"\nrate = 2e4\nblock_size = 8192\n"
-    "[[workload]]\nkind = \"training\"\nwarmup = 0\nduration = \"1 min\"\ndataset_size = \"2GiB\"\n";
-
-Plan parse(std::string_view text)
-{
-    return parsePlan(text, "/plans/eval.toml");
-}
-
-std::string refusalOf(std::string_view text)
-{
-    return errorOf<BadInput>([&] { parse(text); });
-}
 
 /// All that a plan says.
 QString describe(const Plan& plan)
@@ -61,31 +32,6 @@ QString describe(const Plan& plan)
         text += fmt::format("|{} {}", each.name, each.settings.fingerprint());
     }
     return qs(text);
-}
-
-QString scalesOf(const std::string& nodesAndRun)
-{
-    const Plan plan = parse(nodesAndRun + candidate + workload);
-    Names scales;
-    for (const Scale scale : plan.scales) {
-        scales.push_back(fmt::format("{}={}", nameOf(scale), plan.nodesAt(scale).size()));
-    }
-    return qs(join(scales, " "));
-}
-
-std::string rack(std::string_view hosts, std::string_view name)
-{
-    return fmt::format("[[node]]\nhost = \"{}\"\nrack = \"{}\"\n", hosts, name);
-}
-
-/// `table` so many times, with its number in place of "#".
-std::string numbered(int count, std::string_view table)
-{
-    std::string text;
-    for (int number = 1; number <= count; ++number) {
-        text += replaceAll(table, "#", std::to_string(number));
-    }
-    return text;
 }
 
 std::string utf16(const std::string& text, bool bigEndian)
@@ -134,88 +80,6 @@ private slots:
         QCOMPARE(parse(node + candidate + "disposable = [' S1 ', 'S2']\n" + workload).candidates[0].disposable,
                  (Names{"S1", "S2"}));
         QVERIFY(parse(smallest).candidates[0].disposable.empty());
-    }
-
-    void aListMakesOneWorkloadForEachValue()
-    {
-        const Plan plan = parse(smallest + "name = 'reads'\nqueue_depth = [1, 8, 64]\n");
-        QCOMPARE(plan.workloads.size(), 3U);
-        const NamedWorkload& second = plan.workloads[1];
-        QCOMPARE((Names{second.name, second.sweepName, second.sweptKey, second.sweptValue()}),
-                 (Names{"reads (queue_depth = 8)", "reads", "queue_depth", "8"}));
-        QCOMPARE(second.settings.fingerprint(),
-                 parse(smallest + "queue_depth = 8").workloads[0].settings.fingerprint());
-        QCOMPARE(parse(smallest).workloads[0].sweptKey, "");
-        QVERIFY(parse(smallest + "until_steady = [false, true]").workloads.at(1).settings.isOn("until_steady"));
-    }
-
-    void severalListsMakeACurveForEachCombinationOfTheOthers()
-    {
-        Names names;
-        for (const NamedWorkload& each :
-             parse(smallest + "queue_depth = [8, 1]\nblock_size = ['4k', 65536]").workloads) {
-            names.push_back(each.sweepName + ": " + each.name);
-        }
-        QCOMPARE(names, (Names{"block (block_size = 4KiB): block (block_size = 4KiB, queue_depth = 8)",
-                               "block (block_size = 4KiB): block (block_size = 4KiB, queue_depth = 1)",
-                               "block (block_size = 64KiB): block (block_size = 64KiB, queue_depth = 8)",
-                               "block (block_size = 64KiB): block (block_size = 64KiB, queue_depth = 1)"}));
-        const auto sweptIn = [](const char* lists) { return parse(smallest + lists).workloads[0].sweptKey; };
-        QCOMPARE(sweptIn("rate = [10, '1MB/s']\nqueue_depth = [1, 2]\nworkers = [1, 2]"), "rate");
-        QCOMPARE(sweptIn("workers = [1, 2]\nqueue_depth = [1, 2]\nengine = ['aio', 'sync']"), "queue_depth");
-        QCOMPARE(sweptIn("pattern = ['random', 'zipf']\nengine = ['aio', 'sync']"), "engine");
-        QCOMPARE(sweptIn("block_size = ['4k', '8k']\nqueue_depth = [1]"), "block_size");
-    }
-
-    void everyCombinationIsMadeOnce()
-    {
-        QVERIFY(holds([] {
-            std::string text = smallest;
-            std::size_t product = 1;
-            for (const char* key : {"workers", "read_percent", "queue_depth"}) {
-                const int length = *rc::gen::inRange(1, 5);
-                text += fmt::format("{} = [{}]\n", key, numbered(length, "#,"));
-                product *= length;
-            }
-            const Plan plan = parse(text);
-            std::set<std::string> fingerprints;
-            for (const NamedWorkload& each : plan.workloads) {
-                fingerprints.insert(each.settings.fingerprint());
-            }
-            RC_ASSERT(plan.workloads.size() == product && fingerprints.size() == product);
-        }));
-    }
-
-    void sweepsAreHeldToTheLimitsBeforeTheyExpand()
-    {
-        const std::string full256 =
-            "workers = [" + numbered(16, "#,") + "]\nqueue_depth = [" + numbered(16, "#,") + "]\n";
-        QCOMPARE(parse(smallest + full256).workloads.size(), 256U);
-        VERIFY_CONTAINS(refusalOf(smallest + full256 + workload), ":10: this makes 257 workloads");
-        VERIFY_CONTAINS(refusalOf("[run]\nrepeats = 40\n" + smallest + full256), "make 10240 runs");
-        // 256 to the eighth is zero in 64 bits.
-        std::string vast = smallest;
-        for (const char* key :
-             {"workers", "queue_depth", "rate", "files", "fsync_every", "block_size", "warmup", "pin"}) {
-            vast += fmt::format("{} = [{}]\n", key, numbered(256, "#,"));
-        }
-        VERIFY_CONTAINS(refusalOf(vast), ":9: this makes 65536 workloads or more");
-    }
-
-    void defaultScalesDifferInSize()
-    {
-        QCOMPARE(scalesOf(node), "node=1");
-        QCOMPARE(scalesOf(rack("a[1-4]", "")), "node=1 slice=4");
-        QCOMPARE(scalesOf(rack("a[1-4]", "r1")), "node=1 rack=4");
-        QCOMPARE(scalesOf(rack("a", "r1") + rack("b[1-2]", "r2")), "node=1 slice=3");
-        QCOMPARE(scalesOf(rack("a", "r1") + rack("b", "r2") + rack("c", "r1")), "node=1 rack=2 slice=3");
-        QCOMPARE(scalesOf(rack("nas", "r9") + "role = \"storage\"\n" + rack("a[1-2]", "")), "node=1 slice=2");
-    }
-
-    void explicitScalesAreKeptAsGiven()
-    {
-        QCOMPARE(scalesOf(node + "[run]\nscales = [\"slice\", \"Rack\", \"node\"]\n"), "slice=1 rack=1 node=1");
-        QCOMPARE(scalesOf(rack("a[1-4]", "") + "[run]\nscales = \"rack\"\n"), "rack=4");
     }
 
     void hostRangesExpandInOrder()
@@ -469,31 +333,6 @@ private slots:
         for (int unit = 0x80; unit < 0xffff; unit += unit < 0x3100 || unit > 0xfe00 ? 1 : 61) {
             VERIFY_CONTAINS(refusalOf("a = 1" + QString(QChar(unit)).toStdString()), "/plans/eval.toml:1: ");
         }
-    }
-
-    void candidatesTakeTurns()
-    {
-        const Plan plan = parse(replaceAll(full, "repeats = 2", "repeats = 3\nscales = ['node', 'slice']"));
-        QString order;
-        for (const PlannedRun& run : schedule(plan)) {
-            order += qs(fmt::format("{}{}{}{} ", run.workload, nameOf(run.scale)[0], run.repeat, "AB"[run.candidate]));
-        }
-        QCOMPARE(order, "0n1A 0n1B 0n2B 0n2A 0n3A 0n3B 0s1B 0s1A 0s2A 0s2B 0s3B 0s3A "
-                        "1n1A 1n1B 1n2B 1n2A 1n3A 1n3B 1s1B 1s1A 1s2A 1s2B 1s3B 1s3A ");
-    }
-
-    void timeAndSpaceAddUp()
-    {
-        const Plan plan = parse(full + workload + workload + "name = 'idle'\nengine = 'null'\ndataset_size = '1TiB'\n");
-        // Two candidates, three scales and two repeats of three workloads of 35 s and one of 60 s.
-        QCOMPARE(timeNeeded(plan, schedule(plan)), 12 * 165s);
-        // Two block workloads share 1 GiB, and the null engine needs none.
-        QCOMPARE(spaceNeeded(plan).perNode.count, 3U * gib);
-        QCOMPARE(spaceNeeded(plan).total.count, 15U * gib);
-        const std::string vast =
-            rack("n[1-4096]", "") + candidate +
-            "[[workload]]\nkind = 'training'\ndataset_size = '1PiB'\nsample_size = 512\nsamples_per_file = 1000000\n";
-        QCOMPARE(spaceNeeded(parse(vast)).total.count, UINT64_MAX);
     }
 };
 
