@@ -13,13 +13,31 @@ struct Amount {
     std::uint64_t now;
 };
 
+std::uint64_t leastOf(const Setting& setting)
+{
+    return static_cast<std::uint64_t>(setting.parse(setting.least));
+}
+
 std::uint64_t divided(const Setting& setting, std::uint64_t whole, std::uint64_t factor)
 {
-    const auto least = static_cast<std::uint64_t>(setting.parse(setting.least));
+    const std::uint64_t least = leastOf(setting);
     // What is never less than a page, and was in whole pages, may have to be.
     const bool inPages = setting.type == SettingType::Size && least >= 4 * kib && whole % (4 * kib) == 0;
     const std::uint64_t unit = inPages ? 4 * kib : 1;
     return std::max(ceilDivide(whole / unit, factor) * unit, least);
+}
+
+/// A dataset has fewer samples as well as smaller ones. With its number of files kept, each would still take a page and
+/// an inode.
+void divideSamples(std::vector<Amount>& amounts, std::uint64_t factor)
+{
+    const auto nameOf = [](const Amount& amount) { return amount.setting->name; };
+    const auto sample = std::ranges::find(amounts, "sample_size", nameOf);
+    const auto dataset = std::ranges::find(amounts, "dataset_size", nameOf);
+    if (sample != amounts.end() && dataset != amounts.end()) {
+        const std::uint64_t samples = ceilDivide(dataset->whole / sample->whole, factor);
+        dataset->now = std::max(samples * sample->now, leastOf(*dataset->setting));
+    }
 }
 
 std::vector<Amount> amountsOf(const WorkloadKind& kind, const SettingTexts& whole, const Keys& kept)
@@ -38,6 +56,7 @@ std::vector<Amount> amountsOf(const WorkloadKind& kind, const SettingTexts& whol
             amounts.push_back({&setting, numberOf(setting), divided(setting, numberOf(setting), factor)});
         }
     }
+    divideSamples(amounts, factor);
     return amounts;
 }
 

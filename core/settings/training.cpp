@@ -1,3 +1,5 @@
+#include "core/settings/training.h"
+
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/settings/kinds.h"
@@ -97,13 +99,14 @@ void check(const WorkloadSettings& settings)
     }
     const std::uint64_t files = dataset(settings).files;
     const std::uint64_t perFile = settings.count("samples_per_file");
-    const std::uint64_t filesNeeded = ceilDivide(settings.count("batch_size"), perFile);
+    const std::uint64_t filesNeeded = filesOfOneStep(settings);
     if (files < filesNeeded) {
-        throw SettingError("dataset_size",
-                           fmt::format("dataset_size: {} does not hold the whole files of one batch, which take {}. "
-                                       "Raise dataset_size.",
-                                       format(settings.size("dataset_size")),
-                                       format(Bytes{filesNeeded * perFile * settings.size("sample_size").count})));
+        throw SettingError(
+            "dataset_size",
+            fmt::format("dataset_size: {} does not hold the whole files of one batch for {}, which take {}. "
+                        "Raise dataset_size, or lower batch_size or the number of GPUs.",
+                        format(settings.size("dataset_size")), plural(settings.count("gpus"), "GPU"),
+                        format(Bytes{filesNeeded * perFile * settings.size("sample_size").count})));
     }
     if (files > mostFiles) {
         throw SettingError("dataset_size", fmt::format("dataset_size: it takes {} files per node, and the limit is {}. "
@@ -120,6 +123,11 @@ SettingTexts flatOut(const WorkloadSettings& settings)
 }
 
 } // namespace
+
+std::uint64_t filesOfOneStep(const WorkloadSettings& training)
+{
+    return ceilDivide(training.count("gpus") * training.count("batch_size"), training.count("samples_per_file"));
+}
 
 Bytes sampleStride(const WorkloadSettings& training)
 {

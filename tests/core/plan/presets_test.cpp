@@ -179,7 +179,8 @@ private slots:
     void shrinkDividesAmountsOnceAndIsRecorded()
     {
         const WorkloadSettings settings = settingsOf(preset("unet3d-h100") + "shrink = 1024\n");
-        QCOMPARE(settings.texts()["dataset_size"], "10GiB");
+        // Of 75,000 samples in 10 TiB.
+        QCOMPARE(settings.dataset().files, 74U);
         QCOMPARE(settings.count("sample_size"), 143165U);
         QCOMPARE(settings.count("batch_size"), 7U);
         SettingTexts texts = settings.texts();
@@ -187,6 +188,30 @@ private slots:
         QCOMPARE(WorkloadSettings("training", texts).texts(), texts);
         texts.erase("shrink");
         QVERIFY(WorkloadSettings("training", texts).fingerprint() != settings.fingerprint());
+    }
+
+    void shrunkSuitesFitASmallLab()
+    {
+        for (const char* suite : {"screen", "full"}) {
+            const Plan plan = planOf(preset(suite) + "shrink = 1000\n");
+            QVERIFY(spaceNeeded(plan).perNode <= Bytes{3 * gib});
+            for (const NamedWorkload& each : plan.workloads) {
+                QVERIFY2(each.settings.dataset().files < 50'000, each.name.c_str());
+            }
+        }
+    }
+
+    void everyP99ThatASuiteIsJudgedByHasTenSamplesBeyondIt()
+    {
+        for (const char* suite : {"screen", "full"}) {
+            const Plan plan = planOf(preset(suite));
+            for (const NamedWorkload& each : plan.workloads) {
+                // Arrivals are random, so a thousand with five standard deviations to spare.
+                QVERIFY2(!each.settings.isSet("rate") ||
+                             each.settings.decimal("rate") * toSeconds(each.settings.time("duration")) > 1170,
+                         each.name.c_str());
+            }
+        }
     }
 
     void shrinkSparesOnlyWhatIsGivenBesideAPreset()
@@ -221,7 +246,11 @@ private slots:
                 for (const Setting& setting : before.kind().settings) {
                     if (setting.shrinks) {
                         RC_ASSERT(after.count(setting.name) <= before.count(setting.name));
-                        RC_ASSERT(after.count(setting.name) >= before.count(setting.name) / factor);
+                        const bool inSamples = before.kind().name == "training" && setting.name == "dataset_size";
+                        const auto amountIn = [&](const WorkloadSettings& settings) {
+                            return settings.count(setting.name) / (inSamples ? settings.count("sample_size") : 1);
+                        };
+                        RC_ASSERT(amountIn(after) >= amountIn(before) / factor);
                     }
                 }
             }

@@ -108,7 +108,8 @@ private slots:
         VERIFY_CONTAINS(refusalOf("block", {{"engine", "aio"}, {"cache", "cold"}}), "at engine");
         VERIFY_CONTAINS(refusalOf("training", {{"read_size", "6KiB"}}), "at read_size");
         VERIFY_CONTAINS(refusalOf("training", {{"gpus", "1024"}, {"readers", "17"}}), "is 17408");
-        VERIFY_CONTAINS(refusalOf("training", {{"sample_size", "256MiB"}}), "which take 2.00 GiB");
+        VERIFY_CONTAINS(refusalOf("training", {{"sample_size", "32MiB"}}), "for 8 GPUs, which take 2.00 GiB");
+        VERIFY_CONTAINS(refusalOf("training", {{"sample_size", "32MiB"}, {"gpus", "4"}}), "accepted");
         VERIFY_CONTAINS(refusalOf("training", {{"sample_size", "4k"}, {"dataset_size", "1TiB"}}), "268435456 files");
     }
 
