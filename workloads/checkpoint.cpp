@@ -11,6 +11,7 @@ struct Share {
     RankLayout layout;
     /// Among the node's.
     std::uint64_t firstRank = 0;
+    std::uint64_t worker = 0;
 };
 
 /// Begins a checkpoint at time zero, or at each multiple of `every`. One that is due while the last is still under
@@ -35,7 +36,8 @@ public:
             due_ = every_ > 0ns ? (floorDivide(now.count(), every_.count()) + 1) * every_ : never;
         }
         actions.wakeAt = busy() ? never : std::min(due_, end_);
-        actions.done = !busy() && now >= end_;
+        // A single checkpoint ends its run, however short, so that throughput is its own.
+        actions.done = !busy() && (now >= end_ || due_ == never);
     }
 
     void finish(RunTime end) final { end_ = end; }
@@ -57,6 +59,8 @@ SaveOrders toCandidate(const WorkloadSettings& settings, const Share& share, con
             .area = shared ? Area::Shared : Area::Own,
             .firstRank = (job.node * settings.count("ranks")) + share.firstRank,
             .oneFile = shared,
+            .saver = (job.node * settings.count("workers")) + share.worker,
+            .savers = job.nodes * settings.count("workers"),
             .copiesLocal = settings.isOn("local_first")};
 }
 
@@ -176,7 +180,8 @@ Workloads makeCheckpoint(const WorkloadSettings& settings, std::uint64_t /*seed*
                            .depth = static_cast<std::uint32_t>(settings.count("rank_depth")),
                            .shard = rankShard(settings, job.nodes),
                            .request = settings.size("request_size")},
-                          firstRankOf(worker)};
+                          firstRankOf(worker),
+                          worker};
         if (settings.choice("mode") == "restore") {
             workers.push_back(std::make_unique<Restores>(settings, share, job));
         } else {

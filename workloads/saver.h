@@ -13,16 +13,26 @@ struct SaveOrders {
     std::uint32_t lane = 0;
     /// Among the ranks that write to the area.
     std::uint64_t firstRank = 0;
-    /// All write their shards side by side into one file. No rank can know when the others are done with it, so it is
-    /// neither renamed nor deleted.
+    /// All write their shards side by side into one file, once.
     bool oneFile = false;
+    /// With one file: this Saver's place among those of all nodes that write to it, and their number.
+    std::uint64_t saver = 0;
+    std::uint64_t savers = 1;
     /// The data comes from the checkpoint of the same number that another Saver has put in the local area.
     bool copiesLocal = false;
 };
 
+/// Which checkpoint a file that a Saver writes belongs to, and what the file is renamed to.
+std::uint64_t checkpointOf(std::uint64_t file);
+std::uint64_t finishedName(std::uint64_t file);
+
 /// Saves checkpoints, one at a time. Each rank creates a file, writes its shard, syncs, closes and renames the file,
 /// and syncs the folder. When all have, they delete the checkpoint before, which is not timed with the save.
 /// After a failed operation it sends nothing more, and that save stays unfinished.
+///
+/// One file is renamed by the Saver that is done last. They find out which that is by a knock-out: the two of a pair
+/// claim the same name, and the one that comes second goes on for both. So nobody waits or polls, and the slowest
+/// needs only one create for each doubling of their number.
 class Saver {
 public:
     explicit Saver(const SaveOrders& orders);
@@ -47,6 +57,10 @@ public:
 private:
     [[nodiscard]] std::uint64_t fileOf(std::uint64_t checkpoint, std::uint32_t rank) const;
     [[nodiscard]] Script saveScript(std::uint32_t rank) const;
+    [[nodiscard]] Script renameScript(std::uint32_t rank) const;
+    /// False when this Saver has no more part in the knock-out.
+    bool playOn(const Completion& last, Actions& actions);
+    void startAlone(const Script& script, Actions& actions);
 
     SaveOrders orders_;
     Ranks ranks_;
@@ -54,6 +68,9 @@ private:
     std::uint64_t number_ = 0;
     RunTime since_{};
     bool saving_ = false;
+    /// In the knock-out: how many Savers this one stands for, or 0 once it is over; and the name that it is claiming.
+    std::uint64_t standsFor_ = 0;
+    std::optional<std::uint64_t> claim_;
 };
 
 } // namespace fg

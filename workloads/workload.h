@@ -85,6 +85,8 @@ struct Operation {
     Area area = Area::Dataset;
     /// For a write: it writes what the slot's last read brought, and no new data.
     bool copies = false;
+    /// For a create: of all who try that name, on any node, only the first opens it. For the others that is no failure.
+    bool claims = false;
     std::uint16_t folder = 0;
     /// For a read, a write or a sync: the slot whose open file it uses.
     std::uint16_t fileOfSlot = ownFile;
@@ -102,6 +104,8 @@ struct Completion {
     bool succeeded = true;
     /// From when it was sent.
     Duration took{};
+    /// Of a create that claims: another came first, so nothing was opened.
+    bool cameSecond = false;
 };
 
 /// A lane is where one thing that takes several operations is timed: a query, a checkpoint.
@@ -170,6 +174,8 @@ struct Needs {
     bool slotsAreProcesses = false;
 
     [[nodiscard]] bool uses(OpKind kind) const { return std::ranges::find(kinds, kind) != kinds.end(); }
+    /// Only files that are open from the start are ever written to; other writes go to scratch space.
+    [[nodiscard]] bool writesDataset() const { return filesAreOpen && uses(OpKind::Write); }
 };
 
 /// One worker's state machine: which operation comes next, and when. It makes no system call.

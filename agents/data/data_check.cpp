@@ -1,12 +1,9 @@
 #include "agents/data/data_check.h"
 
 #include "agents/data/buffers.h"
-#include "agents/data/storage_error.h"
+#include "agents/data/uncached_read.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-
-#include <cerrno>
 
 namespace fg {
 namespace {
@@ -16,20 +13,6 @@ constexpr std::size_t mostReadBack = 256;
 /// No run is so long, and a version from another run falls this near to ours once in a few thousand times.
 constexpr Duration longestRun = 24h * 30;
 constexpr std::string_view stale = "stale data, from before a write that had completed";
-
-/// The node's own cache must not answer for the storage.
-Descriptor openUncached(const Dataset& dataset, std::uint64_t file, off_t page)
-{
-    try {
-        return dataset.open(file, O_RDONLY | O_DIRECT);
-    } catch (const Error&) {
-        Descriptor buffered = dataset.open(file, O_RDONLY);
-        sync_file_range(buffered.get(), page, largestDirectUnit,
-                        SYNC_FILE_RANGE_WAIT_BEFORE | SYNC_FILE_RANGE_WRITE | SYNC_FILE_RANGE_WAIT_AFTER);
-        posix_fadvise(buffered.get(), page, largestDirectUnit, POSIX_FADV_DONTNEED);
-        return buffered;
-    }
-}
 
 } // namespace
 
@@ -87,20 +70,9 @@ DataCheck::Fault DataCheck::checkVersion(const Write& write, std::uint64_t offse
 DataCheck::Fault DataCheck::readBack(const Write& write, char* page)
 {
     const std::uint64_t offset = write.offset + (random_.below(write.length / sectorSize) * sectorSize);
-    const std::uint64_t place = dataset_->startOf(write.file) + offset;
-    const std::uint64_t within = place % largestDirectUnit;
-    const auto start = static_cast<off_t>(place - within);
-    const Descriptor file = openUncached(*dataset_, write.file, start);
-    // The file may end before the unit does.
-    for (std::size_t got = 0; got < within + sectorSize;) {
-        const ssize_t more = pread(file.get(), page + got, largestDirectUnit - got, start + static_cast<off_t>(got));
-        if (const int code = more < 0 ? errno : ENODATA; more <= 0) {
-            const std::string object = fmt::format("{} at offset {}", dataset_->pathOf(write.file), start);
-            return storageError("read back", object, code).what();
-        }
-        got += static_cast<std::size_t>(more);
-    }
-    return checkVersion(write, offset, page + within);
+    const auto open = [&](int flags) { return dataset_->open(write.file, flags); };
+    return checkVersion(write, offset,
+                        readUncached(open, dataset_->pathOf(write.file), dataset_->startOf(write.file) + offset, page));
 }
 
 DataCheck::Fault DataCheck::readBack(std::span<DataCheck> workers, const std::function<bool()>& goOn)

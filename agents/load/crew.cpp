@@ -24,6 +24,7 @@ struct Hand {
     Workload& workload;
     std::size_t index = 0;
     DataCheck* check = nullptr;
+    SaveCheck* saveCheck = nullptr;
     std::promise<void> hasEngine;
     std::promise<std::string> isReady;
 };
@@ -92,7 +93,8 @@ void work(Hand& hand, Load& load, const CrewOrders& orders, const std::shared_fu
     hand.isReady.set_value(engine->detail());
     if (const std::optional<Duration> zero = load.awaitStart()) {
         Worker worker({hand.workload, *engine, buffers, load, load.meter(hand.index), orders.dataset, hand.check, fds,
-                       orders.areas, orders.direct, orders.reducibility, orders.polling != Polling::None, *zero});
+                       orders.areas, orders.direct, orders.reducibility, orders.polling != Polling::None, *zero,
+                       hand.saveCheck});
         while (worker.turn()) {
         }
         load.cpu().workerEnds(hand.index);
@@ -144,7 +146,7 @@ void runHands(std::span<Hand> hands, Load& load, const CrewOrders& orders,
     }
 }
 
-void readBack(std::span<DataCheck> checks, Load& load)
+void readBack(std::span<DataCheck> checks, std::span<const SaveCheck> saveChecks, Areas areas, Load& load)
 {
     const Duration deadline = monotonicNow() + readBackTime;
     const auto goOn = [&] {
@@ -155,6 +157,7 @@ void readBack(std::span<DataCheck> checks, Load& load)
         if (const DataCheck::Fault fault = DataCheck::readBack(checks, goOn)) {
             load.reportTrouble(*fault);
         }
+        SaveCheck::readBack(saveChecks, areas, goOn);
     } catch (const Error& error) {
         load.reportTrouble(error.what());
     }
@@ -166,24 +169,29 @@ void runCrew(const Workloads& workloads, Load& load, const CrewOrders& orders,
              const std::function<void(const std::string& engineDetail)>& onReady)
 {
     const bool checkable = orders.dataset != nullptr && orders.dataset->checkable;
-    // Only files that are open from the start are ever written to; other writes go to scratch space.
     const Needs needs = workloads.front()->needs();
-    const bool writes = needs.filesAreOpen && needs.uses(OpKind::Write);
+    const bool writes = needs.writesDataset();
+    const bool saves = needs.uses(OpKind::Save) && orders.engine != "null";
     std::vector<DataCheck> checks;
     if (checkable) {
         checks.assign(workloads.size(), DataCheck(*orders.dataset, writes, randomWord()));
     }
-    if (checkable && writes) {
+    std::vector<SaveCheck> saveChecks;
+    while (saves && saveChecks.size() < workloads.size()) {
+        saveChecks.emplace_back(randomWord());
+    }
+    if (saves || (checkable && writes)) {
         load.expectReadBack();
     }
     std::vector<Hand> hands;
     hands.reserve(workloads.size());
     for (std::size_t index = 0; index < workloads.size(); ++index) {
-        hands.push_back({*workloads[index], index, checkable ? &checks[index] : nullptr});
+        hands.push_back(
+            {*workloads[index], index, checkable ? &checks[index] : nullptr, saves ? &saveChecks[index] : nullptr});
     }
     runHands(hands, load, orders, onReady);
     if (load.wantsReadBack() && !load.hasTrouble()) {
-        readBack(checks, load);
+        readBack(checks, saveChecks, orders.areas, load);
     }
     load.endReadBack();
 }

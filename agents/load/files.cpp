@@ -57,7 +57,7 @@ int Files::flagsFor(const Operation& operation) const
         return always | O_DIRECTORY;
     }
     return always | (direct_ ? O_DIRECT : 0) | (operation.area == Area::Dataset ? O_RDONLY : O_RDWR) |
-           (operation.kind == OpKind::Create ? O_CREAT : 0);
+           (operation.kind == OpKind::Create ? O_CREAT : 0) | (operation.claims ? O_EXCL : 0);
 }
 
 void Files::describe(const Operation& operation, IoRequest& request)

@@ -104,6 +104,8 @@ inline void Worker::settle(const IoResult& result, RunTime now, Sheet& sheet)
             fail(slot, *fault, now, sheet);
             return;
         }
+    } else if (parts_.saveCheck != nullptr && operation.kind == OpKind::Write && operation.area != Area::Local) {
+        parts_.saveCheck->wrote(operation, parts_.buffers.at(result.slot));
     }
     const Duration service = (result.finished != 0ns ? result.finished - parts_.zero : now) - slot.sent;
     // The series are the candidate's. The local disk shows only in the timings that it is part of.
@@ -121,6 +123,7 @@ inline void Worker::settle(const IoResult& result, RunTime now, Sheet& sheet)
     Completion& completion = completions_.emplace_back();
     completion.slot = result.slot;
     completion.took = service;
+    completion.cameSecond = result.value == -EEXIST;
 }
 
 /// For all but a whole transfer at the first try: an open, a close or a sync, an error, or a short transfer.
@@ -128,6 +131,9 @@ bool Worker::isComplete(const IoResult& result, Slot& slot, RunTime now, Sheet& 
 {
     const Operation& operation = slot.operation;
     files_.settle(operation, result);
+    if (operation.claims && result.value == -EEXIST) {
+        return true;
+    }
     if (result.value < 0 || (result.value == 0 && operation.length > 0)) {
         const std::string object = files_.objectOf(operation, slot.moved);
         const int code = result.value < 0 ? -result.value : ENODATA;

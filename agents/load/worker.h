@@ -5,6 +5,7 @@
 #include "agents/load/batch_size.h"
 #include "agents/load/files.h"
 #include "agents/load/load.h"
+#include "agents/load/save_check.h"
 #include "workloads/catch_up.h"
 #include "workloads/punctual_worker.h"
 
@@ -30,6 +31,8 @@ struct WorkerParts {
     bool spins = false;
     /// The clock's reading at run time zero.
     Duration zero{};
+    /// Null unless the workload saves checkpoints on the candidate.
+    SaveCheck* saveCheck = nullptr;
 };
 
 /// The loop that joins a workload to an engine, and times and checks what passes between them.

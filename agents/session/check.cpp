@@ -4,7 +4,9 @@
 #include "agents/session/places.h"
 #include "agents/session/room.h"
 #include "agents/session/task.h"
-#include "core/settings/footprints.h"
+#include "core/record/check_facts.h"
+#include "core/record/data_facts.h"
+#include "core/settings/local_scratch.h"
 
 namespace fg {
 namespace {
@@ -20,6 +22,10 @@ public:
     Rehearsal(const wire::Check& request, bool readOnly, Effort& effort)
         : request_(request), effort_(effort), place_(openPlace(request.target, effort, readOnly))
     {
+        // Without workloads, a check only looks at what is mounted.
+        if (request.workloads.empty() && !request.target.scratch.empty()) {
+            local_ = openLocalPlace(request.target, effort, true);
+        }
     }
 
     void add(const WorkloadSettings& settings)
@@ -39,7 +45,7 @@ public:
         }
         for (const std::uint64_t count : request_.nodeCounts) {
             scratch_ = larger(scratch_, scratchAmount(settings.footprint(count)));
-            localScratch_ = larger(localScratch_, localAmount(settings, count, source));
+            localScratch_ = larger(localScratch_, localAmount(settings, count, amountOf(source)));
         }
         if (const DatasetShape shape = settings.dataset(); shape.files > 0 && std::ranges::count(shapes_, shape) == 0) {
             shapes_.push_back(shape);
@@ -53,7 +59,7 @@ public:
             requireScratchSpace(workspace->candidate(), scratch_, {Bytes{checked.neededBytes}, checked.neededFiles});
         }
         if (local_) {
-            requireScratchSpace(local_->workspace()->candidate(), localScratch_);
+            surveyLocal();
         }
         checked.id = request_.id;
         checked.facts.merge(facts_);
@@ -61,6 +67,21 @@ public:
     }
 
 private:
+    void surveyLocal()
+    {
+        for (const auto& [name, value] : local_->facts()) {
+            facts_[fact::scratchPrefix + name] = value;
+        }
+        if (const Workspace* workspace = local_->workspace()) {
+            requireScratchSpace(workspace->candidate(), localScratch_);
+            const FileSystem system = fileSystemUnder(workspace->candidate().fd());
+            facts_[fact::scratchIdentity] = system.identity();
+            if (system.freeFiles) {
+                facts_[fact::scratchFreeFiles] = std::to_string(*system.freeFiles);
+            }
+        }
+    }
+
     const SourceIndex* sourceOf(const WorkloadSettings& settings)
     {
         if (!settings.isSet("source")) {
@@ -69,6 +90,8 @@ private:
         std::unique_ptr<SourceIndex>& source = sources_[settings.notation("source")];
         source = source ? std::move(source) : listSource(request_.target, settings, effort_);
         requireFit(*source, settings);
+        facts_[fact::sourceBytes(settings.notation("source"))] = std::to_string(source->size().count);
+        facts_[fact::sourceFiles(settings.notation("source"))] = std::to_string(source->files());
         return source.get();
     }
 

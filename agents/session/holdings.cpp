@@ -5,7 +5,7 @@
 #include "agents/data/scratch.h"
 #include "agents/session/room.h"
 #include "core/record/data_facts.h"
-#include "core/settings/footprints.h"
+#include "core/settings/local_scratch.h"
 
 #include <fmt/core.h>
 
@@ -56,7 +56,7 @@ void Holdings::makeAreas()
     }
     if (local_) {
         const Workspace& workspace = *local_->workspace();
-        requireScratchSpace(workspace.candidate(), localAmount(settings_, job_.nodes, source_.get()));
+        requireScratchSpace(workspace.candidate(), localAmount(settings_, job_.nodes, amountOf(source_.get())));
         localArea_ = makeArea(workspace.folder(), "local", footprint_.localFolders, task_.effort());
     }
 }

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "agents/load/crew.h"
 #include "agents/probes/topology.h"
-#include "agents/session/run_load.h"
+#include "core/settings/workload_settings.h"
 
 namespace fg {
 

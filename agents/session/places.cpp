@@ -3,6 +3,7 @@
 #include "agents/data/device.h"
 #include "agents/session/room.h"
 #include "core/measure/text.h"
+#include "core/settings/training.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -29,7 +30,7 @@ wire::Target localTarget(const wire::Target& target)
     return {.path = target.scratch, .node = target.node + "+scratch"};
 }
 
-std::unique_ptr<Place> openLocalPlace(const wire::Target& target, Effort& effort)
+std::unique_ptr<Place> openLocalPlace(const wire::Target& target, Effort& effort, bool readOnly)
 {
     if (target.scratch.empty()) {
         throw Error("cannot use a local disk: the plan gives this node none. Add a folder on one to its [[node]], like "
@@ -40,19 +41,12 @@ std::unique_ptr<Place> openLocalPlace(const wire::Target& target, Effort& effort
                                 "correct the node's scratch; feedgauge never creates it.",
                                 target.scratch));
     }
-    return placeInFolder(localTarget(target), effort);
+    return placeInFolder(localTarget(target), effort, readOnly);
 }
 
-Amount localAmount(const WorkloadSettings& settings, std::uint64_t nodes, const SourceIndex* source)
+Amount amountOf(const SourceIndex* source)
 {
-    const Footprint footprint = settings.footprint(nodes);
-    Amount amount{footprint.localBytes, footprint.localFolders};
-    if (settings.isOn("staging") && source != nullptr) {
-        amount += {source->size(), source->files()};
-    } else if (settings.isOn("staging")) {
-        amount.files += settings.dataset().files * (footprint.sharing == Sharing::None ? 1 : nodes);
-    }
-    return amount;
+    return source != nullptr ? Amount{source->size(), source->files()} : Amount{};
 }
 
 std::unique_ptr<SourceIndex> listSource(const wire::Target& target, const WorkloadSettings& settings, Effort& effort)
@@ -62,11 +56,12 @@ std::unique_ptr<SourceIndex> listSource(const wire::Target& target, const Worklo
 
 void requireFit(const SourceIndex& source, const WorkloadSettings& settings)
 {
-    const std::uint64_t needed = ceilDivide(settings.count("batch_size"), settings.count("samples_per_file"));
+    const std::uint64_t needed = filesOfOneStep(settings);
     if (source.files() < needed) {
-        throw Error(fmt::format("cannot train on {}: it holds {} with data, and one batch takes {}. Correct source, or "
-                                "lower batch_size. Links are not followed.",
-                                source.folder().path(), plural(source.files(), "file"), needed));
+        throw Error(fmt::format(
+            "cannot train on {}: it holds {} with data, and one batch for {} takes {}. Correct source, or "
+            "lower batch_size or the number of GPUs. Links are not followed.",
+            source.folder().path(), plural(source.files(), "file"), plural(settings.count("gpus"), "GPU"), needed));
     }
     const bool direct = settings.choice("cache") == "direct" && !settings.isOn("staging");
     if (direct && !source.folder().tryOpen(source.nameOf(0), O_RDONLY | O_DIRECT) && errno == EINVAL) {

@@ -11,14 +11,14 @@ namespace fg {
 void requireFolders(const wire::Target& target, const WorkloadSettings& settings, const Footprint& footprint);
 
 /// The node's place on its local scratch disk.
-std::unique_ptr<Place> openLocalPlace(const wire::Target& target, Effort& effort);
+std::unique_ptr<Place> openLocalPlace(const wire::Target& target, Effort& effort, bool readOnly = false);
 /// The target that stands for that place.
 wire::Target localTarget(const wire::Target& target);
-/// The most that the workload holds there at once. `source` may be null.
-Amount localAmount(const WorkloadSettings& settings, std::uint64_t nodes, const SourceIndex* source);
 
 std::unique_ptr<SourceIndex> listSource(const wire::Target& target, const WorkloadSettings& settings, Effort& effort);
-/// It must hold a batch, and be readable in the workload's way.
+/// `source` may be null.
+Amount amountOf(const SourceIndex* source);
+/// It must hold a batch for each GPU, and be readable in the workload's way.
 void requireFit(const SourceIndex& source, const WorkloadSettings& settings);
 
 } // namespace fg

@@ -2,11 +2,11 @@
 #include "agents/data/device_dataset.h"
 #include "agents/data/page_cache.h"
 #include "agents/engines/choice.h"
+#include "agents/load/ceiling.h"
 #include "agents/probes/node.h"
 #include "agents/session/holdings.h"
 #include "agents/session/pinning.h"
 #include "agents/session/room.h"
-#include "agents/session/run_load.h"
 
 #include <fmt/core.h>
 
@@ -40,6 +40,24 @@ void condition(const Dataset& dataset, const WorkloadSettings& settings, Effort&
     setCacheState(dataset, settings.choice("cache"), effort, facts);
 }
 
+/// Measures the client's ceiling, sets up the workers, answers Ready, and returns when the run is over and nothing
+/// is in flight.
+void runLoad(const wire::Prepare& request, const WorkloadSettings& settings, const Workloads& workloads,
+             const CrewOrders& orders, Facts facts, Task& task)
+{
+    task.effort().begin("Measuring the client's ceiling");
+    facts.merge(measureCeiling(settings, orders));
+    task.effort().advance({});
+
+    const auto load = std::make_shared<Load>(
+        workloads, Timeline{settings.time("warmup"), settings.time("duration") + request.allowance, request.interval});
+    const std::stop_callback abandon(task.effort().token(), [&] { load->abandon(); });
+    runCrew(workloads, *load, orders, [&](const std::string& engineDetail) {
+        facts[fact::engineDetail] = engineDetail;
+        task.answer({wire::Ready{request.id, facts}, load});
+    });
+}
+
 } // namespace
 
 void prepareAndRun(const wire::Prepare& request, Task& task)
@@ -69,17 +87,17 @@ void prepareAndRun(const wire::Prepare& request, Task& task)
     facts.merge(holdings.facts());
     facts.merge(pin.facts());
 
-    runLoad(request, settings, workloads,
-            {.engine = engine.name,
-             .dataset = dataset,
-             .areas = holdings.areas(),
-             .submitsWithoutBlocking = place.submitsWithoutBlocking(),
-             .pinning = pin.pinning,
-             .facts = facts},
-            task);
+    const CrewOrders orders{.engine = engine.name,
+                            .dataset = dataset,
+                            .areas = holdings.areas(),
+                            .reducibility = settings.kind().dataset(settings).reducibility,
+                            .direct = settings.choice("cache") == "direct",
+                            .submitsWithoutBlocking = place.submitsWithoutBlocking(),
+                            .polling = static_cast<Polling>(settings.count("poll")),
+                            .pinning = pin.pinning};
+    runLoad(request, settings, workloads, orders, std::move(facts), task);
     // Or the kernel would write this run's dirty pages back during the next candidate's.
-    const Needs needs = workloads.front()->needs();
-    if (dataset != nullptr && settings.choice("cache") != "direct" && needs.filesAreOpen && needs.uses(OpKind::Write)) {
+    if (dataset != nullptr && !orders.direct && workloads.front()->needs().writesDataset()) {
         evictFromCache(*dataset, task.tidying());
     }
 }

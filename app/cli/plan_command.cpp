@@ -31,15 +31,34 @@ std::string scalesTable(const Plan& plan)
     return table.text();
 }
 
+/// The dataset and what a run writes beside it, at the scale where a node has the most.
+Bytes dataPerNode(const Plan& plan, const WorkloadSettings& settings)
+{
+    Bytes scratch;
+    for (const Scale scale : plan.scales) {
+        scratch = std::max(scratch, settings.footprint(plan.nodesAt(scale).size()).bytes);
+    }
+    scratch += settings.dataset().size();
+    return scratch;
+}
+
+std::string durationOf(const WorkloadSettings& settings)
+{
+    if (settings.kind().name == "checkpoint" && !settings.isSet("every")) {
+        return fmt::format("one {}", settings.choice("mode"));
+    }
+    return spell(settings.time("duration"));
+}
+
 std::string workloadsTable(const Plan& plan)
 {
-    Table table({"Workload", "Kind", "Judged by", "Cache", ">Dataset per node", ">Warm-up", ">Duration", ">Shrunk"});
+    Table table({"Workload", "Kind", "Judged by", "Cache", ">Data per node", ">Warm-up", ">Duration", ">Shrunk"});
     for (const NamedWorkload& planned : plan.workloads) {
         for (const NamedWorkload& workload : planned.streams()) {
             const WorkloadSettings& settings = workload.settings;
             table.add({workload.name, std::string(settings.kind().name), settings.kind().governingMetric(settings),
-                       std::string(settings.choice("cache")), format(settings.dataset().size()),
-                       spell(settings.time("warmup")), spell(settings.time("duration")),
+                       std::string(settings.choice("cache")), format(dataPerNode(plan, settings)),
+                       spell(settings.time("warmup")), durationOf(settings),
                        settings.isSet("shrink") ? fmt::format("{}×", settings.count("shrink")) : ""});
         }
     }

@@ -1,6 +1,7 @@
 #include "core/conduct/check.h"
 
 #include "core/conduct/device_findings.h"
+#include "core/conduct/local_space.h"
 #include "core/conduct/meeting.h"
 #include "core/conduct/reporting.h"
 #include "core/conduct/scratch.h"
@@ -151,6 +152,7 @@ void foldStream(std::size_t first, std::vector<Finding>& findings, Sharers& shar
     for (std::size_t index = first; index < findings.size(); ++index) {
         Finding& own = findings[firstOf(index)];
         own.needed += findings[index].needed;
+        own.facts.merge(findings[index].facts);
         own.problem = own.problem.empty() ? findings[index].problem : own.problem;
         if (own.problem.empty() && isOnDevice(own) && own.facts[fact::deviceAccess] == fact::disposableAccess) {
             own.problem =
@@ -210,6 +212,11 @@ void checkCandidate(Cluster& cluster, std::span<const PlannedRun> runs, std::siz
                                                    .datasets = {Bytes{answer->neededBytes}, answer->neededFiles}});
         }
         finding.facts[fact::path] = candidate.pathOn(node);
+        if (answer && !candidate.disposable.empty() && !isOnDevice(finding)) {
+            finding.problem = fmt::format("cannot treat {} as disposable: it is a directory, and only a block device "
+                                          "can be. Give the device's path, or leave disposable out.",
+                                          candidate.pathOn(node));
+        }
         findings.push_back(std::move(finding));
     }
     if (const auto own = std::span(findings).last(nodes.size()); sharing.size() > 1 && problemsIn(own).empty()) {
@@ -251,6 +258,7 @@ std::vector<Finding> checkRuns(Cluster& cluster, std::span<const PlannedRun> run
             checkSharedSpace(members, mostScratch(cluster.plan(), runs, members), findings);
         }
     }
+    checkLocalSpace(cluster.plan(), runs, findings);
     return findings;
 }
 

@@ -113,7 +113,7 @@ std::string Collector::objectionTo(const NodeState& state, const Interval& inter
     if (follows && settled && !overtime_ && end > timeline_.duration) {
         return "it heard too late when the run was to end. Check the link to this node, or raise duration.";
     }
-    const bool mayBeShort = stopAt_ || (overtime_ && end >= timeline_.duration);
+    const bool mayBeShort = stopAt_ || (overtime_ && end >= soonestEnd());
     if (!follows || end > endOf(state.nextTick) || (end < endOf(state.nextTick) && !mayBeShort)) {
         return nonsenseFromAgent("an interval out of its place");
     }
@@ -123,12 +123,12 @@ std::string Collector::objectionTo(const NodeState& state, const Interval& inter
 void Collector::takeEnd(std::size_t place)
 {
     NodeState& state = states_[place];
-    if (state.reached < timeline_.duration && !stopAt_) {
+    if (state.reached < soonestEnd() && !stopAt_) {
         cluster_.giveUp(nodes_[place], nonsenseFromAgent("the end of a run that is not over"));
         return;
     }
     const bool cutInOvertime = overtime_ && state.reached >= stopAt_.value_or(never);
-    state.whole = state.reached >= timeline_.duration && !cutInOvertime && !rounds_;
+    state.whole = state.reached >= soonestEnd() && !cutInOvertime && !rounds_;
     if (overtime_ && state.whole) {
         overtime_->done(place);
         if (flushes_) {
@@ -246,6 +246,13 @@ std::string Collector::phase(RunTime time) const
         return run_.lead().setting("mode") == "restore" ? "Restoring" : "Saving";
     }
     return overtime_ && time > timeline_.duration ? "Flushing" : "Measuring";
+}
+
+RunTime Collector::soonestEnd() const
+{
+    // A single checkpoint ends its run, however short.
+    const bool single = overtime_ && !flushes_ && run_.lead().setting("every").empty();
+    return single ? RunTime(1ns) : timeline_.duration;
 }
 
 RunTime Collector::endOf(std::int64_t tick) const

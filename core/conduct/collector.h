@@ -60,6 +60,8 @@ private:
     void recordTheRest();
     [[nodiscard]] std::string phase(RunTime time) const;
     [[nodiscard]] RunTime now() const { return monotonicNow() - zero_; }
+    /// Of a node that was not stopped.
+    [[nodiscard]] RunTime soonestEnd() const;
     /// Where a tick ends unless a stop or the end of overtime cuts it short.
     [[nodiscard]] RunTime endOf(std::int64_t tick) const;
     /// How far a node's clock may have moved from ours by then.

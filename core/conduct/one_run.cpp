@@ -2,6 +2,7 @@
 
 #include "core/conduct/measuring.h"
 #include "core/conduct/meeting.h"
+#include "core/conduct/mounts.h"
 #include "core/conduct/scratch.h"
 #include "core/measure/hash.h"
 #include "core/measure/random.h"
@@ -89,29 +90,6 @@ std::vector<ClockOffset> alignClocks(Cluster& cluster, const NodeSet& nodes, Run
     return clocks;
 }
 
-/// A mount that has gone leaves the boot disk in its place.
-void requireSameMounts(const Run& run, std::span<const Finding> checked, NodeProblems& problems)
-{
-    std::map<std::string, RunNode> before;
-    for (const Finding& finding : checked) {
-        if (finding.candidate == run.candidate) {
-            before[finding.host].facts = finding.facts;
-        }
-    }
-    const auto mountOf = [](const RunNode& node) {
-        return fmt::format("{} at {}", node.fact(fact::mountType), node.fact(fact::mountPoint));
-    };
-    for (const RunNode& node : run.nodes) {
-        // With the user's dataset, the facts are of whatever is mounted there.
-        if (node.fact(fact::sourceDigest).empty() && mountOf(node) != mountOf(before[node.host])) {
-            problems.add(node.host,
-                         fmt::format("cannot use {}: it was on {} when the plan began, and is now on {}. Run "
-                                     "`feedgauge clean`, mount the storage again, and resume.",
-                                     node.fact(fact::path), mountOf(before[node.host]), mountOf(node)));
-        }
-    }
-}
-
 RunOutcome prepareAndMeasure(Cluster& cluster, const PlannedRun& planned, std::span<const Finding> checked,
                              StoreWriter& store, Tracker& tracker)
 {
@@ -121,10 +99,12 @@ RunOutcome prepareAndMeasure(Cluster& cluster, const PlannedRun& planned, std::s
     NodeProblems problems;
     const std::uint64_t seed = seedOf(store.uuid(), run);
     for (std::uint32_t stream = 0; stream < run.streams.size() && problems.empty(); ++stream) {
-        prepareNodes(cluster, nodes, planned, stream, seed + stream, run, tracker, problems);
-    }
-    if (problems.empty()) {
-        requireSameMounts(run, checked, problems);
+        const WorkloadSettings& settings = plan.workloads[planned.workload].streams()[stream].settings;
+        requireSameMounts(cluster, nodes, plan.candidates[planned.candidate].forStream(stream),
+                          usesLocalDisk(settings, settings.footprint(nodes.size())), checked, tracker, problems);
+        if (problems.empty()) {
+            prepareNodes(cluster, nodes, planned, stream, seed + stream, run, tracker, problems);
+        }
     }
     const std::vector<ClockOffset> clocks =
         problems.empty() ? alignClocks(cluster, nodes, run, problems) : std::vector<ClockOffset>{};

@@ -45,7 +45,8 @@ Footprint footprint(const WorkloadSettings& settings, std::uint64_t nodes)
             .sharedFolders = shared ? 1U : 0U,
             .localFolders = local ? 1U : 0U,
             .bytes = bytes,
-            .files = shared ? 1 : shards,
+            // Of a shared file: itself, and the empty ones by which the workers find out who renames it.
+            .files = shared ? settings.count("workers") : shards,
             .localBytes = local ? bytes : Bytes{}};
 }
 
@@ -61,8 +62,8 @@ void checkRecurrence(const WorkloadSettings& settings)
                                                 spell(settings.time("duration"))));
     }
     if (recurs && !restores(settings) && sharesFile(settings)) {
-        throw SettingError("every", "every: no node can know when the others are done with a shared file, so old ones "
-                                    "could not be deleted. Leave every out, and raise repeats.");
+        throw SettingError("every", "every: nodes do not wait for each other, so they could not agree on which shared "
+                                    "file is next. Leave every out, and raise repeats.");
     }
     if (recurs && restores(settings) && settings.choice("cache") == "cold") {
         throw SettingError("every", "every: only the first restore would find the cache cold. Set cache = \"direct\", "

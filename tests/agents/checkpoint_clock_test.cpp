@@ -45,13 +45,22 @@ private slots:
         QCOMPARE(run.total.length, 1235ms + 1ns);
     }
 
+    void aSharedFileIsRenamedOnceAfterAllItsSyncs()
+    {
+        const auto run = simulate("checkpoint", job({{"layout", "shared"}}),
+                                  {.bandwidth = speed, .syncLatency = 100ms, .latencyOf = {{OpKind::Rename, 30ms}}});
+        QCOMPARE(longest(run, "save"), 1230ms);
+        QCOMPARE(countOf(run, "fsync"), 5U);
+        QCOMPARE(countOf(run, "rename"), 1U);
+    }
+
     void latencyBoundsASaveByTheDepthOfItsRanks()
     {
         // 25 requests for each rank, two or five at a time.
         QCOMPARE(longest(simulate("checkpoint", job(), {.latency = 10ms}), "save"), 130ms);
         const auto quick = simulate("checkpoint", job({{"rank_depth", "5"}}), {.latency = 10ms});
         QCOMPARE(longest(quick, "save"), 50ms);
-        QCOMPARE(quick.total.length, 100ms + 1ns);
+        QCOMPARE(quick.total.length, 50ms + 1ns);
     }
 
     void aPartOfAJobSavesOnlyItsOwnShards()

@@ -131,7 +131,8 @@ private slots:
         VERIFY_CONTAINS(refusalOf({{"duration", "30s"}}), "no effect without every");
         VERIFY_CONTAINS(refusalOf({{"until_steady", "true"}}), "unknown key");
         VERIFY_CONTAINS(refusalOf({{"every", "1min"}}), "Raise duration");
-        VERIFY_CONTAINS(refusalOf({{"every", "1s"}, {"duration", "5s"}, {"layout", "shared"}}), "could not be deleted");
+        VERIFY_CONTAINS(refusalOf({{"every", "1s"}, {"duration", "5s"}, {"layout", "shared"}}),
+                        "which shared file is next");
         VERIFY_CONTAINS(refusalOf({{"every", "1s"}, {"duration", "5s"}, {"mode", "restore"}, {"cache", "cold"}}),
                         "only the first restore");
         VERIFY_CONTAINS(refusalOf({{"mode", "restore"}, {"local_first", "true"}}), "local_first: it has no effect");

@@ -73,9 +73,9 @@ private slots:
     {
         Bench bench{Saver({.layout = twoRequests, .firstRank = 3, .oneFile = true, .copiesLocal = true})};
         bench.save();
-        QCOMPARE(bench.trace(), "create 1; local-open 100003; local-read 100003 0; write 1 36864; "
-                                "local-read 100003 8192; write 1 45056; local-close 100003; fsync 1; close 1; "
-                                "open .; fsync .; close .; ");
+        QCOMPARE(bench.trace(), "create 150000; local-open 100003; local-read 100003 0; write 150000 36864; "
+                                "local-read 100003 8192; write 150000 45056; local-close 100003; fsync 150000; "
+                                "close 150000; rename 150000 100000; open .; fsync .; close .; ");
         const Operation& read = bench.all[2];
         const Operation& write = bench.all[3];
         QVERIFY(write.copies && write.slot == read.slot);
@@ -109,6 +109,39 @@ private slots:
             RC_ASSERT(syncs == layout.ranks && pages.size() == layout.ranks);
             RC_ASSERT(bench.mostInFlight <= std::size_t{layout.ranks} * layout.depth);
             RC_ASSERT(bench.actions.timings.at(0).took == bench.now);
+        }));
+    }
+
+    void inAnyOrderOneFileIsRenamedOnceAndOnlyWhenAllHaveSyncedIt()
+    {
+        QVERIFY(test::holds([] {
+            const auto count = *rc::gen::inRange<std::uint64_t>(1, 20);
+            std::vector<Saver> savers;
+            std::vector<Actions> actions(count);
+            std::vector<std::size_t> busy;
+            for (std::uint64_t place = 0; place < count; ++place) {
+                savers.emplace_back(SaveOrders{
+                    .layout = twoRequests, .firstRank = place, .oneFile = true, .saver = place, .savers = count});
+                savers.back().start(0s, actions[place]);
+                busy.push_back(place);
+            }
+            std::set<std::uint64_t> claimed;
+            std::uint64_t syncs = 0;
+            std::uint64_t renames = 0;
+            while (!busy.empty()) {
+                const std::size_t place = busy[*rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, busy.size()))];
+                const Operation operation = actions[place].operations.at(0);
+                actions[place].operations.clear();
+                syncs += operation.kind == OpKind::Fsync ? 1 : 0;
+                renames += operation.kind == OpKind::Rename ? 1 : 0;
+                RC_ASSERT(operation.kind != OpKind::Rename || syncs == count);
+                const bool second = operation.claims && !claimed.insert(operation.file).second;
+                if (savers[place].complete(1s, {.slot = operation.slot, .cameSecond = second}, actions[place])) {
+                    std::erase(busy, place);
+                }
+            }
+            // The one more is the folder's.
+            RC_ASSERT(renames == 1U && syncs == count + 1 && claimed.size() == count - 1);
         }));
     }
 

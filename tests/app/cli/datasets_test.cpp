@@ -1,4 +1,5 @@
 #include "core/measure/text.h"
+#include "tests/app/cli/scratch_runs.h"
 #include "tests/lab/appliance.h"
 #include "tests/lab/require.h"
 #include "tests/lab/workbench.h"
@@ -10,6 +11,7 @@
 
 using namespace fg;
 using namespace fg::lab;
+using test::giveScratch;
 namespace fs = std::filesystem;
 
 namespace {
@@ -43,12 +45,6 @@ bool holdsScratch(const fs::path& candidate)
 {
     return fs::exists(workspaceOf(candidate, "node1") / "scratch") ||
            fs::exists(workspaceOf(candidate, "node2") / "scratch");
-}
-
-void giveScratch(const Workbench& workbench, const fs::path& scratch)
-{
-    writeFile(workbench.plan(),
-              replaceAll(readFile(workbench.plan()), "[run]", fmt::format("scratch = '{}'\n[run]", scratch.string())));
 }
 
 /// Twenty files of 1,001 to 77,001 bytes, and an empty one.
@@ -251,7 +247,7 @@ private slots:
         const Workbench workbench(training(sshd, disks / "{host}", "source = 'set'"));
         VERIFY_CONTAINS(refusalOf(workbench), "node2/set: No such file or directory. Set source");
         writeFile(disks / "node2/set/one", "x");
-        VERIFY_CONTAINS(refusalOf(workbench), "it holds 1 file with data, and one batch takes 2");
+        VERIFY_CONTAINS(refusalOf(workbench), "it holds 1 file with data, and one batch for 1 GPU takes 2");
         writeSource(disks / "node2/set");
         const Json run = workbench.measure();
         VERIFY_CONTAINS(run["caveats"].dump(), "node1 (20 files) and node2 (21)");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/measure/text.h"
 #include "tests/lab/appliance.h"
 #include "tests/lab/require.h"
 #include "tests/lab/workbench.h"
@@ -18,6 +19,12 @@ inline std::vector<std::filesystem::path> numberedFilesIn(const std::filesystem:
         }
     }
     return files;
+}
+
+inline void giveScratch(const lab::Workbench& workbench, const std::filesystem::path& scratch)
+{
+    lab::writeFile(workbench.plan(),
+                   replaceAll(lab::readFile(workbench.plan()), "[run]", "scratch = '" + scratch.string() + "'\n[run]"));
 }
 
 /// Of a run, or of one of its nodes.
