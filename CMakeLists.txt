@@ -25,7 +25,7 @@ feedgauge_layer(analysis core/analysis USES record PRIVATE Boost::headers)
 feedgauge_layer(conduct core/conduct USES plan remote store)
 feedgauge_layer(query core/query USES store analysis)
 
-feedgauge_layer(plots plots QT USES record PUBLIC Qt6::Widgets PRIVATE QCustomPlotQt6::QCustomPlotQt6)
+feedgauge_layer(plots plots QT USES record PUBLIC Qt6::Widgets PRIVATE Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
 feedgauge_layer(window app/window QT USES conduct query plots)
 feedgauge_layer(cli app/cli USES conduct query PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Neither is on a hot path, and together they would be a fifth of the agent.

@@ -65,9 +65,7 @@ std::string roundLabel(double value, double sized, double factor, std::span<cons
 
 Tick latencyTick(int index)
 {
-    constexpr std::array<std::string_view, 4> names{"ns", "µs", "ms", "s"};
-    const double value = roundNumber(index);
-    return {.value = value, .label = roundLabel(value, value, 1000, names)};
+    return {.value = roundNumber(index), .label = roundLatencyText(roundNumber(index))};
 }
 
 /// In round steps of one of the units in `names`, each `factor` times the last.
@@ -86,14 +84,45 @@ Axis axisFromZero(double most, double factor, std::span<const std::string_view> 
 
 double timeStep(double least)
 {
-    constexpr auto steps =
-        std::to_array<double>({1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200});
+    constexpr auto steps = std::to_array<double>({0.01, 0.02, 0.05, 0.1, 0.2, 0.5,  1,    2,    5,     10,    15,   30,
+                                                  60,   120,  300,  600, 900, 1800, 3600, 7200, 10800, 21600, 43200});
     constexpr double day = 86400;
-    const auto* step = std::ranges::lower_bound(steps, least);
+    const auto* step = std::ranges::lower_bound(steps, least * (1 - slack));
     return step != steps.end() ? *step : day * std::ceil(least / day);
 }
 
+std::string clockWith(double time, int decimals, bool hours)
+{
+    const long long perSecond = std::llround(std::pow(10, decimals));
+    const long long parts = std::llround(std::abs(time) * static_cast<double>(perSecond));
+    const long long seconds = parts / perSecond;
+    std::string text = time < 0 && parts > 0 ? "-" : "";
+    if (hours && seconds < 3600) {
+        text += seconds < 600 ? "0:0" : "0:";
+    }
+    text += formatClock(std::chrono::seconds(seconds));
+    return decimals == 0 ? text : fmt::format("{}.{:0{}}", text, parts % perSecond, decimals);
+}
+
+/// The fewest that show it to a hundredth of a second.
+int decimalsOf(double time)
+{
+    const long long hundredths = std::llround(time * 100);
+    return (hundredths % 100 != 0 ? 1 : 0) + (hundredths % 10 != 0 ? 1 : 0);
+}
+
 } // namespace
+
+std::string clockText(double time)
+{
+    return clockWith(time, decimalsOf(time), false);
+}
+
+std::string roundLatencyText(double nanoseconds)
+{
+    constexpr std::array<std::string_view, 4> names{"ns", "µs", "ms", "s"};
+    return roundLabel(nanoseconds, nanoseconds, 1000, names);
+}
 
 double Axis::shareOf(double value) const
 {
@@ -152,13 +181,29 @@ Axis percentAxis(int room)
     return axis;
 }
 
+Axis valueAxis(Unit unit, std::span<const Series> series, int room)
+{
+    switch (unit) {
+    case Unit::Nanoseconds:
+        return latencyAxis(series, room);
+    case Unit::BytesPerSecond:
+        return throughputAxis(series, room);
+    case Unit::PerSecond:
+        return rateAxis(series, room);
+    case Unit::Percent:
+        break;
+    }
+    return percentAxis(room);
+}
+
 Axis timeAxis(double from, double to, int room)
 {
     Axis axis{.low = from, .high = to > from ? to : from + 1};
     const double step = timeStep((axis.high - axis.low) / std::max(room - 1, 1));
-    for (auto index = std::llround(std::ceil(from / step)); static_cast<double>(index) * step <= axis.high; ++index) {
+    const long long last = std::llround(std::floor((axis.high / step) + slack));
+    for (long long index = std::llround(std::ceil((from / step) - slack)); index <= last; ++index) {
         const double time = static_cast<double>(index) * step;
-        axis.ticks.push_back({.value = time, .label = formatClock(std::chrono::seconds(std::llround(time)))});
+        axis.ticks.push_back({.value = time, .label = clockWith(time, decimalsOf(step), axis.high >= 3600)});
     }
     return axis;
 }

@@ -31,8 +31,14 @@ Axis throughputAxis(std::span<const Series> series, int room);
 Axis rateAxis(std::span<const Series> series, int room);
 /// Always 0 to 100%.
 Axis percentAxis(int room);
-/// Seconds, labelled m:ss.
+/// Whichever of those suits the unit.
+Axis valueAxis(Unit unit, std::span<const Series> series, int room);
+/// Seconds, labelled m:ss, or h:mm:ss if it reaches an hour, with as many decimals as its steps need.
 Axis timeAxis(double from, double to, int room);
+/// "2:27", "0:01.5", "1:02:03".
+std::string clockText(double time);
+/// "2 ms", for a round number of nanoseconds.
+std::string roundLatencyText(double nanoseconds);
 
 /// Where a percentile lies on the axis of nines: 90 at 1, 99 at 2, 99.9 at 3.
 double ninesOf(double percentile);

@@ -43,14 +43,18 @@ void BusyPlot::plot(std::vector<Series> series, double target)
 void BusyPlot::fitAxes(Drawing& drawing, QSize size) const
 {
     constexpr int pixelsPerLabel = 40;
-    drawing.x = countAxis(drawing.series, size.width() / pixelsPerLabel);
+    drawing.x = countAxis(drawing.series, size.width() / scaled(pixelsPerLabel));
     drawing.y = percentAxis(labelsThatFit(size.height()));
     drawing.trace = Trace::Path;
 }
 
-void BusyPlot::paintOver(QPainter& painter) const
+Table BusyPlot::table() const
 {
-    Chart::paintOver(painter);
+    return tableOf(drawing().series, "GPUs per node", "GPUs busy, emulated", Unit::Percent);
+}
+
+void BusyPlot::paintFigure(QPainter& painter) const
+{
     if (!shownEmptyText().isEmpty()) {
         return;
     }

@@ -13,10 +13,11 @@ public:
 
     /// Percent by GPUs per node.
     void plot(std::vector<Series> series, double target);
+    [[nodiscard]] Table table() const override;
 
 protected:
     void fitAxes(Drawing& drawing, QSize size) const override;
-    void paintOver(QPainter& painter) const override;
+    void paintFigure(QPainter& painter) const override;
 
 private:
     double target_ = 0;

@@ -1,7 +1,6 @@
 #include "plots/canvas.h"
 
 #include "plots/marker.h"
-#include "plots/reduce.h"
 #include "plots/theme.h"
 
 #include <qcustomplot.h>
@@ -12,41 +11,78 @@ namespace fg {
 namespace {
 
 constexpr double lineWidth = 1.6;
-constexpr double markerSize = 7;
-constexpr double pixelsBetweenMarkers = 110;
-/// Lets a marker or a line on the axis' end show whole.
-constexpr int overhang = 6;
+constexpr double markerSize = 7.5;
 
-template <class Plottable>
-class Overhanging : public Plottable {
+/// Strokes are cut to the area already, and a marker or a line on its edge should show whole.
+class Curve : public QCPCurve {
 public:
-    using Plottable::Plottable;
+    Curve(QCustomPlot& plot, const Stroke& stroke) : QCPCurve(plot.xAxis, plot.yAxis), stroke_(&stroke) {}
 
 protected:
-    [[nodiscard]] QRect clipRect() const override
-    {
-        return Plottable::clipRect().adjusted(-overhang, -overhang, overhang, overhang);
-    }
-};
+    [[nodiscard]] QRect clipRect() const override { return mParentPlot->viewport(); }
 
-QCPScatterStyle markerOf(std::size_t candidate, double size)
-{
-    const QColor colour = candidateColour(candidate);
-    return {candidateShape(candidate, size), QPen(colour.darker(120), 0.8), colour};
-}
+    void draw(QCPPainter* painter) override
+    {
+        const QRect area = mKeyAxis->axisRect()->rect();
+        QPolygonF piece;
+        piece.reserve(std::ssize(stroke_->points));
+        applyDefaultAntialiasingHint(painter);
+        for (const Point& point : stroke_->points) {
+            if (std::isnan(point.y)) {
+                drawPiece(*painter, piece);
+                piece.clear();
+            } else {
+                piece.append({area.left() + point.x, area.bottom() - point.y});
+            }
+        }
+        drawPiece(*painter, piece);
+    }
+
+private:
+    void drawPiece(QCPPainter& painter, const QPolygonF& piece) const
+    {
+        const QColor colour = candidateColour(stroke_->candidate);
+        if (piece.size() < 2) {
+            return;
+        }
+        if (!paintsPixels(painter)) {
+            painter.setPen(QPen(colour, (stroke_->fine ? 1 : lineWidth) * textScale()));
+            painter.drawPolyline(piece);
+        } else if (stroke_->fine) {
+            // Only a pen of one device pixel takes Qt's quickest path, so a wider line is several of those.
+            const double ratio = painter.device()->devicePixelRatioF();
+            const int passes = qRound(ratio * textScale());
+            painter.setPen(QPen(colour, 0));
+            for (int pass = 0; pass < passes; ++pass) {
+                const double shift = (pass - ((passes - 1) / 2.0)) / ratio;
+                painter.drawPolyline(piece.translated(shift, shift));
+            }
+        } else {
+            // Qt fills a wide polyline as one self-crossing outline, which takes seconds for a noisy series. Separate
+            // segments with square caps take a short cut in its rasteriser.
+            QList<QLineF> segments;
+            segments.reserve(piece.size());
+            for (qsizetype at = 1; at < piece.size(); ++at) {
+                segments.append({piece[at - 1], piece[at]});
+            }
+            painter.setPen(QPen(colour, lineWidth * textScale(), Qt::SolidLine, Qt::SquareCap));
+            painter.drawLines(segments);
+        }
+    }
+
+    const Stroke* stroke_;
+};
 
 void setAxis(QCPAxis& target, const Axis& axis)
 {
     const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
     for (const Tick& tick : axis.ticks) {
-        ticker->addTick(tick.value, QString::fromStdString(tick.label));
+        ticker->addTick(axis.shareOf(tick.value), QString::fromStdString(tick.label));
     }
     target.setTicker(ticker);
-    target.setScaleType(axis.logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
-    target.setRange(axis.low, axis.high);
+    target.setRange(0, 1);
     target.setTickLabelFont(fontOf(12));
     target.setTickLabelColor(theme().muted);
-    target.setTickLabelPadding(8);
     target.setTickPen(Qt::NoPen);
     target.setSubTicks(false);
     target.setBasePen(Qt::NoPen);
@@ -54,132 +90,67 @@ void setAxis(QCPAxis& target, const Axis& axis)
     target.grid()->setZeroLinePen(Qt::NoPen);
 }
 
-void setFrame(QCustomPlot& plot, const Drawing& drawing)
-{
-    plot.setBackground(theme().page);
-    setAxis(*plot.xAxis, drawing.x);
-    setAxis(*plot.yAxis, drawing.y);
-    plot.xAxis->setBasePen(QPen(theme().border, 0));
-    plot.yAxis->grid()->setPen(QPen(theme().grid, 0));
-}
-
-/// `top` and `bottom` are in pixels from the top of the data's area.
-void addBox(QCustomPlot& plot, Band span, int top, int bottom, const QColor& colour)
-{
-    auto* box = new QCPItemRect(&plot);
-    box->setLayer("background");
-    box->setClipToAxisRect(false);
-    box->setAntialiased(false);
-    box->setPen(Qt::NoPen);
-    box->setBrush(colour);
-    const auto place = [&](QCPItemPosition* corner, double x, int y) {
-        corner->setTypeY(QCPItemPosition::ptAbsolute);
-        corner->setCoords(x, plot.axisRect()->margins().top() + y);
-    };
-    place(box->topLeft, span.from, top);
-    place(box->bottomRight, span.to, bottom);
-}
-
-/// Washes mix where they overlap, so each candidate also has a strip of its own along the top.
-void addBands(QCustomPlot& plot, const Drawing& drawing, const QRect& area)
-{
-    constexpr int strip = 3;
-    int top = -2 * strip;
-    for (const Series& series : drawing.series) {
-        for (const Band& band : reduceToColumns(series.bands, drawing.x.low, drawing.x.high, area.width())) {
-            addBox(plot, band, 0, area.height(), bandColour(series.candidate));
-            addBox(plot, band, top, top + strip, candidateColour(series.candidate));
-        }
-        top += strip;
-    }
-}
-
-QCPGraph& addGraph(QCustomPlot& plot, std::span<const Point> points, const Axis& y)
-{
-    QVector<QCPGraphData> data;
-    data.reserve(std::ssize(points));
-    for (const Point& point : points) {
-        // Zero has no place on a logarithmic axis.
-        data.append({point.x, std::isnan(point.y) ? point.y : std::clamp(point.y, y.low, y.high)});
-    }
-    auto* graph = new Overhanging<QCPGraph>(plot.xAxis, plot.yAxis);
-    graph->setAdaptiveSampling(false);
-    graph->data()->set(data, true);
-    return *graph;
-}
-
-void addSeries(QCustomPlot& plot, const Drawing& drawing, std::size_t index, int width)
-{
-    const Series& series = drawing.series.at(index);
-    const Axis& x = drawing.x;
-    const QColor colour = candidateColour(series.candidate);
-    const std::vector<Point> points = reduceToColumns(series.points, x.low, x.high, width);
-    addGraph(plot, points, drawing.y).setPen(QPen(colour, lineWidth, Qt::SolidLine, Qt::SquareCap));
-
-    // Staggered, so that lines which coincide still show whose they are.
-    const double spacing = (x.high - x.low) * pixelsBetweenMarkers / std::max(width, 1);
-    const double stagger = (static_cast<double>(index) + 0.5) / static_cast<double>(drawing.series.size());
-    QCPGraph& markers = addGraph(plot, markedPoints(points, x.low + (stagger * spacing), spacing), drawing.y);
-    markers.setLayer("axes");
-    markers.setLineStyle(QCPGraph::lsNone);
-    markers.setScatterStyle(markerOf(series.candidate, markerSize));
-}
-
-void addPath(QCustomPlot& plot, const Series& series, Trace trace)
-{
-    QCPCurve* piece = nullptr;
-    for (const Point& point : series.points) {
-        if (std::isnan(point.y)) {
-            piece = nullptr;
-            continue;
-        }
-        if (piece == nullptr) {
-            piece = new Overhanging<QCPCurve>(plot.xAxis, plot.yAxis);
-            piece->setLineStyle(trace == Trace::Path ? QCPCurve::lsLine : QCPCurve::lsNone);
-            piece->setPen(QPen(candidateColour(series.candidate), lineWidth));
-            piece->setScatterStyle(markerOf(series.candidate, markerSize + 1));
-        }
-        piece->addData(point.x, point.y);
-    }
-}
-
 } // namespace
 
-Canvas::Canvas(QWidget* parent) : QWidget(parent)
+/// Never shown: it draws with the painter that it is given.
+class Canvas::Plot : public QCustomPlot {
+public:
+    using QCustomPlot::draw;
+    using QCustomPlot::QCustomPlot;
+};
+
+Canvas::Canvas(QWidget& owner) : plot_(new Plot(&owner))
 {
-    setAttribute(Qt::WA_TransparentForMouseEvents);
-    auto* plot = new QCustomPlot(this);
-    plot->setFocusPolicy(Qt::NoFocus);
-    plot->axisRect()->setAutoMargins(QCP::msNone);
+    plot_->hide();
+    plot_->setFocusPolicy(Qt::NoFocus);
+    plot_->setViewport({0, 0, 1, 1});
+    plot_->axisRect()->setAutoMargins(QCP::msNone);
     // Beneath the data, or it would hide a line at zero.
-    plot->xAxis->setLayer("grid");
-    // Qt fills a wide polyline as one self-crossing outline, which takes seconds for a noisy series. Separate
-    // segments with square caps take a short cut in its rasteriser.
-    plot->setPlottingHint(QCP::phFastPolylines);
+    plot_->xAxis->setLayer("grid");
+    // Its cache would keep labels of the wrong sharpness when the device changes.
+    plot_->setPlottingHint(QCP::phCacheLabels, false);
 }
 
-void Canvas::draw(const Drawing& drawing, const QRect& area)
+void Canvas::draw(QPaintDevice& device, const Scene& scene)
 {
-    auto& plot = *findChild<QCustomPlot*>();
-    plot.clearPlottables();
-    plot.clearItems();
-    plot.setBufferDevicePixelRatio(devicePixelRatioF());
-    plot.resize(size());
-    plot.axisRect()->setMargins({area.left(), area.top(), width() - area.right() - 1, height() - area.bottom() - 1});
-
-    setFrame(plot, drawing);
-    if (drawing.shadedTo > drawing.x.low) {
-        addBox(plot, {drawing.x.low, drawing.shadedTo}, 0, area.height(), theme().side);
+    const QRect& area = scene.area;
+    plot_->setViewport({{}, scene.size});
+    plot_->axisRect()->setMargins(
+        {area.left(), area.top(), scene.size.width() - area.right() - 1, scene.size.height() - area.bottom() - 1});
+    setAxis(*plot_->xAxis, scene.x);
+    setAxis(*plot_->yAxis, scene.y);
+    plot_->xAxis->setTickLabelPadding(scaled(5));
+    plot_->yAxis->setTickLabelPadding(scaled(7));
+    if (scene.grid) {
+        plot_->xAxis->setBasePen(QPen(theme().border, 0));
+        plot_->yAxis->grid()->setPen(QPen(theme().grid, 0));
     }
-    addBands(plot, drawing, area);
-    for (std::size_t index = 0; index < drawing.series.size(); ++index) {
-        if (drawing.trace == Trace::Line) {
-            addSeries(plot, drawing, index, area.width());
-        } else {
-            addPath(plot, drawing.series[index], drawing.trace);
+    for (const Stroke& line : scene.strokes.lines) {
+        new Curve(*plot_, line);
+    }
+
+    QCPPainter painter(&device);
+    if (!paintsPixels(painter)) {
+        painter.setModes(QCPPainter::pmVectorized | QCPPainter::pmNonCosmetic);
+    }
+    painter.fillRect(QRect({}, scene.size), theme().page);
+    scene.under(painter);
+    plot_->draw(&painter);
+    for (const Stroke& markers : scene.strokes.markers) {
+        for (const Point& point : markers.points) {
+            const QPointF centre(area.left() + point.x + 0.5, area.bottom() - point.y + 0.5);
+            paintMarker(painter, centre, markers.candidate, markerSize * textScale());
         }
     }
-    plot.replot(QCustomPlot::rpQueuedRefresh);
+    scene.over(painter);
+
+    plot_->clearPlottables();
+    plot_->setViewport({0, 0, 1, 1});
+}
+
+bool paintsPixels(const QPainter& painter)
+{
+    return painter.paintEngine()->type() == QPaintEngine::Raster;
 }
 
 } // namespace fg

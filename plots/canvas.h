@@ -1,36 +1,44 @@
 #pragma once
 
-#include "plots/axes.h"
+#include "plots/traces.h"
 
-#include <QWidget>
+#include <QRect>
+
+#include <functional>
+
+class QPaintDevice;
+class QPainter;
+class QWidget;
 
 namespace fg {
 
-enum class Trace : std::uint8_t {
-    /// A line from left to right, with a marker now and then.
-    Line,
-    /// A marker on every point, and a line through them in their order, whichever way it turns.
-    Path,
-    Points,
-};
-
-/// Everything that a figure shows beneath its title and cursor.
-struct Drawing {
+/// One picture of a figure.
+struct Scene {
     Axis x;
     Axis y;
-    std::vector<Series> series;
-    Trace trace = Trace::Line;
-    /// The plot is shaded from its left edge to here.
-    double shadedTo = 0;
+    Strokes strokes;
+    QSize size;
+    /// Where the data goes; the axes' labels lie around it.
+    QRect area;
+    bool grid = true;
+    std::function<void(QPainter&)> under;
+    std::function<void(QPainter&)> over;
 };
 
-/// Draws with QCustomPlot. Its header takes seconds to compile, so nothing else includes it.
-class Canvas : public QWidget {
+/// Draws with QCustomPlot, on a screen's buffer and into files alike. Its header takes seconds to compile, so nothing
+/// else includes it.
+class Canvas {
 public:
-    explicit Canvas(QWidget* parent);
+    explicit Canvas(QWidget& owner);
 
-    /// `area` is where the data goes; the axes' labels lie around it.
-    void draw(const Drawing& drawing, const QRect& area);
+    void draw(QPaintDevice& device, const Scene& scene);
+
+private:
+    class Plot;
+    Plot* plot_;
 };
+
+/// Whether it paints pixels, and not into an SVG or a PDF.
+bool paintsPixels(const QPainter& painter);
 
 } // namespace fg

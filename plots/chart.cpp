@@ -1,8 +1,11 @@
 #include "plots/chart.h"
 
+#include "plots/export.h"
+#include "plots/legend.h"
 #include "plots/theme.h"
 
 #include <QFocusEvent>
+#include <QMenu>
 #include <QPainter>
 
 #include <algorithm>
@@ -11,54 +14,100 @@
 namespace fg {
 namespace {
 
-constexpr int frameMilliseconds = 16;
-constexpr QSize smallest(300, 136);
+constexpr int unlabelledMargin = 15;
 
 QFont titleFont()
 {
     return fontOf(14, QFont::DemiBold);
 }
 
-bool hasValues(const Series& series)
+/// However little room there is, a simulated figure says so.
+QString elidedTitle(const QString& title, int width)
 {
-    return std::ranges::any_of(series.points, [](const Point& point) { return std::isfinite(point.y); });
+    const QFontMetrics metrics(titleFont());
+    if (metrics.horizontalAdvance(title) <= width) {
+        return title;
+    }
+    const qsizetype comma = title.endsWith("simulated") ? title.lastIndexOf(", ") : -1;
+    const QString kept = comma < 0 ? QString() : title.mid(comma);
+    return metrics.elidedText(title.chopped(kept.size()), Qt::ElideRight, width - metrics.horizontalAdvance(kept)) +
+           kept;
 }
 
 } // namespace
 
-Chart::Chart(QWidget* parent) : QWidget(parent), canvas_(new Canvas(this)), overlay_(new QWidget(this))
+Chart::Chart(QWidget* parent) : QWidget(parent), canvas_(*this)
 {
-    setMinimumSize(smallest);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-    overlay_->setAttribute(Qt::WA_TransparentForMouseEvents);
-    overlay_->installEventFilter(this);
-    timer_.setSingleShot(true);
-    connect(&timer_, &QTimer::timeout, this, &Chart::redraw);
+    setAttribute(Qt::WA_OpaquePaintEvent);
+    // Its menu must be within reach of the keyboard.
+    setFocusPolicy(Qt::StrongFocus);
 }
 
 void Chart::setTitle(const QString& title)
 {
-    setAccessibleName(title);
-    updateOverlay();
+    if (title != accessibleName()) {
+        setAccessibleName(title);
+        relayout();
+    }
 }
 
 void Chart::setEmptyText(const QString& text)
 {
-    emptyText_ = text;
-    updateOverlay();
+    if (text != emptyText_) {
+        emptyText_ = text;
+        stale_ = true;
+        update();
+    }
 }
 
 void Chart::setFolded(bool folded)
 {
+    if (folded == folded_) {
+        return;
+    }
     folded_ = folded;
-    canvas_->setHidden(folded);
-    setMinimumHeight(folded ? titleHeight : smallest.height());
-    setMaximumHeight(folded ? titleHeight : QWIDGETSIZE_MAX);
+    if (folded) {
+        unfoldedMinimum_ = minimumHeight();
+        setFixedHeight(titleHeight());
+    } else {
+        setMaximumHeight(QWIDGETSIZE_MAX);
+        setMinimumHeight(unfoldedMinimum_);
+    }
+    relayout();
+}
+
+void Chart::setLabelled(bool labelled)
+{
+    if (labelled != labelled_) {
+        labelled_ = labelled;
+        updateGeometry();
+        relayout();
+    }
+}
+
+int Chart::labelWidth()
+{
+    return scaled(72) - scaled(unlabelledMargin);
+}
+
+QSize Chart::minimumSizeHint() const
+{
+    return {scaled(83) + (labelled_ ? labelWidth() : 0), folded_ ? titleHeight() : scaled(100)};
+}
+
+QRect Chart::bounds() const
+{
+    return {{}, exportSize_.value_or(size())};
 }
 
 QRect Chart::area() const
 {
-    return rect().marginsRemoved({76, titleHeight + 8, 26, 26});
+    const int left = scaled(unlabelledMargin) + (labelled() ? labelWidth() : 0);
+    const bool narrow = bounds().width() - left < scaled(260);
+    const QRect inner = bounds().marginsRemoved(
+        {left, titleHeight() + std::max(scaled(8), headroom()), scaled(narrow ? unlabelledMargin : 26), scaled(23)});
+    return {inner.topLeft(), inner.size().expandedTo({1, 1})};
 }
 
 QPointF Chart::positionOf(Point point) const
@@ -68,101 +117,207 @@ QPointF Chart::positionOf(Point point) const
             inner.bottom() - (drawing_.y.shareOf(point.y) * inner.height()) + 0.5};
 }
 
+bool Chart::hasValues() const
+{
+    return std::ranges::any_of(drawing_.series, [](const Series& series) {
+        return std::ranges::any_of(series.points, [](const Point& point) { return std::isfinite(point.y); });
+    });
+}
+
 QString Chart::shownEmptyText() const
 {
-    return std::ranges::any_of(drawing_.series, hasValues) ? QString() : emptyText_;
+    return hasValues() ? QString() : emptyText_;
 }
 
-void Chart::paintOver(QPainter& painter) const
+std::vector<Series> Chart::legend() const
 {
-    painter.setFont(titleFont());
-    painter.setPen(theme().text);
-    painter.drawText(QRect(0, 0, width(), titleHeight), Qt::AlignVCenter,
-                     painter.fontMetrics().elidedText(accessibleName(), Qt::ElideRight, width()));
-    painter.setFont(fontOf(13));
-    painter.setPen(theme().muted);
-    if (folded_) {
-        const QRect rest = rect().adjusted(titleWidth() + 14, 0, 0, 0);
-        painter.drawText(rest, Qt::AlignVCenter,
-                         painter.fontMetrics().elidedText(shownEmptyText(), Qt::ElideRight, rest.width()));
-    } else {
-        painter.drawText(area(), Qt::AlignCenter | Qt::TextWordWrap, shownEmptyText());
+    std::vector<Series> names;
+    names.reserve(drawing_.series.size());
+    for (const Series& series : drawing_.series) {
+        names.push_back({.name = series.name, .candidate = series.candidate, .simulated = series.simulated});
     }
-    if (hasFocus() && focusedByKeyboard_ && !folded_) {
-        painter.setPen(theme().accent);
-        painter.drawRect(area().adjusted(-1, -4, 1, 1));
-    }
-}
-
-void Chart::updateOverlay()
-{
-    overlay_->update();
+    return names;
 }
 
 void Chart::setSeries(std::vector<Series> series)
 {
     drawing_.series = std::move(series);
-    fitAxes(drawing_, area().size());
-    redrawSoon();
+    relayout();
 }
 
-int Chart::titleWidth() const
+void Chart::relayout()
 {
-    return QFontMetrics(titleFont()).horizontalAdvance(accessibleName());
+    shownTitle_ = elidedTitle(exporting() ? exportTitle() : accessibleName(), bounds().width() - keyWidth());
+    titleWidth_ = QFontMetrics(titleFont()).horizontalAdvance(shownTitle_);
+    fitAxes(drawing_, area().size());
+    laidOut();
+    stale_ = true;
+    update();
+}
+
+int Chart::titleHeight()
+{
+    return scaled(26);
+}
+
+QRect Chart::besideTitle() const
+{
+    const int left = titleWidth_ + scaled(14);
+    return {left, 1, std::max(bounds().width() - keyWidth() - left, 0), titleHeight() - 2};
 }
 
 int Chart::labelsThatFit(int height)
 {
-    return std::clamp((height / 24) + 1, 3, 7);
+    return std::clamp((height / scaled(24)) + 1, 3, 7);
+}
+
+Scene Chart::scene() const
+{
+    Scene scene{.x = drawing_.x,
+                .y = drawing_.y,
+                .size = bounds().size(),
+                .area = area(),
+                .grid = !drawing_.series.empty() || !hasValues(),
+                .under = [this](QPainter& painter) { paintUnder(painter); },
+                .over = [this](QPainter& painter) { paintWords(painter); }};
+    if (hasValues()) {
+        scene.strokes = strokesOf(drawing_, scene.area.size());
+    } else {
+        // Without values, a scale would suggest some.
+        scene.y = {.high = 3, .ticks = {{1, {}}, {2, {}}, {3, {}}}};
+    }
+    if (!labelled()) {
+        std::ranges::for_each(scene.y.ticks, [](Tick& tick) { tick.label.clear(); });
+    }
+    return scene;
+}
+
+void Chart::paintWords(QPainter& painter) const
+{
+    painter.setFont(titleFont());
+    painter.setPen(theme().text);
+    painter.drawText(QRect(0, 0, bounds().width(), titleHeight()), Qt::AlignVCenter | Qt::TextSingleLine, shownTitle_);
+    painter.setFont(fontOf(13));
+    painter.setPen(theme().muted);
+    if (folded_) {
+        painter.drawText(besideTitle(), Qt::AlignVCenter,
+                         painter.fontMetrics().elidedText(shownEmptyText(), Qt::ElideRight, besideTitle().width()));
+        return;
+    }
+    if (const QString text = shownEmptyText(); !text.isEmpty()) {
+        constexpr int flags = Qt::AlignCenter | Qt::TextWordWrap;
+        painter.fillRect(painter.boundingRect(area(), flags, text).adjusted(-6, -2, 6, 2) & area(), theme().page);
+        painter.drawText(area(), flags, text);
+    }
+    painter.save();
+    paintFigure(painter);
+    painter.restore();
+}
+
+void Chart::paintEvent(QPaintEvent* /*event*/)
+{
+    QPainter painter(this);
+    if (folded_) {
+        painter.fillRect(rect(), theme().page);
+        paintWords(painter);
+        return;
+    }
+    const double ratio = devicePixelRatioF();
+    const QSize pixels(qCeil(width() * ratio), qCeil(height() * ratio));
+    if (picture_.size() != pixels) {
+        picture_ = QImage(pixels, QImage::Format_RGB32);
+        picture_.fill(theme().page);
+        stale_ = true;
+    }
+    if (std::exchange(stale_, false)) {
+        picture_.setDevicePixelRatio(ratio);
+        canvas_.draw(picture_, scene());
+        ++replots_;
+    }
+    painter.drawImage(0, 0, picture_);
+    if (hasFocus() && focusedByKeyboard_) {
+        painter.setPen(theme().accent);
+        painter.drawRect(area().adjusted(-1, -4, 1, 1));
+    }
+    paintOver(painter);
+}
+
+QString Chart::exportTitle() const
+{
+    const std::vector<Series> names = legend();
+    if (accessibleName().contains("simulated") || std::ranges::none_of(names, &Series::simulated)) {
+        return accessibleName();
+    }
+    return accessibleName() + (std::ranges::all_of(names, &Series::simulated) ? ", simulated" : ", partly simulated");
+}
+
+QSize Chart::figureSizeInExport() const
+{
+    const int forTitle = QFontMetrics(titleFont()).horizontalAdvance(exportTitle()) + scaled(260);
+    return size().expandedTo({std::clamp(forTitle, scaled(760), scaled(1600)), scaled(300)});
+}
+
+QSize Chart::exportSize() const
+{
+    const QSize figure = figureSizeInExport();
+    return (figure + QSize(0, legendHeight(legend(), figure.width()))).grownBy(exportMargins());
+}
+
+void Chart::drawExport(QPaintDevice& device)
+{
+    const QSize whole = exportSize();
+    exportSize_ = figureSizeInExport();
+    relayout();
+    Scene picture = scene();
+    picture.under = [&](QPainter& painter) {
+        painter.fillRect(QRect({}, whole), theme().page);
+        painter.translate(exportMargins().left(), exportMargins().top());
+        paintUnder(painter);
+    };
+    picture.over = [&](QPainter& painter) {
+        paintWords(painter);
+        paintOver(painter);
+        paintLegend(painter, legend(), {0, bounds().height()}, bounds().width(), !drawing_.series.empty());
+    };
+    canvas_.draw(device, picture);
+    exportSize_.reset();
+    relayout();
+}
+
+void Chart::contextMenuEvent(QContextMenuEvent* event)
+{
+    if (folded_) {
+        event->ignore();
+        return;
+    }
+    auto* menu = new QMenu(this);
+    menu->setProperty("role", "menu");
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    addExportActions(*menu, *this);
+    extendMenu(*menu);
+    menu->popup(event->globalPos());
 }
 
 bool Chart::event(QEvent* event)
 {
-    if (event->type() == QEvent::Resize) {
-        canvas_->resize(size());
-        overlay_->resize(size());
-        fitAxes(drawing_, area().size());
-        redrawSoon();
-    } else if (event->type() == QEvent::Show) {
-        redraw();
-    } else if (event->type() == QEvent::PaletteChange || event->type() == QEvent::StyleChange) {
-        redrawSoon();
-    } else if (event->type() == QEvent::FocusIn || event->type() == QEvent::FocusOut) {
+    const QEvent::Type type = event->type();
+    if (type == QEvent::StyleChange) {
+        if (folded_) {
+            setFixedHeight(titleHeight());
+        }
+        updateGeometry();
+    }
+    if (type == QEvent::Resize || type == QEvent::StyleChange || type == QEvent::PaletteChange ||
+        type == QEvent::ApplicationPaletteChange) {
+        relayout();
+    } else if (type == QEvent::Hide) {
+        picture_ = {};
+    } else if (type == QEvent::FocusIn || type == QEvent::FocusOut) {
         const Qt::FocusReason reason = dynamic_cast<QFocusEvent&>(*event).reason();
         focusedByKeyboard_ = reason == Qt::TabFocusReason || reason == Qt::BacktabFocusReason;
-        updateOverlay();
+        update();
     }
     return QWidget::event(event);
-}
-
-bool Chart::eventFilter(QObject* watched, QEvent* event)
-{
-    if (watched != overlay_ || event->type() != QEvent::Paint) {
-        return false;
-    }
-    QPainter painter(overlay_);
-    paintOver(painter);
-    return true;
-}
-
-void Chart::redrawSoon()
-{
-    if (isVisible() && !timer_.isActive()) {
-        timer_.start(frameMilliseconds);
-    }
-}
-
-void Chart::redraw()
-{
-    timer_.stop();
-    if (folded_) {
-        return;
-    }
-    // Without values, a scale would suggest some.
-    const Axis unlabelled{.high = 3, .ticks = {{1, {}}, {2, {}}, {3, {}}}};
-    const Drawing blank{.x = drawing_.x, .y = unlabelled, .shadedTo = drawing_.shadedTo};
-    canvas_->draw(std::ranges::any_of(drawing_.series, hasValues) ? drawing_ : blank, area());
-    updateOverlay();
 }
 
 } // namespace fg

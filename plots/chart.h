@@ -1,12 +1,16 @@
 #pragma once
 
 #include "plots/canvas.h"
+#include "plots/table.h"
 
-#include <QTimer>
+#include <QWidget>
+
+class QMenu;
 
 namespace fg {
 
-/// What all figures have: a title, fixed margins, so that stacked figures line up, and drawing on a timer.
+/// What all figures have: a title, fixed margins, so that stacked figures line up, and a menu that exports them.
+/// However often a figure changes, it is drawn once, when it is next painted.
 class Chart : public QWidget {
     Q_OBJECT
 
@@ -19,6 +23,10 @@ public:
     /// Shrinks a figure that will stay empty to one line: its title and its empty text.
     void setFolded(bool folded);
     [[nodiscard]] bool folded() const { return folded_; }
+    /// Without labels on its y axis, and their margin, for a figure beside another with the same scale.
+    void setLabelled(bool labelled);
+    /// How much wider a labelled figure must be for its data to get the same room.
+    [[nodiscard]] static int labelWidth();
 
     /// Where the data is drawn.
     [[nodiscard]] QRect area() const;
@@ -26,36 +34,73 @@ public:
     [[nodiscard]] QPointF positionOf(Point point) const;
     /// Empty unless the figure is.
     [[nodiscard]] QString shownEmptyText() const;
+    [[nodiscard]] virtual bool hasValues() const;
+    /// How often the data has been drawn for the screen.
+    [[nodiscard]] int replots() const { return replots_; }
 
-    bool eventFilter(QObject* watched, QEvent* event) override;
+    /// The data in sight.
+    [[nodiscard]] virtual Table table() const = 0;
+    /// An export stands alone, so it is never small, and has all its labels and a legend.
+    [[nodiscard]] QSize exportSize() const;
+    void drawExport(QPaintDevice& device);
+
+    [[nodiscard]] QSize minimumSizeHint() const override;
+
+signals:
+    /// An export could not be saved.
+    void failed(const QString& message);
 
 protected:
-    static constexpr int titleHeight = 26;
-
     /// Sets the axes for a data area of this size.
     virtual void fitAxes(Drawing& drawing, QSize size) const = 0;
-    /// Paints above the lines. It costs no replot, so it is the place for whatever follows the mouse.
-    virtual void paintOver(QPainter& painter) const;
+    /// Follows every fitAxes().
+    virtual void laidOut() {}
+    /// Beneath and above the lines. Both are kept until the next relayout().
+    virtual void paintUnder(QPainter& /*painter*/) const {}
+    virtual void paintFigure(QPainter& /*painter*/) const {}
+    /// After an `update()`, which costs no replot, so it is the place for whatever follows the mouse.
+    virtual void paintOver(QPainter& /*painter*/) const {}
+    /// Whose figures these are.
+    [[nodiscard]] virtual std::vector<Series> legend() const;
+    /// What the figure needs between its title and its data, and at the right of its title.
+    [[nodiscard]] virtual int headroom() const { return 0; }
+    [[nodiscard]] virtual int keyWidth() const { return 0; }
+    virtual void extendMenu(QMenu& /*menu*/) {}
 
-    /// `update()` would not do: Qt skips a widget that an opaque child covers.
-    void updateOverlay();
     void setSeries(std::vector<Series> series);
+    void relayout();
     [[nodiscard]] const Drawing& drawing() const { return drawing_; }
-    [[nodiscard]] int titleWidth() const;
+    [[nodiscard]] bool exporting() const { return exportSize_.has_value(); }
+    /// The widget's, or the export's without its legend.
+    [[nodiscard]] QRect bounds() const;
+    /// What the title and the key leave of their row.
+    [[nodiscard]] QRect besideTitle() const;
+    [[nodiscard]] static int titleHeight();
     [[nodiscard]] static int labelsThatFit(int height);
 
     bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
 
 private:
-    void redrawSoon();
-    void redraw();
+    [[nodiscard]] bool labelled() const { return labelled_ || exporting(); }
+    [[nodiscard]] QSize figureSizeInExport() const;
+    [[nodiscard]] QString exportTitle() const;
+    [[nodiscard]] Scene scene() const;
+    void paintWords(QPainter& painter) const;
 
-    Canvas* canvas_;
-    QWidget* overlay_;
-    QTimer timer_;
+    Canvas canvas_;
     Drawing drawing_;
+    QString shownTitle_;
+    int titleWidth_ = 0;
     QString emptyText_;
+    QImage picture_;
+    bool stale_ = true;
+    int replots_ = 0;
+    std::optional<QSize> exportSize_;
+    bool labelled_ = true;
     bool folded_ = false;
+    int unfoldedMinimum_ = 0;
     /// A click gives focus too, but needs no ring to show where it went.
     bool focusedByKeyboard_ = false;
 };

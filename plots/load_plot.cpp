@@ -55,7 +55,6 @@ void LoadPlot::plot(LoadFigure figure)
         series.push_back(line.pooled);
     }
     setSeries(std::move(series));
-    placeLabels();
     pointAt(sameValues ? cursor_ : std::nullopt);
 }
 
@@ -73,22 +72,22 @@ void LoadPlot::fitAxes(Drawing& drawing, QSize size) const
             }
         }
     }
-    drawing.x =
-        (figure_.unit == Unit::PerSecond ? rateAxis : throughputAxis)(throughputs, size.width() / pixelsPerLabel);
+    drawing.x = (figure_.unit == Unit::PerSecond ? rateAxis : throughputAxis)(throughputs,
+                                                                              size.width() / scaled(pixelsPerLabel));
     // The last label is wider than the margin, and would be dropped.
-    drawing.x.high *= 1 + (16.0 / std::max(size.width(), 1));
-    drawing.y = latencyAxis(latencies, std::max(size.height() / pixelsPerLatencyLabel, 3));
+    drawing.x.high *= 1 + (16 * textScale() / std::max(size.width(), 1));
+    drawing.y = latencyAxis(latencies, std::max(size.height() / scaled(pixelsPerLatencyLabel), 3));
     drawing.trace = figure_.continuous ? Trace::Path : Trace::Points;
 }
 
-void LoadPlot::placeLabels()
+void LoadPlot::laidOut()
 {
     struct Wish {
         Label label;
         QPointF point;
     };
     std::vector<Wish> wishes;
-    LabelPlaces places(QRectF(area()).adjusted(0, -6, width() - area().right() - 1, 0));
+    LabelPlaces places(QRectF(area()).adjusted(0, -6, bounds().right() - area().right(), 0));
     for (const LoadLine& line : figure_.lines) {
         const std::vector<Point>& points = line.pooled.points;
         for (std::size_t value = 0; value < points.size(); ++value) {
@@ -103,7 +102,7 @@ void LoadPlot::placeLabels()
                                line.pooled.candidate,
                                knee},
                               point});
-            places.keepClear(around(point, knee ? ringRadius - 1 : markerRadius));
+            places.keepClear(around(point, (knee ? ringRadius - 1 : markerRadius) * textScale()));
             for (const QLineF& bar : barsOf(line, value)) {
                 places.avoid(bar);
             }
@@ -117,16 +116,15 @@ void LoadPlot::placeLabels()
     labels_.clear();
     for (auto& [label, point] : wishes) {
         const QSizeF size = QFontMetricsF(labelFont(label.knee)).size(Qt::TextSingleLine, label.text);
-        if (const auto box = places.place(point, size, (label.knee ? ringRadius : markerRadius) + 4)) {
+        if (const auto box = places.place(point, size, ((label.knee ? ringRadius : markerRadius) + 4) * textScale())) {
             label.box = *box;
             labels_.push_back(label);
         }
     }
 }
 
-void LoadPlot::paintOver(QPainter& painter) const
+void LoadPlot::paintFigure(QPainter& painter) const
 {
-    Chart::paintOver(painter);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setBrush(Qt::NoBrush);
     for (const LoadLine& line : figure_.lines) {
@@ -134,7 +132,7 @@ void LoadPlot::paintOver(QPainter& painter) const
         if (line.knee) {
             painter.setPen(
                 QPen(candidateColour(line.pooled.candidate), 2, line.kneeIsClear ? Qt::SolidLine : Qt::DotLine));
-            painter.drawEllipse(positionOf(line.pooled.points.at(*line.knee)), ringRadius, ringRadius);
+            painter.drawEllipse(around(positionOf(line.pooled.points.at(*line.knee)), ringRadius * textScale()));
         }
     }
     for (const Label& label : labels_) {
@@ -142,7 +140,11 @@ void LoadPlot::paintOver(QPainter& painter) const
         painter.setPen(label.knee ? theme().text : theme().muted);
         painter.drawText(label.box, Qt::AlignCenter | Qt::TextSingleLine | Qt::TextDontClip, label.text);
     }
-    if (cursor_) {
+}
+
+void LoadPlot::paintOver(QPainter& painter) const
+{
+    if (cursor_ && !exporting()) {
         paintCursor(painter, *cursor_);
     }
 }
@@ -171,19 +173,14 @@ QList<QLineF> LoadPlot::barsOf(const LoadLine& line, std::size_t value) const
 void LoadPlot::paintCursor(QPainter& painter, std::size_t value) const
 {
     const Readout readout = readoutOf(value);
+    int centre = width();
     for (const Reading& reading : readout.readings) {
         if (reading.point) {
-            paintMarker(painter, positionOf(*reading.point), reading.candidate, 13);
+            paintMarker(painter, positionOf(*reading.point), reading.candidate, scaled(13));
+            centre = static_cast<int>(positionOf(*reading.point).x());
         }
     }
-    constexpr int pixelsPerReading = 160;
-    const auto perRow = static_cast<std::size_t>(std::max((width() / pixelsPerReading) - 1, 1));
-    QRect row(0, 1, width(), titleHeight - 2);
-    for (std::span<const Reading> rest = readout.readings; !rest.empty(); row.translate(0, titleHeight)) {
-        const std::span<const Reading> some = rest.first(std::min(rest.size(), perRow));
-        paintReadout(painter, {readout.place, {some.begin(), some.end()}}, row, titleWidth() + 14, width());
-        rest = rest.subspan(some.size());
-    }
+    paintReadout(painter, readout, besideTitle(), area(), centre);
 }
 
 Readout LoadPlot::readoutOf(std::size_t value) const
@@ -225,12 +222,28 @@ void LoadPlot::pointAt(std::optional<std::size_t> value)
 {
     cursor_ = value;
     setAccessibleDescription(value ? readoutOf(*value).text() : QString());
-    updateOverlay();
+    update();
 }
 
-void LoadPlot::resizeEvent(QResizeEvent* /*event*/)
+Table LoadPlot::table() const
 {
-    placeLabels();
+    Table table{.headings = {"Candidate", QString::fromStdString(figure_.key), headingOf("Throughput", figure_.unit),
+                             headingOf("p99", Unit::Nanoseconds), "Remark"}};
+    for (const LoadLine& line : figure_.lines) {
+        for (std::size_t value = 0; value < line.pooled.points.size(); ++value) {
+            QStringList remarks;
+            if (line.knee == value) {
+                remarks << (line.kneeIsClear ? "knee" : "knee, unclear");
+            }
+            if (line.lowerBounds.contains(value)) {
+                remarks << "p99 is a lower bound";
+            }
+            const Point point = line.pooled.points[value];
+            table.rows.push_back({labelledName(line.pooled), QString::fromStdString(figure_.values.at(value)), point.x,
+                                  point.y, remarks.join("; ")});
+        }
+    }
+    return table;
 }
 
 void LoadPlot::mouseMoveEvent(QMouseEvent* event)
@@ -277,7 +290,6 @@ void LoadPlot::keyPressEvent(QKeyEvent* event)
         break;
     case Qt::Key_Return:
     case Qt::Key_Enter:
-    case Qt::Key_Space:
         if (cursor_) {
             emit valuePicked(*cursor_);
         }

@@ -22,6 +22,7 @@ public:
     void plot(LoadFigure figure);
     /// Those for which there is room. Knees come first.
     [[nodiscard]] const std::vector<Label>& labels() const { return labels_; }
+    [[nodiscard]] Table table() const override;
 
 signals:
     /// By a click on one of its points, or Enter.
@@ -29,16 +30,16 @@ signals:
 
 protected:
     void fitAxes(Drawing& drawing, QSize size) const override;
+    void laidOut() override;
+    void paintFigure(QPainter& painter) const override;
     void paintOver(QPainter& painter) const override;
 
-    void resizeEvent(QResizeEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
     void leaveEvent(QEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    void placeLabels();
     [[nodiscard]] std::optional<std::size_t> valueNear(QPointF position) const;
     [[nodiscard]] Readout readoutOf(std::size_t value) const;
     void pointAt(std::optional<std::size_t> value);

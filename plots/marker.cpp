@@ -47,13 +47,6 @@ QColor candidateColour(std::size_t candidate)
     return colour == black ? theme().text : QColor(colour);
 }
 
-QColor bandColour(std::size_t candidate)
-{
-    QColor colour = candidateColour(candidate);
-    colour.setAlphaF(0.14F);
-    return colour;
-}
-
 QPainterPath candidateShape(std::size_t candidate, double size)
 {
     // Beyond eight the colours come round again, each with another shape.

@@ -9,8 +9,6 @@ namespace fg {
 
 /// One of Okabe and Ito's eight.
 QColor candidateColour(std::size_t candidate);
-/// The same, faint enough to lie behind lines.
-QColor bandColour(std::size_t candidate);
 
 /// Centred on the origin, and about `size` across.
 QPainterPath candidateShape(std::size_t candidate, double size);

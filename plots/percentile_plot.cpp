@@ -10,12 +10,18 @@ PercentilePlot::PercentilePlot(QWidget* parent) : Chart(parent)
 
 void PercentilePlot::plot(std::vector<Series> series)
 {
+    byPercentile_ = series;
     for (Series& one : series) {
         for (Point& point : one.points) {
             point.x = ninesOf(point.x);
         }
     }
     setSeries(std::move(series));
+}
+
+Table PercentilePlot::table() const
+{
+    return tableOf(byPercentile_, "Percentile", accessibleName(), Unit::Nanoseconds);
 }
 
 void PercentilePlot::fitAxes(Drawing& drawing, QSize size) const

@@ -13,9 +13,13 @@ public:
 
     /// Nanoseconds by percentile, from 50 to below 100.
     void plot(std::vector<Series> series);
+    [[nodiscard]] Table table() const override;
 
 protected:
     void fitAxes(Drawing& drawing, QSize size) const override;
+
+private:
+    std::vector<Series> byPercentile_;
 };
 
 } // namespace fg

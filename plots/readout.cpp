@@ -1,6 +1,7 @@
 #include "plots/readout.h"
 
 #include "core/measure/units.h"
+#include "plots/axes.h"
 #include "plots/marker.h"
 #include "plots/theme.h"
 
@@ -52,21 +53,18 @@ QString shownPlace(const Readout& readout)
     return readout.place + (std::ranges::any_of(readout.readings, &Reading::inCheckpoint) ? " · checkpoint" : "");
 }
 
-QString timeText(double time)
+int widthOf(const Reading& reading)
 {
-    const long long tenths = std::llround(std::abs(time) * 10);
-    const QString clock = QString::fromStdString(formatClock(std::chrono::seconds(tenths / 10)));
-    return (time < 0 ? "-" : "") + clock + (tenths % 10 == 0 ? "" : "." + QString::number(tenths % 10));
+    const int name = reading.name.isEmpty() ? 0 : QFontMetrics(nameFont()).horizontalAdvance(reading.name) + nameGap;
+    return scaled(reading.marked ? markerWidth : padding) + name +
+           QFontMetrics(valueFont()).horizontalAdvance(reading.value);
 }
 
 int widthOf(const Readout& readout)
 {
-    const QFontMetrics names(nameFont());
-    const QFontMetrics values(valueFont());
-    int width = (2 * padding) + values.horizontalAdvance(shownPlace(readout));
+    int width = (2 * padding) + QFontMetrics(valueFont()).horizontalAdvance(shownPlace(readout));
     for (const Reading& reading : readout.readings) {
-        width += markerWidth + values.horizontalAdvance(reading.value);
-        width += reading.name.isEmpty() ? 0 : names.horizontalAdvance(reading.name) + nameGap;
+        width += widthOf(reading);
     }
     return width;
 }
@@ -75,7 +73,8 @@ Readout withNamesOf(int width, Readout readout)
 {
     const QFontMetrics metrics(nameFont());
     for (Reading& reading : readout.readings) {
-        reading.name = width < shortestName ? "" : metrics.elidedText(reading.name, Qt::ElideMiddle, width);
+        const int own = reading.marked ? width : std::max(width, scaled(2 * shortestName));
+        reading.name = own < scaled(shortestName) ? "" : metrics.elidedText(reading.name, Qt::ElideMiddle, own);
     }
     return readout;
 }
@@ -103,7 +102,8 @@ Readout elided(const Readout& readout, int width)
 {
     const int spare = width - widthOf(withNamesOf(0, readout));
     const int each = (spare / std::max(static_cast<int>(readout.readings.size()), 1)) - nameGap;
-    return withNamesOf(widthOf(readout) <= width ? longestName : std::min(each, longestName), readout);
+    const int longest = scaled(longestName);
+    return withNamesOf(widthOf(readout) <= width ? longest : std::min(each, longest), readout);
 }
 
 /// Paints at the left of `rest`, and takes that much from it.
@@ -113,6 +113,73 @@ void paintWord(QPainter& painter, QRect& rest, const QString& word, const QFont&
     painter.setPen(colour);
     painter.drawText(rest, Qt::AlignVCenter | Qt::TextSingleLine, word);
     rest.setLeft(rest.left() + painter.fontMetrics().horizontalAdvance(word));
+}
+
+void paintReading(QPainter& painter, QRect& rest, const Reading& reading)
+{
+    if (reading.marked) {
+        const QPointF centre(rest.left() + scaled(markerWidth - 9), QRectF(rest).center().y());
+        paintMarker(painter, centre, reading.candidate, scaled(8));
+    }
+    rest.setLeft(rest.left() + scaled(reading.marked ? markerWidth : padding));
+    if (!reading.name.isEmpty()) {
+        paintWord(painter, rest, reading.name, nameFont(), theme().muted);
+        rest.setLeft(rest.left() + nameGap);
+    }
+    paintWord(painter, rest, reading.value, valueFont(), theme().text);
+}
+
+void paintBox(QPainter& painter, const QRect& box, int alpha)
+{
+    QColor fill = theme().side;
+    fill.setAlpha(alpha);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(theme().border);
+    painter.setBrush(fill);
+    painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
+}
+
+void paintLine(QPainter& painter, const Readout& readout, const QRect& box)
+{
+    paintBox(painter, box, 255);
+    QRect rest = box.adjusted(padding, 0, 0, 0);
+    paintWord(painter, rest, shownPlace(readout), valueFont(), theme().text);
+    for (const Reading& reading : readout.readings) {
+        paintReading(painter, rest, reading);
+    }
+}
+
+/// The place, and the readings under it in as few columns as the height allows, so that it can keep to one side.
+void paintBlock(QPainter& painter, const Readout& readout, const QRect& area, int centre)
+{
+    constexpr int seeThrough = 232;
+    const int line = scaled(16);
+    const int count = std::max(static_cast<int>(readout.readings.size()), 1);
+    const auto columns = static_cast<int>(ceilDivide(count, std::max(((area.height() - 6) / line) - 1, 1)));
+    const auto rows = static_cast<int>(ceilDivide(count, columns));
+    const int room = (area.width() / 2 / columns) - scaled(markerWidth + 60);
+    const Readout shown = withNamesOf(std::min(room, scaled(longestName)), withoutSharedWords(readout));
+    int cell = 0;
+    for (const Reading& reading : shown.readings) {
+        cell = std::max(cell, widthOf(reading));
+    }
+    const QFontMetrics metrics(valueFont());
+    const bool roomy = metrics.horizontalAdvance(shownPlace(shown)) < std::max(cell * columns, area.width() / 3);
+    const QString place = roomy ? shownPlace(shown) : shown.place;
+    QRect box(area.left(), area.top(), std::max(cell * columns, metrics.horizontalAdvance(place) + padding) + padding,
+              ((rows + 1) * line) + 6);
+    if (centre < area.center().x() || box.right() > area.right()) {
+        box.moveRight(area.right());
+        box.moveLeft(std::max(box.left(), 0));
+    }
+    paintBox(painter, box, seeThrough);
+    QRect rest(box.left() + padding, box.top() + 3, box.width(), line);
+    paintWord(painter, rest, place, valueFont(), theme().text);
+    for (int at = 0; const Reading& reading : shown.readings) {
+        rest = {box.left() + (at / rows * cell), box.top() + 3 + (((at % rows) + 1) * line), cell + padding, line};
+        paintReading(painter, rest, reading);
+        ++at;
+    }
 }
 
 } // namespace
@@ -128,7 +195,7 @@ QString Readout::text() const
 
 Readout readoutAt(double time, std::span<const Series> series, Unit unit)
 {
-    Readout readout{.place = timeText(time)};
+    Readout readout{.place = QString::fromStdString(clockText(time))};
     for (const Series& one : series) {
         const std::optional<Point> point = pointCovering(one, time);
         readout.readings.push_back({.candidate = one.candidate,
@@ -147,29 +214,22 @@ Readout fitted(const Readout& readout, int width)
     return uncut ? whole : elided(withoutSharedWords(readout), width);
 }
 
-void paintReadout(QPainter& painter, const Readout& readout, const QRect& row, int keepClear, int centre)
+void paintReadout(QPainter& painter, const Readout& readout, const QRect& row, const QRect& area, int centre)
 {
-    const Readout shown = fitted(readout, row.right() - keepClear);
-    const int width = widthOf(shown);
-    const int left = std::max(std::min(std::max(centre - (width / 2), keepClear), row.right() - width), row.left());
-    const QRect box(left, row.top(), width, row.height());
-
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(theme().border);
-    painter.setBrush(theme().side);
-    painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
-
-    QRect rest = box.adjusted(padding, 0, 0, 0);
-    paintWord(painter, rest, shownPlace(shown), valueFont(), theme().text);
-    for (const Reading& reading : shown.readings) {
-        paintMarker(painter, {rest.left() + markerWidth - 9.0, QRectF(rest).center().y()}, reading.candidate, 8);
-        rest.setLeft(rest.left() + markerWidth);
-        if (!reading.name.isEmpty()) {
-            paintWord(painter, rest, reading.name, nameFont(), theme().muted);
-            rest.setLeft(rest.left() + nameGap);
+    Readout terse = readout;
+    std::ranges::for_each(terse.readings, [](Reading& reading) { reading.inCheckpoint = false; });
+    const QRect below(0, area.bottom() + scaled(3), area.right() + scaled(15), scaled(20));
+    for (const auto& [words, place] : {std::pair(&readout, row), {&terse, row}, {&terse, below}}) {
+        if (widthOf(withNamesOf(0, *words)) > place.width()) {
+            continue;
         }
-        paintWord(painter, rest, reading.value, valueFont(), theme().text);
+        const Readout shown = fitted(*words, place.width());
+        const int width = std::min(widthOf(shown), place.width());
+        const int left = std::clamp(centre - (width / 2), place.left(), place.right() + 1 - width);
+        paintLine(painter, shown, {left, place.top(), width, place.height()});
+        return;
     }
+    paintBlock(painter, readout, area, centre);
 }
 
 } // namespace fg

@@ -20,6 +20,8 @@ struct Reading {
     QString value;
     std::optional<Point> point;
     bool inCheckpoint = false;
+    /// False for what is not a candidate, and so has no marker and must keep its name.
+    bool marked = true;
 };
 
 /// Every candidate's value at one moment, or at one value of a sweep.
@@ -36,8 +38,8 @@ Readout readoutAt(double time, std::span<const Series> series, Unit unit);
 /// With names that let it fit in `width` pixels. The words that all of them share are the first to go.
 Readout fitted(const Readout& readout, int width);
 
-/// Paints it on one line in `row`, as near to `centre` as it can. It keeps right of `keepClear` by shortening the
-/// names, then dropping them; the markers and values always stay.
-void paintReadout(QPainter& painter, const Readout& readout, const QRect& row, int keepClear, int centre);
+/// Paints it on one line in `row`, as near to `centre` as it can, shortening and then dropping the names. If even the
+/// values have no room there, it goes below the data's `area`, and only as a last resort on it, in several lines.
+void paintReadout(QPainter& painter, const Readout& readout, const QRect& row, const QRect& area, int centre);
 
 } // namespace fg

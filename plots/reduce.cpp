@@ -36,6 +36,13 @@ void appendExtremes(std::vector<Point>& reduced, std::span<const Point> column)
 
 } // namespace
 
+std::span<const Point> pointsAround(std::span<const Point> points, double from, double to)
+{
+    const auto first = std::ranges::upper_bound(points, from, {}, &Point::x);
+    const auto last = std::ranges::lower_bound(first, points.end(), to, {}, &Point::x);
+    return {first == points.begin() ? first : first - 1, last == points.end() ? last : last + 1};
+}
+
 std::vector<Point> reduceToColumns(std::span<const Point> points, double from, double to, int columns)
 {
     const double width = (to - from) / std::max(columns, 1);
@@ -55,9 +62,13 @@ std::vector<Band> reduceToColumns(std::span<const Band> bands, double from, doub
     const double column = (to - from) / std::max(columns, 1);
     std::vector<Band> reduced;
     for (const Band& band : bands) {
+        if (band.to <= from || band.from >= to) {
+            continue;
+        }
         const bool touches = !reduced.empty() && band.from < reduced.back().to + column;
         Band& shown = touches ? reduced.back() : reduced.emplace_back(band);
-        shown.to = std::max(band.to, shown.from + column);
+        shown.from = std::clamp(shown.from, from, to - column);
+        shown.to = std::min(std::max(band.to, shown.from + column), to);
     }
     return reduced;
 }

@@ -6,11 +6,14 @@
 
 namespace fg {
 
+/// The points from `from` to `to`, and the one on either side that a line would lead to.
+std::span<const Point> pointsAround(std::span<const Point> points, double from, double to);
+
 /// What is worth drawing of `points` when `from` to `to` is `columns` pixels wide: each column's peak and trough in
 /// their own order, and a gap wherever the column held one.
 std::vector<Point> reduceToColumns(std::span<const Point> points, double from, double to, int columns);
 
-/// Bands that are each at least a column wide, with those joined that would then touch.
+/// The bands in sight, cut to it, each at least a column wide, with those joined that would then touch.
 std::vector<Band> reduceToColumns(std::span<const Band> bands, double from, double to, int columns);
 
 /// The points that carry the candidate's marker: one in every `spacing` from `first` on, and each that has no

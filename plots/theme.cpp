@@ -11,6 +11,7 @@ constexpr Theme light{
     .side = {0xf4, 0xf6, 0xf9},
     .border = {0xdc, 0xe1, 0xe8},
     .grid = {0xec, 0xef, 0xf3},
+    .band = {0xf0, 0xf2, 0xf6},
     .text = {0x1b, 0x21, 0x30},
     .muted = {0x62, 0x6d, 0x82},
     .accent = {0x0b, 0x4f, 0x8a},
@@ -28,6 +29,7 @@ constexpr Theme dark{
     .side = {0x1c, 0x22, 0x2d},
     .border = {0x33, 0x3c, 0x4c},
     .grid = {0x26, 0x2d, 0x3a},
+    .band = {0x21, 0x27, 0x33},
     .text = {0xe8, 0xec, 0xf3},
     .muted = {0x98, 0xa3, 0xb6},
     .accent = {0x82, 0xbc, 0xf5},
@@ -40,7 +42,24 @@ constexpr Theme dark{
     .badWash = {0x3e, 0x1f, 0x20},
 };
 
+double currentScale = 1;
+
 } // namespace
+
+void setTextScale(double scale)
+{
+    currentScale = scale;
+}
+
+double textScale()
+{
+    return currentScale;
+}
+
+int scaled(int pixels)
+{
+    return qRound(pixels * currentScale);
+}
 
 const Theme& theme()
 {
@@ -51,7 +70,7 @@ const Theme& theme()
 QFont fontOf(int pixels, QFont::Weight weight)
 {
     QFont font = QGuiApplication::font();
-    font.setPixelSize(pixels);
+    font.setPixelSize(scaled(pixels));
     font.setWeight(weight);
     return font;
 }

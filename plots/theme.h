@@ -11,6 +11,8 @@ struct Theme {
     QColor side;
     QColor border;
     QColor grid;
+    /// Behind the lines, while a checkpoint is written.
+    QColor band;
     QColor text;
     QColor muted;
     QColor accent;
@@ -26,7 +28,14 @@ struct Theme {
 /// Light or dark, as the system's palette is now.
 const Theme& theme();
 
-/// The application's font at a size in pixels.
+/// Enlarges the figures' text, margins, lines and markers, for the back of a room. Figures take it up with the next
+/// change of style.
+void setTextScale(double scale);
+double textScale();
+/// A length in pixels, times the text scale.
+int scaled(int pixels);
+
+/// The application's font at a size in pixels, times the text scale.
 QFont fontOf(int pixels, QFont::Weight weight = QFont::Normal);
 
 } // namespace fg

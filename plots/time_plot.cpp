@@ -1,166 +1,131 @@
 #include "plots/time_plot.h"
 
 #include "plots/marker.h"
-#include "plots/readout.h"
+#include "plots/reduce.h"
 #include "plots/theme.h"
 
-#include <QKeyEvent>
 #include <QPainter>
 
-namespace fg {
+#include <cmath>
 
-TimePlot::TimePlot(Unit unit, TimeCursor& cursor, QWidget* parent) : Chart(parent), unit_(unit), cursor_(&cursor)
+namespace fg {
+namespace {
+
+/// The lowest and the highest value in sight. A point stands for the tick that ends at it, so the next one counts.
+void addExtremes(Series& extremes, std::span<const Series> all, Band sight)
 {
-    setMouseTracking(true);
-    setFocusPolicy(Qt::StrongFocus);
-    connect(cursor_, &TimeCursor::moved, this, &TimePlot::followCursor);
+    for (const Series& series : all) {
+        double least = INFINITY;
+        double most = 0;
+        for (const Point& point : pointsAround(series.points, sight.from, sight.to)) {
+            if (point.x >= sight.from && point.y > 0) {
+                least = std::min(least, point.y);
+                most = std::max(most, point.y);
+            }
+        }
+        extremes.points.insert(extremes.points.end(), {{.y = least}, {.y = most}});
+    }
 }
+
+} // namespace
+
+TimePlot::TimePlot(Unit unit, TimeCursor& cursor, QWidget* parent) : TimeChart(cursor, parent), unit_(unit) {}
 
 void TimePlot::plot(std::vector<Series> series, double from, double to)
 {
-    from_ = from;
-    to_ = to;
+    setExtent({from, to});
     setSeries(std::move(series));
     followCursor();
 }
 
-void TimePlot::fitAxes(Drawing& drawing, QSize size) const
+void TimePlot::setSharedScale(std::vector<Series> series)
 {
-    constexpr int pixelsPerTimeLabel = 80;
-    drawing.x = to_ > from_ ? timeAxis(from_, to_, size.width() / pixelsPerTimeLabel) : Axis{};
-    const int room = labelsThatFit(size.height());
-    if (unit_ == Unit::Nanoseconds) {
-        drawing.y = latencyAxis(drawing.series, room);
-    } else if (unit_ == Unit::Percent) {
-        drawing.y = percentAxis(room);
-    } else if (unit_ == Unit::PerSecond) {
-        drawing.y = rateAxis(drawing.series, room);
-    } else {
-        drawing.y = throughputAxis(drawing.series, room);
-    }
+    shared_ = std::move(series);
+    relayout();
 }
 
-void TimePlot::paintOver(QPainter& painter) const
+void TimePlot::fitAxes(Drawing& drawing, QSize size) const
 {
-    Chart::paintOver(painter);
-    if (folded()) {
-        return;
+    Series extremes;
+    addExtremes(extremes, drawing.series, inSight());
+    addExtremes(extremes, shared_, inSight());
+    drawing.x = timeAxisFor(size.width());
+    drawing.y = valueAxis(unit_, {&extremes, 1}, labelsThatFit(size.height()));
+}
+
+Readout TimePlot::readout(double time) const
+{
+    return readoutAt(time, drawing().series, unit_);
+}
+
+Table TimePlot::table() const
+{
+    std::vector<Series> shown = drawing().series;
+    for (Series& series : shown) {
+        std::erase_if(series.points,
+                      [sight = inSight()](const Point& point) { return point.x < sight.from || point.x > sight.to; });
     }
+    return tableOf(shown, "Time (s)", accessibleName(), unit_);
+}
+
+bool TimePlot::hasBands() const
+{
+    return std::ranges::any_of(drawing().series, [](const Series& series) { return !series.bands.empty(); });
+}
+
+int TimePlot::stripHeight() const
+{
+    return scaled(drawing().series.size() <= 3 ? 3 : 2);
+}
+
+int TimePlot::headroom() const
+{
+    return hasBands() ? stripHeight() * static_cast<int>(drawing().series.size()) : 0;
+}
+
+void TimePlot::paintUnder(QPainter& painter) const
+{
     paintWarmUp(painter);
-    if (const std::optional<double> time = cursor_->time(); time && !drawing().series.empty()) {
-        paintCursor(painter, *time);
-    } else {
-        paintLegend(painter);
+    // Coloured washes would mix where they overlap, so there is one for all, and a strip above it for each.
+    const auto [from, to] = inSight();
+    int top = area().top() - headroom();
+    for (const Series& series : drawing().series) {
+        for (const Band& band : reduceToColumns(series.bands, from, to, area().width())) {
+            const QRect columns = columnsOf(band);
+            painter.fillRect(columns, theme().band);
+            painter.fillRect(columns.left(), top, columns.width(), stripHeight(), candidateColour(series.candidate));
+        }
+        top += stripHeight();
     }
 }
 
 void TimePlot::paintWarmUp(QPainter& painter) const
 {
+    if (inSight().from >= 0) {
+        return;
+    }
     const QString label = "warm-up";
-    QRectF shade = area();
-    shade.setRight(positionOf({}).x());
+    const QRect shade = columnsOf({inSight().from, 0});
+    painter.fillRect(shade, theme().side);
     painter.setFont(fontOf(11));
     painter.setPen(theme().muted);
-    if (from_ < 0 && shade.width() > painter.fontMetrics().horizontalAdvance(label)) {
+    if (shade.width() > painter.fontMetrics().horizontalAdvance(label)) {
         painter.drawText(shade, Qt::AlignHCenter | Qt::AlignTop, label);
     }
 }
 
-void TimePlot::paintLegend(QPainter& painter) const
+void TimePlot::paintKey(QPainter& painter) const
 {
-    constexpr int swatch = 12;
+    const int swatch = scaled(12);
     const QString label = "checkpoint";
     painter.setFont(fontOf(12));
-    painter.setPen(theme().muted);
     const int labelLeft = area().right() - painter.fontMetrics().horizontalAdvance(label);
-    QRect box(labelLeft - swatch - 5, (titleHeight - swatch) / 2, swatch, swatch);
-    bool any = false;
-    for (std::size_t place = drawing().series.size(); place > 0; --place) {
-        const Series& series = drawing().series[place - 1];
-        if (!series.bands.empty() && box.left() > titleWidth() + swatch) {
-            painter.fillRect(box, bandColour(series.candidate));
-            painter.fillRect(box.left(), box.top(), swatch, 3, candidateColour(series.candidate));
-            box.translate(-swatch - 3, 0);
-            any = true;
-        }
-    }
-    if (any) {
-        painter.drawText(QRect(labelLeft, 0, width() - labelLeft, titleHeight), Qt::AlignVCenter, label);
-    }
-}
-
-void TimePlot::paintCursor(QPainter& painter, double time) const
-{
-    const Readout readout = readoutAt(time, drawing().series, unit_);
-    const auto x = static_cast<int>(positionOf({.x = time}).x());
-    painter.setPen(theme().text);
-    painter.drawLine(x, area().top() - 4, x, area().bottom());
-    for (const Reading& reading : readout.readings) {
-        if (reading.point) {
-            paintMarker(painter, positionOf({.x = time, .y = reading.point->y}), reading.candidate, 10);
-        }
-    }
-    paintReadout(painter, readout, QRect(0, 1, width(), titleHeight - 2), titleWidth() + 14, x);
-}
-
-void TimePlot::followCursor()
-{
-    const std::optional<double> time = cursor_->time();
-    const bool shown = time && !drawing().series.empty();
-    setAccessibleDescription(shown ? readoutAt(*time, drawing().series, unit_).text() : QString());
-    updateOverlay();
-}
-
-void TimePlot::pointAt(QPointF position)
-{
-    const double share = (position.x() - area().left()) / area().width();
-    cursor_->moveNear(from_ + (share * (to_ - from_)));
-}
-
-void TimePlot::enterEvent(QEnterEvent* event)
-{
-    pointAt(event->position());
-}
-
-void TimePlot::mouseMoveEvent(QMouseEvent* event)
-{
-    pointAt(event->position());
-}
-
-void TimePlot::mousePressEvent(QMouseEvent* event)
-{
-    pointAt(event->position());
-}
-
-void TimePlot::leaveEvent(QEvent* /*event*/)
-{
-    // After a click the cursor stays, so that the arrow keys can take over.
-    if (!hasFocus()) {
-        cursor_->clear();
-    }
-}
-
-void TimePlot::keyPressEvent(QKeyEvent* event)
-{
-    const int stride = event->modifiers().testFlag(Qt::ShiftModifier) ? 10 : 1;
-    switch (event->key()) {
-    case Qt::Key_Left:
-        cursor_->step(-stride);
-        break;
-    case Qt::Key_Right:
-        cursor_->step(stride);
-        break;
-    case Qt::Key_Home:
-        cursor_->moveNear(from_);
-        break;
-    case Qt::Key_End:
-        cursor_->moveNear(to_);
-        break;
-    case Qt::Key_Escape:
-        cursor_->clear();
-        break;
-    default:
-        Chart::keyPressEvent(event);
+    const QRect box(labelLeft - swatch - scaled(5), (titleHeight() - swatch) / 2, swatch, swatch);
+    if (hasBands() && box.left() >= besideTitle().left()) {
+        painter.fillRect(box, theme().band);
+        painter.fillRect(box.left(), box.top(), swatch, scaled(3), theme().muted);
+        painter.setPen(theme().muted);
+        painter.drawText(QRect(labelLeft, 0, bounds().width() - labelLeft, titleHeight()), Qt::AlignVCenter, label);
     }
 }
 

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "core/measure/quantity.h"
-#include "plots/chart.h"
-#include "plots/time_cursor.h"
+#include "plots/time_chart.h"
+
+#include <QTimer>
 
 namespace fg {
 
 /// One metric over time, a line per candidate. The unit chooses the scale: latency, throughput, rate or percent.
-class TimePlot : public Chart {
+class TimePlot : public TimeChart {
     Q_OBJECT
 
 public:
@@ -15,30 +16,28 @@ public:
 
     /// For the next plot().
     void setUnit(Unit unit) { unit_ = unit; }
-    /// Seconds from the end of warm-up. What lies before zero is shaded.
+    /// Seconds from the end of warm-up. What lies before zero is shaded. While the cursor has a selection only that is
+    /// shown, and the y axis fits what is in it.
     void plot(std::vector<Series> series, double from, double to);
+    /// The y axis fits these too, so that figures in columns have the same.
+    void setSharedScale(std::vector<Series> series);
+
+    [[nodiscard]] Table table() const override;
 
 protected:
     void fitAxes(Drawing& drawing, QSize size) const override;
-    void paintOver(QPainter& painter) const override;
-
-    void enterEvent(QEnterEvent* event) override;
-    void mouseMoveEvent(QMouseEvent* event) override;
-    void mousePressEvent(QMouseEvent* event) override;
-    void leaveEvent(QEvent* event) override;
-    void keyPressEvent(QKeyEvent* event) override;
+    [[nodiscard]] int headroom() const override;
+    [[nodiscard]] Readout readout(double time) const override;
+    void paintUnder(QPainter& painter) const override;
+    void paintKey(QPainter& painter) const override;
 
 private:
-    void pointAt(QPointF position);
-    void followCursor();
+    [[nodiscard]] bool hasBands() const;
+    [[nodiscard]] int stripHeight() const;
     void paintWarmUp(QPainter& painter) const;
-    void paintLegend(QPainter& painter) const;
-    void paintCursor(QPainter& painter, double time) const;
 
     Unit unit_;
-    TimeCursor* cursor_;
-    double from_ = 0;
-    double to_ = 0;
+    std::vector<Series> shared_;
 };
 
 } // namespace fg

@@ -8,7 +8,7 @@ source scripts/common.sh
 
 program_packages=(
     g++ cmake ninja-build ccache mold pkg-config
-    qt6-base-dev qt6-qpa-plugins libqcustomplot-dev libgl-dev fonts-inter
+    qt6-base-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev libgl-dev fonts-inter
     liburing-dev libssh-dev libsqlite3-dev libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libfmt-dev
     libxxhash-dev libzstd-dev libboost-dev
 )

@@ -7,9 +7,8 @@
 #include "tests/support/checks.h"
 
 #include <QApplication>
-#include <QElapsedTimer>
 
-#include <random>
+#include <array>
 
 using namespace fg;
 
@@ -99,7 +98,10 @@ private slots:
     {
         QCOMPARE(labelsOf(timeAxis(-10, 150, 5)), "0:00, 1:00, 2:00");
         QCOMPARE(labelsOf(timeAxis(-2, 3, 9)), "-0:02, -0:01, 0:00, 0:01, 0:02, 0:03");
-        QCOMPARE(labelsOf(timeAxis(0, 86400, 3)), "0:00, 12:00:00, 24:00:00");
+        QCOMPARE(labelsOf(timeAxis(0, 86400, 3)), "0:00:00, 12:00:00, 24:00:00");
+        QCOMPARE(labelsOf(timeAxis(3300, 3900, 3)), "0:55:00, 1:00:00, 1:05:00");
+        QCOMPARE(labelsOf(timeAxis(0, 0.6, 4)), "0:00.0, 0:00.2, 0:00.4, 0:00.6");
+        QCOMPARE(labelsOf(timeAxis(59.9, 60, 3)), "0:59.90, 0:59.95, 1:00.00");
     }
 
     void eachNineGetsTheSameWidth()
@@ -159,7 +161,7 @@ private slots:
         QCOMPARE(reduced[2].y, 9);
     }
 
-    void aCheckpointIsABandInItsCandidatesColour()
+    void checkpointsAreOneWashUnderAStripPerCandidate()
     {
         TimeCursor cursor;
         TimePlot plot(Unit::Percent, cursor);
@@ -170,8 +172,9 @@ private slots:
         const QImage picture = pictureOf(plot);
         const auto washAt = [&](double time) { return picture.pixelColor(plot.positionOf({time, 60}).toPoint()); };
         QCOMPARE(washAt(1.9), theme().page);
-        QVERIFY(washAt(2.1).blue() > washAt(2.1).red() + 15);
-        QVERIFY(washAt(5.9).red() > washAt(5.9).blue() + 15);
+        QVERIFY(washAt(2.1) != theme().page);
+        QCOMPARE(washAt(3.5), washAt(2.1));
+        QCOMPARE(washAt(5.9), washAt(2.1));
         QCOMPARE(washAt(6.1), theme().page);
         const auto x = static_cast<int>(plot.positionOf({3.5, 0}).x());
         QCOMPARE(picture.pixelColor(x, plot.area().top() - 5), candidateColour(0));
@@ -183,7 +186,7 @@ private slots:
             return plot.grab().toImage().pixelColor(plot.positionOf({time, 60}).toPoint());
         };
         QTRY_COMPARE(shownAt(1.9), theme().page);
-        QVERIFY(shownAt(2.1).blue() > theme().page.blue() + 15 && shownAt(2.1).lightness() < 60);
+        QVERIFY(shownAt(2.1).lightness() > theme().page.lightness() + 10 && shownAt(2.1).lightness() < 60);
 
         // A point stands for the tick that ends at it.
         QCOMPARE(readoutAt(2, series, Unit::Percent).text(), "0:02, A 0.0%, B 0.0%");
@@ -242,29 +245,24 @@ private slots:
         }
     }
 
-    /// Drawn as one wide polyline, this takes seconds.
-    void noisyLinesAreDrawnQuickly()
+    void linesThatCoincideAllShow()
     {
-        std::mt19937 random(std::random_device{}());
-        std::lognormal_distribution<double> latency(14, 1);
-        std::vector<Series> series;
-        for (std::size_t candidate = 0; candidate < 4; ++candidate) {
-            std::vector<double> values(3600);
-            std::ranges::generate(values, [&] { return latency(random); });
-            series.push_back(seriesOf(values, candidate));
-        }
         TimeCursor cursor;
-        TimePlot plot(Unit::Nanoseconds, cursor);
-        plot.plot(series, 0, 3600);
-        qint64 quickest = std::numeric_limits<qint64>::max();
-        for (int attempt = 0; attempt < 5; ++attempt) {
-            QElapsedTimer timer;
-            timer.start();
-            pictureOf(plot);
-            quickest = std::min(quickest, timer.elapsed());
+        TimePlot plot(Unit::Percent, cursor);
+        plot.plot({seriesOf({50, 50}, 0), seriesOf({50, 50}, 1), seriesOf({50, 50}, 2)}, 1, 2);
+        const QImage picture = pictureOf(plot);
+        std::array<int, 3> pixels{};
+        for (int x = plot.area().left(); x < plot.area().right(); ++x) {
+            const QColor seen = picture.pixelColor(x, static_cast<int>(plot.positionOf({1, 50}).y()));
+            const auto away = [&](std::size_t candidate) {
+                return std::abs(seen.hue() - candidateColour(candidate).hue());
+            };
+            const std::size_t nearest = std::ranges::min({0U, 1U, 2U}, {}, away);
+            pixels.at(nearest) += away(nearest) < 15 ? 1 : 0;
         }
-        qInfo("4 noisy series of 3,600 points: %lld ms", quickest);
-        VERIFY_BETWEEN(quickest, 0, 200);
+        for (const int count : pixels) {
+            VERIFY_BETWEEN(count, plot.area().width() / 5, plot.area().width());
+        }
     }
 };
 

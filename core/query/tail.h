@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/analysis/metric.h"
+
+namespace fg {
+
+/// The metric's value, or not a number. A frozen node completes nothing, and would vanish: for a latency, the age of
+/// what it waits for stands in for it. `interval` is the length of one of the run's ticks.
+double tailOf(const Metric& metric, const Interval& tick, Duration interval);
+
+} // namespace fg
