@@ -10,7 +10,7 @@ std::vector<std::string> remarksOn(const Run& run)
 {
     std::vector<std::string> remarks;
     if (isStaged(run)) {
-        remarks.emplace_back("Staged: training read from the nodes' local disks, not from the candidate.");
+        remarks.emplace_back("Training read a copy on the nodes' local disks, not from the candidate.");
     }
     const std::size_t ranks = countSetting(run, "ranks") * run.nodes.size();
     if (const std::size_t jobRanks = countSetting(run, "job_ranks"); ranks < jobRanks) {

@@ -82,6 +82,8 @@ std::optional<Staging> stagingOf(const Standing& staged, const Standing* unstage
         const bool pays = gain >= leastGainInPoints && saved > 0ns;
         staging.payoff = pays ? Staging::Payoff::After : Staging::Payoff::Never;
         staging.epochs = pays ? toSeconds(*time) / toSeconds(saved) : 0;
+        staging.gainIsClear =
+            contrast(Metric::named("gpu.stall").value(), *unstaged, staged).verdict == Verdict::Better;
     }
     return staging;
 }

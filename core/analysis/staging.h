@@ -16,6 +16,8 @@ struct Staging {
     Payoff payoff = Payoff::Unknown;
     /// With After: how many epochs save as much time as staging took.
     double epochs = 0;
+    /// Whether the repeats show that stall is lower with it.
+    bool gainIsClear = false;
 };
 
 /// Whether `unstaged` is what `staged` would have been without staging: on the same candidate, path and nodes.

@@ -21,8 +21,9 @@ std::string stagingRemark(const Staging& staging)
     if (staging.payoff == Staging::Payoff::Never) {
         return took + " and never pays: the GPUs stall no less for it.";
     }
-    return fmt::format("{} and pays {}: one takes {} instead of {}.", took, payoffText(staging),
-                       format(*staging.stagedEpoch), format(*staging.unstagedEpoch));
+    return fmt::format("{} and pays {}: one takes {} instead of {}.{}", took, payoffText(staging),
+                       format(*staging.stagedEpoch), format(*staging.unstagedEpoch),
+                       staging.gainIsClear ? "" : " The repeats do not prove that gain.");
 }
 
 /// A mix gives its members one warm-up and duration, so those may differ.

@@ -193,6 +193,10 @@ SweepView viewOf(const Snapshot& snapshot, const SweptSets& swept, std::span<con
         }
     }
     view.summary.finding = findingOf(view);
+    if (std::ranges::any_of(swept.values,
+                            [](const SweptSets::Value& value) { return isStaged(value.set->sample()); })) {
+        view.summary.finding += " With staging, reads were of local disks.";
+    }
     if (std::ranges::any_of(view.curves, &Knee::sought, &Curve::knee)) {
         view.kneeNote =
             "The knee is the value with the most throughput per mean latency. Beyond it, latency grows by a larger "

@@ -26,8 +26,10 @@ private slots:
     {
         REQUIRE_APPLIANCE();
         const Appliance appliance({.only = "scratch", .openLatency = 20ms});
-        const Json run =
-            Workbench(metadata(appliance.mountPoint(), "files = 3\nlist_every = 1\nduration = '1s'")).measure();
+        const Workbench workbench(metadata(appliance.mountPoint(), "files = 3\nlist_every = 1\nduration = '1s'"));
+        const Json run = workbench.measure();
+        VERIFY_CONTAINS(test::qs(workbench.command({"compare", workbench.evaluation()}).output).simplified(),
+                        "p50 of each operation Candidate create stat open list rename delete A (simulated) ");
         for (const char* series : {"create", "open", "list"}) {
             QVERIFY(secondsOf(run, series, "p50") >= 0.0198);
         }

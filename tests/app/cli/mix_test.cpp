@@ -74,6 +74,8 @@ private slots:
         }
         QVERIFY(ratios.at("both: work") > 2);
         VERIFY_BETWEEN(ratios.at("both: logs"), 0.5, 2);
+        const std::string text = workbench.command({"compare", workbench.evaluation()}).output;
+        VERIFY_CONTAINS(text, "B: Alone, read p99 is ");
 
         QCOMPARE(workbench.run().status, 0);
         QCOMPARE(streamsOf(workbench.runs()).size(), 4U);
@@ -109,6 +111,24 @@ private slots:
         QVERIFY(streams.at(0)["nodes"][0]["flush_ns"].is_null());
         VERIFY_BETWEEN(streams.at(1)["seconds"].get<double>(), 1.5, 10);
         VERIFY_BETWEEN(streams.at(1)["nodes"][0]["flush_ns"].get<double>(), 5e8, 1e10);
+    }
+
+    void aSlowCheckpointIsSaidToFallBehindAndToOutlastTheOthers()
+    {
+        const Appliance appliance({}, {{.only = "scratch", .syncLatency = 400ms}});
+        const Workbench workbench({.candidates = {appliance.mountPoint()},
+                                   .workload = "kind = 'block'\ndataset_size = '4MiB'\nrate = 100\nwarmup = '0s'\n"
+                                               "duration = '200ms'\n[[workload]]\nname = 'saves'\nkind = 'checkpoint'\n"
+                                               "size = '1MiB'\nranks = 1\njob_ranks = 4\nevery = '100ms'\n"
+                                               "duration = '200ms'\n[[workload]]\nmix = ['work', 'saves']"});
+        QCOMPARE(workbench.run().status, 0);
+        const Json saves = streamsOf(workbench.runs()).at(1);
+        VERIFY_CONTAINS(saves["caveats"].dump(), "checkpoints_behind");
+        VERIFY_CONTAINS(saves["caveats"].dump(), "outlasted_mix");
+        VERIFY_CONTAINS(saves["remarks"].dump(), "1 of the job's 4 ranks");
+        for (const char* command : {"results", "compare"}) {
+            VERIFY_CONTAINS(workbench.command({command, workbench.evaluation()}).output, "1 of the job's 4 ranks");
+        }
     }
 
     void aFailureInOneStopsAll()

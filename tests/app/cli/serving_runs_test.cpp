@@ -44,6 +44,23 @@ private slots:
         VERIFY_CONTAINS(workbench.command({"results", workbench.evaluation()}).output, " query ");
     }
 
+    void tooManyQueriesGiveLowerBoundsAndNoWinner()
+    {
+        // Four places serve at most 100 and 25 queries a second.
+        const Appliance one({.readLatency = 10ms});
+        const Appliance other({.readLatency = 40ms});
+        const Workbench workbench({.candidates = {one.mountPoint(), other.mountPoint()},
+                                   .workload = std::string(search) + "rate = 200\narrivals = 'even'",
+                                   .run = "repeats = 2"});
+        VERIFY_CONTAINS(workbench.measure()["ops"]["query"]["lower_bounds"].dump(), R"(["p50","p95","p99",)");
+        VERIFY_CONTAINS(workbench.command({"compare", workbench.evaluation()}).output, "A lower bound cannot show");
+        const Json rows = workbench.json({"compare", workbench.evaluation()})["comparisons"];
+        const Json row =
+            *std::find_if(rows.begin(), rows.end(), [](const Json& each) { return each["metric"] == "query.p50"; });
+        QCOMPARE(row["verdict"], "unclear");
+        QVERIFY(row["lower_bound"] == true && row["baseline_lower_bound"] == true);
+    }
+
     void aTurnRestoresAndAppendsWhatThePlanSays()
     {
         Appliance appliance;

@@ -37,6 +37,34 @@ Standing withIops(const std::string& candidate, const std::vector<std::uint64_t>
     return Standing(results);
 }
 
+/// A paced second: reads whose latencies rise evenly to `longest`, and `waiting` more that are spread the same way.
+Interval pacedTick(std::uint64_t done, std::uint64_t waiting, Duration longest, std::uint64_t inFlight = 4)
+{
+    Interval tick{.length = 1s, .flow = {.inFlight = inFlight, .oldest = longest / 2}};
+    Tally& reads = tick.ops["read"];
+    const auto ramp = [&](std::uint64_t count) {
+        for (std::uint64_t each = 1; each <= count; ++each) {
+            reads.latency.record(longest * static_cast<std::int64_t>(each) / static_cast<std::int64_t>(count));
+        }
+    };
+    ramp(done);
+    ramp(waiting);
+    reads.count = done;
+    reads.unfinished = waiting;
+    reads.service.record(1ms, done);
+    return tick;
+}
+
+Standing paced(const std::string& candidate, const std::vector<Interval>& repeats)
+{
+    std::vector<Result> results;
+    results.reserve(repeats.size());
+    for (const Interval& tick : repeats) {
+        results.push_back(resultOf(makeRun(candidate, 1, 2, {{"rate", "1000"}}), {tick, tick}));
+    }
+    return Standing(results);
+}
+
 std::string codesOf(const SettingTexts& settings, const Facts& facts, const Interval& node = makeTick(0, 5000, 1ms))
 {
     Run run = makeRun("A", 1, 1, settings);
@@ -130,6 +158,65 @@ private slots:
         slow.ops["read"].unfinished = 4;
         slow.ops["read"].latency.record(400ms, 4);
         QVERIFY(metric("read.p50").text(slow).starts_with("≥ 40"));
+    }
+
+    void anyPercentileCanBeNamed()
+    {
+        // 1 to 200 ns, which a histogram holds exactly.
+        Interval tick{.length = 1s};
+        tick.ops["read"].latency.recordRamp(200ns, 1);
+        QCOMPARE(metric("read.p75").of(tick), 150.0);
+        QCOMPARE(metric("read.p2.5").of(tick), 5.0);
+        QCOMPARE(metric("read.P99.950").name(), "read.p99.95");
+        QCOMPARE(metric("read_in_checkpoint.p90").label(), "read p90 in checkpoints");
+        QCOMPARE(metric("save.p100").label(), "save time, slowest rank");
+        for (const char* name : {"read.p0", "read.p101", "read.p-5", "read.p", "read.p1e1", "read.pnan", "read.p99x",
+                                 "read.p99.9999999", "read.p9.9.9", "read.", ".p99", "gpu.p75"}) {
+            QVERIFY2(!Metric::named(name), name);
+        }
+        QCOMPARE(Metric::allIn(tick).size(), 7U);
+        QVERIFY(test::holds([] {
+            const int thousandths = *rc::gen::inRange(1000, 100'000);
+            const Metric typed = metric(("read.p" + std::to_string(thousandths / 1000.0)).c_str());
+            RC_ASSERT(std::lround(std::stod(typed.statistic().substr(1)) * 1000) == thousandths);
+            RC_ASSERT(metric(typed.name().c_str()).name() == typed.name());
+        }));
+    }
+
+    void aBacklogMakesEveryPercentileALowerBound()
+    {
+        const Standing overloaded = paced("A", {pacedTick(960, 40, 40ms)});
+        for (const char* name : {"read.p50", "read.p95", "read.p99", "read.max"}) {
+            QVERIFY2(overloaded.text(metric(name)).starts_with("≥ "), name);
+        }
+        QCOMPARE(overloaded.worstNodeText(metric("read.max")), "gpu1: ≥ 40.0 ms");
+        QCOMPARE(overloaded.text(metric("read.iops")), "1.92k/s");
+
+        // A deep queue that keeps up has as many in flight, at the end of each repeat.
+        const Interval deep = pacedTick(960, 40, 40ms, 40);
+        QCOMPARE(paced("A", {deep, deep, deep}).worstNodeText(metric("read.max")), "gpu1: 40.0 ms");
+        QVERIFY(!paced("A", {deep, deep, deep}).isLowerBound(metric("read.p50")));
+        QVERIFY(!paced("A", {pacedTick(9960, 40, 40ms)}).isLowerBound(metric("read.p50")));
+        QVERIFY(
+            paced("A", {pacedTick(9960, 0, 40ms), pacedTick(960, 40, 40ms)}).text(metric("read.p50")).starts_with("≥"));
+    }
+
+    void aLowerBoundCanLoseButNeverWin()
+    {
+        const Metric p99 = metric("read.p99");
+        const Standing quick = paced("Quick", {pacedTick(1000, 0, 1000us), pacedTick(1000, 0, 1100us)});
+        const Standing behind = paced("Behind", {pacedTick(900, 100, 100ms), pacedTick(900, 100, 110ms)});
+        const Standing slow = paced("Slow", {pacedTick(1000, 0, 800ms), pacedTick(1000, 0, 880ms)});
+        QCOMPARE(contrast(p99, quick, behind).verdict, Verdict::Worse);
+        QCOMPARE(contrast(p99, behind, quick).verdict, Verdict::Better);
+        QCOMPARE(contrast(p99, slow, behind).verdict, Verdict::Unclear);
+        QCOMPARE(contrast(p99, behind, slow).verdict, Verdict::Unclear);
+        VERIFY_CONTAINS(finding(std::vector{behind, quick}), "Quick has the lower read p99");
+        VERIFY_CONTAINS(finding(std::vector{slow, behind}),
+                        "A lower bound cannot show a difference in read p99 between Behind (≥ ");
+        QCOMPARE(finding(std::vector{slow, behind}, metric("read.iops")),
+                 "Slow has the higher read IOPS: 2.00k/s, against 1.80k/s on Behind.");
+        QCOMPARE(finding(std::vector{slow, behind}, metric("write.p75")), "No run here measured write p75.");
     }
 
     void aTieAtTheTopStillNamesTheLoser()

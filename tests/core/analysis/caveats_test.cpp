@@ -1,4 +1,5 @@
 #include "core/analysis/client.h"
+#include "core/record/data_facts.h"
 #include "core/record/flush.h"
 #include "core/record/steady.h"
 #include "tests/support/checks.h"
@@ -193,8 +194,81 @@ private slots:
         Tally& reads = interval.ops["read"];
         reads.latency.record(300ms, 1500);
         reads.unfinished = 1500;
+        reads.service.record(16ms, 2000);
         interval.flow = {.inFlight = 32, .oldest = 300ms};
         VERIFY_CONTAINS(caveats({{"rate", "3500"}}, {}, interval), "1500 reads were unfinished or overdue");
+    }
+
+    void oneHungReadIsSpokenOfAsOne()
+    {
+        Interval interval = reading();
+        interval.ops["read"].latency.record(5s);
+        interval.ops["read"].unfinished = 1;
+        interval.flow.oldest = 5s;
+        VERIFY_CONTAINS(caveats({}, {}, interval), "1 read was unfinished");
+    }
+
+    void adviceNamesOnlyKeysThatTheKindHas()
+    {
+        Interval turns = writing();
+        turns.ops["read"] = reading().ops["read"];
+        const Facts small{{fact::datasetBytes, "1000000"}, {fact::memoryBytes, "800000000"}};
+        const std::string ofBlock = caveats({{"cache", "cold"}, {"read_percent", "50"}}, small, turns);
+        VERIFY_CONTAINS(ofBlock, "or fsync_at_end = true");
+        VERIFY_CONTAINS(ofBlock, "or raise dataset_size");
+        const std::string ofKvcache = caveats({{"cache", "cold"}}, small, turns, "kvcache");
+        VERIFY_CONTAINS(ofKvcache, "came from there. Set cache = \"direct\".\n");
+        VERIFY_CONTAINS(ofKvcache, "may measure memory. Set cache = \"direct\".\n");
+    }
+
+    void nodesThatShareADatasetMeetTheirOwnFilesAfterOneEpoch()
+    {
+        // Each node reads 20.48 MB. An epoch gives each of two nodes half of the files, and a quarter counts at least.
+        const auto served = [](std::size_t nodes, const char* datasetBytes, const char* shared,
+                               const char* memory = "900000000") {
+            const Facts facts{
+                {fact::datasetBytes, datasetBytes}, {fact::memoryBytes, memory}, {fact::datasetShared, shared}};
+            const Result result = resultOf({{"cache", "cold"}}, facts, std::vector(nodes, reading()), "training");
+            return std::ranges::count(caveatsOf(result), "cache_served", &Caveat::code) == 1;
+        };
+        QVERIFY(served(2, "40000000", "true"));
+        QVERIFY(!served(2, "42000000", "true"));
+        QVERIFY(!served(2, "40000000", ""));
+        QVERIFY(!served(2, "40000000", "true", "30000000"));
+        QVERIFY(served(8, "80000000", "true"));
+        QVERIFY(!served(8, "84000000", "true"));
+    }
+
+    void checkpointsThatTakeLongerThanTheirPeriodFallBehind()
+    {
+        const SettingTexts fourDue{{"every", "250ms"}, {"duration", "1s"}};
+        QCOMPARE(caveats(fourDue, {}, doing({{"save", 4}}, 200ms), "checkpoint"), "");
+        VERIFY_CONTAINS(caveats(fourDue, {}, doing({{"save", 3}}, 400ms), "checkpoint"),
+                        "checkpoints_behind: A checkpoint took 400 ms, and one is due every 250ms");
+        VERIFY_CONTAINS(caveats(fourDue, {}, doing({{"save", 3}}, 200ms), "checkpoint"), "Only 3 of 4 checkpoints");
+        QCOMPARE(caveats({}, {}, doing({{"save", 1}}, 400ms), "checkpoint"), "");
+
+        const SettingTexts saving{{"checkpoint.size", "1GiB"}, {"checkpoint.every", "250ms"}};
+        const auto training = [&](Duration each) {
+            return caveats(saving, {}, doing({{"save", 2}, {"step", 100}}, each), "training");
+        };
+        VERIFY_CONTAINS(training(400ms), "Raise checkpoint.every.");
+        QCOMPARE(training(200ms), "");
+    }
+
+    void aCheckpointThatOutlastsItsMixRanPartlyAlone()
+    {
+        const auto outlasted = [](Duration length, std::size_t streams) {
+            Interval saves = doing({{"save", 2}}, 700ms);
+            saves.length = length;
+            Result result = resultOf({{"every", "800ms"}, {"duration", "1s"}}, {}, {saves}, "checkpoint");
+            result.run.streams.resize(streams);
+            const std::vector<Caveat> all = caveatsOf(result);
+            return all.empty() ? "" : all.front().code + ": " + all.front().message;
+        };
+        VERIFY_CONTAINS(outlasted(1500ms, 2), "outlasted_mix: The last checkpoint went on for 500 ms");
+        QCOMPARE(outlasted(1020ms, 2), "");
+        QCOMPARE(outlasted(1500ms, 1), "");
     }
 
     void aBurstOfCheckpointWritesCanBeTheClients()
@@ -243,7 +317,8 @@ private slots:
 
     void trainingMayEndDuringACheckpoint()
     {
-        const SettingTexts saving{{"checkpoint.size", "1GiB"}, {"checkpoint.every", "1s"}, {"cache", "cold"}};
+        const SettingTexts saving{
+            {"checkpoint.size", "1GiB"}, {"checkpoint.every", "6s"}, {"duration", "20s"}, {"cache", "cold"}};
         Interval interval = doing({{"read", 5000}, {"write", 20}, {"step", 100}});
         interval.ops["read"].unfinished = 8;
         interval.ops["save"] = doing({{"save", 3}}, 5s).ops["save"];

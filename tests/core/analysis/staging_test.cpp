@@ -54,6 +54,8 @@ private slots:
         VERIFY_NEAR(toSeconds(staging.unstagedEpoch.value()), 40, 1e-6);
         QVERIFY(staging.payoff == Staging::Payoff::After);
         VERIFY_NEAR(staging.epochs, 2, 1e-6);
+        // One repeat without it cannot show that.
+        QVERIFY(!staging.gainIsClear);
     }
 
     void aSharedDatasetCountsOnceInAnEpoch()

@@ -73,6 +73,19 @@ private slots:
                  "12 GPUs: 91.0% busy; 13: 85.0% (unclear: 11 to 12)");
     }
 
+    void fewReadsAreNoReasonToDoubtTheAnswerButFewStepsAre()
+    {
+        const Evaluation evaluation;
+        std::vector<Interval> ticks = busy(99);
+        ticks[0].ops = makeTick(0, 200, 1ms).ops;
+        evaluation.add(trial("A", 4), ticks);
+        ticks[0].ops["step"] = ticks[0].ops["read"];
+        evaluation.add(trial("B", 4), ticks);
+        const std::vector<Card> cards = readSearchViews(evaluation.file).at(0).summary.cards;
+        VERIFY_CONTAINS(cards.at(0).caveats.at(0).message, "Stall rests on only 0 steps");
+        QVERIFY(cards.at(1).caveats.empty());
+    }
+
     void onlyCompleteTrialsOnTheLastPathCount()
     {
         const Evaluation evaluation;

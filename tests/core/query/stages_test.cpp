@@ -2,6 +2,8 @@
 #include "core/measure/text.h"
 #include "core/query/live.h"
 #include "core/query/results.h"
+#include "core/query/sweep_views.h"
+#include "core/record/data_facts.h"
 #include "tests/core/query/evaluation.h"
 #include "tests/support/checks.h"
 #include "tests/support/records.h"
@@ -65,6 +67,33 @@ void addTwoCandidates(const Evaluation& evaluation, const char* kind, const Sett
             evaluation.add(makeRun(candidate, repeat, 1, texts, kind), {tick});
         }
     }
+}
+
+/// 1600 samples are 10 s of computing. Staging takes 45 s.
+void addHybrid(const Evaluation& evaluation, const char* candidate, const std::string& staging, std::uint64_t stall,
+               Duration latency = 1ms)
+{
+    for (int repeat = 1; repeat <= 2; ++repeat) {
+        Run run = makeRun(candidate, repeat, 1, {{"gpus", "2"}, {"staging", staging}}, "training");
+        run.streams[0].workload = "hybrid (staging = " + staging + ")";
+        run.sweep = {"hybrid", "staging"};
+        run.nodes[0].facts = {{fact::datasetFiles, "1600"}, {fact::stagingTime, "45000000000"}};
+        Interval tick = makeTick(0, 2000, latency);
+        tick.counters = trainingTick(0, stall, 0).counters;
+        evaluation.add(run, {tick});
+    }
+}
+
+/// B's read p99 against A's, with one latency for each repeat.
+std::string comparisonOf(const std::vector<Duration>& ofA, const std::vector<Duration>& ofB)
+{
+    const Evaluation evaluation;
+    for (const auto& [candidate, latencies] : {std::pair{"A", ofA}, {"B", ofB}}) {
+        for (int repeat = 1; const Duration latency : latencies) {
+            evaluation.add(makeRun(candidate, repeat++), {makeTick(0, 2000, latency)});
+        }
+    }
+    return evaluation.view().cards.at(1).figures.at(1).comparison;
 }
 
 } // namespace
@@ -147,6 +176,7 @@ private slots:
         const CompareView view = evaluation.view();
         QCOMPARE(view.finding, "A has the lower restore p99: 20.0 ms, against 40.0 ms on B.");
         QCOMPARE(figuresOf(view.cards.at(0)), "restore p99 20.0 ms; read throughput 10.0 MiB/s; write p99 –");
+        QCOMPARE(view.cards.at(0).figures.at(2).comparison, "none occurred");
         QCOMPARE(view.plots.operation, "restore");
         QCOMPARE(view.plots.throughputLabel, "read throughput");
     }
@@ -177,6 +207,89 @@ private slots:
         QCOMPARE(view.plots.throughputLabel, "metadata rate");
         QCOMPARE(view.plots.throughput.at(0).points.at(0).y, 4000);
         VERIFY_CONTAINS(view.cacheNote, "caches of names and attributes");
+        QCOMPARE(view.match, "Matched · caches not emptied · 2 repeats each");
+    }
+
+    void metadataGivesEachOperationForEachCandidate()
+    {
+        const Evaluation evaluation;
+        Interval tick{.length = 1s};
+        addTimes(tick, "create", 2000, 3ms);
+        evaluation.add(makeRun("A", 1, 1, {}, "metadata"), {tick});
+        addTimes(tick, "lock", 50, 7ms);
+        evaluation.add(makeRun("B", 1, 1, {}, "metadata"), {tick});
+        const std::vector<CompareView::Table> tables = evaluation.view().tables;
+        QCOMPARE(join(tables.at(1).heading, " "), "Candidate create lock");
+        VERIFY_CONTAINS(tables.at(1).title, "p99 of each operation (* under ten");
+        QCOMPARE(join(tables.at(1).rows.at(0), "; "), "A; 3.00 ms; none");
+        QCOMPARE(join(tables.at(1).rows.at(1), "; "), "B; 3.00 ms; 7.00 ms*");
+        QCOMPARE(join(tables.at(2).rows.at(1), "; "), "B; 2.00k/s; 50/s");
+    }
+
+    void aStagedRunSaysWhoseDisksItReadAndWhenItPays()
+    {
+        const Evaluation evaluation;
+        addHybrid(evaluation, "A", "true", 0, 100us);
+        addHybrid(evaluation, "B", "true", 0, 900us);
+        addHybrid(evaluation, "C", "true", 0);
+        addHybrid(evaluation, "A", "false", 60);
+        addHybrid(evaluation, "B", "false", 0);
+        const CompareView view = readAllCards(evaluation.file, std::nullopt).at(0).view;
+        VERIFY_CONTAINS(view.finding, "All reads were of local disks.");
+        QCOMPARE(view.cards.at(1).figures.at(1).label, "read p99, local disks");
+        QCOMPARE(view.cards.at(1).figures.at(1).comparison, "not compared");
+        QCOMPARE(rowOf(evaluation, "read.p99").contrast.verdict, Verdict::Unclear);
+        VERIFY_CONTAINS(view.cards.at(0).remarks.at(0), "local disks, not from the candidate");
+        QCOMPARE(view.cards.at(0).remarks.at(1),
+                 "Staging took 45.0 s and pays after 3.00 epochs: one takes 10.0 s instead of 25.0 s.");
+        VERIFY_CONTAINS(view.cards.at(1).remarks.at(1), "never pays");
+        VERIFY_CONTAINS(readSweepViews(evaluation.file).at(0).summary.finding, "With staging, reads were of local");
+        VERIFY_CONTAINS(view.cards.at(2).remarks.at(1), "run with staging = [false, true]");
+        VERIFY_CONTAINS(readSweepViews(evaluation.file).at(0).summary.cards.at(0).remarks.at(1),
+                        "At staging = true: Staging took 45.0 s and pays after 3.00 epochs");
+    }
+
+    void aPartOfAJobsRanksIsSaidToBe()
+    {
+        const auto remarks = [](std::size_t nodes) {
+            const Evaluation evaluation;
+            evaluation.add(makeRun("A", 1, nodes, {{"size", "128GiB"}, {"job_ranks", "64"}}, "checkpoint"),
+                           {makeTick(0, 1, 1ms)});
+            return join(evaluation.view().cards.at(0).remarks, " ");
+        };
+        VERIFY_CONTAINS(remarks(1), "8 of the job's 64 ranks, with 16.0 GiB of its 128 GiB");
+        VERIFY_CONTAINS(remarks(4), "32 of the job's 64 ranks, with 64.0 GiB");
+        QCOMPARE(remarks(8), "");
+    }
+
+    void aMemberOfAMixIsSetBesideTheSameRunAlone()
+    {
+        const Evaluation evaluation;
+        const SettingTexts rate{{"rate", "2000"}, {"duration", "5s"}};
+        for (int repeat = 1; repeat <= 2; ++repeat) {
+            evaluation.add(makeRun("A", repeat, 1, {{"rate", "1000"}}), {makeTick(0, 1000, 100us)});
+            evaluation.add(makeRun("A", repeat, 1, rate), {makeTick(0, 2000, 400us)});
+            for (const char* candidate : {"A", "B"}) {
+                Run mix = makeRun(candidate, repeat, 1, {{"rate", "2000"}});
+                mix.streams[0].workload = "day: reads";
+                mix.streams.push_back(makeRun(candidate, repeat, 1, {}, "metadata").lead());
+                mix.streams[1].workload = "day: files";
+                evaluation.add(mix, {makeTick(0, 2000, 4800us)});
+            }
+        }
+        const std::vector<ChoiceView> views = readAllCards(evaluation.file, std::nullopt);
+        QCOMPARE(views.at(2).choice.workload, "day: reads");
+        QCOMPARE(join(views[2].view.cards.at(0).remarks, " "),
+                 "Alone, read p99 is 400 µs; in the mix, 12.0× (12.0–12.0).");
+        QVERIFY(views[2].view.cards.at(1).remarks.empty() && views[0].view.cards.at(0).remarks.empty());
+    }
+
+    void anIntervalOfManyOrdersIsPutInWords()
+    {
+        QCOMPARE(comparisonOf({1ms, 1ms}, {2ms, 20ms}), "unclear: repeats vary too much");
+        // t is 12.706 with one degree of freedom, so the interval is 141.4 times 2^±6.353.
+        QCOMPARE(comparisonOf({1ms, 1ms}, {100ms, 200ms}), "141× (at least 1.73)");
+        QCOMPARE(comparisonOf({1s, 1s}, {39us, 39us}), "0.000039× (0.000039–0.000039)");
     }
 
     void whatMeansNothingKeepsItsRowButGetsNoVerdict()

@@ -99,6 +99,8 @@ private slots:
         QCOMPARE(view.summary.finding, "Along queue_depth, the knee is at 4 on A (15.6 MiB/s) and at 2 on B (7.81 "
                                        "MiB/s). One repeat cannot rule out noise.");
         QCOMPARE(view.summary.cards.at(1).figures.at(0).value, "2");
+        QCOMPARE(view.summary.cards.at(1).figures.at(3).label, "IOPS there");
+        QCOMPARE(view.summary.cards.at(1).figures.at(3).value, "2.00k/s");
         QCOMPARE(view.figure.lines.at(0).knee, 2U);
         QCOMPARE(view.figure.lines.at(1).pooled.points.at(3).x, 2000.0 * 4096);
         QCOMPARE(view.figure.lines.at(1).pooled.points.at(3).y, 8e6);
