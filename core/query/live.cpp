@@ -1,39 +1,176 @@
 #include "core/query/live.h"
 
+#include "core/measure/units.h"
 #include "core/query/cards.h"
 #include "core/query/lines.h"
+#include "core/record/mixes.h"
+#include "core/store/presence.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 namespace fg {
+namespace {
 
-LiveView readLiveView(const std::filesystem::path& evaluation, RunId run)
+constexpr std::size_t mostEarlierAlerts = 200;
+
+std::size_t placeOf(const StoreReader& store, const Run& run)
+{
+    const std::vector<std::string> candidates = store.candidates();
+    return static_cast<std::size_t>(std::ranges::find(candidates, run.candidate) - candidates.begin());
+}
+
+Plots rivalsOf(const std::filesystem::path& evaluation, const Run& own)
 {
     const Snapshot snapshot(evaluation);
-    const auto own = std::ranges::find(snapshot.runs, run, &Run::id);
-    if (own == snapshot.runs.end()) {
-        throw Error(
-            fmt::format("cannot find run {} in {}: the file has changed. Open it again.", run, evaluation.string()));
-    }
-    LiveView view{.title = fmt::format("{} · {} · repeat {}", own->lead().workload, own->scale, own->repeat),
-                  .card = makeCard(Standing({snapshot.resultOf(*own)}), snapshot.placeOf(own->candidate), nullptr),
-                  .plots = plotsFor(*own, true)};
+    Plots plots = plotsFor(own, true);
     for (const MatchedSet* set : snapshot.setsAndTrials()) {
-        if (set->sample().fingerprint != own->fingerprint || set->scale != own->scale ||
-            set->workload != own->lead().workload || set->sample().nodes.size() != own->nodes.size()) {
+        if (set->sample().fingerprint != own.fingerprint || set->scale != own.scale ||
+            set->workload != own.lead().workload || set->sample().nodes.size() != own.nodes.size()) {
             continue;
         }
         for (const Entry& entry : set->entries) {
-            const auto rival = std::ranges::find(entry.runs, own->repeat, &Run::repeat);
-            if (entry.candidate != own->candidate && entry.counts() && rival != entry.runs.end()) {
-                addLines(view.plots, snapshot, {rival, 1});
+            const auto rival = std::ranges::find(entry.runs, own.repeat, &Run::repeat);
+            if (entry.candidate != own.candidate && entry.counts() && rival != entry.runs.end()) {
+                addLines(plots, snapshot, {rival, 1});
             }
         }
     }
-    addLines(view.plots, snapshot, std::array{&*own});
+    return plots;
+}
+
+/// Adds the ticks in [from, to).
+void addToTotals(Result& totals, const StoreReader& store, std::int64_t from, std::int64_t to)
+{
+    const Run& run = totals.run;
+    totals.nodes.resize(run.nodes.size());
+    if (from < to) {
+        totals.pooled.append(store.merged(run.id, run.leadStream, std::nullopt, from, to));
+        for (std::size_t node = 0; node < run.nodes.size(); ++node) {
+            totals.nodes[node].append(store.merged(run.id, run.leadStream, node, from, to));
+        }
+    }
+}
+
+std::string sourceOf(const Run& run)
+{
+    return fmt::format("{} · {} · {} · repeat {}{}", run.lead().workload, run.scale, run.candidate, run.repeat,
+                       run.simulated() ? " · simulated" : "");
+}
+
+} // namespace
+
+LiveView LiveReader::read(const LiveRequest& request, Duration clock)
+{
+    requireStillThere(file_);
+    const StoreReader store(file_);
+    // Short runs can begin and end between two reads, and must not escape the alerts.
+    for (RunId next = run_ + 1; run_ != 0 && next <= request.run; ++next) {
+        leave(store, clock);
+        run_ = next;
+    }
+    if (run_ != request.run) {
+        members_.clear();
+        run_ = request.run;
+    }
+    const std::vector<Run> streams = advance(store, run_, clock);
+    if (streams.empty()) {
+        throw Error(
+            fmt::format("cannot find run {} in {}: the file has changed. Open it again.", run_, file_.string()));
+    }
+    const Run& run = streams[request.member < streams.size() ? request.member : 0];
+    LiveView view{.run = run_,
+                  .running = run.state == RunState::Running,
+                  .title = fmt::format("{} · {} · repeat {}", run.lead().workload, run.scale, run.repeat),
+                  .member = run.leadStream,
+                  .now = -run.lead().timeline.warmup,
+                  .alerts = alertsOf(store, streams)};
+    view.alerts.insert(view.alerts.end(), earlier_.begin(), earlier_.end());
+    for (const Run& stream : streams) {
+        view.now = std::max(view.now, members_[stream.leadStream].nodes.reached(stream));
+        if (streams.size() > 1) {
+            view.members.push_back(stream.lead().workload);
+        }
+    }
+    if (request.figures) {
+        addFigures(view, store, run);
+        view.nodes = members_[run.leadStream].nodes.view(run, clock);
+    }
     return view;
+}
+
+std::vector<Run> LiveReader::advance(const StoreReader& store, RunId id, Duration clock)
+{
+    std::optional<Run> whole = store.run(id);
+    if (!whole) {
+        return {};
+    }
+    std::vector<Run> streams = splitMixes({std::move(*whole)});
+    for (const Run& run : streams) {
+        Member& member = run.leadStream < members_.size() ? members_[run.leadStream] : members_.emplace_back(run);
+        member.nodes.advance(store, run, clock, member.alerts);
+        member.alerts.advance(store, run);
+    }
+    return streams;
+}
+
+void LiveReader::leave(const StoreReader& store, Duration clock)
+{
+    const std::vector<Alert> last = alertsOf(store, advance(store, run_, clock));
+    earlier_.insert(earlier_.begin(), last.begin(), last.end());
+    earlier_.resize(std::min(earlier_.size(), mostEarlierAlerts));
+    members_.clear();
+}
+
+std::vector<Alert> LiveReader::alertsOf(const StoreReader& store, std::span<const Run> streams) const
+{
+    std::vector<Alert> alerts;
+    for (const Run& run : streams) {
+        for (Alert& alert : members_[run.leadStream].alerts.alerts()) {
+            alert.source = sourceOf(run);
+            alerts.push_back(std::move(alert));
+        }
+    }
+    for (const RunNote& note : store.notes()) {
+        if (note.run == run_ && !streams.empty()) {
+            alerts.push_back({.kind = Alert::Kind::Note,
+                              .at = note.at,
+                              .heading = "Note at " + formatClock(note.at),
+                              .detail = note.text,
+                              .source = sourceOf(streams.front())});
+        }
+    }
+    std::ranges::stable_sort(alerts, std::greater(), &Alert::at);
+    return alerts;
+}
+
+void LiveReader::addFigures(LiveView& view, const StoreReader& store, const Run& run)
+{
+    Member& member = members_[run.leadStream];
+    const std::size_t place = placeOf(store, run);
+    const std::int64_t end = store.pooledEnd(run.id, run.leadStream);
+    member.totals.run = run;
+    addToTotals(member.totals, store, member.totalled, end);
+    member.totalled = end;
+    if (!view.running) {
+        member.totals.warmup = store.merged(run.id, run.leadStream, std::nullopt, run.lead().timeline.firstTick(), 0);
+    }
+    view.card = makeCard(Standing({member.totals}), place, nullptr);
+
+    // A run that settles early gives back the warm-up that it did not need.
+    const Plots own = plotsFor(run, true);
+    if (!member.rivals || member.rivals->from != own.from) {
+        member.rivals = rivalsOf(file_, run);
+    }
+    view.plots = *member.rivals;
+    view.plots.to = std::max(view.plots.to, own.to);
+    addLines(view.plots, Snapshot(file_), std::array{&run});
+}
+
+LiveView readLiveView(const std::filesystem::path& evaluation, RunId run)
+{
+    return LiveReader(evaluation).read({.run = run});
 }
 
 } // namespace fg

@@ -1,0 +1,155 @@
+#include "core/query/overview.h"
+
+#include "core/measure/text.h"
+#include "core/query/cards.h"
+#include "core/query/choices.h"
+#include "core/query/overview_gaps.h"
+#include "core/query/search_views.h"
+#include "core/query/sweep_views.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <ranges>
+
+namespace fg {
+namespace {
+
+using State = OverviewCell::State;
+
+constexpr auto stateNames =
+    std::to_array<std::string_view>({"not run", "unfinished", "failed", "doubtful", "measured"});
+
+std::string nameOf(State state)
+{
+    return std::string(stateNames.at(static_cast<std::size_t>(state)));
+}
+
+std::string scaleText(const std::string& scale, std::size_t nodes)
+{
+    return scale + " · " + plural(nodes, "node");
+}
+
+OverviewCell cellOf(const Card& card, const Figure& figure)
+{
+    OverviewCell cell{.simulated = card.simulated};
+    for (const Caveat& caveat : card.caveats) {
+        cell.reasons.push_back(caveat.message);
+    }
+    if (card.complete) {
+        cell.state = card.caveats.empty() && !figure.fewSamples ? State::Measured : State::Doubtful;
+        cell.value = figure.value;
+        cell.worstNode = figure.worstNode;
+        cell.words = nameOf(cell.state) + " · " + card.basis.substr(0, card.basis.find(" · "));
+        if (figure.fewSamples && cell.reasons.empty()) {
+            cell.reasons.emplace_back("Fewer than ten samples lie beyond this percentile. Raise duration.");
+        }
+    } else if (std::ranges::find(card.caveats, "failed_run", &Caveat::code) != card.caveats.end()) {
+        cell.state = State::Failed;
+        cell.words = nameOf(cell.state);
+    } else {
+        cell.state = State::Unfinished;
+        cell.words = nameOf(cell.state) + " · " + card.basis;
+        cell.reasons.clear();
+    }
+    return cell;
+}
+
+/// `governing` is the place of that figure on a card.
+OverviewRow rowOf(const Choice& choice, std::span<const Card> cards, std::size_t governing, std::size_t candidates)
+{
+    OverviewRow row{choice.key, choice.workload, scaleText(choice.scale, choice.nodes), "",
+                    std::vector<OverviewCell>(candidates)};
+    for (const Card& card : cards) {
+        const Figure figure = governing < card.figures.size() ? card.figures[governing] : Figure{};
+        row.metric = row.metric.empty() ? figure.label : row.metric;
+        row.cells.at(card.candidate) = cellOf(card, figure);
+    }
+    return row;
+}
+
+OverviewRow rowOf(const Snapshot& snapshot, const Choice& choice, const std::filesystem::path& evaluation,
+                  std::size_t candidates)
+{
+    if (choice.isSearch) {
+        return rowOf(choice, readSearchView(evaluation, choice.key).summary.cards, 0, candidates);
+    }
+    if (!choice.values.empty()) {
+        OverviewRow row = rowOf(choice, readSweepView(evaluation, choice.key).summary.cards, 1, candidates);
+        row.metric = "throughput at the knee or peak";
+        return row;
+    }
+    std::vector<Card> cards;
+    for (const Entry& entry : std::ranges::find(snapshot.sets, choice.key, &MatchedSet::key)->entries) {
+        cards.push_back(makeCard(snapshot.standingOf(entry), snapshot.placeOf(entry.candidate), nullptr));
+    }
+    return rowOf(choice, cards, 0, candidates);
+}
+
+void addPlannedRows(Overview& overview, std::span<const Run> stored, std::span<const QueuedRun> planned)
+{
+    std::set<std::pair<std::string, std::size_t>> begun;
+    for (const Run& run : stored) {
+        if (!run.exclusion) {
+            begun.emplace(run.fingerprint, run.nodes.size());
+        }
+    }
+    for (const QueuedRun& run : planned) {
+        const std::string scale = scaleText(run.scale, run.nodes);
+        if (begun.emplace(run.fingerprint, run.nodes).second &&
+            std::ranges::none_of(overview.rows, [&](const OverviewRow& row) {
+                return row.workload == run.workload && row.scale == scale;
+            })) {
+            overview.rows.push_back(
+                {"", run.workload, scale, "", std::vector<OverviewCell>(overview.candidates.size())});
+        }
+    }
+}
+
+std::string summaryOf(std::span<const OverviewRow> rows)
+{
+    std::map<State, std::size_t> counts;
+    for (const OverviewRow& row : rows) {
+        for (const OverviewCell& cell : row.cells) {
+            ++counts[cell.state];
+        }
+    }
+    std::vector<std::string> parts;
+    for (const auto& [state, count] : counts | std::views::reverse) {
+        parts.push_back(fmt::format("{} {}", count, nameOf(state)));
+    }
+    return join(parts, ", ");
+}
+
+} // namespace
+
+Overview readOverview(const std::filesystem::path& evaluation, std::span<const QueuedRun> planned)
+{
+    Overview overview;
+    std::optional<Snapshot> snapshot;
+    std::vector<Choice> choices;
+    if (std::error_code unknown; planned.empty() || std::filesystem::exists(evaluation, unknown)) {
+        overview.candidates = snapshot.emplace(evaluation).candidates;
+        choices = choicesAmong(snapshot->sets);
+        for (const SearchSets& search : snapshot->searches) {
+            choices.push_back(choiceOf(search));
+        }
+    }
+    for (const QueuedRun& run : planned) {
+        if (std::ranges::find(overview.candidates, run.candidate) == overview.candidates.end()) {
+            overview.candidates.push_back(run.candidate);
+        }
+    }
+    for (const Choice& choice : choices) {
+        overview.rows.push_back(rowOf(*snapshot, choice, evaluation, overview.candidates.size()));
+    }
+    addPlannedRows(overview, snapshot ? std::span<const Run>(snapshot->runs) : std::span<const Run>(), planned);
+    for (const std::string& candidate : overview.candidates) {
+        overview.shortfalls.push_back(shortfallOf(candidate, snapshot ? &*snapshot : nullptr, choices, planned));
+    }
+    overview.summary = summaryOf(overview.rows);
+    return overview;
+}
+
+} // namespace fg
