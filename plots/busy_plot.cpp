@@ -48,7 +48,7 @@ void BusyPlot::fitAxes(Drawing& drawing, QSize size) const
     drawing.trace = Trace::Path;
 }
 
-Table BusyPlot::table() const
+Spreadsheet BusyPlot::table() const
 {
     return tableOf(drawing().series, "GPUs per node", "GPUs busy, emulated", Unit::Percent);
 }

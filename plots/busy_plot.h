@@ -13,7 +13,7 @@ public:
 
     /// Percent by GPUs per node.
     void plot(std::vector<Series> series, double target);
-    [[nodiscard]] Table table() const override;
+    [[nodiscard]] Spreadsheet table() const override;
 
 protected:
     void fitAxes(Drawing& drawing, QSize size) const override;

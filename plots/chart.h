@@ -1,7 +1,7 @@
 #pragma once
 
 #include "plots/canvas.h"
-#include "plots/table.h"
+#include "plots/spreadsheet.h"
 
 #include <QWidget>
 
@@ -39,7 +39,7 @@ public:
     [[nodiscard]] int replots() const { return replots_; }
 
     /// The data in sight.
-    [[nodiscard]] virtual Table table() const = 0;
+    [[nodiscard]] virtual Spreadsheet table() const = 0;
     /// An export stands alone, so it is never small, and has all its labels and a legend.
     [[nodiscard]] QSize exportSize() const;
     void drawExport(QPaintDevice& device);

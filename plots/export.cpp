@@ -117,7 +117,7 @@ void saveAs(Chart& chart, ExportFormat format, const QString& file)
     QSaveFile out(file);
     if (!out.open(QIODevice::WriteOnly) || out.write(exported(chart, format)) < 0 || !out.commit()) {
         emit chart.failed(
-            QString("Cannot save the figure as %1: %2. Choose another folder or name.").arg(file, out.errorString()));
+            QString("cannot save the figure as %1: %2. Choose another folder or name.").arg(file, out.errorString()));
     }
 }
 

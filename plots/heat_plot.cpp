@@ -162,16 +162,16 @@ Readout HeatPlot::readout(double time) const
     return shown;
 }
 
-Table HeatPlot::table() const
+Spreadsheet HeatPlot::table() const
 {
-    Table table{.headings = {"From (s)", "To (s)"}};
+    Spreadsheet table{.headings = {"From (s)", "To (s)"}};
     for (const std::string& row : heat_.rows) {
         table.headings << headingOf(labelledName({.name = row, .simulated = heat_.simulated}), heat_.unit);
     }
     for (std::size_t column = 0; column < heat_.columns(); ++column) {
         if (heat_.edges[column + 1] > inSight().from && heat_.edges[column] < inSight().to) {
             auto& cells =
-                table.rows.emplace_back(std::vector<Table::Cell>{heat_.edges[column], heat_.edges[column + 1]});
+                table.rows.emplace_back(std::vector<Spreadsheet::Cell>{heat_.edges[column], heat_.edges[column + 1]});
             for (std::size_t row = 0; row < heat_.rows.size(); ++row) {
                 cells.emplace_back(static_cast<double>(heat_.at(row, column)));
             }

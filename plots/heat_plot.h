@@ -20,7 +20,7 @@ public:
     [[nodiscard]] const Heat& heat() const { return heat_; }
 
     [[nodiscard]] bool hasValues() const override { return !cells_.empty(); }
-    [[nodiscard]] Table table() const override;
+    [[nodiscard]] Spreadsheet table() const override;
 
 protected:
     void fitAxes(Drawing& drawing, QSize size) const override;

@@ -1,7 +1,7 @@
 #include "plots/legend.h"
 
 #include "plots/marker.h"
-#include "plots/table.h"
+#include "plots/spreadsheet.h"
 #include "plots/theme.h"
 
 #include <QPainter>

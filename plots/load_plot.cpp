@@ -225,10 +225,11 @@ void LoadPlot::pointAt(std::optional<std::size_t> value)
     update();
 }
 
-Table LoadPlot::table() const
+Spreadsheet LoadPlot::table() const
 {
-    Table table{.headings = {"Candidate", QString::fromStdString(figure_.key), headingOf("Throughput", figure_.unit),
-                             headingOf("p99", Unit::Nanoseconds), "Remark"}};
+    Spreadsheet table{.headings = {"Candidate", QString::fromStdString(figure_.key),
+                                   headingOf("Throughput", figure_.unit), headingOf("p99", Unit::Nanoseconds),
+                                   "Remark"}};
     for (const LoadLine& line : figure_.lines) {
         for (std::size_t value = 0; value < line.pooled.points.size(); ++value) {
             QStringList remarks;

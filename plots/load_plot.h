@@ -22,7 +22,7 @@ public:
     void plot(LoadFigure figure);
     /// Those for which there is room. Knees come first.
     [[nodiscard]] const std::vector<Label>& labels() const { return labels_; }
-    [[nodiscard]] Table table() const override;
+    [[nodiscard]] Spreadsheet table() const override;
 
 signals:
     /// By a click on one of its points, or Enter.

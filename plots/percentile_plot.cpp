@@ -19,7 +19,7 @@ void PercentilePlot::plot(std::vector<Series> series)
     setSeries(std::move(series));
 }
 
-Table PercentilePlot::table() const
+Spreadsheet PercentilePlot::table() const
 {
     return tableOf(byPercentile_, "Percentile", accessibleName(), Unit::Nanoseconds);
 }

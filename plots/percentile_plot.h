@@ -13,7 +13,7 @@ public:
 
     /// Nanoseconds by percentile, from 50 to below 100.
     void plot(std::vector<Series> series);
-    [[nodiscard]] Table table() const override;
+    [[nodiscard]] Spreadsheet table() const override;
 
 protected:
     void fitAxes(Drawing& drawing, QSize size) const override;

@@ -56,7 +56,7 @@ void ScalePlot::plot(std::vector<Series> series, Unit unit)
     pointAt(same ? cursor_ : std::nullopt);
 }
 
-Table ScalePlot::table() const
+Spreadsheet ScalePlot::table() const
 {
     return tableOf(drawing().series, "Nodes", accessibleName(), unit_);
 }

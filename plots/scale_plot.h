@@ -14,7 +14,7 @@ public:
 
     /// `x` is a number of nodes.
     void plot(std::vector<Series> series, Unit unit);
-    [[nodiscard]] Table table() const override;
+    [[nodiscard]] Spreadsheet table() const override;
 
 protected:
     void fitAxes(Drawing& drawing, QSize size) const override;

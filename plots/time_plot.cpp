@@ -58,7 +58,7 @@ Readout TimePlot::readout(double time) const
     return readoutAt(time, drawing().series, unit_);
 }
 
-Table TimePlot::table() const
+Spreadsheet TimePlot::table() const
 {
     std::vector<Series> shown = drawing().series;
     for (Series& series : shown) {

@@ -22,7 +22,7 @@ public:
     /// The y axis fits these too, so that figures in columns have the same.
     void setSharedScale(std::vector<Series> series);
 
-    [[nodiscard]] Table table() const override;
+    [[nodiscard]] Spreadsheet table() const override;
 
 protected:
     void fitAxes(Drawing& drawing, QSize size) const override;

@@ -1,4 +1,4 @@
-#include "plots/table.h"
+#include "plots/spreadsheet.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -51,7 +51,7 @@ const char* symbolOf(Unit unit)
 
 } // namespace
 
-QString Table::text(QChar separator) const
+QString Spreadsheet::text(QChar separator) const
 {
     QString text;
     const auto add = [&](const auto& cells) {
@@ -68,12 +68,12 @@ QString Table::text(QChar separator) const
     return text;
 }
 
-QByteArray Table::csv() const
+QByteArray Spreadsheet::csv() const
 {
     return "\xEF\xBB\xBF" + text(',').toUtf8();
 }
 
-void Table::copy() const
+void Spreadsheet::copy() const
 {
     QGuiApplication::clipboard()->setText(text('\t'));
 }
@@ -88,16 +88,16 @@ QString labelledName(const Series& series)
     return QString::fromStdString(series.name) + (series.simulated ? " (simulated)" : "");
 }
 
-Table tableOf(std::span<const Series> series, const QString& xHeading, const QString& what, Unit unit)
+Spreadsheet tableOf(std::span<const Series> series, const QString& xHeading, const QString& what, Unit unit)
 {
-    Table table{.headings = {xHeading}};
-    std::map<double, std::vector<Table::Cell>> rows;
+    Spreadsheet table{.headings = {xHeading}};
+    std::map<double, std::vector<Spreadsheet::Cell>> rows;
     for (std::size_t column = 1; const Series& one : series) {
         const bool saidAlready = what.endsWith(", simulated");
         const QString name = saidAlready ? QString::fromStdString(one.name) : labelledName(one);
         table.headings << headingOf(what.isEmpty() ? name : name + ": " + what, unit);
         for (const Point& point : one.points) {
-            auto& row = rows.try_emplace(point.x, series.size() + 1, Table::Cell(std::nan(""))).first->second;
+            auto& row = rows.try_emplace(point.x, series.size() + 1, Spreadsheet::Cell(std::nan(""))).first->second;
             row.front() = point.x;
             row[column] = point.y;
         }

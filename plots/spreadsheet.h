@@ -9,8 +9,8 @@
 
 namespace fg {
 
-/// What goes to a spreadsheet. A number that is not one is an empty cell.
-struct Table {
+/// Data on its way out. A number that is not one is an empty cell.
+struct Spreadsheet {
     using Cell = std::variant<double, QString>;
 
     QStringList headings;
@@ -29,6 +29,6 @@ QString headingOf(const QString& what, Unit unit);
 /// "Array A", or "Array A (simulated)".
 QString labelledName(const Series& series);
 /// A row for every `x` that any series has, and a column for each series.
-Table tableOf(std::span<const Series> series, const QString& xHeading, const QString& what, Unit unit);
+Spreadsheet tableOf(std::span<const Series> series, const QString& xHeading, const QString& what, Unit unit);
 
 } // namespace fg
