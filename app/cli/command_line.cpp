@@ -28,6 +28,7 @@ public:
         app_.require_subcommand(0, 1);
         addRunningCommands();
         addReadingCommands();
+        addFileCommands();
         app_.footer(overview);
     }
 
@@ -72,7 +73,7 @@ private:
         }
     }
 
-    CLI::App& add(const char* name, Exit (*command)(const Arguments&), const char* summary, const char* details)
+    CLI::App& add(const char* name, Exit (*command)(const Arguments&), const char* summary, const std::string& details)
     {
         names_.emplace_back(name);
         return *app_.add_subcommand(name, summary)->footer(details)->callback([this, command] { command_ = command; });
@@ -153,6 +154,23 @@ private:
         auto* either = exclude.add_option_group("One of")->require_option(1);
         either->add_option("--reason", arguments_.reason, "Why it should not count");
         either->add_flag("--undo")->description("Let the run count again");
+    }
+
+    void addFileCommands()
+    {
+        CLI::App& merge =
+            add("merge", mergeCommand, "Add other evaluations' runs, notes and bookmarks to one",
+                "What FILE has already is not added twice. Sources are only read. After any failure, FILE is\n"
+                "as it was.");
+        addEvaluation(merge);
+        merge.add_option("SOURCE", arguments_.sources, "The evaluations to take from")->required()->type_name("");
+
+        CLI::App& exporting = add("export", exportCommand, "Write an evaluation in another form", describeFormats());
+        addEvaluation(exporting);
+        exporting.add_option("--format", arguments_.format, "One of those below")->required()->type_name("NAME");
+        exporting.add_option("-o,--output", arguments_.output, "The file to write, which must not exist")
+            ->required()
+            ->type_name("OUT");
     }
 
     CLI::App app_{"Matched storage benchmarks for GPU clusters. With no command, opens the window.", "feedgauge"};

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace fg {
 
@@ -18,6 +19,9 @@ struct Arguments {
     std::int64_t run = 0;
     std::optional<std::string> reason;
     std::optional<std::string> preset;
+    std::vector<std::string> sources;
+    std::string format;
+    std::string output;
 };
 
 // Results go to standard output, progress to standard error. Failures are thrown.
@@ -30,6 +34,11 @@ Exit runCommand(const Arguments& arguments);
 Exit resultsCommand(const Arguments& arguments);
 Exit compareCommand(const Arguments& arguments);
 Exit excludeCommand(const Arguments& arguments);
+Exit mergeCommand(const Arguments& arguments);
+Exit exportCommand(const Arguments& arguments);
 Exit cleanCommand(const Arguments& arguments);
+
+/// A line for each format that `export` writes.
+std::string describeFormats();
 
 } // namespace fg

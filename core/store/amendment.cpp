@@ -46,9 +46,14 @@ void Amendment::commit()
 {
     database_.script("COMMIT");
     if (!WriterLock::isHeld(database_.file())) {
-        // A writer that died has left its log. A reader can keep us from folding that in, and no harm is done.
-        database_.tryScript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE");
+        foldLog();
     }
+}
+
+void Amendment::foldLog()
+{
+    // A reader can keep us from it, and no harm is done.
+    database_.tryScript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE");
 }
 
 } // namespace fg

@@ -15,6 +15,8 @@ public:
 
     Database& database() { return database_; }
     void commit();
+    /// Leaves one file where a writer that died has left its log. Only for when there is no other writer.
+    void foldLog();
 
 private:
     Database database_;

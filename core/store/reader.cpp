@@ -145,14 +145,10 @@ StoreReader::StoreReader(const std::filesystem::path& file) : hasWriter_(WriterL
     // With no writer and no log, the file holds everything. Saying so keeps SQLite from making a log of its own for a
     // file that was left in WAL mode, which would litter the folder, or fail on read-only media. It also lets the
     // margin be written while we are open, so that is read at once, under a lock.
-    database_ = std::make_unique<Database>(file, Database::Mode::ReadUnchanging);
-    if (!database_->holdStill()) {
-        database_ = openRecoveredCopy(file);
-        load();
-        return;
-    }
+    Database lock(file, Database::Mode::ReadUnchanging);
+    database_ =
+        lock.holdStill() ? std::make_unique<Database>(file, Database::Mode::ReadUnchanging) : openRecoveredCopy(file);
     load();
-    database_->letGo();
 }
 
 void StoreReader::load()
@@ -235,10 +231,7 @@ std::vector<Interval> StoreReader::ticks(RunId run, std::uint32_t stream, std::o
 
 std::int64_t StoreReader::pooledEnd(RunId run, std::uint32_t stream) const
 {
-    return database_->number(
-        "SELECT tick + ticks FROM interval WHERE run = ?1 AND stream = ?2 AND span = ?3 AND "
-        "node = ?4 AND tick BETWEEN 0 AND ?5 AND ticks BETWEEN 1 AND ?5 ORDER BY tick DESC LIMIT 1",
-        run, stream, isSlim(run) ? wholeSpan : 1, pooledNode, INT32_MAX);
+    return selectEnd(*database_, {run, stream, isSlim(run) ? wholeSpan : 1, pooledNode});
 }
 
 std::optional<std::int64_t> StoreReader::lastPooledTick(RunId run, std::uint32_t stream) const

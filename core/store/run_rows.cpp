@@ -67,23 +67,33 @@ std::vector<RunNode> selectNodes(Database& database, RunId run)
 
 } // namespace
 
-RunId insertRun(Database& database, const Run& run, std::int64_t plan)
+RunId insertRun(Database& database, const Run& run, std::int64_t plan, std::optional<RunId> id)
 {
-    const RunId id =
-        database.number("INSERT INTO run VALUES (NULL, ?, ?, (SELECT id FROM candidate WHERE name = ?), ?, ?, "
-                        "?, ?, ?, ?, ?) RETURNING id",
-                        run.uuid, plan, run.candidate, run.scale, run.repeat, run.source, nameOf(run.state), run.error,
-                        run.fingerprint, run.startedAt);
+    id = database.number("INSERT INTO run VALUES (?, ?, ?, (SELECT id FROM candidate WHERE name = ?), ?, ?, "
+                         "?, ?, ?, ?, ?) RETURNING id",
+                         id, run.uuid, plan, run.candidate, run.scale, run.repeat, run.source, nameOf(run.state),
+                         run.error, run.fingerprint, run.startedAt);
     if (run.sweep) {
         database.run("INSERT INTO sweep VALUES (?, ?, ?)", id, run.sweep->name, run.sweep->key);
     }
     for (std::size_t index = 0; index < run.streams.size(); ++index) {
-        insertStream(database, id, index, run.streams[index]);
+        insertStream(database, *id, index, run.streams[index]);
     }
     for (std::size_t index = 0; index < run.nodes.size(); ++index) {
-        insertNode(database, id, index, run.nodes[index]);
+        insertNode(database, *id, index, run.nodes[index]);
     }
-    return id;
+    return *id;
+}
+
+void deleteRun(Database& database, RunId run)
+{
+    for (const char* sql :
+         {"DELETE FROM interval WHERE run = ?", "DELETE FROM series WHERE run = ?", "DELETE FROM counter WHERE run = ?",
+          "DELETE FROM outline WHERE run = ?", "DELETE FROM slim WHERE run = ?", "DELETE FROM fact WHERE run = ?",
+          "DELETE FROM node WHERE run = ?", "DELETE FROM setting WHERE run = ?", "DELETE FROM stream WHERE run = ?",
+          "DELETE FROM sweep WHERE run = ?", "DELETE FROM run WHERE id = ?"}) {
+        database.run(sql, run);
+    }
 }
 
 std::vector<Run> selectRuns(Database& database, const std::map<RunId, std::string>& exclusions,

@@ -1,51 +1,12 @@
 #include "core/store/series_rows.h"
 
-#include "core/measure/packing.h"
-
-#include <zstd.h>
+#include "core/measure/error.h"
+#include "core/store/histogram_blob.h"
 
 #include <algorithm>
 
 namespace fg {
 namespace {
-
-// The first byte of a blob says how the rest is held.
-constexpr char plain = 0;
-constexpr char compressed = 1;
-constexpr std::size_t largestUnpacked = 192 * kib;
-
-std::string packHistograms(const Tally& tally)
-{
-    Packer out;
-    tally.latency.pack(out);
-    tally.service.pack(out);
-    tally.lateness.pack(out);
-    const std::string& bytes = out.bytes();
-    thread_local const std::unique_ptr<ZSTD_CCtx, std::size_t (*)(ZSTD_CCtx*)> context(ZSTD_createCCtx(),
-                                                                                       ZSTD_freeCCtx);
-    // With no more room than the plain form takes, compression fails exactly when it does not pay.
-    std::string blob(1 + bytes.size(), compressed);
-    const std::size_t size = ZSTD_compressCCtx(context.get(), &blob[1], bytes.size(), bytes.data(), bytes.size(), 1);
-    return ZSTD_isError(size) != 0 ? plain + bytes : blob.substr(0, 1 + size);
-}
-
-std::string expand(std::string_view blob)
-{
-    if (blob.starts_with(plain)) {
-        return std::string(blob.substr(1));
-    }
-    if (blob.starts_with(compressed)) {
-        blob.remove_prefix(1);
-        thread_local const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(),
-                                                                                           ZSTD_freeDCtx);
-        const std::uint64_t claimed = ZSTD_getFrameContentSize(blob.data(), blob.size());
-        std::string bytes(std::min<std::uint64_t>(claimed, largestUnpacked), '\0');
-        if (ZSTD_decompressDCtx(context.get(), bytes.data(), bytes.size(), blob.data(), blob.size()) == bytes.size()) {
-            return bytes;
-        }
-    }
-    throw Error("a histogram cannot be unpacked");
-}
 
 std::uint64_t amountAt(const Query& row, int column)
 {
@@ -64,12 +25,7 @@ Duration timeAt(const Query& row, int column)
 Tally tallyAt(const Query& row)
 {
     Tally tally{amountAt(row, 2), amountAt(row, 3), amountAt(row, 4), amountAt(row, 5)};
-    const std::string bytes = expand(row.bytes(6));
-    Unpacker in(bytes);
-    tally.latency = Histogram::unpack(in);
-    tally.service = Histogram::unpack(in);
-    tally.lateness = Histogram::unpack(in);
-    in.expectEnd();
+    unpackHistograms(row.bytes(6), tally);
     if (tally.latency.count() != tally.count + tally.unfinished) {
         throw Error("a histogram contradicts its count");
     }
@@ -136,6 +92,14 @@ void shiftTicks(Database& database, RunId run, std::uint32_t stream, std::int64_
                             "UPDATE counter SET span = 1 WHERE run = ? AND stream = ? AND span = 0"}) {
         database.run(sql, run, stream);
     }
+}
+
+std::int64_t selectEnd(Database& database, const SeriesKey& key)
+{
+    return database.number(
+        "SELECT tick + ticks FROM interval WHERE run = ?1 AND stream = ?2 AND span = ?3 AND node = ?4 "
+        "AND tick BETWEEN 0 AND ?5 AND ticks BETWEEN 1 AND ?5 ORDER BY tick DESC LIMIT 1",
+        key.run, key.stream, key.span, key.node, INT32_MAX);
 }
 
 std::vector<IntervalRow> selectIntervals(Database& database, const SeriesKey& key, std::int64_t from, std::int64_t to,

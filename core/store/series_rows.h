@@ -22,6 +22,8 @@ struct IntervalRow {
 void insertInterval(Database& database, const SeriesKey& key, const IntervalRow& row);
 /// Moves a stream's single ticks later, with their completion times.
 void shiftTicks(Database& database, RunId run, std::uint32_t stream, std::int64_t ticks, Duration interval);
+/// One past the last measured tick that the line holds; 0 when it holds none.
+std::int64_t selectEnd(Database& database, const SeriesKey& key);
 /// The rows that start in [from, to), in order. With `only`, other operations are left out.
 std::vector<IntervalRow> selectIntervals(Database& database, const SeriesKey& key, std::int64_t from, std::int64_t to,
                                          std::optional<std::string_view> only = {});

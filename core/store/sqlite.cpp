@@ -121,7 +121,7 @@ std::string Query::text(int column) const
 
 Database::Database(const std::filesystem::path& file, Mode mode, const std::filesystem::path& copy)
     : file_(file),
-      writes_((mode == Mode::Write || mode == Mode::Amend) && copy.empty()),
+      writes_(mode == Mode::Amend || (mode == Mode::Write && copy.empty())),
       connection_(nullptr, sqlite3_close)
 {
     sqlite3* connection = nullptr;
@@ -195,12 +195,6 @@ bool Database::holdStill()
     };
     // Looking again rules out a writer that gave up in between.
     return !hasJournal() || hasLiveWriter() || !hasJournal();
-}
-
-void Database::letGo()
-{
-    sqlite3_file& file = fileOf(connection_.get());
-    file.pMethods->xUnlock(&file, SQLITE_LOCK_NONE);
 }
 
 void Database::script(const std::string& sql)

@@ -95,10 +95,9 @@ public:
     bool tryScript(const std::string& sql);
     /// False, at once, when a reader is in the way; the transaction then stays open.
     bool tryCommit();
-    /// For a connection that otherwise takes no locks: nobody can change the file until letGo(). False when the file
+    /// For a connection that otherwise takes no locks: nobody can change the file until it closes. False when the file
     /// holds half of a commit, whose writer died.
     bool holdStill();
-    void letGo();
 
     [[nodiscard]] const std::filesystem::path& file() const { return file_; }
     [[noreturn]] void fail() const;

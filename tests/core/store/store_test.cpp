@@ -1,69 +1,21 @@
+#include "core/store/margin.h"
 #include "core/store/reader.h"
-#include "core/store/writer.h"
+#include "core/store/rice.h"
+#include "tests/core/store/files.h"
 #include "tests/lab/appliance.h"
 #include "tests/lab/require.h"
 #include "tests/support/checks.h"
 #include "tests/support/property.h"
-#include "tests/support/records.h"
 
-#include <sqlite3.h>
+#include <atomic>
+#include <numeric>
+#include <random>
+#include <set>
+#include <thread>
 
 using namespace fg;
-using test::makeRun;
-using test::makeTick;
+using namespace fg::test;
 namespace fs = std::filesystem;
-
-namespace {
-
-/// Through a connection of the test's own, as someone with sqlite3 would. Rows come as "a|b;".
-std::string sql(const fs::path& file, const std::string& statements)
-{
-    sqlite3* connection = nullptr;
-    sqlite3_open(file.c_str(), &connection);
-    std::string text;
-    const auto collect = [](void* out, int count, char** values, char** /*names*/) {
-        for (int at = 0; at < count; ++at) {
-            static_cast<std::string*>(out)
-                ->append(values[at] != nullptr ? values[at] : "NULL")
-                .append(at + 1 < count ? "|" : ";");
-        }
-        return 0;
-    };
-    if (sqlite3_exec(connection, statements.c_str(), collect, &text, nullptr) != SQLITE_OK) {
-        text = sqlite3_errmsg(connection);
-    }
-    sqlite3_close(connection);
-    return text;
-}
-
-RunId begin(StoreWriter& writer, Run run)
-{
-    writer.adoptPlan("Trial", "# a plan", std::vector{run.candidate});
-    run.state = RunState::Running;
-    return writer.beginRun(run);
-}
-
-/// Two nodes. In tick t, the first does t + 10 reads and the second 1000.
-void writeRun(const fs::path& file, std::int64_t ticks, bool finish = true)
-{
-    StoreWriter writer(file);
-    begin(writer, makeRun("A", 1, 2));
-    for (std::int64_t tick = -2; tick < ticks; ++tick) {
-        writer.add(0, makeTick(tick, tick + 10, 1ms));
-        writer.add(1, makeTick(tick, 1000, 3ms));
-    }
-    writer.flush();
-    if (finish) {
-        writer.endRun(RunState::Complete, "");
-    }
-}
-
-std::size_t filesIn(const lab::TempDir& folder)
-{
-    return static_cast<std::size_t>(std::distance(fs::directory_iterator(folder.path()), {}));
-}
-
-} // namespace
 
 class StoreTest : public QObject {
     Q_OBJECT
@@ -309,6 +261,219 @@ private slots:
         QCOMPARE(
             sql(folder / "e", "SELECT count(*) FROM emulated_stall; PRAGMA journal_mode; PRAGMA foreign_key_check"),
             "0;delete;");
+    }
+
+    void aHistogramOfTwentyThousandOperationsTakesUnderAKilobyte()
+    {
+        const lab::TempDir folder;
+        // Cache hits near 80 us, flash near 600 us, and a tail that reaches past a second.
+        std::mt19937_64 random(7); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
+        Interval tick = makeTick(0, 0, 0s);
+        Tally& reads = tick.ops["read"];
+        for (const auto& [count, median, spread] :
+             {std::tuple{6000, 80e3, 0.4}, {13'000, 600e3, 0.6}, {1000, 20e6, 1.4}}) {
+            std::lognormal_distribution<> latency(std::log(median), spread);
+            for (int done = 0; done < count; ++done, ++reads.count) {
+                reads.latency.record(Duration(std::llround(latency(random))));
+            }
+        }
+        QVERIFY(reads.latency.percentile(0.1) < 30us && reads.latency.max() > 1s);
+        {
+            StoreWriter writer(folder / "e");
+            begin(writer, makeRun("A"));
+            writer.add(0, tick);
+            writer.endRun(RunState::Complete, "");
+        }
+        QCOMPARE(StoreReader(folder / "e").ticks(1, 0, 0), std::vector{tick});
+        VERIFY_BETWEEN(std::stoi(sql(folder / "e", "SELECT max(length(histograms)) FROM series")), 500, 1000);
+    }
+
+    void riceCodingLosesNothingAndRefusesWhatIsCutShort()
+    {
+        QVERIFY(test::holds([] {
+            const auto bytes = *rc::gen::container<std::string>(
+                rc::gen::oneOf(rc::gen::arbitrary<char>(), rc::gen::just('\0'), rc::gen::just('\xff')));
+            const std::string code = riceEncode(bytes);
+            RC_ASSERT(riceDecode(code, bytes.size()) == bytes);
+            RC_ASSERT_THROWS_AS(riceDecode(code.substr(0, code.size() - 1), bytes.size()), Error);
+            RC_ASSERT_THROWS_AS(riceDecode(riceEncode(bytes + 'x'), bytes.size()), Error);
+        }));
+    }
+
+    void anOutlineHoldsTheExtremesOfAnyWindow()
+    {
+        for (const bool finished : {true, false}) {
+            const lab::TempDir folder;
+            // Each is a shuffle, so that no two ticks tie.
+            const auto count = [](std::int64_t tick) { return 100 + (tick * 211 % 701); };
+            const auto latency = [](std::int64_t tick) { return (1 + (tick * 307 % 701)) * 1ms; };
+            {
+                StoreWriter writer(folder / "e");
+                begin(writer, makeRun("A"));
+                for (std::int64_t tick = 0; tick < 701; ++tick) {
+                    writer.add(0, makeTick(tick, count(tick), latency(tick)));
+                }
+                finished ? writer.endRun(RunState::Complete, "") : writer.flush();
+            }
+            const StoreReader reader(folder / "e");
+            QVERIFY(reader.outline(1, 0, 256, 0, 512).size() <= 8);
+            QCOMPARE(reader.outline(1, 0, 1, 3, 6), (std::vector<std::int64_t>{3, 4, 5}));
+            QVERIFY(test::holds([&] {
+                const auto from = *rc::gen::resize(100, rc::gen::inRange<std::int64_t>(0, 701));
+                const auto to = *rc::gen::resize(100, rc::gen::inRange<std::int64_t>(from + 1, 702));
+                const std::vector<std::int64_t> outline = reader.outline(1, 0, *rc::gen::element(16, 256), from, to);
+                std::vector<std::int64_t> window(to - from);
+                std::iota(window.begin(), window.end(), from);
+                RC_ASSERT(std::ranges::includes(window, outline));
+                RC_ASSERT(std::ranges::is_sorted(outline));
+                const auto [fewest, most] = std::ranges::minmax(window, {}, count);
+                const auto [quickest, slowest] = std::ranges::minmax(window, {}, latency);
+                RC_ASSERT(std::ranges::includes(outline, std::set{fewest, most, quickest, slowest}));
+            }));
+        }
+    }
+
+    void anOutlineHoldsFreezesStallAndAShortLastTick()
+    {
+        const lab::TempDir folder;
+        {
+            StoreWriter writer(folder / "e");
+            begin(writer, makeRun("A"));
+            for (std::int64_t number = 0; number < 100; ++number) {
+                Interval tick = makeTick(number, number == 20 ? 900 : 1000, number == 30 ? 500ms : 1ms);
+                tick.counters = {{"gpu.busy_ns", 1000}, {"gpu.stall_ns", number == 50 ? 900 : 10}};
+                tick.counters["checkpoint.active_ns"] = number == 33 || number == 34 ? 5 : 0;
+                if (number == 40) {
+                    tick.flow.oldest = tick.flow.longestGap = 2s;
+                } else if (number == 99) {
+                    tick = makeTick(number, 10, 1ms);
+                    tick.length = 10ms;
+                }
+                writer.add(0, tick);
+            }
+            writer.endRun(RunState::Complete, "");
+        }
+        using Ticks = std::vector<std::int64_t>;
+        const StoreReader reader(folder / "e");
+        QCOMPARE(reader.outline(1, 0, 256, 0, 100), (Ticks{0, 20, 30, 40, 50, 99}));
+        QCOMPARE(reader.ticksWith(1, 0, "checkpoint.active_ns", 1, 0, 100), (Ticks{33, 34}));
+        QCOMPARE(reader.ticksWith(1, 0, "checkpoint.active_ns", 16, 0, 100), Ticks{32});
+        const std::vector<Interval> some = reader.ticksAt(1, 0, Ticks{19, 20, 30, 100});
+        QCOMPARE(some.size(), 3U);
+        QCOMPARE(some[1].ops.at("read").count, 900U);
+        QCOMPARE(some[2].ops.at("read").latency.max(), 500ms);
+        const std::vector<Interval> rows = reader.rows(1, 0, 0, 16, 1, 33, "");
+        QCOMPARE(rows.size(), 2U);
+        QVERIFY(rows[0].tick == 16 && rows[0].ops.empty() && rows[0].counters.at("gpu.stall_ns") == 160);
+        QCOMPARE(reader.rows(1, 0, 0, 16, 16, 17, "read").at(0).ops.at("read").count, 15'900U);
+    }
+
+    void notesBookmarksAndExclusionsLieBesideTheRuns()
+    {
+        const lab::TempDir folder;
+        const fs::path file = folder / "e";
+        writeRun(file, 3);
+        const StoreReader earlier(file);
+        const RunNote late{"n1", 1, 2500ms, "'); DROP TABLE run; -- 交换机", "2026-01-02T03:04:05Z"};
+        addNote(file, late);
+        addNote(file, {.run = 1, .at = -1s, .text = "warming"});
+        addNote(file, {.uuid = "gone", .run = 1, .text = "oops"});
+        removeNote(file, "gone");
+        for (const char* uuid : {"a", "b", "c", "d"}) {
+            saveBookmark(file, {uuid, uuid, {{"from", "1"}, {"to", "2"}}});
+        }
+        const Bookmark changed{"b", "second", {{"at", "1\t2"}}};
+        saveBookmark(file, changed);
+        removeBookmark(file, "c");
+        moveBookmark(file, "d", 0);
+        moveBookmark(file, "a", 99);
+        setExclusion(file, 1, "a backup was running");
+
+        const StoreReader reader(file);
+        QCOMPARE(reader.notes().size(), 2U);
+        QVERIFY(reader.notes()[1] == late);
+        QVERIFY(reader.notes()[0].uuid.size() == 36 && reader.notes()[0].writtenAt.ends_with('Z'));
+        QVERIFY(reader.bookmarks().at(1) == changed);
+        QCOMPARE(reader.runs().at(0).exclusion, "a backup was running");
+        QCOMPARE(reader.planOf(1), "# a plan");
+        QCOMPARE(sql(file, "SELECT * FROM bookmarks"), "1|d|from=1 to=2;2|second|at=1\t2;3|a|from=1 to=2;");
+        QCOMPARE(sql(file, "SELECT candidate, at_seconds, text FROM notes LIMIT 1"), "A|-1.0|warming;");
+        QVERIFY(earlier.notes().empty() && earlier.runs().at(0).counts() && earlier.ticks(1, 0).size() == 5);
+        setExclusion(file, 1, std::nullopt);
+        QVERIFY(StoreReader(file).runs().at(0).counts());
+        QCOMPARE(filesIn(folder), 1U);
+    }
+
+    void aNoteCanBeTakenWhileARunIsWritten()
+    {
+        const lab::TempDir folder;
+        {
+            StoreWriter writer(folder / "e");
+            begin(writer, makeRun("A"));
+            std::atomic<bool> taken = false;
+            writer.add(0, makeTick(-100'000, 5, 1ms));
+            std::jthread user([&] {
+                addNote(folder / "e", {.run = 1, .at = -20s, .text = "settling"});
+                taken = true;
+            });
+            for (std::int64_t tick = -99'999; !taken; ++tick) {
+                std::this_thread::sleep_for(20ms);
+                writer.flush();
+                std::this_thread::sleep_for(5ms);
+                writer.add(0, makeTick(tick, 5, 1ms));
+            }
+            QVERIFY(StoreReader(folder / "e").hasWriter());
+            writer.shiftWarmup(0, 3);
+            writer.endRun(RunState::Complete, "");
+        }
+        QCOMPARE(StoreReader(folder / "e").notes().at(0).at, -17s);
+        QCOMPARE(filesIn(folder), 1U);
+    }
+
+    void aReaderNeverSeesHalfOfABookmark()
+    {
+        const lab::TempDir folder;
+        writeRun(folder / "e", 3);
+        std::atomic<bool> done = false;
+        const std::jthread user([&] {
+            for (int count = 0; count < 20; ++count) {
+                saveBookmark(folder / "e", {"", std::string(3000, 'n'), {{"at", std::string(3000, 'v')}}});
+            }
+            done = true;
+        });
+        while (!done) {
+            for (const Bookmark& bookmark : StoreReader(folder / "e").bookmarks()) {
+                QCOMPARE(bookmark.note.size() + bookmark.view.at("at").size(), 6000U);
+            }
+        }
+        QCOMPARE(StoreReader(folder / "e").bookmarks().size(), 20U);
+    }
+
+    void theMarginRefusesWhatItCannotKeep()
+    {
+        const lab::TempDir folder;
+        const fs::path file = folder / "e";
+        const auto noting = [&](const std::string& text, RunId run = 1) {
+            return errorOf<BadInput>([&] { addNote(file, {.run = run, .text = text}); });
+        };
+        VERIFY_CONTAINS(noting("x"), "moved or deleted");
+        QCOMPARE(filesIn(folder), 0U);
+        writeRun(file, 1);
+        const std::string before = lab::readFile(file);
+        VERIFY_CONTAINS(noting(" \n"), "empty note");
+        VERIFY_CONTAINS(noting(std::string(20'000, 'x')), "Shorten it");
+        VERIFY_CONTAINS(noting("x", 2), "cannot find run 2");
+        VERIFY_CONTAINS(errorOf<BadInput>([&] { setExclusion(file, 2, "why"); }), "cannot find run 2");
+        VERIFY_CONTAINS(errorOf<BadInput>([&] { setExclusion(file, 1, " "); }), "without a reason");
+        VERIFY_CONTAINS(errorOf<BadInput>([&] { moveBookmark(file, "a", 0); }), "no longer in");
+        fs::permissions(file, fs::perms::owner_read);
+        VERIFY_CONTAINS(noting("x"), "it is read-only");
+        QVERIFY(lab::readFile(file) == before);
+        fs::permissions(file, fs::perms::owner_all);
+        lab::writeFile(file, before.substr(0, 8192));
+        VERIFY_CONTAINS(noting("x"), "damaged");
+        QVERIFY(lab::readFile(file) == before.substr(0, 8192));
+        QCOMPARE(filesIn(folder), 1U);
     }
 };
 
