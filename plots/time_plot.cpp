@@ -53,9 +53,28 @@ void TimePlot::fitAxes(Drawing& drawing, QSize size) const
     drawing.y = valueAxis(unit_, {&extremes, 1}, labelsThatFit(size.height()));
 }
 
+void TimePlot::setExactPoints(std::optional<std::vector<Series>> points)
+{
+    exact_ = std::move(points);
+    followCursor();
+}
+
 Readout TimePlot::readout(double time) const
 {
-    return readoutAt(time, drawing().series, unit_);
+    if (!exact_) {
+        return readoutAt(time, drawing().series, unit_);
+    }
+    for (const Series& series : *exact_) {
+        if (!series.points.empty()) {
+            return readoutAt(series.points.back().x, *exact_, unit_);
+        }
+    }
+    std::vector<Series> there;
+    for (const Series& series : drawing().series) {
+        const auto points = std::ranges::equal_range(series.points, time, {}, &Point::x);
+        there.push_back({series.name, series.candidate, {points.begin(), points.end()}});
+    }
+    return readoutAt(time, there, unit_);
 }
 
 Spreadsheet TimePlot::table() const

@@ -21,6 +21,10 @@ public:
     void plot(std::vector<Series> series, double from, double to);
     /// The y axis fits these too, so that figures in columns have the same.
     void setSharedScale(std::vector<Series> series);
+    /// For lines that are only an outline, whose next point is not the value at the cursor. The read-out then has
+    /// these points, under their own time; or without any, the lines' points that lie at the cursor. None: all is
+    /// drawn.
+    void setExactPoints(std::optional<std::vector<Series>> points);
 
     [[nodiscard]] Spreadsheet table() const override;
 
@@ -38,6 +42,7 @@ private:
 
     Unit unit_;
     std::vector<Series> shared_;
+    std::optional<std::vector<Series>> exact_;
 };
 
 } // namespace fg

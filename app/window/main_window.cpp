@@ -11,6 +11,7 @@
 #include "app/window/parts/text.h"
 #include "app/window/sidebar.h"
 #include "app/window/work/recent_files.h"
+#include "plots/theme.h"
 
 #include <QDropEvent>
 #include <QMimeData>
@@ -87,6 +88,7 @@ void MainWindow::wirePages()
     connect(compare_, &ComparePage::demoWanted, this, &MainWindow::tryThisMachine);
     connect(compare_, &ComparePage::evaluationWanted, this, askForEvaluation);
     connect(compare_, &ComparePage::runPageWanted, this, [this] { turnTo(run_); });
+    connect(compare_, &ComparePage::presentingChanged, this, &MainWindow::present);
     connect(compare_, &ComparePage::failed, banner_, &Banner::report);
 
     connect(new QShortcut(Qt::CTRL | Qt::Key_O, this), &QShortcut::activated, this,
@@ -151,6 +153,17 @@ void MainWindow::tryThisMachine()
         run_->startDemo();
         turnTo(run_);
     }
+}
+
+void MainWindow::present(bool presenting)
+{
+    // The layout is that of a screen this high, so the text grows with the real one. Rows of many candidates need more.
+    const double height = documents_.contents().candidates.size() > 3 ? 760 : 640;
+    setTextScale(presenting ? std::clamp(screen()->size().height() / height, 1.0, 4.0) : 1);
+    setStyleSheet(windowStyleSheet());
+    sidebar_->setHidden(presenting);
+    banner_->hide();
+    setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
 }
 
 void MainWindow::showDocuments()

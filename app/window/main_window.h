@@ -42,6 +42,7 @@ private:
     /// Says so, if a run is in the way of opening something else.
     bool refusedWhileRunning();
     void tryThisMachine();
+    void present(bool presenting);
     void showDocuments();
     void showEnding(const Ending& ending);
 

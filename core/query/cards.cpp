@@ -155,10 +155,17 @@ Card makeCard(const Standing& standing, std::size_t place, const Standing* basel
     if (run.state != RunState::Running) {
         card.caveats = standing.caveats();
     }
-    for (const Metric& metric : metrics) {
-        card.figures.push_back(makeFigure(metric, standing, baseline));
-    }
+    card.figures = figuresOf(standing, baseline, metrics);
     return card;
+}
+
+std::vector<Figure> figuresOf(const Standing& standing, const Standing* baseline, std::span<const Metric> metrics)
+{
+    std::vector<Figure> figures;
+    for (const Metric& metric : metrics) {
+        figures.push_back(makeFigure(metric, standing, baseline));
+    }
+    return figures;
 }
 
 } // namespace fg

@@ -1,8 +1,11 @@
 #include "core/query/lines.h"
 
 #include "core/analysis/emphasis.h"
-#include "core/analysis/metric.h"
 #include "core/measure/units.h"
+#include "core/query/events.h"
+#include "core/query/tail.h"
+#include "core/query/tick_range.h"
+#include "core/store/schema.h"
 
 #include <array>
 #include <cmath>
@@ -13,34 +16,191 @@ namespace {
 constexpr std::array plottedPercentiles{50.0, 60.0, 70.0, 75.0, 80.0, 85.0,  90.0, 93.0,  95.0,  97.0,  98.0,   98.5,
                                         99.0, 99.3, 99.5, 99.7, 99.8, 99.85, 99.9, 99.95, 99.97, 99.99, 99.995, 99.999};
 
-/// A frozen node completes nothing, and would vanish from the pool. The age of what it waits for stands in for it.
-double tailOf(const std::string& operation, const Interval& tick, Duration interval)
+/// About two to a pixel. An outline has several ticks for each roll-up, so fewer of those will do.
+constexpr std::int64_t mostTicks = 2400;
+constexpr std::int64_t mostRollUps = 400;
+
+struct MergedTick {
+    Interval interval;
+    std::int64_t repeats = 0;
+};
+
+std::int64_t spanFor(TickRange range)
 {
-    const std::optional<double> p99 = valueOf(operation + ".p99", tick);
-    const Flow& flow = tick.flow;
-    if (flow.oldest > 0ns && (!flow.firstCompletion || std::min(flow.oldest, flow.longestGap) >= interval)) {
-        return std::max(p99.value_or(0), static_cast<double>(flow.oldest.count()));
+    if (range.to - range.from <= mostTicks) {
+        return 1;
     }
-    return p99.value_or(NAN);
+    return (range.to - range.from) / rollUpSpans.front() <= mostRollUps ? rollUpSpans.front() : rollUpSpans.back();
 }
 
-std::map<std::int64_t, Interval> mergeRepeats(const Snapshot& snapshot, std::span<const Run* const> runs)
+/// A spike in one repeat must be drawn with what the others did at that time, so all are read at the same ticks.
+std::vector<std::int64_t> outlineOf(const StoreReader& store, std::span<const Run* const> runs, TickRange range)
 {
-    std::map<std::int64_t, Interval> ticks;
+    std::set<std::int64_t> ticks{range.from, range.to - 1};
+    // Warm-up has no roll-ups.
+    for (std::int64_t tick = range.from; tick < 0; tick += 1 - (range.from / mostTicks)) {
+        ticks.insert(tick);
+    }
     for (const Run* run : runs) {
-        // A plan's interval can change between repeats, and only ticks of one length line up.
-        if (run->lead().timeline.interval == runs.back()->lead().timeline.interval) {
-            for (const Interval& tick : snapshot.store.ticks(run->id, run->leadStream)) {
-                ticks[tick.tick].append(tick);
+        const std::vector<std::int64_t> own =
+            store.outline(run->id, run->leadStream, spanFor(range), std::max<std::int64_t>(range.from, 0), range.to);
+        ticks.insert(own.begin(), own.end());
+    }
+    return {ticks.begin(), ticks.end()};
+}
+
+std::map<std::int64_t, MergedTick> mergeRepeats(const StoreReader& store, std::span<const Run* const> runs,
+                                                TickRange range, StoreReader::Only only)
+{
+    const bool all = spanFor(range) == 1;
+    const std::vector<std::int64_t> outline = all ? std::vector<std::int64_t>() : outlineOf(store, runs, range);
+    std::map<std::int64_t, MergedTick> ticks;
+    for (const Run* run : runs) {
+        for (Interval& tick : all ? store.rows(run->id, run->leadStream, std::nullopt, 1, range.from, range.to, only)
+                                  : store.ticksAt(run->id, run->leadStream, outline, only)) {
+            MergedTick& merged = ticks[tick.tick];
+            if (merged.repeats++ == 0) {
+                merged.interval = std::move(tick);
+            } else {
+                merged.interval.append(tick);
             }
         }
     }
     return ticks;
 }
 
-std::vector<Point> byPercentile(const Histogram& latency)
+/// Of the run's own job, and of the other members of its mix.
+std::vector<Band> checkpointsIn(const StoreReader& store, std::span<const Run* const> runs, const Timeline& timeline,
+                                TickRange range)
+{
+    const std::int64_t span =
+        std::max(spanFor(range) == rollUpSpans.back() ? rollUpSpans.front() : 1, store.grain(runs.back()->id).pool);
+    std::set<std::int64_t> active;
+    for (const Run* run : runs) {
+        for (std::uint32_t stream = 0; stream < run->streams.size(); ++stream) {
+            const Stream& member = run->streams[stream];
+            const bool saves = member.kind == "checkpoint" && member.setting("mode") != "restore";
+            if (saves ? stream != run->leadStream : !member.setting("checkpoint.size").empty()) {
+                const std::vector<std::int64_t> own =
+                    store.ticksWith(run->id, stream, saves ? flightCounter : checkpointActiveCounter, span,
+                                    floorDivide(range.from, span) * span, range.to);
+                active.insert(own.begin(), own.end());
+            }
+        }
+    }
+    std::vector<Band> bands;
+    for (const std::int64_t tick : active) {
+        const Band own = timeOf({tick, tick + span}, timeline);
+        (active.contains(tick - span) ? bands.back() : bands.emplace_back(own)).to = own.to;
+    }
+    return bands;
+}
+
+std::vector<Series> spliced(std::vector<Series> whole, const std::vector<Series>& part, Band time)
+{
+    for (std::size_t index = 0; index < std::min(whole.size(), part.size()); ++index) {
+        const Series& fine = part[index];
+        if (fine.points.empty()) {
+            continue;
+        }
+        std::vector<Point>& points = whole[index].points;
+        const auto first = std::ranges::lower_bound(points, fine.points.front().x, {}, &Point::x);
+        const auto last = std::ranges::upper_bound(points, fine.points.back().x, {}, &Point::x);
+        points.insert(points.erase(first, last), fine.points.begin(), fine.points.end());
+
+        std::vector<Band>& bands = whole[index].bands;
+        std::erase_if(bands, [&](const Band& band) { return band.to >= time.from && band.from <= time.to; });
+        bands.insert(std::ranges::upper_bound(bands, time.from, {}, &Band::from), fine.bands.begin(), fine.bands.end());
+    }
+    return whole;
+}
+
+} // namespace
+
+Plots plotsFor(const Run& run, bool withWarmup, const Lens& lens)
+{
+    const Emphasis emphasis = emphasisOf(run);
+    const std::string operation = lens.operation.empty() ? emphasis.latency : lens.operation;
+    std::optional<Metric> rate = Metric::named(emphasis.rate);
+    if (operation != emphasis.latency) {
+        for (const char* statistic : {".iops", ".throughput"}) {
+            const std::optional<Metric> own = Metric::named(operation + statistic);
+            rate = own && own->meansSomething() ? own : rate;
+        }
+    }
+    const std::optional<Metric> tail = Metric::named(operation + "." + lens.percentile);
+    const Timeline& timeline = run.lead().timeline;
+    return {.operation = operation,
+            .tailMetric = tail ? tail->name() : "",
+            .tailLabel = tail ? tail->phrase() : "",
+            .throughputMetric = rate ? rate->name() : "",
+            .throughputLabel = rate ? rate->label() : "",
+            .throughputUnit = rate ? rate->unit() : Unit::BytesPerSecond,
+            .from = withWarmup ? -toSeconds(timeline.warmup) : 0,
+            .to = toSeconds(timeline.duration)};
+}
+
+Series seriesOf(const Run& run, std::size_t place)
+{
+    return {.name = run.candidate, .candidate = place, .simulated = run.simulated()};
+}
+
+void addTimeLines(Plots& plots, const StoreReader& store, std::span<const Run* const> runs, std::size_t place)
+{
+    const Run& last = *runs.back();
+    const std::vector<const Run*> inStep = repeatsInStep(runs);
+    const Timeline timeline = timelineOf(inStep);
+    const TickRange range = ticksOf({plots.from, plots.to}, timeline);
+    plots.outlined = plots.outlined || spanFor(range) > 1 || store.grain(last.id).pool > 1;
+
+    Series tail = seriesOf(last, place);
+    tail.bands = checkpointsIn(store, inStep, timeline, range);
+    Series throughput = tail;
+    Series stall = tail;
+    const std::optional<Metric> tailMetric = Metric::named(plots.tailMetric);
+    const std::optional<Metric> rateMetric = Metric::named(plots.throughputMetric);
+    const std::optional<Metric> stallMetric = Metric::named("gpu.stall");
+    const RunTime flushFrom = flushesAtEnd(last) ? parseDuration(last.lead().setting("duration")) : never;
+    EventFinder events(plots.events, last.candidate, timeline.interval);
+    const bool oneOperation = rateMetric && rateMetric->operation() == plots.operation;
+    for (const auto& [number, merged] :
+         mergeRepeats(store, inStep, range, oneOperation ? StoreReader::Only(plots.operation) : std::nullopt)) {
+        const Interval& tick = merged.interval;
+        const double time = toSeconds(timeline.endOf(number));
+        // A last tick of a millisecond has no rate worth the name.
+        const bool sliver = number > 0 && 2 * tick.length < merged.repeats * timeline.interval;
+        throughput.points.push_back({time, rateMetric && !sliver ? rateMetric->of(tick).value_or(NAN) : NAN});
+        // What waits during the flush is a sync, and no operation of the kind that is drawn.
+        if (timeline.startOf(number) < flushFrom) {
+            tail.points.push_back({time, tailMetric ? tailOf(*tailMetric, tick, timeline.interval) : NAN});
+            stall.points.push_back({time, stallMetric->of(tick).value_or(NAN)});
+            events.look(time, tick);
+        }
+    }
+    events.addCheckpoints(tail.bands);
+    events.addNotes(store.notes(), runs);
+
+    plots.tail.push_back(std::move(tail));
+    plots.throughput.push_back(std::move(throughput));
+    if (gpuCount(last) > 0) {
+        plots.stall.push_back(std::move(stall));
+    }
+}
+
+void addLines(Plots& plots, const Snapshot& snapshot, std::span<const Run* const> runs)
+{
+    plots.to = std::max(plots.to, toSeconds(timelineOf(runs).duration));
+    addTimeLines(plots, snapshot.store, runs, snapshot.placeOf(runs.back()->candidate));
+}
+
+std::vector<Point> byPercentile(const Interval& interval, const std::string& operation)
 {
     std::vector<Point> points;
+    const auto tally = interval.ops.find(operation);
+    if (tally == interval.ops.end()) {
+        return points;
+    }
+    const Histogram& latency = tally->second.latency;
     for (const double percent : plottedPercentiles) {
         const std::optional<Duration> value = latency.percentile(percent);
         if (value && latency.samplesBeyond(percent) >= enoughSamplesBeyond) {
@@ -50,77 +210,13 @@ std::vector<Point> byPercentile(const Histogram& latency)
     return points;
 }
 
-std::vector<Band> checkpointsIn(const std::map<std::int64_t, Interval>& ticks, const Timeline& timeline, double from)
+Plots spliced(Plots whole, const Plots& part)
 {
-    std::vector<Band> bands;
-    std::optional<std::int64_t> last;
-    for (const auto& [number, tick] : ticks) {
-        const Band own{toSeconds(timeline.startOf(number)), toSeconds(timeline.endOf(number))};
-        if (own.to <= from || counterIn(tick, checkpointActiveCounter).value_or(0) == 0) {
-            continue;
-        }
-        (last == number - 1 ? bands.back() : bands.emplace_back(own)).to = own.to;
-        last = number;
-    }
-    return bands;
-}
-
-} // namespace
-
-Plots plotsFor(const Run& run, bool withWarmup)
-{
-    const Timeline& timeline = run.lead().timeline;
-    const Emphasis emphasis = emphasisOf(run);
-    const std::optional<Metric> rate = Metric::named(emphasis.rate);
-    return {.operation = emphasis.latency,
-            .throughputLabel = rate ? rate->label() : "",
-            .throughputUnit = rate ? rate->unit() : Unit::BytesPerSecond,
-            .from = withWarmup ? -toSeconds(timeline.warmup) : 0,
-            .to = toSeconds(timeline.duration)};
-}
-
-void addLines(Plots& plots, const Snapshot& snapshot, std::span<const Run* const> runs)
-{
-    const Run& last = *runs.back();
-    const Series empty{
-        .name = last.candidate, .candidate = snapshot.placeOf(last.candidate), .simulated = last.simulated()};
-    Series& p99 = plots.p99.emplace_back(empty);
-    Series& throughput = plots.throughput.emplace_back(empty);
-    Series stall = empty;
-    // A final flush gives each run a length of its own.
-    Timeline timeline = last.lead().timeline;
-    for (const Run* run : runs) {
-        timeline.duration = std::max(timeline.duration, run->lead().timeline.duration);
-    }
-    plots.to = std::max(plots.to, toSeconds(timeline.duration));
-    const std::map<std::int64_t, Interval> ticks = mergeRepeats(snapshot, runs);
-    p99.bands = throughput.bands = stall.bands = checkpointsIn(ticks, timeline, plots.from);
-    const std::string rate = emphasisOf(last).rate;
-    const bool flushes = last.lead().setting("fsync_at_end") == "true";
-    const RunTime flushFrom = flushes ? parseDuration(last.lead().setting("duration")) : never;
-    for (const auto& [number, tick] : ticks) {
-        if (timeline.startOf(number) >= flushFrom) {
-            // What waits here is a sync, and a last tick of a millisecond has no rate worth the name.
-            throughput.points.push_back({toSeconds(timeline.endOf(number)), 2 * tick.length >= timeline.interval
-                                                                                ? valueOf(rate, tick).value_or(NAN)
-                                                                                : NAN});
-        } else if (number >= 0 || plots.from < 0) {
-            const double time = toSeconds(timeline.endOf(number));
-            p99.points.push_back({time, tailOf(plots.operation, tick, timeline.interval)});
-            throughput.points.push_back({time, valueOf(rate, tick).value_or(NAN)});
-            stall.points.push_back({time, valueOf("gpu.stall", tick).value_or(NAN)});
-        }
-    }
-    if (gpuCount(last) > 0) {
-        plots.stall.push_back(std::move(stall));
-    }
-
-    Interval total;
-    for (const Run* run : runs) {
-        total.append(snapshot.store.merged(run->id, run->leadStream, std::nullopt, 0,
-                                           snapshot.store.pooledEnd(run->id, run->leadStream)));
-    }
-    plots.percentiles.emplace_back(empty).points = byPercentile(total.ops[plots.operation].latency);
+    const Band time{part.from, part.to};
+    whole.tail = spliced(std::move(whole.tail), part.tail, time);
+    whole.throughput = spliced(std::move(whole.throughput), part.throughput, time);
+    whole.stall = spliced(std::move(whole.stall), part.stall, time);
+    return whole;
 }
 
 } // namespace fg

@@ -3,6 +3,7 @@
 #include "core/measure/text.h"
 #include "core/query/choices.h"
 #include "core/query/match_note.h"
+#include "core/query/summary.h"
 #include "core/record/search.h"
 
 #include <fmt/core.h>
@@ -138,12 +139,14 @@ SearchView viewOf(const Snapshot& snapshot, const SearchSets& search)
 
 } // namespace
 
-SearchView readSearchView(const std::filesystem::path& evaluation, const std::string& choiceKey)
+SearchView readSearchView(const std::filesystem::path& evaluation, const std::string& choiceKey, bool hideNames)
 {
-    const Snapshot snapshot(evaluation);
+    const Snapshot snapshot(evaluation, hideNames);
     for (const SearchSets& search : snapshot.searches) {
         if (search.summary.key == choiceKey) {
-            return viewOf(snapshot, search);
+            SearchView view = viewOf(snapshot, search);
+            hidePlaces(view.summary, snapshot.disguise);
+            return view;
         }
     }
     throw Error(

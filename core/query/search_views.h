@@ -20,7 +20,8 @@ struct SearchView {
 };
 
 // Both throw BadInput or Error.
-SearchView readSearchView(const std::filesystem::path& evaluation, const std::string& choiceKey);
+SearchView readSearchView(const std::filesystem::path& evaluation, const std::string& choiceKey,
+                          bool hideNames = false);
 std::vector<SearchView> readSearchViews(const std::filesystem::path& evaluation);
 
 } // namespace fg

@@ -9,13 +9,18 @@
 
 namespace fg {
 
-Snapshot::Snapshot(const std::filesystem::path& evaluation)
-    : store(evaluation),
-      candidates(store.candidates()),
-      runs(splitMixes(store.runs())),
-      sets(matchRuns(runs, candidates)),
-      searches(findSearches(runs, candidates))
+Snapshot::Snapshot(const std::filesystem::path& evaluation, bool hideNames)
+    : store(evaluation), candidates(store.candidates()), runs(splitMixes(store.runs()))
 {
+    if (hideNames) {
+        disguise = Disguise(candidates, runs);
+        runs = disguise.runs(std::move(runs));
+        for (std::string& name : candidates) {
+            name = disguise.candidate(name);
+        }
+    }
+    sets = matchRuns(runs, candidates);
+    searches = findSearches(runs, candidates);
 }
 
 std::size_t Snapshot::placeOf(const std::string& candidate) const

@@ -2,13 +2,14 @@
 
 #include "core/analysis/searches.h"
 #include "core/analysis/standing.h"
+#include "core/query/disguise.h"
 #include "core/store/reader.h"
 
 namespace fg {
 
 /// An evaluation at one moment, with its runs sorted into matched sets.
 struct Snapshot {
-    explicit Snapshot(const std::filesystem::path& evaluation);
+    explicit Snapshot(const std::filesystem::path& evaluation, bool hideNames = false);
 
     [[nodiscard]] std::size_t placeOf(const std::string& candidate) const;
     /// The matched sets, and then those of each search's trials.
@@ -25,6 +26,8 @@ struct Snapshot {
     std::vector<MatchedSet> sets;
     /// Their trials are in none of the sets above.
     std::vector<SearchSets> searches;
+    /// What was done to the names above.
+    Disguise disguise;
 };
 
 /// The one with that name, or without a name the first; null unless it has complete runs.

@@ -6,6 +6,7 @@
 #include "core/query/details.h"
 #include "core/query/knee_card.h"
 #include "core/query/match_note.h"
+#include "core/query/summary.h"
 
 #include <fmt/core.h>
 
@@ -208,16 +209,18 @@ SweepView viewOf(const Snapshot& snapshot, const SweptSets& swept, std::span<con
 
 } // namespace
 
-SweepView readSweepView(const std::filesystem::path& evaluation, const std::string& choiceKey)
+SweepView readSweepView(const std::filesystem::path& evaluation, const std::string& choiceKey, bool hideNames)
 {
-    const Snapshot snapshot(evaluation);
+    const Snapshot snapshot(evaluation, hideNames);
     const std::vector<SweptSets> sweeps = findSweeps(snapshot.sets);
     const auto swept = std::ranges::find(sweeps, choiceKey, &SweptSets::key);
     if (swept == sweeps.end()) {
         throw Error(
             fmt::format("cannot find this sweep in {}: the file has changed. Open it again.", evaluation.string()));
     }
-    return viewOf(snapshot, *swept, findUnmatched(snapshot.sets));
+    SweepView view = viewOf(snapshot, *swept, findUnmatched(snapshot.sets));
+    hidePlaces(view.summary, snapshot.disguise);
+    return view;
 }
 
 std::vector<SweepView> readSweepViews(const std::filesystem::path& evaluation)

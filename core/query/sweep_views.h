@@ -22,7 +22,7 @@ struct SweepView {
 };
 
 // Both throw BadInput or Error.
-SweepView readSweepView(const std::filesystem::path& evaluation, const std::string& choiceKey);
+SweepView readSweepView(const std::filesystem::path& evaluation, const std::string& choiceKey, bool hideNames = false);
 std::vector<SweepView> readSweepViews(const std::filesystem::path& evaluation);
 
 } // namespace fg

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/analysis/verdict.h"
+#include "core/query/disguise.h"
+#include "core/record/remarks.h"
 #include "core/record/run.h"
 #include "core/record/series.h"
 
@@ -50,6 +52,10 @@ struct Contents {
     std::vector<CandidateEntry> candidates;
     /// By workload, then by number of nodes. Empty when there are no runs.
     std::vector<Choice> choices;
+    /// In the agenda's order.
+    std::vector<Bookmark> bookmarks;
+    /// For all of the above, when names are to be hidden.
+    Disguise disguise;
 };
 
 Contents readContents(const std::filesystem::path& evaluation);
@@ -82,6 +88,20 @@ struct Card {
     std::vector<Caveat> caveats;
     /// Short lines that are no reason for doubt: staging and when it pays, a part of a job's ranks, the run alone.
     std::vector<std::string> remarks;
+    /// The first of the runs behind it; 0 when it stands for many sets of runs.
+    RunId run = 0;
+    std::uint32_t stream = 0;
+};
+
+/// A moment that is worth a look.
+struct Event {
+    enum class Kind : std::uint8_t { Checkpoint, Note, Trouble };
+
+    double time = 0;
+    Kind kind = Kind::Note;
+    std::string text;
+
+    bool operator==(const Event&) const = default;
 };
 
 /// Time is in seconds from the end of warm-up; a point lies at the end of the tick that it covers. Series over time
@@ -89,19 +109,27 @@ struct Card {
 struct Plots {
     /// The operation whose latency is drawn: "read", "query".
     std::string operation = "read";
-    /// What `throughput` is: "read throughput", "metadata rate".
+    /// What `tail` is: "read.p99", "read p99".
+    std::string tailMetric = "read.p99";
+    std::string tailLabel = "read p99";
+    /// What `throughput` is: "read.throughput", "metadata rate".
+    std::string throughputMetric = "read.throughput";
     std::string throughputLabel = "read throughput";
     Unit throughputUnit = Unit::BytesPerSecond;
     /// The time axis.
     double from = 0;
     double to = 0;
     /// Nanoseconds. In a tick in which a node completes nothing, the age of the oldest operation in flight.
-    std::vector<Series> p99;
+    std::vector<Series> tail;
     std::vector<Series> throughput;
     /// Percent, emulated. Empty for a workload without GPUs.
     std::vector<Series> stall;
     /// Nanoseconds by percentile (50 to 99.999), as far as ten samples lie beyond it.
     std::vector<Series> percentiles;
+    /// In order of time.
+    std::vector<Event> events;
+    /// Whether the lines have only the ticks that outline them, with every spike and dip, and not all.
+    bool outlined = false;
 };
 
 struct CompareView {
@@ -125,9 +153,11 @@ struct CompareView {
     Plots plots;
     /// Each operation's figures, where the cards pool several operations.
     std::vector<Table> tables;
+    /// Empty unless unmatched runs are shown. Then, for each candidate, what sets its runs apart.
+    std::vector<std::string> differences;
+    /// The plots' throughput per node, by number of nodes. Empty when the workload ran at one scale.
+    std::vector<Series> scaling;
 };
-
-CompareView readCompareView(const std::filesystem::path& evaluation, const std::string& choiceKey);
 
 struct ChoiceView {
     Choice choice;

@@ -50,5 +50,7 @@ void memoryAgainstSize(Scorecard& scorecard);
 void agentFootprint(Scorecard& scorecard);
 void killedWorkbench(Scorecard& scorecard);
 void windowStart(Scorecard& scorecard);
+void wideEvaluation(Scorecard& scorecard);
+void longEvaluation(Scorecard& scorecard);
 
 } // namespace fg::bench

@@ -44,6 +44,8 @@ constexpr std::array cases{
     Case{"agent", "The agent's size and memory", agentFootprint},
     Case{"kill", "SIGKILL on the workbench in mid-run", killedWorkbench},
     Case{"window", "Opening the window", windowStart},
+    Case{"compare/wide", "Three candidates with 256 nodes for 20 minutes, generated", wideEvaluation},
+    Case{"compare/long", "Three candidates with 8 nodes for 24 hours, generated", longEvaluation},
 };
 
 void printUsage()

@@ -1,7 +1,7 @@
 #include "core/measure/error.h"
-#include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "tests/bench/bench.h"
+#include "tests/bench/screen.h"
 #include "tests/lab/workbench.h"
 
 #include <algorithm>
@@ -35,16 +35,8 @@ Duration timeToOpen(const std::vector<std::string>& command, const lab::ProcessO
 
 void windowStart(Scorecard& scorecard)
 {
-    lab::Process server({"Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1366x768x24"},
-                        {.endSignal = SIGTERM});
-    if (!lab::eventually([&] { return server.output().ends_with('\n'); })) {
-        throw Error("Xvfb did not start: " + server.errors());
-    }
+    const Screen screen;
     const lab::TempDir home;
-    const lab::ProcessOptions options{.environment = {{"DISPLAY", ':' + std::string(trim(server.output()))},
-                                                      {"QT_QPA_PLATFORM", "xcb"},
-                                                      {"XDG_CONFIG_HOME", home.path()},
-                                                      {"XDG_DATA_HOME", home.path()}}};
     const lab::Workbench workbench(
         {.candidates = {home.path()},
          .workload = "kind = 'training'\ndataset_size = '64MiB'\nwarmup = '0s'\nduration = '2s'"});
@@ -53,7 +45,7 @@ void windowStart(Scorecard& scorecard)
     for (const auto& [name, command] :
          {std::pair{"on Start", std::vector{program}},
           {"with an evaluation", std::vector{program, workbench.evaluation().string()}}}) {
-        const Duration time = timeToOpen(command, options);
+        const Duration time = timeToOpen(command, screen.options());
         scorecard.add(name, format(time), "under 1 s", time < 1s);
     }
 }

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "app/window/work/documents.h"
+#include "app/window/replay/bookmark_agenda.h"
+#include "app/window/replay/playback.h"
+#include "app/window/work/comparison_feed.h"
 
 #include <QStackedWidget>
 
@@ -8,8 +10,9 @@ class QLabel;
 
 namespace fg {
 
-class ChoiceBar;
+class CompareBar;
 class CompareSheet;
+class ReplayBar;
 class SearchSheet;
 class SweepSheet;
 
@@ -18,37 +21,68 @@ class ComparePage : public QStackedWidget {
     Q_OBJECT
 
 public:
-    explicit ComparePage(const Documents& documents);
+    explicit ComparePage(Documents& documents);
+
+    /// Says so if the evaluation has no such runs.
+    void turnTo(const Viewpoint& viewpoint);
+    [[nodiscard]] Viewpoint viewpoint() const;
+    /// Whether any figure is still being read.
+    [[nodiscard]] bool busy() const { return stale_ || reader_.busy() || feed_.busy(); }
 
 signals:
     void demoWanted();
     void evaluationWanted();
     void runPageWanted();
+    void runWanted(fg::RunId run, std::uint32_t stream);
+    /// The window should give the page the whole screen, or take it back.
+    void presentingChanged(bool presenting);
     void failed(const QString& message);
 
 protected:
     void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
 
 private:
     QWidget* makeResults();
+    void wireViews();
+    void wireReplay();
     void forget();
     void follow();
+    void pickChoice();
     void read();
+    void showComparison();
+    void arrange();
     void showSheet(QWidget* sheet, const CompareView& view);
     void hideView();
-    /// Null for none.
-    void hideAllBut(const QWidget* sheet);
+    void fail(const QString& message);
 
-    const Documents* documents_;
-    ChoiceBar* choices_;
-    QLabel* match_;
+    void play();
+    void jumpToWorst();
+    void addBookmark();
+    void showAgenda();
+    void present(bool presenting, bool hideNames);
+    [[nodiscard]] Disguise disguise() const;
+
+    Documents* documents_;
     CompareSheet* sheet_;
     SweepSheet* sweepSheet_;
     SearchSheet* searchSheet_;
+    ComparisonFeed feed_;
+    Playback playback_;
+    BookmarkAgenda agenda_;
+    CompareBar* bar_;
+    QLabel* caption_;
+    ReplayBar* replay_;
     QWidget* results_;
     QWidget* nothingOpen_;
     QWidget* noRuns_;
+    /// What waits for the comparison that is being read: a bookmark's time, and a press of Space.
+    std::optional<Viewpoint> awaited_;
+    bool playAwaited_ = false;
     bool stale_ = false;
+    bool presenting_ = false;
+    bool hideNames_ = false;
     Background reader_;
 };
 

@@ -6,6 +6,7 @@
 #include <QApplication>
 #include <QFontDatabase>
 #include <QPainter>
+#include <QRegularExpression>
 #include <QStyle>
 #include <QWidget>
 
@@ -20,6 +21,12 @@ constexpr const char* sheet = R"(
 [role=page] { background: {page}; }
 [role=side] { background: {side}; border-right: 1px solid {border}; }
 [role=panel] { background: {page}; border: 1px solid {border}; border-radius: 8px; }
+[role=card] { background: {page}; border: 1px solid {border}; border-radius: 8px; }
+[role=card]:focus { border-color: {accent}; }
+[role=cardRow] { background: {page}; border: 1px solid {page}; border-top-color: {grid}; }
+[role=cardRow]:focus { border-color: {accent}; }
+[role=foot] { background: {side}; border-top: 1px solid {border}; }
+[role=caption] { background: {accentWash}; font-size: 16px; font-weight: 600; padding: 8px 24px; }
 [role=banner] { background: {badWash}; border-bottom: 1px solid {bad}; }
 [role=rule] { background: {grid}; min-height: 1px; max-height: 1px; margin: 4px 0 2px 0; }
 [role=scroll] { background: transparent; border: none; }
@@ -32,12 +39,13 @@ constexpr const char* sheet = R"(
 
 [role=welcome] { font-size: 30px; font-weight: 700; }
 [role=headline] { font-size: 19px; font-weight: 700; }
-[role=value] { font-size: 21px; font-weight: 700; }
+[role=value] { font-size: 20px; font-weight: 700; }
 [role=smallValue] { font-size: 17px; font-weight: 700; }
 [role=name] { font-size: 15px; font-weight: 600; }
 [role=heading] { font-size: 14px; font-weight: 600; }
 [role=lead] { font-size: 15px; }
 [role=small] { font-size: 12px; }
+[role=tiny] { font-size: 11px; }
 [role=section] { font-size: 11px; font-weight: 600; }
 [role=badge], [role=tag] { border-radius: 6px; padding: 6px 12px; }
 [role=tag] { font-size: 11px; font-weight: 600; border-radius: 4px; padding: 2px 6px; }
@@ -54,20 +62,36 @@ constexpr const char* sheet = R"(
 [role=primary]:focus { border: 2px solid {text}; padding: 7px 17px; }
 [role=button]:disabled, [role=primary]:disabled { color: {muted}; background: {side}; border-color: {border}; }
 
-[role=picker] { font-size: 14px; font-weight: 600; combobox-popup: 0; }
-[role=picker]::drop-down { border: none; width: 16px; }
-[role=picker] QAbstractItemView {
+[role=smallButton], [role=filter] {
+    color: {text}; background: {page}; border: 1px solid {border}; border-radius: 6px; padding: 4px 12px; outline: 0;
+}
+[role=smallButton]:hover, [role=filter]:hover { background: {side}; }
+[role=smallButton]:focus, [role=filter]:focus { border: 2px solid {accent}; padding: 3px 11px; }
+[role=smallButton]:checked { color: {accent}; background: {accentWash}; }
+[role=smallButton]::menu-indicator { width: 0; }
+
+[role=picker] { font-size: 14px; font-weight: 600; }
+[role=picker], [role=filter] { combobox-popup: 0; }
+[role=picker]::drop-down, [role=filter]::drop-down { border: none; width: 16px; }
+[role=picker] QAbstractItemView, [role=filter] QAbstractItemView {
     color: {text}; background: {page}; border: 1px solid {border}; outline: 0; font-weight: 400; padding: 0;
     selection-color: {accent}; selection-background-color: {accentWash};
 }
-[role=picker] QAbstractItemView::item { background: {page}; padding: 7px 14px; }
-[role=picker] QAbstractItemView::item:selected { color: {accent}; background: {accentWash}; }
+[role=picker] QAbstractItemView::item, [role=filter] QAbstractItemView::item { background: {page}; padding: 7px 14px; }
+[role=picker] QAbstractItemView::item:selected, [role=filter] QAbstractItemView::item:selected {
+    color: {accent}; background: {accentWash};
+}
 
-[role=tab], [role=segment], [role=link], [role=row] {
+[role=tab], [role=segment], [role=smallSegment], [role=link], [role=row] {
     color: {text}; background: transparent; border: 2px solid transparent; border-radius: 6px; outline: 0;
 }
 [role=tab] { font-size: 14px; text-align: left; padding: 8px 12px; }
 [role=segment] { font-weight: 500; padding: 4px 16px; }
+[role=smallSegment] { padding: 2px 8px; }
+[role=smallSegment]:hover { background: {grid}; }
+[role=smallSegment]:checked { color: {accent}; background: {accentWash}; }
+[role=smallSegment]:focus { border-color: {accent}; }
+[role=smallSegment]:disabled { color: {muted}; }
 [role=link] { color: {accent}; padding: 1px 6px; }
 [role=link]:disabled { color: {muted}; }
 [role=tab]:hover, [role=segment]:hover, [role=link]:hover, [role=row]:hover { background: {grid}; }
@@ -160,6 +184,19 @@ void setStyleProperty(QWidget& widget, const char* name, const QString& value)
     }
 }
 
+/// Every length but those of thin lines, by the text scale.
+QString enlarged(const QString& text)
+{
+    QString result;
+    qsizetype done = 0;
+    for (const QRegularExpressionMatch& length : QRegularExpression("(\\d+)px").globalMatch(text)) {
+        const int pixels = length.captured(1).toInt();
+        result += text.mid(done, length.capturedStart() - done) + QString::number(pixels > 2 ? scaled(pixels) : pixels);
+        done = length.capturedEnd(1);
+    }
+    return result + text.mid(done);
+}
+
 /// A gauge with its needle high.
 QIcon gaugeIcon()
 {
@@ -209,7 +246,7 @@ QString windowStyleSheet()
     for (const auto& [name, colour] : namedColours) {
         text.replace(name, (theme().*colour).name());
     }
-    return text;
+    return textScale() == 1 ? text : enlarged("QWidget { font-size: 13px; }" + text);
 }
 
 } // namespace fg

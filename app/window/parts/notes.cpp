@@ -4,6 +4,7 @@
 
 #include <QEvent>
 #include <QScrollBar>
+#include <QTextTable>
 
 namespace fg {
 namespace {
@@ -22,6 +23,27 @@ void writeBlock(QTextDocument& document, const QString& text, Tone tone, QFont::
         cursor.insertBlock(block);
     }
     cursor.insertText(text, letters);
+}
+
+void writeTable(QTextDocument& document, const QList<QStringList>& rows)
+{
+    QTextTableFormat format;
+    format.setBorder(0);
+    format.setCellSpacing(0);
+    format.setCellPadding(scaled(3));
+    format.setWidth(QTextLength(QTextLength::PercentageLength, 100));
+    QTextCursor cursor(&document);
+    cursor.movePosition(QTextCursor::End);
+    const auto columns = static_cast<int>(rows.front().size());
+    const QTextTable* table = cursor.insertTable(static_cast<int>(rows.size()), columns, format);
+    for (int row = 0; row < rows.size(); ++row) {
+        QTextCharFormat letters;
+        letters.setFont(fontOf(12));
+        letters.setForeground(colourOf(row == 0 ? Tone::Muted : Tone::Plain));
+        for (int column = 0; column < columns; ++column) {
+            table->cellAt(row, column).firstCursorPosition().insertText(rows[row].value(column), letters);
+        }
+    }
 }
 
 } // namespace
@@ -70,9 +92,13 @@ void Notes::changeEvent(QEvent* event)
 
 void Notes::write(const Note& note)
 {
-    writeBlock(*document(), note.heading, note.tone, note.body.isEmpty() ? QFont::Normal : QFont::DemiBold, 8);
+    const bool alone = note.body.isEmpty() && note.table.isEmpty();
+    writeBlock(*document(), note.heading, note.tone, alone ? QFont::Normal : QFont::DemiBold, 8);
     if (!note.body.isEmpty()) {
         writeBlock(*document(), note.body, Tone::Plain, QFont::Normal, 2);
+    }
+    if (!note.table.isEmpty()) {
+        writeTable(*document(), note.table);
     }
 }
 

@@ -12,6 +12,8 @@ struct Note {
     Tone tone = Tone::Plain;
     QString heading;
     QString body;
+    /// Rows of cells, beneath the body. The first is the heading.
+    QList<QStringList> table;
 
     bool operator==(const Note&) const = default;
 };

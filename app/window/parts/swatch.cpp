@@ -1,6 +1,7 @@
 #include "app/window/parts/swatch.h"
 
 #include "plots/marker.h"
+#include "plots/theme.h"
 
 #include <QPainter>
 
@@ -8,7 +9,12 @@ namespace fg {
 
 Swatch::Swatch(std::size_t candidate) : candidate_(candidate)
 {
-    setFixedSize(16, 16);
+    setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+}
+
+QSize Swatch::sizeHint() const
+{
+    return {scaled(16), scaled(16)};
 }
 
 void Swatch::setCandidate(std::size_t candidate)
@@ -20,7 +26,7 @@ void Swatch::setCandidate(std::size_t candidate)
 void Swatch::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
-    paintMarker(painter, QRectF(rect()).center(), candidate_, 11);
+    paintMarker(painter, QRectF(rect()).center(), candidate_, scaled(11));
 }
 
 } // namespace fg

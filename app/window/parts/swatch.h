@@ -11,6 +11,8 @@ public:
 
     void setCandidate(std::size_t candidate);
 
+    [[nodiscard]] QSize sizeHint() const override;
+
 protected:
     void paintEvent(QPaintEvent* event) override;
 

@@ -2,7 +2,9 @@
 
 #include "app/window/parts/text.h"
 #include "plots/marker.h"
+#include "plots/theme.h"
 
+#include <QKeyEvent>
 #include <QPainter>
 
 #include <algorithm>
@@ -10,10 +12,9 @@
 namespace fg {
 namespace {
 
-/// Of the grid, with figures side by side.
+// The rows of a card's grid.
+constexpr int labelRow = 1;
 constexpr int comparisonRow = 2;
-/// With figures one above the other: a rule, the value and its comparison, the label.
-constexpr int rowsPerFigure = 3;
 
 Tone toneOf(Verdict verdict)
 {
@@ -33,14 +34,17 @@ QString comparisonText(const Figure& figure)
     return (figure.verdict == Verdict::Better ? "✓ better " : "✕ worse ") + text;
 }
 
-/// "2.0% data stall + 9.5% checkpoint stall". What their labels end in, the first figure's says already.
-QString partsText(std::span<const Figure> parts)
+/// "2.0% data stall + 9.5% checkpoint stall", and the remarks. What the parts' labels end in, the first figure's says.
+QString remarksText(const Card& card, std::size_t figuresShown)
 {
-    QStringList texts;
-    for (const Figure& part : parts) {
-        texts << qtText(part.value) + " " + qtText(part.label).section(',', 0, 0);
+    QStringList parts;
+    for (const Figure& part : std::span(card.figures).subspan(std::min(figuresShown, card.figures.size()))) {
+        parts << qtText(part.value) + " " + qtText(part.label).section(',', 0, 0);
     }
-    return texts.join(" + ");
+    QStringList texts{parts.join(" + ")};
+    std::ranges::transform(card.remarks, std::back_inserter(texts), qtText);
+    texts.removeAll(QString());
+    return texts.join(" · ");
 }
 
 QString caveatText(const std::vector<Caveat>& caveats)
@@ -52,154 +56,226 @@ QString caveatText(const std::vector<Caveat>& caveats)
     return "⚠ " + count + qtText(caveats.front().message);
 }
 
+/// Clicks go through it to the card.
+QLabel* makeWrapping(const char* role)
+{
+    auto* label = new Paragraph(role, Tone::Muted);
+    label->setTextInteractionFlags(Qt::NoTextInteraction);
+    return label;
+}
+
+/// The grid decides its width, so that a figure that changes moves nothing else.
+void yieldWidth(QWidget& widget)
+{
+    QSizePolicy policy = widget.sizePolicy();
+    policy.setHorizontalPolicy(QSizePolicy::Ignored);
+    widget.setSizePolicy(policy);
+}
+
 } // namespace
 
-void CardView::FigureView::placeAsColumn(QGridLayout& grid, int index) const
+CardView::CardView(Form form)
+    : form_(form),
+      name_(new Line(form != Form::Row ? "name" : "heading", Tone::Plain)),
+      origin_(new Line("small", Tone::Muted)),
+      basis_(new Line("small", Tone::Muted))
 {
-    setRole(*value, "value");
-    grid.addWidget(value, 0, index);
-    grid.addWidget(label, 1, index);
-    grid.addWidget(comparison, comparisonRow, index, Qt::AlignTop);
-    grid.addWidget(worstNode, 3, index);
-    grid.setColumnStretch(index, 1);
-    rule->hide();
+    if (form != Form::Row) {
+        arrangeCard();
+    } else {
+        arrangeRow();
+    }
+    for (const FigureView& figure : figures_) {
+        // The number is last, and must never be cut.
+        figure.worstNode->setElideMode(Qt::ElideLeft);
+        for (QWidget* part : std::initializer_list<QWidget*>{figure.value, figure.comparison, figure.worstNode}) {
+            yieldWidth(*part);
+        }
+    }
 }
 
-void CardView::FigureView::placeAsRow(QGridLayout& grid, int index) const
+void CardView::arrangeCard()
 {
-    setRole(*value, "smallValue");
-    const int top = rowsPerFigure * index;
-    grid.addWidget(rule, top, 0, 1, 2);
-    grid.addWidget(value, top + 1, 0);
-    grid.addWidget(label, top + 2, 0);
-    grid.addWidget(comparison, top + 1, 1, Qt::AlignVCenter);
-    grid.addWidget(worstNode, top + 2, 1);
-    rule->setHidden(index == 0);
-    grid.setColumnStretch(index, index == 1 ? 1 : 0);
-}
-
-void CardView::FigureView::setFigure(const Figure& figure) const
-{
-    value->setText(qtText(figure.value));
-    label->setText(qtText(figure.label) + (figure.fewSamples ? ", few samples" : ""));
-    setTone(*label, figure.fewSamples ? Tone::Warning : Tone::Muted);
-    showText(*comparison, comparisonText(figure));
-    setTone(*comparison, toneOf(figure.verdict));
-    showText(*worstNode, figure.worstNode.empty() ? "" : "worst " + qtText(figure.worstNode));
-}
-
-CardView::CardView() : grid_(new QGridLayout)
-{
-    setRole(*this, "panel");
+    setRole(*this, "card");
     QHBoxLayout* top = makeRow(7);
     top->addWidget(swatch_);
     top->addWidget(name_);
-    top->addWidget(simulated_);
+    top->addWidget(origin_);
     top->addStretch();
     top->addWidget(basis_);
     // A long name gives way to these two.
-    simulated_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    origin_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     basis_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
 
-    grid_->setHorizontalSpacing(12);
-    for (const FigureView& figure : figures_) {
-        // "Emulated" and "few samples" end a label, and must not be cut off.
-        figure.label->setSizePolicy(QSizePolicy::Minimum, QSizePolicy::Fixed);
-        figure.worstNode->setElideMode(Qt::ElideMiddle);
+    grid_ = new QGridLayout;
+    grid_->setHorizontalSpacing(scaled(6));
+    grid_->setVerticalSpacing(1);
+    const char* small = form_ == Form::Card ? "small" : "tiny";
+    for (int column = 0; FigureView& figure : figures_) {
+        figure = {new Line("value", Tone::Plain), makeWrapping(small), makeWrapping(small),
+                  new Line(small, Tone::Muted)};
+        yieldWidth(*figure.label);
+        grid_->addWidget(figure.value, 0, column);
+        grid_->addWidget(figure.label, labelRow, column, Qt::AlignTop);
+        grid_->addWidget(figure.comparison, comparisonRow, column, Qt::AlignTop);
+        grid_->addWidget(figure.worstNode, 3, column);
+        grid_->setColumnStretch(column++, 1);
     }
+    remarks_ = new Line(small, Tone::Muted);
 
-    QVBoxLayout* column = makeColumn(6, this);
-    column->setContentsMargins(16, 10, 12, 10);
+    QVBoxLayout* column = makeColumn(3, this);
+    column->setContentsMargins(scaled(14), scaled(8), scaled(8), scaled(7));
     column->addLayout(top);
     column->addLayout(grid_);
-    column->addWidget(parts_);
+    column->addWidget(remarks_);
     column->addStretch();
     column->addWidget(caveat_);
-    arrange(false);
 }
 
-bool CardView::columnsFit() const
+void CardView::arrangeRow()
 {
-    const QMargins margins = layout()->contentsMargins();
-    int labels = margins.left() + margins.right() + (2 * grid_->horizontalSpacing());
-    for (const FigureView& figure : figures_) {
-        labels += figure.label->sizeHint().width();
+    setRole(*this, "cardRow");
+    for (Line* small : {origin_, basis_, caveat_}) {
+        setRole(*small, "tiny");
     }
-    return width() >= std::max(detailed_ ? 500 : 400, labels);
+    QHBoxLayout* facts = makeRow(6);
+    facts->addWidget(origin_);
+    facts->addWidget(basis_);
+    facts->addWidget(caveat_, 1);
+    facts->addStretch();
+    origin_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    basis_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    yieldWidth(*caveat_);
+    auto* who = new QWidget;
+    yieldWidth(*who);
+    QVBoxLayout* names = makeColumn(0, who);
+    names->addWidget(name_);
+    names->addLayout(facts);
+
+    QHBoxLayout* row = makeRow(8, this);
+    row->setContentsMargins(10, 0, 4, 0);
+    row->addWidget(swatch_);
+    row->addWidget(who, nameWidth);
+    for (FigureView& figure : figures_) {
+        figure = {new Line("smallValue", Tone::Plain), nullptr, new Line("tiny", Tone::Muted),
+                  new Line("tiny", Tone::Muted)};
+        QVBoxLayout* details = makeColumn(0);
+        details->setAlignment(Qt::AlignVCenter);
+        details->addWidget(figure.comparison);
+        details->addWidget(figure.worstNode);
+        auto* cell = new QWidget;
+        yieldWidth(*cell);
+        QHBoxLayout* both = makeRow(4, cell);
+        both->addWidget(figure.value, 1);
+        both->addLayout(details, 2);
+        row->addWidget(cell, figureWidth);
+    }
 }
 
-void CardView::arrange(bool wide)
+void CardView::setFigure(std::size_t index, const Figure& figure) const
 {
-    wide_ = wide;
-    grid_->setVerticalSpacing(wide ? 2 : 0);
-    for (int index = 0; const FigureView& figure : figures_) {
-        if (wide) {
-            figure.placeAsColumn(*grid_, index++);
-        } else {
-            figure.placeAsRow(*grid_, index++);
-        }
+    const FigureView& view = figures_.at(index);
+    const bool narrow = form_ == Form::NarrowCard;
+    const QString few = figure.fewSamples ? "few samples" : "";
+    QString comparison = comparisonText(figure);
+    view.value->setText(qtText(figure.value));
+    if (view.label != nullptr) {
+        view.label->setText(qtText(figure.label) + (few.isEmpty() ? "" : ", " + few));
+        setTone(*view.label, figure.fewSamples ? Tone::Warning : Tone::Muted);
+    } else if (figure.fewSamples) {
+        comparison.prepend(comparison.isEmpty() ? few : few + " · ");
     }
+    view.value->setAccessibleDescription(qtText(figure.label));
+    view.comparison->setText(narrow ? comparison.replace(" points", "\u00a0pts") : comparison);
+    // A row's columns must keep their places.
+    view.comparison->setHidden(comparison.isEmpty() && form_ != Form::Row);
+    setTone(*view.comparison, toneOf(figure.verdict));
+    // On a narrow card, the first figure's word stands for the row.
+    const QString worst = narrow && index > 0 ? "" : "worst ";
+    showText(*view.worstNode, figure.worstNode.empty() ? "" : worst + qtText(figure.worstNode));
 }
 
 void CardView::setCard(const Card& card)
 {
-    candidate_ = card.candidate;
+    if (std::exchange(candidate_, card.candidate) != card.candidate) {
+        update();
+    }
+    run_ = card.run;
+    stream_ = card.stream;
     swatch_->setCandidate(card.candidate);
     setAccessibleName(qtText(card.name));
     name_->setText(qtText(card.name));
-    showText(*simulated_, card.simulated ? "simulated" : "");
+    origin_->setText(card.simulated ? "simulated" : "measured");
+    setTone(*origin_, card.simulated ? Tone::Warning : Tone::Muted);
     basis_->setText(qtText(card.basis));
     setTone(*basis_, card.complete ? Tone::Muted : Tone::Warning);
     for (std::size_t index = 0; index < figures_.size(); ++index) {
-        figures_.at(index).setFigure(index < card.figures.size() ? card.figures[index] : Figure{});
+        setFigure(index, index < card.figures.size() ? card.figures[index] : Figure{});
     }
-    showText(*parts_, partsText(std::span(card.figures).subspan(std::min(figures_.size(), card.figures.size()))));
+    if (form_ != Form::Row) {
+        setRole(*origin_, card.simulated ? "tag" : "small");
+        showText(*remarks_, remarksText(card, figures_.size()));
+    }
     showText(*caveat_, caveatText(card.caveats));
-    detailed_ = std::ranges::any_of(
-        card.figures, [](const Figure& figure) { return !figure.comparison.empty() || !figure.worstNode.empty(); });
-    if (columnsFit() != wide_) {
-        arrange(!wide_);
+    setLeads(leads_);
+}
+
+void CardView::setLeads(bool leads)
+{
+    leads_ = leads;
+    if (const bool active = leads && run_ != 0; active != (focusPolicy() == Qt::TabFocus)) {
+        setFocusPolicy(active ? Qt::TabFocus : Qt::NoFocus);
+        setCursor(active ? Qt::PointingHandCursor : Qt::ArrowCursor);
+        setToolTip(active ? "Click for the evidence" : "");
     }
-    update();
 }
 
-CardView::Heights CardView::comparisonHeights() const
+CardView::Heights CardView::heights() const
 {
-    Heights heights{};
-    std::ranges::transform(figures_, heights.begin(), [](const FigureView& figure) {
-        return figure.comparison->isHidden() ? 0 : figure.comparison->heightForWidth(figure.comparison->width());
-    });
-    return heights;
+    const auto heightOf = [](const QLabel* label) {
+        return label == nullptr || label->isHidden() ? 0 : label->heightForWidth(label->width());
+    };
+    Heights tallest{};
+    for (const FigureView& figure : figures_) {
+        tallest = {std::max(tallest[0], heightOf(figure.label)), std::max(tallest[1], heightOf(figure.comparison))};
+    }
+    return tallest;
 }
 
-void CardView::reserveForComparisons(const Heights& heights)
+void CardView::reserve(const Heights& heights)
 {
-    for (int row = 0; row < grid_->rowCount(); ++row) {
-        int height = 0;
-        if (wide_ && row == comparisonRow) {
-            height = std::ranges::max(heights);
-        } else if (!wide_ && row % rowsPerFigure == 1) {
-            height = heights.at(row / rowsPerFigure);
-        }
+    for (int row = labelRow; const int height : heights) {
         // Setting it asks for a new layout, which leads here again.
-        if (grid_->rowMinimumHeight(row) != height) {
+        if (grid_ != nullptr && grid_->rowMinimumHeight(row) != height) {
             grid_->setRowMinimumHeight(row, height);
         }
-    }
-}
-
-void CardView::resizeEvent(QResizeEvent* /*event*/)
-{
-    if (columnsFit() != wide_) {
-        arrange(!wide_);
+        ++row;
     }
 }
 
 void CardView::paintEvent(QPaintEvent* event)
 {
     QFrame::paintEvent(event);
-    QPainter painter(this);
-    painter.fillRect(QRect(1, 9, 4, height() - 18), candidateColour(candidate_));
+    if (form_ != Form::Row) {
+        QPainter painter(this);
+        painter.fillRect(QRect(1, 9, scaled(4), height() - 18), candidateColour(candidate_));
+    }
+}
+
+void CardView::mouseReleaseEvent(QMouseEvent* event)
+{
+    if (event->button() == Qt::LeftButton && focusPolicy() == Qt::TabFocus && rect().contains(event->pos())) {
+        emit runWanted(run_, stream_);
+    }
+}
+
+void CardView::keyPressEvent(QKeyEvent* event)
+{
+    if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
+        emit runWanted(run_, stream_);
+    } else {
+        QFrame::keyPressEvent(event);
+    }
 }
 
 } // namespace fg

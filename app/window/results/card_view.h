@@ -9,56 +9,71 @@
 
 namespace fg {
 
-/// One candidate's figures, with what they rest on and what speaks against them. The figures stand side by side on a
-/// wide card, and one above the other on a narrow one, so that no number is cut.
+/// One candidate's figures, with what they rest on and what speaks against them. It leads to its run.
 class CardView : public QFrame {
     Q_OBJECT
 
 public:
+    enum class Form : std::uint8_t {
+        Card,
+        /// With smaller notes to its figures.
+        NarrowCard,
+        /// A row of a table, whose heading names the figures.
+        Row,
+    };
+    /// In pixels at the ordinary size of text.
+    static constexpr int roomy = 480;
     static constexpr int narrowest = 350;
+    /// The shares of a row's width.
+    static constexpr int nameWidth = 23;
+    static constexpr int figureWidth = 29;
 
-    /// In pixels, for each figure.
-    using Heights = std::array<int, 3>;
+    /// What the figures' labels and their comparisons take, in pixels.
+    using Heights = std::array<int, 2>;
 
-    CardView();
+    explicit CardView(Form form = Form::Card);
 
     void setCard(const Card& card);
-    /// What the comparisons need as they wrap now.
-    [[nodiscard]] Heights comparisonHeights() const;
+    /// Whether it may be clicked.
+    void setLeads(bool leads);
+    /// What they need as they wrap now.
+    [[nodiscard]] Heights heights() const;
     /// Leaves them at least this much, to stay level with other cards.
-    void reserveForComparisons(const Heights& heights);
+    void reserve(const Heights& heights);
+
+signals:
+    void runWanted(fg::RunId run, std::uint32_t stream);
 
 protected:
-    void resizeEvent(QResizeEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
 
 private:
     struct FigureView {
-        QFrame* rule = makeFrame("rule");
-        Line* value = new Line("value", Tone::Plain);
-        Line* label = new Line("small", Tone::Muted);
-        QLabel* comparison = new Paragraph("small", Tone::Muted);
-        Line* worstNode = new Line("small", Tone::Muted);
-
-        void placeAsColumn(QGridLayout& grid, int index) const;
-        void placeAsRow(QGridLayout& grid, int index) const;
-        void setFigure(const Figure& figure) const;
+        Line* value = nullptr;
+        QLabel* label = nullptr;
+        QLabel* comparison = nullptr;
+        Line* worstNode = nullptr;
     };
 
-    [[nodiscard]] bool columnsFit() const;
-    void arrange(bool wide);
+    void arrangeCard();
+    void arrangeRow();
+    void setFigure(std::size_t index, const Figure& figure) const;
 
-    bool wide_ = false;
-    /// Whether any figure has a comparison or a worst node.
-    bool detailed_ = false;
+    Form form_;
+    bool leads_ = false;
     std::size_t candidate_ = 0;
+    RunId run_ = 0;
+    std::uint32_t stream_ = 0;
     Swatch* swatch_ = new Swatch;
-    Line* name_ = new Line("name", Tone::Plain);
-    Line* simulated_ = new Line("tag", Tone::Warning);
-    Line* basis_ = new Line("small", Tone::Muted);
-    QGridLayout* grid_;
+    Line* name_;
+    Line* origin_;
+    Line* basis_;
+    QGridLayout* grid_ = nullptr;
     std::array<FigureView, 3> figures_;
-    Line* parts_ = new Line("small", Tone::Muted);
+    /// A row has none.
+    Line* remarks_ = nullptr;
     Line* caveat_ = new Line("small", Tone::Warning);
 };
 

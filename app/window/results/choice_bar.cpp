@@ -1,16 +1,11 @@
 #include "app/window/results/choice_bar.h"
 
 #include "app/window/parts/controls.h"
-#include "app/window/parts/look.h"
+#include "app/window/parts/picker.h"
 #include "app/window/parts/text.h"
 #include "core/measure/text.h"
-#include "plots/theme.h"
 
 #include <QButtonGroup>
-#include <QComboBox>
-#include <QPainter>
-#include <QStylePainter>
-#include <QStyledItemDelegate>
 
 #include <algorithm>
 #include <utility>
@@ -18,44 +13,9 @@
 namespace fg {
 namespace {
 
-/// A styled combo box has no arrow without an image file, and cuts long text without a sign.
-class Picker : public QComboBox {
-protected:
-    void paintEvent(QPaintEvent* /*event*/) override
-    {
-        QStylePainter painter(this);
-        QStyleOptionComboBox option;
-        initStyleOption(&option);
-        painter.drawComplexControl(QStyle::CC_ComboBox, option);
-
-        const QRect room = rect().adjusted(14, 0, -34, 0);
-        painter.setPen(theme().text);
-        painter.drawText(room, Qt::AlignVCenter | Qt::TextSingleLine,
-                         fontMetrics().elidedText(currentText(), Qt::ElideMiddle, room.width()));
-
-        painter.setRenderHint(QPainter::Antialiasing);
-        painter.setPen(QPen(theme().muted, 1.6));
-        painter.translate(width() - 19, height() / 2.0);
-        painter.drawPolyline(QPolygonF({{-4, -2}, {0, 2}, {4, -2}}));
-    }
-};
-
-QComboBox* makePicker(const QString& name, int width)
-{
-    auto* picker = new Picker;
-    setRole(*picker, "picker");
-    picker->setAccessibleName(name);
-    picker->setFixedWidth(width);
-    picker->setFocusPolicy(Qt::TabFocus);
-    // The default delegate ignores the style sheet.
-    picker->setItemDelegate(new QStyledItemDelegate(picker));
-    return picker;
-}
-
 QPushButton* makeSegment(const Choice& choice)
 {
-    const QString scale = qtText(printable(choice.scale, 16));
-    const QString name = scale.left(1).toUpper() + scale.mid(1);
+    const QString name = capitalised(qtText(printable(choice.scale, 16)));
     QPushButton* button = makeButton("segment", name + " · " + QString::number(choice.nodes));
     button->setAccessibleName(name + ", " + qtText(plural(choice.nodes, "node")));
     button->setToolTip(literalToolTip(button->accessibleName()));
@@ -80,7 +40,7 @@ const Choice& preferredOf(const std::vector<Choice>& choices)
 } // namespace
 
 ChoiceBar::ChoiceBar()
-    : workloads_(makePicker("Workload", 300)), values_(makePicker("Value", 200)), scales_(new QButtonGroup(this))
+    : workloads_(new Picker("Workload", 340)), values_(new Picker("Value", 220)), scales_(new QButtonGroup(this))
 {
     QFrame* frame = makeFrame("panel");
     frame->setAccessibleName("Scale");
@@ -93,7 +53,7 @@ ChoiceBar::ChoiceBar()
     row->addWidget(frame);
     values_->hide();
 
-    connect(workloads_, &QComboBox::textActivated, this, &ChoiceBar::pickWorkload);
+    connect(workloads_, &QComboBox::activated, this, &ChoiceBar::pickWorkload);
     connect(values_, &QComboBox::activated, this, &ChoiceBar::pickShown);
     connect(scales_, &QButtonGroup::idClicked, this, &ChoiceBar::pickScale);
 }
@@ -105,25 +65,20 @@ void ChoiceBar::setChoices(std::vector<Choice> choices)
         return;
     }
     choices_ = std::move(choices);
-    workloads_->clear();
-    for (const Choice& choice : choices_) {
-        if (const QString name = qtText(choice.workload); workloads_->findText(name) < 0) {
-            workloads_->addItem(name);
-            workloads_->setItemData(workloads_->count() - 1, literalToolTip(name), Qt::ToolTipRole);
-        }
-    }
     if (choices_.empty()) {
-        pickedKey_.clear();
-        pickedValue_.clear();
-        return;
+        picked_ = {};
+        workloads_->setItems({}, {});
+    } else if (!turnTo(picked_)) {
+        showChoice(preferredOf(choices_), {});
     }
-    // A sweep's first value is a workload of its own until the second has run.
-    const auto kept = std::ranges::find(choices_, pickedKey_, &Choice::key);
-    const auto grown = std::ranges::find_if(choices_, [&](const Choice& choice) {
-        return std::ranges::find(choice.values, pickedKey_, &Choice::Value::key) != choice.values.end();
-    });
-    const auto found = kept != choices_.end() ? kept : grown;
-    showChoice(found != choices_.end() ? *found : preferredOf(choices_));
+}
+
+void ChoiceBar::setDisguise(Disguise disguise)
+{
+    disguise_ = std::move(disguise);
+    if (!choices_.empty()) {
+        showChoice(shown(), viewpoint().value);
+    }
 }
 
 const Choice& ChoiceBar::shown() const
@@ -131,17 +86,41 @@ const Choice& ChoiceBar::shown() const
     return choices_.at(scales_->checkedId());
 }
 
-std::string ChoiceBar::shownValue() const
+std::string ChoiceBar::key() const
 {
-    return values_->currentIndex() > 0 ? shown().values.at(values_->currentIndex() - 1).text : "";
+    return viewpoint().key;
 }
 
-std::string ChoiceBar::key() const
+Viewpoint ChoiceBar::viewpoint() const
 {
     if (choices_.empty()) {
         return {};
     }
-    return values_->currentIndex() > 0 ? shown().values.at(values_->currentIndex() - 1).key : shown().key;
+    const Choice& choice = shown();
+    const Choice::Value value =
+        values_->currentIndex() > 0 ? choice.values.at(values_->currentIndex() - 1) : Choice::Value{.key = choice.key};
+    return {.key = value.key, .workload = choice.workload, .scale = choice.scale, .value = value.text};
+}
+
+bool ChoiceBar::turnTo(const Viewpoint& viewpoint)
+{
+    const Choice* found = nullptr;
+    int best = 0;
+    for (const Choice& choice : choices_) {
+        // A sweep's first value is a workload of its own until the second has run.
+        const bool hasKey = choice.key == viewpoint.key ||
+                            std::ranges::find(choice.values, viewpoint.key, &Choice::Value::key) != choice.values.end();
+        const bool hasNames = choice.workload == viewpoint.workload && choice.scale == viewpoint.scale;
+        if (const int fit = (hasKey ? 2 : 0) + (hasNames ? 1 : 0); fit > best) {
+            best = fit;
+            found = &choice;
+        }
+    }
+    if (found != nullptr) {
+        showChoice(*found, viewpoint.value);
+        picked_ = this->viewpoint();
+    }
+    return found != nullptr;
 }
 
 bool ChoiceBar::showsSweep() const
@@ -156,57 +135,58 @@ bool ChoiceBar::showsSearch() const
 
 void ChoiceBar::pickValue(std::size_t place)
 {
-    if (showsSweep() && place < shown().values.size()) {
+    if ((showsSweep() || showsSearch()) && place < shown().values.size()) {
         values_->setCurrentIndex(static_cast<int>(place) + 1);
         values_->setFocus();
         pickShown();
     }
 }
 
-void ChoiceBar::pickWorkload(const QString& workload)
+void ChoiceBar::pickWorkload()
 {
-    pickedValue_.clear();
-    showChoice(choiceOf(choices_, workload.toStdString(), shown().nodes));
+    showChoice(choiceOf(choices_, workloads_->currentData().toString().toStdString(), shown().nodes), {});
     pickShown();
 }
 
 void ChoiceBar::pickScale()
 {
-    showValues();
+    showValues(picked_.value);
     pickShown();
 }
 
 void ChoiceBar::pickShown()
 {
-    pickedKey_ = shown().key;
-    pickedValue_ = shownValue();
+    picked_ = viewpoint();
     emit picked();
 }
 
-void ChoiceBar::showChoice(const Choice& choice)
+void ChoiceBar::showChoice(const Choice& choice, const std::string& value)
 {
-    workloads_->setCurrentText(qtText(choice.workload));
-    workloads_->setToolTip(literalToolTip(qtText(choice.workload)));
-    showScalesOf(choice);
-    showValues();
-}
-
-void ChoiceBar::showValues()
-{
-    const Choice& choice = shown();
-    values_->clear();
-    values_->setHidden(choice.values.empty());
-    if (!choice.values.empty()) {
-        values_->addItem(choice.isSearch ? "All trials" : "All values");
-    }
-    for (const Choice::Value& value : choice.values) {
-        const QString text = qtText(choice.sweptKey + " = " + value.text);
-        values_->addItem(text);
-        values_->setItemData(values_->count() - 1, literalToolTip(text), Qt::ToolTipRole);
-        if (value.text == pickedValue_) {
-            values_->setCurrentIndex(values_->count() - 1);
+    std::vector<PickerItem> items;
+    for (const Choice& each : choices_) {
+        const PickerItem item{qtText(disguise_.words(each.workload)), qtText(each.workload)};
+        if (std::ranges::find(items, item) == items.end()) {
+            items.push_back(item);
         }
     }
+    workloads_->setItems(items, qtText(choice.workload));
+    workloads_->setToolTip(literalToolTip(workloads_->currentText()));
+    showScalesOf(choice);
+    showValues(value);
+}
+
+void ChoiceBar::showValues(const std::string& value)
+{
+    const Choice& choice = shown();
+    std::vector<PickerItem> items;
+    if (!choice.values.empty()) {
+        items.push_back({choice.isSearch ? "All trials" : "All values", QString()});
+    }
+    for (const Choice::Value& each : choice.values) {
+        items.push_back({qtText(choice.sweptKey + " = " + each.text), qtText(each.text)});
+    }
+    values_->setItems(items, qtText(value));
+    values_->setHidden(items.empty());
 }
 
 void ChoiceBar::showScalesOf(const Choice& chosen)

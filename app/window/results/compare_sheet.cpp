@@ -3,43 +3,139 @@
 #include "app/window/parts/controls.h"
 #include "app/window/parts/text.h"
 #include "app/window/results/sheet_notes.h"
+#include "core/measure/text.h"
 
 namespace fg {
+namespace {
+
+Note howToRead(const CompareView& view)
+{
+    QString body = "Cards and plots pool all nodes, without warm-up. A comparison is with the baseline, and its "
+                   "brackets hold the 95% interval over the repeats. Drag on a plot to have the finding, the cards and "
+                   "the percentiles for that time alone; these notes and the scaling stay those of the whole time.";
+    if (view.plots.outlined) {
+        body += " The plots have too many ticks to draw, and show the highest and lowest of each stretch.";
+    }
+    return {.heading = "Reading the figures", .body = body};
+}
+
+} // namespace
 
 CompareSheet::CompareSheet()
 {
-    QVBoxLayout* aside = makeColumn(2);
-    aside->addWidget(percentiles_, 1);
-    QVBoxLayout* notes = makeColumn(8);
-    notes->setContentsMargins(0, 6, 0, 4);
+    cursor_->setParent(this);
+    QVBoxLayout* notes = makeColumn(6, notesPanel_);
+    notes->setContentsMargins(0, 4, 0, 4);
     notes->addWidget(new Line("heading", Tone::Plain, notes_->accessibleName()));
-    notes->addWidget(notes_);
-    notes_->setMaximumHeight(240);
-    aside->addLayout(notes, 1);
+    notes->addWidget(notes_, 1);
 
-    QHBoxLayout* figures = makeRow(18);
-    figures->addWidget(timePlots_, 65);
-    figures->addLayout(aside, 35);
+    QVBoxLayout* aside = makeColumn(2, aside_);
+    for (QWidget* part : std::initializer_list<QWidget*>{percentiles_, scaling_, nodes_, notesPanel_}) {
+        aside->addWidget(part, 1);
+    }
+    aside_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
-    QVBoxLayout* column = makeColumn(12, this);
-    column->setContentsMargins(24, 0, 20, 10);
+    QHBoxLayout* figures = makeRow(14);
+    figures->addWidget(overlaid_, 63);
+    figures->addWidget(columns_, 63);
+    figures->addWidget(aside_, 37);
+
+    QVBoxLayout* column = makeColumn(8, this);
+    column->setContentsMargins(24, 0, 20, 4);
+    column->addWidget(differences_);
     column->addWidget(finding_);
     column->addWidget(cards_);
     column->addLayout(figures, 1);
+
+    connect(cursor_, &TimeCursor::moved, this, [this] { cards_->setSteady(cursor_->playhead().has_value()); });
+    arrange({});
 }
 
 void CompareSheet::setView(const CompareView& view)
 {
-    finding_->setText(qtText(view.finding));
+    showText(*differences_,
+             view.differences.empty() ? QString() : "⚠ Not matched. " + qtText(join(view.differences, "  ·  ")));
+    cursor_->setExtent({view.plots.from, view.plots.to});
+    cursor_->setStops(momentsOf(view.plots));
+    plots_ = view.plots;
+    heats_.reset();
+    setExcerpt({view.finding, {}, view.plots.percentiles});
     cards_->setCards(view.cards);
-    timePlots_->setPlots(view.plots);
-    percentiles_->setTitle(titleOf(view.plots.operation, "latency by percentile", view.plots.percentiles));
-    percentiles_->plot(view.plots.percentiles);
+    hasScaling_ = !view.scaling.empty();
+    scaling_->setTitle(titleOf(view.plots.throughputLabel, "per node", view.scaling));
+    scaling_->plot(view.scaling, view.plots.throughputUnit);
+
     std::vector<Note> notes = notesOf(view);
-    notes.push_back({.heading = "Reading the figures",
-                     .body = "Cards and plots pool all nodes and repeats, without warm-up. A comparison is with the "
-                             "baseline, and its brackets hold the 95% interval over the repeats."});
+    notes.push_back(howToRead(view));
     notes_->setNotes(std::move(notes));
+    arrange(arrangement_);
+}
+
+void CompareSheet::arrange(const Arrangement& arrangement)
+{
+    if (arrangement.columns != arrangement_.columns || arrangement.nodesOf != arrangement_.nodesOf) {
+        heats_.reset();
+    }
+    arrangement_ = arrangement;
+    const bool figures = !arrangement.notes && !arrangement.columns;
+    const bool nodes = arrangement.nodesOf.has_value();
+    overlaid_->setHidden(arrangement.columns);
+    columns_->setVisible(arrangement.columns);
+    aside_->setVisible(figures || arrangement.notes);
+    percentiles_->setVisible(figures);
+    scaling_->setVisible(figures && hasScaling_ && !(arrangement.presenting && nodes));
+    nodes_->setVisible(figures && nodes);
+    notesPanel_->setVisible(arrangement.notes || (!arrangement.presenting && !(hasScaling_ && nodes)));
+    cards_->setLeads(!arrangement.presenting);
+    setPlots(Plots(plots_));
+    showHeats();
+}
+
+void CompareSheet::setExcerpt(const Excerpt& excerpt)
+{
+    finding_->setText(sentenceText(excerpt.finding));
+    // Long names must not push the plots out of sight.
+    setRole(*finding_, finding_->text().size() > 170 ? "name" : "headline");
+    percentiles_->setTitle(titleOf(operationLabel(plots_.operation), "latency by percentile", excerpt.percentiles));
+    percentiles_->plot(excerpt.percentiles);
+}
+
+void CompareSheet::setPlots(const Plots& plots)
+{
+    plots_ = plots;
+    if (arrangement_.columns) {
+        columns_->setPlots(plots, arrangement_.nodesOf.has_value());
+    } else {
+        overlaid_->setPlots(plots);
+    }
+}
+
+void CompareSheet::setPoints(const Plots& points)
+{
+    overlaid_->setPoints(points);
+    columns_->setPoints(points);
+}
+
+void CompareSheet::setHeats(const std::vector<Heat>& heats)
+{
+    heats_ = heats;
+    showHeats();
+}
+
+void CompareSheet::showHeats()
+{
+    if (arrangement_.columns) {
+        columns_->setHeats(heats_.value_or(std::vector<Heat>()));
+        return;
+    }
+    const auto whose = std::ranges::find(plots_.tail, arrangement_.nodesOf, &Series::candidate);
+    if (whose == plots_.tail.end()) {
+        return;
+    }
+    const auto line = static_cast<std::size_t>(whose - plots_.tail.begin());
+    nodes_->setTitle(heatTitleOf(plots_, line));
+    nodes_->setEmptyText(heats_ ? "This file has no node's figures for this time." : "Reading the nodes…");
+    nodes_->plot(heats_ && line < heats_->size() ? heats_->at(line) : Heat(), plots_.from, plots_.to);
 }
 
 } // namespace fg

@@ -14,7 +14,7 @@ SearchSheet::SearchSheet()
 
 void SearchSheet::setView(const SearchView& view)
 {
-    finding_->setText(qtText(view.summary.finding));
+    finding_->setText(sentenceText(view.summary.finding));
     cards_->setCards(view.summary.cards);
     plot_->setTitle(titleOf("time", "busy by emulated GPUs per node", view.lines));
     plot_->plot(view.lines, view.busy);

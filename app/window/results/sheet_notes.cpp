@@ -13,20 +13,28 @@ bool restsOnFewSamples(const Card& card)
 }
 
 /// Each once, under the names of all the candidates that have it.
-std::vector<Note> caveatsOf(const std::vector<Card>& cards)
+void addOnce(std::vector<Note>& notes, Tone tone, const Card& card, const std::string& text)
 {
-    std::vector<Note> notes;
-    for (const Card& card : cards) {
-        for (const Caveat& caveat : card.caveats) {
-            const QString body = qtText(caveat.message);
-            if (const auto same = std::ranges::find(notes, body, &Note::body); same != notes.end()) {
-                same->heading += ", " + qtText(card.name);
-            } else {
-                notes.push_back({.tone = Tone::Warning, .heading = "⚠ " + qtText(card.name), .body = body});
-            }
-        }
+    const QString body = qtText(text);
+    if (const auto same = std::ranges::find(notes, body, &Note::body); same != notes.end()) {
+        same->heading += ", " + qtText(card.name);
+    } else {
+        notes.push_back({tone, (tone == Tone::Warning ? "⚠ " : "") + qtText(card.name), body});
     }
-    return notes;
+}
+
+QStringList cellsOf(const std::vector<std::string>& texts)
+{
+    QStringList cells;
+    std::ranges::transform(texts, std::back_inserter(cells), qtText);
+    return cells;
+}
+
+Note noteOf(const CompareView::Table& table)
+{
+    Note note{.heading = capitalised(qtText(table.title)), .table = {cellsOf(table.heading)}};
+    std::ranges::transform(table.rows, std::back_inserter(note.table), cellsOf);
+    return note;
 }
 
 } // namespace
@@ -37,13 +45,23 @@ std::vector<Note> notesOf(const CompareView& view)
     if (!view.matched) {
         notes.push_back({.tone = Tone::Warning, .heading = "⚠ Matching", .body = qtText(view.match)});
     }
-    std::ranges::move(caveatsOf(view.cards), std::back_inserter(notes));
+    for (const Card& card : view.cards) {
+        for (const Caveat& caveat : card.caveats) {
+            addOnce(notes, Tone::Warning, card, caveat.message);
+        }
+    }
     if (std::ranges::any_of(view.cards, restsOnFewSamples)) {
         notes.push_back(
             {.tone = Tone::Warning,
              .heading = "Few samples",
              .body = "Fewer than ten operations lie beyond a marked percentile. Run for longer to trust it."});
     }
+    for (const Card& card : view.cards) {
+        for (const std::string& remark : card.remarks) {
+            addOnce(notes, Tone::Plain, card, remark);
+        }
+    }
+    std::ranges::transform(view.tables, std::back_inserter(notes), noteOf);
     if (!view.cacheNote.empty()) {
         notes.push_back({.heading = "Caches", .body = qtText(view.cacheNote)});
     }

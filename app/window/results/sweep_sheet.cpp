@@ -14,7 +14,7 @@ SweepSheet::SweepSheet()
 
 void SweepSheet::setView(const SweepView& view)
 {
-    finding_->setText(qtText(view.summary.finding));
+    finding_->setText(sentenceText(view.summary.finding));
     cards_->setCards(view.summary.cards);
 
     std::vector<Series> series;

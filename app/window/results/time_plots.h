@@ -10,17 +10,30 @@ namespace fg {
 /// "Read p99", and then ", simulated" or ", partly simulated" where that is true of the lines.
 QString titleOf(const std::string& operation, const QString& figure, std::span<const Series> series);
 
-/// p99, throughput and stall, on one time axis and with one cursor.
+/// The moments at which any line has a point, in order.
+std::vector<double> momentsOf(const Plots& plots);
+
+/// Tail latency, throughput and stall, on one time axis and with one cursor.
 class TimePlots : public QWidget {
 public:
+    /// With a cursor of its own, which rests on the plots' points.
     TimePlots();
+    /// With a place among the lines, it draws that one alone, on the scales of all.
+    explicit TimePlots(TimeCursor& cursor, std::optional<std::size_t> only = {});
 
     void setPlots(const Plots& plots);
+    /// For plots in outline: the points at the cursor.
+    void setPoints(const Plots& points);
     /// Empties the plots, and says why on each.
     void clear(const QString& reason);
 
 private:
-    TimeCursor* cursor_ = new TimeCursor;
+    [[nodiscard]] std::vector<Series> own(const std::vector<Series>& all) const;
+    void draw(TimePlot& plot, const QString& title, const std::vector<Series>& all, const Plots& plots) const;
+
+    TimeCursor* cursor_;
+    std::optional<std::size_t> only_;
+    bool outlined_ = false;
     TimePlot* latency_ = new TimePlot(Unit::Nanoseconds, *cursor_);
     TimePlot* throughput_ = new TimePlot(Unit::BytesPerSecond, *cursor_);
     TimePlot* stall_ = new TimePlot(Unit::Percent, *cursor_);

@@ -1,4 +1,5 @@
 #include "app/window/main_window.h"
+#include "core/query/comparison.h"
 #include "core/query/views.h"
 #include "tests/app/window/driving.h"
 #include "tests/lab/appliance.h"
@@ -61,12 +62,12 @@ private slots:
         VERIFY_CONTAINS(workbench.command({"compare", workbench.evaluation()}).output, "data stall, emulated");
 
         const Plots plots =
-            readCompareView(workbench.evaluation(), readContents(workbench.evaluation()).choices.at(0).key).plots;
+            Comparison(workbench.evaluation(), readContents(workbench.evaluation()).choices.at(0).key).view().plots;
         const std::vector<Band>& bands = plots.stall.at(0).bands;
         QVERIFY(bands.size() >= 2);
         VERIFY_NEAR(bands[1].from - bands[0].from, 2, 0.25);
-        QVERIFY(medianOf(plots.p99.at(0), true) > 64e6);
-        QVERIFY(medianOf(plots.p99.at(0), false) < 20e6);
+        QVERIFY(medianOf(plots.tail.at(0), true) > 64e6);
+        QVERIFY(medianOf(plots.tail.at(0), false) < 20e6);
         QVERIFY(medianOf(plots.stall.at(0), true) > 70);
         QVERIFY(medianOf(plots.stall.at(0), false) < 30);
 

@@ -3,15 +3,15 @@
 #include "app/window/parts/question.h"
 #include "app/window/parts/text.h"
 #include "app/window/results/card_view.h"
+#include "core/query/comparison.h"
 #include "plots/load_plot.h"
 #include "plots/theme.h"
-#include "tests/app/window/driving.h"
+#include "tests/app/window/gestures.h"
 #include "tests/lab/require.h"
 #include "tests/lab/sshd.h"
 
 #include <QApplication>
 #include <QComboBox>
-#include <QFileDialog>
 #include <QLineEdit>
 #include <QMimeData>
 
@@ -74,23 +74,6 @@ std::string nodeBehind(const lab::Sshd& sshd)
     return fmt::format("[ssh]\nconfig = '{}'\n[[node]]\nhost = 'node1'", sshd.config().string());
 }
 
-template <class Dialog>
-Dialog& dialogOf(const QWidget& window)
-{
-    if (!QTest::qWaitFor([&] { return !allInSight<Dialog>(window).isEmpty(); }, 20'000)) {
-        throw std::runtime_error("no dialog appeared: " + textOf(window).toStdString());
-    }
-    return *allInSight<Dialog>(window).front();
-}
-
-void typeFileName(const QWidget& window, const std::filesystem::path& file)
-{
-    auto* field = dialogOf<QFileDialog>(window).findChild<QLineEdit*>("fileNameEdit");
-    // Pasted: typing would open the completer, which takes the Enter.
-    field->setText(pathText(file));
-    QTest::keyClick(field, Qt::Key_Return);
-}
-
 void drop(QWidget& window, const std::filesystem::path& file)
 {
     QMimeData data;
@@ -114,15 +97,7 @@ class JourneyTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase()
-    {
-        for (const char* variable : {"HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"}) {
-            qputenv(variable, home_.path().c_str());
-        }
-        qputenv("FEEDGAUGE_AGENT", lab::binary("feedgauge-agent").c_str());
-        QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
-        adoptLook();
-    }
+    void initTestCase() { moveIn(home_); }
 
     void newcomerPressesEnterAndWatchesThisMachine()
     {
@@ -267,7 +242,7 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(!desk.window.isVisible(), 20'000);
         QVERIFY(lab::descendantsOf(::getpid()).empty());
         const std::string key = readContents(desk.evaluation).choices.at(0).key;
-        VERIFY_CONTAINS(readCompareView(desk.evaluation, key).cards.at(0).basis, "cancelled");
+        VERIFY_CONTAINS(Comparison(desk.evaluation, key).view().cards.at(0).basis, "cancelled");
     }
 
     void sweepLeadsToEachValueAndBack()

@@ -40,7 +40,7 @@ CompareView viewOf(const std::vector<std::string>& names)
                         .complete = true,
                         .figures = {figure, figure, figure}};
         view.cards.push_back(card);
-        view.plots.p99.push_back(ramp(card, 1e6));
+        view.plots.tail.push_back(ramp(card, 1e6));
         view.plots.throughput.push_back(ramp(card, mib));
         view.plots.stall.push_back(ramp(card, 1));
         view.plots.percentiles.push_back({name, card.candidate, {{50, 1e6}, {99, 2e6}}});
@@ -117,6 +117,7 @@ private slots:
         const Shown<CompareSheet> sheet;
         CompareView view = viewOf({"A"});
         view.plots.operation = "query";
+        view.plots.tailLabel = "query p99";
         view.plots.throughputLabel = "query rate";
         view.plots.throughputUnit = Unit::PerSecond;
         view.plots.throughput = {ramp(view.cards[0], 50)};
@@ -180,7 +181,7 @@ private slots:
     void readoutLeavesSimulatedToTheTitle()
     {
         CompareView view = viewOf({"A"});
-        view.plots.p99[0].simulated = true;
+        view.plots.tail[0].simulated = true;
         const Shown<CompareSheet> sheet;
         sheet->setView(view);
         QTest::keyClick(&find<TimePlot>(*sheet, "Read p99, simulated"), Qt::Key_End);
@@ -191,13 +192,13 @@ private slots:
     {
         const Shown<CompareSheet> sheet;
         const auto lastFigureOn = [&](const QString& name) {
-            int lowest = 0;
-            for (const Line* line : allInSight<Line>(find<CardView>(*sheet, name))) {
-                lowest = std::max(lowest, line->y());
-            }
-            return lowest;
+            return find<Line>(find<CardView>(*sheet, name), "gpu1: 2 ms").y();
         };
         CompareView view = viewOf({"A", "B", "C"});
+        for (Card& card : view.cards) {
+            card.figures[2].worstNode = "gpu1: 2 ms";
+        }
+        const CompareView plain = view;
         sheet->setView(view);
         QTest::qWait(50);
         const int unwrapped = lastFigureOn("A");
@@ -206,7 +207,7 @@ private slots:
         sheet->setView(view);
         QTRY_VERIFY(lastFigureOn("A") > unwrapped);
         QTRY_COMPARE(lastFigureOn("A"), lastFigureOn("C"));
-        sheet->setView(viewOf({"A", "B", "C"}));
+        sheet->setView(plain);
         QTRY_COMPARE(lastFigureOn("A"), unwrapped);
     }
 
@@ -227,22 +228,25 @@ private slots:
         CompareView view = viewOf({"A", "B"});
         Card& card = view.cards[1];
         card.simulated = true;
-        for (auto* figure : {&view.plots.p99, &view.plots.throughput, &view.plots.stall, &view.plots.percentiles}) {
+        for (auto* figure : {&view.plots.tail, &view.plots.throughput, &view.plots.stall, &view.plots.percentiles}) {
             figure->at(1).simulated = true;
         }
+        card.remarks = {"Staged in 2:10."};
         card.figures[0] = {"read p99", "41.0 ms", true, "gpu03: 90.0 ms", "22×", Verdict::Worse};
         card.figures[1] = {"read throughput", "2 GiB/s", false, "", "1.5×", Verdict::Better};
+        view.tables = {{"p99 by operation", {"candidate", "lock"}, {{"B", "7.70 ms"}}}};
         card.caveats = {{"one", "Served from a cache."}, {"two", "Too short."}};
         const Shown<CompareSheet> sheet;
         sheet->setView(view);
 
         const QString text = textOf(find<CardView>(*sheet, "B"));
         for (const char* words : {"simulated", "3 repeats", "41.0 ms", "read p99, few samples", "worst gpu03: 90.0 ms",
-                                  "✕ worse 22×", "✓ better 1.5×", "2 caveats"}) {
+                                  "✕ worse 22×", "✓ better 1.5×", "2 caveats", "Staged in 2:10."}) {
             VERIFY_CONTAINS(text, words);
         }
         QVERIFY(!textOf(find<CardView>(*sheet, "A")).contains("simulated"));
         VERIFY_CONTAINS(find<Notes>(*sheet, "Bear in mind").toPlainText(), "Too short.");
+        VERIFY_CONTAINS(find<Notes>(*sheet, "Bear in mind").toPlainText().simplified(), "candidate lock B 7.70 ms");
         for (const Chart* chart : allInSight<Chart>(*sheet)) {
             VERIFY_CONTAINS(chart->accessibleName(), "partly simulated");
         }
@@ -262,9 +266,10 @@ private slots:
         QTest::qWait(20);
 
         QVERIFY(sheet->width() <= sheet.frame->viewport()->width());
+        QVERIFY(sheet->height() <= sheet.frame->viewport()->height());
         QCOMPARE(allInSight<CardView>(*sheet).size(), 8);
         for (const CardView* card : allInSight<CardView>(*sheet)) {
-            VERIFY_BETWEEN(card->width(), CardView::narrowest, 400);
+            QCOMPARE(find<Line>(*card, "1.90 ms").shownText(), "1.90 ms");
             QVERIFY(find<Line>(*card, card->accessibleName()).shownText().endsWith("…"));
         }
         for (const QLabel* label : allInSight<QLabel>(*sheet)) {

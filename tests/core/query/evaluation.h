@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/query/views.h"
+#include "core/query/comparison.h"
 #include "core/store/writer.h"
 #include "tests/lab/files.h"
 
@@ -25,7 +25,7 @@ struct Evaluation {
         writer.endRun(run.state, run.error);
     }
 
-    [[nodiscard]] CompareView view() const { return readCompareView(file, readContents(file).choices.at(0).key); }
+    [[nodiscard]] CompareView view() const { return Comparison(file, readContents(file).choices.at(0).key).view(); }
 };
 
 } // namespace fg::test

@@ -59,7 +59,7 @@ private slots:
 
         QVERIFY(readComparison(evaluation.file, {}).rows.empty() && readSweepViews(evaluation.file).empty());
         QCOMPARE(choices[0].values.at(5).text, "32");
-        QCOMPARE(readCompareView(evaluation.file, choices[0].values[5].key).cards.size(), 2U);
+        QCOMPARE(Comparison(evaluation.file, choices[0].values[5].key).view().cards.size(), 2U);
     }
 
     void repeatsThatDisagreeMakeItUnclear()

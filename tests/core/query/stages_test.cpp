@@ -135,7 +135,7 @@ private slots:
         evaluation.add(checkpointing("A"), {trainingTick(-1, 0, 50), trainingTick(0, 0, 50), trainingTick(1, 0, 0),
                                             trainingTick(2, 0, 10), trainingTick(3, 0, 100), trainingTick(4, 0, 0)});
         const Plots plots = evaluation.view().plots;
-        for (const std::vector<Series>& figure : {plots.p99, plots.throughput, plots.stall}) {
+        for (const std::vector<Series>& figure : {plots.tail, plots.throughput, plots.stall}) {
             QCOMPARE(figure.at(0).bands, (std::vector<Band>{{0, 1}, {2, 4}}));
         }
         QCOMPARE(readLiveView(evaluation.file, 1).plots.stall.at(0).bands, (std::vector<Band>{{-1, 1}, {2, 4}}));
@@ -151,7 +151,7 @@ private slots:
         last.length = 1ms;
         evaluation.add(run, {makeTick(0, 1000, 1ms), waiting, last});
         const Plots plots = evaluation.view().plots;
-        QCOMPARE(plots.p99.at(0).points.size(), 1U);
+        QCOMPARE(plots.tail.at(0).points.size(), 1U);
         QCOMPARE(plots.throughput.at(0).points.at(1).y, 0);
         QVERIFY(std::isnan(plots.throughput.at(0).points.at(2).y));
     }
@@ -163,7 +163,7 @@ private slots:
         const CompareView view = evaluation.view();
         QCOMPARE(view.finding, "A has the lower query p99: 20.0 ms, against 40.0 ms on B.");
         QCOMPARE(figuresOf(view.cards.at(1)), "query p99 40.0 ms; query rate 2.00k/s; read p99 1.00 ms");
-        QCOMPARE(view.plots.p99.at(1).points.at(0).y, 40e6);
+        QCOMPARE(view.plots.tail.at(1).points.at(0).y, 40e6);
         QCOMPARE(view.plots.percentiles.at(1).points.at(0).y, 40e6);
         QCOMPARE(view.plots.throughputUnit, Unit::PerSecond);
         QCOMPARE(view.plots.throughput.at(1).points.at(0).y, 2000);
@@ -189,7 +189,7 @@ private slots:
         QCOMPARE(view.finding, "A has the shorter restore time: 20.0 ms, against 40.0 ms on B.");
         QCOMPARE(figuresOf(view.cards.at(1)),
                  "restore time, slowest rank 40.0 ms; read throughput 10.0 MiB/s; read p99 1.00 ms");
-        QCOMPARE(view.plots.p99.at(1).points.at(0).y, 1e6);
+        QCOMPARE(view.plots.tail.at(1).points.at(0).y, 1e6);
 
         const Evaluation staged;
         addTwoCandidates(staged, "checkpoint", {{"local_first", "true"}}, "pause", 2);

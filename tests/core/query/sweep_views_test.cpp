@@ -104,7 +104,7 @@ private slots:
         QCOMPARE(view.figure.lines.at(0).knee, 2U);
         QCOMPARE(view.figure.lines.at(1).pooled.points.at(3).x, 2000.0 * 4096);
         QCOMPARE(view.figure.lines.at(1).pooled.points.at(3).y, 8e6);
-        QCOMPARE(readCompareView(evaluation.file, view.choice.values.at(3).key).cards.at(1).figures.at(1).value,
+        QCOMPARE(Comparison(evaluation.file, view.choice.values.at(3).key).view().cards.at(1).figures.at(1).value,
                  "8.00 ms");
     }
 

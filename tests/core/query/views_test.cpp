@@ -60,9 +60,9 @@ private slots:
                                       {.tick = 1, .length = 1s, .flow = {.inFlight = 4, .oldest = 1s}},
                                       {.tick = 2, .length = 1s}});
         const Plots plots = evaluation.view().plots;
-        QCOMPARE(plots.p99.at(0).points.at(1).y, 1e9);
+        QCOMPARE(plots.tail.at(0).points.at(1).y, 1e9);
         QCOMPARE(plots.throughput.at(0).points.at(1).y, 0.0);
-        QVERIFY(std::isnan(plots.p99.at(0).points.at(2).y));
+        QVERIFY(std::isnan(plots.tail.at(0).points.at(2).y));
         QCOMPARE(plots.percentiles.at(0).points.back().x, 90.0);
     }
 
@@ -119,7 +119,7 @@ private slots:
         Interval pool = makeTick(0, 2000, 1ms);
         pool.pool({.length = 1s, .flow = {.inFlight = 4, .oldest = 3s, .longestGap = 3s}});
         evaluation.add(makeRun("A"), {pool});
-        QCOMPARE(evaluation.view().plots.p99.at(0).points.at(0).y, 3e9);
+        QCOMPARE(evaluation.view().plots.tail.at(0).points.at(0).y, 3e9);
     }
 
     void unmatchedRunsSayWhatDiffers()
@@ -139,7 +139,7 @@ private slots:
         evaluation.add(run, {makeTick(0, 2000, 1ms)});
         const CompareView view = evaluation.view();
         QVERIFY(view.finding.starts_with("Simulated: ") && view.cards.at(0).simulated);
-        QVERIFY(view.plots.p99.at(0).simulated && view.plots.percentiles.at(0).simulated);
+        QVERIFY(view.plots.tail.at(0).simulated && view.plots.percentiles.at(0).simulated);
     }
 
     void theLiveViewSetsARunBesideItsRival()
@@ -149,8 +149,8 @@ private slots:
         evaluation.add(makeRun("B"), {makeTick(-1, 10, 1ms)});
         const Plots plots = readLiveView(evaluation.file, 2).plots;
         QCOMPARE(plots.from, -5.0);
-        QCOMPARE(plots.p99.at(0).points.size(), 2U);
-        QCOMPARE(plots.p99.at(1).name, "B");
+        QCOMPARE(plots.tail.at(0).points.size(), 2U);
+        QCOMPARE(plots.tail.at(1).name, "B");
     }
 };
 

@@ -1,0 +1,69 @@
+#include "core/query/events.h"
+
+#include "core/measure/units.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace fg {
+
+void EventFinder::look(double time, const Interval& tick)
+{
+    const bool frozen = std::min(tick.flow.oldest, tick.flow.longestGap) >= 1s ||
+                        (tick.flow.oldest >= 1s && !tick.flow.firstCompletion);
+    if (!std::exchange(frozen_, frozen) && frozen) {
+        add({time, Event::Kind::Trouble, "A freeze on " + candidate_});
+    }
+    const bool failing = std::ranges::any_of(tick.ops, [](const auto& entry) { return entry.second.errors > 0; });
+    if (!std::exchange(failing_, failing) && failing) {
+        add({time, Event::Kind::Trouble, "Errors on " + candidate_});
+    }
+}
+
+void EventFinder::addCheckpoints(std::span<const Band> bands)
+{
+    for (const Band& band : bands) {
+        add({std::min(band.from + toSeconds(interval_), band.to), Event::Kind::Checkpoint, "A checkpoint begins"});
+    }
+}
+
+void EventFinder::addNotes(std::span<const RunNote> notes, std::span<const Run* const> runs)
+{
+    for (const RunNote& note : notes) {
+        if (std::ranges::find(runs, note.run, &Run::id) != runs.end()) {
+            add({toSeconds(note.at), Event::Kind::Note, fmt::format("{}: {}", candidate_, note.text)});
+        }
+    }
+}
+
+void EventFinder::add(Event event)
+{
+    const auto same = std::ranges::equal_range(events_, event.time, {}, &Event::time);
+    if (std::ranges::find(same, event) == same.end()) {
+        events_.insert(same.end(), std::move(event));
+    }
+}
+
+std::optional<Event> worstMoment(const Plots& plots, Band time)
+{
+    const Series* whose = nullptr;
+    Point worst{.y = -1};
+    for (const Series& series : plots.tail) {
+        for (const Point& point : series.points) {
+            if (point.x > time.from && point.x <= time.to && point.y > worst.y) {
+                worst = point;
+                whose = &series;
+            }
+        }
+    }
+    if (whose == nullptr) {
+        return std::nullopt;
+    }
+    return Event{worst.x, Event::Kind::Trouble,
+                 fmt::format("The worst moment: {} of {} on {}", plots.tailLabel, format(worst.y, Unit::Nanoseconds),
+                             whose->name)};
+}
+
+} // namespace fg

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/query/views.h"
+#include "core/record/remarks.h"
+
+#include <span>
+
+namespace fg {
+
+/// Adds one candidate's events to a list, which stays in order of time.
+class EventFinder {
+public:
+    EventFinder(std::vector<Event>& events, std::string candidate, Duration interval)
+        : events_(events), candidate_(std::move(candidate)), interval_(interval)
+    {
+    }
+
+    /// For each tick in order: a freeze and a spell of errors are events where they begin.
+    void look(double time, const Interval& tick);
+    void addCheckpoints(std::span<const Band> bands);
+    void addNotes(std::span<const RunNote> notes, std::span<const Run* const> runs);
+
+private:
+    void add(Event event);
+
+    std::vector<Event>& events_;
+    std::string candidate_;
+    Duration interval_;
+    bool frozen_ = false;
+    bool failing_ = false;
+};
+
+/// The highest point of any candidate's tail latency within the time. None when there is no point.
+std::optional<Event> worstMoment(const Plots& plots, Band time);
+
+} // namespace fg
