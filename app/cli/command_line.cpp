@@ -83,6 +83,12 @@ private:
     {
         command.add_option("PLAN", arguments_.plan, "The plan, a TOML file")->required()->type_name("");
     }
+    void addPlanToRun(CLI::App& command)
+    {
+        addPlan(command);
+        command.add_flag("--allow-commands", arguments_.allowCommands,
+                         "Let the plan run its commands, which are listed without this");
+    }
     void addEvaluation(CLI::App& command)
     {
         command.add_option("FILE", arguments_.evaluation, "The evaluation")->required()->type_name("");
@@ -114,7 +120,7 @@ private:
         addPlan(plan);
         addJson(plan);
 
-        addPlan(
+        addPlanToRun(
             add("check", checkCommand, "Connect, and try everything that could fail later",
                 "Logs in to every node and starts its agent. Then tries each candidate's path, free space, O_DIRECT\n"
                 "and engine. No dataset is written."));
@@ -122,11 +128,11 @@ private:
         CLI::App& run = add("run", runCommand, "Run what an evaluation does not yet hold of a plan",
                             "Ctrl-C stops every agent and keeps what was measured; the same command then resumes.\n"
                             "Add a candidate to the plan at any time, and only its runs are made.");
-        addPlan(run);
+        addPlanToRun(run);
         addStore(run, "The evaluation (default: the plan's name with .feedgauge)");
 
-        addPlan(add("clean", cleanCommand, "Remove datasets and agents from a plan's nodes",
-                    "Only folders that feedgauge made and marked are removed. Evaluations are not touched."));
+        addPlanToRun(add("clean", cleanCommand, "Remove datasets and agents from a plan's nodes",
+                         "Only folders that feedgauge made and marked are removed. Evaluations are not touched."));
     }
 
     void addReadingCommands()

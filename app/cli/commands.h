@@ -15,6 +15,7 @@ struct Arguments {
     std::string evaluation;
     bool json = false;
     bool perNode = false;
+    bool allowCommands = false;
     std::optional<std::string> baseline;
     std::int64_t run = 0;
     std::optional<std::string> reason;

@@ -34,7 +34,7 @@ Exit runCommand(const Arguments& arguments)
     const std::string evaluation = arguments.evaluation.empty()
                                        ? std::filesystem::path(arguments.plan).replace_extension(".feedgauge").string()
                                        : arguments.evaluation;
-    const PlanOutcome outcome = runPlan(plan, evaluation, Terminal().conduct());
+    const PlanOutcome outcome = runPlan(plan, evaluation, Terminal().conductFor(plan, arguments.allowCommands));
     return conclude(outcome, evaluation);
 }
 

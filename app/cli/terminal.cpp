@@ -2,6 +2,7 @@
 
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/plan/commands.h"
 
 #include <fmt/core.h>
 #include <poll.h>
@@ -51,6 +52,13 @@ Terminal::Terminal() : interactive_(isatty(STDERR_FILENO) == 1) {}
 Terminal::~Terminal()
 {
     clearLine();
+}
+
+Conduct Terminal::conductFor(const Plan& plan, bool allowCommands)
+{
+    Conduct lent = conduct();
+    lent.allowedCommands = allowCommands ? commandsIn(plan) : std::vector<std::string>();
+    return lent;
 }
 
 Conduct Terminal::conduct()

@@ -14,6 +14,8 @@ public:
     ~Terminal() override;
 
     Conduct conduct();
+    /// For a plan's work, which is refused if the plan has commands and they are not allowed.
+    Conduct conductFor(const Plan& plan, bool allowCommands);
 
     bool trustHostKey(const std::string& host, const std::string& keyType, const std::string& fingerprint) override;
     std::optional<std::string> ask(const std::string& question, bool showAnswer) override;

@@ -2,6 +2,7 @@
 
 #include "core/conduct/reporting.h"
 #include "core/measure/units.h"
+#include "core/plan/commands.h"
 
 #include <fmt/core.h>
 
@@ -128,7 +129,7 @@ Cluster::Cluster(const Plan& plan, NodeSet nodes, const Conduct& conduct, std::s
       stop_(conduct.stop),
       fleet_(hostsOf(plan, nodes_),
              {.agentProgram = agentProgram(),
-              .sshConfig = plan.sshConfig,
+              .sshConfig = allowedSshConfig(plan, conduct.allowedCommands),
               .prompter = conduct.prompter,
               .session = std::move(session),
               .removeAgents = removeAgents,

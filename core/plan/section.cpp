@@ -112,7 +112,8 @@ void Section::allowOnly(std::span<const std::string_view> known) const
             const std::vector<std::string> names(known.begin(), known.end());
             source_->fail(entry.line,
                           fmt::format("unknown key {} in {}. The nearest known key is \"{}\". Use one of: {}.",
-                                      quote(entry.key), heading_, nearestKey(entry.key, known), join(names, ", ")));
+                                      quote(entry.key), heading_, nearestKey(entry.key, known), join(names, ", ")),
+                          entry.key);
         }
     }
 }
@@ -253,12 +254,12 @@ std::size_t Section::line(std::string_view key) const
 
 void Section::fail(std::string_view key, std::string_view message) const
 {
-    source_->fail(line(key), message);
+    source_->fail(line(key), message, key);
 }
 
 void Section::failItem(std::string_view key, std::size_t place, std::string_view message) const
 {
-    source_->fail(itemsOf(key).at(place)->source().begin.line, message);
+    source_->fail(itemsOf(key).at(place)->source().begin.line, message, key);
 }
 
 } // namespace fg

@@ -40,6 +40,38 @@ constexpr auto replacements = std::to_array<Replacement>({
 
 } // namespace
 
+PlanError::PlanError(const std::filesystem::path& file, std::size_t line, std::string_view key, std::string_view cause)
+    : BadInput(printable(fmt::format("{}{}: {}", file.string(), line == 0 ? "" : fmt::format(":{}", line), cause))),
+      line_(line),
+      key_(std::string(key)),
+      cause_(printable(cause))
+{
+}
+
+Encoding encodingOf(std::string_view bytes)
+{
+    // A plan starts with an ASCII character, so a zero beside it gives UTF-16 away even without the mark.
+    const bool twoBytes = bytes.size() >= 2;
+    if (bytes.starts_with("\xff\xfe"sv) || (twoBytes && bytes[0] != 0 && bytes[1] == 0)) {
+        return Encoding::Utf16Le;
+    }
+    if (bytes.starts_with("\xfe\xff"sv) || (twoBytes && bytes[0] == 0 && bytes[1] != 0)) {
+        return Encoding::Utf16Be;
+    }
+    return Encoding::Utf8;
+}
+
+std::string plainText(std::string utf8)
+{
+    for (const auto& [from, to] : replacements) {
+        utf8 = replaceAll(utf8, from, to);
+    }
+    if (utf8.ends_with('\x1a')) { // Windows' `copy a+b` ends its output with Ctrl-Z.
+        utf8.pop_back();
+    }
+    return utf8;
+}
+
 PlanSource::PlanSource(std::string_view bytes, std::filesystem::path file) : file_(std::move(file))
 {
     if (bytes.starts_with("SQLite format 3")) {
@@ -50,27 +82,10 @@ PlanSource::PlanSource(std::string_view bytes, std::filesystem::path file) : fil
                             "name the nodes in ranges such as gpu[001-512].",
                             spell(largestPlan)));
     }
-    text_ = toUtf8(bytes);
-    for (const auto& [from, to] : replacements) {
-        text_ = replaceAll(text_, from, to);
-    }
-    if (text_.ends_with('\x1a')) { // Windows' `copy a+b` ends its output with Ctrl-Z.
-        text_.pop_back();
-    }
+    const Encoding encoding = encodingOf(bytes);
+    asWritten_ = encoding == Encoding::Utf8 ? std::string(bytes) : fromUtf16(bytes, encoding == Encoding::Utf16Be);
+    text_ = plainText(asWritten_);
     checkCharacters();
-}
-
-std::string PlanSource::toUtf8(std::string_view bytes) const
-{
-    // A plan starts with an ASCII character, so a zero beside it gives UTF-16 away even without the mark.
-    const bool twoBytes = bytes.size() >= 2;
-    if (bytes.starts_with("\xff\xfe"sv) || (twoBytes && bytes[0] != 0 && bytes[1] == 0)) {
-        return fromUtf16(bytes, false);
-    }
-    if (bytes.starts_with("\xfe\xff"sv) || (twoBytes && bytes[0] == 0 && bytes[1] != 0)) {
-        return fromUtf16(bytes, true);
-    }
-    return std::string(bytes);
 }
 
 std::string PlanSource::fromUtf16(std::string_view bytes, bool bigEndian) const
@@ -114,10 +129,9 @@ std::string_view PlanSource::line(std::size_t number) const
     return number >= 1 && number <= lines.size() ? lines[number - 1] : "";
 }
 
-void PlanSource::fail(std::size_t line, std::string_view message) const
+void PlanSource::fail(std::size_t line, std::string_view message, std::string_view key) const
 {
-    throw BadInput(
-        printable(fmt::format("{}{}: {}", file_.string(), line == 0 ? "" : fmt::format(":{}", line), message)));
+    throw PlanError(file_, line, key, message);
 }
 
 std::string readPlanFile(const std::filesystem::path& file)

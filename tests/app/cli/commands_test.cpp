@@ -30,6 +30,25 @@ class CommandsTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void plansCommandsRunOnlyWhenAllowed()
+    {
+        REQUIRE_SSHD();
+        const Sshd sshd;
+        const TempDir candidate;
+        const fs::path ran = candidate / "ran";
+        const std::string command = "Match exec \"touch " + ran.string() + "\"";
+        writeFile(sshd.config(), readFile(sshd.config()) + "\n" + command + "\n");
+        const Workbench bench({.sshd = &sshd, .hosts = "node1", .candidates = {candidate.path()}, .workload = quick});
+        for (const char* verb : {"check", "run", "clean"}) {
+            const Outcome refused = bench.command({verb, bench.plan()});
+            QCOMPARE(refused.status, 2);
+            VERIFY_CONTAINS(refused.errors, command);
+            QVERIFY(!fs::exists(ran));
+            QCOMPARE(bench.command({verb, bench.plan(), "--allow-commands"}).status, 0);
+            QVERIFY(fs::remove(ran));
+        }
+    }
+
     void theAgentIsStaticAndSmall()
     {
         const std::string program = readFile(binary("feedgauge-agent"));

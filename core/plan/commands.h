@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/plan/plan.h"
+
+namespace fg {
+
+/// Everything that the plan would have this machine run, each as "FILE:LINE: what stands there". Plans are passed
+/// around, so the user sees these first. Finding them runs nothing. Throws BadInput.
+std::vector<std::string> commandsIn(const Plan& plan);
+
+/// The plan's ssh config, for logging in. Throws BadInput, which lists them, if the plan has commands beyond `allowed`.
+std::optional<std::filesystem::path> allowedSshConfig(const Plan& plan, std::span<const std::string> allowed);
+
+} // namespace fg

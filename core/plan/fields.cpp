@@ -1,0 +1,270 @@
+#include "core/plan/fields.h"
+
+#include "core/measure/text.h"
+#include "core/plan/editing.h"
+#include "core/plan/gallery.h"
+#include "core/plan/plan.h"
+#include "core/plan/search.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+namespace fg {
+namespace {
+
+std::string labelOf(std::string_view key)
+{
+    std::string label = replaceAll(replaceAll(replaceAll(key, "_", " "), ".", " "), "gpus", "GPUs");
+    if (!label.empty()) {
+        label[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(label[0])));
+    }
+    return label;
+}
+
+/// A setting's help is written for the reference page.
+std::string withoutMarkdown(std::string_view help)
+{
+    std::string text = replaceAll(help, "`", "\"");
+    for (std::size_t link = text.find("]("); link != std::string::npos; link = text.find("](")) {
+        text.erase(link, text.find(')', link) + 1 - link);
+        text.erase(text.rfind('[', link), 1);
+    }
+    return text;
+}
+
+Field textField(std::string_view key, std::string placeholder, std::string help, std::vector<std::string> choices = {})
+{
+    return {std::string(key), labelOf(key), std::move(help), std::move(placeholder), std::move(choices)};
+}
+
+Field asList(Field field)
+{
+    field.isList = true;
+    return field;
+}
+
+Field asMinor(Field field)
+{
+    field.isMinor = true;
+    return field;
+}
+
+Field settingField(const Setting& setting)
+{
+    Field field = textField(setting.name, setting.byDefault.empty() ? "not set" : std::string(setting.byDefault),
+                            withoutMarkdown(setting.help), {setting.choices.begin(), setting.choices.end()});
+    field.setting = &setting;
+    field.isMinor = setting.silentAtDefault;
+    return field;
+}
+
+/// What the preset gives, or else the default. Empty for neither.
+std::string valueIn(const Recipe& recipe, const Field& field, const Setting& setting)
+{
+    if (const auto list = std::ranges::find(recipe.lists, field.key, &ValueList::key); list != recipe.lists.end()) {
+        return field.shown(list->values);
+    }
+    const auto fixed = recipe.fixed.find(field.key);
+    return fixed != recipe.fixed.end() ? fixed->second : std::string(setting.byDefault);
+}
+
+Field workloadField(const Setting& setting, std::span<const Recipe> recipes)
+{
+    Field field = settingField(setting);
+    std::set<std::string> values;
+    std::size_t takers = 0;
+    for (const Recipe& recipe : recipes) {
+        const auto own = std::ranges::find(recipe.kind->settings, setting.name, &Setting::name);
+        if (own != recipe.kind->settings.end()) {
+            values.insert(valueIn(recipe, field, *own));
+            ++takers;
+        }
+    }
+    if (values.size() > 1 || !values.contains("")) {
+        field.placeholder = values.size() > 1 ? "each workload's own" : *values.begin();
+    }
+    const Recipe& first = recipes.front();
+    const bool isGiven = first.own.contains(field.key) || first.inherited.contains(field.key);
+    // Of a suite's many keys, those that at least half of its members have.
+    field.isMinor = recipes.size() > 1 ? field.isMinor || takers * 2 < recipes.size() : field.isMinor && !isGiven;
+    if (field.key == "shrink") {
+        field.isMinor = !first.fromPreset;
+    }
+    return field;
+}
+
+std::vector<Field> mixFields()
+{
+    return {textField("name", "mix", "What results call it."),
+            asList(textField("mix", "like loader, saves", "The workloads above this one that run at once.")),
+            textField("warmup", "the longest member's", "Load before the measurement, for all members."),
+            textField("duration", "the longest member's", "The measured time, for all members.")};
+}
+
+std::vector<Field> workloadFields(const OutlineTable& table)
+{
+    if (table.find("mix") != nullptr) {
+        return mixFields();
+    }
+    const std::vector<Recipe> recipes = recipesBehind(table);
+    std::vector<Field> fields{
+        recipes.size() > 1 ? textField("name", "none", "Goes before the name of each workload of the suite.")
+                           : textField("name", recipes.empty() ? "" : recipes[0].name, "What results call it."),
+        textField("preset", "none", "Gives the values in grey. Any that you fill in take their place."),
+        textField("kind", recipes.size() == 1 ? std::string(recipes[0].kind->name) : "", "The stage that it models.")};
+    if (recipes.size() > 1) {
+        std::vector<std::string> names(recipes.size());
+        std::ranges::transform(recipes, names.begin(), &Recipe::name);
+        fields[1].help = fmt::format("A suite of {}. What you fill in holds for all that have it.", join(names, ", "));
+    }
+    for (const Preset& preset : presets()) {
+        fields[1].choices.push_back(preset.name);
+    }
+    for (const WorkloadKind& kind : workloadKinds()) {
+        fields[2].choices.emplace_back(kind.name);
+    }
+    fields[1].isMinor = !recipes.empty() && !recipes[0].fromPreset;
+    fields[2].isMinor = table.find("preset") != nullptr;
+    for (const Recipe& recipe : recipes) {
+        for (const Setting& setting : recipe.kind->settings) {
+            if (std::ranges::find(fields, setting.name, &Field::key) == fields.end()) {
+                fields.push_back(workloadField(setting, recipes));
+            }
+        }
+    }
+    if (std::ranges::find(fields, "gpus", &Field::key) != fields.end()) {
+        for (const Setting& setting : searchSettings()) {
+            fields.push_back(asMinor(settingField(setting)));
+            fields.back().placeholder = fmt::format("{} in a search", setting.byDefault);
+        }
+    }
+    return fields;
+}
+
+std::vector<Field> knownFields(const OutlineTable& table)
+{
+    const std::string& name = table.ref.name;
+    if (name == "node") {
+        return {textField("host", "like gpu[01-08]", "Names or ranges, as ssh knows them. \"local\" is this machine."),
+                textField("rack", "none", "The rack scale runs on the rack of the first node."),
+                asMinor(textField("role", "gpu", "Only gpu nodes run workloads.", {"gpu", "storage"})),
+                asMinor(textField("scratch", "none", "A folder on a local disk, for staging and for checkpoints."))};
+    }
+    if (name == "candidate") {
+        return {textField("name", "like Vendor A", "What results call it."),
+                textField("path", "like /mnt/vendor-a", "A folder or block device on every node. It is never created."),
+                asMinor(asList(
+                    textField("disposable", "none", "Serial numbers of block devices whose data may be destroyed.")))};
+    }
+    if (name == "run") {
+        std::vector<Field> fields{asList(textField("scales", "those that differ in size",
+                                                   "node is the first node, rack is its rack, and slice is all nodes.",
+                                                   {"node", "slice", "node, slice", "node, rack, slice"}))};
+        std::ranges::transform(runSettings(), std::back_inserter(fields), settingField);
+        return fields;
+    }
+    if (name == "ssh") {
+        return {textField("config", "~/.ssh/config", "An ssh config to use in place of your own.")};
+    }
+    if (name == "workload") {
+        return workloadFields(table);
+    }
+    return {textField("title", "the file's name", "What the evaluation is called.")};
+}
+
+bool isValueOf(const Setting& setting, std::string_view text)
+{
+    try {
+        return setting.inNotation(text) || setting.parse(text) >= 0;
+    } catch (const SettingError&) {
+        return false;
+    }
+}
+
+std::vector<std::string> partsOf(std::string_view text, std::string_view separator)
+{
+    const std::string lines = replaceAll(text, separator, "\n");
+    std::vector<std::string> parts;
+    for (const std::string_view part : split(lines, '\n')) {
+        if (!trim(part).empty()) {
+            parts.emplace_back(trim(part));
+        }
+    }
+    return parts;
+}
+
+/// None if the text is one value.
+std::optional<std::vector<std::string>> listIn(const Field& field, std::string_view text)
+{
+    if (field.setting == nullptr && !field.isList) {
+        return std::nullopt;
+    }
+    if (text.find(';') != std::string_view::npos) {
+        return partsOf(text, ";");
+    }
+    if (text.starts_with('[') && text.ends_with(']')) {
+        return partsOf(replaceAll(text.substr(1, text.size() - 2), "\"", ""), ",");
+    }
+    if (field.isList) {
+        return partsOf(text, ",");
+    }
+    // "20,000" is no list, and "4KiB:70, 64KiB:30" is one value, even while it is still wrong.
+    const Setting& setting = *field.setting;
+    std::vector<std::string> parts = partsOf(text, ", ");
+    const bool allValues = std::ranges::all_of(parts, [&](const auto& part) { return isValueOf(setting, part); });
+    const bool isNotation = setting.notation.canonical != nullptr && (!allValues || isValueOf(setting, text));
+    return parts.size() > 1 && !isNotation ? std::optional(std::move(parts)) : std::nullopt;
+}
+
+/// Whether TOML reads it without quotes, and as it is spelt.
+bool isBare(std::string_view text)
+{
+    const std::vector<std::string_view> parts = split(text, '.');
+    const auto isDigits = [](std::string_view part) {
+        return !part.empty() && part.find_first_not_of("0123456789") == std::string_view::npos;
+    };
+    return text == "true" || text == "false" ||
+           (text.size() <= 18 && parts.size() <= 2 && std::ranges::all_of(parts, isDigits) &&
+            (parts[0].size() == 1 || parts[0][0] != '0'));
+}
+
+} // namespace
+
+std::string Field::shown(const std::vector<std::string>& values) const
+{
+    const std::string text = join(values, ", ");
+    const bool readsBack = listIn(*this, text).value_or(std::vector{text}) == values;
+    if (readsBack || values.empty() || (setting == nullptr && !isList)) {
+        return text;
+    }
+    return values.size() == 1 ? text : join(values, "; ");
+}
+
+std::string Field::toml(std::string_view typed) const
+{
+    const auto spelt = [&](std::string_view value) {
+        return setting != nullptr && isBare(value) ? std::string(value) : tomlString(value);
+    };
+    const std::string_view text = trim(typed);
+    std::optional<std::vector<std::string>> list = listIn(*this, text);
+    if (!list) {
+        return text.empty() ? "" : spelt(text);
+    }
+    std::ranges::transform(*list, list->begin(), spelt);
+    return list->empty() ? "" : "[" + join(*list, ", ") + "]";
+}
+
+std::vector<Field> fieldsOf(const OutlineTable& table)
+{
+    std::vector<Field> fields = knownFields(table);
+    for (const OutlineEntry& entry : table.entries) {
+        if (std::ranges::find(fields, entry.key, &Field::key) == fields.end()) {
+            fields.push_back(textField(entry.key, "", "This key does not belong here. Empty the field to remove it."));
+        }
+    }
+    return fields;
+}
+
+} // namespace fg

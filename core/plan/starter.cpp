@@ -1,0 +1,56 @@
+#include "core/plan/starter.h"
+
+#include "core/measure/text.h"
+#include "core/plan/editing.h"
+#include "core/plan/fields.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace fg {
+namespace {
+
+constexpr std::string_view opening = R"(# A feedgauge plan. Every workload runs on every
+# candidate, at every scale, several times.
+title = {}
+
+# The machines that make the load, as ssh knows them.
+# Give each rack a [[node]] of its own, with rack = "r1".
+[[node]]
+host = {}
+
+# The storage to compare, and where every node has it.
+# Add one later, and only its runs are made.
+)";
+
+constexpr std::string_view middle = R"([run]
+repeats = 3  # a verdict needs two or more
+
+# Any key beside a preset overrides it, and a list
+# like queue_depth = [1, 8, 64] is a sweep.
+
+)";
+
+std::string shrinkValue(std::string_view typed)
+{
+    const std::vector<Setting>& settings = workloadKinds().front().settings;
+    return Field{.setting = &*std::ranges::find(settings, "shrink", &Setting::name)}.toml(typed);
+}
+
+} // namespace
+
+std::string starterPlan(const Answers& answers)
+{
+    std::string text = fmt::format(opening, tomlString(trim(answers.title)), tomlString(trim(answers.hosts)));
+    for (const auto& [name, path] : answers.candidates) {
+        text += fmt::format("[[candidate]]\nname = {}\npath = {}\n\n", tomlString(trim(name)), tomlString(trim(path)));
+    }
+    text += middle;
+    for (const Offer& offer : answers.workloads) {
+        text = withWorkload(text, offer, shrinkValue(answers.shrink));
+    }
+    return text;
+}
+
+} // namespace fg
