@@ -25,6 +25,11 @@ std::string runsText(const WorkLeft& left)
     return left.held == 0 ? all : std::to_string(left.runs) + " of " + all + " to do";
 }
 
+std::string writesText(const Writes& writes)
+{
+    return writes.writing > 0s ? "to each, plus " + formatClock(writes.writing) + " of writes" : "to each candidate";
+}
+
 } // namespace
 
 PlanSummary::PlanSummary()
@@ -37,7 +42,10 @@ PlanSummary::PlanSummary()
         QVBoxLayout* column = makeColumn(2);
         column->addWidget(tile.heading);
         column->addWidget(tile.detail);
-        row->addLayout(column, 1);
+        // The lists of names give way; the figures after them are needed whole.
+        const bool isList = row->count() < 3;
+        tile.detail->setSizePolicy(isList ? QSizePolicy::Ignored : QSizePolicy::Preferred, QSizePolicy::Fixed);
+        row->addLayout(column);
     }
 }
 
@@ -53,10 +61,18 @@ void PlanSummary::setPlan(const OpenPlan& open)
         {formatClock(open.left.time) + " to run",
          open.left.runs > 0 ? "plus writing the datasets" : "all are in the evaluation"},
         {format(open.space.total) + " of space", "on each candidate"},
+        {format(open.writes.atLeast) + " written", writesText(open.writes)},
     });
     for (std::size_t index = 0; index < tiles_.size(); ++index) {
         tiles_.at(index).heading->setText(qtText(texts.at(index).first));
         tiles_.at(index).detail->setText(qtText(texts.at(index).second));
+    }
+}
+
+void PlanSummary::setCurrent(bool current)
+{
+    for (const Tile& tile : tiles_) {
+        setTone(*tile.heading, current ? Tone::Plain : Tone::Muted);
     }
 }
 

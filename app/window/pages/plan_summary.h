@@ -7,12 +7,14 @@
 
 namespace fg {
 
-/// What a plan has still to run, and the time and space that it takes.
+/// What a plan has still to run, and the time, space and writing that it takes.
 class PlanSummary : public QFrame {
 public:
     PlanSummary();
 
     void setPlan(const OpenPlan& open);
+    /// Figures that are not are grey.
+    void setCurrent(bool current);
 
 private:
     struct Tile {
@@ -20,7 +22,7 @@ private:
         Line* detail = new Line("small", Tone::Muted);
     };
 
-    std::array<Tile, 6> tiles_;
+    std::array<Tile, 7> tiles_;
 };
 
 } // namespace fg

@@ -36,6 +36,16 @@ void choosePlanOrEvaluation(QWidget& parent, FileChosen chosen)
     makeDialog(parent, "Open", "Plans and evaluations (*.toml *.feedgauge)", std::move(chosen)).open();
 }
 
+void choosePlanDestination(QWidget& parent, const std::filesystem::path& current, FileChosen chosen)
+{
+    QFileDialog& dialog = makeDialog(parent, "Save the plan", "Plans (*.toml)", std::move(chosen));
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setFileMode(QFileDialog::AnyFile);
+    dialog.setDefaultSuffix("toml");
+    dialog.selectFile(pathText(current));
+    dialog.open();
+}
+
 void chooseDestination(QWidget& parent, const std::filesystem::path& current, FileChosen chosen)
 {
     QFileDialog& dialog = makeDialog(parent, "Choose the evaluation", evaluations, std::move(chosen));

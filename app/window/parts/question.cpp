@@ -17,6 +17,11 @@ Question::Question(QWidget* parent, const QuestionText& text, QWidget* field) : 
     connect(no, &QPushButton::clicked, this, &QDialog::reject);
 
     QHBoxLayout* buttons = makeRow(10);
+    if (!text.other.isEmpty()) {
+        QPushButton* other = makeButton("button", text.other);
+        connect(other, &QPushButton::clicked, this, [this] { done(otherAnswer); });
+        buttons->addWidget(other);
+    }
     buttons->addStretch();
     buttons->addWidget(no);
     buttons->addWidget(yes);
@@ -31,8 +36,9 @@ Question::Question(QWidget* parent, const QuestionText& text, QWidget* field) : 
     }
     column->addLayout(buttons);
 
-    (field != nullptr ? yes : no)->setDefault(true);
-    (field != nullptr ? field : no)->setFocus();
+    const bool toFillIn = field != nullptr && !field->property("readOnly").toBool();
+    (toFillIn ? yes : no)->setDefault(true);
+    (toFillIn ? field : no)->setFocus();
 }
 
 } // namespace fg

@@ -9,14 +9,19 @@ struct QuestionText {
     QString body;
     QString accept;
     QString decline;
+    /// A third answer, if there is one. It ends the dialog with `Question::otherAnswer`.
+    QString other;
 };
 
-/// A dialog with two answers, all in plain text. It deletes itself when closed.
+/// A dialog with two or three answers, all in plain text. It deletes itself when closed.
 class Question : public QDialog {
     Q_OBJECT
 
 public:
-    /// With a `field` to fill in, Enter accepts. Without one it declines, so that a stray key press does no harm.
+    static constexpr int otherAnswer = 2;
+
+    /// With a `field` to fill in, Enter accepts. Without one, or with one that is only to be read, it declines, so
+    /// that a stray key press does no harm.
     Question(QWidget* parent, const QuestionText& text, QWidget* field = nullptr);
 };
 

@@ -3,30 +3,19 @@
 #include "app/window/parts/text.h"
 #include "core/measure/error.h"
 #include "core/measure/text.h"
+#include "core/plan/plan_file.h"
 
 #include <QDateTime>
 #include <QStandardPaths>
 
+#include <utility>
+
 namespace fg {
 namespace {
 
-OpenPlan readPlan(const std::filesystem::path& file)
+std::filesystem::path evaluationBeside(std::filesystem::path plan)
 {
-    OpenPlan open{.file = file, .plan = loadPlan(file)};
-    const std::vector<PlannedRun> runs = schedule(open.plan);
-    open.left = {.runs = runs.size(), .time = timeNeeded(open.plan, runs)};
-    open.space = spaceNeeded(open.plan);
-    return open;
-}
-
-OpenPlan readPlanAgainst(const std::filesystem::path& file, const std::filesystem::path& evaluation)
-{
-    OpenPlan open = readPlan(file);
-    try {
-        open.left = workLeft(open.plan, evaluation);
-    } catch (const Error&) { // NOLINT(bugprone-empty-catch): the run that follows judges the file, and says why.
-    }
-    return open;
+    return plan.replace_extension(".feedgauge");
 }
 
 Contents contentsIfAny(const std::filesystem::path& evaluation)
@@ -45,8 +34,13 @@ std::filesystem::path newDemoFile()
 
 Documents::Documents()
 {
-    connect(&opener_, &Background::failed, this, &Documents::failed);
-    connect(&refresher_, &Background::failed, this, &Documents::failed);
+    for (const Background* background : {&opener_, &refresher_, &judge_, &saver_}) {
+        connect(background, &Background::failed, this, &Documents::failed);
+    }
+    connect(&saver_, &Background::failed, this, [this] { afterSaving_ = nullptr; });
+    pause_.setSingleShot(true);
+    pause_.setInterval(300);
+    connect(&pause_, &QTimer::timeout, this, [this] { judgeDraft(); });
 }
 
 void Documents::open(const std::filesystem::path& file)
@@ -54,30 +48,165 @@ void Documents::open(const std::filesystem::path& file)
     std::error_code unknown;
     const std::filesystem::path whole = std::filesystem::absolute(file, unknown);
     if (lowerCase(whole.extension().string()) == ".toml") {
-        opener_.request([whole] { return readPlan(whole); }, [this](OpenPlan plan) { adoptPlan(std::move(plan)); });
+        opener_.request([whole] { return judge(readDraft(whole), {}); },
+                        [this, whole](PlanReading reading) {
+                            adoptPlan(std::move(reading), evaluationBeside(whole));
+                            emit planOpened(whole);
+                        });
     } else {
         opener_.request([whole] { return readContents(whole); },
                         [this, whole](Contents contents) { adoptEvaluation(whole, std::move(contents)); });
     }
 }
 
-void Documents::rereadPlan(const std::function<void()>& then)
+void Documents::rereadPlan(const Then& then)
 {
-    if (!plan_) {
+    if (!draft_) {
         return;
     }
-    opener_.request([file = plan_->file, evaluation = evaluation_] { return readPlanAgainst(file, evaluation); },
-                    [this, then](OpenPlan plan) {
-                        plan_ = std::move(plan);
+    if (draft_->isModified() || !draft_->onDisk) {
+        save([this, then] { rereadPlan(then); });
+        return;
+    }
+    pause_.stop();
+    judge_.request([file = draft_->file, evaluation = evaluation_] { return judge(readDraft(file), evaluation); },
+                   [this, then](PlanReading reading) {
+                       draft_ = reading.draft;
+                       takeVerdict(std::move(reading), then);
+                   });
+}
+
+void Documents::draftStoredPlan()
+{
+    opener_.request([evaluation = evaluation_] { return judge(storedDraft(evaluation), evaluation); },
+                    [this](PlanReading reading) {
+                        setDraft(std::move(reading));
                         emit changed();
-                        then();
                     });
+}
+
+void Documents::edit(std::string text)
+{
+    if (draft_ && draft_->text != text) {
+        draft_->text = std::move(text);
+        judge_.cancel();
+        follower_.cancel();
+        pause_.start();
+        emit draftChanged();
+    }
+}
+
+void Documents::judgeDraft(const Then& then)
+{
+    pause_.stop();
+    if (draft_) {
+        judge_.request([draft = *draft_, evaluation = evaluation_] { return judge(draft, evaluation); },
+                       [this, then](PlanReading reading) { takeVerdict(std::move(reading), then); });
+    }
+}
+
+void Documents::takeVerdict(PlanReading reading, const Then& then)
+{
+    problem_ = std::move(reading.problem);
+    if (reading.plan) {
+        plan_ = std::move(reading.plan);
+        emit changed();
+    }
+    emit draftChanged();
+    if (then && problem_) {
+        emit failed(qtText(problem_->message));
+    } else if (then) {
+        then();
+    }
+}
+
+void Documents::save(const Then& then)
+{
+    if (saver_.busy()) {
+        afterSaving_ = [this, then] { save(then); };
+    } else if (draft_) {
+        write(draft_->file, draft_->onDisk.value_or(""), then);
+    }
+}
+
+void Documents::saveAs(const std::filesystem::path& file, const Then& then)
+{
+    if (saver_.busy()) {
+        afterSaving_ = [this, file, then] { saveAs(file, then); };
+    } else if (draft_) {
+        write(file, std::nullopt, then);
+    }
+}
+
+void Documents::write(const std::filesystem::path& file, const std::optional<std::string>& expected, const Then& then)
+{
+    follower_.cancel();
+    saver_.request(
+        [file, expected, draft = *draft_] {
+            const std::string bytes = encodedLike(draft.text, draft.onDisk.value_or(""));
+            writePlanFile(file, bytes, expected);
+            return Draft{.file = file, .onDisk = bytes, .savedText = draft.text};
+        },
+        [this, then, number = draftNumber_](const Draft& saved) {
+            const Then next = std::exchange(afterSaving_, nullptr);
+            if (number != draftNumber_) {
+                return;
+            }
+            noteSaved(saved);
+            for (const Then& each : {then, next}) {
+                if (each) {
+                    each();
+                }
+            }
+        });
+}
+
+void Documents::noteSaved(const Draft& saved)
+{
+    const bool moved = saved.file != draft_->file;
+    // Runs that there are stay together. Without any, the evaluation goes along with the plan.
+    const bool takesEvaluation = moved && contents_.choices.empty() && evaluation_ == evaluationBeside(draft_->file);
+    draft_ = Draft{saved.file, draft_->text, saved.onDisk, saved.savedText};
+    if (takesEvaluation) {
+        replace(evaluationBeside(saved.file), {});
+    }
+    if (moved) {
+        judgeDraft();
+    }
+    emit draftChanged();
+}
+
+void Documents::reload()
+{
+    if (draft_ && draft_->onDisk) {
+        opener_.request([file = draft_->file] { return readDraft(file); },
+                        [this](Draft read) {
+                            draft_ = std::move(read);
+                            emit draftChanged();
+                            judgeDraft();
+                        });
+    }
+}
+
+void Documents::followFile()
+{
+    if (draft_ && draft_->onDisk && !draft_->isModified() && !saver_.busy()) {
+        follower_.request([file = draft_->file] { return readDraft(file); },
+                          [this](Draft read) {
+                              // Whatever is being judged was asked for by the user, and must get its answer.
+                              if (read.onDisk != draft_->onDisk && !judge_.busy()) {
+                                  draft_ = std::move(read);
+                                  emit draftChanged();
+                                  judgeDraft();
+                              }
+                          });
+    }
 }
 
 void Documents::beginDemo()
 {
     opener_.cancel();
-    plan_.reset();
+    dropDraft();
     demo_ = true;
     replace(newDemoFile(), {});
 }
@@ -94,9 +223,9 @@ void Documents::refresh()
         [file = evaluation_, open = plan_] {
             return std::pair(contentsIfAny(file), open ? workLeft(open->plan, file) : WorkLeft{});
         },
-        [this](std::pair<Contents, WorkLeft> found) {
+        [this, text = plan_ ? plan_->plan.text : ""](std::pair<Contents, WorkLeft> found) {
             contents_ = std::move(found.first);
-            if (plan_) {
+            if (plan_ && plan_->plan.text == text) {
                 plan_->left = found.second;
             }
             emit changed();
@@ -114,21 +243,42 @@ QString Documents::title() const
     return demo_ ? "This machine" : pathText(evaluation_.stem());
 }
 
-void Documents::adoptPlan(OpenPlan plan)
+void Documents::adoptPlan(PlanReading reading, const std::filesystem::path& evaluation)
 {
-    const std::filesystem::path file = plan.file;
-    plan_ = std::move(plan);
+    setDraft(std::move(reading));
+    replace(evaluation, {});
+}
+
+void Documents::setDraft(PlanReading reading)
+{
+    dropDraft();
+    draft_ = std::move(reading.draft);
+    plan_ = std::move(reading.plan);
+    problem_ = std::move(reading.problem);
+    emit draftReplaced();
+    emit draftChanged();
+}
+
+void Documents::dropDraft()
+{
+    pause_.stop();
+    judge_.cancel();
+    follower_.cancel();
+    ++draftNumber_;
+    draft_.reset();
+    plan_.reset();
+    problem_.reset();
+    allowed_.clear();
     demo_ = false;
-    replace(std::filesystem::path(file).replace_extension(".feedgauge"), {});
-    emit planOpened(file);
+    emit draftReplaced();
+    emit draftChanged();
 }
 
 void Documents::adoptEvaluation(const std::filesystem::path& file, Contents contents)
 {
     // A plan stays only with the evaluation that it writes to.
     if (file != evaluation_) {
-        plan_.reset();
-        demo_ = false;
+        dropDraft();
     }
     replace(file, std::move(contents));
     emit evaluationOpened(file);
@@ -141,7 +291,7 @@ void Documents::replace(const std::filesystem::path& evaluation, Contents conten
     contents_ = std::move(contents);
     emit replaced();
     emit changed();
-    if (plan_) {
+    if (draft_) {
         refresh();
     }
 }

@@ -1,0 +1,193 @@
+#include "app/window/plan/check_panel.h"
+
+#include "app/window/parts/controls.h"
+#include "app/window/parts/labels.h"
+#include "app/window/parts/notes.h"
+#include "app/window/parts/text.h"
+#include "app/window/plan/before_running.h"
+#include "core/conduct/finding_cells.h"
+#include "core/measure/text.h"
+
+#include <QHeaderView>
+#include <QScrollBar>
+#include <QTreeWidget>
+
+#include <functional>
+#include <set>
+
+namespace fg {
+namespace {
+
+/// Of a line like "HOST: cause. Next step."
+Note noteOf(Tone tone, const std::string& line)
+{
+    const QString text = qtText(line);
+    const QString mark = tone == Tone::Bad ? "✕ " : "! ";
+    return {tone, mark + text.section(": ", 0, 0), text.section(": ", 1)};
+}
+
+QTreeWidget* makeTable()
+{
+    auto* table = new QTreeWidget;
+    setRole(*table, "table");
+    setRole(*table->verticalScrollBar(), "bar");
+    setRole(*table->horizontalScrollBar(), "bar");
+    table->setAccessibleName("Findings");
+    table->setRootIsDecorated(false);
+    table->setUniformRowHeights(true);
+    table->setHeaderLabels({"Check", "Node", "Candidate", "Free", "To write", "Mounted"});
+    table->header()->setMaximumSectionSize(220);
+    return table;
+}
+
+} // namespace
+
+CheckPanel::CheckPanel(Documents& documents)
+    : documents_(&documents),
+      runner_(*this),
+      verdict_(new Line("name", Tone::Plain)),
+      detail_(new Paragraph("text", Tone::Muted)),
+      outdated_(new Paragraph("text", Tone::Warning)),
+      stop_(makeButton("link", "Stop checking")),
+      remedies_(new Notes("Remedies")),
+      table_(makeTable())
+{
+    setAccessibleName("Check results");
+    QHBoxLayout* top = makeRow(10);
+    top->addWidget(verdict_, 1);
+    top->addWidget(stop_);
+    QVBoxLayout* column = makeColumn(8, this);
+    column->addLayout(top);
+    column->addWidget(detail_);
+    column->addWidget(outdated_);
+    column->addWidget(remedies_, 20);
+    column->addWidget(table_, 30);
+    column->addStretch();
+
+    connect(stop_, &QPushButton::clicked, this, &CheckPanel::stop);
+    connect(&runner_, &Runner::statusChanged, this,
+            [this](const Status& status) { detail_->setText(qtText(status.activity)); });
+    connect(&runner_, &Runner::ended, this, &CheckPanel::showEnding);
+    connect(documents_, &Documents::draftReplaced, this, &CheckPanel::startOver);
+    connect(documents_, &Documents::draftChanged, this, &CheckPanel::showWhetherCurrent);
+    startOver();
+}
+
+void CheckPanel::start()
+{
+    if (!runner_.running()) {
+        documents_->judgeDraft(
+            [this] { withCommandsAllowed(*this, *documents_, std::bind_front(&CheckPanel::begin, this)); });
+    }
+}
+
+void CheckPanel::begin(const Plan& plan, const std::vector<std::string>& allowedCommands)
+{
+    startOver();
+    checkedText_ = plan.text;
+    findings_ = std::make_shared<std::vector<Finding>>();
+    verdict_->setText("Checking…");
+    detail_->setText("Connecting");
+    stop_->show();
+    runner_.start([plan, allowedCommands, findings = findings_](const Conduct& conduct) {
+        Conduct lent = conduct;
+        lent.allowedCommands = allowedCommands;
+        *findings = checkPlan(plan, lent);
+        return PlanOutcome{};
+    });
+}
+
+void CheckPanel::showEnding(const Ending& ending)
+{
+    stop_->hide();
+    if (ending.outcome.stopped || !checkedText_) {
+        startOver();
+    } else if (ending.error.isEmpty()) {
+        showFindings();
+    } else {
+        verdict_->setText("✕ Not every node could be reached");
+        setTone(*verdict_, Tone::Bad);
+        detail_->setText("Mend what is listed, and check again.");
+        std::vector<Note> notes;
+        for (const QString& line : ending.error.split('\n', Qt::SkipEmptyParts)) {
+            notes.push_back(noteOf(Tone::Bad, line.toStdString()));
+        }
+        remedies_->setNotes(std::move(notes));
+        remedies_->show();
+    }
+    showWhetherCurrent();
+}
+
+void CheckPanel::showFindings()
+{
+    std::vector<Note> notes;
+    for (const std::string& problem : problemsIn(*findings_)) {
+        notes.push_back(noteOf(Tone::Bad, problem));
+    }
+    for (const std::string& warning : warningsIn(*findings_)) {
+        notes.push_back(noteOf(Tone::Warning, warning));
+    }
+    std::set<std::string> all;
+    std::set<std::string> failing;
+    for (const Finding& finding : *findings_) {
+        all.insert(finding.host);
+        if (!finding.problem.empty()) {
+            failing.insert(finding.host);
+        }
+    }
+    if (!failing.empty()) {
+        verdict_->setText(
+            qtText("✕ " + std::to_string(failing.size()) + " of " + plural(all.size(), "node") + " failed"));
+        detail_->setText("Mend what is listed, and check again.");
+    } else {
+        verdict_->setText(notes.empty() ? "✓ Ready to run" : "! It can run, but see the warnings");
+        detail_->setText(qtText(plural(all.size(), "node") + " passed on every candidate."));
+    }
+    setTone(*verdict_, notes.empty() ? Tone::Good : notes.front().tone);
+    remedies_->setHidden(notes.empty());
+    remedies_->setNotes(std::move(notes));
+    fillTable();
+}
+
+void CheckPanel::fillTable()
+{
+    // Failures come first, so what is cut off has passed, or is among the remedies.
+    constexpr std::size_t mostRows = 4096;
+    std::ranges::stable_partition(*findings_, [](const Finding& finding) { return !finding.problem.empty(); });
+    QList<QTreeWidgetItem*> rows;
+    for (const Finding& finding : std::span(*findings_).first(std::min(findings_->size(), mostRows))) {
+        const FindingCells cells = cellsOf(finding);
+        rows << new QTreeWidgetItem({finding.problem.empty() ? "✓ ok" : "✕ failed", qtText(finding.host),
+                                     qtText(finding.candidate), qtText(cells.free), qtText(cells.toWrite),
+                                     qtText(cells.mounted)});
+        rows.back()->setSizeHint(0, {76, 26});
+    }
+    table_->addTopLevelItems(rows);
+    table_->show();
+    for (int column = 0; column + 1 < table_->columnCount(); ++column) {
+        table_->resizeColumnToContents(column);
+        table_->setColumnWidth(column, table_->columnWidth(column) + 12);
+    }
+}
+
+void CheckPanel::startOver()
+{
+    stop();
+    checkedText_.reset();
+    verdict_->setText("Not checked yet");
+    setTone(*verdict_, Tone::Plain);
+    detail_->setText("Check nodes logs in to every node, and tries each candidate's path, free space and engine. It "
+                     "writes no dataset.");
+    table_->clear();
+    for (QWidget* part : std::initializer_list<QWidget*>{stop_, outdated_, remedies_, table_}) {
+        part->hide();
+    }
+}
+
+void CheckPanel::showWhetherCurrent()
+{
+    const bool outdated = checkedText_ && documents_->draft() && plainText(documents_->draft()->text) != *checkedText_;
+    showText(*outdated_, outdated ? "! The plan has changed since this check." : "");
+}
+
+} // namespace fg

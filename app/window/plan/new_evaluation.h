@@ -1,0 +1,69 @@
+#pragma once
+
+#include "app/window/work/background.h"
+#include "core/plan/starter.h"
+
+#include <QDialog>
+
+class QLabel;
+class QLineEdit;
+class QStackedWidget;
+class QVBoxLayout;
+
+namespace fg {
+
+class GalleryView;
+
+/// Asks what a first plan needs, a step at a time, and saves it. It deletes itself when closed.
+class NewEvaluation : public QDialog {
+    Q_OBJECT
+
+public:
+    explicit NewEvaluation(QWidget* parent);
+
+signals:
+    /// The plan is on disk, and sound.
+    void created(const std::filesystem::path& plan);
+
+protected:
+    bool focusNextPrevChild(bool next) override;
+
+private:
+    QWidget* makeNodesStep();
+    QWidget* makeCandidatesStep();
+    QWidget* makeWorkloadsStep();
+    QWidget* makeSavingStep();
+    void addCandidateRow();
+    void browse();
+
+    /// What later steps will ask is filled in with something sound, so that any problem is of the steps so far.
+    [[nodiscard]] Answers answersSoFar() const;
+    [[nodiscard]] std::filesystem::path file() const;
+    void turnTo(int step);
+    void goOn();
+    void estimate();
+    void showProblem(const PlanProblem& problem);
+
+    QLabel* progress_;
+    QLabel* heading_;
+    QStackedWidget* steps_;
+    QLabel* problem_;
+    QLabel* estimate_;
+    QPushButton* back_;
+    QPushButton* next_;
+
+    QLineEdit* title_;
+    QLineEdit* hosts_;
+    QVBoxLayout* candidateRows_;
+    std::vector<std::pair<QLineEdit*, QLineEdit*>> candidates_;
+    GalleryView* gallery_;
+    QLineEdit* shrink_;
+    QLineEdit* file_;
+    /// The file that the user has agreed to overwrite.
+    std::filesystem::path mayReplace_;
+
+    Background stepper_;
+    Background estimator_;
+};
+
+} // namespace fg

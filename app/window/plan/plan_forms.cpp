@@ -1,0 +1,245 @@
+#include "app/window/plan/plan_forms.h"
+
+#include "app/window/parts/controls.h"
+#include "app/window/parts/labels.h"
+#include "app/window/parts/question.h"
+#include "app/window/parts/text.h"
+#include "app/window/plan/gallery_view.h"
+#include "app/window/plan/table_form.h"
+#include "app/window/plan/table_list.h"
+#include "core/measure/text.h"
+#include "core/plan/editing.h"
+
+#include <QButtonGroup>
+#include <QStackedWidget>
+
+#include <array>
+#include <utility>
+
+namespace fg {
+namespace {
+
+struct Tab {
+    const char* title;
+    /// The tables that it lists, if any.
+    std::string_view table;
+};
+
+constexpr auto tabs = std::to_array<Tab>(
+    {{"Nodes", "node"}, {"Candidates", "candidate"}, {"Workloads", "workload"}, {"Options", ""}, {"Check", ""}});
+constexpr int optionsTab = 3;
+constexpr int checkTab = 4;
+
+int tabOf(const TableRef& table)
+{
+    return std::min(static_cast<int>(std::ranges::find(tabs, table.name, &Tab::table) - tabs.begin()), optionsTab);
+}
+
+QWidget* makeRackLine(const Rack& rack)
+{
+    const std::string hosts = rack.hosts.size() <= 3 ? join(rack.hosts, ", ")
+                                                     : rack.hosts[0] + ", " + rack.hosts[1] + " … " + rack.hosts.back();
+    const std::string storage = rack.storageNodes > 0 ? " (" + std::to_string(rack.storageNodes) + " storage)" : "";
+    auto* line = new QWidget;
+    QHBoxLayout* row = makeRow(10, line);
+    auto* name = new Line("heading", Tone::Plain, rack.name.empty() ? "No rack" : qtText("Rack " + rack.name));
+    name->setFixedWidth(128);
+    row->addWidget(name);
+    row->addWidget(new Line("text", Tone::Muted, qtText(plural(rack.hosts.size(), "node") + storage + ": " + hosts)),
+                   1);
+    return line;
+}
+
+} // namespace
+
+PlanForms::PlanForms(PlanModel& model, Documents& documents, QWidget* check)
+    : model_(&model),
+      documents_(&documents),
+      tabs_(new QButtonGroup(this)),
+      sheets_(new QStackedWidget),
+      paused_(new Paragraph("text", Tone::Warning))
+{
+    QFrame* bar = makeFrame("panel");
+    QHBoxLayout* row = makeRow(0, bar);
+    row->setContentsMargins(2, 2, 2, 2);
+    for (QWidget* sheet : {makeNodes(), makeCandidates(), makeWorkloads(), makeOptions(), check}) {
+        const int index = sheets_->addWidget(sheet);
+        QPushButton* tab = makeButton("segment", "");
+        tab->setAccessibleName(tabs.at(index).title);
+        tab->setCheckable(true);
+        tabs_->addButton(tab, index);
+        row->addWidget(tab);
+    }
+    QVBoxLayout* column = makeColumn(10, this);
+    column->addWidget(bar);
+    column->addWidget(paused_);
+    column->addWidget(sheets_, 1);
+    turnTo(0);
+
+    connect(tabs_, &QButtonGroup::idClicked, this, &PlanForms::turnTo);
+    connect(model_, &PlanModel::changed, this, &PlanForms::follow);
+    connect(documents_, &Documents::changed, this, &PlanForms::showRacks);
+    connect(documents_, &Documents::draftReplaced, this, [this] {
+        for (const auto& [name, list] : lists_) {
+            list->startOver();
+        }
+        if (!turnToProblem(false)) {
+            turnTo(0);
+        }
+    });
+    follow();
+    showRacks();
+}
+
+QWidget* PlanForms::makeNodes()
+{
+    auto* racks = new QWidget;
+    racks->setAccessibleName("Racks");
+    racks_ = makeColumn(4, racks);
+    racks_->setContentsMargins(15, 0, 0, 0);
+    return makeList("node", 3, racks, "Add nodes", [this] { addTable("node", {"host = \"\""}); });
+}
+
+QWidget* PlanForms::makeCandidates()
+{
+    return makeList(
+        "candidate", 3,
+        new Paragraph("text", Tone::Muted, "The storage to compare. Add one at any time, and only its runs are made."),
+        "Add a candidate", [this] { addTable("candidate", {"name = \"\"", "path = \"\""}); });
+}
+
+QWidget* PlanForms::makeWorkloads()
+{
+    return makeList("workload", 1,
+                    new Paragraph("text", Tone::Muted,
+                                  "An empty field has the value in grey. Several values, like 1, 8, 64, make a sweep."),
+                    "Add workloads…", [this] { askForWorkloads(); });
+}
+
+QWidget* PlanForms::makeOptions()
+{
+    QFrame* panel = makeFrame("panel");
+    QVBoxLayout* forms = makeColumn(6, panel);
+    forms->setContentsMargins(14, 12, 12, 12);
+    for (const char* name : {"", "run", "ssh"}) {
+        forms->addWidget(forms_[name] = new TableForm(*model_, {name}));
+    }
+    auto* content = new QWidget;
+    QVBoxLayout* column = makeColumn(0, content);
+    column->addWidget(panel);
+    column->addStretch();
+    return makeScrolling(content);
+}
+
+QWidget* PlanForms::makeList(const std::string& name, std::size_t fewEnoughToOpen, QWidget* above,
+                             const QString& adding, const std::function<void()>& add)
+{
+    QPushButton* button = makeButton("button", adding);
+    connect(button, &QPushButton::clicked, this, add);
+    auto* content = new QWidget;
+    QVBoxLayout* column = makeColumn(10, content);
+    column->setContentsMargins(0, 0, 2, 0);
+    column->addWidget(above);
+    column->addWidget(lists_[name] = new TableList(*model_, name, fewEnoughToOpen));
+    column->addWidget(button, 0, Qt::AlignLeft);
+    column->addStretch();
+    return makeScrolling(content);
+}
+
+void PlanForms::addTable(const std::string& name, const std::vector<std::string>& lines)
+{
+    const std::size_t index = model_->outline().count(name);
+    model_->apply([&](const std::string& text) { return withTable(text, name, lines); });
+    lists_.at(name)->reveal(index, {});
+}
+
+void PlanForms::askForWorkloads()
+{
+    auto* view = new GalleryView;
+    view->setMinimumHeight(400);
+    auto* question = new Question(this,
+                                  {.heading = "Add workloads",
+                                   .body = "Tick any number, from any stage. Each setting can be changed afterwards.",
+                                   .accept = "Add",
+                                   .decline = "Cancel"},
+                                  view);
+    connect(question, &QDialog::accepted, this, [this, view] {
+        const std::size_t first = model_->outline().count("workload");
+        model_->apply([view](std::string text) {
+            for (const Offer& offer : view->ticked()) {
+                text = withWorkload(text, offer);
+            }
+            return text;
+        });
+        lists_.at("workload")->reveal(first, {});
+    });
+    question->open();
+}
+
+void PlanForms::turnTo(int tab)
+{
+    tabs_->button(tab)->setChecked(true);
+    sheets_->setCurrentIndex(tab);
+    setFocusProxy(tabs_->button(tab));
+}
+
+void PlanForms::turnToCheck()
+{
+    turnTo(checkTab);
+}
+
+bool PlanForms::turnToProblem(bool focus)
+{
+    const std::optional<PlanProblem>& problem = documents_->problem();
+    if (!problem || !problem->table || !model_->isToml()) {
+        return false;
+    }
+    const auto& [name, index] = *problem->table;
+    turnTo(tabOf(*problem->table));
+    if (focus && lists_.contains(name)) {
+        lists_.at(name)->reveal(index, problem->key);
+    } else if (focus && forms_.contains(name)) {
+        forms_.at(name)->focusField(problem->key);
+    }
+    return lists_.contains(name) || forms_.contains(name);
+}
+
+void PlanForms::setLocked(bool locked)
+{
+    locked_ = locked;
+    follow();
+}
+
+void PlanForms::follow()
+{
+    const std::optional<PlanProblem>& problem = documents_->problem();
+    for (int index = 0; index < sheets_->count(); ++index) {
+        const bool isAtFault = problem && problem->table && tabOf(*problem->table) == index;
+        tabs_->button(index)->setText(QString(isAtFault ? "✕ " : "") + tabs.at(index).title);
+        sheets_->widget(index)->setEnabled(index == checkTab || (model_->isToml() && !locked_));
+    }
+    if (locked_) {
+        showText(*paused_, "! This plan is running. Stop it on Run to change it.");
+    } else {
+        showText(*paused_, model_->isToml() ? "" : "! The forms wait until the text is TOML again.");
+    }
+}
+
+void PlanForms::showRacks()
+{
+    constexpr std::size_t mostLines = 8;
+    const std::vector<Rack> racks = documents_->plan() ? racksOf(documents_->plan()->plan) : std::vector<Rack>();
+    if (std::exchange(shownRacks_, racks) == racks) {
+        return;
+    }
+    clearLayout(*racks_);
+    for (const Rack& rack : std::span(racks).first(std::min(racks.size(), mostLines))) {
+        racks_->addWidget(makeRackLine(rack));
+    }
+    if (racks.size() > mostLines) {
+        racks_->addWidget(
+            new Line("text", Tone::Muted, qtText("and " + plural(racks.size() - mostLines, "more rack"))));
+    }
+}
+
+} // namespace fg

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "app/window/plan/plan_model.h"
+#include "core/plan/racks.h"
+
+#include <QWidget>
+
+#include <map>
+
+class QButtonGroup;
+class QLabel;
+class QStackedWidget;
+class QVBoxLayout;
+
+namespace fg {
+
+class TableForm;
+class TableList;
+
+/// The plan as forms, in tabs, with a last tab for the check.
+class PlanForms : public QWidget {
+public:
+    PlanForms(PlanModel& model, Documents& documents, QWidget* check);
+
+    void turnToCheck();
+    /// Turns to the problem's tab. With `focus`, its field takes the keyboard. False if no form has it.
+    bool turnToProblem(bool focus);
+    void setLocked(bool locked);
+
+private:
+    QWidget* makeNodes();
+    QWidget* makeCandidates();
+    QWidget* makeWorkloads();
+    QWidget* makeOptions();
+    QWidget* makeList(const std::string& name, std::size_t fewEnoughToOpen, QWidget* above, const QString& adding,
+                      const std::function<void()>& add);
+    void addTable(const std::string& name, const std::vector<std::string>& lines);
+    void askForWorkloads();
+    void turnTo(int tab);
+    void follow();
+    void showRacks();
+
+    PlanModel* model_;
+    Documents* documents_;
+    QButtonGroup* tabs_;
+    QStackedWidget* sheets_;
+    QLabel* paused_;
+    QVBoxLayout* racks_ = nullptr;
+    std::vector<Rack> shownRacks_;
+    std::map<std::string, TableList*> lists_;
+    std::map<std::string, TableForm*> forms_;
+    bool locked_ = false;
+};
+
+} // namespace fg

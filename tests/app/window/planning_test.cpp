@@ -1,0 +1,360 @@
+#include "app/window/pages/plan_page.h"
+#include "app/window/parts/controls.h"
+#include "app/window/parts/question.h"
+#include "app/window/parts/text.h"
+#include "app/window/plan/before_running.h"
+#include "app/window/plan/new_evaluation.h"
+#include "app/window/plan/saving.h"
+#include "app/window/work/runner.h"
+#include "core/measure/text.h"
+#include "tests/app/window/driving.h"
+#include "tests/lab/require.h"
+#include "tests/lab/sshd.h"
+
+#include <QApplication>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QMenu>
+#include <QPlainTextEdit>
+#include <QTreeWidget>
+
+using namespace fg;
+using namespace fg::test;
+namespace fs = std::filesystem;
+
+namespace {
+
+const std::string smallPlan = "# Bought in 2027\ntitle = 'Trial'\n\n[[node]]\nhost = 'local'\n\n"
+                              "[[candidate]]\nname = 'Vendor A'\npath = 'FOLDER/a'\n\n"
+                              "[run]\nrepeats = 1\ninterval = '100ms'\n\n"
+                              "[[workload]]\nname = 'reads'\nkind = 'block'\nqueue_depth = 4  # as quoted\nrate = 200\n"
+                              "cache = 'warm'\ndataset_size = '1MiB'\nwarmup = '0s'\nduration = '200ms'\n";
+
+template <class Dialog>
+Dialog& dialogOf(const QWidget& window)
+{
+    if (!QTest::qWaitFor([&] { return !allInSight<Dialog>(window).isEmpty(); }, 20'000)) {
+        throw std::runtime_error("no dialog appeared: " + textOf(window).toStdString());
+    }
+    return *allInSight<Dialog>(window).front();
+}
+
+void fill(const QWidget& root, const QString& name, const QString& text)
+{
+    auto& field = find<QLineEdit>(root, name);
+    field.setFocus();
+    QTest::keyClick(&field, Qt::Key_A, Qt::ControlModifier);
+    QTest::keyClick(&field, Qt::Key_Backspace);
+    QTest::keyClicks(&field, text);
+}
+
+/// The Plan page on its own, and a folder for its files.
+struct Desk {
+    lab::TempDir folder;
+    fs::path file = folder / "trial.toml";
+    Documents documents;
+    QFrame window;
+    Runner runner{window};
+    PlanPage* page = new PlanPage(documents, runner);
+    QString failure;
+
+    Desk()
+    {
+        fs::create_directory(folder / "a");
+        setRole(window, "page");
+        window.setStyleSheet(windowStyleSheet());
+        makeColumn(0, &window)->addWidget(page);
+        QObject::connect(&documents, &Documents::failed, &window, [this](const QString& text) { failure = text; });
+        window.resize(1176, 740);
+        window.show();
+        activate();
+    }
+
+    void activate()
+    {
+        window.activateWindow();
+        (void)QTest::qWaitForWindowActive(&window);
+    }
+
+    void open(const std::string& text)
+    {
+        lab::writeFile(file, replaceAll(text, "FOLDER", folder.path().string()));
+        documents.open(file);
+        editor();
+    }
+
+    QPlainTextEdit& editor() const { return find<QPlainTextEdit>(window, "Plan text"); }
+    [[nodiscard]] QString text() const { return editor().toPlainText(); }
+
+    /// As the Run page does it.
+    void start()
+    {
+        whenReadyToRun(window, documents, [this](const Plan& plan, const std::vector<std::string>& allowed) {
+            runner.start([plan, allowed, evaluation = documents.evaluation()](const Conduct& conduct) {
+                Conduct lent = conduct;
+                lent.allowedCommands = allowed;
+                return runPlan(plan, evaluation, lent);
+            });
+        });
+    }
+
+    /// The runs that it completed.
+    std::size_t awaitEnd() const
+    {
+        std::optional<std::size_t> completed;
+        const QObject listener;
+        QObject::connect(&runner, &Runner::ended, &listener,
+                         [&](const Ending& end) { completed = end.outcome.completed; });
+        (void)QTest::qWaitFor([&] { return completed.has_value(); }, 60'000);
+        return completed.value_or(0);
+    }
+};
+
+} // namespace
+
+class PlanningTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase()
+    {
+        for (const char* variable : {"HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"}) {
+            qputenv(variable, home_.path().c_str());
+        }
+        qputenv("FEEDGAUGE_AGENT", lab::binary("feedgauge-agent").c_str());
+        QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+        adoptLook();
+    }
+
+    void newcomerGetsFromNothingToASoundPlan()
+    {
+        Desk desk;
+        VERIFY_SHOWS(desk.window, "No plan is open");
+        auto* guide = new NewEvaluation(&desk.window);
+        connect(guide, &NewEvaluation::created, &desk.documents, &Documents::open);
+        guide->open();
+        const auto enter = [&] { QTest::keyClick(guide->focusWidget(), Qt::Key_Return); };
+        fill(*guide, "Title", "R&D \"2027\"");
+        enter();
+        VERIFY_SHOWS(*guide, "Nodes is empty");
+        fill(*guide, "Nodes", "gpu[01-04].example");
+        enter();
+        fill(*guide, "Name 1", "Vendor A");
+        fill(*guide, "Folder 1", "mnt/a");
+        enter();
+        VERIFY_SHOWS(*guide, "is not absolute");
+        fill(*guide, "Folder 1", "/mnt/a");
+        enter();
+        // The eight workloads of the first suite, on one node and on all, three times.
+        VERIFY_SHOWS(*guide, "48 runs");
+        click(*guide, "Training");
+        QTest::keyClick(&find(*guide, "resnet50-h100"), Qt::Key_Space);
+        fill(*guide, "Shrink", "100");
+        VERIFY_SHOWS(*guide, "54 runs");
+        enter();
+
+        const fs::path taken = home_ / "r-d-2027.toml";
+        QCOMPARE(find<QLineEdit>(*guide, "File").text(), pathText(taken));
+        lab::writeFile(taken, "# last year's");
+        enter();
+        VERIFY_SHOWS(*guide, "such a file already");
+        QCOMPARE(lab::readFile(taken), "# last year's");
+        fill(*guide, "File", pathText(desk.folder / "trial"));
+        enter();
+        VERIFY_SHOWS(desk.window, "4 nodes: gpu01.example");
+        const Plan plan = loadPlan(desk.file);
+        QCOMPARE(plan.title, "R&D \"2027\"");
+        QCOMPARE(plan.workloads.back().settings.count("shrink"), 100U);
+    }
+
+    void formsAndTextKeepInStepAndShareTheirUndo()
+    {
+        Desk desk;
+        const std::string windows = "\ufeff" + replaceAll(smallPlan, "\n", "\r\n");
+        desk.open(windows);
+        const QString original = desk.text();
+        QVERIFY(!desk.documents.hasUnsavedEdits());
+        click(desk.window, "Workloads");
+        QCOMPARE(find<QLineEdit>(desk.window, "Block size").placeholderText(), "4KiB");
+        fill(desk.window, "Queue depth", "1, 8, 64");
+        const QString swept = QString(original).replace("= 4  #", "= [1, 8, 64]  #");
+        QCOMPARE(desk.text(), swept);
+        VERIFY_SHOWS(desk.window, "3 workloads");
+
+        desk.editor().setFocus();
+        QTest::keyClick(&desk.editor(), Qt::Key_End, Qt::ControlModifier);
+        QTest::keyClicks(&desk.editor(), "workers = 2");
+        auto& workers = find<QLineEdit>(desk.window, "Workers");
+        QCOMPARE(workers.text(), "2");
+        QTest::keyClick(&workers, Qt::Key_Z, Qt::ControlModifier);
+        QCOMPARE(desk.text(), swept);
+        QCOMPARE(workers.text(), "");
+        QTest::keyClick(&desk.editor(), Qt::Key_Z, Qt::ControlModifier);
+        QCOMPARE(desk.text(), original);
+        QCOMPARE(find<QLineEdit>(desk.window, "Queue depth").text(), "4");
+        QVERIFY(!desk.documents.hasUnsavedEdits());
+        click(desk.window, "Redo");
+
+        QTest::keyClick(&desk.editor(), Qt::Key_S, Qt::ControlModifier);
+        QTRY_VERIFY(!desk.documents.hasUnsavedEdits());
+        QCOMPARE(lab::readFile(desk.file),
+                 replaceAll(replaceAll(windows, "FOLDER", desk.folder.path().string()), "= 4  #", "= [1, 8, 64]  #"));
+
+        QTest::keyClick(&find<QLineEdit>(desk.window, "Pattern"), Qt::Key_Down);
+        auto& menu = dialogOf<QMenu>(desk.window);
+        for (const Qt::Key key : {Qt::Key_Down, Qt::Key_Down, Qt::Key_Return}) {
+            QTest::keyClick(&menu, key);
+        }
+        VERIFY_CONTAINS(desk.text(), "duration = '200ms'\npattern = \"sequential\"\n");
+    }
+
+    void tablesAreAddedAndRemovedByKeyboard()
+    {
+        Desk desk;
+        desk.open(smallPlan);
+        click(desk.window, "Candidates");
+        QTest::keyClick(&find(desk.window, "Add a candidate"), Qt::Key_Space);
+        QTest::keyClicks(QApplication::focusWidget(), "Vendor B");
+        QTest::keyClick(QApplication::focusWidget(), Qt::Key_Tab);
+        QTest::keyClicks(QApplication::focusWidget(), "/mnt/b");
+        VERIFY_CONTAINS(desk.text(), "[[candidate]]\nname = \"Vendor B\"\npath = \"/mnt/b\"\n\n[run]");
+        click(desk.window, "Remove Vendor A");
+        QVERIFY(!desk.text().contains("Vendor A"));
+        QCOMPARE(find<QLineEdit>(desk.window, "Path").text(), "/mnt/b");
+
+        click(desk.window, "Workloads");
+        click(desk.window, "Add workloads…");
+        auto& gallery = dialogOf<Question>(desk.window);
+        click(gallery, "Checkpoints");
+        QTest::keyClick(&find(gallery, "llama3-70b"), Qt::Key_Space);
+        click(gallery, "Add");
+        QCOMPARE(find<QLineEdit>(find(desk.window, "workload 2"), "Size").placeholderText(), "911GiB");
+        VERIFY_SHOWS(desk.window, "2 workloads");
+    }
+
+    void planWithAMistakeOpensAtItsField()
+    {
+        Desk desk;
+        desk.open(smallPlan + "block_size = '4kB'\n");
+        VERIFY_SHOWS(find(desk.window, "Problem"), "Line 24: block_size");
+        auto& field = find<QLineEdit>(desk.window, "Block size");
+        VERIFY_SHOWS(*field.parentWidget(), "not a multiple of 512");
+        desk.start();
+        QTRY_VERIFY(desk.failure.contains("trial.toml:24"));
+        QVERIFY(!desk.runner.running());
+
+        click(desk.window, "Nodes");
+        click(desk.window, "Show the problem");
+        QVERIFY(field.hasFocus());
+        fill(desk.window, "Block size", "4KiB");
+        VERIFY_SHOWS(desk.window, "1 run\n");
+        QVERIFY(!textOf(desk.window).contains("✕"));
+
+        QTest::keyClicks(&desk.editor(), "[");
+        VERIFY_SHOWS(find(desk.window, "Problem"), "Line 24: this is not valid TOML");
+        QVERIFY(!field.isEnabled());
+        click(desk.window, "Undo");
+        QVERIFY(field.isEnabled());
+    }
+
+    void nobodysEditsAreLost()
+    {
+        Desk desk;
+        desk.open(smallPlan);
+        fill(desk.window, "Rack", "mine");
+        const std::string theirs = lab::readFile(desk.file) + "# theirs\n";
+        lab::writeFile(desk.file, theirs);
+
+        bool wentOn = false;
+        const auto leave = [&](const QString& answer) {
+            whenEditsAreSettled(desk.window, desk.documents, [&] { wentOn = true; });
+            click(dialogOf<Question>(desk.window), answer);
+        };
+        leave("Cancel");
+        leave("Save");
+        QTRY_VERIFY(desk.failure.contains("something else has changed the file"));
+        QVERIFY(!wentOn);
+        QCOMPARE(lab::readFile(desk.file), theirs);
+        leave("Discard");
+        QVERIFY(std::exchange(wentOn, false));
+
+        click(desk.window, "Reload");
+        QTRY_COMPARE(desk.text(), qs(theirs));
+        click(desk.window, "Undo");
+        leave("Save");
+        QTRY_VERIFY(wentOn);
+        QCOMPARE(loadPlan(desk.file).nodes.at(0).rack, "mine");
+    }
+
+    void whatIsSeenIsRunAndCanBeRunAgainElsewhere()
+    {
+        Desk desk;
+        desk.open(smallPlan);
+        click(desk.window, "Options");
+        fill(desk.window, "Repeats", "2");
+        desk.start();
+        QTRY_VERIFY(desk.editor().isReadOnly());
+        QCOMPARE(desk.awaitEnd(), 2U);
+        QCOMPARE(loadPlan(desk.file).repeats, 2);
+
+        Desk later;
+        later.documents.open(desk.documents.evaluation());
+        click(later.window, "Run again");
+        QCOMPARE(later.text(), desk.text());
+        click(later.window, "Candidates");
+        fill(later.window, "Name", "Vendor B");
+        fill(later.window, "Path", pathText(later.folder / "a"));
+        later.start();
+        auto* name = dialogOf<QFileDialog>(later.window).findChild<QLineEdit*>("fileNameEdit");
+        name->setText(pathText(later.file));
+        QTest::keyClick(name, Qt::Key_Return);
+        QCOMPARE(later.awaitEnd(), 2U);
+        QCOMPARE(readContents(desk.documents.evaluation()).candidates.size(), 2U);
+    }
+
+    void checkAsksBeforeCommandsAndGivesRemedies()
+    {
+        REQUIRE_SSHD();
+        Desk desk;
+        const fs::path ran = desk.folder / "ran";
+        const std::string command = "Match exec \"touch " + ran.string() + "\"";
+        const lab::Sshd sshd({.known = false});
+        lab::writeFile(desk.folder / "ssh_config", lab::readFile(sshd.config()) + "\n" + command + "\n");
+        desk.open(replaceAll(smallPlan, "'local'", "'node1'") +
+                  "[[candidate]]\nname = 'Vendor B'\npath = 'FOLDER/b'\n[ssh]\nconfig = 'ssh_config'\n");
+        VERIFY_CONTAINS(errorOf<BadInput>([&] { checkPlan(loadPlan(desk.file), {}); }), command);
+
+        click(desk.window, "Check nodes");
+        VERIFY_SHOWS(dialogOf<Question>(desk.window), qs(command));
+        QTest::keyClick(&dialogOf<Question>(desk.window), Qt::Key_Return);
+        VERIFY_SHOWS(desk.window, "Not checked yet");
+        QVERIFY(!fs::exists(ran));
+
+        click(desk.window, "Check nodes");
+        click(desk.window, "Allow");
+        find(desk.window, "Trust and connect");
+        QVERIFY(fs::exists(ran));
+        click(desk.window, "Stop checking");
+        VERIFY_SHOWS(desk.window, "Not checked yet");
+        QTRY_VERIFY(allInSight<Question>(desk.window).isEmpty());
+
+        click(desk.window, "Check nodes");
+        click(desk.window, "Trust and connect");
+        VERIFY_SHOWS(desk.window, "1 of 1 node failed");
+        VERIFY_CONTAINS(find<QTextEdit>(desk.window, "Remedies").toPlainText(), pathText(desk.folder / "b"));
+        QCOMPARE(find<QTreeWidget>(desk.window, "Findings").topLevelItem(0)->text(2), "Vendor B");
+        fs::create_directory(desk.folder / "b");
+        click(desk.window, "Check nodes");
+        VERIFY_SHOWS(desk.window, "Ready to run");
+        click(desk.window, "Nodes");
+        fill(desk.window, "Rack", "r1");
+        click(desk.window, "Check");
+        VERIFY_SHOWS(desk.window, "changed since this check");
+    }
+
+private:
+    lab::TempDir home_;
+};
+
+QTEST_MAIN(PlanningTest)
+#include "planning_test.moc"
