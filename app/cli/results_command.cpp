@@ -72,7 +72,8 @@ void addRun(Table& table, const Result& result, bool perNode)
     const std::string state(run.exclusion ? "excluded" : nameOf(run.state));
     addRows(table,
             {std::to_string(run.id), run.candidate + (run.simulated() ? " (simulated)" : ""),
-             std::to_string(run.repeat), run.counts() ? "" : state, formatClock(result.pooled.length)},
+             std::to_string(run.repeat), run.counts() ? "" : state,
+             result.pooled.length < 1s ? format(result.pooled.length) : formatClock(result.pooled.length)},
             emphasis, result.pooled, &standing);
     for (std::size_t node = 0; perNode && node < run.nodes.size(); ++node) {
         addRows(table, {"", "  " + run.nodes[node].host, "", "", ""}, emphasis, result.nodes[node], nullptr);

@@ -88,10 +88,7 @@ std::string depthText(double depth)
 
 bool dataIsChecked(const Run& run, const RunNode& node)
 {
-    const Stream& stream = run.lead();
-    const bool readsNothing =
-        stream.kind == "metadata" || (stream.kind == "checkpoint" && stream.setting("mode") == "save");
-    return !readsNothing && !usesNullEngine(run) && !node.facts.contains(fact::deviceZeroPercent) &&
+    return run.lead().kind != "metadata" && !usesNullEngine(run) && !node.facts.contains(fact::deviceZeroPercent) &&
            !node.facts.contains(fact::sourceDigest);
 }
 

@@ -41,7 +41,7 @@ Message uncheckedData(const Result& result)
 
 Message writesUnverified(const Result& result)
 {
-    if (result.run.state != RunState::Complete || usesNullEngine(result.run) || savesCheckpoints(result.run)) {
+    if (result.run.state != RunState::Complete || usesNullEngine(result.run)) {
         return std::nullopt;
     }
     for (std::size_t node = 0; node < result.nodes.size(); ++node) {
