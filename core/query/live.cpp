@@ -165,7 +165,7 @@ void LiveReader::addFigures(LiveView& view, const StoreReader& store, const Run&
     }
     view.plots = *member.rivals;
     view.plots.to = std::max(view.plots.to, own.to);
-    addLines(view.plots, Snapshot(file_), std::array{&run});
+    addTimeLines(view.plots, store, std::array{&run}, place);
 }
 
 LiveView readLiveView(const std::filesystem::path& evaluation, RunId run)

@@ -1,45 +1,62 @@
 #pragma once
 
-#include "app/window/parts/notes.h"
-#include "app/window/results/card_view.h"
-#include "app/window/results/time_plots.h"
+#include "app/window/run/alert_list.h"
+#include "app/window/run/nodes_panel.h"
+#include "app/window/run/note_field.h"
 #include "app/window/work/documents.h"
-#include "app/window/work/runner.h"
 #include "core/query/live.h"
+
+#include <QElapsedTimer>
+#include <QTimer>
 
 namespace fg {
 
-/// The current run's plots and card, read from the evaluation as they are written, and the runs that have ended.
+class CardView;
+class Picker;
+class TimePlots;
+
+/// The current run, read from the evaluation as it is written: plots, nodes, card, alerts and notes.
 class LivePanel : public QWidget {
     Q_OBJECT
 
 public:
-    LivePanel(const Documents& documents, const Runner& runner);
+    /// `queue` gets its place between the card and the alerts.
+    LivePanel(const Documents& documents, QWidget* queue);
 
     /// Before anything has run.
     void reset();
+    /// Reads the status's run from now on, until it has ended.
+    void follow(const Status& status);
 
 signals:
     /// A run has appeared in the evaluation.
     void runBegan();
+    /// The run cannot be read. It is tried again with the next one.
+    void lost(const QString& message);
     void failed(const QString& message);
 
 protected:
     void showEvent(QShowEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
-    void arrange();
-    void follow(const Status& status);
+    void arrange(QWidget* queue);
+    void clear(const QString& reason);
     void read();
     void showView(const LiveView& view);
-    void addEnded(const RunOutcome& outcome);
+    void showMembers(const LiveView& view);
 
     const Documents* documents_;
-    TimePlots* plots_ = new TimePlots;
+    TimePlots* plots_;
+    NodesPanel* nodes_ = new NodesPanel;
     Line* title_ = new Line("heading", Tone::Plain);
-    CardView* card_ = new CardView;
-    Notes* ended_ = new Notes("Ended runs");
+    Picker* members_;
+    CardView* card_;
+    AlertList* alerts_ = new AlertList;
+    NoteField* note_ = new NoteField;
     std::optional<RunId> run_;
+    std::shared_ptr<LiveReader> live_;
+    QElapsedTimer reading_;
     QTimer timer_;
     Background reader_;
 };

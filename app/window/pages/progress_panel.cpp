@@ -29,7 +29,7 @@ QString tallyOf(const PlanOutcome& outcome)
 
 } // namespace
 
-ProgressPanel::ProgressPanel(const Runner& runner)
+ProgressPanel::ProgressPanel(const Runner& runner, const Follower& follower)
 {
     setRole(*bar_, "progress");
     bar_->setAccessibleName("Progress");
@@ -44,23 +44,35 @@ ProgressPanel::ProgressPanel(const Runner& runner)
     QVBoxLayout* column = makeColumn(8, this);
     column->addLayout(row);
     column->addWidget(bar_);
+    column->addWidget(notice_);
+    notice_->hide();
 
-    connect(&runner, &Runner::started, this, [this] {
-        stopping_ = false;
-        bar_->setValue(0);
-        say("Starting", Tone::Plain, {});
-    });
+    connect(&runner, &Runner::started, this, &ProgressPanel::begin);
+    connect(&runner, &Runner::noticed, this, [this](const QString& notice) { showText(*notice_, notice); });
     connect(&runner, &Runner::stopping, this, [this] {
         stopping_ = true;
         say("Stopping", Tone::Plain, "Waiting for the agents. What was measured is kept.");
     });
     connect(&runner, &Runner::statusChanged, this, &ProgressPanel::showStatus);
     connect(&runner, &Runner::ended, this, &ProgressPanel::showEnding);
+    connect(&follower, &Follower::began, this, &ProgressPanel::begin);
+    connect(&follower, &Follower::statusChanged, this, &ProgressPanel::showStatus);
+    connect(&follower, &Follower::ended, this, &ProgressPanel::showWriterGone);
+    connect(&follower, &Follower::lost, this, [this] { say("✕ Not following", Tone::Bad, {}); });
+}
+
+void ProgressPanel::begin()
+{
+    stopping_ = false;
+    bar_->setValue(0);
+    notice_->hide();
+    say("Starting", Tone::Plain, {});
 }
 
 void ProgressPanel::reset()
 {
     bar_->setValue(0);
+    notice_->hide();
     say("Ready", Tone::Plain, "Only what the evaluation does not hold yet is run.");
 }
 
@@ -77,7 +89,7 @@ void ProgressPanel::showStatus(const Status& status)
     if (stopping_) {
         return;
     }
-    say(qtText(status.activity), Tone::Plain, qtText(status.runLabel));
+    say(qtText(status.activity), status.motion == Motion::Frozen ? Tone::Bad : Tone::Plain, qtText(status.runLabel));
     bar_->setValue(qRound(status.fraction * steps));
     if (status.runNumber > 0) {
         left_->setText(QString("Run %1 of %2 · %3 left")
@@ -98,6 +110,12 @@ void ProgressPanel::showEnding(const Ending& ending)
     } else {
         say("✕ Failed", Tone::Bad, tally.isEmpty() ? ending.error : tally);
     }
+}
+
+void ProgressPanel::showWriterGone(std::size_t runsLeft)
+{
+    const QString left = runsLeft > 0 ? ", with " + qtText(plural(runsLeft, "run")) + " not begun." : ".";
+    say("Ended", runsLeft > 0 ? Tone::Warning : Tone::Plain, "The other feedgauge has closed the evaluation" + left);
 }
 
 } // namespace fg

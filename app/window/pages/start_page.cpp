@@ -3,6 +3,7 @@
 #include "app/window/parts/controls.h"
 #include "app/window/parts/labels.h"
 #include "app/window/parts/text.h"
+#include "app/window/work/example.h"
 #include "app/window/work/recent_files.h"
 
 namespace fg {
@@ -56,7 +57,8 @@ StartPage::StartPage() : recent_(makeColumn(0))
                                     "throughput and GPU stall."));
     column->addSpacing(16);
     column->addLayout(makeActions());
-    column->addWidget(new Line("small", Tone::Muted, "You can also drop a plan or an evaluation on this window."));
+    column->addSpacing(4);
+    column->addLayout(makeOpeners());
     column->addSpacing(16);
     column->addLayout(recent_);
     column->addStretch(3);
@@ -66,16 +68,17 @@ StartPage::StartPage() : recent_(makeColumn(0))
     row->setContentsMargins(24, 16, 24, 16);
     row->addWidget(content);
     makeColumn(0, this)->addWidget(makeScrolling(centred));
+    connect(&copier_, &Background::failed, this, &StartPage::failed);
 }
 
 QLayout* StartPage::makeActions()
 {
     QPushButton* demo = makeButton("primary", "Try this machine");
-    QPushButton* plan = makeButton("button", "Open a plan…");
-    QPushButton* evaluation = makeButton("button", "Open an evaluation…");
+    QPushButton* example = makeButton("button", "Open the example");
+    QPushButton* fresh = makeButton("button", "New evaluation…");
     connect(demo, &QPushButton::clicked, this, &StartPage::demoWanted);
-    connect(plan, &QPushButton::clicked, this, &StartPage::planWanted);
-    connect(evaluation, &QPushButton::clicked, this, &StartPage::evaluationWanted);
+    connect(example, &QPushButton::clicked, this, &StartPage::openExample);
+    connect(fresh, &QPushButton::clicked, this, &StartPage::newEvaluationWanted);
     setFocusProxy(demo);
 
     QHBoxLayout* row = makeRow(14);
@@ -84,17 +87,34 @@ QLayout* StartPage::makeActions()
                               "only the evaluation behind.",
                               demo),
                    1);
-    row->addWidget(makeAction("Test your own storage",
-                              "A plan is a short TOML file that names your nodes, candidates and workloads. It runs "
-                              "over SSH.",
-                              plan),
+    row->addWidget(makeAction("Look at a finished one",
+                              "Three simulated appliances at three scales, to compare, replay and bookmark. It needs "
+                              "no nodes.",
+                              example),
                    1);
-    row->addWidget(
-        makeAction("Review results",
-                   "An evaluation is one .feedgauge file with every run in it. Looking at it needs no nodes.",
-                   evaluation),
-        1);
+    row->addWidget(makeAction("Test your own storage",
+                              "Name your nodes and candidates, and pick workloads. The nodes need only SSH.", fresh),
+                   1);
     return row;
+}
+
+QLayout* StartPage::makeOpeners()
+{
+    QPushButton* plan = makeButton("button", "Open a plan…");
+    QPushButton* evaluation = makeButton("button", "Open an evaluation…");
+    connect(plan, &QPushButton::clicked, this, &StartPage::planWanted);
+    connect(evaluation, &QPushButton::clicked, this, &StartPage::evaluationWanted);
+
+    QHBoxLayout* row = makeRow(10);
+    row->addWidget(plan);
+    row->addWidget(evaluation);
+    row->addWidget(new Line("small", Tone::Muted, "You can also drop either on this window."), 1);
+    return row;
+}
+
+void StartPage::openExample()
+{
+    copier_.request(exampleCopy, [this](const std::filesystem::path& file) { emit fileWanted(file); });
 }
 
 void StartPage::showEvent(QShowEvent* /*event*/)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "app/window/work/background.h"
+
 #include <QWidget>
 
 #include <filesystem>
@@ -17,18 +19,23 @@ public:
 
 signals:
     void demoWanted();
+    void newEvaluationWanted();
     void planWanted();
     void evaluationWanted();
     void fileWanted(const std::filesystem::path& file);
+    void failed(const QString& message);
 
 protected:
     void showEvent(QShowEvent* event) override;
 
 private:
     QLayout* makeActions();
+    QLayout* makeOpeners();
+    void openExample();
     void listRecentFiles();
 
     QVBoxLayout* recent_;
+    Background copier_;
 };
 
 } // namespace fg

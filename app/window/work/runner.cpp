@@ -38,6 +38,12 @@ Ending Runner::conduct(const Work& work)
     lent.onStatus = [this](const Status& status) {
         QMetaObject::invokeMethod(this, [this, status] { emit statusChanged(status); });
     };
+    lent.onQueue = [this](const std::vector<QueuedRun>& toCome) {
+        QMetaObject::invokeMethod(this, [this, toCome] { emit queueChanged(toCome); });
+    };
+    lent.onNotice = [this](const std::string& notice) {
+        QMetaObject::invokeMethod(this, [this, notice] { emit noticed(QString::fromStdString(notice)); });
+    };
     lent.onRunEnded = [this, &ending](const RunOutcome& outcome) {
         if (outcome.state == RunState::Failed && ending.error.isEmpty()) {
             ending.error = QString::fromStdString(outcome.label + " failed: " + outcome.error);

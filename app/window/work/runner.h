@@ -39,6 +39,8 @@ signals:
     void started();
     void stopping();
     void statusChanged(const fg::Status& status);
+    void queueChanged(const std::vector<fg::QueuedRun>& toCome);
+    void noticed(const QString& notice);
     void runEnded(const fg::RunOutcome& outcome);
     void ended(const fg::Ending& ending);
 

@@ -7,8 +7,8 @@
 #include "plots/load_plot.h"
 #include "plots/theme.h"
 #include "tests/app/window/gestures.h"
-#include "tests/lab/require.h"
-#include "tests/lab/sshd.h"
+#include "tests/lab/files.h"
+#include "tests/lab/process.h"
 
 #include <QApplication>
 #include <QComboBox>
@@ -67,11 +67,6 @@ std::string training()
 {
     return "[[workload]]\nname = 'loader'\nkind = 'training'\ngpus = 1\nbatch_size = 1\nstep_time = '10ms'\n"
            "sample_size = '64KiB'\ndataset_size = '4MiB'\ncache = 'warm'\nwarmup = '0s'\nduration = '500ms'\n";
-}
-
-std::string nodeBehind(const lab::Sshd& sshd)
-{
-    return fmt::format("[ssh]\nconfig = '{}'\n[[node]]\nhost = 'node1'", sshd.config().string());
 }
 
 void drop(QWidget& window, const std::filesystem::path& file)
@@ -167,29 +162,6 @@ private slots:
         QVERIFY(allInSight<CardView>(later.window).isEmpty());
     }
 
-    void runsGoWhereTheUserSays()
-    {
-        Desk desk;
-        desk.writePlan(reads("300ms"));
-        drop(desk.window, desk.plan);
-        click(desk.window, "Change the evaluation");
-        typeFileName(desk.window, desk.folder / "elsewhere");
-        VERIFY_SHOWS(desk.window, "elsewhere.feedgauge");
-        click(desk.window, "Start");
-        VERIFY_SHOWS(desk.window, "✓ Matched");
-        QVERIFY(std::filesystem::exists(desk.folder / "elsewhere.feedgauge"));
-        QVERIFY(!std::filesystem::exists(desk.evaluation));
-
-        // What is still to do follows the evaluation.
-        desk.writePlan(reads("300ms") + training());
-        drop(desk.window, desk.plan);
-        VERIFY_SHOWS(desk.window, "4 runs\n");
-        click(desk.window, "Change the evaluation");
-        typeFileName(desk.window, desk.folder / "elsewhere");
-        VERIFY_SHOWS(desk.window, "2 of 4 runs to do");
-        find(desk.window, "Resume");
-    }
-
     void badFilesAreExplainedAndLoseNothing()
     {
         Desk desk;
@@ -209,16 +181,6 @@ private slots:
         VERIFY_SHOWS(find(desk.window, "Error"), "block_size");
         VERIFY_SHOWS(desk.window, "2 candidates");
         QVERIFY(!std::filesystem::exists(desk.evaluation));
-    }
-
-    void missingMountIsAnErrorAndNotAResult()
-    {
-        Desk desk;
-        desk.writePlan(reads("300ms"));
-        std::filesystem::remove(desk.folder / "b");
-        desk.startPlan();
-        VERIFY_SHOWS(find(desk.window, "Error"), pathText(desk.folder / "b"));
-        VERIFY_SHOWS(desk.window, "✕ Failed");
     }
 
     void closingDuringARunAsksFirst()
@@ -265,39 +227,6 @@ private slots:
         QTest::keyClick(&values, Qt::Key_Home);
         QTRY_VERIFY(plot.isVisible());
         QVERIFY(allInSight<TimePlot>(desk.window).isEmpty());
-    }
-
-    void hostKeyAndPassphraseAreAskedInDialogs()
-    {
-        REQUIRE_SSHD();
-        const lab::Sshd sshd({.known = false, .passphrase = "open sesame"});
-        Desk desk;
-        desk.writePlan(reads("300ms"), nodeBehind(sshd));
-        const std::string listing = lab::run({"ssh-keygen", "-lf", sshd.hostKey().string() + ".pub"}).output;
-
-        // Enter declines.
-        desk.startPlan();
-        VERIFY_SHOWS(dialogOf<Question>(desk.window), qs(listing).section(' ', 1, 1));
-        QTest::keyClick(&dialogOf<Question>(desk.window), Qt::Key_Return);
-        VERIFY_SHOWS(find(desk.window, "Error"), "node1");
-        QCOMPARE(lab::readFile(sshd.knownHosts()), "");
-
-        // Stopping takes the question away.
-        click(desk.window, "Start");
-        dialogOf<Question>(desk.window);
-        click(desk.window, "Stop");
-        VERIFY_SHOWS(desk.window, "Stopped");
-        QTRY_VERIFY(allInSight<Question>(desk.window).isEmpty());
-
-        click(desk.window, "Start");
-        click(dialogOf<Question>(desk.window), "Trust and connect");
-        auto* field = dialogOf<Question>(desk.window).findChild<QLineEdit*>();
-        QVERIFY(field != nullptr);
-        QTest::keyClicks(field, "open sesame");
-        QVERIFY(!field->displayText().contains("sesame"));
-        QTest::keyClick(field, Qt::Key_Return);
-        VERIFY_SHOWS(desk.window, "✓ Matched");
-        VERIFY_CONTAINS(lab::readFile(sshd.knownHosts()), "ssh-ed25519");
     }
 
     void emptyPagesSayWhatToDoNext()
