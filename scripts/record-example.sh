@@ -8,7 +8,6 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 build=${FEEDGAUGE_BUILD_DIR:-$root/build}
 feedgauge=$build/bin/feedgauge
-repeats=${FEEDGAUGE_EXAMPLE_REPEATS:-3}
 
 # plan LETTER...: the plan, with those candidates.
 plan() {
@@ -33,7 +32,7 @@ EOF
 
 [run]
 scales = ["node", "rack", "slice"]
-repeats = $repeats
+repeats = 3
 
 [[workload]]
 name = "training"
@@ -56,7 +55,7 @@ duration = "20s"
 name = "small reads"
 kind = "block"
 block_size = "4KiB"
-rate = 400
+queue_depth = 1
 dataset_size = "64MiB"
 warmup = "0s"
 duration = "3s"
@@ -71,7 +70,7 @@ about() {
 # A is steady. B has the quickest reads, but they queue behind checkpoints on its one link. C serves gpu03 badly.
 rules() {
     case $1 in
-    a) echo "read-latency=$(about 1200) tail-share=0.03 tail-latency=$(about 3500) write-latency=40ms" \
+    a) echo "read-latency=$(about 1200) tail-share=0.03 tail-latency=$(about 3500) write-latency=80ms" \
         "writes-delay-reads=$(about 4500)" ;;
     b) echo "read-latency=$(about 400) tail-share=0.03 tail-latency=$(about 1500) bandwidth=26MB" ;;
     c) echo "read-latency=$(about 2500) tail-share=0.03 tail-latency=$(about 7000) write-latency=90ms" \
@@ -117,7 +116,10 @@ record() {
         mountpoint -q "/mnt/array-$1" || sleep 0.1
     done
     plan "$1" >plan.toml
-    "$feedgauge" run plan.toml --store "$2" >/dev/null
+    sed '/^duration = "20s"/q' plan.toml >training.toml
+    "$feedgauge" run training.toml --store "$2" >/dev/null
+    # These reads go as fast as they can, so here the labs take turns.
+    flock "$(dirname "$2")" "$feedgauge" run plan.toml --store "$2" >/dev/null
 }
 
 # bookmark NOTE WORKLOAD SCALE [KEY VALUE]...
@@ -127,8 +129,8 @@ bookmark() {
     echo "INSERT INTO bookmark SELECT '$uuid', count(*), '$1' FROM bookmark;"
     echo "INSERT INTO bookmark_view SELECT '$uuid', 'choice', uuid FROM run
           WHERE id = (SELECT min(run) FROM runs WHERE workload = '$2' AND scale = '$3');"
-    shift 3
-    for (( ; $# > 0; )); do
+    set -- workload "$2" scale "$3" "${@:4}"
+    while (($# > 0)); do
         echo "INSERT INTO bookmark_view VALUES ('$uuid', '$1', '$2');"
         shift 2
     done
@@ -167,7 +169,7 @@ done
 [ "$status" = 0 ] || exit "$status"
 
 "$feedgauge" merge "$work/a" "$work/b" "$work/c"
-# The three plans are parts of this one, which asks for exactly these runs.
+# The labs' plans are parts of this one, which asks for exactly these runs.
 plan a b c >"$work/plan.toml"
 {
     echo "DELETE FROM plan; INSERT INTO plan VALUES (1, CAST(readfile('$work/plan.toml') AS TEXT));"
