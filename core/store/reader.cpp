@@ -87,10 +87,12 @@ std::int64_t keyOf(std::optional<std::size_t> node)
     return node ? static_cast<std::int64_t>(*node) : pooledNode;
 }
 
+constexpr std::array<std::int64_t, 4> spansByLevel{1, rollUpSpans[0], rollUpSpans[1], wholeSpan};
+
 /// Adds [from, to) to `sum`: the roll-ups of this level that lie inside it, and finer ones for what those leave.
 void gather(Database& database, SeriesKey key, std::size_t level, std::int64_t from, std::int64_t to, Interval& sum)
 {
-    key.span = level == 0 ? 1 : rollUpSpans.at(level - 1);
+    key.span = spansByLevel.at(level);
     for (const IntervalRow& row : selectIntervals(database, key, from, to)) {
         if (row.interval.tick >= from && row.interval.tick + row.ticks <= to) {
             if (level > 0 && from < row.interval.tick) {
@@ -115,7 +117,7 @@ void trace(Database& database, SeriesKey key, std::size_t level, std::int64_t fr
                                      key.run, key.stream, key.node, from, to));
         return;
     }
-    key.span = rollUpSpans.at(level - 1);
+    key.span = spansByLevel.at(level);
     std::int64_t first = to;
     std::int64_t end = to;
     if (Query row = database.query("SELECT min(tick), max(tick + ticks) FROM interval WHERE run = ?1 AND stream = ?2 "
@@ -249,7 +251,7 @@ Interval StoreReader::merged(RunId run, std::uint32_t stream, std::optional<std:
     const SeriesKey key{run, stream, wholeSpan, keyOf(node)};
     const std::int64_t step = node ? grain(run).node : grain(run).pool;
     if (step == 1) {
-        gather(*database_, key, rollUpSpans.size(), from, to, sum);
+        gather(*database_, key, spansByLevel.size() - 1, from, to, sum);
         return sum;
     }
     if (from >= to) {

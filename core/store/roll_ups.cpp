@@ -50,6 +50,11 @@ void RollUps::write(std::int64_t node, const Interval& interval)
 void RollUps::close(std::int64_t span, std::int64_t node, const IntervalRow& row)
 {
     insertInterval(database_, {run_, stream_, span, node}, row);
+    if (span == rollUpSpans.back()) {
+        IntervalRow& total = totals_.try_emplace(node, IntervalRow{{.stream = stream_}, 0}).first->second;
+        total.interval.append(row.interval);
+        total.ticks += row.ticks;
+    }
     if (node == pooledNode) {
         for (const auto& [tick, isPeak] : outlineOf(std::span(profiles_).last(row.ticks))) {
             database_.run("INSERT INTO outline VALUES (?, ?, ?, ?, ?)", run_, stream_, span, tick, isPeak);
@@ -63,6 +68,12 @@ void RollUps::finish()
         close(key.first, key.second, row);
     }
     open_.clear();
+    for (const auto& [node, total] : totals_) {
+        if (total.ticks > rollUpSpans.back()) {
+            insertInterval(database_, {run_, stream_, wholeSpan, node}, total);
+        }
+    }
+    totals_.clear();
 }
 
 } // namespace fg

@@ -16,7 +16,7 @@ public:
 
     /// Each node's ticks must come in order, with none left out.
     void add(std::size_t node, const Interval& interval);
-    /// Writes the roll-ups that are not yet full.
+    /// Writes the roll-ups that are not yet full, and the totals.
     void finish();
 
 private:
@@ -37,6 +37,8 @@ private:
     std::map<std::int64_t, Pool> pools_;
     /// By span and node.
     std::map<std::pair<std::int64_t, std::int64_t>, IntervalRow> open_;
+    /// By node: the widest roll-ups so far, added up.
+    std::map<std::int64_t, IntervalRow> totals_;
     /// Of the pooled ticks in the widest open roll-up.
     std::vector<Profile> profiles_;
 };

@@ -10,7 +10,8 @@ namespace fg {
 inline constexpr std::int64_t pooledNode = -1;
 /// Beside single ticks, the measured ticks are kept merged in aligned spans of these sizes.
 inline constexpr std::array<std::int64_t, 2> rollUpSpans{16, 256};
-/// A slim copy has one row of this span for all of a line's measured ticks, and one for the pool's warm-up.
+/// A long or a slim run has one row of this span for all of a line's measured ticks. A slim one has another for the
+/// pool's warm-up.
 inline constexpr std::int64_t wholeSpan = -1;
 
 /// Throws BadInput unless this version can read the file.

@@ -1,4 +1,5 @@
 #include "tests/lab/appliance.h"
+#include "tests/lab/generated.h"
 #include "tests/lab/require.h"
 #include "tests/lab/workbench.h"
 #include "tests/support/checks.h"
@@ -85,6 +86,9 @@ private slots:
             {{"results", plan}, "is not a feedgauge evaluation"},
             {{"compare", workbench.evaluation()}, "No such file"},
             {{"exclude", workbench.evaluation(), "1", "--undo"}, "No such file"},
+            {{"merge", workbench.evaluation(), plan}, "No such file"},
+            {{"export", plan, "--format", "zip", "-o", workbench.evaluation()}, "no such format"},
+            {{"export", plan, "--format", "slim", "-o", workbench.evaluation()}, "is not a feedgauge evaluation"},
             {{"resluts", plan}, "The nearest command is \"results\""},
             {{"check"}, "See `feedgauge check --help`"},
             {{"demo", "--store", workbench.plan() / "x"}, "Choose a folder that exists"},
@@ -126,6 +130,39 @@ private slots:
         VERIFY_CONTAINS(workbench.command({"results", workbench.evaluation()}).output,
                         "Run 4 · excluded: a backup ran");
         QVERIFY(fs::last_write_time(datasetFiles(a.path()).at(0)) == written);
+    }
+
+    void aColleaguesRepeatsCountAndThePlanResumes()
+    {
+        const TempDir a;
+        const TempDir b;
+        PlanParts parts{.candidates = {a.path(), b.path()}, .workload = quick, .run = "repeats = 1"};
+        const Workbench mine(parts);
+        const Workbench theirs(parts);
+        QCOMPARE(mine.run().status, 0);
+        QCOMPARE(theirs.run().status, 0);
+        const auto hasInterval = [&] {
+            return !mine.json({"compare", mine.evaluation()})["comparisons"][0]["low"].is_null();
+        };
+        QVERIFY(!hasInterval());
+        VERIFY_CONTAINS(mine.command({"merge", mine.evaluation(), theirs.evaluation()}).output, "Added 2 runs.");
+        QVERIFY(hasInterval());
+        parts.run = "repeats = 3";
+        mine.setPlan(parts);
+        VERIFY_CONTAINS(mine.run().errors, "2 runs completed, 4 already there");
+        QCOMPARE(order(mine.runs()), "A1 B1 A2 B2 A3 B3 ");
+    }
+
+    void aSlimExportGivesTheSameResults()
+    {
+        const Workbench workbench({.candidates = {"/mnt/a"}, .workload = quick});
+        generateEvaluation(workbench.evaluation(), {.ticks = 70, .repeats = 2});
+        const std::string copy = workbench.evaluation() += ".slim";
+        QCOMPARE(workbench.command({"export", workbench.evaluation(), "--format", "slim", "-o", copy}).status, 0);
+        QVERIFY(2 * fs::file_size(copy) < fs::file_size(workbench.evaluation()));
+        for (const char* command : {"results", "compare"}) {
+            QVERIFY(workbench.json({command, copy}) == workbench.json({command, workbench.evaluation()}));
+        }
     }
 
     void ctrlCKeepsWhatWasMeasuredAndTheSameCommandResumes()

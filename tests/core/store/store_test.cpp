@@ -75,6 +75,10 @@ private slots:
             writeRun(folder / "e", 600, finished);
             const StoreReader reader(folder / "e");
             QCOMPARE(reader.pooledEnd(1, 0), 600);
+            QCOMPARE(reader.rows(1, 0, 0, -1, 0, 1).size(), finished ? 1U : 0U);
+            QCOMPARE(reader.merged(1, 0, 0, 0, 600).ops.at("read").count, 185'700U);
+            QCOMPARE(reader.merged(1, 0, 0, -2, 600).ops.at("read").count, 185'717U);
+            QCOMPARE(reader.merged(1, 0, 0, 0, 599).ops.at("read").count, 185'091U);
             QVERIFY(test::holds([&] {
                 const auto from = *rc::gen::resize(100, rc::gen::inRange<std::int64_t>(0, 600));
                 const auto to = *rc::gen::oneOf(rc::gen::just<std::int64_t>(600),
@@ -198,6 +202,29 @@ private slots:
         QCOMPARE(reads.count + reads.unfinished, 200U);
         VERIFY_BETWEEN(reads.latency.percentile(50).value().count(), 2e6, 2.5e6);
         QVERIFY(reader.merged(3, 0, {}, 0, 20).counters.at("gpu.stall_ns") > 500'000'000);
+        VERIFY_BETWEEN(reader.outline(1, 0, 256, 0, 20).size(), 2, 7);
+        QCOMPARE(reader.notes().at(0).at, 1s);
+        QCOMPARE(reader.bookmarks().at(0).view.at("at"), "1");
+    }
+
+    void theExampleIsSmallSimulatedAndHasAnAgenda()
+    {
+        const fs::path file = FEEDGAUGE_SOURCE_DIR "/resources/example/example.feedgauge";
+        QVERIFY(fs::file_size(file) < 3'000'000);
+        const StoreReader reader(file);
+        std::set<std::string> uuids;
+        std::set<std::size_t> scales;
+        for (const Run& run : reader.runs()) {
+            QVERIFY(run.counts() && run.simulated() && reader.pooledEnd(run.id, 0) > 0);
+            QCOMPARE(WorkloadSettings(run.lead().kind, run.lead().settings).fingerprint(), run.fingerprint);
+            uuids.insert(run.uuid);
+            scales.insert(run.nodes.size());
+        }
+        QVERIFY(reader.candidates().size() == 3 && scales.size() == 3 && !reader.notes().empty());
+        QCOMPARE(reader.bookmarks().size(), 4U);
+        for (const Bookmark& bookmark : reader.bookmarks()) {
+            QVERIFY(uuids.contains(bookmark.view.at("choice")));
+        }
     }
 
     void otherFilesAreRefusedAndLeftAlone_data()
@@ -290,6 +317,8 @@ private slots:
 
     void riceCodingLosesNothingAndRefusesWhatIsCutShort()
     {
+        // The length, then misses of 10 and 8 with two low bits each, lowest bit first: 110 01, 110 00.
+        QCOMPARE(riceEncode("\5\5"), std::string("\2\0\0\x73\0", 5));
         QVERIFY(test::holds([] {
             const auto bytes = *rc::gen::container<std::string>(
                 rc::gen::oneOf(rc::gen::arbitrary<char>(), rc::gen::just('\0'), rc::gen::just('\xff')));
