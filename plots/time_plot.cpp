@@ -107,7 +107,7 @@ void TimePlot::paintUnder(QPainter& painter) const
     paintWarmUp(painter);
     // Coloured washes would mix where they overlap, so there is one for all, and a strip above it for each.
     const auto [from, to] = inSight();
-    int top = area().top() - headroom();
+    int top = area().top() - headroom() - 1;
     for (const Series& series : drawing().series) {
         for (const Band& band : reduceToColumns(series.bands, from, to, area().width())) {
             const QRect columns = columnsOf(band);

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "app/window/work/background.h"
+#include "core/query/evidence.h"
+
+#include <QWidget>
+
+class QLabel;
+
+namespace fg {
+
+class HeatPlot;
+class TimeCursor;
+
+/// A run's nodes and its latencies over time, on one cursor.
+class RunHeatsView : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit RunHeatsView(TimeCursor& cursor);
+
+    /// Reads the focus' window, in as fine ticks as it allows.
+    void read(const std::filesystem::path& evaluation, const RunFocus& focus);
+    void clear();
+    void setNotes(std::span<const RunNote> notes);
+
+signals:
+    void failed(const QString& message);
+
+private:
+    void plot(const RunHeats& heats);
+
+    TimeCursor* cursor_;
+    HeatPlot* nodes_;
+    HeatPlot* latency_;
+    QLabel* caption_;
+    /// The whole run, which stands in while a window is read.
+    std::optional<std::pair<RunFocus, RunHeats>> whole_;
+    std::optional<RunFocus> shown_;
+    Background reader_;
+};
+
+} // namespace fg

@@ -1,0 +1,132 @@
+#include "core/analysis/emphasis.h"
+#include "core/measure/text.h"
+#include "core/measure/units.h"
+#include "core/query/evidence_run.h"
+#include "core/record/data_facts.h"
+#include "core/record/mixes.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace fg {
+namespace {
+
+std::vector<Cells::Column> listColumns()
+{
+    return {{"Run", true},
+            {"Candidate"},
+            {"Workload"},
+            {"Nodes", true},
+            {"Repeat", true},
+            {"State"},
+            {"Origin"},
+            {"Started, UTC"},
+            {"Time", true},
+            {"p99", true, true, Unit::Nanoseconds},
+            {"Throughput", true},
+            {"Stall, emulated", true, true, Unit::Percent},
+            {"Caveats", true, true}};
+}
+
+std::vector<Cells::Cell> rowOf(const Run& run, std::span<const std::string> candidates)
+{
+    const auto place = static_cast<std::size_t>(std::ranges::find(candidates, run.candidate) - candidates.begin());
+    return {cellOf(run.id),
+            {.text = run.candidate, .candidate = place},
+            {run.lead().workload},
+            cellOf(std::ssize(run.nodes)),
+            cellOf(run.repeat),
+            {.text = stateText(run), .concern = concernOf(run)},
+            {originText(run)},
+            {replaceAll(run.startedAt.substr(0, std::string_view("2000-01-01T00:00").size()), "T", " ")}};
+}
+
+std::vector<Cells::Cell> totalsOf(const Result& result)
+{
+    const Interval& pooled = result.pooled;
+    const Emphasis emphasis = emphasisOf(result.run);
+    std::vector<Cells::Cell> cells{{formatClock(pooled.length), toSeconds(pooled.length)}};
+    for (const std::string& name : {emphasis.latency + ".p99", emphasis.rate, std::string("gpu.stall")}) {
+        const std::optional<Metric> metric = Metric::named(name);
+        cells.push_back(metric ? cellOf(*metric, pooled) : Cells::Cell{});
+    }
+    Cells::Cell& caveats = cells.emplace_back(cellOf(std::ssize(caveatsOf(result))));
+    caveats.concern = caveats.number > 0 ? Concern::Doubt : Concern::None;
+    return cells;
+}
+
+} // namespace
+
+RunList readRunList(const std::filesystem::path& evaluation)
+{
+    const StoreReader store(evaluation);
+    const std::vector<std::string> candidates = store.candidates();
+    std::map<RunId, std::string> notes;
+    for (const RunNote& note : store.notes()) {
+        notes[note.run] += note.text + ' ';
+    }
+    RunList list{.cells = {.columns = listColumns()}};
+    for (const Run& run : splitMixes(store.runs())) {
+        list.runs.push_back(
+            {.key = {run.id, run.leadStream},
+             .candidate = run.candidate,
+             .repeat = run.repeat,
+             .state = run.state,
+             .counts = run.counts(),
+             .conditions =
+                 fmt::format("{} {} {}", run.fingerprint, run.nodes.size(), run.nodes.front().fact(fact::sourceDigest)),
+             .words = fmt::format("{} {} {} {} {} {} {}", run.scale, run.lead().kind, run.fingerprint, run.error,
+                                  run.exclusion.value_or(""), notes[run.id], join(run.hosts(), " "))});
+        list.cells.rows.push_back(rowOf(run, candidates));
+        list.cells.rows.back().resize(list.cells.columns.size());
+    }
+    return list;
+}
+
+RunTotals readRunTotals(const std::filesystem::path& evaluation, std::span<const RunKey> runs, Duration time)
+{
+    const Duration until = monotonicNow() + time;
+    const StoreReader store(evaluation);
+    RunTotals totals;
+    for (const RunKey key : runs) {
+        totals[key] = totalsOf(resultOf(store, runAt(store, key)));
+        if (monotonicNow() >= until) {
+            break;
+        }
+    }
+    return totals;
+}
+
+void addTotals(RunList& list, const RunTotals& totals)
+{
+    for (std::size_t row = 0; row < list.runs.size(); ++row) {
+        if (const auto found = totals.find(list.runs[row].key); found != totals.end()) {
+            std::ranges::copy_backward(found->second, list.cells.rows[row].end());
+        }
+    }
+}
+
+std::vector<ListedRun> counterpartsIn(const RunList& list, RunKey run)
+{
+    std::vector<ListedRun> found;
+    const auto own = std::ranges::find(list.runs, run, &ListedRun::key);
+    if (own == list.runs.end()) {
+        return found;
+    }
+    const auto merit = [&](const ListedRun& one) { return std::tuple(one.counts, one.repeat == own->repeat, one.key); };
+    for (const ListedRun& other : list.runs) {
+        if (other.candidate == own->candidate || other.conditions != own->conditions) {
+            continue;
+        }
+        const auto rival = std::ranges::find(found, other.candidate, &ListedRun::candidate);
+        if (rival == found.end()) {
+            found.push_back(other);
+        } else if (merit(other) > merit(*rival)) {
+            *rival = other;
+        }
+    }
+    return found;
+}
+
+} // namespace fg

@@ -1,0 +1,72 @@
+#include "core/query/evidence_run.h"
+
+#include "core/measure/error.h"
+#include "core/record/mixes.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace fg {
+
+Run runAt(const StoreReader& store, RunKey key)
+{
+    std::optional<Run> whole = store.run(key.run);
+    if (!whole || key.stream >= whole->streams.size()) {
+        throw BadInput(
+            fmt::format("cannot show run {}: the evaluation has no such run. Open the file again.", key.run));
+    }
+    return std::move(splitMixes({std::move(*whole)}).at(key.stream));
+}
+
+Result resultOf(const StoreReader& store, const Run& run)
+{
+    const std::int64_t end = store.pooledEnd(run.id, run.leadStream);
+    Result result{.run = run,
+                  .pooled = store.merged(run.id, run.leadStream, std::nullopt, 0, end),
+                  .warmup = store.merged(run.id, run.leadStream, std::nullopt, run.lead().timeline.firstTick(), 0)};
+    for (std::size_t node = 0; node < run.nodes.size(); ++node) {
+        result.nodes.push_back(store.merged(run.id, run.leadStream, node, 0, end));
+    }
+    return result;
+}
+
+std::string stateText(const Run& run)
+{
+    const std::string state(nameOf(run.state));
+    if (!run.exclusion) {
+        return state;
+    }
+    return run.state == RunState::Complete ? "excluded" : state + ", excluded";
+}
+
+Concern concernOf(const Run& run)
+{
+    if (run.state == RunState::Failed) {
+        return Concern::Fault;
+    }
+    return run.counts() ? Concern::None : Concern::Doubt;
+}
+
+std::string originText(const Run& run)
+{
+    return run.simulated() ? "simulated" : run.source;
+}
+
+Ticks ticksIn(const Timeline& timeline, Band time)
+{
+    constexpr double slack = 1e-6;
+    const double interval = toSeconds(timeline.interval);
+    return {std::max<std::int64_t>(std::llround(std::floor((time.from / interval) + slack)), timeline.firstTick()),
+            std::min<std::int64_t>(std::llround(std::ceil((time.to / interval) - slack)), timeline.endTick())};
+}
+
+std::string asHeading(std::string words)
+{
+    if (!words.empty() && words.front() >= 'a' && words.front() <= 'z') {
+        words.front() = static_cast<char>(words.front() - 'a' + 'A');
+    }
+    return words;
+}
+
+} // namespace fg
