@@ -9,7 +9,7 @@
 namespace fg {
 namespace {
 
-constexpr int asideWidth = CardView::narrowest + 50;
+constexpr int asideWidth = 424;
 
 } // namespace
 
