@@ -15,8 +15,8 @@ using Ramp = std::array<QRgb, 5>;
 
 constexpr Ramp heatOnLight{0xfcf0d4, 0xf9bd7c, 0xea6a5a, 0x9c2a78, 0x2a0f52};
 constexpr Ramp heatOnDark{0x242a44, 0x4b3275, 0xb8456f, 0xf78c5c, 0xfdf0b0};
-constexpr Ramp shareOnLight{0xd9e7f5, 0x9fc6e6, 0x5499cf, 0x1c5fa3, 0x0a2a5c};
-constexpr Ramp shareOnDark{0x22354e, 0x26568a, 0x3a86c4, 0x82bcf5, 0xe4f1ff};
+constexpr Ramp shareOnLight{0xc3daf0, 0x8fbce2, 0x5499cf, 0x1c5fa3, 0x0a2a5c};
+constexpr Ramp shareOnDark{0x294569, 0x2b6199, 0x3a86c4, 0x82bcf5, 0xe4f1ff};
 
 /// The tail is what matters, and one operation in ten thousand must still show.
 constexpr Band shareRange{0.01, 100};
@@ -38,7 +38,8 @@ Band heatRange(std::span<const Heat> heats)
             }
         }
     }
-    const Series extremes{.points = {{.y = least}, {.y = most}}};
+    // Widened upwards only, or nodes that are all alike would all look hot.
+    const Series extremes{.points = {{.y = least}, {.y = most}, {.y = 10.0 * least}}};
     constexpr int ampleRoom = 100;
     const Unit unit = heats.front().unit;
     if (unit == Unit::Nanoseconds) {

@@ -62,6 +62,7 @@ CellsView::CellsView(const QString& name, Text text)
     setRole(*this, "table");
     setRole(*verticalScrollBar(), "bar");
     setRole(*horizontalScrollBar(), "bar");
+    setStyleSheet("QAbstractScrollArea::corner { border: none; }");
     setModel(model_);
     setItemDelegate(new PaddedCell(this));
     setSelectionBehavior(SelectRows);

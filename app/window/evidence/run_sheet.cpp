@@ -77,6 +77,9 @@ QHBoxLayout* RunSheet::makeHeading()
     row->addSpacing(6);
     row->addWidget(origin_);
     row->addStretch();
+    row->addWidget(everything_);
+    // The figures must not jump when it appears.
+    row->addStrut(24);
     return row;
 }
 
@@ -85,6 +88,7 @@ QHBoxLayout* RunSheet::makeBar()
     QFrame* panel = makeFrame("panel");
     QHBoxLayout* segments = makeRow(0, panel);
     segments->setContentsMargins(2, 2, 2, 2);
+    segments->setSizeConstraint(QLayout::SetFixedSize);
     for (const char* name : {"Over time", "Nodes", "Environment", "Settings"}) {
         QPushButton* tab = makeButton("smallSegment", name);
         tab->setCheckable(true);
@@ -93,7 +97,7 @@ QHBoxLayout* RunSheet::makeBar()
         segments->addWidget(tab);
     }
     QHBoxLayout* row = makeRow(8);
-    for (QWidget* each : std::initializer_list<QWidget*>{panel, operation_, metric_, host_, beside_, everything_}) {
+    for (QWidget* each : std::initializer_list<QWidget*>{panel, operation_, metric_, host_, beside_}) {
         row->addWidget(each);
     }
     row->addStretch();
