@@ -226,6 +226,10 @@ void paintReadout(QPainter& painter, const Readout& readout, const QRect& row, c
         const Readout shown = fitted(*words, place.width());
         const int width = std::min(widthOf(shown), place.width());
         const int left = std::clamp(centre - (width / 2), place.left(), place.right() + 1 - width);
+        if (place == below) {
+            // Half of a label would be misread.
+            painter.fillRect(below.adjusted(0, scaled(5), scaled(15), 0), theme().page);
+        }
         paintLine(painter, shown, {left, place.top(), width, place.height()});
         return;
     }

@@ -69,6 +69,10 @@ RunSheet::RunSheet()
 
 QHBoxLayout* RunSheet::makeHeading()
 {
+    // Only the title gives way to a long name.
+    for (QLabel* label : {state_, origin_}) {
+        label->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    }
     QHBoxLayout* row = makeRow(8);
     row->addWidget(swatch_);
     row->addWidget(title_);
