@@ -234,7 +234,7 @@ bool isBare(std::string_view text)
 
 std::string Field::shown(const std::vector<std::string>& values) const
 {
-    const std::string text = join(values, ", ");
+    std::string text = join(values, ", ");
     const bool readsBack = listIn(*this, text).value_or(std::vector{text}) == values;
     if (readsBack || values.empty() || (setting == nullptr && !isList)) {
         return text;

@@ -48,6 +48,15 @@ std::vector<std::string> wordsOf(std::string_view line, std::string_view separat
 bool canRunSomething(std::string_view line, std::span<const std::string> words)
 {
     const auto hasAnyOf = [&](std::string_view marks) { return line.find_first_of(marks) != std::string_view::npos; };
+    // Versions of ssh differ on what quotes mean in a keyword or a Match, so any reading of them counts.
+    if (line.substr(0, line.find_first_of(" \t")).find('"') < line.find('=')) {
+        return true;
+    }
+    if (words[0] == "match" && hasAnyOf("\"'\\")) {
+        std::string bare = lowerCase(line);
+        std::erase_if(bare, [](char letter) { return letter == '"' || letter == '\'' || letter == '\\'; });
+        return bare.find("exec") != std::string::npos;
+    }
     if (words[0] == "match") {
         return std::ranges::any_of(words, [](const std::string& word) { return word == "exec" || word == "!exec"; });
     }
@@ -61,7 +70,7 @@ bool canRunSomething(std::string_view line, std::span<const std::string> words)
         const std::size_t comment = hasAnyOf("\"'\\") ? std::string_view::npos : line.find(" #");
         return line.substr(0, comment).find_first_of("$`;|&<>()") != std::string_view::npos;
     }
-    return isAmong(runningKeywords, words[0]) && !(words.size() == 2 && words[1] == "none");
+    return isAmong(runningKeywords, words[0]) && (words.size() != 2 || words[1] != "none");
 }
 
 fs::path home()
@@ -121,7 +130,7 @@ private:
     void lookAt(const fs::path& file, std::size_t number, std::string_view line)
     {
         const std::vector<std::string> words = wordsOf(lowerCase(line), " \t\r\f=");
-        if (words.empty()) {
+        if (words.empty() || line.starts_with('#')) {
             return;
         }
         if (canRunSomething(line, words)) {

@@ -19,8 +19,9 @@ public:
     void present(Field field, const OutlineEntry* entry, const PlanProblem* problem);
     [[nodiscard]] const std::string& key() const { return field_.key; }
 
-protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
+
+protected:
     void changeEvent(QEvent* event) override;
 
 private:

@@ -3,6 +3,8 @@
 #include "core/plan/commands.h"
 #include "core/store/reader.h"
 
+#include <algorithm>
+
 namespace fg {
 namespace {
 
@@ -44,9 +46,10 @@ Draft readDraft(const std::filesystem::path& file)
 Draft storedDraft(const std::filesystem::path& evaluation)
 {
     const StoreReader store(evaluation);
-    const std::vector<Run> runs = store.runs();
-    for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
-        if (const std::string stored = store.planOf(run->id); !stored.empty()) {
+    std::vector<Run> runs = store.runs();
+    std::ranges::reverse(runs);
+    for (const Run& run : runs) {
+        if (const std::string stored = store.planOf(run.id); !stored.empty()) {
             const std::string text = PlanSource(stored, evaluation).text();
             return {.file = freeNameBeside(evaluation), .text = text, .savedText = text};
         }

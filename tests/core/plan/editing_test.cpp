@@ -329,6 +329,9 @@ private slots:
         QCOMPARE(qs(join(commandsIn(plan), "\n")), qs(join(expected, "\n")));
         QVERIFY(allowedSshConfig(plan, expected) == config);
         VERIFY_CONTAINS(errorOf<BadInput>([&] { allowedSshConfig(plan, std::span(expected).first(2)); }), expected[2]);
+        const fs::path quoted =
+            home.write("quoted", "\"ProxyCommand\"nc\nMatch user o'b exec true\nUser=\"a b\"\n#\"\n");
+        QCOMPARE(commandsIn(planWithSshConfig(quoted)).size(), 2U);
         QVERIFY(commandsIn(planWithSshConfig(own)).empty());
         QVERIFY(commandsIn(planWithSshConfig("/dev/null")).empty());
     }
