@@ -1,6 +1,9 @@
 #include "app/window/main_window.h"
 
 #include "app/window/pages/compare_page.h"
+#include "app/window/pages/evidence_page.h"
+#include "app/window/pages/overview_page.h"
+#include "app/window/pages/plan_page.h"
 #include "app/window/pages/run_page.h"
 #include "app/window/pages/start_page.h"
 #include "app/window/parts/banner.h"
@@ -9,8 +12,11 @@
 #include "app/window/parts/look.h"
 #include "app/window/parts/question.h"
 #include "app/window/parts/text.h"
+#include "app/window/plan/new_evaluation.h"
+#include "app/window/plan/saving.h"
 #include "app/window/sidebar.h"
 #include "app/window/work/recent_files.h"
+#include "plots/chart.h"
 #include "plots/theme.h"
 
 #include <QDropEvent>
@@ -36,12 +42,16 @@ MainWindow::MainWindow()
       banner_(new Banner),
       pages_(new QStackedWidget),
       start_(new StartPage),
+      overview_(new OverviewPage(documents_, runner_)),
+      plan_(new PlanPage(documents_, runner_)),
       run_(new RunPage(documents_, runner_)),
-      compare_(new ComparePage(documents_))
+      compare_(new ComparePage(documents_)),
+      evidence_(new EvidencePage(documents_))
 {
     setRole(*this, "page");
     setAcceptDrops(true);
     arrange();
+    wireFiles();
     wirePages();
     wireWork();
     setStyleSheet(windowStyleSheet());
@@ -59,8 +69,11 @@ void MainWindow::arrange()
     row->addLayout(column, 1);
 
     addPage("Start", start_);
+    addPage("Overview", overview_);
+    addPage("Plan", plan_);
     addPage("Run", run_);
     addPage("Compare", compare_);
+    addPage("Evidence", evidence_);
     setMinimumSize(1000, 560);
     resize(screen()->availableSize().boundedTo({1500, 940}));
 }
@@ -71,36 +84,77 @@ void MainWindow::addPage(const QString& name, QWidget* page)
     pages_->addWidget(page);
 }
 
-void MainWindow::wirePages()
+void MainWindow::wireFiles()
 {
     const FileChosen openIt = [this](const std::filesystem::path& file) { open(file); };
     const auto askForPlan = [this, openIt] { choosePlan(*this, openIt); };
     const auto askForEvaluation = [this, openIt] { chooseEvaluation(*this, openIt); };
 
-    connect(sidebar_, &Sidebar::pagePicked, pages_, &QStackedWidget::setCurrentIndex);
-    connect(start_, &StartPage::demoWanted, this, &MainWindow::tryThisMachine);
-    connect(start_, &StartPage::planWanted, this, askForPlan);
-    connect(start_, &StartPage::evaluationWanted, this, askForEvaluation);
     connect(start_, &StartPage::fileWanted, this, &MainWindow::open);
-    connect(run_, &RunPage::demoWanted, this, &MainWindow::tryThisMachine);
+    connect(start_, &StartPage::planWanted, this, askForPlan);
+    connect(plan_, &PlanPage::planWanted, this, askForPlan);
     connect(run_, &RunPage::planWanted, this, askForPlan);
-    connect(run_, &RunPage::failed, banner_, &Banner::report);
-    connect(compare_, &ComparePage::demoWanted, this, &MainWindow::tryThisMachine);
+    connect(start_, &StartPage::evaluationWanted, this, askForEvaluation);
+    connect(overview_, &OverviewPage::evaluationWanted, this, askForEvaluation);
     connect(compare_, &ComparePage::evaluationWanted, this, askForEvaluation);
-    connect(compare_, &ComparePage::runPageWanted, this, [this] { turnTo(run_); });
-    connect(compare_, &ComparePage::presentingChanged, this, &MainWindow::present);
-    connect(compare_, &ComparePage::failed, banner_, &Banner::report);
+    connect(evidence_, &EvidencePage::evaluationWanted, this, askForEvaluation);
+    connect(start_, &StartPage::newEvaluationWanted, this, &MainWindow::startNewEvaluation);
+    connect(overview_, &OverviewPage::newEvaluationWanted, this, &MainWindow::startNewEvaluation);
+    connect(plan_, &PlanPage::newEvaluationWanted, this, &MainWindow::startNewEvaluation);
+    connect(start_, &StartPage::demoWanted, this, &MainWindow::tryThisMachine);
+    connect(run_, &RunPage::demoWanted, this, &MainWindow::tryThisMachine);
+    connect(compare_, &ComparePage::demoWanted, this, &MainWindow::tryThisMachine);
 
+    connect(new QShortcut(Qt::CTRL | Qt::Key_N, this), &QShortcut::activated, this, &MainWindow::startNewEvaluation);
     connect(new QShortcut(Qt::CTRL | Qt::Key_O, this), &QShortcut::activated, this,
             [this, openIt] { choosePlanOrEvaluation(*this, openIt); });
     connect(new QShortcut(Qt::CTRL | Qt::Key_Q, this), &QShortcut::activated, this, &MainWindow::close);
+}
+
+void MainWindow::wirePages()
+{
+    const auto turnToRun = [this] {
+        banner_->hide();
+        turnTo(run_);
+    };
+    connect(sidebar_, &Sidebar::pagePicked, this, [this](int page) {
+        pages_->setCurrentIndex(page);
+        // The arrow keys walk the agenda there, unless someone is walking the sidebar with them.
+        if (pages_->currentWidget() == compare_ && !sidebar_->isAncestorOf(focusWidget())) {
+            compare_->setFocus();
+        }
+    });
+    connect(plan_, &PlanPage::runPageWanted, this, turnToRun);
+    connect(compare_, &ComparePage::runPageWanted, this, turnToRun);
+    connect(evidence_, &EvidencePage::runPageWanted, this, turnToRun);
+    connect(run_, &RunPage::liveRunOpened, this, turnToRun);
+    connect(overview_, &OverviewPage::busyChanged, run_, &RunPage::setWrittenHere);
+    connect(overview_, &OverviewPage::comparisonWanted, this, [this](const std::string& key) {
+        compare_->turnTo({.key = key});
+        turnTo(compare_);
+    });
+    connect(compare_, &ComparePage::runWanted, this, [this](RunId run, std::uint32_t stream) {
+        evidence_->show(run, stream);
+        turnTo(evidence_);
+    });
+    connect(compare_, &ComparePage::presentingChanged, this, &MainWindow::present);
+
+    connect(start_, &StartPage::failed, banner_, &Banner::report);
+    connect(overview_, &OverviewPage::failed, banner_, &Banner::report);
+    connect(plan_, &PlanPage::failed, banner_, &Banner::report);
+    connect(run_, &RunPage::failed, banner_, &Banner::report);
+    connect(compare_, &ComparePage::failed, banner_, &Banner::report);
+    connect(evidence_, &EvidencePage::failed, banner_, &Banner::report);
+    for (const Chart* chart : run_->findChildren<Chart*>()) {
+        connect(chart, &Chart::failed, banner_, &Banner::report);
+    }
 }
 
 void MainWindow::wireWork()
 {
     connect(&documents_, &Documents::planOpened, this, [this](const std::filesystem::path& file) {
         rememberFile(file);
-        turnTo(run_);
+        turnTo(plan_);
     });
     connect(&documents_, &Documents::evaluationOpened, this, [this](const std::filesystem::path& file) {
         rememberFile(file);
@@ -117,7 +171,7 @@ void MainWindow::wireWork()
 void MainWindow::open(const std::filesystem::path& file)
 {
     if (!refusedWhileRunning()) {
-        documents_.open(file);
+        whenEditsAreSettled(*this, documents_, [this, file] { documents_.open(file); });
     }
 }
 
@@ -134,6 +188,9 @@ void MainWindow::stopAndClose()
 
 void MainWindow::turnTo(QWidget* page)
 {
+    if (page != compare_) {
+        compare_->stopPresenting();
+    }
     pages_->setCurrentWidget(page);
     sidebar_->markPage(pages_->currentIndex());
     page->setFocus();
@@ -150,8 +207,21 @@ bool MainWindow::refusedWhileRunning()
 void MainWindow::tryThisMachine()
 {
     if (!refusedWhileRunning()) {
-        run_->startDemo();
-        turnTo(run_);
+        whenEditsAreSettled(*this, documents_, [this] {
+            run_->startDemo();
+            turnTo(run_);
+        });
+    }
+}
+
+void MainWindow::startNewEvaluation()
+{
+    if (!refusedWhileRunning()) {
+        whenEditsAreSettled(*this, documents_, [this] {
+            auto* guide = new NewEvaluation(this);
+            connect(guide, &NewEvaluation::created, &documents_, &Documents::open);
+            guide->open();
+        });
     }
 }
 
@@ -196,10 +266,14 @@ bool MainWindow::event(QEvent* event)
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    event->setAccepted(!runner_.running());
-    if (event->isAccepted() || closing_) {
-        return;
+    event->setAccepted(!runner_.running() && (closing_ || !documents_.hasUnsavedEdits()));
+    if (!event->isAccepted() && !closing_) {
+        whenEditsAreSettled(*this, documents_, [this] { runner_.running() ? askToStop() : stopAndClose(); });
     }
+}
+
+void MainWindow::askToStop()
+{
     auto* question = new Question(this, {.heading = "Stop the run and close?",
                                          .body = "The agents are stopped, and what was measured is kept. Starting the "
                                                  "plan again runs what is missing.",

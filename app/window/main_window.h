@@ -11,6 +11,9 @@ namespace fg {
 
 class Banner;
 class ComparePage;
+class EvidencePage;
+class OverviewPage;
+class PlanPage;
 class RunPage;
 class Sidebar;
 class StartPage;
@@ -36,13 +39,16 @@ protected:
 private:
     void arrange();
     void addPage(const QString& name, QWidget* page);
+    void wireFiles();
     void wirePages();
     void wireWork();
     void turnTo(QWidget* page);
     /// Says so, if a run is in the way of opening something else.
     bool refusedWhileRunning();
     void tryThisMachine();
+    void startNewEvaluation();
     void present(bool presenting);
+    void askToStop();
     void showDocuments();
     void showEnding(const Ending& ending);
 
@@ -52,8 +58,11 @@ private:
     Banner* banner_;
     QStackedWidget* pages_;
     StartPage* start_;
+    OverviewPage* overview_;
+    PlanPage* plan_;
     RunPage* run_;
     ComparePage* compare_;
+    EvidencePage* evidence_;
     bool closing_ = false;
 };
 

@@ -246,6 +246,15 @@ void ComparePage::arrange()
                      .notes = bar_->notesWanted(),
                      .presenting = presenting_});
     feed_.setNodesOf(columns ? std::nullopt : whose);
+    reportFailedExports();
+}
+
+void ComparePage::reportFailedExports()
+{
+    // Columns come and go with the candidates.
+    for (const Chart* chart : findChildren<Chart*>()) {
+        connect(chart, &Chart::failed, this, &ComparePage::failed, Qt::UniqueConnection);
+    }
 }
 
 void ComparePage::showSheet(QWidget* sheet, const CompareView& view)
@@ -259,6 +268,7 @@ void ComparePage::showSheet(QWidget* sheet, const CompareView& view)
         }
     }
     sheet->show();
+    reportFailedExports();
     showAgenda();
 }
 

@@ -26,6 +26,7 @@ public:
     /// Says so if the evaluation has no such runs.
     void turnTo(const Viewpoint& viewpoint);
     [[nodiscard]] Viewpoint viewpoint() const;
+    void stopPresenting() { present(false, false); }
     /// Whether any figure is still being read.
     [[nodiscard]] bool busy() const { return stale_ || reader_.busy() || feed_.busy(); }
 
@@ -54,6 +55,7 @@ private:
     void showComparison();
     void arrange();
     void showSheet(QWidget* sheet, const CompareView& view);
+    void reportFailedExports();
     void hideView();
     void fail(const QString& message);
 
