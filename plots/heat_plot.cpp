@@ -122,12 +122,23 @@ std::vector<Series> HeatPlot::legend() const
     return {{.name = heat_.candidate, .simulated = heat_.simulated}};
 }
 
-std::optional<std::size_t> HeatPlot::worstIn(std::size_t column) const
+void HeatPlot::setMoment(Heat moment)
+{
+    moment_ = std::move(moment);
+    followCursor();
+}
+
+bool HeatPlot::hasMoment() const
+{
+    return heat_.joined && moment_.columns() == 1 && !moment_.joined && moment_.rows == heat_.rows;
+}
+
+std::optional<std::size_t> HeatPlot::worstIn(const Heat& heat, std::size_t column) const
 {
     std::optional<std::size_t> worst;
-    for (std::size_t row = 0; row < heat_.rows.size(); ++row) {
-        const float value = heat_.at(row, column);
-        if (!std::isnan(value) && (!worst || scale_.isWorse(value, heat_.at(*worst, column)))) {
+    for (std::size_t row = 0; row < heat.rows.size(); ++row) {
+        const float value = heat.at(row, column);
+        if (!std::isnan(value) && (!worst || scale_.isWorse(value, heat.at(*worst, column)))) {
             worst = row;
         }
     }
@@ -139,24 +150,29 @@ Readout HeatPlot::readout(double time) const
     if (cells_.empty()) {
         return {};
     }
+    const Heat& heat = hasMoment() ? moment_ : heat_;
+    time = hasMoment() ? moment_.edges.back() : time;
     Readout shown{.place = QString::fromStdString(clockText(time)), .readings = {{.value = "–", .marked = false}}};
     // As for a point on a line, a moment belongs to the column that ends at it.
-    const auto end = std::ranges::lower_bound(heat_.edges, time - 1e-6);
-    if (end == heat_.edges.begin() || end == heat_.edges.end()) {
+    const auto end = std::ranges::lower_bound(heat.edges, time - 1e-6);
+    if (end == heat.edges.begin() || end == heat.edges.end()) {
         return shown;
     }
-    const auto column = static_cast<std::size_t>(end - heat_.edges.begin()) - 1;
-    if (const std::optional<std::size_t> row = row_ ? row_ : worstIn(column)) {
+    const auto column = static_cast<std::size_t>(end - heat.edges.begin()) - 1;
+    if (heat.joined) {
+        shown.place = QString::fromStdString(clockText(*(end - 1)) + "–" + clockText(*end));
+    }
+    if (const std::optional<std::size_t> row = row_ ? row_ : worstIn(heat, column)) {
         Reading& reading = shown.readings.front();
-        const double value = heat_.at(*row, column);
-        const bool chosen = row_ || heat_.rows.size() == 1;
-        shown.place += chosen ? "" : (heat_.shares ? " · most" : " · worst");
-        reading.name = QString::fromStdString(heat_.rows[*row]);
+        const double value = heat.at(*row, column);
+        const bool chosen = row_ || heat.rows.size() == 1;
+        shown.place += chosen ? "" : (heat.shares ? " · most" : " · worst");
+        reading.name = QString::fromStdString(heat.rows[*row]);
         reading.point = {time, heightOf(*row)};
-        if (heat_.shares && value > 0 && value < 1) {
+        if (heat.shares && value > 0 && value < 1) {
             reading.value = QString::number(value, 'f', 1 - static_cast<int>(std::floor(std::log10(value)))) + '%';
         } else if (!std::isnan(value)) {
-            reading.value = QString::fromStdString(format(value, heat_.unit));
+            reading.value = QString::fromStdString(format(value, heat.unit));
         }
     }
     return shown;
@@ -183,6 +199,18 @@ Spreadsheet HeatPlot::table() const
 void HeatPlot::paintUnder(QPainter& painter) const
 {
     cells_.paint(painter, area(), inSight(), scale_.colours());
+}
+
+void HeatPlot::paintOver(QPainter& painter) const
+{
+    if (hasMoment()) {
+        const int centre = static_cast<int>(positionOf({.x = moment_.edges.back()}).x());
+        const QRect strip = QRect(centre - scaled(6), area().top(), scaled(12) + 1, area().height()) & area();
+        painter.fillRect(strip.adjusted(-1, 0, 1, 0), theme().page);
+        HeatCells(moment_, scale_)
+            .paint(painter, strip, {moment_.edges.front(), moment_.edges.back()}, scale_.colours());
+    }
+    TimeChart::paintOver(painter);
 }
 
 int HeatPlot::keyWidth() const

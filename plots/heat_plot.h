@@ -17,6 +17,8 @@ public:
     void plot(Heat heat, double from, double to);
     /// The ends of the colour scale, so that candidates can share one: see heatRange(). None fits the data.
     void setRange(std::optional<Band> range);
+    /// One tick of the same rows, for a replay. Where columns hold several, it is painted and read out at the cursor.
+    void setMoment(Heat moment);
     [[nodiscard]] const Heat& heat() const { return heat_; }
 
     [[nodiscard]] bool hasValues() const override { return !cells_.empty(); }
@@ -29,6 +31,7 @@ protected:
     [[nodiscard]] Readout readout(double time) const override;
     void paintUnder(QPainter& painter) const override;
     void paintFigure(QPainter& painter) const override;
+    void paintOver(QPainter& painter) const override;
 
     void mouseMoveEvent(QMouseEvent* event) override;
     void leaveEvent(QEvent* event) override;
@@ -39,9 +42,11 @@ private:
     void pointAt(std::optional<std::size_t> row);
     [[nodiscard]] std::vector<std::size_t> labelledRows(int height) const;
     [[nodiscard]] double heightOf(std::size_t row) const;
-    [[nodiscard]] std::optional<std::size_t> worstIn(std::size_t column) const;
+    [[nodiscard]] bool hasMoment() const;
+    [[nodiscard]] std::optional<std::size_t> worstIn(const Heat& heat, std::size_t column) const;
 
     Heat heat_;
+    Heat moment_;
     std::optional<Band> range_;
     HeatScale scale_;
     HeatCells cells_;

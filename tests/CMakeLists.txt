@@ -15,7 +15,7 @@ function(feedgauge_tests folder)
     target_compile_options(${name} PRIVATE -O0) # Tests compile three times as fast; the code under test is optimised.
     target_link_libraries(${name} PRIVATE ${ARGN} Qt6::Test rapidcheck)
     add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "QT_QPA_PLATFORM=offscreen;FEEDGAUGE_INHIBIT=")
   endforeach()
 endfunction()
 
@@ -51,6 +51,7 @@ target_link_libraries(block_requests_test PRIVATE PkgConfig::zstd)
 feedgauge_tests(app/window fg_window fg_lab fg_lab_generated)
 target_link_libraries(checkpoint_burst_test PRIVATE fg_lab_workbench)
 add_dependencies(display_test feedgauge)
+add_dependencies(running_test feedgauge)
 
 file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(feedgauge-bench ${bench_sources})

@@ -66,7 +66,13 @@ Conduct Terminal::conduct()
     return {.stop = interrupts_.token(),
             .prompter = isatty(STDIN_FILENO) == 1 ? this : nullptr,
             .onStatus = [this](const Status& status) { show(status); },
-            .onRunEnded = [this](const RunOutcome& outcome) { tell(outcome); }};
+            .onRunEnded = [this](const RunOutcome& outcome) { tell(outcome); },
+            .onNotice =
+                [this](const std::string& notice) {
+                    const std::scoped_lock lock(mutex_);
+                    clearLine();
+                    put(notice + '\n');
+                }};
 }
 
 void Terminal::show(const Status& status)

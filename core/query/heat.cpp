@@ -1,6 +1,7 @@
 #include "core/query/heat.h"
 
 #include "core/query/tail.h"
+#include "core/query/tick_range.h"
 #include "core/store/schema.h"
 
 #include <fmt/core.h>
@@ -77,7 +78,7 @@ void readLine(const StoreReader& store, const Run& run, std::optional<std::size_
 
 Heat emptyHeat(const Run& run, const Timeline& timeline, const Columns& columns)
 {
-    Heat heat{.candidate = run.candidate, .simulated = run.simulated()};
+    Heat heat{.joined = columns.span > 1, .candidate = run.candidate, .simulated = run.simulated()};
     for (const std::int64_t tick : columns.edges) {
         heat.edges.push_back(toSeconds(std::min(timeline.startOf(tick), timeline.duration)));
     }
@@ -164,10 +165,8 @@ Heat nodeHeat(const StoreReader& store, std::span<const Run* const> repeats, con
     std::vector<const Run*> runs;
     std::int64_t grain = 1;
     std::int64_t lines = 0;
-    for (const Run* run : repeats) {
-        // A plan's interval can change between repeats, and only ticks of one length line up.
-        if (run->lead().timeline.interval == repeats.back()->lead().timeline.interval &&
-            store.grain(run->id).node > 0) {
+    for (const Run* run : repeatsInStep(repeats)) {
+        if (store.grain(run->id).node > 0) {
             runs.push_back(run);
             grain = std::max(grain, store.grain(run->id).node);
             lines += std::ssize(run->nodes);
@@ -176,10 +175,7 @@ Heat nodeHeat(const StoreReader& store, std::span<const Run* const> repeats, con
     if (runs.empty()) {
         return {.unit = metric.unit()};
     }
-    Timeline timeline = runs.back()->lead().timeline;
-    for (const Run* run : runs) {
-        timeline.duration = std::max(timeline.duration, run->lead().timeline.duration);
-    }
+    const Timeline timeline = timelineOf(runs);
     fromTick = std::max(fromTick, timeline.firstTick());
     toTick = std::min(toTick, timeline.endTick());
     if (toTick <= fromTick) {

@@ -13,6 +13,8 @@ struct Heat {
     std::vector<std::string> rows;
     /// In seconds, and one more than there are columns.
     std::vector<double> edges;
+    /// Whether a column holds several ticks.
+    bool joined = false;
     /// Row by row.
     std::vector<float> values;
     Unit unit = Unit::Nanoseconds;

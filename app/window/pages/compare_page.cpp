@@ -94,6 +94,7 @@ void ComparePage::wireViews()
     connect(&feed_, &ComparisonFeed::plotsRead, sheet_, &CompareSheet::setPlots);
     connect(&feed_, &ComparisonFeed::pointsRead, sheet_, &CompareSheet::setPoints);
     connect(&feed_, &ComparisonFeed::heatsRead, sheet_, &CompareSheet::setHeats);
+    connect(&feed_, &ComparisonFeed::momentHeatsRead, sheet_, &CompareSheet::setMomentHeats);
     connect(&feed_, &ComparisonFeed::failed, this, &ComparePage::fail);
     connect(&reader_, &Background::failed, this, &ComparePage::fail);
 }

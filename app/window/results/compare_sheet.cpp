@@ -59,6 +59,7 @@ void CompareSheet::setView(const CompareView& view)
     cursor_->setStops(momentsOf(view.plots));
     plots_ = view.plots;
     heats_.reset();
+    setMomentHeats({});
     setExcerpt({view.finding, {}, view.plots.percentiles});
     cards_->setCards(view.cards);
     hasScaling_ = !view.scaling.empty();
@@ -75,6 +76,7 @@ void CompareSheet::arrange(const Arrangement& arrangement)
 {
     if (arrangement.columns != arrangement_.columns || arrangement.nodesOf != arrangement_.nodesOf) {
         heats_.reset();
+        setMomentHeats({});
     }
     arrangement_ = arrangement;
     const bool figures = !arrangement.notes && !arrangement.columns;
@@ -122,17 +124,27 @@ void CompareSheet::setHeats(const std::vector<Heat>& heats)
     showHeats();
 }
 
+void CompareSheet::setMomentHeats(const std::vector<Heat>& heats)
+{
+    columns_->setMomentHeats(heats);
+    nodes_->setMoment(lineOfNodes() < heats.size() ? heats[lineOfNodes()] : Heat());
+}
+
+std::size_t CompareSheet::lineOfNodes() const
+{
+    return std::ranges::find(plots_.tail, arrangement_.nodesOf, &Series::candidate) - plots_.tail.begin();
+}
+
 void CompareSheet::showHeats()
 {
     if (arrangement_.columns) {
         columns_->setHeats(heats_.value_or(std::vector<Heat>()));
         return;
     }
-    const auto whose = std::ranges::find(plots_.tail, arrangement_.nodesOf, &Series::candidate);
-    if (whose == plots_.tail.end()) {
+    const std::size_t line = lineOfNodes();
+    if (line == plots_.tail.size()) {
         return;
     }
-    const auto line = static_cast<std::size_t>(whose - plots_.tail.begin());
     nodes_->setTitle(heatTitleOf(plots_, line));
     nodes_->setEmptyText(heats_ ? "This file has no node's figures for this time." : "Reading the nodes…");
     nodes_->plot(heats_ && line < heats_->size() ? heats_->at(line) : Heat(), plots_.from, plots_.to);

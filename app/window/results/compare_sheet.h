@@ -36,8 +36,11 @@ public:
     void setPlots(const Plots& plots);
     void setPoints(const Plots& points);
     void setHeats(const std::vector<Heat>& heats);
+    void setMomentHeats(const std::vector<Heat>& heats);
 
 private:
+    /// Among the lines, that of the candidate whose nodes are shown.
+    [[nodiscard]] std::size_t lineOfNodes() const;
     void showHeats();
 
     TimeCursor* cursor_ = new TimeCursor;

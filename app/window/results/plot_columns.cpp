@@ -76,6 +76,13 @@ void PlotColumns::setHeats(const std::vector<Heat>& heats)
     }
 }
 
+void PlotColumns::setMomentHeats(const std::vector<Heat>& heats)
+{
+    for (std::size_t line = 0; line < columns_.size(); ++line) {
+        columns_[line].nodes->setMoment(line < heats.size() ? heats[line] : Heat());
+    }
+}
+
 void PlotColumns::resizeEvent(QResizeEvent* /*event*/)
 {
     shareWidth();

@@ -20,6 +20,7 @@ public:
     void setPoints(const Plots& points);
     /// One for each line of the plots.
     void setHeats(const std::vector<Heat>& heats);
+    void setMomentHeats(const std::vector<Heat>& heats);
 
 protected:
     void resizeEvent(QResizeEvent* event) override;

@@ -53,9 +53,15 @@ void ComparisonFeed::adopt(std::shared_ptr<const Comparison> comparison)
 
 void ComparisonFeed::setNodesOf(std::optional<std::size_t> candidate)
 {
-    if (std::exchange(nodesOf_, candidate) != candidate && comparison_ && !rest_.isActive()) {
+    if (std::exchange(nodesOf_, candidate) == candidate || !comparison_) {
+        return;
+    }
+    if (!rest_.isActive()) {
         readHeats();
     }
+    instants_.cancel();
+    instant_.reset();
+    followCursor();
 }
 
 void ComparisonFeed::followWindow()
@@ -136,6 +142,7 @@ void ComparisonFeed::followCursor()
         instants_.cancel();
         instant_.reset();
         emit cardsRead(cards_);
+        emit momentHeatsRead({});
     }
     const std::optional<double> time = cursor_->time();
     // A newer request would drop the answer to the last, and a quick replay would then never get one.
@@ -145,13 +152,16 @@ void ComparisonFeed::followCursor()
     }
     instant_ = {*time, replaying};
     instants_.request(
-        [own = comparison_, time, replaying] {
-            return own->instant(*time, replaying ? Comparison::Reach::Nodes : Comparison::Reach::Pool);
+        [own = comparison_, time, replaying, whose = nodesOf_] {
+            Instant instant = own->instant(*time, replaying ? Comparison::Reach::Nodes : Comparison::Reach::Pool);
+            const Band tick{instant.plots.from, instant.plots.to};
+            return std::pair(std::move(instant), replaying ? own->heats(tick, whose) : std::vector<Heat>());
         },
-        [this, replaying](const Instant& instant) {
-            emit pointsRead(instant.plots);
+        [this, replaying](const std::pair<Instant, std::vector<Heat>>& read) {
+            emit pointsRead(read.first.plots);
             if (replaying) {
-                emit cardsRead(instant.cards);
+                emit cardsRead(read.first.cards);
+                emit momentHeatsRead(read.second);
             }
             followCursor();
         });

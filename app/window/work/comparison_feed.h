@@ -33,6 +33,8 @@ signals:
     void cardsRead(const std::vector<fg::Card>& cards);
     void plotsRead(const fg::Plots& plots);
     void heatsRead(const std::vector<fg::Heat>& heats);
+    /// Of the tick at the playhead. Empty when the replay has ended.
+    void momentHeatsRead(const std::vector<fg::Heat>& heats);
     /// The points at the cursor, which plots in outline may lack.
     void pointsRead(const fg::Plots& points);
     void failed(const QString& message);

@@ -1,4 +1,5 @@
 #include "app/window/main_window.h"
+#include "app/window/pages/compare_page.h"
 #include "app/window/parts/notes.h"
 #include "app/window/parts/question.h"
 #include "app/window/parts/text.h"
@@ -9,11 +10,16 @@
 #include "tests/app/window/gestures.h"
 #include "tests/lab/files.h"
 #include "tests/lab/process.h"
+#include "tests/lab/require.h"
+#include "tests/lab/sshd.h"
 
 #include <QApplication>
+#include <QClipboard>
 #include <QComboBox>
 #include <QLineEdit>
 #include <QMimeData>
+#include <QPlainTextEdit>
+#include <QTableView>
 
 #include <fmt/core.h>
 
@@ -51,7 +57,7 @@ struct Desk {
     void startPlan()
     {
         window.open(plan);
-        find(window, "Plan");
+        click(window, "Go to Run");
         click(window, "Start");
     }
 };
@@ -77,6 +83,14 @@ void drop(QWidget& window, const std::filesystem::path& file)
     QApplication::sendEvent(&window, &enter);
     QDropEvent release({}, Qt::CopyAction, &data, Qt::LeftButton, {});
     QApplication::sendEvent(&window, &release);
+}
+
+bool trustAll(const QWidget& window)
+{
+    if (auto* button = inSight<QAbstractButton>(window, "Trust and connect")) {
+        QTest::mouseClick(button, Qt::LeftButton);
+    }
+    return true;
 }
 
 QString readoutAtTheEnd(const QWidget& window, const QString& title)
@@ -105,6 +119,100 @@ private slots:
         QCOMPARE(QDir(pathText(home_ / "feedgauge")).entryList({"demo-*.feedgauge"}).size(), 1);
     }
 
+    void fromNothingToAMeeting()
+    {
+        REQUIRE_SSHD();
+        const lab::Sshd sshd({.known = false});
+        Desk desk;
+        MainWindow& window = desk.window;
+        click(window, "New evaluation…");
+        auto& guide = dialogOf<QDialog>(window);
+        fill(guide, "Title", "Review");
+        fill(guide, "Nodes", "node[1-2]");
+        click(guide, "Next");
+        for (const QString number : {"1", "2"}) {
+            std::filesystem::create_directory(desk.folder / number.toStdString());
+            fill(guide, "Name " + number, "Vendor " + number);
+            fill(guide, "Folder " + number, pathText(desk.folder / number.toStdString()));
+        }
+        click(guide, "Next");
+        VERIFY_SHOWS(guide, "runs, which take");
+        click(guide, "Next");
+        fill(guide, "File", pathText(desk.plan));
+        QTest::keyClick(&find(guide, "File"), Qt::Key_Return);
+
+        // A light workload takes the suite's place, by way of the text and then of its form.
+        auto& text = find<QPlainTextEdit>(window, "Plan text");
+        QTRY_VERIFY(text.toPlainText().contains("[[workload]]"));
+        QApplication::clipboard()->setText(
+            text.toPlainText().section("[[workload]]", 0, 0) + "# Ours\n" +
+            qs(reads("1h") + fmt::format("[ssh]\nconfig = '{}'\n", sshd.config().string())));
+        QTest::keyClick(&text, Qt::Key_A, Qt::ControlModifier);
+        QTest::keyClick(&text, Qt::Key_V, Qt::ControlModifier);
+        click(window, "Workloads");
+        fill(window, "Duration", "1500ms");
+        click(window, "Options");
+        fill(window, "Repeats", "2");
+        fill(window, "Scales", "slice");
+        fill(window, "Interval", "100ms");
+        VERIFY_SHOWS(window, "4 runs");
+        window.close();
+        click(dialogOf<Question>(window), "Cancel");
+        QVERIFY(window.isVisible());
+
+        click(window, "Check nodes");
+        click(window, "Trust and connect");
+        // Each host has its own question.
+        QTRY_VERIFY_WITH_TIMEOUT(trustAll(window) && textOf(window).contains("Ready to run"), 30'000);
+        click(window, "Go to Run");
+        click(window, "Start");
+        QTRY_VERIFY_WITH_TIMEOUT(textOf(window).contains("✓ Matched"), 90'000);
+        VERIFY_CONTAINS(qs(lab::readFile(desk.plan)), "# Ours\n");
+
+        drag(find<TimePlot>(window, "Read p99"), 0.45, 0.95);
+        VERIFY_SHOWS(window, "From 0:00.4 to 0:01 only: ");
+        pressKey(window, Qt::Key_B);
+        answer(window, "The middle");
+        QTRY_COMPARE(readContents(desk.evaluation).bookmarks.size(), 1U);
+        QVERIFY(window.close());
+
+        Desk later;
+        click(later.window, "trial.feedgauge");
+        VERIFY_SHOWS(later.window, "✓ Matched");
+        pressKey(later.window, Qt::Key_Right);
+        VERIFY_SHOWS(later.window, "1 of 1  ·  The middle");
+        VERIFY_SHOWS(later.window, "From 0:00.4 to 0:01 only: ");
+        pressKey(later.window, Qt::Key_Period);
+        VERIFY_SHOWS(find<CardView>(later.window, "Vendor 2"), "at 0:00.5");
+        pressKey(later.window, Qt::Key_Space);
+        VERIFY_SHOWS(find<CardView>(later.window, "Vendor 2"), "0:00.4 to 0:01");
+
+        QTest::mouseClick(&find<CardView>(later.window, "Vendor 2"), Qt::LeftButton);
+        VERIFY_SHOWS(later.window, "· Vendor 2 · reads · slice, 2 nodes · repeat 1");
+    }
+
+    void theExampleTellsItsStoryAndSaysThatItIsSimulated()
+    {
+        Desk desk;
+        click(desk.window, "Open the example");
+        VERIFY_SHOWS(desk.window, "Simulated: ");
+        QCOMPARE(allInSight<CardView>(desk.window).size(), 3);
+        find(desk.window, "Read throughput per node, simulated");
+        for (int step = 1; step <= 4; ++step) {
+            pressKey(desk.window, Qt::Key_Right);
+            VERIFY_SHOWS(desk.window, QString("%1 of 4").arg(step));
+            QTRY_VERIFY(!desk.window.findChild<ComparePage*>()->busy());
+        }
+        VERIFY_SHOWS(find<CardView>(desk.window, "Array C"), "gpu03");
+
+        click(desk.window, "Overview page");
+        auto& standings = find<QTableView>(desk.window, "Standings");
+        QTRY_VERIFY(standings.model()->rowCount() > 0);
+        QTest::mouseClick(standings.viewport(), Qt::LeftButton, {},
+                          standings.visualRect(standings.model()->index(0, 1)).center());
+        QTRY_VERIFY(find<QAbstractButton>(desk.window, "Node, 1 node").isChecked());
+    }
+
     void planIsRunWatchedStoppedResumedAndCompared()
     {
         Desk desk;
@@ -118,6 +226,7 @@ private slots:
         QVERIFY(!std::filesystem::exists(desk.evaluation));
 
         // The second run is drawn while it runs, beside the first.
+        click(window, "Go to Run");
         click(window, "Start");
         const QRegularExpression both("Vendor A .*Vendor B \\d");
         const auto readoutAtTheStart = [&] {
@@ -143,10 +252,7 @@ private slots:
         QTest::keyClick(&find(window, "Workload"), Qt::Key_Up);
         QTRY_VERIFY(find<TimePlot>(window, "GPU stall (emulated)").shownEmptyText().contains("no GPUs"));
 
-        // Without a window manager, nothing gave the focus back after the file dialog.
-        window.activateWindow();
-        QVERIFY(QTest::qWaitForWindowActive(&window));
-        QTest::keyClick(&window, Qt::Key_2, Qt::ControlModifier);
+        pressKey(window, Qt::Key_4, Qt::ControlModifier);
         VERIFY_SHOWS(window, "3 runs completed, 1 already in the evaluation");
         VERIFY_SHOWS(window, "0 of 4 runs to do");
 
@@ -175,6 +281,7 @@ private slots:
         QCOMPARE(lab::readFile(desk.folder / "letter.feedgauge"), "Dear vendor, this is not a database.\n");
         click(desk.window, "Dismiss");
 
+        click(desk.window, "Go to Run");
         desk.writePlan(reads("1s") + "blok_size = '4KiB'\n");
         click(desk.window, "Start");
         VERIFY_SHOWS(find(desk.window, "Error"), "trial.toml:22");
@@ -239,7 +346,7 @@ private slots:
 
         desk.writePlan(reads("1s"));
         desk.window.open(desk.plan);
-        find(desk.window, "Plan");
+        find(desk.window, "Plan text");
         click(desk.window, "Compare page");
         click(desk.window, "Go to Run");
         find(desk.window, "Plan");

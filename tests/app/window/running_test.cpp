@@ -266,6 +266,12 @@ private slots:
         desk.startPlan();
         VERIFY_SHOWS(desk.run, "✓ Finished");
         VERIFY_SHOWS(desk.run, "Nothing keeps this machine awake (systemd-inhibit said \"Failed to inhibit: Access");
+
+        qputenv("FEEDGAUGE_INHIBIT", (home_ / "absent").c_str());
+        std::filesystem::remove(desk.evaluation);
+        const lab::Outcome outcome = lab::run(desk.command());
+        QCOMPARE(outcome.status, 0);
+        QCOMPARE(qs(outcome.errors).count("Nothing keeps this machine awake (cannot start"), 1);
     }
 
     void anotherProcessIsFollowedUntilItIsKilled()
