@@ -18,7 +18,9 @@ std::uint64_t poisson(double mean, Random& random)
     }
     std::uint64_t count = 0;
     const double least = std::exp(-mean);
-    for (double product = random.fraction(); product > least; product *= random.fraction()) {
+    double product = random.fraction();
+    while (product > least) {
+        product *= random.fraction();
         ++count;
     }
     return count;
