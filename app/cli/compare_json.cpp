@@ -116,7 +116,7 @@ Json searchJson(const SearchView& view)
 
 } // namespace
 
-std::string comparisonJson(const Comparison& comparison, std::span<const SweepView> sweeps,
+std::string comparisonJson(const ComparisonReport& comparison, std::span<const SweepView> sweeps,
                            std::span<const SearchView> searches, std::span<const StagingRow> staging)
 {
     const auto unmatchedJson = [](const Unmatched& each) {
@@ -125,7 +125,7 @@ std::string comparisonJson(const Comparison& comparison, std::span<const SweepVi
                     {"candidates", each.candidates},
                     {"differences", each.differences}};
     };
-    const auto doubtJson = [](const Comparison::Doubt& each) {
+    const auto doubtJson = [](const ComparisonReport::Doubt& each) {
         return Json{{"workload", each.workload},
                     {"scale", each.scale},
                     {"candidate", each.candidate},

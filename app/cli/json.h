@@ -12,7 +12,7 @@ namespace fg {
 
 std::string planJson(const Plan& plan);
 std::string resultsJson(std::span<const Result> results);
-std::string comparisonJson(const Comparison& comparison, std::span<const SweepView> sweeps,
+std::string comparisonJson(const ComparisonReport& comparison, std::span<const SweepView> sweeps,
                            std::span<const SearchView> searches, std::span<const StagingRow> staging);
 
 } // namespace fg

@@ -30,20 +30,25 @@ std::vector<Ranked> rank(std::span<const Standing> standings, const Metric& metr
     return ranking;
 }
 
-std::string lead(const Metric& metric, const Ranked& best, const Ranked& other, std::size_t candidates)
+std::string lead(const Metric& metric, std::span<const Ranked> ranking)
 {
+    const Ranked& best = ranking.front();
     const std::string own = best.standing->text(metric);
-    const std::string theirs = other.standing->text(metric);
+    const auto valueOn = [&](const Ranked& other) { return other.standing->text(metric) + " on " + other.name(); };
+    std::string theirs = valueOn(ranking[1]);
+    if (ranking.size() > 2) {
+        theirs = (ranking.size() == 3 ? theirs + " and " : "between " + theirs + " and ") + valueOn(ranking.back());
+    }
     if (metric.statistic() == "stall") {
-        return fmt::format("{} stalls {} {} of the time, against {} on {}.", best.name(),
-                           plural(gpuCount(best.standing->run()), "emulated GPU"), own, theirs, other.name());
+        return fmt::format("{} stalls {} {} of the time, against {}.", best.name(),
+                           plural(gpuCount(best.standing->run()), "emulated GPU"), own, theirs);
     }
     std::string_view adjective = metric.lowerIsBetter() ? "low" : "high";
     if (metric.phrase().ends_with(" time")) {
         adjective = "short";
     }
-    return fmt::format("{} has the {}{} {}: {}, against {} on {}.", best.name(), adjective,
-                       candidates == 2 ? "er" : "est", metric.phrase(), own, theirs, other.name());
+    return fmt::format("{} has the {}{} {}: {}, against {}.", best.name(), adjective,
+                       ranking.size() == 2 ? "er" : "est", metric.phrase(), own, theirs);
 }
 
 /// Why no lead is claimed.
@@ -79,7 +84,7 @@ std::string sentence(const Metric& metric, std::span<const Ranked> ranking)
     // A lead is claimed only if it holds against every other candidate.
     const auto rival = std::find_if_not(ranking.begin() + 1, ranking.end(), beaten);
     if (rival == ranking.end()) {
-        return lead(metric, best, ranking[1], ranking.size());
+        return lead(metric, ranking);
     }
     const Ranked& last = ranking.back();
     return fmt::format("{} in {} between {} ({}) and {} ({}){}.", doubt(metric, best, *rival), label, best.name(),

@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <future>
 #include <set>
 
 namespace fg {
@@ -113,14 +114,22 @@ Comparison::Comparison(std::filesystem::path evaluation, const std::string& key,
 
 void Comparison::readWhole(const Snapshot& snapshot, const MatchedSet& set, const Lens& lens)
 {
+    Plots plots = plotsFor(set.sample(), false, lens);
+    std::vector<RunsAndPlace> candidates;
+    for (const Entry& entry : set.entries) {
+        plots.to = std::max(plots.to, toSeconds(timelineOf(entry.runs).duration));
+        candidates.emplace_back(entry.runs, snapshot.placeOf(entry.candidate));
+    }
+    std::future<Plots> lines = std::async(std::launch::async, withTimeLines, plots, evaluation_, candidates);
     const std::vector<Standing> standings = snapshot.standingsIn(set);
     options_.operations = operationsIn(standings);
-    Lens possible = lens;
-    if (std::ranges::find(options_.operations, lens.operation, &LensOptions::Operation::name) ==
+    if (std::ranges::find(options_.operations, plots.operation, &LensOptions::Operation::name) ==
         options_.operations.end()) {
+        Lens possible = lens;
         possible.operation.clear();
+        readWhole(snapshot, set, possible);
+        return;
     }
-    Plots plots = plotsFor(set.sample(), false, possible);
     metrics_ = metricsFor(set.sample(), plots);
     tickMetrics_ = firstThree({gpuCount(set.sample()) > 0 ? "gpu.stall" : "", plots.tailMetric, plots.throughputMetric,
                                plots.operation + ".max", plots.operation + ".p50"});
@@ -129,13 +138,10 @@ void Comparison::readWhole(const Snapshot& snapshot, const MatchedSet& set, cons
                    : summarise(snapshot, set, standings, metrics_, baseline_);
     worst_ = snapshot.placeOf(worstAmong(standings).run().candidate);
 
-    for (const Entry& entry : set.entries) {
-        plots.to = std::max(plots.to, toSeconds(timelineOf(entry.runs).duration));
-    }
+    plots = lines.get();
     for (const Standing& standing : standings) {
         Side& side = sides_.emplace_back(Side{.place = snapshot.placeOf(standing.run().candidate)});
         std::ranges::transform(standing.repeats, std::back_inserter(side.runs), &Result::run);
-        addTimeLines(plots, snapshot.store, side.repeats(), side.place);
         plots.percentiles.emplace_back(seriesOf(standing.run(), side.place)).points =
             byPercentile(standing.pooled, plots.operation);
         std::ranges::transform(tickMetrics_, std::back_inserter(overall_.emplace_back()),

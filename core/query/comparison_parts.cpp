@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <future>
 
 namespace fg {
 namespace {
@@ -34,6 +35,17 @@ Result resultIn(const StoreReader& store, const Run& run, Band time, bool withNo
         }
     }
     return result;
+}
+
+Standing standingIn(const std::filesystem::path& evaluation, std::span<const Run> runs, Band time,
+                    Comparison::Reach reach)
+{
+    const StoreReader store(evaluation);
+    std::vector<Result> repeats;
+    for (const Run& run : runs) {
+        repeats.push_back(resultIn(store, run, time, reach == Comparison::Reach::Nodes));
+    }
+    return Standing(std::move(repeats));
 }
 
 /// As the plots draw it.
@@ -81,17 +93,17 @@ Plots withoutLines(const Plots& plots, Band time)
 
 Excerpt Comparison::excerpt(Band time, Reach reach) const
 {
+    std::vector<std::future<Standing>> read;
+    read.reserve(sides_.size());
+    for (const Side& side : sides_) {
+        read.push_back(std::async(std::launch::async, standingIn, evaluation_, std::span(side.runs), time, reach));
+    }
     const StoreReader store(evaluation_);
     std::vector<Standing> standings;
     Excerpt excerpt{.cards = view_.cards};
     std::optional<Band> covered;
     for (const Side& side : sides_) {
-        std::vector<Result> repeats;
-        repeats.reserve(side.runs.size());
-        for (const Run& run : side.runs) {
-            repeats.push_back(resultIn(store, run, time, reach == Reach::Nodes));
-        }
-        const Standing& standing = standings.emplace_back(std::move(repeats));
+        const Standing& standing = standings.emplace_back(read.at(standings.size()).get());
         excerpt.percentiles.emplace_back(seriesOf(standing.run(), side.place)).points =
             byPercentile(standing.pooled, view_.plots.operation);
 
@@ -118,12 +130,12 @@ Excerpt Comparison::excerpt(Band time, Reach reach) const
 
 Plots Comparison::plots(Band time) const
 {
-    const StoreReader store(evaluation_);
-    Plots part = withoutLines(view_.plots, time);
+    std::vector<RunsAndPlace> candidates;
+    candidates.reserve(sides_.size());
     for (const Side& side : sides_) {
-        addTimeLines(part, store, side.repeats(), side.place);
+        candidates.emplace_back(side.repeats(), side.place);
     }
-    return spliced(view_.plots, part);
+    return spliced(view_.plots, withTimeLines(withoutLines(view_.plots, time), evaluation_, candidates));
 }
 
 std::vector<Figure> Comparison::figuresAt(const StoreReader& store, std::size_t side, const Interval& pool,

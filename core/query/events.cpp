@@ -14,18 +14,19 @@ void EventFinder::look(double time, const Interval& tick)
     const bool frozen = std::min(tick.flow.oldest, tick.flow.longestGap) >= 1s ||
                         (tick.flow.oldest >= 1s && !tick.flow.firstCompletion);
     if (!std::exchange(frozen_, frozen) && frozen) {
-        add({time, Event::Kind::Trouble, "A freeze on " + candidate_});
+        addEvent(events_, {time, Event::Kind::Trouble, "A freeze on " + candidate_});
     }
     const bool failing = std::ranges::any_of(tick.ops, [](const auto& entry) { return entry.second.errors > 0; });
     if (!std::exchange(failing_, failing) && failing) {
-        add({time, Event::Kind::Trouble, "Errors on " + candidate_});
+        addEvent(events_, {time, Event::Kind::Trouble, "Errors on " + candidate_});
     }
 }
 
 void EventFinder::addCheckpoints(std::span<const Band> bands)
 {
     for (const Band& band : bands) {
-        add({std::min(band.from + toSeconds(interval_), band.to), Event::Kind::Checkpoint, "A checkpoint begins"});
+        addEvent(events_,
+                 {std::min(band.from + toSeconds(interval_), band.to), Event::Kind::Checkpoint, "A checkpoint begins"});
     }
 }
 
@@ -33,16 +34,16 @@ void EventFinder::addNotes(std::span<const RunNote> notes, std::span<const Run* 
 {
     for (const RunNote& note : notes) {
         if (std::ranges::find(runs, note.run, &Run::id) != runs.end()) {
-            add({toSeconds(note.at), Event::Kind::Note, fmt::format("{}: {}", candidate_, note.text)});
+            addEvent(events_, {toSeconds(note.at), Event::Kind::Note, fmt::format("{}: {}", candidate_, note.text)});
         }
     }
 }
 
-void EventFinder::add(Event event)
+void addEvent(std::vector<Event>& events, Event event)
 {
-    const auto same = std::ranges::equal_range(events_, event.time, {}, &Event::time);
+    const auto same = std::ranges::equal_range(events, event.time, {}, &Event::time);
     if (std::ranges::find(same, event) == same.end()) {
-        events_.insert(same.end(), std::move(event));
+        events.insert(same.end(), std::move(event));
     }
 }
 

@@ -7,7 +7,10 @@
 
 namespace fg {
 
-/// Adds one candidate's events to a list, which stays in order of time.
+/// Keeps the list in order of time, and has each event once.
+void addEvent(std::vector<Event>& events, Event event);
+
+/// Adds one candidate's events to a list.
 class EventFinder {
 public:
     EventFinder(std::vector<Event>& events, std::string candidate, Duration interval)
@@ -21,8 +24,6 @@ public:
     void addNotes(std::span<const RunNote> notes, std::span<const Run* const> runs);
 
 private:
-    void add(Event event);
-
     std::vector<Event>& events_;
     std::string candidate_;
     Duration interval_;

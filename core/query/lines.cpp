@@ -9,6 +9,7 @@
 
 #include <array>
 #include <cmath>
+#include <future>
 
 namespace fg {
 namespace {
@@ -185,6 +186,28 @@ void addTimeLines(Plots& plots, const StoreReader& store, std::span<const Run* c
     if (gpuCount(last) > 0) {
         plots.stall.push_back(std::move(stall));
     }
+}
+
+Plots withTimeLines(Plots plots, const std::filesystem::path& evaluation, std::span<const RunsAndPlace> candidates)
+{
+    std::vector<std::future<Plots>> parts;
+    for (const RunsAndPlace& candidate : candidates) {
+        parts.push_back(std::async(std::launch::async, [&evaluation, &candidate, own = plots]() mutable {
+            addTimeLines(own, StoreReader(evaluation), candidate.first, candidate.second);
+            return std::move(own);
+        }));
+    }
+    for (std::future<Plots>& part : parts) {
+        Plots own = part.get();
+        for (const auto figure : {&Plots::tail, &Plots::throughput, &Plots::stall}) {
+            std::ranges::move(own.*figure, std::back_inserter(plots.*figure));
+        }
+        for (Event& event : own.events) {
+            addEvent(plots.events, std::move(event));
+        }
+        plots.outlined = plots.outlined || own.outlined;
+    }
+    return plots;
 }
 
 void addLines(Plots& plots, const Snapshot& snapshot, std::span<const Run* const> runs)

@@ -15,6 +15,11 @@ void addTimeLines(Plots& plots, const StoreReader& store, std::span<const Run* c
 /// The same, and first makes the time axis long enough.
 void addLines(Plots& plots, const Snapshot& snapshot, std::span<const Run* const> runs);
 
+/// One candidate's runs, and its place.
+using RunsAndPlace = std::pair<std::vector<const Run*>, std::size_t>;
+/// The same for several candidates at once, each on a thread of its own.
+Plots withTimeLines(Plots plots, const std::filesystem::path& evaluation, std::span<const RunsAndPlace> candidates);
+
 /// A line with no points yet.
 Series seriesOf(const Run& run, std::size_t place);
 /// Nanoseconds by percentile, as far as ten samples lie beyond it.

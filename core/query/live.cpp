@@ -168,9 +168,4 @@ void LiveReader::addFigures(LiveView& view, const StoreReader& store, const Run&
     addTimeLines(view.plots, store, std::array{&run}, place);
 }
 
-LiveView readLiveView(const std::filesystem::path& evaluation, RunId run)
-{
-    return LiveReader(evaluation).read({.run = run});
-}
-
 } // namespace fg

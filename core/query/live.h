@@ -72,7 +72,4 @@ private:
     std::vector<Alert> earlier_;
 };
 
-/// One look, for those who will not look again.
-LiveView readLiveView(const std::filesystem::path& evaluation, RunId run);
-
 } // namespace fg

@@ -39,11 +39,11 @@ std::vector<Result> readResults(const std::filesystem::path& evaluation)
     return results;
 }
 
-Comparison readComparison(const std::filesystem::path& evaluation, const std::optional<std::string>& baseline)
+ComparisonReport readComparison(const std::filesystem::path& evaluation, const std::optional<std::string>& baseline)
 {
     const Snapshot snapshot(evaluation);
     snapshot.requireCandidate(baseline);
-    Comparison comparison{.unmatched = findUnmatched(snapshot.sets)};
+    ComparisonReport comparison{.unmatched = findUnmatched(snapshot.sets)};
     std::ranges::move(findUnmatched(snapshot.searches), std::back_inserter(comparison.unmatched));
     for (const MatchedSet& set : snapshot.sets) {
         const std::vector<Standing> standings = snapshot.standingsIn(set);

@@ -25,7 +25,7 @@ struct ComparisonRow {
     bool simulated = false;
 };
 
-struct Comparison {
+struct ComparisonReport {
     std::vector<ComparisonRow> rows;
     std::vector<Unmatched> unmatched;
 
@@ -40,6 +40,6 @@ struct Comparison {
 
 /// Every metric of every candidate against the baseline, wherever both have complete, matched runs. Without a name,
 /// the baseline of each set is its first such candidate. Throws BadInput for a name that the evaluation lacks.
-Comparison readComparison(const std::filesystem::path& evaluation, const std::optional<std::string>& baseline);
+ComparisonReport readComparison(const std::filesystem::path& evaluation, const std::optional<std::string>& baseline);
 
 } // namespace fg

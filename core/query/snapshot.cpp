@@ -1,6 +1,7 @@
 #include "core/query/snapshot.h"
 
 #include "core/measure/text.h"
+#include "core/query/evidence_run.h"
 #include "core/record/mixes.h"
 
 #include <fmt/core.h>
@@ -45,14 +46,7 @@ std::vector<const MatchedSet*> Snapshot::setsAndTrials() const
 
 Result Snapshot::resultOf(const Run& run) const
 {
-    const std::int64_t end = store.pooledEnd(run.id, run.leadStream);
-    Result result{.run = run,
-                  .pooled = store.merged(run.id, run.leadStream, std::nullopt, 0, end),
-                  .warmup = store.merged(run.id, run.leadStream, std::nullopt, run.lead().timeline.firstTick(), 0)};
-    for (std::size_t node = 0; node < run.nodes.size(); ++node) {
-        result.nodes.push_back(store.merged(run.id, run.leadStream, node, 0, end));
-    }
-    return result;
+    return fg::resultOf(store, run);
 }
 
 Standing Snapshot::standingOf(const Entry& entry) const

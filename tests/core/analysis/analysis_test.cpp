@@ -299,6 +299,11 @@ private slots:
         const Standing slow = withIops("A", {1000, 1010, 990});
         const Standing fast = withIops("B", {2000, 2010, 1990});
         QCOMPARE(finding(std::vector{slow, fast}), "B has the higher read IOPS: 2.00k/s, against 1.00k/s on A.");
+        const Standing third = withIops("C", {499, 500, 501});
+        QCOMPARE(finding(std::vector{slow, fast, third}),
+                 "B has the highest read IOPS: 2.00k/s, against 1.00k/s on A and 500/s on C.");
+        QCOMPARE(finding(std::vector{slow, fast, third, withIops("D", {699, 700, 701})}),
+                 "B has the highest read IOPS: 2.00k/s, against between 1.00k/s on A and 500/s on C.");
         QCOMPARE(finding(std::vector{slow, fast, withIops("C", {100, 1400, 1200})}),
                  "The repeats vary too much to prove a difference in read IOPS between B (2.00k/s) and C (900/s).");
         QCOMPARE(finding(std::vector{slow, withIops("B", {1020, 990, 1020})}),

@@ -138,7 +138,8 @@ private slots:
         for (const std::vector<Series>& figure : {plots.tail, plots.throughput, plots.stall}) {
             QCOMPARE(figure.at(0).bands, (std::vector<Band>{{0, 1}, {2, 4}}));
         }
-        QCOMPARE(readLiveView(evaluation.file, 1).plots.stall.at(0).bands, (std::vector<Band>{{-1, 1}, {2, 4}}));
+        QCOMPARE(LiveReader(evaluation.file).read({.run = 1}).plots.stall.at(0).bands,
+                 (std::vector<Band>{{-1, 1}, {2, 4}}));
     }
 
     void aFinalFlushIsNotDrawnAsLatencyNorItsLastMomentAsARate()

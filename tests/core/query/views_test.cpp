@@ -147,7 +147,7 @@ private slots:
         const Evaluation evaluation;
         evaluation.add(makeRun("A"), {makeTick(-1, 10, 1ms), makeTick(0, 2000, 1ms)});
         evaluation.add(makeRun("B"), {makeTick(-1, 10, 1ms)});
-        const Plots plots = readLiveView(evaluation.file, 2).plots;
+        const Plots plots = LiveReader(evaluation.file).read({.run = 2}).plots;
         QCOMPARE(plots.from, -5.0);
         QCOMPARE(plots.tail.at(0).points.size(), 2U);
         QCOMPARE(plots.tail.at(1).name, "B");
