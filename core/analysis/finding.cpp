@@ -115,8 +115,11 @@ std::string finding(std::span<const Standing> standings, const Metric& metric)
             failing.push_back(standing.run().candidate);
         }
     }
-    return sentence(metric, ranking) + (isStaged(standings.front().run()) ? " All reads were of local disks." : "") +
-           failureNote(failing);
+    const bool othersLackIt = ranking.size() == 1 && std::ranges::count_if(standings, &Run::counts, &Standing::run) > 1;
+    const std::string found = othersLackIt ? fmt::format("Only {} has a {} here: {}.", ranking.front().name(),
+                                                         metric.phrase(), ranking.front().standing->text(metric))
+                                           : sentence(metric, ranking);
+    return found + (isStaged(standings.front().run()) ? " All reads were of local disks." : "") + failureNote(failing);
 }
 
 std::string failureNote(std::span<const std::string> candidates)

@@ -78,7 +78,7 @@ void readLine(const StoreReader& store, const Run& run, std::optional<std::size_
 
 Heat emptyHeat(const Run& run, const Timeline& timeline, const Columns& columns)
 {
-    Heat heat{.joined = columns.span > 1, .candidate = run.candidate, .simulated = run.simulated()};
+    Heat heat{.candidate = run.candidate, .simulated = run.simulated(), .joined = columns.span > 1};
     for (const std::int64_t tick : columns.edges) {
         heat.edges.push_back(toSeconds(std::min(timeline.startOf(tick), timeline.duration)));
     }

@@ -13,8 +13,6 @@ struct Heat {
     std::vector<std::string> rows;
     /// In seconds, and one more than there are columns.
     std::vector<double> edges;
-    /// Whether a column holds several ticks.
-    bool joined = false;
     /// Row by row.
     std::vector<float> values;
     Unit unit = Unit::Nanoseconds;
@@ -23,6 +21,8 @@ struct Heat {
     /// Whose figures they are, and whether they come from anything but real storage.
     std::string candidate;
     bool simulated = false;
+    /// Whether a column holds several ticks.
+    bool joined = false;
 
     [[nodiscard]] std::size_t columns() const { return edges.empty() ? 0 : edges.size() - 1; }
     [[nodiscard]] float at(std::size_t row, std::size_t column) const { return values[(row * columns()) + column]; }

@@ -16,7 +16,7 @@ using Readings = std::map<std::string, std::int64_t>;
 
 Readings useInTheWindow(const std::filesystem::path& file, const lab::Spike& spike)
 {
-    const Screen screen;
+    Screen screen;
     const auto outcome = lab::run(
         {lab::binary("bench-viewer"), file, std::to_string(monotonicNow().count()), std::to_string(spike.tick + 1)},
         screen.options(), 10min);

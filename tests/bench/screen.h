@@ -18,7 +18,7 @@ public:
     }
 
     /// For a program that is to show itself there.
-    [[nodiscard]] lab::ProcessOptions options() const
+    [[nodiscard]] lab::ProcessOptions options()
     {
         return {.environment = {{"DISPLAY", ':' + std::string(trim(server_.output()))},
                                 {"QT_QPA_PLATFORM", "xcb"},

@@ -35,7 +35,7 @@ Duration timeToOpen(const std::vector<std::string>& command, const lab::ProcessO
 
 void windowStart(Scorecard& scorecard)
 {
-    const Screen screen;
+    Screen screen;
     const lab::TempDir home;
     const lab::Workbench workbench(
         {.candidates = {home.path()},

@@ -7,7 +7,7 @@
 #include "app/window/plan/saving.h"
 #include "app/window/work/runner.h"
 #include "core/measure/text.h"
-#include "tests/app/window/driving.h"
+#include "tests/app/window/gestures.h"
 #include "tests/lab/require.h"
 #include "tests/lab/sshd.h"
 
@@ -29,24 +29,6 @@ const std::string smallPlan = "# Bought in 2027\ntitle = 'Trial'\n\n[[node]]\nho
                               "[run]\nrepeats = 1\ninterval = '100ms'\n\n"
                               "[[workload]]\nname = 'reads'\nkind = 'block'\nqueue_depth = 4  # as quoted\nrate = 200\n"
                               "cache = 'warm'\ndataset_size = '1MiB'\nwarmup = '0s'\nduration = '200ms'\n";
-
-template <class Dialog>
-Dialog& dialogOf(const QWidget& window)
-{
-    if (!QTest::qWaitFor([&] { return !allInSight<Dialog>(window).isEmpty(); }, 20'000)) {
-        throw std::runtime_error("no dialog appeared: " + textOf(window).toStdString());
-    }
-    return *allInSight<Dialog>(window).front();
-}
-
-void fill(const QWidget& root, const QString& name, const QString& text)
-{
-    auto& field = find<QLineEdit>(root, name);
-    field.setFocus();
-    QTest::keyClick(&field, Qt::Key_A, Qt::ControlModifier);
-    QTest::keyClick(&field, Qt::Key_Backspace);
-    QTest::keyClicks(&field, text);
-}
 
 /// The Plan page on its own, and a folder for its files.
 struct Desk {
@@ -118,12 +100,7 @@ class PlanningTest : public QObject {
 private slots:
     void initTestCase()
     {
-        for (const char* variable : {"HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"}) {
-            qputenv(variable, home_.path().c_str());
-        }
-        qputenv("FEEDGAUGE_AGENT", lab::binary("feedgauge-agent").c_str());
-        QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
-        adoptLook();
+        moveIn(home_);
     }
 
     void newcomerGetsFromNothingToASoundPlan()

@@ -196,7 +196,7 @@ private slots:
         const Evaluation evaluation;
         evaluation.add(test::makeRun("A"), {makeTick(0, 2000, 1ms)});
         evaluation.add(test::makeRun("B", 1, 1, {{"engine", "null"}}), {makeTick(0, 9000, 1us)});
-        const Comparison comparison = readComparison(evaluation.file, "A");
+        const ComparisonReport comparison = readComparison(evaluation.file, "A");
         QVERIFY(comparison.rows.empty());
         QCOMPARE(comparison.unmatched.at(0).differences, Texts{"engine"});
         for (const ChoiceView& each : readAllCards(evaluation.file, std::nullopt)) {
