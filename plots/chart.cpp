@@ -148,6 +148,10 @@ void Chart::setSeries(std::vector<Series> series)
 void Chart::relayout()
 {
     shownTitle_ = elidedTitle(exporting() ? exportTitle() : accessibleName(), bounds().width() - keyWidth());
+    // The labelled figure beside it has the same title, and stumps of it would run into each other.
+    if (!labelled() && shownTitle_ != accessibleName()) {
+        shownTitle_.clear();
+    }
     titleWidth_ = QFontMetrics(titleFont()).horizontalAdvance(shownTitle_);
     fitAxes(drawing_, area().size());
     laidOut();
@@ -244,11 +248,17 @@ void Chart::paintEvent(QPaintEvent* /*event*/)
 
 QString Chart::exportTitle() const
 {
+    // An export leaves its page behind, so it takes along what the page says that it is about.
+    QString subject;
+    for (const QWidget* page = parentWidget(); page != nullptr && subject.isEmpty(); page = page->parentWidget()) {
+        subject = page->accessibleDescription();
+    }
+    const QString title = (subject.isEmpty() ? "" : subject + ": ") + accessibleName();
     const std::vector<Series> names = legend();
     if (accessibleName().contains("simulated") || std::ranges::none_of(names, &Series::simulated)) {
-        return accessibleName();
+        return title;
     }
-    return accessibleName() + (std::ranges::all_of(names, &Series::simulated) ? ", simulated" : ", partly simulated");
+    return title + (std::ranges::all_of(names, &Series::simulated) ? ", simulated" : ", partly simulated");
 }
 
 QSize Chart::figureSizeInExport() const

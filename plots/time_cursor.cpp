@@ -130,7 +130,14 @@ std::optional<Band> TimeCursor::fitted(std::optional<Band> band) const
 
 void TimeCursor::select(std::optional<Band> band)
 {
-    change(band, false);
+    // Figures are computed over whole ticks, so an end goes to a tick's end if one is near: what is drawn then counts.
+    const auto snapped = [&](double time) {
+        const auto stop = std::ranges::lower_bound(stops_, time);
+        const double before = stop == stops_.begin() ? extent_.from : *(stop - 1);
+        const double nearest = stop != stops_.end() && *stop - time < time - before ? *stop : before;
+        return std::abs(nearest - time) <= smallest_ / 4 ? nearest : time;
+    };
+    change(band ? std::optional(Band{snapped(band->from), snapped(band->to)}) : band, false);
 }
 
 void TimeCursor::zoomBy(double factor, double about)

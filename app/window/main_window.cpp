@@ -139,14 +139,14 @@ void MainWindow::wirePages()
     });
     connect(compare_, &ComparePage::presentingChanged, this, &MainWindow::present);
 
-    connect(start_, &StartPage::failed, banner_, &Banner::report);
-    connect(overview_, &OverviewPage::failed, banner_, &Banner::report);
-    connect(plan_, &PlanPage::failed, banner_, &Banner::report);
-    connect(run_, &RunPage::failed, banner_, &Banner::report);
-    connect(compare_, &ComparePage::failed, banner_, &Banner::report);
-    connect(evidence_, &EvidencePage::failed, banner_, &Banner::report);
+    connect(start_, &StartPage::failed, this, &MainWindow::report);
+    connect(overview_, &OverviewPage::failed, this, &MainWindow::report);
+    connect(plan_, &PlanPage::failed, this, &MainWindow::report);
+    connect(run_, &RunPage::failed, this, &MainWindow::report);
+    connect(compare_, &ComparePage::failed, this, &MainWindow::report);
+    connect(evidence_, &EvidencePage::failed, this, &MainWindow::report);
     for (const Chart* chart : run_->findChildren<Chart*>()) {
-        connect(chart, &Chart::failed, banner_, &Banner::report);
+        connect(chart, &Chart::failed, this, &MainWindow::report);
     }
 }
 
@@ -162,7 +162,7 @@ void MainWindow::wireWork()
     });
     connect(&documents_, &Documents::replaced, banner_, &Banner::hide);
     connect(&documents_, &Documents::changed, this, &MainWindow::showDocuments);
-    connect(&documents_, &Documents::failed, banner_, &Banner::report);
+    connect(&documents_, &Documents::failed, this, &MainWindow::report);
     connect(&runner_, &Runner::started, banner_, &Banner::hide);
     connect(&runner_, &Runner::runEnded, this, [this] { rememberFile(documents_.evaluation()); });
     connect(&runner_, &Runner::ended, this, &MainWindow::showEnding);
@@ -199,7 +199,7 @@ void MainWindow::turnTo(QWidget* page)
 bool MainWindow::refusedWhileRunning()
 {
     if (runner_.running()) {
-        banner_->report("A plan is running. Stop it on Run, or let it finish, before you open something else.");
+        report("A plan is running. Stop it on Run, or let it finish, before you open something else.");
     }
     return runner_.running();
 }
@@ -227,13 +227,18 @@ void MainWindow::startNewEvaluation()
 
 void MainWindow::present(bool presenting)
 {
-    // The layout is that of a screen this high, so the text grows with the real one. Rows of many candidates need more.
-    const double height = documents_.contents().candidates.size() > 3 ? 760 : 640;
+    // The layout is that of a screen this high, so the text grows with the real one.
+    constexpr double height = 640;
     setTextScale(presenting ? std::clamp(screen()->size().height() / height, 1.0, 4.0) : 1);
     setStyleSheet(windowStyleSheet());
     sidebar_->setHidden(presenting);
     banner_->hide();
     setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
+}
+
+void MainWindow::report(const QString& message)
+{
+    banner_->report(qtText(compare_->disguise().words(message.toStdString())));
 }
 
 void MainWindow::showDocuments()
@@ -249,10 +254,9 @@ void MainWindow::showEnding(const Ending& ending)
     if (closing_) {
         close();
     } else if (ending.succeeded()) {
-        banner_->hide();
         turnTo(compare_);
     } else if (!ending.error.isEmpty()) {
-        banner_->report(ending.error);
+        report(ending.error);
     }
 }
 

@@ -48,6 +48,8 @@ private:
     void tryThisMachine();
     void startNewEvaluation();
     void present(bool presenting);
+    /// Without the names that a room must not see.
+    void report(const QString& message);
     void askToStop();
     void showDocuments();
     void showEnding(const Ending& ending);

@@ -109,7 +109,16 @@ std::vector<Caveat> Standing::caveats() const
         add(whyLeftOut(run(), run()));
     }
     for (const Run* other : leftOut) {
-        add(whyLeftOut(*other, run()));
+        // Every one is named, or best of several tries could pass for one unlucky run.
+        const Caveat caveat = whyLeftOut(*other, run());
+        if (const auto first = std::ranges::find(all, caveat.code, &Caveat::code); first == all.end()) {
+            all.push_back(caveat);
+        } else {
+            const bool alike =
+                caveat.code == "moved" || (!other->exclusion && first->message.find(other->error) != std::string::npos);
+            first->message += alike ? fmt::format(" Run {} too.", other->id)
+                                    : (first->message.ends_with('.') ? " " : ". ") + caveat.message;
+        }
     }
     for (const Result& repeat : repeats) {
         std::ranges::for_each(caveatsOf(repeat), add);

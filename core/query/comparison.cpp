@@ -20,6 +20,10 @@ namespace {
 /// A week at the shortest interval. A damaged file can claim any duration.
 constexpr std::int64_t mostMoments = 6'048'000;
 
+constexpr const char* slimRemark =
+    "From a slim copy, without each node's ticks: the heat map is coarse or empty and can hide a burst, and a "
+    "selection or a replay may lack the worst node. The whole time's figures are exact.";
+
 /// A candidate without that repeat drops out. A repeat that nobody has leaves the set whole.
 MatchedSet withOnlyRepeat(const MatchedSet& whole, int repeat)
 {
@@ -142,10 +146,19 @@ void Comparison::readWhole(const Snapshot& snapshot, const MatchedSet& set, cons
     for (const Standing& standing : standings) {
         Side& side = sides_.emplace_back(Side{.place = snapshot.placeOf(standing.run().candidate)});
         std::ranges::transform(standing.repeats, std::back_inserter(side.runs), &Result::run);
+        if (standing.hasFailed() && standing.run().counts()) {
+            failing_.push_back(standing.run().candidate);
+        }
+        if (snapshot.store.isSlim(standing.run().id)) {
+            view_.cards.at(sides_.size() - 1).remarks.emplace_back(slimRemark);
+        }
         plots.percentiles.emplace_back(seriesOf(standing.run(), side.place)).points =
             byPercentile(standing.pooled, plots.operation);
         std::ranges::transform(tickMetrics_, std::back_inserter(overall_.emplace_back()),
                                [&](const Metric& metric) { return standing.text(metric); });
+    }
+    if (std::ranges::any_of(standings, [&](const Standing& each) { return snapshot.store.isSlim(each.run().id); })) {
+        view_.match += " · slim copy";
     }
     view_.plots = std::move(plots);
 }

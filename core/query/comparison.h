@@ -85,6 +85,8 @@ private:
     };
 
     void readWhole(const Snapshot& snapshot, const MatchedSet& set, const Lens& lens);
+    /// Widened to the coarsest ticks of any run, so that all are compared over the same time.
+    [[nodiscard]] Band keptByAll(Band time) const;
     [[nodiscard]] std::vector<Figure> figuresAt(const StoreReader& store, std::size_t side, const Interval& pool,
                                                 std::optional<std::int64_t> nodesTick) const;
 
@@ -93,6 +95,8 @@ private:
     /// Whether unmatched runs are among the sides, so that nothing may be judged.
     bool mixed_ = false;
     std::vector<Side> sides_;
+    /// The candidates with a failed run beside those that are shown.
+    std::vector<std::string> failing_;
     /// Of the cards: for any stretch of time, and for one tick.
     std::vector<Metric> metrics_;
     std::vector<Metric> tickMetrics_;

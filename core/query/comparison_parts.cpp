@@ -1,5 +1,6 @@
 // What a comparison answers about part of its time.
 
+#include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/query/cards.h"
 #include "core/query/comparison.h"
@@ -21,31 +22,67 @@ namespace {
 /// Stands where a worst node will be, once it has been read.
 constexpr const char* awaited = "…";
 
-Result resultIn(const StoreReader& store, const Run& run, Band time, bool withNodes)
+/// One candidate within a selection.
+struct Stretch {
+    Standing standing;
+    /// None when its runs had ended by then.
+    std::optional<Band> covered;
+    /// At the end. What waits then has no latency yet, so those that there are would flatter the candidate.
+    std::optional<Duration> frozen;
+};
+
+Band joined(const std::optional<Band>& one, Band other)
 {
-    const auto grain = store.grain(run.id);
-    TickRange ticks = ticksOf(time, run.lead().timeline, grain.pool);
-    ticks.to = std::min(ticks.to, store.pooledEnd(run.id, run.leadStream));
-    Result result{.run = run};
-    if (ticks.from < ticks.to) {
-        result.pooled = store.merged(run.id, run.leadStream, std::nullopt, ticks.from, ticks.to);
-        // Coarser rows would give the nodes another time than the pool.
-        for (std::size_t node = 0; withNodes && grain.node == grain.pool && node < run.nodes.size(); ++node) {
-            result.nodes.push_back(store.merged(run.id, run.leadStream, node, ticks.from, ticks.to));
-        }
-    }
-    return result;
+    return {std::min(one.value_or(other).from, other.from), std::max(one.value_or(other).to, other.to)};
 }
 
-Standing standingIn(const std::filesystem::path& evaluation, std::span<const Run> runs, Band time,
-                    Comparison::Reach reach)
+Stretch stretchOf(const std::filesystem::path& evaluation, std::span<const Run> runs, Band time,
+                  Comparison::Reach reach)
 {
     const StoreReader store(evaluation);
     std::vector<Result> repeats;
+    std::optional<Band> covered;
+    std::optional<Duration> frozen;
     for (const Run& run : runs) {
-        repeats.push_back(resultIn(store, run, time, reach == Comparison::Reach::Nodes));
+        const Timeline& timeline = run.lead().timeline;
+        const Grain grain = store.grain(run.id);
+        const std::int64_t end = store.pooledEnd(run.id, run.leadStream);
+        TickRange ticks = ticksOf(time, timeline, grain.pool);
+        ticks.to = std::min(ticks.to, end);
+        Result& result = repeats.emplace_back(Result{.run = run});
+        if (ticks.from >= ticks.to) {
+            continue;
+        }
+        covered = joined(covered, timeOf(ticks, timeline));
+        result.pooled = store.merged(run.id, run.leadStream, std::nullopt, ticks.from, ticks.to);
+        // Coarser rows would give the nodes another time than the pool.
+        const bool withNodes = reach == Comparison::Reach::Nodes && grain.node == grain.pool;
+        for (std::size_t node = 0; withNodes && node < run.nodes.size(); ++node) {
+            result.nodes.push_back(store.merged(run.id, run.leadStream, node, ticks.from, ticks.to));
+        }
+        // At a run's own end, what was unfinished has been counted at its age.
+        if (ticks.to < end && ticks.to <= endOfWork(run)) {
+            const Interval last = store.merged(run.id, run.leadStream, std::nullopt, ticks.to - 1, ticks.to);
+            frozen = std::max(frozen, frozenFor(last, timeline.interval));
+        }
     }
-    return Standing(std::move(repeats));
+    return {Standing(std::move(repeats)), covered, frozen};
+}
+
+void withholdLatencies(std::vector<Figure>& figures, std::span<const Metric> metrics, const Stretch& own,
+                       bool baselineFrozen)
+{
+    for (std::size_t index = 0; index < metrics.size(); ++index) {
+        Figure& figure = figures.at(index);
+        if (metrics[index].unit() != Unit::Nanoseconds || (!own.frozen && !baselineFrozen)) {
+            continue;
+        }
+        figure.verdict = Verdict::Unclear;
+        figure.comparison = own.frozen ? "still waiting after " + format(*own.frozen) : "baseline still waiting";
+        if (own.frozen && metrics[index].of(own.standing.pooled) && !figure.value.starts_with("≥")) {
+            figure.value.insert(0, "≥ ");
+        }
+    }
 }
 
 /// As the plots draw it.
@@ -91,40 +128,62 @@ Plots withoutLines(const Plots& plots, Band time)
 
 } // namespace
 
-Excerpt Comparison::excerpt(Band time, Reach reach) const
+Band Comparison::keptByAll(Band time) const
 {
-    std::vector<std::future<Standing>> read;
-    read.reserve(sides_.size());
-    for (const Side& side : sides_) {
-        read.push_back(std::async(std::launch::async, standingIn, evaluation_, std::span(side.runs), time, reach));
-    }
     const StoreReader store(evaluation_);
-    std::vector<Standing> standings;
-    Excerpt excerpt{.cards = view_.cards};
-    std::optional<Band> covered;
+    std::optional<Band> widest;
     for (const Side& side : sides_) {
-        const Standing& standing = standings.emplace_back(read.at(standings.size()).get());
-        excerpt.percentiles.emplace_back(seriesOf(standing.run(), side.place)).points =
-            byPercentile(standing.pooled, view_.plots.operation);
-
-        const Timeline timeline = timelineOf(side.repeats());
-        const TickRange ticks = ticksOf(time, timeline, store.grain(side.runs.back().id).pool);
-        const Band own = timeOf(ticks, timeline);
-        excerpt.cards.at(standings.size() - 1).basis = ticks.from < ticks.to ? stretchText(own) : "had ended";
-        if (ticks.from < ticks.to) {
-            covered = {std::min(own.from, covered.value_or(own).from), std::max(own.to, covered.value_or(own).to)};
+        for (const Run& run : side.runs) {
+            const TickRange ticks = ticksOf(time, run.lead().timeline, store.grain(run.id).pool);
+            widest = ticks.from < ticks.to ? joined(widest, timeOf(ticks, run.lead().timeline)) : widest;
         }
     }
+    return widest.value_or(time);
+}
+
+Excerpt Comparison::excerpt(Band time, Reach reach) const
+{
+    time = keptByAll(time);
+    std::vector<std::future<Stretch>> read;
+    read.reserve(sides_.size());
+    for (const Side& side : sides_) {
+        read.push_back(std::async(std::launch::async, stretchOf, evaluation_, std::span(side.runs), time, reach));
+    }
+    std::vector<Stretch> stretches;
+    std::vector<Standing> standings;
+    std::vector<std::string> frozen;
+    for (std::future<Stretch>& each : read) {
+        const Standing& standing = standings.emplace_back(stretches.emplace_back(each.get()).standing);
+        if (stretches.back().frozen && standing.run().counts()) {
+            frozen.push_back(standing.run().candidate);
+        }
+    }
+
     const Standing* baseline = mixed_ ? nullptr : baselineToShow(standings, baseline_);
+    Excerpt excerpt{.finding = view_.finding, .cards = view_.cards};
     for (std::size_t side = 0; side < sides_.size(); ++side) {
-        std::vector<Figure>& figures = excerpt.cards[side].figures;
-        figures = figuresOf(standings[side], baseline, metrics_);
-        for (Figure& figure : figures) {
+        const Stretch& own = stretches[side];
+        excerpt.percentiles.emplace_back(seriesOf(own.standing.run(), sides_[side].place)).points =
+            byPercentile(own.standing.pooled, view_.plots.operation);
+        Card& card = excerpt.cards[side];
+        card.basis = (own.covered ? stretchText(*own.covered) : "had ended") +
+                     (card.complete ? "" : fmt::format(", {}", nameOf(own.standing.run().state)));
+        card.figures = figuresOf(standings[side], baseline, metrics_);
+        withholdLatencies(card.figures, metrics_, own,
+                          baseline != nullptr && stretches[baseline - standings.data()].frozen);
+        for (Figure& figure : card.figures) {
             figure.worstNode = reach == Reach::Pool && hasSeveralNodes() ? awaited : figure.worstNode;
         }
     }
-    excerpt.finding =
-        mixed_ ? view_.finding : headlineOf(standings, "from " + stretchText(covered.value_or(time)) + " only");
+    if (!mixed_) {
+        const bool undecided = !frozen.empty() && !metrics_.empty() && metrics_.front().unit() == Unit::Nanoseconds;
+        const std::string found =
+            undecided ? fmt::format("Operations still wait on {} at the end, so nothing can be concluded. Select "
+                                    "further.",
+                                    join(frozen, " and on "))
+                      : finding(standings);
+        excerpt.finding = limitsOn(standings, "from " + stretchText(time) + " only") + found + failureNote(failing_);
+    }
     return excerpt;
 }
 
@@ -178,11 +237,13 @@ Instant Comparison::instant(double time, Reach reach) const
         for (const Run* run : runs) {
             pool.append(store.merged(run->id, run->leadStream, std::nullopt, ticks.from, ticks.to));
         }
+        const bool flushing = ticks.from >= endOfWork(*runs.back());
+        pool.flow = flushing ? Flow() : pool.flow;
         const Band covered = timeOf(ticks, timeline);
         const bool single = ticks.to - ticks.from == 1;
         Card& card = instant.cards[side];
-        card.figures =
-            figuresAt(store, side, pool, single && reach == Reach::Nodes ? std::optional(ticks.from) : std::nullopt);
+        card.figures = figuresAt(
+            store, side, pool, single && !flushing && reach == Reach::Nodes ? std::optional(ticks.from) : std::nullopt);
         card.basis = single ? "at " + clockText(covered.to) : stretchText(covered);
         card.basis = pool.length > 0ns ? card.basis : "no data now";
         addTimeLines(instant.plots, store, runs, sides_[side].place);

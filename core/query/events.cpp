@@ -1,6 +1,7 @@
 #include "core/query/events.h"
 
 #include "core/measure/units.h"
+#include "core/query/tail.h"
 
 #include <fmt/core.h>
 
@@ -11,8 +12,7 @@ namespace fg {
 
 void EventFinder::look(double time, const Interval& tick)
 {
-    const bool frozen = std::min(tick.flow.oldest, tick.flow.longestGap) >= 1s ||
-                        (tick.flow.oldest >= 1s && !tick.flow.firstCompletion);
+    const bool frozen = frozenFor(tick, 1s) >= 1s;
     if (!std::exchange(frozen_, frozen) && frozen) {
         addEvent(events_, {time, Event::Kind::Trouble, "A freeze on " + candidate_});
     }

@@ -5,6 +5,7 @@
 #include "core/query/evidence_run.h"
 #include "core/query/heat.h"
 #include "core/query/tail.h"
+#include "core/query/tick_range.h"
 
 #include <fmt/core.h>
 
@@ -159,7 +160,7 @@ Cells nodeCells(const Run& run, const RunFocus& focus, std::span<const NodeTotal
 }
 
 /// The ticks that a file with this grain gives when it is asked for those.
-Ticks widened(Ticks ticks, std::int64_t grain, std::int64_t end)
+TickRange widened(TickRange ticks, std::int64_t grain, std::int64_t end)
 {
     if (grain == 1 || ticks.to <= 0) {
         return ticks;
@@ -177,7 +178,7 @@ RunHeats readRunHeats(const std::filesystem::path& evaluation, const RunFocus& f
     const StoreReader store(evaluation);
     const Run run = runAt(store, focus.run);
     const Metric metric = metricNamed(focus.metric);
-    const Ticks ticks = ticksIn(run.lead().timeline, focus.window);
+    const TickRange ticks = ticksOf(focus.window, run.lead().timeline);
     const std::string origin = run.simulated() ? ", simulated" : "";
     const std::string absence = ticks.from < ticks.to
                                     ? fmt::format("No {} was measured in this time.", operationLabel(focus.operation))
@@ -205,7 +206,7 @@ CaptionedCells readNodeTable(const std::filesystem::path& evaluation, const RunF
     const Run run = runAt(store, focus.run);
     const Metric metric = metricNamed(focus.metric);
     const Timeline& timeline = run.lead().timeline;
-    const Ticks asked = ticksIn(timeline, focus.window);
+    const TickRange asked = ticksOf(focus.window, timeline);
     const auto [from, to] = widened(asked, store.grain(run.id).node, store.pooledEnd(run.id, run.leadStream));
     std::vector<NodeTotal> nodes;
     for (const RunNode& node : run.nodes) {

@@ -53,14 +53,6 @@ std::string originText(const Run& run)
     return run.simulated() ? "simulated" : run.source;
 }
 
-Ticks ticksIn(const Timeline& timeline, Band time)
-{
-    constexpr double slack = 1e-6;
-    const double interval = toSeconds(timeline.interval);
-    return {std::max<std::int64_t>(std::llround(std::floor((time.from / interval) + slack)), timeline.firstTick()),
-            std::min<std::int64_t>(std::llround(std::ceil((time.to / interval) - slack)), timeline.endTick())};
-}
-
 std::string asHeading(std::string words)
 {
     if (!words.empty() && words.front() >= 'a' && words.front() <= 'z') {

@@ -17,14 +17,6 @@ Concern concernOf(const Run& run);
 /// "simulated", or else the run's source.
 std::string originText(const Run& run);
 
-struct Ticks {
-    std::int64_t from = 0;
-    std::int64_t to = 0;
-};
-
-/// Every tick that has a part in that time.
-Ticks ticksIn(const Timeline& timeline, Band time);
-
 /// With a capital.
 std::string asHeading(std::string words);
 

@@ -178,6 +178,9 @@ Heat nodeHeat(const StoreReader& store, std::span<const Run* const> repeats, con
     const Timeline timeline = timelineOf(runs);
     fromTick = std::max(fromTick, timeline.firstTick());
     toTick = std::min(toTick, timeline.endTick());
+    if (metric.unit() == Unit::Nanoseconds && metric.operation() != "fsync") {
+        toTick = std::min(toTick, endOfWork(*runs.back()));
+    }
     if (toTick <= fromTick) {
         return {.unit = metric.unit()};
     }

@@ -161,7 +161,7 @@ void addTimeLines(Plots& plots, const StoreReader& store, std::span<const Run* c
     const std::optional<Metric> tailMetric = Metric::named(plots.tailMetric);
     const std::optional<Metric> rateMetric = Metric::named(plots.throughputMetric);
     const std::optional<Metric> stallMetric = Metric::named("gpu.stall");
-    const RunTime flushFrom = flushesAtEnd(last) ? parseDuration(last.lead().setting("duration")) : never;
+    const std::int64_t flushFrom = endOfWork(last);
     EventFinder events(plots.events, last.candidate, timeline.interval);
     const bool oneOperation = rateMetric && rateMetric->operation() == plots.operation;
     for (const auto& [number, merged] :
@@ -171,8 +171,7 @@ void addTimeLines(Plots& plots, const StoreReader& store, std::span<const Run* c
         // A last tick of a millisecond has no rate worth the name.
         const bool sliver = number > 0 && 2 * tick.length < merged.repeats * timeline.interval;
         throughput.points.push_back({time, rateMetric && !sliver ? rateMetric->of(tick).value_or(NAN) : NAN});
-        // What waits during the flush is a sync, and no operation of the kind that is drawn.
-        if (timeline.startOf(number) < flushFrom) {
+        if (number < flushFrom) {
             tail.points.push_back({time, tailMetric ? tailOf(*tailMetric, tick, timeline.interval) : NAN});
             stall.points.push_back({time, stallMetric->of(tick).value_or(NAN)});
             events.look(time, tick);

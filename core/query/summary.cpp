@@ -33,7 +33,7 @@ CompareView summarise(const Snapshot& snapshot, const MatchedSet& set, std::span
                       std::span<const Metric> metrics, const std::optional<std::string>& baseline)
 {
     CompareView view = describeMatch(set, findUnmatched(snapshot.sets));
-    view.finding = headlineOf(standings);
+    view.finding = limitsOn(standings) + finding(standings);
     view.cards = cardsOf(snapshot, standings, metrics, baselineToShow(standings, baseline));
     addDetails(view, snapshot, set, standings);
     return view;
@@ -43,7 +43,7 @@ CompareView summariseUnmatched(const Snapshot& snapshot, std::span<const Standin
                                std::span<const Metric> metrics)
 {
     CompareView view{.match = "Not matched: no verdict",
-                     .finding = anySimulated(standings) ? "Simulated: " : "",
+                     .finding = limitsOn(standings),
                      .cards = cardsOf(snapshot, standings, metrics, nullptr)};
     view.finding += "These runs differ, so they cannot say which candidate is better.";
     std::vector<SettingTexts> conditions;
@@ -58,15 +58,15 @@ CompareView summariseUnmatched(const Snapshot& snapshot, std::span<const Standin
     return view;
 }
 
-std::string headlineOf(std::span<const Standing> standings, const std::string& limit)
+std::string limitsOn(std::span<const Standing> standings, const std::string& limit)
 {
     std::string limits = anySimulated(standings) ? "simulated" : "";
     limits += (limits.empty() || limit.empty() ? "" : ", ") + limit;
     if (limits.empty()) {
-        return finding(standings);
+        return limits;
     }
     limits.front() = static_cast<char>(std::toupper(limits.front()));
-    return limits + ": " + finding(standings);
+    return limits + ": ";
 }
 
 std::optional<std::string> baselineFor(std::span<const Standing> standings, const Snapshot& snapshot, const Lens& lens)
@@ -92,7 +92,9 @@ void hidePlaces(CompareView& view, const Disguise& disguise)
         }
     }
     for (std::string& difference : view.differences) {
-        difference = disguise.places(difference);
+        // It starts with the candidate, which has its number already.
+        const std::size_t settings = difference.find(':');
+        difference.replace(settings, std::string::npos, disguise.words(difference.substr(settings)));
     }
     for (Event& event : view.plots.events) {
         event.text = disguise.words(event.text);

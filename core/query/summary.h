@@ -14,8 +14,8 @@ CompareView summarise(const Snapshot& snapshot, const MatchedSet& set, std::span
 CompareView summariseUnmatched(const Snapshot& snapshot, std::span<const Standing> standings,
                                std::span<const Metric> metrics);
 
-/// The finding, after what limits it: that it is simulated, and `limit`.
-std::string headlineOf(std::span<const Standing> standings, const std::string& limit = {});
+/// What stands before a finding: "Simulated, from 0:04 to 0:10 only: ". Empty when nothing limits it.
+std::string limitsOn(std::span<const Standing> standings, const std::string& limit = {});
 
 /// The lens's baseline as the snapshot calls it, if it has complete runs here.
 std::optional<std::string> baselineFor(std::span<const Standing> standings, const Snapshot& snapshot, const Lens& lens);

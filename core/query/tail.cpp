@@ -1,5 +1,8 @@
 #include "core/query/tail.h"
 
+#include "core/analysis/result.h"
+#include "core/measure/units.h"
+
 #include <cmath>
 
 namespace fg {
@@ -7,13 +10,24 @@ namespace fg {
 double tailOf(const Metric& metric, const Interval& tick, Duration interval)
 {
     const std::optional<double> value = metric.of(tick);
+    if (const std::optional<Duration> age = frozenFor(tick, interval); age && metric.unit() == Unit::Nanoseconds) {
+        return std::max(value.value_or(0), static_cast<double>(age->count()));
+    }
+    return value.value_or(NAN);
+}
+
+std::optional<Duration> frozenFor(const Interval& tick, Duration interval)
+{
     const Flow& flow = tick.flow;
     const bool frozen =
         flow.oldest > 0ns && (!flow.firstCompletion || std::min(flow.oldest, flow.longestGap) >= interval);
-    if (frozen && metric.unit() == Unit::Nanoseconds) {
-        return std::max(value.value_or(0), static_cast<double>(flow.oldest.count()));
-    }
-    return value.value_or(NAN);
+    return frozen ? std::optional(flow.oldest) : std::nullopt;
+}
+
+std::int64_t endOfWork(const Run& run)
+{
+    const Stream& stream = run.lead();
+    return flushesAtEnd(run) ? stream.timeline.tickAt(parseDuration(stream.setting("duration")) - 1ns) + 1 : INT64_MAX;
 }
 
 } // namespace fg

@@ -84,7 +84,7 @@ void ComparePage::wireViews()
     connect(&bar_->choices(), &ChoiceBar::picked, this, &ComparePage::pickChoice);
     connect(&bar_->lens(), &LensBar::lensChanged, this, &ComparePage::read);
     connect(&bar_->lens(), &LensBar::layoutChanged, this, &ComparePage::arrange);
-    connect(bar_, &CompareBar::notesToggled, this, &ComparePage::arrange);
+    connect(bar_, &CompareBar::toggled, this, &ComparePage::arrange);
     connect(sweepSheet_->plot(), &LoadPlot::valuePicked, &bar_->choices(), &ChoiceBar::pickValue);
     connect(&sheet_->cards(), &CardGrid::runWanted, this, &ComparePage::runWanted);
 
@@ -245,7 +245,8 @@ void ComparePage::arrange()
     sheet_->arrange({.columns = columns,
                      .nodesOf = feed_.comparison()->hasSeveralNodes() ? whose : std::nullopt,
                      .notes = bar_->notesWanted(),
-                     .presenting = presenting_});
+                     .presenting = presenting_,
+                     .briefCards = bar_->briefWanted()});
     feed_.setNodesOf(columns ? std::nullopt : whose);
     reportFailedExports();
 }
@@ -263,6 +264,9 @@ void ComparePage::showSheet(QWidget* sheet, const CompareView& view)
     results_->unsetCursor();
     bar_->setView(view, feed_.comparison());
     replay_->setHasTime(sheet == sheet_);
+    const Viewpoint shown = bar_->choices().viewpoint();
+    const std::string value = shown.value.empty() ? "" : " = " + shown.value;
+    results_->setAccessibleDescription(qtText(disguise().words(shown.workload + value + " · " + shown.scale)));
     for (QWidget* other : std::initializer_list<QWidget*>{sheet_, sweepSheet_, searchSheet_}) {
         if (other != sheet) {
             other->hide();
@@ -289,7 +293,7 @@ void ComparePage::fail(const QString& message)
     playback_.stop();
     playAwaited_ = false;
     hideView();
-    emit failed(qtText(disguise().words(message.toStdString())));
+    emit failed(message);
 }
 
 } // namespace fg

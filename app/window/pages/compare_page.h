@@ -27,6 +27,8 @@ public:
     void turnTo(const Viewpoint& viewpoint);
     [[nodiscard]] Viewpoint viewpoint() const;
     void stopPresenting() { present(false, false); }
+    /// It changes nothing unless names are hidden.
+    [[nodiscard]] Disguise disguise() const;
     /// Whether any figure is still being read.
     [[nodiscard]] bool busy() const { return stale_ || reader_.busy() || feed_.busy(); }
 
@@ -64,7 +66,6 @@ private:
     void addBookmark();
     void showAgenda();
     void present(bool presenting, bool hideNames);
-    [[nodiscard]] Disguise disguise() const;
 
     Documents* documents_;
     CompareSheet* sheet_;

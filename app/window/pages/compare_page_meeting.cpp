@@ -19,8 +19,9 @@ void ComparePage::wireReplay()
     connect(replay_, &ReplayBar::worstWanted, this, &ComparePage::jumpToWorst);
     connect(replay_, &ReplayBar::bookmarkWanted, this, &ComparePage::addBookmark);
     connect(replay_, &ReplayBar::presentingWanted, this, &ComparePage::present);
-    connect(replay_, &ReplayBar::agendaWanted, this,
-            [this] { (new AgendaDialog(window(), agenda_, disguise()))->open(); });
+    connect(replay_, &ReplayBar::agendaWanted, this, [this] {
+        (new AgendaDialog(window(), agenda_, hideNames_ ? std::optional(disguise()) : std::nullopt))->open();
+    });
     connect(&replay_->scrubber(), &Scrubber::flagPicked, &agenda_, &BookmarkAgenda::goTo);
     connect(&agenda_, &BookmarkAgenda::changed, this, &ComparePage::showAgenda);
     connect(&agenda_, &BookmarkAgenda::reached, this, &ComparePage::turnTo);
@@ -79,7 +80,7 @@ void ComparePage::addBookmark()
     if (playback_.playing()) {
         playback_.toggle();
     }
-    askForBookmarkNote(*this, agenda_.unsavedNote(),
+    askForBookmarkNote(*this, qtText(disguise().words(agenda_.unsavedNote().toStdString())),
                        [this, view = viewpoint()](const QString& note) { agenda_.add(view, note); });
 }
 

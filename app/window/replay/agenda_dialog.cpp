@@ -34,10 +34,10 @@ QString titleOf(const Bookmark& bookmark, const Disguise& disguise)
     return qtText(disguise.words(bookmark.note.empty() ? view.workload + " · " + view.scale : bookmark.note));
 }
 
-AgendaDialog::AgendaDialog(QWidget* parent, BookmarkAgenda& agenda, Disguise disguise)
+AgendaDialog::AgendaDialog(QWidget* parent, BookmarkAgenda& agenda, const std::optional<Disguise>& disguise)
     : QDialog(parent),
       agenda_(&agenda),
-      disguise_(std::move(disguise)),
+      disguise_(disguise.value_or(Disguise())),
       list_(new QListWidget),
       empty_(new Paragraph("text", Tone::Muted,
                            "There are no bookmarks yet. Set up a view on Compare, and press B to keep it."))
@@ -69,6 +69,9 @@ AgendaDialog::AgendaDialog(QWidget* parent, BookmarkAgenda& agenda, Disguise dis
             }
         });
     });
+    if (disguise) {
+        buttons_.back()->hide();
+    }
     addButton(*buttons, "Remove", [this](std::size_t place) { agenda_->remove(place); });
     buttons->addStretch();
     QPushButton* close = makeButton("button", "Close");

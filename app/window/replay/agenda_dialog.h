@@ -19,7 +19,8 @@ class AgendaDialog : public QDialog {
     Q_OBJECT
 
 public:
-    AgendaDialog(QWidget* parent, BookmarkAgenda& agenda, Disguise disguise);
+    /// With a disguise, nothing can be reworded, as that would show the real words.
+    AgendaDialog(QWidget* parent, BookmarkAgenda& agenda, const std::optional<Disguise>& disguise);
 
 private:
     void addButton(QLayout& layout, const QString& text, const std::function<void(std::size_t)>& action);

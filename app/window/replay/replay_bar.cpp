@@ -161,7 +161,9 @@ void ReplayBar::showClock()
 {
     const std::optional<double> at = cursor_->playhead();
     stop_->setEnabled(at.has_value());
-    const QString clock = clockOf(at.value_or(cursor_->window().from)) + " / " + clockOf(cursor_->extent().to);
+    // The tick's time, as on the cards, and not the playhead's within it.
+    const QString clock =
+        clockOf(at ? cursor_->time().value_or(*at) : cursor_->window().from) + " / " + clockOf(cursor_->extent().to);
     clock_->setText(scrubber_->isEnabled() ? clock : QString());
 }
 

@@ -60,6 +60,14 @@ void CardGrid::setLeads(bool leads)
     }
 }
 
+void CardGrid::setBrief(bool brief)
+{
+    if (std::exchange(brief_, brief) != brief) {
+        setSteady(false);
+        setCards(std::vector(cards_));
+    }
+}
+
 void CardGrid::setSteady(bool steady)
 {
     if (std::exchange(steady_, steady) != steady) {
@@ -69,6 +77,9 @@ void CardGrid::setSteady(bool steady)
 
 CardView::Form CardGrid::formThatFits() const
 {
+    if (brief_) {
+        return CardView::Form::Brief;
+    }
     const int each = ((width() + gap) / std::max(static_cast<int>(cards_.size()), 1)) - gap;
     if (each < scaled(CardView::narrowest) && cards_.size() > 1) {
         return CardView::Form::Row;
@@ -83,7 +94,7 @@ void CardGrid::rebuild()
     scale_ = textScale();
     const bool rows = form_ == CardView::Form::Row;
     list_->setDirection(rows ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
-    list_->setSpacing(rows ? 0 : gap);
+    list_->setSpacing(rows ? 0 : gap / (brief_ ? 2 : 1));
     heading_->setVisible(rows);
     while (views_.size() < cards_.size()) {
         CardView* view = views_.emplace_back(new CardView(form_));

@@ -14,6 +14,8 @@ public:
     void setCards(const std::vector<Card>& cards);
     /// Whether the cards may be clicked.
     void setLeads(bool leads);
+    /// With their first figures alone, in one row however many they are.
+    void setBrief(bool brief);
     /// While steady, it never gets lower, so that figures that change in a replay do not shake the plots.
     void setSteady(bool steady);
 
@@ -39,6 +41,7 @@ private:
     double scale_ = 1;
     CardView::Heights reserved_{};
     bool leads_ = false;
+    bool brief_ = false;
     bool steady_ = false;
 };
 

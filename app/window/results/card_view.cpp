@@ -92,6 +92,27 @@ CardView::CardView(Form form)
             yieldWidth(*part);
         }
     }
+    if (form == Form::Brief) {
+        keepOnlyTheFirstFigure();
+    }
+}
+
+void CardView::keepOnlyTheFirstFigure()
+{
+    // The rest are still kept up, in a parent that is never shown.
+    auto* unseen = new QWidget(this);
+    unseen->hide();
+    for (QWidget* part : std::initializer_list<QWidget*>{origin_, basis_, remarks_}) {
+        part->setParent(unseen);
+    }
+    for (int column = 1; const FigureView& figure : std::span(figures_).subspan(1)) {
+        for (QWidget* part :
+             std::initializer_list<QWidget*>{figure.value, figure.label, figure.comparison, figure.worstNode}) {
+            part->setParent(unseen);
+        }
+        grid_->setColumnStretch(column++, 0);
+    }
+    setRole(*name_, "heading");
 }
 
 void CardView::arrangeCard()
@@ -175,7 +196,7 @@ void CardView::arrangeRow()
 void CardView::setFigure(std::size_t index, const Figure& figure) const
 {
     const FigureView& view = figures_.at(index);
-    const bool narrow = form_ == Form::NarrowCard;
+    const bool narrow = form_ == Form::NarrowCard || form_ == Form::Brief;
     const QString few = figure.fewSamples ? "few samples" : "";
     QString comparison = comparisonText(figure);
     view.value->setText(qtText(figure.value));
@@ -186,6 +207,10 @@ void CardView::setFigure(std::size_t index, const Figure& figure) const
         comparison.prepend(comparison.isEmpty() ? few : few + " · ");
     }
     view.value->setAccessibleDescription(qtText(figure.label));
+    view.comparison->setToolTip(figure.comparison.find("×") == std::string::npos
+                                    ? ""
+                                    : "The ratio of the repeats' geometric means, and its 95% interval. It is not one "
+                                      "pooled figure divided by the other.");
     view.comparison->setText(narrow ? comparison.replace(" points", "\u00a0pts") : comparison);
     // A row's columns must keep their places.
     view.comparison->setHidden(comparison.isEmpty() && form_ != Form::Row);
@@ -232,8 +257,10 @@ void CardView::setLeads(bool leads)
 
 CardView::Heights CardView::heights() const
 {
-    const auto heightOf = [](const QLabel* label) {
-        return label == nullptr || label->isHidden() ? 0 : label->heightForWidth(label->width());
+    const auto heightOf = [this](const QLabel* label) {
+        return label == nullptr || label->isHidden() || label->parentWidget() != this
+                   ? 0
+                   : label->heightForWidth(label->width());
     };
     Heights tallest{};
     for (const FigureView& figure : figures_) {

@@ -18,6 +18,8 @@ public:
         Card,
         /// With smaller notes to its figures.
         NarrowCard,
+        /// The first figure alone.
+        Brief,
         /// A row of a table, whose heading names the figures.
         Row,
     };
@@ -59,6 +61,7 @@ private:
 
     void arrangeCard();
     void arrangeRow();
+    void keepOnlyTheFirstFigure();
     void setFigure(std::size_t index, const Figure& figure) const;
 
     Form form_;

@@ -15,10 +15,13 @@ CompareBar::CompareBar(TimeCursor& cursor)
       match_(new Line("badge", Tone::Good)),
       namesakes_(makeButton("link", {})),
       notes_(makeButton("smallButton", {})),
+      brief_(makeButton("smallButton", "Brief cards")),
       undo_(makeButton("link", "Undo zoom")),
       whole_(makeButton("link", "Whole time"))
 {
     notes_->setCheckable(true);
+    brief_->setCheckable(true);
+    brief_->setToolTip("Leave the room to the plots");
     notes_->setAccessibleName("Show what to bear in mind");
     undo_->setToolTip("Ctrl+Z");
     whole_->setToolTip("Esc");
@@ -28,6 +31,7 @@ CompareBar::CompareBar(TimeCursor& cursor)
     top->addWidget(match_);
     top->addWidget(namesakes_);
     top->addStretch();
+    top->addWidget(brief_);
     top->addWidget(notes_);
     QHBoxLayout* second = makeRow(4);
     second->addWidget(lens_, 1);
@@ -39,7 +43,8 @@ CompareBar::CompareBar(TimeCursor& cursor)
     column->addLayout(second);
 
     connect(namesakes_, &QPushButton::clicked, lens_, &LensBar::toggleNamesakes);
-    connect(notes_, &QPushButton::toggled, this, &CompareBar::notesToggled);
+    connect(notes_, &QPushButton::clicked, this, &CompareBar::toggled);
+    connect(brief_, &QPushButton::clicked, this, &CompareBar::toggled);
     connect(undo_, &QPushButton::clicked, cursor_, &TimeCursor::undo);
     connect(whole_, &QPushButton::clicked, this, [this] { cursor_->select(std::nullopt); });
     connect(new QShortcut(QKeySequence::Undo, this), &QShortcut::activated, cursor_, &TimeCursor::undo);
@@ -51,6 +56,11 @@ CompareBar::CompareBar(TimeCursor& cursor)
 bool CompareBar::notesWanted() const
 {
     return notes_->isChecked();
+}
+
+bool CompareBar::briefWanted() const
+{
+    return brief_->isChecked() && !brief_->isHidden();
 }
 
 void CompareBar::setView(const CompareView& view, const Comparison* comparison)
@@ -65,6 +75,7 @@ void CompareBar::setView(const CompareView& view, const Comparison* comparison)
     const auto warnings = std::ranges::count(notesOf(view), Tone::Warning, &Note::tone);
     notes_->setText(warnings == 0 ? "Bear in mind" : QString("⚠ Bear in mind: %1").arg(warnings));
     notes_->setVisible(hasLens_);
+    brief_->setVisible(hasLens_ && view.cards.size() > 3);
     if (hasLens_) {
         lens_->offer(*comparison);
     }
@@ -74,7 +85,7 @@ void CompareBar::setView(const CompareView& view, const Comparison* comparison)
 void CompareBar::clearView()
 {
     hasLens_ = false;
-    for (QWidget* part : std::initializer_list<QWidget*>{match_, namesakes_, notes_}) {
+    for (QWidget* part : std::initializer_list<QWidget*>{match_, namesakes_, notes_, brief_}) {
         part->hide();
     }
     setPresenting(presenting_);
@@ -82,7 +93,9 @@ void CompareBar::clearView()
 
 void CompareBar::setPresenting(bool presenting)
 {
-    presenting_ = presenting;
+    if (std::exchange(presenting_, presenting) != presenting) {
+        brief_->setChecked(presenting);
+    }
     lens_->setVisible(hasLens_ && !presenting);
     showZoom();
 }

@@ -19,6 +19,7 @@ public:
     [[nodiscard]] ChoiceBar& choices() const { return *choices_; }
     [[nodiscard]] LensBar& lens() const { return *lens_; }
     [[nodiscard]] bool notesWanted() const;
+    [[nodiscard]] bool briefWanted() const;
 
     /// Without a comparison, as for a sweep, there is no lens to offer.
     void setView(const CompareView& view, const Comparison* comparison);
@@ -26,7 +27,8 @@ public:
     void setPresenting(bool presenting);
 
 signals:
-    void notesToggled();
+    /// Notes or brief cards.
+    void toggled();
 
 private:
     void showZoom();
@@ -37,6 +39,7 @@ private:
     QLabel* match_;
     QPushButton* namesakes_;
     QPushButton* notes_;
+    QPushButton* brief_;
     QPushButton* undo_;
     QPushButton* whole_;
     bool hasLens_ = false;

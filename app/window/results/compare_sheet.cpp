@@ -11,7 +11,9 @@ namespace {
 Note howToRead(const CompareView& view)
 {
     QString body = "Cards and plots pool all nodes, without warm-up. A comparison is with the baseline, and its "
-                   "brackets hold the 95% interval over the repeats. Drag on a plot to have the finding, the cards and "
+                   "brackets hold the 95% interval over the repeats. Its ratio is that of the repeats' own figures "
+                   "(their geometric means), so it can differ from dividing two pooled figures, in which one bad "
+                   "repeat weighs more. Drag on a plot to have the finding, the cards and "
                    "the percentiles for that time alone; these notes and the scaling stay those of the whole time.";
     if (view.plots.outlined) {
         body += " The plots have too many ticks to draw, and show the highest and lowest of each stretch.";
@@ -58,6 +60,7 @@ void CompareSheet::setView(const CompareView& view)
     cursor_->setExtent({view.plots.from, view.plots.to});
     cursor_->setStops(momentsOf(view.plots));
     plots_ = view.plots;
+    points_ = {};
     heats_.reset();
     setMomentHeats({});
     setExcerpt({view.finding, {}, view.plots.percentiles});
@@ -88,6 +91,7 @@ void CompareSheet::arrange(const Arrangement& arrangement)
     scaling_->setVisible(figures && hasScaling_ && !(arrangement.presenting && nodes));
     nodes_->setVisible(figures && nodes);
     notesPanel_->setVisible(arrangement.notes || (!arrangement.presenting && !(hasScaling_ && nodes)));
+    cards_->setBrief(arrangement.briefCards);
     cards_->setLeads(!arrangement.presenting);
     setPlots(Plots(plots_));
     showHeats();
@@ -110,10 +114,12 @@ void CompareSheet::setPlots(const Plots& plots)
     } else {
         overlaid_->setPlots(plots);
     }
+    setPoints(Plots(points_));
 }
 
 void CompareSheet::setPoints(const Plots& points)
 {
+    points_ = points;
     overlaid_->setPoints(points);
     columns_->setPoints(points);
 }

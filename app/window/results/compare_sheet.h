@@ -19,6 +19,7 @@ public:
         /// Notes take the place of the figures beside the plots. They also fill a place that those leave free.
         bool notes = false;
         bool presenting = false;
+        bool briefCards = false;
     };
 
     CompareSheet();
@@ -46,6 +47,8 @@ private:
     TimeCursor* cursor_ = new TimeCursor;
     Arrangement arrangement_;
     Plots plots_;
+    /// Those at the cursor, which new lines would lose.
+    Plots points_;
     /// None until they have been read.
     std::optional<std::vector<Heat>> heats_;
     bool hasScaling_ = false;

@@ -4,8 +4,15 @@ namespace fg {
 
 ComparisonFeed::ComparisonFeed(TimeCursor& cursor) : cursor_(&cursor)
 {
-    rest_.setSingleShot(true);
-    rest_.setInterval(80);
+    for (QTimer* timer : {&burst_, &rest_}) {
+        timer->setSingleShot(true);
+        timer->setInterval(60);
+    }
+    connect(&burst_, &QTimer::timeout, this, [this] {
+        if (figuresAwaited_) {
+            readFigures();
+        }
+    });
     connect(&rest_, &QTimer::timeout, this, &ComparisonFeed::readDetail);
     connect(cursor_, &TimeCursor::windowChanged, this, &ComparisonFeed::followWindow);
     connect(cursor_, &TimeCursor::moved, this, &ComparisonFeed::followCursor);
@@ -26,7 +33,9 @@ void ComparisonFeed::close()
     for (Background* reader : {&opener_, &figures_, &lines_, &heats_, &instants_}) {
         reader->cancel();
     }
+    burst_.stop();
     rest_.stop();
+    figuresAwaited_ = false;
     comparison_.reset();
     instant_.reset();
 }
@@ -39,7 +48,8 @@ void ComparisonFeed::fail(const QString& message)
 
 bool ComparisonFeed::busy() const
 {
-    return rest_.isActive() || opener_.busy() || figures_.busy() || lines_.busy() || heats_.busy() || instants_.busy();
+    return figuresAwaited_ || rest_.isActive() || opener_.busy() || figures_.busy() || lines_.busy() || heats_.busy() ||
+           instants_.busy();
 }
 
 void ComparisonFeed::adopt(std::shared_ptr<const Comparison> comparison)
@@ -71,16 +81,26 @@ void ComparisonFeed::followWindow()
     }
     lines_.cancel();
     heats_.cancel();
+    figures_.cancel();
+    rest_.stop();
+    figuresAwaited_ = true;
+    if (!burst_.isActive() || !cursor_->selection()) {
+        readFigures();
+    }
+    burst_.start();
+}
+
+void ComparisonFeed::readFigures()
+{
+    figuresAwaited_ = false;
     const std::optional<Band> selection = cursor_->selection();
     if (!selection) {
-        figures_.cancel();
         const CompareView& view = comparison_->view();
         emit plotsRead(view.plots);
         showExcerpt({view.finding, view.cards, view.plots.percentiles});
         rest_.start();
         return;
     }
-    rest_.stop();
     figures_.request([own = comparison_, selection] { return own->excerpt(*selection, Comparison::Reach::Pool); },
                      [this](Excerpt excerpt) {
                          showExcerpt(std::move(excerpt));

@@ -42,6 +42,7 @@ signals:
 private:
     void adopt(std::shared_ptr<const Comparison> comparison);
     void followWindow();
+    void readFigures();
     void readDetail();
     void readHeats();
     void showExcerpt(Excerpt excerpt);
@@ -54,7 +55,9 @@ private:
     std::vector<Card> cards_;
     /// What the last instant was read for: its time, and whether in a replay.
     std::optional<std::pair<double, bool>> instant_;
-    /// Lets a run of zoom steps end before the slow reads begin.
+    /// These let a run of zoom steps end before anything is read, and the quick reads end before the slow ones.
+    QTimer burst_;
+    bool figuresAwaited_ = false;
     QTimer rest_;
     Background opener_;
     Background figures_;

@@ -169,7 +169,7 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(textOf(window).contains("✓ Matched"), 90'000);
         VERIFY_CONTAINS(qs(lab::readFile(desk.plan)), "# Ours\n");
 
-        drag(find<TimePlot>(window, "Read p99"), 0.45, 0.95);
+        drag(find<TimePlot>(window, "Read p99"), 0.42, 0.98);
         VERIFY_SHOWS(window, "From 0:00.4 to 0:01 only: ");
         pressKey(window, Qt::Key_B);
         answer(window, "The middle");

@@ -156,8 +156,9 @@ private slots:
     {
         Room room(original_);
         const QString whole = textOf(*room.page->findChild<CompareSheet*>());
-        drag(find<TimePlot>(room.window, "Read throughput, simulated"), 20.5, 29.5);
+        drag(find<TimePlot>(room.window, "Read throughput, simulated"), 20.3, 30.3);
         room.settle();
+        QCOMPARE(room.cursor->window(), (Band{20, 30}));
         VERIFY_SHOWS(room.window, "Simulated, from 0:20 to 0:30 only: ");
         VERIFY_CONTAINS(room.card("Quasar"), "worst gpu03");
         click(room.window, "Undo zoom");
@@ -245,6 +246,10 @@ private slots:
         VERIFY_SHOWS(room.window, "Why is Candidate 2 slow?");
         VERIFY_CONTAINS(room.card("Candidate 3"), "at 0:34");
         QCOMPARE(names.match(everythingIn(room.window)).captured(), "");
+
+        room.press(Qt::Key_A);
+        QVERIFY(inSight<QAbstractButton>(dialogOf<AgendaDialog>(room.window), "Reword…") == nullptr);
+        click(room.window, "Close");
 
         room.press(Qt::Key_H);
         VERIFY_CONTAINS(room.card("Quasar"), "at 0:34");

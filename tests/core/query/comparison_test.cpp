@@ -1,6 +1,7 @@
 #include "core/query/events.h"
 #include "core/query/tick_range.h"
 #include "core/store/margin.h"
+#include "core/store/slim.h"
 #include "tests/core/query/evaluation.h"
 #include "tests/support/checks.h"
 #include "tests/support/property.h"
@@ -72,6 +73,65 @@ private slots:
         QCOMPARE(figureOf(dip.cards.at(1), "read p99").value, "200 ns");
         QCOMPARE(dip.percentiles.at(1).points.front().y, 200.0);
         VERIFY_CONTAINS(comparison.excerpt({6, 10}, Comparison::Reach::Pool).finding, "There is no clear difference");
+    }
+
+    void aSelectionThatEndsInAFreezeCreditsNobody()
+    {
+        const Evaluation evaluation;
+        for (int repeat = 1; repeat <= 3; ++repeat) {
+            evaluation.add(runOf("A", repeat, 1, {{"rate", "1000"}}), steady(10, 1000, 200ns + repeat * 1ns));
+            std::vector<Interval> ticks = steady(10, 1000, 100ns + repeat * 1ns);
+            ticks[4] = {.tick = 4, .length = 1s, .flow = {.inFlight = 1, .oldest = 1s, .longestGap = 1s}};
+            evaluation.add(runOf("B", repeat, 1, {{"rate", "1000"}}), ticks);
+        }
+        Run failed = runOf("B", 4, 1, {{"rate", "1000"}});
+        failed.state = RunState::Failed;
+        evaluation.add(failed, {});
+        const Comparison comparison = open(evaluation);
+        QCOMPARE(comparison.excerpt({0, 4}, Comparison::Reach::Pool).finding,
+                 "From 0:00 to 0:04 only: B has the lower read p99: 103 ns, against 203 ns on A. A run failed on B.");
+        for (const double from : {0, 4}) {
+            const Excerpt cut = comparison.excerpt({from, 5}, Comparison::Reach::Pool);
+            VERIFY_CONTAINS(cut.finding, "Operations still wait on B at the end");
+            QCOMPARE(cut.cards.at(1).figures.at(0).verdict, Verdict::Unclear);
+            QCOMPARE(cut.cards.at(1).figures.at(0).comparison, "still waiting after 1.00 s");
+        }
+    }
+
+    void aSelectionCoversOneTimeAndSaysWhatEndedEarly()
+    {
+        const Evaluation evaluation;
+        evaluation.add(runOf("A", 1), steady(10, 1000, 100ns));
+        Run coarse = runOf("B", 1);
+        coarse.streams[0].timeline.interval = 5s;
+        evaluation.add(coarse, steady(2, 1000, 100ns));
+        Run cut = runOf("C", 1);
+        cut.state = RunState::Cancelled;
+        evaluation.add(cut, steady(3, 1000, 100ns));
+        const std::vector<Card> cards = open(evaluation).excerpt({1, 2}, Comparison::Reach::Pool).cards;
+        QCOMPARE(cards.at(0).basis, "0:00 to 0:05");
+        QCOMPARE(cards.at(1).basis, "0:00 to 0:05");
+        QCOMPARE(cards.at(2).basis, "0:00 to 0:03, cancelled");
+    }
+
+    void everyRunThatIsLeftOutIsNamed()
+    {
+        const Evaluation evaluation;
+        addDip(evaluation);
+        setExclusion(evaluation.file, 2, "slow");
+        setExclusion(evaluation.file, 4, "slower");
+        QCOMPARE(evaluation.view().cards.at(1).caveats.at(0).message,
+                 "Run 2 is excluded: slow. Run 4 is excluded: slower");
+    }
+
+    void aSlimCopySaysThatItIsOne()
+    {
+        const Evaluation evaluation;
+        addDip(evaluation);
+        const Evaluation copy;
+        writeSlimCopy(evaluation.file, copy.file, {}, {});
+        QCOMPARE(copy.view().match, evaluation.view().match + " · slim copy");
+        VERIFY_CONTAINS(copy.view().cards.at(0).remarks.at(0), "without each node's ticks");
     }
 
     void anInstantHasNoVerdictAndNamesAFrozenNode()
