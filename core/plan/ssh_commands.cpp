@@ -17,8 +17,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr auto runningKeywords = std::to_array<std::string_view>(
-    {"proxycommand", "localcommand", "knownhostscommand", "pkcs11provider", "securitykeyprovider", "xauthlocation"});
+constexpr auto runningKeywords =
+    std::to_array<std::string_view>({"proxycommand", "localcommand", "knownhostscommand", "pkcs11provider",
+                                     "smartcarddevice", "securitykeyprovider", "xauthlocation"});
 /// Their values are pasted into the shell command of a proxy or a jump.
 constexpr auto pastedKeywords = std::to_array<std::string_view>({"hostname", "user", "hostkeyalias", "proxyjump"});
 
@@ -81,7 +82,8 @@ fs::path home()
 
 std::vector<fs::path> filesMatching(const std::string& pattern)
 {
-    const fs::path whole = pattern.starts_with("~/") ? home() / pattern.substr(2) : home() / ".ssh" / pattern;
+    // Joined as text, since `/` would drop the home before the second slash of "~//".
+    const fs::path whole = pattern.starts_with("~/") ? home().concat(pattern.substr(1)) : home() / ".ssh" / pattern;
     glob_t found{};
     ::glob(whole.c_str(), 0, nullptr, &found);
     std::vector<fs::path> files(found.gl_pathv, found.gl_pathv + found.gl_pathc);
@@ -127,14 +129,16 @@ private:
                                    printable(file.string())));
     }
 
-    void lookAt(const fs::path& file, std::size_t number, std::string_view line)
+    void lookAt(const fs::path& file, std::size_t number, std::string_view written)
     {
+        // ssh passes over an empty first keyword, which is what a leading `=` makes.
+        const std::string_view line = written.substr(std::min(written.find_first_not_of(" \t\r\f="), written.size()));
         const std::vector<std::string> words = wordsOf(lowerCase(line), " \t\r\f=");
         if (words.empty() || line.starts_with('#')) {
             return;
         }
         if (canRunSomething(line, words)) {
-            const std::string whole = fmt::format("{}:{}: {}", file.string(), number, line);
+            const std::string whole = fmt::format("{}:{}: {}", file.string(), number, written);
             commands.push_back(printable(whole, whole.size() + 1));
         }
         if (words[0] == "include") {

@@ -335,6 +335,31 @@ private slots:
         QVERIFY(commandsIn(planWithSshConfig(own)).empty());
         QVERIFY(commandsIn(planWithSshConfig("/dev/null")).empty());
     }
+
+    void rareSpellingsHideNoCommand_data()
+    {
+        QTest::addColumn<QString>("line");
+        QTest::addColumn<bool>("includes");
+        for (const char* line : {R"(="ProxyCommand"touch x)", R"(= Proxy"Command"touch x)", "=ProxyCommand touch x",
+                                 "SmartcardDevice /lib/x.so"}) {
+            QTest::newRow(line) << line << false;
+        }
+        for (const char* line : {"=Include=HOME/dir/more", " = Include HOME/dir/more", "Include ~//dir/more"}) {
+            QTest::newRow(line) << line << true;
+        }
+    }
+    void rareSpellingsHideNoCommand()
+    {
+        QFETCH(QString, line);
+        QFETCH(const bool, includes);
+        const Folder home;
+        qputenv("HOME", home.path.c_str());
+        std::ignore = home.write("dir/more", "LocalCommand touch y\n");
+        const std::string text = line.replace("HOME", home.path.c_str()).toStdString();
+        const std::vector<std::string> found = commandsIn(planWithSshConfig(home.write("team", text + "\n=\n")));
+        QCOMPARE(found.size(), 1U);
+        VERIFY_CONTAINS(found[0], includes ? "dir/more:1: LocalCommand touch y" : "team:1: " + text);
+    }
 };
 
 QTEST_APPLESS_MAIN(EditingTest)
