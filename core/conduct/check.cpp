@@ -6,6 +6,7 @@
 #include "core/conduct/reporting.h"
 #include "core/conduct/scratch.h"
 #include "core/measure/hash.h"
+#include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/record/device_facts.h"
 #include "core/settings/footprints.h"
@@ -224,6 +225,45 @@ void checkCandidate(Cluster& cluster, std::span<const PlannedRun> runs, std::siz
     }
 }
 
+/// Tells one node's file systems apart. A disk can be mounted in several places, but other sources, such as "tmpfs" and
+/// "/dev/fuse", are the same for file systems that have nothing in common.
+std::string fileSystemOf(const RunNode& node)
+{
+    const std::string source = node.fact(fact::mountSource);
+    return source.starts_with("/dev/") && source != "/dev/fuse" ? source : node.fact(fact::mountPoint);
+}
+
+std::vector<std::string> sameFileSystemWarnings(std::span<const Finding> findings)
+{
+    struct Users {
+        RunNode first;
+        std::vector<std::string> candidates;
+    };
+    std::vector<Users> all;
+    std::map<std::pair<std::string, std::string>, std::size_t> places;
+    for (const Finding& finding : findings) {
+        const RunNode node{.host = finding.host, .facts = finding.facts};
+        if (finding.problem.empty() && !isOnDevice(finding) && !fileSystemOf(node).empty()) {
+            const auto [place, isNew] = places.try_emplace({node.host, fileSystemOf(node)}, all.size());
+            if (isNew) {
+                all.push_back({.first = node});
+            }
+            all[place->second].candidates.push_back(finding.candidate);
+        }
+    }
+    NodeProblems doubts;
+    for (const auto& [node, names] : all) {
+        if (names.size() > 1) {
+            doubts.add(node.host,
+                       fmt::format("{} and {} lie on the same file system ({} at {}), so the runs would compare a "
+                                   "file system with itself. Check that each candidate's storage is mounted.",
+                                   join(std::span(names).first(names.size() - 1), ", "), names.back(),
+                                   node.fact(fact::mountType), node.fact(fact::mountPoint)));
+        }
+    }
+    return doubts.lines();
+}
+
 } // namespace
 
 NodeSet nodesUsedBy(const Plan& plan, std::span<const PlannedRun> runs)
@@ -285,6 +325,7 @@ std::vector<std::string> warningsIn(std::span<const Finding> findings)
             warnings.push_back(fmt::format("{}: {}", candidate, *doubt));
         }
     }
+    std::ranges::move(sameFileSystemWarnings(findings), std::back_inserter(warnings));
     std::ranges::move(deviceWarnings(findings), std::back_inserter(warnings));
     return warnings;
 }
