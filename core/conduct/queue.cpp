@@ -1,16 +1,9 @@
 #include "core/conduct/queue.h"
 
-#include "core/measure/text.h"
-
 #include <fmt/core.h>
 
 namespace fg {
 namespace {
-
-std::string label(std::string_view workload, std::string_view scale, std::string_view candidate, int repeat)
-{
-    return fmt::format("{} · {} · {} · repeat {}", workload, scale, candidate, repeat);
-}
 
 std::string listedName(const NamedWorkload& workload)
 {
@@ -24,17 +17,8 @@ std::string listedName(const NamedWorkload& workload)
 
 std::string labelOf(const Plan& plan, const PlannedRun& run)
 {
-    return label(plan.workloads[run.workload].name, nameOf(run.scale), plan.candidates[run.candidate].name, run.repeat);
-}
-
-std::string labelOf(const Run& run)
-{
-    std::vector<std::string> names;
-    names.reserve(run.streams.size());
-    for (const Stream& stream : run.streams) {
-        names.push_back(stream.workload);
-    }
-    return label(join(names, " + "), run.scale, run.candidate, run.repeat);
+    return runLabel(plan.workloads[run.workload].name, nameOf(run.scale), plan.candidates[run.candidate].name,
+                    run.repeat);
 }
 
 std::vector<QueuedRun> queueOf(const Plan& plan, std::span<const PlannedRun> runs)

@@ -2,7 +2,9 @@
 
 #include "core/measure/error.h"
 #include "core/measure/text.h"
+#include "core/record/run_label.h"
 #include "core/store/amendment.h"
+#include "core/store/long_read.h"
 #include "core/store/margin_rows.h"
 #include "core/store/repeat_numbers.h"
 #include "core/store/run_copier.h"
@@ -22,7 +24,7 @@ namespace fs = std::filesystem;
 /// One source into the open transaction.
 class Merger {
 public:
-    Merger(Database& into, const fs::path& from, const std::stop_token& stop, std::function<void(double)> progress)
+    Merger(Database& into, const StoreReader& from, const std::stop_token& stop, std::function<void(double)> progress)
         : into_(into),
           source_(from),
           copier_(source_, into, stop),
@@ -61,6 +63,9 @@ private:
                 Run head = theirs;
                 head.repeat = ours->repeat;
                 copier_.copyHead(head, ours->id);
+                if (theirs.state == RunState::Complete && ours->state != RunState::Complete) {
+                    completed_.insert(theirs.uuid);
+                }
                 ours->state = theirs.state;
                 toCopy_.push_back(&theirs);
                 ++outcome_.replaced;
@@ -94,11 +99,15 @@ private:
 
     void addOtherRuns()
     {
+        std::erase_if(here_, [&](const Run& run) { return completed_.contains(run.uuid); });
         RepeatNumbers numbers(here_, there_);
         for (const Run& theirs : there_) {
             if (theirs.state == RunState::Running) {
-                outcome_.stillRunning.push_back(fmt::format("{} · {} · {} · repeat {}", theirs.lead().workload,
-                                                            theirs.scale, theirs.candidate, theirs.repeat));
+                outcome_.stillRunning.push_back(labelOf(theirs));
+            } else if (completed_.contains(theirs.uuid)) {
+                const int repeat = numbers.numberFor(theirs);
+                into_.run("UPDATE run SET repeat = ? WHERE id = ?", repeat, ids_.at(theirs.id));
+                outcome_.renumbered += repeat != theirs.repeat ? 1 : 0;
             } else if (!ids_.contains(theirs.id)) {
                 Run head = theirs;
                 head.repeat = numbers.numberFor(theirs);
@@ -168,13 +177,15 @@ private:
     }
 
     Database& into_;
-    StoreReader source_;
+    const StoreReader& source_;
     RunCopier copier_;
     std::function<void(double)> progress_;
     std::vector<Run> here_;
     std::vector<Run> there_;
     /// From the source's numbers for runs to the evaluation's.
     std::map<RunId, RunId> ids_;
+    /// Unfinished here, so their repeats may have been made again since. They are numbered like new runs.
+    std::set<std::string> completed_;
     std::vector<const Run*> toCopy_;
     MergeOutcome outcome_;
 };
@@ -219,7 +230,15 @@ std::vector<MergeOutcome> mergeAll(const fs::path& into, std::span<const fs::pat
                 progress((static_cast<double>(outcomes.size()) + share) / static_cast<double>(sources.size()));
             }
         };
-        outcomes.push_back(Merger(amendment.database(), source, stop, tell).merge());
+        Database& database = amendment.database();
+        MergeOutcome outcome;
+        database.script("SAVEPOINT source");
+        readUndisturbed(source, [&](const StoreReader& reader) {
+            database.script("ROLLBACK TO source");
+            outcome = Merger(database, reader, stop, tell).merge();
+        });
+        database.script("RELEASE source");
+        outcomes.push_back(std::move(outcome));
     }
     if (stop.stop_requested()) {
         throw Cancelled();

@@ -1,54 +1,16 @@
 #include "core/store/reader.h"
 
-#include "core/measure/hash.h"
 #include "core/store/margin_rows.h"
+#include "core/store/opening.h"
 #include "core/store/run_rows.h"
 #include "core/store/schema.h"
 #include "core/store/series_rows.h"
 #include "core/store/writer_lock.h"
 
-#include <fmt/core.h>
-#include <sys/stat.h>
-
 #include <algorithm>
 
 namespace fg {
 namespace {
-
-/// A writer that died in mid-commit has left a journal, which must be played back before the file can be read. Looking
-/// must not alter the file, so that is done to a copy, which has no name once it is open.
-std::unique_ptr<Database> openRecoveredCopy(const std::filesystem::path& file)
-{
-    const std::filesystem::path folder = std::filesystem::temp_directory_path() / ("feedgauge-" + randomUuid());
-    const auto remove = [](const std::filesystem::path* path) {
-        std::error_code ignored;
-        std::filesystem::remove_all(*path, ignored);
-    };
-    const std::unique_ptr<const std::filesystem::path, decltype(remove)> cleanUp(&folder);
-    try {
-        mkdir(folder.c_str(), 0700);
-        for (const std::string suffix : {"", "-journal"}) {
-            std::filesystem::copy_file(sidecarOf(file, suffix), folder / ("copy" + suffix));
-            std::filesystem::permissions(folder / ("copy" + suffix), std::filesystem::perms::owner_all);
-        }
-    } catch (const std::filesystem::filesystem_error& error) {
-        throw Error(
-            fmt::format("cannot read {}: its writer died in mid-commit, and no copy could be made to repair ({}). "
-                        "Run its plan again, which repairs it in place.",
-                        file.string(), error.code().message()));
-    }
-    auto database = std::make_unique<Database>(file, Database::Mode::Write, folder / "copy");
-    database->run("SELECT count(*) FROM sqlite_schema");
-    return database;
-}
-
-void requireFile(const std::filesystem::path& file)
-{
-    if (std::error_code failure; !std::filesystem::is_regular_file(file, failure)) {
-        throw BadInput(fmt::format("cannot read {}: {}. Name an evaluation that `feedgauge run` has written.",
-                                   file.string(), failure ? failure.message() : "it is not a file"));
-    }
-}
 
 std::map<RunId, Grain> selectGrains(Database& database)
 {
@@ -138,18 +100,9 @@ void trace(Database& database, SeriesKey key, std::size_t level, std::int64_t fr
 
 StoreReader::StoreReader(const std::filesystem::path& file) : hasWriter_(WriterLock::isHeld(file))
 {
-    requireFile(file);
-    if (std::error_code ignored; hasWriter_ || std::filesystem::exists(sidecarOf(file, "-wal"), ignored)) {
-        database_ = std::make_unique<Database>(file, Database::Mode::Read);
-        load();
-        return;
-    }
-    // With no writer and no log, the file holds everything. Saying so keeps SQLite from making a log of its own for a
-    // file that was left in WAL mode, which would litter the folder, or fail on read-only media. It also lets the
-    // margin be written while we are open, so that is read at once, under a lock.
-    Database lock(file, Database::Mode::ReadUnchanging);
-    database_ =
-        lock.holdStill() ? std::make_unique<Database>(file, Database::Mode::ReadUnchanging) : openRecoveredCopy(file);
+    Opening opening = openToRead(file, hasWriter_);
+    database_ = std::move(opening.database);
+    // The margin may be written while we are open, so it is read at once, under the lock.
     load();
 }
 

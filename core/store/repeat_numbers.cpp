@@ -9,7 +9,10 @@ RepeatNumbers::RepeatNumbers(std::span<const Run> here, std::span<const Run> the
     std::set<std::pair<std::string, int>> known;
     for (const Run& run : there) {
         trials_[trialOf(run)][placeOf(run)].used.insert(run.repeat);
-        known.emplace(run.uuid, run.repeat);
+        // A run that does not count there, such as a copy taken in mid-run, left its number free to be used again.
+        if (run.counts()) {
+            known.emplace(run.uuid, run.repeat);
+        }
     }
     for (const Run& run : here) {
         Numbers& numbers = trials_[trialOf(run)][placeOf(run)];

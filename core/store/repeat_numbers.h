@@ -13,7 +13,7 @@ public:
     /// `here` are the runs of the evaluation, and `there` all those of the source.
     RepeatNumbers(std::span<const Run> here, std::span<const Run> there);
 
-    /// For a run that is only `there`: its own number, or else the lowest that neither file uses.
+    /// For a run that is not among those `here`: its own number, or else the lowest that neither file uses.
     int numberFor(const Run& run);
     /// Whether the runs of this trial that count `here` were all made on other nodes or under another path.
     [[nodiscard]] bool isElsewhere(const Run& run) const;
@@ -26,7 +26,7 @@ private:
 
     struct Numbers {
         std::set<int> used;
-        /// By runs that count here, and that the source did not have when it chose its own numbers.
+        /// By runs that count here, and that the source did not count when it chose its own numbers.
         std::set<int> taken;
         std::map<int, int> moved;
         bool countsHere = false;

@@ -2,6 +2,7 @@
 
 #include "core/measure/error.h"
 #include "core/measure/hash.h"
+#include "core/store/last_plan.h"
 #include "core/store/run_rows.h"
 
 #include <array>
@@ -41,7 +42,8 @@ void RunCopier::copyIdentity()
 {
     Query row = from_.query("SELECT uuid FROM evaluation");
     const std::string uuid = row.next() ? row.text(0) : randomUuid();
-    to_.run("INSERT INTO evaluation VALUES (?, ?)", uuid, reader_.title());
+    const std::int64_t plan = to_.number("INSERT INTO plan (text) VALUES (?) RETURNING id", selectLastPlan(from_));
+    to_.run("INSERT INTO evaluation VALUES (?, ?, ?)", uuid, reader_.title(), plan);
 }
 
 RunId RunCopier::copyHead(const Run& run, std::optional<RunId> id)

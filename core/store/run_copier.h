@@ -16,7 +16,7 @@ public:
 
     RunCopier(const StoreReader& from, Database& to, std::stop_token stop);
 
-    /// The UUID that seeds derive from, and the title.
+    /// The UUID that seeds derive from, the title, and the plan that was last run.
     void copyIdentity();
     /// All of a run but its intervals and its margin. With `id`, it takes that number, and the place of what had it.
     RunId copyHead(const Run& run, std::optional<RunId> id);

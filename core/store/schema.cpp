@@ -11,7 +11,7 @@ constexpr std::int64_t applicationId = 0x46474155; // "FGAU"
 
 // Each entry takes a file from the version of its index to the next. docs/store.md describes the result.
 constexpr std::array migrations{R"sql(
-CREATE TABLE evaluation (uuid TEXT NOT NULL, title TEXT NOT NULL);
+CREATE TABLE evaluation (uuid TEXT NOT NULL, title TEXT NOT NULL, plan INTEGER REFERENCES plan);
 CREATE TABLE plan (id INTEGER PRIMARY KEY, text TEXT NOT NULL UNIQUE);
 CREATE TABLE candidate (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
 CREATE TABLE run (

@@ -1,6 +1,7 @@
 #include "core/store/slim.h"
 
 #include "core/measure/error.h"
+#include "core/store/long_read.h"
 #include "core/store/margin_rows.h"
 #include "core/store/new_file.h"
 #include "core/store/run_copier.h"
@@ -254,17 +255,17 @@ private:
 void writeSlimCopy(const std::filesystem::path& evaluation, const std::filesystem::path& copy,
                    const std::stop_token& stop, const std::function<void(double)>& progress, Bytes room)
 {
-    const StoreReader source(evaluation);
-    NewFile file(copy);
-    {
-        Database database(copy, Database::Mode::Amend, file.draft());
+    std::unique_ptr<NewFile> file;
+    readUndisturbed(evaluation, [&](const StoreReader& source) {
+        file = std::make_unique<NewFile>(copy);
+        Database database(copy, Database::Mode::Amend, file->draft());
         database.script("PRAGMA page_size = " + std::to_string(pageBytes) + "; PRAGMA journal_mode = MEMORY");
         bringUpToDate(database);
         database.script("BEGIN");
         Slimmer(source, database, stop, room).write(progress);
         database.script("COMMIT");
-    }
-    file.publish();
+    });
+    file->publish();
 }
 
 } // namespace fg

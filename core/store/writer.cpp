@@ -40,7 +40,8 @@ StoreWriter::StoreWriter(const std::filesystem::path& file)
     // Each node appends to pages of its own in three tables, which must all stay in memory.
     database_->script("PRAGMA cache_size = -16000");
     begin();
-    database_->run("INSERT INTO evaluation SELECT ?, '' WHERE NOT EXISTS (SELECT 1 FROM evaluation)", randomUuid());
+    database_->run("INSERT INTO evaluation (uuid, title) SELECT ?, '' WHERE NOT EXISTS (SELECT 1 FROM evaluation)",
+                   randomUuid());
     database_->run("UPDATE run SET state = ? WHERE state = ?", nameOf(RunState::Interrupted),
                    nameOf(RunState::Running));
     if (Query row = database_->query("SELECT uuid FROM evaluation"); row.next()) {
@@ -90,9 +91,9 @@ void StoreWriter::flush()
 void StoreWriter::adoptPlan(const std::string& title, const std::string& text, std::span<const std::string> candidates)
 {
     begin();
-    database_->run("UPDATE evaluation SET title = ?", title);
     database_->run("INSERT OR IGNORE INTO plan (text) VALUES (?)", text);
     plan_ = database_->number("SELECT id FROM plan WHERE text = ?", text);
+    database_->run("UPDATE evaluation SET title = ?, plan = ?", title, plan_);
     for (const std::string& name : candidates) {
         database_->run("INSERT OR IGNORE INTO candidate (name) VALUES (?)", name);
     }

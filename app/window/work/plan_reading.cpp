@@ -1,9 +1,7 @@
 #include "app/window/work/plan_reading.h"
 
 #include "core/plan/commands.h"
-#include "core/store/reader.h"
-
-#include <algorithm>
+#include "core/store/last_plan.h"
 
 namespace fg {
 namespace {
@@ -45,14 +43,9 @@ Draft readDraft(const std::filesystem::path& file)
 
 Draft storedDraft(const std::filesystem::path& evaluation)
 {
-    const StoreReader store(evaluation);
-    std::vector<Run> runs = store.runs();
-    std::ranges::reverse(runs);
-    for (const Run& run : runs) {
-        if (const std::string stored = store.planOf(run.id); !stored.empty()) {
-            const std::string text = PlanSource(stored, evaluation).text();
-            return {.file = freeNameBeside(evaluation), .text = text, .savedText = text};
-        }
+    if (const std::string stored = lastPlanOf(evaluation); !stored.empty()) {
+        const std::string text = PlanSource(stored, evaluation).text();
+        return {.file = freeNameBeside(evaluation), .text = text, .savedText = text};
     }
     throw BadInput(evaluation.string() + " holds no plan, as none of its runs was made from one. Open a plan, and on "
                                          "Run choose this evaluation for its runs.");

@@ -1,3 +1,4 @@
+#include "core/store/last_plan.h"
 #include "core/store/margin.h"
 #include "core/store/merge.h"
 #include "core/store/reader.h"
@@ -181,6 +182,123 @@ private slots:
         QCOMPARE(mergeEvaluations(mine, theirs).replaced, 1U);
         QCOMPARE(mergeEvaluations(mine, folder / "early").replaced, 0U);
         QCOMPARE(sql(mine, "SELECT state, seconds FROM runs WHERE run > 1; SELECT run FROM notes"), "complete|2.0;2;");
+    }
+
+    void aRunAndTheOneThatACopyMadeInItsPlaceBothCount()
+    {
+        const lab::TempDir folder;
+        {
+            StoreWriter writer(folder / "original");
+            begin(writer, makeRun("A"));
+            writer.add(0, makeTick(0, 5, 1ms));
+            writer.flush();
+            fs::copy_file(folder / "original", folder / "copy");
+            writer.endRun(RunState::Complete, "");
+        }
+        add(folder / "copy", makeRun("A"));
+        // The last two take from files that are merged already.
+        for (const auto& [into, from, name] : {std::tuple{"original", "copy", "one way"},
+                                               {"copy", "original", "other way"},
+                                               {"copy", "one way", "third"},
+                                               {"copy", "other way", "fourth"}}) {
+            fs::copy_file(folder / into, folder / name);
+            mergeEvaluations(folder / name, folder / from);
+            QCOMPARE(sql(folder / name, "SELECT count(*), count(DISTINCT repeat) FROM run WHERE state = 'complete'"),
+                     "2|2;");
+            QVERIFY(!mergeEvaluations(folder / name, folder / from).changed());
+        }
+        QCOMPARE(repeatsIn(folder / "one way") + repeatsIn(folder / "other way"), "A1;A2;A2;A1;");
+    }
+
+    void aMixInProgressIsNamedByAllItsMembers()
+    {
+        const lab::TempDir folder;
+        add(folder / "mine", makeRun("B"));
+        Run mix = makeRun("A");
+        mix.streams.push_back(mix.streams[0]);
+        mix.streams[1].workload = "saves";
+        StoreWriter writer(folder / "theirs");
+        begin(writer, mix);
+        QCOMPARE(mergeEvaluations(folder / "mine", folder / "theirs").stillRunning.at(0),
+                 "reads + saves · slice · A · repeat 1");
+    }
+
+    void thePlanLastRunIntoAFileOutlastsMergingAndSlimming()
+    {
+        const lab::TempDir folder;
+        const auto run = [&](const char* file, const std::string& plan) {
+            StoreWriter writer(folder / file);
+            writer.adoptPlan("Trial", plan, std::vector<std::string>{"A"});
+            writer.beginRun(makeRun("A"));
+            writer.endRun(RunState::Complete, "");
+        };
+        for (const char* plan : {"# mine", "# shared", "# mine"}) {
+            run("mine", plan);
+        }
+        run("theirs", "# theirs");
+        run("theirs", "# shared");
+        mergeEvaluations(folder / "mine", folder / "theirs");
+        QCOMPARE(lastPlanOf(folder / "mine"), "# mine");
+        writeSlimCopy(folder / "mine", folder / "slim");
+        QCOMPARE(lastPlanOf(folder / "slim"), "# mine");
+        run("mine", "# theirs");
+        QCOMPARE(lastPlanOf(folder / "mine"), "# theirs");
+    }
+
+    void aSourceThatIsWrittenMeanwhileIsReadAgain_data()
+    {
+        QTest::addColumn<bool>("merging");
+        QTest::addColumn<bool>("writerStays");
+        QTest::newRow("slim") << false << false;
+        QTest::newRow("slim, and the writer stays") << false << true;
+        QTest::newRow("merge") << true << false;
+        QTest::newRow("merge, and the writer stays") << true << true;
+    }
+    void aSourceThatIsWrittenMeanwhileIsReadAgain()
+    {
+        QFETCH(const bool, merging);
+        QFETCH(const bool, writerStays);
+        const lab::TempDir folder;
+        const fs::path source = folder / "source";
+        const fs::path result = folder / "result";
+        // Replacing a slim run frees pages and fills them with other rows, under the reader's feet.
+        writeSlimCopy(big_, source);
+        bool written = false;
+        std::unique_ptr<StoreWriter> writer;
+        const auto writeOnce = [&](double) {
+            if (!std::exchange(written, true)) {
+                mergeEvaluations(source, big_);
+                add(source, makeRun("Late"));
+                writer = writerStays ? std::make_unique<StoreWriter>(source) : nullptr;
+            }
+        };
+        if (merging) {
+            std::ignore = StoreWriter(result).uuid();
+            QCOMPARE(mergeEvaluations(result, source, {}, writeOnce).added, 3U);
+        } else {
+            writeSlimCopy(source, result, {}, writeOnce);
+        }
+        writer.reset();
+        QCOMPARE(repeatsIn(result), "Array A1;Array B1;Late1;");
+        QVERIFY(totalsIn(result) == totalsIn(source));
+        QCOMPARE(filesIn(folder), 2U);
+    }
+
+    void aSourceThatKeepsChangingIsNamedAndNothingIsWritten()
+    {
+        const lab::TempDir folder;
+        add(folder / "source", makeRun("A"));
+        add(folder / "mine", makeRun("B"));
+        const std::string before = lab::readFile(folder / "mine");
+        const auto touch = [&](double) {
+            fs::last_write_time(folder / "source", fs::last_write_time(folder / "source") + 1s);
+        };
+        VERIFY_CONTAINS(errorOf([&] { writeSlimCopy(folder / "source", folder / "slim", {}, touch); }),
+                        "kept changing");
+        VERIFY_CONTAINS(errorOf([&] { mergeEvaluations(folder / "mine", folder / "source", {}, touch); }),
+                        "kept changing");
+        QVERIFY(lab::readFile(folder / "mine") == before);
+        QCOMPARE(filesIn(folder), 2U);
     }
 
     void aMergeThatFailsChangesNothing_data()

@@ -1,0 +1,24 @@
+#include "core/record/run_label.h"
+
+#include "core/measure/text.h"
+
+#include <fmt/core.h>
+
+namespace fg {
+
+std::string runLabel(std::string_view workload, std::string_view scale, std::string_view candidate, int repeat)
+{
+    return fmt::format("{} · {} · {} · repeat {}", workload, scale, candidate, repeat);
+}
+
+std::string labelOf(const Run& run)
+{
+    std::vector<std::string> names;
+    names.reserve(run.streams.size());
+    for (const Stream& stream : run.streams) {
+        names.push_back(stream.workload);
+    }
+    return runLabel(join(names, " + "), run.scale, run.candidate, run.repeat);
+}
+
+} // namespace fg

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/record/run.h"
+
+namespace fg {
+
+/// "small reads · rack · Vendor A · repeat 2".
+std::string runLabel(std::string_view workload, std::string_view scale, std::string_view candidate, int repeat);
+/// A stored mix goes by its members' names, as it has not kept its own.
+std::string labelOf(const Run& run);
+
+} // namespace fg
