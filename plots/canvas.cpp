@@ -2,6 +2,7 @@
 
 #include "plots/marker.h"
 #include "plots/theme.h"
+#include "plots/unshaped.h"
 
 #include <qcustomplot.h>
 
@@ -81,7 +82,7 @@ void setAxis(QCPAxis& target, const Axis& axis)
     }
     target.setTicker(ticker);
     target.setRange(0, 1);
-    target.setTickLabelFont(fontOf(12));
+    target.setTickLabelFont(unshaped(fontOf(12)));
     target.setTickLabelColor(theme().muted);
     target.setTickPen(Qt::NoPen);
     target.setSubTicks(false);

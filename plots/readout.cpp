@@ -4,6 +4,7 @@
 #include "plots/axes.h"
 #include "plots/marker.h"
 #include "plots/theme.h"
+#include "plots/unshaped.h"
 
 #include <QPainter>
 
@@ -27,7 +28,7 @@ QFont nameFont()
 
 QFont valueFont()
 {
-    return fontOf(12, QFont::DemiBold);
+    return unshaped(fontOf(12, QFont::DemiBold));
 }
 
 /// A point stands for the tick that ends at it, which matters when candidates were recorded at different intervals.
@@ -229,6 +230,7 @@ void paintReadout(QPainter& painter, const Readout& readout, const QRect& row, c
         if (place == below) {
             // Half of a label would be misread.
             painter.fillRect(below.adjusted(0, scaled(5), scaled(15), 0), theme().page);
+            painter.fillRect(below.adjusted(area.left(), 0, scaled(15), 0), theme().page);
         }
         paintLine(painter, shown, {left, place.top(), width, place.height()});
         return;

@@ -236,8 +236,6 @@ void adoptLook()
     QApplication::setStyle("Fusion");
     QFont font = QFontDatabase::hasFamily("Inter") ? QFont("Inter") : QApplication::font();
     font.setPixelSize(13);
-    // Shaping was a third of each frame. Scripts that need it still get it; the others lose only their kerning.
-    font.setStyleStrategy(QFont::PreferNoShaping);
     QApplication::setFont(font);
     QApplication::setWindowIcon(gaugeIcon());
 }

@@ -3,6 +3,7 @@
 #include "app/window/parts/text.h"
 #include "plots/marker.h"
 #include "plots/theme.h"
+#include "plots/unshaped.h"
 
 #include <QKeyEvent>
 #include <QPainter>
@@ -90,6 +91,7 @@ CardView::CardView(Form form)
         figure.worstNode->setElideMode(Qt::ElideLeft);
         for (QWidget* part : std::initializer_list<QWidget*>{figure.value, figure.comparison, figure.worstNode}) {
             yieldWidth(*part);
+            part->setFont(unshaped(QFont()));
         }
     }
     if (form == Form::Brief) {
