@@ -4,6 +4,7 @@
 #include "core/query/cards.h"
 #include "core/query/lines.h"
 #include "core/record/mixes.h"
+#include "core/record/run_label.h"
 #include "core/store/presence.h"
 
 #include <fmt/core.h>
@@ -55,8 +56,8 @@ void addToTotals(Result& totals, const StoreReader& store, std::int64_t from, st
 
 std::string sourceOf(const Run& run)
 {
-    return fmt::format("{} · {} · {} · repeat {}{}", run.lead().workload, run.scale, run.candidate, run.repeat,
-                       run.simulated() ? " · simulated" : "");
+    return runLabel(run.lead().workload, run.scale, run.candidate, run.repeat) +
+           (run.simulated() ? " · simulated" : "");
 }
 
 } // namespace

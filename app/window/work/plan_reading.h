@@ -41,7 +41,7 @@ struct PlanReading {
 
 /// Throws BadInput for a file that cannot be read or is not text.
 Draft readDraft(const std::filesystem::path& file);
-/// The plan of the evaluation's latest run, not yet saved anywhere. Throws BadInput or Error.
+/// The plan that was last run into the evaluation, not yet saved anywhere. Throws BadInput or Error.
 Draft storedDraft(const std::filesystem::path& evaluation);
 /// What is left to do is counted against `evaluation`, unless that is empty.
 PlanReading judge(Draft draft, const std::filesystem::path& evaluation);

@@ -163,7 +163,7 @@ private slots:
         click(window, "Check nodes");
         click(window, "Trust and connect");
         // Each host has its own question.
-        QTRY_VERIFY_WITH_TIMEOUT(trustAll(window) && textOf(window).contains("Ready to run"), 30'000);
+        QTRY_VERIFY_WITH_TIMEOUT(trustAll(window) && textOf(window).contains("It can run, but"), 30'000);
         click(window, "Go to Run");
         click(window, "Start");
         QTRY_VERIFY_WITH_TIMEOUT(textOf(window).contains("✓ Matched"), 90'000);

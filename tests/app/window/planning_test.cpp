@@ -98,10 +98,7 @@ class PlanningTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase()
-    {
-        moveIn(home_);
-    }
+    void initTestCase() { moveIn(home_); }
 
     void newcomerGetsFromNothingToASoundPlan()
     {
@@ -322,7 +319,8 @@ private slots:
         QCOMPARE(find<QTreeWidget>(desk.window, "Findings").topLevelItem(0)->text(2), "Vendor B");
         fs::create_directory(desk.folder / "b");
         click(desk.window, "Check nodes");
-        VERIFY_SHOWS(desk.window, "Ready to run");
+        VERIFY_SHOWS(desk.window, "It can run, but");
+        VERIFY_CONTAINS(find<QTextEdit>(desk.window, "Remedies").toPlainText(), "lie on the same file system");
         click(desk.window, "Nodes");
         fill(desk.window, "Rack", "r1");
         click(desk.window, "Check");
