@@ -183,13 +183,21 @@ bool isValueOf(const Setting& setting, std::string_view text)
     }
 }
 
+/// Messages spell values as a file needs them, in quotes, so people type those into forms too.
+std::string_view unquoted(std::string_view typed)
+{
+    const std::string_view text = trim(typed);
+    const bool isQuoted = (text.starts_with('"') || text.starts_with('\'')) && text.find(text[0], 1) == text.size() - 1;
+    return isQuoted ? trim(text.substr(1, text.size() - 2)) : text;
+}
+
 std::vector<std::string> partsOf(std::string_view text, std::string_view separator)
 {
     const std::string lines = replaceAll(text, separator, "\n");
     std::vector<std::string> parts;
     for (const std::string_view part : split(lines, '\n')) {
-        if (!trim(part).empty()) {
-            parts.emplace_back(trim(part));
+        if (!unquoted(part).empty()) {
+            parts.emplace_back(unquoted(part));
         }
     }
     return parts;
@@ -247,7 +255,7 @@ std::string Field::toml(std::string_view typed) const
     const auto spelt = [&](std::string_view value) {
         return setting != nullptr && isBare(value) ? std::string(value) : tomlString(value);
     };
-    const std::string_view text = trim(typed);
+    const std::string_view text = unquoted(typed);
     std::optional<std::vector<std::string>> list = listIn(*this, text);
     if (!list) {
         return text.empty() ? "" : spelt(text);

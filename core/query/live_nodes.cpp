@@ -57,6 +57,11 @@ private:
     std::vector<double> sorted_;
 };
 
+std::int64_t ticksInWindow(const Timeline& timeline)
+{
+    return std::max<std::int64_t>(window / timeline.interval, 1);
+}
+
 std::uint64_t sumOf(const Interval& interval, std::uint64_t Tally::* field)
 {
     std::uint64_t sum = 0;
@@ -125,7 +130,7 @@ void NodeWatch::Node::add(Interval tick, const Timeline& timeline)
     }
     stuck = flow.inFlight == 0 ? 0ns : std::min(flow.oldest, lastCompletion ? reached - *lastCompletion : never);
     latest.push_back(std::move(tick));
-    if (std::ssize(latest) > std::max<std::int64_t>(window / timeline.interval, 1)) {
+    if (std::ssize(latest) > ticksInWindow(timeline)) {
         latest.pop_front();
     }
 }
@@ -209,7 +214,10 @@ NodesView NodeWatch::view(const Run& run, Duration clock) const
     markStragglers(view.tiles, recent, p99, rate);
     view.summary = summaryOf(view.tiles);
     if (p99 && rate) {
-        view.figures = fmt::format("{} and {}{}", p99->label(), rate->label(), run.simulated() ? ", simulated" : "");
+        const Timeline& timeline = run.lead().timeline;
+        view.figures =
+            fmt::format("{} and {} over its last {:g} s{}", p99->label(), rate->label(),
+                        toSeconds(ticksInWindow(timeline) * timeline.interval), run.simulated() ? ", simulated" : "");
     }
     return view;
 }

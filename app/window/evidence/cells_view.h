@@ -21,6 +21,8 @@ public:
     void search(const QString& text);
     /// Marks the row, by its place in the cells, and scrolls to it. It stays marked through searches and sorts.
     void choose(std::size_t place);
+    [[nodiscard]] bool shows(std::size_t place) const { return model_->rowOf(place) >= 0; }
+    [[nodiscard]] std::optional<std::size_t> firstShown() const { return model_->placeOf(0); }
     void copy() const;
 
 signals:

@@ -28,6 +28,7 @@ RunListView::RunListView() : search_(new QLineEdit), count_(new Line("text", Ton
 
     connect(search_, &QLineEdit::textChanged, this, [this](const QString& text) {
         view_->search(text);
+        keepChoiceListed();
         showCount();
     });
     connect(search_, &QLineEdit::returnPressed, view_, qOverload<>(&QWidget::setFocus));
@@ -54,15 +55,16 @@ void RunListView::forget()
     list_ = {};
     totals_.clear();
     chosen_.reset();
-    search_->clear();
     fill();
+    search_->clear();
 }
 
 void RunListView::prefer(RunKey run)
 {
+    totaller_.cancel();
+    search_->clear();
     chosen_ = run;
     scrollToChosen_ = true;
-    search_->clear();
 }
 
 void RunListView::adopt(RunList list)
@@ -80,15 +82,32 @@ void RunListView::adopt(RunList list)
         emit foundNothing();
         return;
     }
-    auto found = std::ranges::find(list_.runs, chosen_, &ListedRun::key);
-    if (found == list_.runs.end() || scrollToChosen_) {
-        found = found == list_.runs.end() ? list_.runs.begin() : found;
-        view_->choose(found - list_.runs.begin());
+    if (!keepChoiceListed()) {
+        const auto found = std::ranges::find(list_.runs, chosen_, &ListedRun::key);
+        if (scrollToChosen_) {
+            view_->choose(found - list_.runs.begin());
+        }
+        emit chosen(found->key);
     }
     scrollToChosen_ = false;
-    chosen_ = found->key;
-    emit chosen(*chosen_);
     readTotals();
+}
+
+bool RunListView::keepChoiceListed()
+{
+    const auto found = std::ranges::find(list_.runs, chosen_, &ListedRun::key);
+    if (found != list_.runs.end() && view_->shows(found - list_.runs.begin())) {
+        return false;
+    }
+    if (const std::optional<std::size_t> first = view_->firstShown()) {
+        view_->choose(*first);
+        chosen_ = list_.runs.at(*first).key;
+        emit chosen(*chosen_);
+    } else {
+        chosen_.reset();
+        emit noneChosen();
+    }
+    return true;
 }
 
 void RunListView::readTotals()
@@ -104,6 +123,7 @@ void RunListView::readTotals()
                           [this](RunTotals totals) {
                               totals_.merge(totals);
                               fill();
+                              keepChoiceListed();
                               readTotals();
                           });
     }

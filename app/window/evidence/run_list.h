@@ -19,7 +19,7 @@ class RunListView : public QWidget {
 public:
     RunListView();
 
-    /// Reads the list again. `chosen` follows, unless there are no runs.
+    /// Reads the list again. `chosen` or `noneChosen` follows, unless there are no runs.
     void read(const std::filesystem::path& evaluation);
     void forget();
     /// For the next read().
@@ -28,11 +28,15 @@ public:
 
 signals:
     void chosen(fg::RunKey run);
+    /// The search leaves no run to choose.
+    void noneChosen();
     void foundNothing();
     void failed(const QString& message);
 
 private:
     void adopt(RunList list);
+    /// What is done to the chosen run must be done to one in sight. True if the choice had to change, and was told.
+    bool keepChoiceListed();
     void readTotals();
     void fill();
     void showCount();

@@ -90,8 +90,8 @@ void RunMargin::toggleExclusion()
         return;
     }
     ask({.heading = QString("Exclude run %1?").arg(id),
-         .body = "It leaves every comparison, but stays in this list, and Compare names it with your reason. You can "
-                 "undo this.",
+         .body = qtText(run_.title) + "\n\nIt leaves every comparison, but stays in this list, and Compare names it "
+                                      "with your reason. You can undo this.",
          .accept = "Exclude",
          .decline = "Cancel"},
         "Reason", reason_, [file = evaluation_, id](const std::string& reason) { setExclusion(file, id, reason); });

@@ -96,11 +96,12 @@ QTableWidgetItem* itemOf(const OverviewCell& cell)
 {
     const Emblem& emblem = emblems.at(static_cast<std::size_t>(cell.state));
     const QString simulated = cell.simulated ? "simulated" : "";
+    const QString words = qtText(cell.simulated ? replaceAll(cell.words, "measured · ", "") : cell.words);
     const QString worst = cell.worstNode.empty() ? "" : "worst " + qtText(cell.worstNode);
     const QString reasons = qtText(join(cell.reasons, "\n"));
-    QTableWidgetItem* item = makeItem(cell.value.empty() ? "–" : qtText(cell.value), emblem.sign + qtText(cell.words),
-                                      emblem.tone, reasons.isEmpty() ? worst : reasons,
-                                      {qtText(cell.value), simulated, qtText(cell.words), worst, reasons});
+    QTableWidgetItem* item =
+        makeItem(cell.value.empty() ? "–" : qtText(cell.value), emblem.sign + words, emblem.tone,
+                 reasons.isEmpty() ? worst : reasons, {qtText(cell.value), simulated, words, worst, reasons});
     item->setData(Aside, simulated);
     return item;
 }

@@ -44,6 +44,7 @@ EvidencePage::EvidencePage(Documents& documents)
     connect(documents_, &Documents::changed, this, &EvidencePage::follow);
     connect(list_, &RunListView::chosen, this,
             [this](RunKey run) { sheet_->read(documents_->evaluation(), run, counterpartsIn(list_->list(), run)); });
+    connect(list_, &RunListView::noneChosen, sheet_, &RunSheet::forget);
     connect(list_, &RunListView::foundNothing, this, [this] { setCurrentWidget(noRuns_); });
     connect(list_, &RunListView::failed, this, &EvidencePage::failed);
     connect(sheet_, &RunSheet::failed, this, &EvidencePage::failed);

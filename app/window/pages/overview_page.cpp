@@ -37,6 +37,14 @@ std::vector<Note> notesOnShortfalls(const Overview& overview)
     return notes;
 }
 
+/// What is simulated is never called measured.
+QString summaryOf(const Overview& overview)
+{
+    const bool simulated = std::ranges::any_of(
+        overview.rows, [](const OverviewRow& row) { return std::ranges::any_of(row.cells, &OverviewCell::simulated); });
+    return qtText(simulated ? replaceAll(overview.summary, "measured", "complete") : overview.summary);
+}
+
 } // namespace
 
 OverviewPage::OverviewPage(Documents& documents, const Runner& runner)
@@ -141,15 +149,26 @@ void OverviewPage::read()
     }
     const std::optional<OpenPlan>& open = documents_->plan();
     reader_.request(
-        [file = documents_->evaluation(), planned = open ? open->left.queue : std::vector<QueuedRun>()] {
-            return readOverview(file, planned);
+        [file = documents_->evaluation(), planned = open ? open->left.queue : std::vector<QueuedRun>(),
+         hadRuns = !documents_->contents().candidates.empty()] {
+            std::error_code unknown;
+            const bool isGone = hadRuns && !std::filesystem::exists(file, unknown);
+            return isGone ? std::nullopt : std::optional(readOverview(file, planned));
         },
-        [this](const Overview& overview) { showOverview(overview); });
+        [this](const std::optional<Overview>& overview) {
+            if (overview) {
+                showOverview(*overview);
+            } else {
+                summary_->setText("The evaluation's file has gone, so this is not up to date.");
+                // It reports the loss, with what to do.
+                documents_->refresh();
+            }
+        });
 }
 
 void OverviewPage::showOverview(const Overview& overview)
 {
-    summary_->setText(overview.rows.empty() ? "" : qtText(overview.summary) + ". A cell opens its comparison.");
+    summary_->setText(overview.rows.empty() ? "" : summaryOf(overview) + ". A cell opens its comparison.");
     table_->setOverview(overview);
     missing_->setNotes(notesOnShortfalls(overview));
 }

@@ -27,6 +27,7 @@ PlanPage::PlanPage(Documents& documents, Runner& runner)
       undo_(makeButton("link", "Undo")),
       redo_(makeButton("link", "Redo")),
       save_(makeButton("button", "Save")),
+      clean_(makeButton("button", "Clean nodes…")),
       check_(makeButton("button", "Check nodes")),
       run_(makeButton("primary", "Go to Run")),
       summary_(new PlanSummary),
@@ -57,7 +58,7 @@ PlanPage::PlanPage(Documents& documents, Runner& runner)
     connect(model_, &PlanModel::failed, this, &PlanPage::failed);
     connect(&model_->text(), &QTextDocument::undoAvailable, this, &PlanPage::showButtons);
     connect(&model_->text(), &QTextDocument::redoAvailable, this, &PlanPage::showButtons);
-    // A check writes to the candidates, which would disturb the run.
+    // Checking or cleaning changes what is on the candidates, which would disturb the run.
     connect(runner_, &Runner::started, checkPanel_, &CheckPanel::stop);
     connect(runner_, &Runner::started, this, &PlanPage::showButtons);
     connect(runner_, &Runner::ended, this, &PlanPage::showButtons);
@@ -108,7 +109,7 @@ QLayout* PlanPage::makeHeader()
     names->addLayout(where);
     QHBoxLayout* top = makeRow(8);
     top->addLayout(names, 1);
-    for (QWidget* button : {undo_, redo_, save_, check_, run_}) {
+    for (QWidget* button : {undo_, redo_, save_, clean_, check_, run_}) {
         top->addWidget(button);
     }
     return top;
@@ -140,6 +141,10 @@ void PlanPage::wireButtons()
     connect(check_, &QPushButton::clicked, this, [this] {
         forms_->turnToCheck();
         checkPanel_->start();
+    });
+    connect(clean_, &QPushButton::clicked, this, [this] {
+        forms_->turnToCheck();
+        checkPanel_->clean();
     });
     connect(run_, &QPushButton::clicked, this, [this] {
         if (runner_->running()) {
@@ -221,7 +226,7 @@ void PlanPage::showButtons()
     undo_->setEnabled(isFree && model_->text().isUndoAvailable());
     redo_->setEnabled(isFree && model_->text().isRedoAvailable());
     reload_->setVisible(documents_->draft() && documents_->draft()->onDisk);
-    for (QWidget* button : {reload_, saveAs_, check_}) {
+    for (QWidget* button : {reload_, saveAs_, clean_, check_}) {
         button->setEnabled(isFree);
     }
     if (text_->isReadOnly() == isFree) {

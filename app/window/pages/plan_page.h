@@ -16,7 +16,7 @@ class PlanSummary;
 class PlanText;
 class Runner;
 
-/// What will be run: the plan as forms and as text, what it takes, and a check of its nodes.
+/// What will be run: the plan as forms and as text, what it takes, and the checking and cleaning of its nodes.
 class PlanPage : public QStackedWidget {
     Q_OBJECT
 
@@ -56,6 +56,7 @@ private:
     QPushButton* undo_;
     QPushButton* redo_;
     QPushButton* save_;
+    QPushButton* clean_;
     QPushButton* check_;
     QPushButton* run_;
     PlanSummary* summary_;

@@ -2,6 +2,7 @@
 
 #include "app/window/parts/controls.h"
 #include "app/window/parts/text.h"
+#include "app/window/plan/time_text.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 
@@ -27,7 +28,7 @@ std::string runsText(const WorkLeft& left)
 
 std::string writesText(const Writes& writes)
 {
-    return writes.writing > 0s ? "to each, plus " + formatClock(writes.writing) + " of writes" : "to each candidate";
+    return writes.writing > 0s ? "to each, plus " + timeText(writes.writing) + " of writes" : "to each candidate";
 }
 
 } // namespace
@@ -58,7 +59,7 @@ void PlanSummary::setPlan(const OpenPlan& open)
         {plural(plan.candidates.size(), "candidate"), listOf(plan.candidates, &Candidate::name)},
         {plural(plan.workloads.size(), "workload"), listOf(plan.workloads, &NamedWorkload::name)},
         {runsText(open.left), plural(plan.repeats, "repeat") + " · " + scales},
-        {formatClock(open.left.time) + " to run",
+        {timeText(open.left.time) + " to run",
          open.left.runs > 0 ? "plus writing the datasets" : "all are in the evaluation"},
         {format(open.space.total) + " of space", "on each candidate"},
         {format(open.writes.atLeast) + " written", writesText(open.writes)},

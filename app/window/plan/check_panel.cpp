@@ -3,10 +3,12 @@
 #include "app/window/parts/controls.h"
 #include "app/window/parts/labels.h"
 #include "app/window/parts/notes.h"
+#include "app/window/parts/question.h"
 #include "app/window/parts/text.h"
 #include "app/window/plan/before_running.h"
 #include "core/conduct/finding_cells.h"
 #include "core/measure/text.h"
+#include "core/measure/units.h"
 
 #include <QHeaderView>
 #include <QScrollBar>
@@ -40,6 +42,19 @@ QTreeWidget* makeTable()
     return table;
 }
 
+QuestionText questionOnCleaning(const Plan& plan)
+{
+    std::vector<std::string> names;
+    std::ranges::transform(plan.candidates, std::back_inserter(names), &Candidate::name);
+    return {.heading = qtText("Clean " + plural(plan.nodes.size(), "node") + "?"),
+            .body = qtText("This removes the agents, and every dataset that feedgauge wrote for these nodes on: " +
+                           join(names, ", ") +
+                           ".\n\nYour own files and the evaluation stay. A later run writes its datasets again, "
+                           "which can take long."),
+            .accept = "Remove them",
+            .decline = "Keep them"};
+}
+
 } // namespace
 
 CheckPanel::CheckPanel(Documents& documents)
@@ -48,7 +63,7 @@ CheckPanel::CheckPanel(Documents& documents)
       verdict_(new Line("name", Tone::Plain)),
       detail_(new Paragraph("text", Tone::Muted)),
       outdated_(new Paragraph("text", Tone::Warning)),
-      stop_(makeButton("link", "Stop checking")),
+      stop_(makeButton("link", "")),
       remedies_(new Notes("Remedies")),
       table_(makeTable())
 {
@@ -86,9 +101,7 @@ void CheckPanel::begin(const Plan& plan, const std::vector<std::string>& allowed
     startOver();
     checkedText_ = plan.text;
     findings_ = std::make_shared<std::vector<Finding>>();
-    verdict_->setText("Checking…");
-    detail_->setText("Connecting");
-    stop_->show();
+    showBusy("Checking…", "Stop checking");
     runner_.start([plan, allowedCommands, findings = findings_](const Conduct& conduct) {
         Conduct lent = conduct;
         lent.allowedCommands = allowedCommands;
@@ -97,10 +110,49 @@ void CheckPanel::begin(const Plan& plan, const std::vector<std::string>& allowed
     });
 }
 
+void CheckPanel::clean()
+{
+    if (!runner_.running()) {
+        documents_->judgeDraft(
+            [this] { withCommandsAllowed(*this, *documents_, std::bind_front(&CheckPanel::askToClean, this)); });
+    }
+}
+
+void CheckPanel::askToClean(const Plan& plan, const std::vector<std::string>& allowedCommands)
+{
+    auto* question = new Question(this, questionOnCleaning(plan));
+    connect(question, &QDialog::accepted, this,
+            [this, plan, allowedCommands] { beginCleaning(plan, allowedCommands); });
+    question->open();
+}
+
+void CheckPanel::beginCleaning(const Plan& plan, const std::vector<std::string>& allowedCommands)
+{
+    startOver();
+    cleaned_ = std::make_shared<CleanOutcome>();
+    showBusy("Cleaning…", "Stop cleaning");
+    runner_.start([plan, allowedCommands, cleaned = cleaned_](const Conduct& conduct) {
+        Conduct lent = conduct;
+        lent.allowedCommands = allowedCommands;
+        *cleaned = cleanPlan(plan, lent);
+        return PlanOutcome{};
+    });
+}
+
+void CheckPanel::showBusy(const QString& verdict, const QString& stopping)
+{
+    verdict_->setText(verdict);
+    detail_->setText("Connecting");
+    stop_->setText(stopping);
+    stop_->show();
+}
+
 void CheckPanel::showEnding(const Ending& ending)
 {
     stop_->hide();
-    if (ending.outcome.stopped || !checkedText_) {
+    if (cleaned_) {
+        showCleaned(ending);
+    } else if (ending.outcome.stopped || !checkedText_) {
         startOver();
     } else if (ending.error.isEmpty()) {
         showFindings();
@@ -108,14 +160,39 @@ void CheckPanel::showEnding(const Ending& ending)
         verdict_->setText("✕ Not every node could be reached");
         setTone(*verdict_, Tone::Bad);
         detail_->setText("Mend what is listed, and check again.");
-        std::vector<Note> notes;
-        for (const QString& line : ending.error.split('\n', Qt::SkipEmptyParts)) {
-            notes.push_back(noteOf(Tone::Bad, line.toStdString()));
-        }
-        remedies_->setNotes(std::move(notes));
-        remedies_->show();
+        showProblems(ending.error.split('\n', Qt::SkipEmptyParts));
     }
     showWhetherCurrent();
+}
+
+void CheckPanel::showCleaned(const Ending& ending)
+{
+    if (ending.outcome.stopped) {
+        verdict_->setText("! Cleaning was stopped");
+        setTone(*verdict_, Tone::Warning);
+        detail_->setText("Some datasets may be gone already. Clean again to remove the rest.");
+        return;
+    }
+    QStringList problems = ending.error.split('\n', Qt::SkipEmptyParts);
+    for (const std::string& problem : cleaned_->problems) {
+        problems << qtText(problem);
+    }
+    const QString freed = ending.error.isEmpty() ? qtText("Freed " + format(cleaned_->freed) + " of datasets. ") : "";
+    verdict_->setText(problems.isEmpty() ? "✓ Cleaned" : "✕ Not everything was removed");
+    setTone(*verdict_, problems.isEmpty() ? Tone::Good : Tone::Bad);
+    detail_->setText(freed +
+                     (problems.isEmpty() ? "The agents are removed too." : "Mend what is listed, and clean again."));
+    showProblems(problems);
+}
+
+void CheckPanel::showProblems(const QStringList& lines)
+{
+    std::vector<Note> notes;
+    for (const QString& line : lines) {
+        notes.push_back(noteOf(Tone::Bad, line.toStdString()));
+    }
+    remedies_->setHidden(notes.empty());
+    remedies_->setNotes(std::move(notes));
 }
 
 void CheckPanel::showFindings()
@@ -174,6 +251,7 @@ void CheckPanel::startOver()
 {
     stop();
     checkedText_.reset();
+    cleaned_.reset();
     verdict_->setText("Not checked yet");
     setTone(*verdict_, Tone::Plain);
     detail_->setText("Check nodes logs in to every node, and tries each candidate's path, free space and engine. It "

@@ -11,17 +11,25 @@ namespace fg {
 
 class Notes;
 
-/// Tries the draft on every node, saved or not, and says what to do about each failure.
+/// Checks or cleans every node of the draft, saved or not, and says what to do about each failure. The two share a
+/// runner, so that they never overlap.
 class CheckPanel : public QWidget {
 public:
     explicit CheckPanel(Documents& documents);
 
     void start();
+    /// Asks first.
+    void clean();
     void stop() { runner_.stop(); }
 
 private:
     void begin(const Plan& plan, const std::vector<std::string>& allowedCommands);
+    void askToClean(const Plan& plan, const std::vector<std::string>& allowedCommands);
+    void beginCleaning(const Plan& plan, const std::vector<std::string>& allowedCommands);
+    void showBusy(const QString& verdict, const QString& stopping);
     void showEnding(const Ending& ending);
+    void showCleaned(const Ending& ending);
+    void showProblems(const QStringList& lines);
     void showFindings();
     void fillTable();
     void startOver();
@@ -31,6 +39,8 @@ private:
     Runner runner_;
     /// The check's thread fills it in, and it is read once that has ended.
     std::shared_ptr<std::vector<Finding>> findings_;
+    /// Likewise, and null unless the panel is about a cleaning.
+    std::shared_ptr<CleanOutcome> cleaned_;
     std::optional<std::string> checkedText_;
     QLabel* verdict_;
     QLabel* detail_;

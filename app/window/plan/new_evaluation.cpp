@@ -6,6 +6,7 @@
 #include "app/window/parts/text.h"
 #include "app/window/plan/gallery_view.h"
 #include "app/window/plan/tab_order.h"
+#include "app/window/plan/time_text.h"
 #include "app/window/work/plan_reading.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
@@ -69,7 +70,7 @@ QString suggestedFile(const QString& title)
 
 QString estimateOf(const OpenPlan& open)
 {
-    return qtText(plural(open.left.runs, "run") + ", which take " + formatClock(open.left.time) +
+    return qtText(plural(open.left.runs, "run") + ", which take " + timeText(open.left.time) +
                   " plus writing the datasets, and " + format(open.space.total) + " on each candidate.");
 }
 

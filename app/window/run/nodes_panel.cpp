@@ -27,7 +27,7 @@ void NodesPanel::setView(const NodesView& view)
     const bool troubled = worst != view.tiles.end() && worst->state >= NodeState::Straggling;
     summary_->setText(qtText(view.summary));
     setTone(*summary_, troubled ? toneOf(worst->state) : Tone::Muted);
-    legend_ = "Each node's latest " + qtText(view.figures) + ". Point at a tile to read it in full.";
+    legend_ = "Each node's " + qtText(view.figures) + ". Point at a tile to read it in full.";
     tiles_->setTiles(view.tiles);
 }
 

@@ -24,6 +24,16 @@ Contents contentsIfAny(const std::filesystem::path& evaluation)
     return std::filesystem::exists(evaluation, unknown) ? readContents(evaluation) : Contents{};
 }
 
+/// Taking such a file for a new one would make its runs look lost.
+void requireStillThere(const std::filesystem::path& evaluation)
+{
+    if (std::error_code unknown; !std::filesystem::exists(evaluation, unknown)) {
+        throw Error("cannot read " + evaluation.string() +
+                    ": it has been moved, renamed or deleted. The runs are in the file, wherever it is now. Open it "
+                    "there, or put it back.");
+    }
+}
+
 std::filesystem::path newDemoFile()
 {
     const QString folder = QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/feedgauge";
@@ -220,7 +230,10 @@ void Documents::setEvaluation(const std::filesystem::path& file)
 void Documents::refresh()
 {
     refresher_.request(
-        [file = evaluation_, open = plan_] {
+        [file = evaluation_, open = plan_, hadRuns = !contents_.candidates.empty()] {
+            if (hadRuns) {
+                requireStillThere(file);
+            }
             return std::pair(contentsIfAny(file), open ? workLeft(open->plan, file) : WorkLeft{});
         },
         [this, text = plan_ ? plan_->plan.text : ""](std::pair<Contents, WorkLeft> found) {

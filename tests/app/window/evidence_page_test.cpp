@@ -113,6 +113,30 @@ private slots:
         QCOMPARE(desk.runs().currentIndex().row(), 1);
     }
 
+    void onlyAListedRunCanBeExcluded()
+    {
+        const Desk desk;
+        auto& search = find<QLineEdit>(desk.page, "Search the runs");
+        QTest::keyClicks(&search, "zebra");
+        QVERIFY(inSight<QAbstractButton>(desk.page, "Exclude…") == nullptr);
+        search.clear();
+        VERIFY_SHOWS(desk.page, "Run 1 · A");
+
+        search.setText("b");
+        VERIFY_SHOWS(desk.page, "Run 2 · B");
+        click(desk.page, "Exclude…");
+        VERIFY_SHOWS(*find(desk.page, "Reason").window(), "Exclude run 2?\nRun 2 · B · ");
+        desk.answer("Reason", "A backup ran");
+        QTRY_COMPARE(cellsUnder(desk.runs(), "State"), "⚠ excluded, ✕ failed");
+        QVERIFY(StoreReader(desk.file).run(1)->counts());
+
+        // A run can also leave the list by what is done to it.
+        search.setText("backup");
+        click(desk.page, "Undo the exclusion");
+        VERIFY_SHOWS(desk.page, "None of 3 runs");
+        QVERIFY(!textOf(desk.page).contains("Run 2 · B"));
+    }
+
     void anExclusionNeedsAReasonAndCanBeUndone()
     {
         const Desk desk;

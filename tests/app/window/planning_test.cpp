@@ -121,6 +121,7 @@ private slots:
         enter();
         // The eight workloads of the first suite, on one node and on all, three times.
         VERIFY_SHOWS(*guide, "48 runs");
+        QVERIFY(textOf(*guide).contains(QRegularExpression("which take \\d+ (h|min) ")));
         click(*guide, "Training");
         QTest::keyClick(&find(*guide, "resnet50-h100"), Qt::Key_Space);
         fill(*guide, "Shrink", "100");
@@ -231,6 +232,38 @@ private slots:
         QVERIFY(field.isEnabled());
     }
 
+    void aFieldTakesAValueWithOrWithoutQuotes()
+    {
+        Desk desk;
+        desk.open(smallPlan);
+        click(desk.window, "Workloads");
+        for (const char* typed : {"8s", "\"8s\"", " '8s' "}) {
+            fill(desk.window, "Duration", typed);
+            VERIFY_CONTAINS(desk.text(), "duration = \"8s\"\n");
+        }
+        fill(desk.window, "Block size", "\"4KiB\", \"64KiB\"");
+        VERIFY_CONTAINS(desk.text(), "block_size = [\"4KiB\", \"64KiB\"]");
+        fill(desk.window, "Block size", "\"4KiB:70, 64KiB:30\"");
+        VERIFY_CONTAINS(desk.text(), "block_size = \"4KiB:70, 64KiB:30\"");
+        fill(desk.window, "Name", "\"hot\" or \"cold\"");
+        VERIFY_CONTAINS(desk.text(), "name = \"\\\"hot\\\" or \\\"cold\\\"\"");
+    }
+
+    void theTimeToRunHasUnits()
+    {
+        Desk desk;
+        desk.open(smallPlan);
+        click(desk.window, "Workloads");
+        for (const auto& [typed, shown] : {std::pair("8s", "8 s"),
+                                           {"90s", "1 min 30 s"},
+                                           {"420s", "7 min"},
+                                           {"3599s", "1 h"},
+                                           {"80min", "1 h 20 min"}}) {
+            fill(desk.window, "Duration", typed);
+            VERIFY_SHOWS(desk.window, QString("\n%1 to run").arg(shown));
+        }
+    }
+
     void nobodysEditsAreLost()
     {
         Desk desk;
@@ -325,6 +358,58 @@ private slots:
         fill(desk.window, "Rack", "r1");
         click(desk.window, "Check");
         VERIFY_SHOWS(desk.window, "changed since this check");
+    }
+
+    void cleaningAsksFirstAndSaysWhatItFreed()
+    {
+        Desk desk;
+        desk.open(smallPlan);
+        lab::writeFile(desk.folder / "a" / "mine", "precious");
+        const auto entries = [&] { return std::distance(fs::recursive_directory_iterator(desk.folder / "a"), {}); };
+        desk.start();
+        QTRY_VERIFY(!find(desk.window, "Clean nodes…").isEnabled());
+        QCOMPARE(desk.awaitEnd(), 1U);
+
+        // Enter declines.
+        click(desk.window, "Clean nodes…");
+        VERIFY_SHOWS(dialogOf<Question>(desk.window), "on: Vendor A.");
+        QTest::keyClick(&dialogOf<Question>(desk.window), Qt::Key_Return);
+        VERIFY_SHOWS(desk.window, "Not checked yet");
+        QVERIFY(entries() > 1);
+
+        click(desk.window, "Clean nodes…");
+        click(desk.window, "Remove them");
+        VERIFY_SHOWS(desk.window, "✓ Cleaned\nFreed 1.00 MiB");
+        QCOMPARE(entries(), 1);
+        QCOMPARE(lab::readFile(desk.folder / "a" / "mine"), "precious");
+
+        click(desk.window, "Candidates");
+        fill(desk.window, "Path", pathText(desk.folder / "unmounted"));
+        click(desk.window, "Clean nodes…");
+        click(desk.window, "Remove them");
+        VERIFY_SHOWS(desk.window, "✕ Not everything was removed");
+        VERIFY_CONTAINS(find<QTextEdit>(desk.window, "Remedies").toPlainText(), pathText(desk.folder / "unmounted"));
+    }
+
+    void cleaningAsksBeforeCommandsAndCanBeStopped()
+    {
+        REQUIRE_SSHD();
+        Desk desk;
+        const fs::path ran = desk.folder / "ran";
+        const lab::Sshd sshd({.known = false});
+        lab::writeFile(desk.folder / "ssh_config",
+                       lab::readFile(sshd.config()) + "\nMatch exec \"touch " + ran.string() + "\"\n");
+        desk.open(replaceAll(smallPlan, "'local'", "'node1'") + "[ssh]\nconfig = 'ssh_config'\n");
+        click(desk.window, "Clean nodes…");
+        click(desk.window, "Allow");
+        find(desk.window, "Remove them");
+        QVERIFY(!fs::exists(ran));
+        click(desk.window, "Remove them");
+        find(desk.window, "Trust and connect");
+        QVERIFY(fs::exists(ran));
+        click(desk.window, "Stop cleaning");
+        VERIFY_SHOWS(desk.window, "Cleaning was stopped");
+        QTRY_VERIFY(allInSight<Question>(desk.window).isEmpty());
     }
 
 private:

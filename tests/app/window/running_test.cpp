@@ -9,6 +9,7 @@
 #include "core/store/margin.h"
 #include "core/store/reader.h"
 #include "tests/app/window/gestures.h"
+#include "tests/app/window/plans.h"
 #include "tests/lab/files.h"
 #include "tests/lab/generated.h"
 #include "tests/lab/require.h"
@@ -63,18 +64,6 @@ struct Desk {
         (void)QTest::qWaitForWindowExposed(&page);
     }
 
-    /// Two candidates, and light workloads that leave the processors to the window.
-    void writePlan(const std::string& workloads, const std::string& nodes = "[[node]]\nhost = 'local'") const
-    {
-        std::filesystem::create_directory(folder / "a");
-        std::filesystem::create_directory(folder / "b");
-        lab::writeFile(plan, fmt::format("title = 'R&D trial'\n{2}\n"
-                                         "[[candidate]]\nname = 'Vendor A'\npath = '{0}/a'\n"
-                                         "[[candidate]]\nname = 'Vendor B'\npath = '{0}/b'\n"
-                                         "[run]\nrepeats = 1\ninterval = '100ms'\n{1}",
-                                         folder.path().string(), workloads, nodes));
-    }
-
     void startPlan()
     {
         turnTo(run);
@@ -85,13 +74,6 @@ struct Desk {
 
     [[nodiscard]] std::vector<std::string> command() const { return {lab::binary("feedgauge"), "run", plan}; }
 };
-
-std::string reads(const std::string& duration, const std::string& name = "reads", int rate = 500)
-{
-    return fmt::format("[[workload]]\nname = '{}'\nkind = 'block'\nworkers = 1\nrate = {}\ncache = 'warm'\n"
-                       "dataset_size = '1MiB'\nwarmup = '0s'\nduration = '{}'\n",
-                       name, rate, duration);
-}
 
 std::string nodeBehind(const lab::Sshd& sshd)
 {
@@ -134,7 +116,7 @@ private slots:
     void planIsWatchedNotedStoppedAndResumed()
     {
         Desk desk;
-        desk.writePlan(reads("1s") + reads("1h", "long", 400));
+        writePlan(desk.plan, reads("1s") + reads("1h", "long", 400));
         Desk::turnTo(desk.run);
         VERIFY_SHOWS(desk.run, "No plan is open");
         desk.documents.open(desk.plan);
@@ -148,6 +130,7 @@ private slots:
                      "○ To come: long · node · Vendor A · repeat 1");
         VERIFY_SHOWS(desk.run, "Run 3 of 4 · ");
         VERIFY_SHOWS(desk.run, "long · node · repeat 1");
+        VERIFY_SHOWS(desk.run, "Each node's read p99 and read throughput over its last 2 s.");
         QTRY_VERIFY_WITH_TIMEOUT(
             readAtHome(desk.run, "Node tiles").contains(QRegularExpression("local: working .*B/s")), 20'000);
         VERIFY_CONTAINS(lab::readFile(home_ / "asked"), "--what=sleep:idle");
@@ -171,7 +154,7 @@ private slots:
         QVERIFY(lab::descendantsOf(::getpid()).empty());
 
         // Resuming finds the edit, and does not repeat the runs that completed. The last is drawn beside its rival.
-        desk.writePlan(reads("1s") + reads("500ms", "long", 400));
+        writePlan(desk.plan, reads("1s") + reads("500ms", "long", 400));
         click(desk.run, "Resume");
         VERIFY_SHOWS(desk.run, "2 runs completed, 2 already in the evaluation");
         QTRY_VERIFY(readAtHome(desk.run, "Read throughput").contains(QRegularExpression("Vendor B .*Vendor A \\d")));
@@ -181,7 +164,7 @@ private slots:
     void runsGoWhereTheUserSays()
     {
         Desk desk;
-        desk.writePlan(reads("300ms"));
+        writePlan(desk.plan, reads("300ms"));
         Desk::turnTo(desk.run);
         desk.documents.open(desk.plan);
         click(desk.run, "Change the evaluation");
@@ -193,7 +176,7 @@ private slots:
         QVERIFY(!std::filesystem::exists(desk.evaluation));
 
         // What is still to do follows the evaluation.
-        desk.writePlan(reads("300ms") + reads("300ms", "slower", 400));
+        writePlan(desk.plan, reads("300ms") + reads("300ms", "slower", 400));
         desk.documents.open(desk.plan);
         VERIFY_SHOWS(desk.run, "\n4 runs\n");
         click(desk.run, "Change the evaluation");
@@ -205,7 +188,7 @@ private slots:
     void missingMountIsAnErrorAndNotAResult()
     {
         Desk desk;
-        desk.writePlan(reads("300ms"));
+        writePlan(desk.plan, reads("300ms"));
         std::filesystem::remove(desk.folder / "b");
         desk.startPlan();
         VERIFY_SHOWS(desk.run, "✕ Failed");
@@ -217,7 +200,7 @@ private slots:
         REQUIRE_SSHD();
         const lab::Sshd sshd({.known = false, .passphrase = "open sesame"});
         Desk desk;
-        desk.writePlan(reads("300ms"), nodeBehind(sshd));
+        writePlan(desk.plan, reads("300ms"), nodeBehind(sshd));
         const std::string listing = lab::run({"ssh-keygen", "-lf", sshd.hostKey().string() + ".pub"}).output;
 
         // Enter declines.
@@ -249,8 +232,8 @@ private slots:
     void aMemberOfAMixIsPicked()
     {
         Desk desk;
-        desk.writePlan(reads("200ms") + reads("200ms", "neighbour", 50) +
-                       "[[workload]]\nname = 'both'\nmix = ['reads', 'neighbour']\nduration = '1h'\n");
+        writePlan(desk.plan, reads("200ms") + reads("200ms", "neighbour", 50) +
+                                 "[[workload]]\nname = 'both'\nmix = ['reads', 'neighbour']\nduration = '1h'\n");
         desk.startPlan();
         auto& members = find<QComboBox>(desk.run, "Member of the mix");
         VERIFY_SHOWS(desk.run, "reads · node · repeat 1");
@@ -262,7 +245,7 @@ private slots:
     {
         lab::writeScript(home_ / "systemd-inhibit", "echo 'Failed to inhibit: Access denied' >&2\nexit 1");
         Desk desk;
-        desk.writePlan(reads("300ms"));
+        writePlan(desk.plan, reads("300ms"));
         desk.startPlan();
         VERIFY_SHOWS(desk.run, "✓ Finished");
         VERIFY_SHOWS(desk.run, "Nothing keeps this machine awake (systemd-inhibit said \"Failed to inhibit: Access");
@@ -277,7 +260,7 @@ private slots:
     void anotherProcessIsFollowedUntilItIsKilled()
     {
         Desk desk;
-        desk.writePlan(reads("300ms") + reads("1h", "long", 400));
+        writePlan(desk.plan, reads("300ms") + reads("1h", "long", 400));
         lab::Process writer(desk.command());
         QVERIFY(writer.waitFor("IOPS) · long"));
         Desk::turnTo(desk.run);
@@ -308,7 +291,7 @@ private slots:
     void aWriterThatComesLaterRefreshesThePages()
     {
         Desk desk;
-        desk.writePlan(reads("1s"));
+        writePlan(desk.plan, reads("1s"));
         desk.documents.open(desk.plan);
         Desk::turnTo(desk.overview);
         VERIFY_SHOWS(desk.overview, "2 not run");
@@ -332,7 +315,7 @@ private slots:
     {
         QFETCH(QString, message);
         Desk desk;
-        desk.writePlan(reads("1h"));
+        writePlan(desk.plan, reads("1h"));
         lab::Process writer(desk.command());
         QVERIFY(writer.waitFor("IOPS)"));
         Desk::turnTo(desk.run);
@@ -353,6 +336,40 @@ private slots:
         QCOMPARE(desk.errors.size(), 1);
         VERIFY_CONTAINS(desk.errors.front(), message);
         QVERIFY(allInSight<CardView>(desk.run).isEmpty());
+    }
+
+    void anEvaluationRenamedDuringARunIsReportedAndKeepsItsRuns()
+    {
+        Desk desk;
+        writePlan(desk.plan, reads("300ms") + reads("1h", "long", 400));
+        desk.startPlan();
+        VERIFY_SHOWS(desk.run, "long · node · repeat 1");
+        QTRY_COMPARE(desk.documents.contents().candidates.size(), 2U);
+        const std::filesystem::path renamed = desk.folder / "renamed.feedgauge";
+        std::filesystem::rename(desk.evaluation, renamed);
+        click(desk.run, "Stop");
+        VERIFY_SHOWS(desk.run, "Stopped");
+        QTRY_VERIFY(desk.errors.join('\n').contains("trial.feedgauge: it has been moved, renamed or deleted"));
+        QCOMPARE(desk.documents.contents().candidates.size(), 2U);
+        QCOMPARE(StoreReader(renamed).runs().size(), 3U);
+
+        Desk::turnTo(desk.overview);
+        VERIFY_SHOWS(desk.overview, "The evaluation's file has gone");
+    }
+
+    void anEvaluationDeletedWhileOpenIsReportedAndNotTakenForANewOne()
+    {
+        Desk desk;
+        lab::generateEvaluation(desk.evaluation, {.candidates = 1, .ticks = 20});
+        Desk::turnTo(desk.overview);
+        desk.documents.open(desk.evaluation);
+        VERIFY_SHOWS(desk.overview, "Array A: nothing is missing");
+        std::filesystem::remove(desk.evaluation);
+        QTRY_VERIFY_WITH_TIMEOUT(!desk.errors.isEmpty(), 20'000);
+        VERIFY_CONTAINS(desk.errors.front(), "trial.feedgauge");
+        desk.documents.refresh();
+        QTRY_VERIFY(desk.errors.join('\n').contains("The runs are in the file, wherever it is now"));
+        QCOMPARE(desk.documents.contents().candidates.size(), 1U);
     }
 
     void everyNodeHasATileInSight_data()
@@ -396,7 +413,8 @@ private slots:
         connect(&desk.overview, &OverviewPage::comparisonWanted,
                 [&](const std::string& key) { opened.push_back(key); });
         auto& table = find<QTableWidget>(desk.overview, "Standings");
-        VERIFY_CONTAINS(cellText(table, 1, 1), "simulated");
+        VERIFY_CONTAINS(cellText(table, 1, 1), "simulated\n2 repeats");
+        VERIFY_SHOWS(desk.overview, "2 complete. ");
         QTest::mouseClick(table.viewport(), Qt::LeftButton, {}, table.visualItemRect(table.item(1, 1)).center());
         QTest::keyClick(&table, Qt::Key_Up);
         QTest::keyClick(&table, Qt::Key_Return);

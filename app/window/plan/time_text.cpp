@@ -1,0 +1,20 @@
+#include "app/window/plan/time_text.h"
+
+namespace fg {
+namespace {
+
+std::string inTwoUnits(std::int64_t count, const std::string& large, const std::string& small)
+{
+    const std::string rest = std::to_string(count % 60) + " " + small;
+    return count < 60 ? rest : std::to_string(count / 60) + " " + large + (count % 60 == 0 ? "" : " " + rest);
+}
+
+} // namespace
+
+std::string timeText(Duration time)
+{
+    return time < 10min ? inTwoUnits(std::chrono::ceil<std::chrono::seconds>(time).count(), "min", "s")
+                        : inTwoUnits(std::chrono::ceil<std::chrono::minutes>(time).count(), "h", "min");
+}
+
+} // namespace fg
