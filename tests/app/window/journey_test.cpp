@@ -8,6 +8,7 @@
 #include "plots/load_plot.h"
 #include "plots/theme.h"
 #include "tests/app/window/gestures.h"
+#include "tests/app/window/plans.h"
 #include "tests/lab/files.h"
 #include "tests/lab/process.h"
 #include "tests/lab/require.h"
@@ -42,18 +43,6 @@ struct Desk {
         (void)QTest::qWaitForWindowActive(&window);
     }
 
-    /// Two candidates, and light workloads that leave the processors to the window.
-    void writePlan(const std::string& workloads, const std::string& nodes = "[[node]]\nhost = 'local'") const
-    {
-        std::filesystem::create_directory(folder / "a");
-        std::filesystem::create_directory(folder / "b");
-        lab::writeFile(plan, fmt::format("title = 'R&D trial'\n{0}\n"
-                                         "[[candidate]]\nname = 'Vendor A'\npath = '{1}/a'\n"
-                                         "[[candidate]]\nname = 'Vendor B'\npath = '{1}/b'\n"
-                                         "[run]\nrepeats = 1\ninterval = '100ms'\n{2}",
-                                         nodes, folder.path().string(), workloads));
-    }
-
     void startPlan()
     {
         window.open(plan);
@@ -61,13 +50,6 @@ struct Desk {
         click(window, "Start");
     }
 };
-
-std::string reads(const std::string& duration)
-{
-    return fmt::format("[[workload]]\nname = 'reads'\nkind = 'block'\nworkers = 1\nrate = 500\ncache = 'warm'\n"
-                       "dataset_size = '1MiB'\nwarmup = '0s'\nduration = '{}'\n",
-                       duration);
-}
 
 std::string training()
 {
@@ -217,11 +199,11 @@ private slots:
     {
         Desk desk;
         MainWindow& window = desk.window;
-        desk.writePlan(reads("4s"));
+        writePlan(desk.plan, reads("4s"));
         click(window, "Open a plan…");
         typeFileName(window, desk.plan);
         VERIFY_SHOWS(window, "2 candidates");
-        VERIFY_SHOWS(window, "0:08 to run");
+        VERIFY_SHOWS(window, "8 s to run");
         QCOMPARE(window.windowTitle(), "R&D trial – feedgauge");
         QVERIFY(!std::filesystem::exists(desk.evaluation));
 
@@ -240,10 +222,10 @@ private slots:
         VERIFY_SHOWS(find<CardView>(window, "Vendor B"), "cancelled");
         VERIFY_SHOWS(window, "1 run completed, 1 still to do.");
         VERIFY_SHOWS(window, "1 of 2 runs to do");
-        VERIFY_SHOWS(window, "0:04 to run");
+        VERIFY_SHOWS(window, "4 s to run");
 
         // Resuming finds the edit, and does not repeat the run that completed.
-        desk.writePlan(reads("4s") + training());
+        writePlan(desk.plan, reads("4s") + training());
         click(window, "Resume");
         VERIFY_SHOWS(window, "✓ Matched");
         QCOMPARE(find<QComboBox>(window, "Workload").currentText(), "loader");
@@ -271,7 +253,7 @@ private slots:
     void badFilesAreExplainedAndLoseNothing()
     {
         Desk desk;
-        desk.writePlan(reads("1s"));
+        writePlan(desk.plan, reads("1s"));
         desk.window.open(desk.plan);
         VERIFY_SHOWS(desk.window, "2 candidates");
 
@@ -282,7 +264,7 @@ private slots:
         click(desk.window, "Dismiss");
 
         click(desk.window, "Go to Run");
-        desk.writePlan(reads("1s") + "blok_size = '4KiB'\n");
+        writePlan(desk.plan, reads("1s") + "blok_size = '4KiB'\n");
         click(desk.window, "Start");
         VERIFY_SHOWS(find(desk.window, "Error"), "trial.toml:22");
         VERIFY_SHOWS(find(desk.window, "Error"), "block_size");
@@ -293,7 +275,7 @@ private slots:
     void closingDuringARunAsksFirst()
     {
         Desk desk;
-        desk.writePlan(reads("1h"));
+        writePlan(desk.plan, reads("1h"));
         desk.startPlan();
         VERIFY_SHOWS(desk.window, "Measuring");
         drop(desk.window, desk.plan);
@@ -317,7 +299,7 @@ private slots:
     void sweepLeadsToEachValueAndBack()
     {
         Desk desk;
-        desk.writePlan(reads("200ms") + "queue_depth = [1, 2, 4]\n");
+        writePlan(desk.plan, reads("200ms") + "queue_depth = [1, 2, 4]\n");
         desk.startPlan();
         auto& plot = find<LoadPlot>(desk.window, "Read p99 against throughput");
         VERIFY_SHOWS(desk.window, "Along queue_depth, the knee is");
@@ -344,7 +326,7 @@ private slots:
         click(desk.window, "Compare page");
         VERIFY_SHOWS(desk.window, "Nothing to compare yet");
 
-        desk.writePlan(reads("1s"));
+        writePlan(desk.plan, reads("1s"));
         desk.window.open(desk.plan);
         find(desk.window, "Plan text");
         click(desk.window, "Compare page");
