@@ -17,7 +17,7 @@ std::string_view nextStep(int code)
         return "Give this user write access there, or change the candidate's path.";
     case ENOSPC:
     case EDQUOT:
-        return "Lower dataset_size, or run `feedgauge clean`.";
+        return "Make the workload smaller, or run `feedgauge clean`.";
     case EINVAL:
         return "If the file system refuses O_DIRECT or this alignment, set cache = \"cold\", or use a multiple of "
                "4KiB.";

@@ -50,11 +50,12 @@ public:
         if (const DatasetShape shape = settings.dataset(); shape.files > 0 && std::ranges::count(shapes_, shape) == 0) {
             shapes_.push_back(shape);
         }
+        sizeKeys_.add(settings);
     }
 
     wire::Checked finish()
     {
-        wire::Checked checked = place_->survey(shapes_, effort_);
+        wire::Checked checked = place_->survey(shapes_, sizeKeys_, effort_);
         if (const Workspace* workspace = place_->workspace()) {
             requireScratchSpace(workspace->candidate(), scratch_, {Bytes{checked.neededBytes}, checked.neededFiles});
         }
@@ -112,6 +113,7 @@ private:
     std::unique_ptr<Place> local_;
     std::map<std::string, std::unique_ptr<SourceIndex>> sources_;
     std::vector<DatasetShape> shapes_;
+    SizeKeys sizeKeys_;
     Amount scratch_;
     Amount localScratch_;
     Facts facts_;

@@ -32,7 +32,7 @@ public:
         if (needs.uses(OpKind::Write) || settings.isSet("precondition")) {
             device_.requireDisposable();
         }
-        requireFit(settings.dataset());
+        requireFit(settings);
         if (settings.choice("cache") == "direct") {
             requireAlignment(needs, about().logicalBlock, device_.path());
         }
@@ -41,7 +41,8 @@ public:
         }
     }
 
-    [[nodiscard]] wire::Checked survey(std::span<const DatasetShape> shapes, Effort& effort) const override
+    [[nodiscard]] wire::Checked survey(std::span<const DatasetShape> shapes, const SizeKeys& /*keys*/,
+                                       Effort& effort) const override
     {
         wire::Checked checked{.facts = facts(), .fileSystem = diskIdentity(), .freeBytes = room().count};
         for (const DatasetShape& shape : shapes) {
@@ -101,12 +102,15 @@ private:
                                              : "disk " + about().worldWideName;
     }
 
-    void requireFit(DatasetShape shape) const
+    void requireFit(const WorkloadSettings& settings) const
     {
+        const DatasetShape shape = settings.dataset();
         if (shape.size() > room()) {
+            SizeKeys keys;
+            keys.add(settings);
             throw Error(fmt::format("cannot fit the dataset on {}: it needs {} after the first MiB, and the device "
-                                    "has {} in all. Lower dataset_size.",
-                                    device_.path(), format(shape.size()), format(about().size)));
+                                    "has {} in all. Lower {}.",
+                                    device_.path(), format(shape.size()), format(about().size), keys.text()));
         }
         if (shape.fileSize.count % about().logicalBlock.count != 0) {
             throw Error(fmt::format("cannot fit the dataset on {}: its blocks have {}. Make dataset_size a multiple "

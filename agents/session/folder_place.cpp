@@ -80,7 +80,8 @@ public:
         }
     }
 
-    [[nodiscard]] wire::Checked survey(std::span<const DatasetShape> shapes, Effort& effort) const override
+    [[nodiscard]] wire::Checked survey(std::span<const DatasetShape> shapes, const SizeKeys& keys,
+                                       Effort& effort) const override
     {
         Amount needed;
         for (const DatasetShape& shape : shapes) {
@@ -89,7 +90,7 @@ public:
             }
         }
         const FileSystem system = fileSystem();
-        requireSpace(system, path(), needed);
+        requireSpace(system, path(), needed, keys);
         return {.facts = system.facts(),
                 .fileSystem = system.identity(),
                 .freeBytes = system.free.value_or(Bytes{INT64_MAX}).count,
@@ -103,7 +104,9 @@ public:
         const DatasetShape shape = settings.dataset();
         std::optional<Dataset> dataset = findDataset(home(), shape, effort);
         if (!dataset) {
-            requireSpace(fileSystem(), path(), leftToWrite(home(), shape));
+            SizeKeys keys;
+            keys.add(settings);
+            requireSpace(fileSystem(), path(), leftToWrite(home(), shape), keys);
             dataset = writeDataset(home(), shape, effort);
         }
         if (settings.choice("cache") == "direct") {

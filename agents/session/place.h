@@ -4,6 +4,7 @@
 #include "agents/data/workspace.h"
 #include "agents/probes/mounts.h"
 #include "core/settings/footprints.h"
+#include "core/settings/size_keys.h"
 #include "core/wire/messages.h"
 #include "workloads/workload.h"
 
@@ -17,7 +18,8 @@ public:
     /// Tries all that the workload could fail on here, and leaves nothing behind.
     virtual void rehearse(const WorkloadSettings& settings, const Needs& needs, Effort& effort) const = 0;
     /// What is here, and what these datasets will still take of it. They must fit.
-    [[nodiscard]] virtual wire::Checked survey(std::span<const DatasetShape> shapes, Effort& effort) const = 0;
+    [[nodiscard]] virtual wire::Checked survey(std::span<const DatasetShape> shapes, const SizeKeys& keys,
+                                               Effort& effort) const = 0;
     /// Finds or writes the workload's dataset, which must not outlive the place.
     [[nodiscard]] virtual Dataset provide(const WorkloadSettings& settings, const Needs& needs,
                                           Effort& effort) const = 0;

@@ -7,19 +7,20 @@
 
 namespace fg {
 
-void requireSpace(const FileSystem& system, const std::string& path, Amount datasets)
+void requireSpace(const FileSystem& system, const std::string& path, Amount datasets, const SizeKeys& keys)
 {
     const auto [bytes, files] = datasets;
     if (system.free && bytes > *system.free) {
-        throw Error(
-            fmt::format("cannot write the dataset in {}: it needs {} and {} is free. Lower dataset_size, or run "
-                        "`feedgauge clean`.",
-                        path, format(bytes), format(*system.free)));
+        throw Error(fmt::format("cannot write the dataset in {}: it needs {} and {} is free. Lower {}, or run "
+                                "`feedgauge clean`.",
+                                path, format(bytes), format(*system.free), keys.text()));
     }
     if (system.freeFiles && files > *system.freeFiles) {
-        throw Error(fmt::format("cannot write the dataset in {}: it needs {} files and there is room for {}. Lower "
-                                "dataset_size, or use fewer files: lower files, or raise samples_per_file.",
-                                path, files, *system.freeFiles));
+        throw Error(fmt::format(
+            "cannot write the dataset in {}: it needs {} files and there is room for {}. Lower "
+            "{}{}.",
+            path, files, *system.freeFiles, keys.text(),
+            keys.text() == "dataset_size" ? ", or use fewer files: lower files, or raise samples_per_file" : ""));
     }
 }
 

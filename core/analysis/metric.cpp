@@ -13,6 +13,8 @@ namespace fg {
 namespace {
 
 constexpr std::string_view gpu = "gpu";
+/// Stall is marked as a lower bound when the rest of a pause could add more than this.
+constexpr double notablePoints = 1;
 
 /// The operations whose metrics are not simply called "read p99" or "create rate".
 struct Wording {
@@ -223,7 +225,29 @@ std::optional<double> Metric::of(const Interval& interval) const
     if (tally == nullptr) {
         return 0;
     }
-    return static_cast<double>(unit() == Unit::PerSecond ? tally->count : tally->bytes) / toSeconds(interval.length);
+    const auto own = interval.counters.find(ownTimeCounter);
+    const Duration time = own == interval.counters.end() ? interval.length : Duration(own->second);
+    return static_cast<double>(unit() == Unit::PerSecond ? tally->count : tally->bytes) / toSeconds(time);
+}
+
+std::optional<double> Metric::withRestOfPause(const Interval& interval) const
+{
+    const std::optional<double> value = of(interval);
+    const auto pauses = interval.ops.find("pause");
+    if (!value || unit() != Unit::Percent || statistic() == "data_stall" || pauses == interval.ops.end() ||
+        pauses->second.unfinished == 0) {
+        return value;
+    }
+    // Without whole checkpoints, nothing tells how long one takes.
+    const auto saves = interval.ops.find("save");
+    if (saves == interval.ops.end() || saves->second.count < pauses->second.unfinished) {
+        return 100;
+    }
+    const Duration longest = std::max(saves->second.latency.max(), pauses->second.latency.max());
+    const double rest = static_cast<double>(pauses->second.unfinished) * static_cast<double>(longest.count());
+    const double all = static_cast<double>(interval.counters.find(gpuBusyCounter)->second) +
+                       static_cast<double>(interval.counters.find(gpuStallCounter)->second);
+    return ((*value * all) + (100 * rest)) / (all + rest);
 }
 
 std::optional<double> valueOf(std::string_view metric, const Interval& interval)
@@ -250,6 +274,9 @@ bool Metric::hasFewSamples(const Interval& interval) const
 
 bool Metric::isLowerBound(const Interval& interval) const
 {
+    if (unit() == Unit::Percent) {
+        return withRestOfPause(interval).value_or(0) > of(interval).value_or(0) + notablePoints;
+    }
     const Tally* tally = tallyIn(interval);
     if (tally == nullptr || unit() != Unit::Nanoseconds || tally->unfinished == 0) {
         return false;

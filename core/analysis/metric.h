@@ -36,6 +36,9 @@ public:
     [[nodiscard]] bool hasFewSamples(const Interval& interval) const;
     /// Whether unfinished work, had it been waited for, could have moved it up by more than a sample or two.
     [[nodiscard]] bool isLowerBound(const Interval& interval) const;
+    /// What stall could have come to, had the run gone on until a checkpoint that held the GPUs at its end was done.
+    /// Otherwise the same as `of`.
+    [[nodiscard]] std::optional<double> withRestOfPause(const Interval& interval) const;
 
 private:
     struct Statistic {
@@ -57,6 +60,9 @@ std::optional<double> valueOf(std::string_view metric, const Interval& interval)
 
 /// For people: "read", "read in checkpoints".
 std::string operationLabel(std::string_view operation);
+
+/// In the totals of a single save or restore: its own time, over which rates are then taken.
+inline constexpr std::string_view ownTimeCounter = "checkpoint.own_ns";
 
 /// A percentile is marked when fewer samples than this lie beyond it.
 inline constexpr std::uint64_t enoughSamplesBeyond = 10;

@@ -36,6 +36,18 @@ void addRepeat(Interval& pool, const Interval& repeat)
     pool.flow.inFlight = inFlight;
 }
 
+/// Whether `better` still is when each of its repeats is charged the rest of a pause that its end cut off.
+bool outlastsItsPauses(const Metric& stall, const Standing& better, const Standing& worse)
+{
+    std::vector<double> charged;
+    for (const Result& repeat : better.repeats) {
+        if (const std::optional<double> value = stall.withRestOfPause(repeat.pooled)) {
+            charged.push_back(*value);
+        }
+    }
+    return contrast(stall, worse.values(stall), charged).verdict == Verdict::Better;
+}
+
 } // namespace
 
 Standing::Standing(std::vector<Result> results, std::vector<const Run*> others)
@@ -136,8 +148,11 @@ Contrast contrast(const Metric& metric, const Standing& baseline, const Standing
     Contrast result = contrast(metric, baseline.values(metric), candidate.values(metric));
     result.baselineIsLowerBound = baseline.isLowerBound(metric);
     result.candidateIsLowerBound = candidate.isLowerBound(metric);
-    const bool unproven =
-        result.verdict == Verdict::Better ? result.candidateIsLowerBound : result.baselineIsLowerBound;
+    const bool wins = result.verdict == Verdict::Better;
+    const Standing& better = wins ? candidate : baseline;
+    const bool unproven = metric.unit() == Unit::Percent
+                              ? !outlastsItsPauses(metric, better, wins ? baseline : candidate)
+                              : better.isLowerBound(metric);
     if (unproven || usesNullEngine(baseline.run()) || isOfLocalDisks(metric, baseline.run()) ||
         !metric.meansSomething()) {
         result.verdict = Verdict::Unclear;

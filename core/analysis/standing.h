@@ -42,7 +42,8 @@ struct Standing {
 bool isOfLocalDisks(const Metric& metric, const Run& run);
 
 /// Always `unclear` for what never reached either candidate (the null engine, a staged copy), for a metric without
-/// meaning, and when the side that looks better is a lower bound.
+/// meaning, and when the side that looks better is a lower bound. Stall may be one, if the rest of its pause could
+/// not close the gap.
 Contrast contrast(const Metric& metric, const Standing& baseline, const Standing& candidate);
 
 /// One sentence on the governing metric, which says no more than the intervals allow. Runs that did not complete

@@ -1,5 +1,6 @@
 #include "core/analysis/sweeps.h"
 
+#include "core/settings/load_keys.h"
 #include "core/settings/notations.h"
 
 #include <algorithm>
@@ -164,8 +165,9 @@ std::vector<const Run*> sweptRunsOf(const MatchedSet& set)
 {
     std::vector<const Run*> runs;
     for (const Entry& entry : set.entries) {
-        std::ranges::copy_if(entry.runs, std::back_inserter(runs),
-                             [](const Run* run) { return run->sweep.has_value(); });
+        std::ranges::copy_if(entry.runs, std::back_inserter(runs), [](const Run* run) {
+            return run->sweep && makesCurve(run->lead().kind, run->sweep->key);
+        });
     }
     return runs;
 }

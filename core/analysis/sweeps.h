@@ -31,7 +31,7 @@ struct SweptSets {
 /// name, since resuming does not run those again.
 std::vector<SweptSets> findSweeps(std::span<const MatchedSet> sets);
 
-/// The runs of a set that were asked for by a list.
+/// The runs of a set that were asked for by a list that makes a curve.
 std::vector<const Run*> sweptRunsOf(const MatchedSet& set);
 
 } // namespace fg

@@ -10,6 +10,7 @@
 #include "core/measure/units.h"
 #include "core/record/device_facts.h"
 #include "core/settings/footprints.h"
+#include "core/settings/size_keys.h"
 
 #include <fmt/core.h>
 
@@ -52,8 +53,20 @@ Amount mostScratch(const Plan& plan, std::span<const PlannedRun> runs, std::span
     return most;
 }
 
+SizeKeys sizeKeysOf(const Plan& plan)
+{
+    SizeKeys keys;
+    for (const NamedWorkload& workload : plan.workloads) {
+        for (const NamedWorkload& stream : workload.streams()) {
+            keys.add(stream.settings);
+        }
+    }
+    return keys;
+}
+
 /// Each node has checked its own need against the free space. Nodes and candidates that share it must fit together.
-void checkSharedSpace(std::span<const Sharer> members, Amount scratch, std::vector<Finding>& findings)
+void checkSharedSpace(std::span<const Sharer> members, Amount scratch, const SizeKeys& keys,
+                      std::vector<Finding>& findings)
 {
     Amount needed = scratch;
     Amount free{Bytes{UINT64_MAX}, UINT64_MAX};
@@ -73,7 +86,7 @@ void checkSharedSpace(std::span<const Sharer> members, Amount scratch, std::vect
             finding.problem = fmt::format("cannot write the {} in {}: all who share this file system need {}. Lower "
                                           "{}, or run `feedgauge clean`.",
                                           onlyDatasets ? "datasets" : "workloads' files", finding.facts[fact::path],
-                                          lack, onlyDatasets ? "dataset_size" : "the workloads' sizes");
+                                          lack, onlyDatasets ? keys.text() : "the workloads' sizes");
         }
     }
 }
@@ -295,7 +308,7 @@ std::vector<Finding> checkRuns(Cluster& cluster, std::span<const PlannedRun> run
             std::ranges::transform(members, onDisk.begin(), &Sharer::finding);
             checkSharedDisk(onDisk, findings);
         } else {
-            checkSharedSpace(members, mostScratch(cluster.plan(), runs, members), findings);
+            checkSharedSpace(members, mostScratch(cluster.plan(), runs, members), sizeKeysOf(cluster.plan()), findings);
         }
     }
     checkLocalSpace(cluster.plan(), runs, findings);

@@ -1,5 +1,7 @@
 #include "core/conduct/queue.h"
 
+#include "core/settings/load_keys.h"
+
 #include <fmt/core.h>
 
 namespace fg {
@@ -10,7 +12,8 @@ std::string listedName(const NamedWorkload& workload)
     if (workload.search) {
         return workload.name + ", search";
     }
-    return workload.sweptKey.empty() ? workload.name : fmt::format("{}, by {}", workload.sweepName, workload.sweptKey);
+    const bool onCurve = !workload.sweptKey.empty() && makesCurve(workload.settings.kind().name, workload.sweptKey);
+    return onCurve ? fmt::format("{}, by {}", workload.sweepName, workload.sweptKey) : workload.name;
 }
 
 } // namespace

@@ -56,7 +56,15 @@ std::string aloneRemark(const Standing& member, const Snapshot& snapshot)
     if (std::min(alone.repeats.size(), member.repeats.size()) < 2) {
         return value + " (one repeat).";
     }
-    return fmt::format("{}; in the mix, {}.", value, comparisonText(*metric, alone, member));
+    return fmt::format("{}, and in the mix {}. By the means of the repeats: {}.", value, member.text(*metric),
+                       comparisonText(*metric, alone, member));
+}
+
+bool waitedThroughCheckpoints(const Standing& standing)
+{
+    const auto& operations = standing.pooled.ops;
+    return standing.run().lead().setting("checkpoint.mode") == "sync" && operations.contains("save") &&
+           !operations.contains("read_in_checkpoint");
 }
 
 CompareView::Table tableOf(const std::string& title, const std::string& statistic,
@@ -109,6 +117,10 @@ std::vector<std::string> remarksOn(const Standing& standing, const Snapshot& sna
     }
     if (const std::optional<Staging> staging = stagingIn(snapshot, standing)) {
         remarks.push_back(stagingRemark(*staging));
+    }
+    if (waitedThroughCheckpoints(standing)) {
+        remarks.emplace_back("No read fell in a checkpoint, since the loader waits with the GPUs. To see reads beside "
+                             "the writes, set checkpoint.mode = \"async\".");
     }
     if (std::string alone = aloneRemark(standing, snapshot); !alone.empty()) {
         remarks.push_back(std::move(alone));

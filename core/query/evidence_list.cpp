@@ -26,6 +26,7 @@ std::vector<Cells::Column> listColumns()
             {"p99", true, true, Unit::Nanoseconds},
             {"Throughput", true},
             {"Stall, emulated", true, true, Unit::Percent},
+            {"Checkpoint", true, true, Unit::Nanoseconds},
             {"Caveats", true, true}};
 }
 
@@ -46,11 +47,17 @@ std::vector<Cells::Cell> totalsOf(const Result& result)
 {
     const Interval& pooled = result.pooled;
     const Emphasis emphasis = emphasisOf(result.run);
-    std::vector<Cells::Cell> cells{{formatClock(pooled.length), toSeconds(pooled.length)}};
+    std::vector<Cells::Cell> cells{
+        {pooled.length < 1s ? format(pooled.length) : formatClock(pooled.length), toSeconds(pooled.length)}};
     for (const std::string& name : {emphasis.latency + ".p99", emphasis.rate, std::string("gpu.stall")}) {
         const std::optional<Metric> metric = Metric::named(name);
         cells.push_back(metric ? cellOf(*metric, pooled) : Cells::Cell{});
     }
+    const auto event =
+        std::ranges::find_if(emphasis.events, [&](const std::string& name) { return pooled.ops.contains(name); });
+    const std::optional<Metric> longest =
+        event == emphasis.events.end() ? std::nullopt : Metric::named(*event + ".max");
+    cells.push_back(longest ? cellOf(*longest, pooled) : Cells::Cell{"–"});
     Cells::Cell& caveats = cells.emplace_back(cellOf(std::ssize(caveatsOf(result))));
     caveats.concern = caveats.number > 0 ? Concern::Doubt : Concern::None;
     return cells;

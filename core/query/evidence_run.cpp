@@ -1,5 +1,6 @@
 #include "core/query/evidence_run.h"
 
+#include "core/analysis/metric.h"
 #include "core/measure/error.h"
 #include "core/record/mixes.h"
 
@@ -8,6 +9,18 @@
 #include <cmath>
 
 namespace fg {
+namespace {
+
+/// The run ends a little after its one save or restore does, by a time that is not the storage's.
+void noteOwnTime(Interval& totals, const Stream& checkpoint)
+{
+    const auto whole = totals.ops.find(checkpoint.setting("mode"));
+    if (whole != totals.ops.end() && whole->second.unfinished == 0 && whole->second.latency.max() > 0ns) {
+        totals.counters[std::string(ownTimeCounter)] = static_cast<std::uint64_t>(whole->second.latency.max().count());
+    }
+}
+
+} // namespace
 
 Run runAt(const StoreReader& store, RunKey key)
 {
@@ -27,6 +40,12 @@ Result resultOf(const StoreReader& store, const Run& run)
                   .warmup = store.merged(run.id, run.leadStream, std::nullopt, run.lead().timeline.firstTick(), 0)};
     for (std::size_t node = 0; node < run.nodes.size(); ++node) {
         result.nodes.push_back(store.merged(run.id, run.leadStream, node, 0, end));
+    }
+    if (run.lead().kind == "checkpoint" && run.lead().setting("every").empty() && run.state == RunState::Complete) {
+        noteOwnTime(result.pooled, run.lead());
+        for (Interval& node : result.nodes) {
+            noteOwnTime(node, run.lead());
+        }
     }
     return result;
 }

@@ -3,7 +3,6 @@
 #include "core/analysis/emphasis.h"
 #include "core/measure/text.h"
 #include "core/query/choices.h"
-#include "core/query/details.h"
 #include "core/query/knee_card.h"
 #include "core/query/match_note.h"
 #include "core/query/summary.h"
@@ -76,21 +75,6 @@ private:
     std::map<std::string, std::vector<std::string>> values_;
 };
 
-/// Those of the value that the card shows. Along `staging`, what matters is whether it pays.
-std::vector<std::string> remarksAlong(const Curve& curve, const Snapshot& snapshot, const SweptSets& swept)
-{
-    std::vector<std::string> remarks;
-    for (const CurvePoint& point : curve.points) {
-        if (&point == &curve.points.at(curve.knee.point) || swept.sweep.key == "staging") {
-            const auto& [value, set] = swept.values.at(point.value);
-            for (const std::string& remark : remarksOn(snapshot.standingOf(*set->entryOf(curve.candidate)), snapshot)) {
-                remarks.push_back(fmt::format("At {} = {}: {}", swept.sweep.key, value, remark));
-            }
-        }
-    }
-    return remarks;
-}
-
 void addCurve(SweepView& view, const Snapshot& snapshot, const SweptSets& swept, const Run& latest)
 {
     Curve curve{.candidate = latest.candidate, .simulated = latest.simulated()};
@@ -118,7 +102,6 @@ void addCurve(SweepView& view, const Snapshot& snapshot, const SweptSets& swept,
     curve.knee = findKnee(curve.points, swept.sweep.key, usesNullEngine(latest));
     view.summary.cards.push_back(makeKneeCard(curve, snapshot.placeOf(curve.candidate), view));
     view.summary.cards.back().caveats = caveats.along(swept.sweep.key);
-    view.summary.cards.back().remarks = remarksAlong(curve, snapshot, swept);
     view.curves.push_back(std::move(curve));
 }
 
@@ -194,10 +177,6 @@ SweepView viewOf(const Snapshot& snapshot, const SweptSets& swept, std::span<con
         }
     }
     view.summary.finding = findingOf(view);
-    if (std::ranges::any_of(swept.values,
-                            [](const SweptSets::Value& value) { return isStaged(value.set->sample()); })) {
-        view.summary.finding += " With staging, reads were of local disks.";
-    }
     if (std::ranges::any_of(view.curves, &Knee::sought, &Curve::knee)) {
         view.kneeNote =
             "The knee is the value with the most throughput per mean latency. Beyond it, latency grows by a larger "

@@ -13,12 +13,18 @@
 namespace fg::caveat {
 namespace {
 
-/// A training run may well end during one. That is news only if none that it finished took longer.
+/// A training run may well end during one. That is news only if stall misses much of it, or none that it finished took
+/// longer.
 Message unfinishedCheckpoint(const Result& result)
 {
     const bool isAllOfTheRun = result.run.lead().kind == "checkpoint";
     if (!isAllOfTheRun && !savesCheckpoints(result.run)) {
         return std::nullopt;
+    }
+    if (const auto stall = Metric::named("gpu.stall"); stall && stall->isLowerBound(result.pooled)) {
+        return fmt::format("The run ended {} into a checkpoint for which the GPUs waited, so stall misses the rest of "
+                           "that pause and is a lower bound. Raise duration, or checkpoint.every.",
+                           format(result.pooled.flow.oldest));
     }
     for (const std::string name : {"save", "pause", "restore"}) {
         if (const auto metric = Metric::named(name + ".max"); metric && metric->isLowerBound(result.pooled)) {
@@ -43,6 +49,7 @@ Message unfinishedWork(const Result& result)
     if (Message message = unfinishedCheckpoint(result)) {
         return message;
     }
+    const bool paced = !result.run.lead().setting("rate").empty();
     // Every run ends with its depth in flight. That is news when it decides p99, or includes the run's slowest
     // operation.
     for (const auto& [operation, tally] : result.pooled.ops) {
@@ -52,14 +59,16 @@ Message unfinishedWork(const Result& result)
         // The oldest of all may be a checkpoint.
         const Duration oldest = std::min(result.pooled.flow.oldest, tally.latency.max());
         for (const auto& [statistic, least] : {std::pair{".p99", 100ms}, {".max", 1000ms}}) {
+            // At a set rate, a queue that decides the governing metric is news however young it is.
+            const bool governs = paced && operation + statistic == result.run.lead().governingMetric;
             if (const auto metric = Metric::named(operation + statistic);
-                metric && metric->isLowerBound(result.pooled) && oldest > least &&
+                metric && metric->isLowerBound(result.pooled) && (oldest > least || governs) &&
                 (metric->statistic() == "max" || percentilesMatter(result.run))) {
                 return fmt::format(
                     "At the end, {} {} unfinished or overdue, for up to {}, so latencies are lower bounds. The "
                     "storage froze or could not keep up: look at the plots{}.",
                     plural(tally.unfinished, operation), tally.unfinished == 1 ? "was" : "were", format(oldest),
-                    result.run.lead().setting("rate").empty() ? "" : ", or lower the rate");
+                    paced ? ", or lower the rate" : "");
             }
         }
     }

@@ -56,7 +56,7 @@ private slots:
         const auto seconds = run["seconds"].get<double>();
         QVERIFY(seconds >= secondsOf(run, "save", "max"));
         QVERIFY(seconds < 0.1 || seconds > 0.10001);
-        VERIFY_NEAR(run["ops"]["write"]["bytes_per_s"].get<double>() * seconds, 65536, 1);
+        VERIFY_NEAR(run["ops"]["write"]["bytes_per_s"].get<double>() * secondsOf(run, "save", "max"), 65536, 1);
     }
 
     void aSaveThatDoesNotReadBackFails_data()
@@ -167,6 +167,8 @@ private slots:
         const Outcome refused = Workbench(checkpoint(appliance.mountPoint(), "size = '1GiB'")).run();
         QVERIFY(refused.status != 0 && numberedFilesIn(appliance.backing()).empty());
         VERIFY_CONTAINS(refused.errors, "is free");
+        VERIFY_CONTAINS(Workbench(checkpoint(appliance.mountPoint(), "size = '1GiB'\nmode = 'restore'")).run().errors,
+                        "is free. Lower size, or run");
 
         appliance.program({.only = "scratch/own", .failWrites = true});
         const Workbench workbench(checkpoint(appliance.mountPoint(), "size = '8MiB'"));

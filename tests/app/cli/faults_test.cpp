@@ -71,7 +71,7 @@ private slots:
              .run = "repeats = 2"});
         const Outcome outcome = workbench.run();
         QCOMPARE(outcome.status, 1);
-        VERIFY_CONTAINS(outcome.errors, "No space left on device. Lower dataset_size");
+        VERIFY_CONTAINS(outcome.errors, "No space left on device. Make the workload smaller");
         VERIFY_CONTAINS(outcome.errors, "2 runs completed, 1 failed, 1 still to do");
     }
 

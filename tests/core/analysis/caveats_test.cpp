@@ -297,9 +297,11 @@ private slots:
         }
     }
 
-    void aSaveNeedsNoFlushNoReadBackAndNoMoreSamples()
+    void aSaveNeedsNoFlushAndNoMoreSamples()
     {
         Interval save = doing({{"write", 20}, {"save", 1}});
+        VERIFY_CONTAINS(caveats({{"cache", "cold"}}, {}, save, "checkpoint"), "writes_unverified");
+        save.counters[std::string(readBackCounter)] = 20;
         QCOMPARE(caveats({{"cache", "cold"}}, {}, save, "checkpoint"), "");
         const SettingTexts shared{{"cache", "cold"}, {"layout", "shared"}};
         VERIFY_CONTAINS(caveats(shared, {{fact::engine, "io_uring"}}, save, "checkpoint"), "its ranks took turns");
@@ -320,6 +322,7 @@ private slots:
         const SettingTexts saving{
             {"checkpoint.size", "1GiB"}, {"checkpoint.every", "6s"}, {"duration", "20s"}, {"cache", "cold"}};
         Interval interval = doing({{"read", 5000}, {"write", 20}, {"step", 100}});
+        interval.counters[std::string(readBackCounter)] = 20;
         interval.ops["read"].unfinished = 8;
         interval.ops["save"] = doing({{"save", 3}}, 5s).ops["save"];
         interval.ops["save"].unfinished = 1;
@@ -327,6 +330,16 @@ private slots:
         QCOMPARE(caveats(saving, {}, interval, "training"), "");
         interval.flow.oldest = 5s;
         VERIFY_CONTAINS(caveats(saving, {}, interval, "training"), "into a checkpoint");
+    }
+
+    void aYoungBacklogThatDecidesTheGoverningMetricIsExplained()
+    {
+        Interval interval = paced(2000, 100us, 0us);
+        interval.ops["query"] = std::exchange(interval.ops["read"], reading().ops["read"]);
+        interval.flow.oldest = 50ms;
+        QCOMPARE(caveats({{"rate", "2000"}}, {}, interval, "vector"), "");
+        interval.ops["query"].unfinished = 200;
+        VERIFY_CONTAINS(caveats({{"rate", "2000"}}, {}, interval, "vector"), "200 queries were unfinished or overdue");
     }
 
     void latenessIsThatOfWholeQueries()

@@ -1,6 +1,8 @@
 #include "core/analysis/metric.h"
 #include "core/measure/text.h"
+#include "core/query/evidence.h"
 #include "core/query/live.h"
+#include "core/query/overview.h"
 #include "core/query/results.h"
 #include "core/query/sweep_views.h"
 #include "core/record/data_facts.h"
@@ -82,6 +84,34 @@ void addHybrid(const Evaluation& evaluation, const char* candidate, const std::s
         tick.counters = trainingTick(0, stall, 0).counters;
         evaluation.add(run, {tick});
     }
+}
+
+/// 100 s of training, with checkpoints that stop the GPUs for 5 s.
+struct Pauses {
+    /// In percent.
+    std::uint64_t stall = 0;
+    std::uint64_t whole = 0;
+    std::uint64_t cut = 1;
+};
+
+CompareView afterPauses(Pauses ofA, Pauses ofB)
+{
+    const Evaluation evaluation;
+    for (int repeat = 1; repeat <= 2; ++repeat) {
+        for (const auto& [candidate, pauses] : {std::pair{"A", ofA}, {"B", ofB}}) {
+            Interval tick = makeTick(0, 2000, 1ms);
+            tick.counters = trainingTick(0, 0, pauses.stall).counters;
+            for (auto& [name, amount] : tick.counters) {
+                amount *= 100;
+            }
+            for (const char* name : {"save", "pause"}) {
+                tick.ops[name] = {.count = pauses.whole, .unfinished = pauses.cut};
+                tick.ops[name].latency.record(5s, pauses.whole + pauses.cut);
+            }
+            evaluation.add(makeRun(candidate, repeat, 1, {{"checkpoint.size", "1GiB"}}, "training"), {tick});
+        }
+    }
+    return evaluation.view();
 }
 
 /// B's read p99 against A's, with one latency for each repeat.
@@ -189,7 +219,7 @@ private slots:
         const CompareView view = evaluation.view();
         QCOMPARE(view.finding, "A has the shorter restore time: 20.0 ms, against 40.0 ms on B.");
         QCOMPARE(figuresOf(view.cards.at(1)),
-                 "restore time, slowest rank 40.0 ms; read throughput 10.0 MiB/s; read p99 1.00 ms");
+                 "restore time, slowest rank 40.0 ms; read throughput 250 MiB/s; read p99 1.00 ms");
         QCOMPARE(view.plots.tail.at(1).points.at(0).y, 1e6);
 
         const Evaluation staged;
@@ -244,10 +274,80 @@ private slots:
         QCOMPARE(view.cards.at(0).remarks.at(1),
                  "Staging took 45.0 s and pays after 3.00 epochs: one takes 10.0 s instead of 25.0 s.");
         VERIFY_CONTAINS(view.cards.at(1).remarks.at(1), "never pays");
-        VERIFY_CONTAINS(readSweepViews(evaluation.file).at(0).summary.finding, "With staging, reads were of local");
         VERIFY_CONTAINS(view.cards.at(2).remarks.at(1), "run with staging = [false, true]");
-        VERIFY_CONTAINS(readSweepViews(evaluation.file).at(0).summary.cards.at(0).remarks.at(1),
-                        "At staging = true: Staging took 45.0 s and pays after 3.00 epochs");
+    }
+
+    void eachValueOfAListThatIsNoCurveHasItsGoverningMetric()
+    {
+        const Evaluation evaluation;
+        addHybrid(evaluation, "A", "false", 60);
+        addHybrid(evaluation, "A", "true", 0);
+        for (const auto& [mode, time] : {std::pair{"save", 300ms}, {"restore", 200ms}}) {
+            Run run = makeRun("A", 1, 1, {{"mode", mode}}, "checkpoint");
+            run.streams[0].workload = mode;
+            run.sweep = {"both", "mode"};
+            Interval tick = makeTick(0, 2000, 1ms);
+            addTimes(tick, mode, 1, time);
+            evaluation.add(run, {tick});
+        }
+        std::vector<std::string> rows;
+        for (const OverviewRow& row : readOverview(evaluation.file, {}).rows) {
+            rows.push_back(row.workload + ": " + row.metric + " " + row.cells.at(0).value);
+        }
+        QCOMPARE(join(rows, "; "), "hybrid (staging = false): GPU stall, emulated 60.0%; hybrid (staging = true): GPU "
+                                   "stall, emulated 0.0%; save: save time, slowest rank 300 ms; restore: restore "
+                                   "time, slowest rank 200 ms");
+        QVERIFY(readSweepViews(evaluation.file).empty());
+    }
+
+    void aPauseThatTheEndCutOffCannotWin()
+    {
+        const CompareView view = afterPauses({.stall = 49}, {.stall = 45});
+        VERIFY_CONTAINS(view.finding,
+                        "A lower bound cannot show a difference in emulated GPU stall between B (≥ 45.0%)");
+        QCOMPARE(view.cards.at(1).figures.at(0).verdict, Verdict::Unclear);
+        QCOMPARE(view.cards.at(1).figures.at(3).value, "0.0%");
+        QCOMPARE(view.cards.at(1).figures.at(4).verdict, Verdict::Unclear);
+        VERIFY_CONTAINS(view.cards.at(1).caveats.at(0).message, "stall misses the rest of that pause");
+        VERIFY_CONTAINS(view.cards.at(1).remarks.at(0), "the loader waits with the GPUs");
+
+        const CompareView lost = afterPauses({.stall = 20, .whole = 1, .cut = 0}, {.stall = 45});
+        QCOMPARE(lost.finding, "A stalls 8 emulated GPUs 20.0% of the time, against ≥ 45.0% on B.");
+    }
+
+    void wholeCheckpointsTellHowMuchWasCutOff()
+    {
+        // Another pause of 5 s would take 50 s in 100 to 55 in 105, which is 52.4%.
+        const auto against = [](std::uint64_t stall) {
+            return afterPauses({.stall = stall, .whole = 9}, {.stall = 50, .whole = 9}).cards.at(1).figures.at(0);
+        };
+        QCOMPARE(against(52).verdict, Verdict::Unclear);
+        QCOMPARE(against(53).verdict, Verdict::Better);
+        QCOMPARE(against(53).value, "≥ 50.0%");
+    }
+
+    void oneRestoresThroughputIsOverItsOwnTime()
+    {
+        const auto restored = [](const SettingTexts& texts) {
+            const Evaluation evaluation;
+            for (int repeat = 1; repeat <= 2; ++repeat) {
+                Interval tick = makeTick(0, 2560, 1ms);
+                tick.length = 250ms;
+                addTimes(tick, "restore", 1, 200ms);
+                evaluation.add(makeRun("A", repeat, 1, texts, "checkpoint"), {tick});
+            }
+            RunList list = readRunList(evaluation.file);
+            addTotals(list, readRunTotals(evaluation.file, std::array{list.runs.at(0).key}, 1s));
+            const auto listed = [&](const char* heading) {
+                const auto& columns = list.cells.columns;
+                const auto column = std::ranges::find(columns, heading, &Cells::Column::heading) - columns.begin();
+                return list.cells.rows.at(0).at(static_cast<std::size_t>(column)).text;
+            };
+            return listed("Time") + "; " + listed("Checkpoint") + "; " + listed("Throughput") + "; " +
+                   evaluation.view().cards.at(0).figures.at(1).value;
+        };
+        QCOMPARE(restored({{"mode", "restore"}}), "250 ms; 200 ms; 50.0 MiB/s; 50.0 MiB/s");
+        VERIFY_CONTAINS(restored({{"mode", "restore"}, {"every", "250ms"}, {"duration", "1s"}}), "40.0 MiB/s");
     }
 
     void aPartOfAJobsRanksIsSaidToBe()
@@ -281,7 +381,7 @@ private slots:
         const std::vector<ChoiceView> views = readAllCards(evaluation.file, std::nullopt);
         QCOMPARE(views.at(2).choice.workload, "day: reads");
         QCOMPARE(join(views[2].view.cards.at(0).remarks, " "),
-                 "Alone, read p99 is 400 µs; in the mix, 12.0× (12.0–12.0).");
+                 "Alone, read p99 is 400 µs, and in the mix 4.80 ms. By the means of the repeats: 12.0× (12.0–12.0).");
         QVERIFY(views[2].view.cards.at(1).remarks.empty() && views[0].view.cards.at(0).remarks.empty());
     }
 
