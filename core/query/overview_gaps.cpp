@@ -1,8 +1,8 @@
 #include "core/query/overview_gaps.h"
 
 #include "core/measure/text.h"
-#include "core/measure/units.h"
 #include "core/query/choices.h"
+#include "core/query/time_text.h"
 
 #include <fmt/core.h>
 
@@ -133,12 +133,12 @@ Shortfall shortfallOf(const std::string& candidate, const Snapshot* snapshot, st
         shortfall.runs += gap.runs;
         shortfall.time += gap.time;
         shortfall.lines.push_back(fmt::format("{}: {} ({}), which {}", gap.what, plural(gap.runs, "run"),
-                                              formatClock(gap.time),
+                                              timeText(gap.time),
                                               gap.holder.empty() ? "the plan asks for" : gap.holder + " has"));
     }
     shortfall.summary = gaps.empty() ? "nothing is missing"
                                      : fmt::format("{} missing, about {} to run", plural(shortfall.runs, "run"),
-                                                   formatClock(shortfall.time));
+                                                   timeText(shortfall.time));
     return shortfall;
 }
 

@@ -2,9 +2,9 @@
 
 #include "app/window/parts/controls.h"
 #include "app/window/parts/text.h"
-#include "app/window/plan/time_text.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/query/time_text.h"
 
 namespace fg {
 namespace {

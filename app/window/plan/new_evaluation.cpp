@@ -6,11 +6,11 @@
 #include "app/window/parts/text.h"
 #include "app/window/plan/gallery_view.h"
 #include "app/window/plan/tab_order.h"
-#include "app/window/plan/time_text.h"
 #include "app/window/work/plan_reading.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/plan/plan_file.h"
+#include "core/query/time_text.h"
 
 #include <QDir>
 #include <QLineEdit>

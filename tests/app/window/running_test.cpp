@@ -295,7 +295,7 @@ private slots:
         desk.documents.open(desk.plan);
         Desk::turnTo(desk.overview);
         VERIFY_SHOWS(desk.overview, "2 not run");
-        VERIFY_SHOWS(desk.overview, "Vendor B: 1 run missing, about 0:01 to run");
+        VERIFY_SHOWS(desk.overview, "Vendor B: 1 run missing, about 1 s to run");
 
         const lab::Process writer(desk.command());
         VERIFY_SHOWS(desk.overview, "Vendor B: nothing is missing");
@@ -427,7 +427,7 @@ private slots:
         VERIFY_SHOWS(desk.overview, "it is not a feedgauge evaluation");
         click(desk.overview, "Merge a colleague's evaluation…");
         typeFileName(desk.overview, desk.folder / "theirs.feedgauge");
-        VERIFY_SHOWS(desk.overview, "<i>B: 3 runs missing, about 1:09 to run");
+        VERIFY_SHOWS(desk.overview, "<i>B: 3 runs missing, about 1 min 9 s to run");
         QCOMPARE(cellText(table, 0, 2), "not run");
 
         click(desk.overview, "Save a slim copy…");

@@ -227,10 +227,10 @@ private slots:
         // B's second repeat is both planned and held by A, and counts once.
         QCOMPARE(qs(overview.shortfalls.at(0).summary), "nothing is missing");
         QCOMPARE(overview.shortfalls.at(1).lines,
-                 std::vector<std::string>{"reads · slice: 1 run (1:00), which the plan asks for"});
+                 std::vector<std::string>{"reads · slice: 1 run (1 min), which the plan asks for"});
         QCOMPARE(overview.shortfalls.at(2).lines,
-                 std::vector<std::string>{"reads · slice: 2 runs (2:00), which A has"});
-        QCOMPARE(qs(overview.shortfalls.at(3).summary), "3 runs missing, about 7:00 to run");
+                 std::vector<std::string>{"reads · slice: 2 runs (2 min), which A has"});
+        QCOMPARE(qs(overview.shortfalls.at(3).summary), "3 runs missing, about 7 min to run");
     }
 
     void settingsThatWereGivenUpAreNotMissed()

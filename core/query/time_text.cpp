@@ -1,4 +1,4 @@
-#include "app/window/plan/time_text.h"
+#include "core/query/time_text.h"
 
 namespace fg {
 namespace {
