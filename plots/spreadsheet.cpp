@@ -57,7 +57,7 @@ QString Spreadsheet::text(QChar separator) const
     const auto add = [&](const auto& cells) {
         QStringList line;
         for (const auto& item : cells) {
-            const Cell cell(item);
+            const Cell& cell = item;
             const double* number = std::get_if<double>(&cell);
             line << (number != nullptr ? numberText(*number) : wordsText(std::get<QString>(cell), separator));
         }

@@ -9,6 +9,7 @@
 #include <QToolTip>
 
 #include <cmath>
+#include <ranges>
 
 namespace fg {
 namespace {
@@ -83,18 +84,18 @@ void TimeChart::paintFigure(QPainter& painter) const
     const QFontMetrics metrics = painter.fontMetrics();
     const QRect inner = area();
     int limit = inner.right();
-    for (auto mark = marks_.rbegin(); mark != marks_.rend(); ++mark) {
-        if (!shows(mark->time)) {
+    for (const Mark& mark : marks_ | std::views::reverse) {
+        if (!shows(mark.time)) {
             continue;
         }
-        const int x = columnsOf({mark->time, mark->time}).left();
+        const int x = columnsOf({mark.time, mark.time}).left();
         painter.setRenderHint(QPainter::Antialiasing, false);
         painter.setPen(QPen(theme().warning, 1, Qt::DotLine));
         painter.drawLine(x, inner.top(), x, inner.bottom());
         // On a low figure the words would cover the peak that they are about, and are left to the tool tip.
         const int room = std::min(limit - x - scaled(14), scaled(220));
         if (room > scaled(30) && inner.height() > scaled(120)) {
-            const QString text = metrics.elidedText(mark->text.simplified(), Qt::ElideRight, room);
+            const QString text = metrics.elidedText(mark.text.simplified(), Qt::ElideRight, room);
             const QRect box(x + 1, inner.top(), metrics.horizontalAdvance(text) + scaled(10), metrics.height());
             painter.fillRect(box, theme().warningWash);
             painter.drawText(box, Qt::AlignCenter | Qt::TextSingleLine, text);

@@ -162,6 +162,7 @@ Card makeCard(const Standing& standing, std::size_t place, const Standing* basel
 std::vector<Figure> figuresOf(const Standing& standing, const Standing* baseline, std::span<const Metric> metrics)
 {
     std::vector<Figure> figures;
+    figures.reserve(metrics.size());
     for (const Metric& metric : metrics) {
         figures.push_back(makeFigure(metric, standing, baseline));
     }

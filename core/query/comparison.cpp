@@ -120,6 +120,7 @@ void Comparison::readWhole(const Snapshot& snapshot, const MatchedSet& set, cons
 {
     Plots plots = plotsFor(set.sample(), false, lens);
     std::vector<RunsAndPlace> candidates;
+    candidates.reserve(set.entries.size());
     for (const Entry& entry : set.entries) {
         plots.to = std::max(plots.to, toSeconds(timelineOf(entry.runs).duration));
         candidates.emplace_back(entry.runs, snapshot.placeOf(entry.candidate));

@@ -190,6 +190,7 @@ void addTimeLines(Plots& plots, const StoreReader& store, std::span<const Run* c
 Plots withTimeLines(Plots plots, const std::filesystem::path& evaluation, std::span<const RunsAndPlace> candidates)
 {
     std::vector<std::future<Plots>> parts;
+    parts.reserve(candidates.size());
     for (const RunsAndPlace& candidate : candidates) {
         parts.push_back(std::async(std::launch::async, [&evaluation, &candidate, own = plots]() mutable {
             addTimeLines(own, StoreReader(evaluation), candidate.first, candidate.second);

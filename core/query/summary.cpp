@@ -47,6 +47,7 @@ CompareView summariseUnmatched(const Snapshot& snapshot, std::span<const Standin
                      .cards = cardsOf(snapshot, standings, metrics, nullptr)};
     view.finding += "These runs differ, so they cannot say which candidate is better.";
     std::vector<SettingTexts> conditions;
+    conditions.reserve(standings.size());
     for (const Standing& standing : standings) {
         conditions.push_back(conditionsOf(standing.run()));
     }

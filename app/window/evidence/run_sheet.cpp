@@ -175,6 +175,7 @@ void RunSheet::adopt(RunDetail run, const std::vector<ListedRun>& counterparts)
     settings_->setTable({run.settings, "Runs match when they have the same fingerprint and number of nodes."});
 
     std::vector<PickerItem> items;
+    items.reserve(run.operations.size());
     for (const RunDetail::Operation& operation : run.operations) {
         items.push_back(itemOf(operation.named));
     }

@@ -37,12 +37,12 @@ ComparePage::ComparePage(Documents& documents)
       sheet_(new CompareSheet),
       sweepSheet_(new SweepSheet),
       searchSheet_(new SearchSheet),
-      feed_(sheet_->cursor()),
-      playback_(sheet_->cursor()),
+      feed_(sheet_->time()),
+      playback_(sheet_->time()),
       agenda_(documents),
-      bar_(new CompareBar(sheet_->cursor())),
+      bar_(new CompareBar(sheet_->time())),
       caption_(new Paragraph("caption", Tone::Plain)),
-      replay_(new ReplayBar(sheet_->cursor(), playback_)),
+      replay_(new ReplayBar(sheet_->time(), playback_)),
       results_(makeResults()),
       nothingOpen_(makeNothingOpen(*this)),
       noRuns_(makeNoRuns(*this))
@@ -162,8 +162,8 @@ Viewpoint ComparePage::viewpoint() const
         viewpoint.lens = lens.lens;
         viewpoint.columns = lens.columns;
         viewpoint.candidate = lens.candidate;
-        viewpoint.selection = sheet_->cursor().selection();
-        viewpoint.playhead = sheet_->cursor().playhead();
+        viewpoint.selection = sheet_->time().selection();
+        viewpoint.playhead = sheet_->time().playhead();
     }
     return viewpoint;
 }
@@ -214,7 +214,7 @@ void ComparePage::read()
 void ComparePage::showComparison()
 {
     const Comparison& comparison = *feed_.comparison();
-    TimeCursor& cursor = sheet_->cursor();
+    TimeCursor& cursor = sheet_->time();
     std::vector<double> moments = comparison.moments();
     sheet_->setView(comparison.view());
     cursor.setSmallestWindow(moments.empty() ? 1 : 2 * moments.front());

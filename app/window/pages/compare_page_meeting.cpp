@@ -42,7 +42,7 @@ void ComparePage::wireReplay()
 
 void ComparePage::keyPressEvent(QKeyEvent* event)
 {
-    TimeCursor& cursor = sheet_->cursor();
+    TimeCursor& cursor = sheet_->time();
     if (event->key() == Qt::Key_Left || event->key() == Qt::Key_Right) {
         agenda_.walk(event->key() == Qt::Key_Left ? -1 : 1);
     } else if (event->key() != Qt::Key_Escape) {
@@ -70,7 +70,7 @@ void ComparePage::play()
 
 void ComparePage::jumpToWorst()
 {
-    if (const std::optional<Event> worst = worstMoment(sheet_->plots(), sheet_->cursor().window())) {
+    if (const std::optional<Event> worst = worstMoment(sheet_->plots(), sheet_->time().window())) {
         playback_.jumpTo(*worst);
     }
 }

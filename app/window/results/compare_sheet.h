@@ -24,7 +24,7 @@ public:
 
     CompareSheet();
 
-    [[nodiscard]] TimeCursor& cursor() const { return *cursor_; }
+    [[nodiscard]] TimeCursor& time() const { return *cursor_; }
     [[nodiscard]] CardGrid& cards() const { return *cards_; }
     /// As they are drawn.
     [[nodiscard]] const Plots& plots() const { return plots_; }

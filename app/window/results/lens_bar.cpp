@@ -84,6 +84,7 @@ void LensBar::offer(const Comparison& comparison)
     const Lens& lens = viewpoint_.lens;
 
     std::vector<PickerItem> items;
+    items.reserve(options_.operations.size());
     for (const LensOptions::Operation& operation : options_.operations) {
         items.push_back({capitalised(qtText(operation.label)), qtText(operation.name)});
     }
@@ -139,6 +140,7 @@ void LensBar::offerPercentiles()
     QStringList names{"p50", "p90", "p95", "p99", "p99.9", "p99.99", "max", qtText(viewpoint_.lens.percentile)};
     names.removeDuplicates();
     std::vector<PickerItem> items;
+    items.reserve(names.size() + 1);
     for (const QString& name : names) {
         items.push_back({name, name});
     }

@@ -19,6 +19,7 @@ namespace {
 std::vector<Interval> steady(std::int64_t ticks, std::uint64_t count, Duration latency)
 {
     std::vector<Interval> all;
+    all.reserve(ticks);
     for (std::int64_t tick = 0; tick < ticks; ++tick) {
         all.push_back(makeTick(tick, count, latency));
     }
