@@ -1,3 +1,4 @@
+#include "core/measure/descriptor.h"
 #include "core/measure/units.h"
 #include "core/store/slim.h"
 #include "core/store/sqlite.h"
@@ -5,7 +6,9 @@
 #include "tests/bench/screen.h"
 #include "tests/lab/generated.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <sstream>
 
@@ -14,12 +17,23 @@ namespace {
 
 using Readings = std::map<std::string, std::int64_t>;
 
-Readings useInTheWindow(const std::filesystem::path& file, const lab::Spike& spike)
+void dropFromThePageCache(const std::filesystem::path& file)
+{
+    const Descriptor descriptor(::open(file.c_str(), O_RDONLY | O_CLOEXEC));
+    if (::fdatasync(descriptor.get()) != 0 || ::posix_fadvise(descriptor.get(), 0, 0, POSIX_FADV_DONTNEED) != 0) {
+        throw Error("cannot drop " + file.string() + " from the page cache");
+    }
+}
+
+/// Without a spike to look for, it only opens the file.
+Readings useInTheWindow(const std::filesystem::path& file, const std::optional<lab::Spike>& spike)
 {
     Screen screen;
-    const auto outcome = lab::run(
-        {lab::binary("bench-viewer"), file, std::to_string(monotonicNow().count()), std::to_string(spike.tick + 1)},
-        screen.options(), 10min);
+    std::vector<std::string> command{lab::binary("bench-viewer"), file, std::to_string(monotonicNow().count())};
+    if (spike) {
+        command.push_back(std::to_string(spike->tick + 1));
+    }
+    const auto outcome = lab::run(command, screen.options(), 10min);
     if (outcome.status != 0) {
         throw Error("the window failed: " + outcome.errors);
     }
@@ -37,7 +51,7 @@ void scoreWindow(Scorecard& scorecard, const Readings& readings)
     const auto both = [&](const std::string& name) {
         return fmt::format("{}; {}", format(time(name + ".median")), format(time(name + ".longest")));
     };
-    scorecard.add("from starting to the first plot", format(time("open")), "under 1 s", time("open") < 1s);
+    scorecard.add("the same a second time", format(time("open")), "under 1 s", time("open") < 1s);
     Scorecard::note("to the nodes' heat map", format(time("whole")));
     scorecard.add("a spike of one second, zoomed out", readings.at("spike") != 0 ? "visible" : "lost", "visible",
                   readings.at("spike") != 0);
@@ -76,7 +90,10 @@ void measure(Scorecard& scorecard, const std::string& name, const lab::Shape& sh
     if (!std::filesystem::exists(file)) {
         lab::generateEvaluation(file, shape);
     }
-    scoreWindow(scorecard, useInTheWindow(file, shape.spike.value()));
+    dropFromThePageCache(file);
+    const Duration cold(useInTheWindow(file, std::nullopt).at("open"));
+    scorecard.add("from starting to the first plot, from the disk", format(cold), "under 1 s", cold < 1s);
+    scoreWindow(scorecard, useInTheWindow(file, shape.spike));
     scoreSizes(scorecard, file, folder / "slim.feedgauge");
 }
 

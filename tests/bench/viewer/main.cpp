@@ -1,4 +1,4 @@
-// viewer FILE BEGAN SPIKE: opens an evaluation in the real window, uses it with mouse and keys, and prints what that
+// viewer FILE BEGAN [SPIKE]: opens an evaluation in the real window, uses it with mouse and keys, and prints what that
 // took, a name and a number on each line. BEGAN is the monotonic clock when it was started, SPIKE a spike's time in
 // seconds.
 
@@ -125,6 +125,7 @@ public:
 
     void zoom()
     {
+        const int before = plot_->replots();
         frames("zoom", 240, [&](int frame) {
             const QPointF place = plot_->area().center();
             // In and out again, slowly enough at times for finer ticks to arrive.
@@ -135,6 +136,9 @@ public:
                 pass(100ms);
             }
         });
+        if (plot_->replots() - before < 200) {
+            throw std::runtime_error("too few zoom steps were drawn for their median to mean anything");
+        }
         cursor_->select(std::nullopt);
         settle();
     }
@@ -200,6 +204,9 @@ int main(int argc, char** argv)
     adoptLook();
     Viewer viewer(application);
     viewer.open(words.at(1), Duration(std::stoll(words.at(2))));
+    if (words.size() < 4) {
+        return 0;
+    }
     viewer.lookForSpike(std::stod(words.at(3)));
     viewer.select();
     viewer.zoom();
