@@ -20,9 +20,7 @@ namespace {
 /// A week at the shortest interval. A damaged file can claim any duration.
 constexpr std::int64_t mostMoments = 6'048'000;
 
-constexpr const char* slimRemark =
-    "From a slim copy, without each node's ticks: the heat map is coarse or empty and can hide a burst, and a "
-    "selection or a replay may lack the worst node. The whole time's figures are exact.";
+constexpr const char* slimRemark = "Slim copy, without each node's ticks: the heat map can hide a burst.";
 
 /// A candidate without that repeat drops out. A repeat that nobody has leaves the set whole.
 MatchedSet withOnlyRepeat(const MatchedSet& whole, int repeat)

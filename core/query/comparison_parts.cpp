@@ -105,8 +105,8 @@ std::string worstNodeAt(const std::map<std::string, Interval>& nodes, const Metr
 
 std::string clockText(double seconds)
 {
-    const long long tenths = std::llround(seconds * 10);
-    return formatClock(std::chrono::seconds(tenths / 10)) + (tenths % 10 == 0 ? "" : fmt::format(".{}", tenths % 10));
+    const long long thousandths = std::llround(seconds * 1000);
+    return formatClock(std::chrono::seconds(thousandths / 1000)) + spellThousandths(thousandths % 1000).substr(1);
 }
 
 std::string stretchText(Band time)

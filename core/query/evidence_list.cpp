@@ -23,11 +23,11 @@ std::vector<Cells::Column> listColumns()
             {"Origin"},
             {"Started, UTC"},
             {"Time", true},
+            {"Caveats", true, true},
             {"p99", true, true, Unit::Nanoseconds},
             {"Throughput", true},
             {"Stall, emulated", true, true, Unit::Percent},
-            {"Checkpoint", true, true, Unit::Nanoseconds},
-            {"Caveats", true, true}};
+            {"Checkpoint", true, true, Unit::Nanoseconds}};
 }
 
 std::vector<Cells::Cell> rowOf(const Run& run, std::span<const std::string> candidates)
@@ -49,6 +49,8 @@ std::vector<Cells::Cell> totalsOf(const Result& result)
     const Emphasis emphasis = emphasisOf(result.run);
     std::vector<Cells::Cell> cells{
         {pooled.length < 1s ? format(pooled.length) : formatClock(pooled.length), toSeconds(pooled.length)}};
+    Cells::Cell& caveats = cells.emplace_back(cellOf(std::ssize(caveatsOf(result))));
+    caveats.concern = caveats.number > 0 ? Concern::Doubt : Concern::None;
     for (const std::string& name : {emphasis.latency + ".p99", emphasis.rate, std::string("gpu.stall")}) {
         const std::optional<Metric> metric = Metric::named(name);
         cells.push_back(metric ? cellOf(*metric, pooled) : Cells::Cell{});
@@ -58,8 +60,6 @@ std::vector<Cells::Cell> totalsOf(const Result& result)
     const std::optional<Metric> longest =
         event == emphasis.events.end() ? std::nullopt : Metric::named(*event + ".max");
     cells.push_back(longest ? cellOf(*longest, pooled) : Cells::Cell{"–"});
-    Cells::Cell& caveats = cells.emplace_back(cellOf(std::ssize(caveatsOf(result))));
-    caveats.concern = caveats.number > 0 ? Concern::Doubt : Concern::None;
     return cells;
 }
 

@@ -16,14 +16,6 @@ double tailOf(const Metric& metric, const Interval& tick, Duration interval)
     return value.value_or(NAN);
 }
 
-std::optional<Duration> frozenFor(const Interval& tick, Duration interval)
-{
-    const Flow& flow = tick.flow;
-    const bool frozen =
-        flow.oldest > 0ns && (!flow.firstCompletion || std::min(flow.oldest, flow.longestGap) >= interval);
-    return frozen ? std::optional(flow.oldest) : std::nullopt;
-}
-
 std::int64_t endOfWork(const Run& run)
 {
     const Stream& stream = run.lead();

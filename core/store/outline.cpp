@@ -1,5 +1,7 @@
 #include "core/store/outline.h"
 
+#include "core/record/freeze.h"
+
 #include <array>
 #include <set>
 
@@ -59,10 +61,7 @@ Profile::Profile(const Interval& interval) : tick(interval.tick), length(interva
     for (const auto& [name, tally] : interval.ops) {
         ops[name] = {tally.latency.percentile(99), tally.latency.max(), tally.count, tally.bytes};
     }
-    const Flow& flow = interval.flow;
-    if (flow.oldest > 0ns && (!flow.firstCompletion || std::min(flow.oldest, flow.longestGap) >= length)) {
-        frozenFor = flow.oldest;
-    }
+    frozenFor = fg::frozenFor(interval, length);
     const auto counted = [&](std::string_view name) {
         const auto found = interval.counters.find(name);
         return found == interval.counters.end() ? 0 : static_cast<double>(found->second);

@@ -31,7 +31,7 @@ FileJob::FileJob() : bar_(new QProgressBar), cancel_(makeButton("link", "Cancel"
     connect(&timer_, &QTimer::timeout, this, [this] { bar_->setValue(qRound(fraction_ * steps)); });
     connect(cancel_, &QPushButton::clicked, this, [this] { stop_.request_stop(); });
     connect(&worker_, &Background::failed, this,
-            [this](const QString& message) { finish("✕ " + message.left(1).toUpper() + message.mid(1), Tone::Bad); });
+            [this](const QString& message) { finish("✕ " + capitalised(message), Tone::Bad); });
 }
 
 FileJob::~FileJob()

@@ -25,12 +25,6 @@ void writeBlock(QTextDocument& document, const QString& text, Tone tone, QFont::
     cursor.insertText(text, letters);
 }
 
-/// Only a name may wrap.
-QString cellText(QString text, int column)
-{
-    return column == 0 ? text : text.replace(' ', "\u00a0");
-}
-
 void writeTable(QTextDocument& document, const QList<QStringList>& rows)
 {
     QTextTableFormat format;
@@ -47,9 +41,11 @@ void writeTable(QTextDocument& document, const QList<QStringList>& rows)
         letters.setFont(fontOf(12));
         letters.setForeground(colourOf(row == 0 ? Tone::Muted : Tone::Plain));
         for (int column = 0; column < columns; ++column) {
-            table->cellAt(row, column)
-                .firstCursorPosition()
-                .insertText(cellText(rows[row].value(column), column), letters);
+            QTextCursor cell = table->cellAt(row, column).firstCursorPosition();
+            QTextBlockFormat block;
+            block.setNonBreakableLines(row > 0 && column > 0);
+            cell.setBlockFormat(block);
+            cell.insertText(rows[row].value(column), letters);
         }
     }
 }
@@ -61,6 +57,7 @@ Notes::Notes(const QString& name)
     setAccessibleName(name);
     setRole(*this, "notes");
     setRole(*verticalScrollBar(), "bar");
+    setRole(*horizontalScrollBar(), "bar");
     setReadOnly(true);
     setUndoRedoEnabled(false);
     setAcceptDrops(false);
@@ -106,8 +103,6 @@ void Notes::write(const Note& note)
         writeBlock(*document(), note.body, Tone::Plain, QFont::Normal, 2);
     }
     if (!note.table.isEmpty()) {
-        // Columns would otherwise get so narrow that words break.
-        setWordWrapMode(QTextOption::WordWrap);
         writeTable(*document(), note.table);
     }
 }

@@ -45,7 +45,7 @@ QString remarksText(const Card& card, std::size_t figuresShown)
     QStringList texts{parts.join(" + ")};
     std::ranges::transform(card.remarks, std::back_inserter(texts), qtText);
     texts.removeAll(QString());
-    return texts.join(" · ");
+    return texts.join('\n');
 }
 
 QString caveatText(const std::vector<Caveat>& caveats)
@@ -144,7 +144,7 @@ void CardView::arrangeCard()
         grid_->addWidget(figure.worstNode, 3, column);
         grid_->setColumnStretch(column++, 1);
     }
-    remarks_ = new Line(small, Tone::Muted);
+    remarks_ = makeWrapping(small);
 
     QVBoxLayout* column = makeColumn(3, this);
     column->setContentsMargins(scaled(14), scaled(8), scaled(8), scaled(7));

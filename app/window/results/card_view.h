@@ -76,7 +76,7 @@ private:
     QGridLayout* grid_ = nullptr;
     std::array<FigureView, 3> figures_;
     /// A row has none.
-    Line* remarks_ = nullptr;
+    QLabel* remarks_ = nullptr;
     Line* caveat_ = new Line("small", Tone::Warning);
 };
 

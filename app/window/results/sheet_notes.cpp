@@ -23,17 +23,16 @@ void addOnce(std::vector<Note>& notes, Tone tone, const Card& card, const std::s
     }
 }
 
-QStringList cellsOf(const std::vector<std::string>& texts)
-{
-    QStringList cells;
-    std::ranges::transform(texts, std::back_inserter(cells), qtText);
-    return cells;
-}
-
+/// With a column for each candidate, as the notes are narrow and the operations many.
 Note noteOf(const CompareView::Table& table)
 {
-    Note note{.heading = capitalised(qtText(table.title)), .table = {cellsOf(table.heading)}};
-    std::ranges::transform(table.rows, std::back_inserter(note.table), cellsOf);
+    Note note{.heading = qtText(table.title)};
+    for (std::size_t column = 0; column < table.heading.size(); ++column) {
+        QStringList& cells = note.table.emplace_back(column == 0 ? QString() : qtText(table.heading[column]));
+        for (const std::vector<std::string>& row : table.rows) {
+            cells << qtText(row.at(column));
+        }
+    }
     return note;
 }
 

@@ -246,7 +246,8 @@ private slots:
         }
         QVERIFY(!textOf(find<CardView>(*sheet, "A")).contains("simulated"));
         VERIFY_CONTAINS(find<Notes>(*sheet, "Bear in mind").toPlainText(), "Too short.");
-        VERIFY_CONTAINS(find<Notes>(*sheet, "Bear in mind").toPlainText().simplified(), "candidate lock B 7.70 ms");
+        VERIFY_CONTAINS(find<Notes>(*sheet, "Bear in mind").toPlainText().simplified(),
+                        "p99 by operation B lock 7.70 ms");
         for (const Chart* chart : allInSight<Chart>(*sheet)) {
             VERIFY_CONTAINS(chart->accessibleName(), "partly simulated");
         }

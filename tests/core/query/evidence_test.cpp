@@ -172,7 +172,7 @@ private slots:
         const RunFocus focus{{1}, "read", "read.p99", readRunDetail(file, {1}).extent};
         QCOMPARE(readRunHeats(file, focus).nodes.absence, "This run has no measurements.");
         QCOMPARE(readNodeTable(file, focus).caption, "This run has no measurements.");
-        QCOMPARE(readRunTotals(file, std::array{RunKey{1}}, 0s).at({1}).at(1).text, "–");
+        QCOMPARE(readRunTotals(file, std::array{RunKey{1}}, 0s).at({1}).at(2).text, "–");
     }
 
     void aSlimCopySaysWhatItLacks()
