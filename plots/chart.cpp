@@ -253,7 +253,7 @@ QString Chart::exportTitle() const
     for (const QWidget* page = parentWidget(); page != nullptr && subject.isEmpty(); page = page->parentWidget()) {
         subject = page->accessibleDescription();
     }
-    const QString title = (subject.isEmpty() ? "" : subject + ": ") + accessibleName();
+    QString title = (subject.isEmpty() ? "" : subject + ": ") + accessibleName();
     const std::vector<Series> names = legend();
     if (accessibleName().contains("simulated") || std::ranges::none_of(names, &Series::simulated)) {
         return title;

@@ -116,7 +116,8 @@ std::vector<float> hostRow(const StoreReader& store, std::span<const Run* const>
 double bandStart(int band)
 {
     constexpr std::array starts{1.0, 1.5, 2.0, 3.0, 5.0, 7.0};
-    return starts.at(band % starts.size()) * std::pow(10.0, static_cast<double>(band / std::ssize(starts)));
+    const std::ptrdiff_t decade = band / std::ssize(starts);
+    return starts.at(band % starts.size()) * std::pow(10.0, static_cast<double>(decade));
 }
 
 int bandOf(Duration latency)
