@@ -70,6 +70,7 @@ struct Desk : QWidget {
         (void)QTest::qWaitForWindowActive(this);
     }
 
+protected:
     void keyPressEvent(QKeyEvent* event) override { keysLeft << event->key(); }
 };
 

@@ -260,8 +260,9 @@ private slots:
             const std::size_t nearest = std::ranges::min({0U, 1U, 2U}, {}, away);
             pixels.at(nearest) += away(nearest) < 15 ? 1 : 0;
         }
+        const int fifth = plot.area().width() / 5;
         for (const int count : pixels) {
-            VERIFY_BETWEEN(count, plot.area().width() / 5, plot.area().width());
+            VERIFY_BETWEEN(count, fifth, plot.area().width());
         }
     }
 };
