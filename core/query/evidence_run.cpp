@@ -52,7 +52,7 @@ Result resultOf(const StoreReader& store, const Run& run)
 
 std::string stateText(const Run& run)
 {
-    const std::string state(nameOf(run.state));
+    std::string state(nameOf(run.state));
     if (!run.exclusion) {
         return state;
     }
