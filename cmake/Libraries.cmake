@@ -6,11 +6,13 @@ find_package(CLI11 REQUIRED)
 find_package(fmt 9 REQUIRED) # Headers only: see core/measure/fmt_runtime.cpp.
 find_package(libssh REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(SQLite3 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets PrintSupport Svg)
 find_package(QCustomPlotQt6 REQUIRED)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+pkg_check_modules(xlsxwriter REQUIRED IMPORTED_TARGET xlsxwriter)
 
 # The agent is static, so these two are linked from their archives.
 foreach(name uring xxhash)

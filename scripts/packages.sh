@@ -10,7 +10,7 @@ program_packages=(
     g++ cmake ninja-build ccache mold pkg-config
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev libgl-dev fonts-inter
     liburing-dev libssh-dev libsqlite3-dev libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libfmt-dev
-    libxxhash-dev libzstd-dev libboost-dev
+    libxxhash-dev libzstd-dev libboost-dev libssl-dev libxlsxwriter-dev
 )
 # CMake looks for these as soon as the tests are configured, even if none is built.
 test_library_packages=(librapidcheck-dev libfuse3-dev libpam0g-dev)
@@ -18,7 +18,7 @@ lab_packages=(
     fuse3 util-linux-extra openssh-client tcsh libpcre2-32-0
     libaudit1 libcom-err2 libcrypt1 libgssapi-krb5-2 libkrb5-3 libpam0g libselinux1 libssl3 libsystemd0 libwrap0
 )
-window_test_packages=(xvfb xauth xdotool)
+window_test_packages=(xvfb xauth xdotool poppler-utils unzip)
 bench_packages=(fio) # It comes with a service, which Debian leaves disabled and stopped.
 lint_packages=(clang-format-22 clang-tidy-22 shellcheck)
 

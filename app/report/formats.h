@@ -1,0 +1,29 @@
+#pragma once
+
+#include "app/report/drawings.h"
+
+#include <filesystem>
+#include <span>
+
+// All of these are safe on any thread, and throw BadInput or Error.
+namespace fg {
+
+QByteArray pdfOf(const doc::Document& document, const DrawnPictures& pictures);
+QByteArray htmlOf(const doc::Document& document, const DrawnPictures& pictures);
+QByteArray xlsxOf(const doc::Document& document, const DrawnPictures& pictures);
+
+struct ReportFormat {
+    /// ".pdf", and "PDF".
+    std::string_view ending;
+    std::string_view name;
+    QByteArray (*bytesOf)(const doc::Document&, const DrawnPictures&);
+    bool hasPictures = true;
+};
+std::span<const ReportFormat> reportFormats();
+/// By its ending, in any letter case.
+const ReportFormat& formatOf(const std::filesystem::path& file);
+
+/// Replaces the file whole, or leaves it as it was.
+void saveReport(const doc::Document& document, const DrawnPictures& pictures, const std::filesystem::path& file);
+
+} // namespace fg

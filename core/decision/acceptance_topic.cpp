@@ -1,0 +1,10 @@
+#include "core/decision/topics.h"
+
+namespace fg {
+
+Topic acceptanceTopic(const Grounds& /*grounds*/)
+{
+    return {};
+}
+
+} // namespace fg

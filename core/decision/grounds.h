@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/query/snapshot.h"
+#include "core/record/document.h"
+#include "core/terms/term.h"
+
+namespace fg {
+
+/// Whom a report is for.
+struct Audience {
+    /// A candidate. Its rivals lose their names, and all that was said or quoted of them is left out.
+    std::optional<std::string> vendor;
+    bool hideHosts = false;
+};
+
+/// What a decision rests on: an evaluation's runs and terms, as far as the audience may know them. For one thread.
+class Grounds {
+public:
+    /// Throws BadInput or Error.
+    explicit Grounds(const std::filesystem::path& file, Audience readers = {});
+
+    /// Read once, however often they are asked for.
+    [[nodiscard]] const std::vector<Standing>& standingsIn(const MatchedSet& set) const;
+    /// The name, with "(simulated)" beneath it where that holds.
+    [[nodiscard]] doc::Cell candidateCell(const std::string& name) const;
+    [[nodiscard]] doc::Column candidateColumn(const std::string& name, doc::Column::Kind kind) const;
+    [[nodiscard]] bool isSimulated(const std::string& candidate) const;
+
+    std::filesystem::path evaluation;
+    Audience audience;
+    Snapshot snapshot;
+    Terms terms;
+
+private:
+    mutable std::map<const MatchedSet*, std::vector<Standing>> standings_;
+};
+
+} // namespace fg

@@ -1,0 +1,11 @@
+#include "core/terms/tables.h"
+
+namespace fg {
+
+const TermTable& responseTable()
+{
+    static const TermTable table{.name = "response", .label = "Response"};
+    return table;
+}
+
+} // namespace fg
