@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/decision/grounds.h"
+#include "core/terms/sections.h"
 
 #include <stop_token>
 
@@ -15,15 +16,6 @@ struct ReportOptions {
     /// "2026-03-21". Empty for today.
     std::string date;
 };
-
-struct SectionName {
-    std::string_view name;
-    std::string_view title;
-    /// False for those without which a report would mislead.
-    bool optional = true;
-};
-/// In their order.
-std::vector<SectionName> reportSections();
 
 /// Safe on any thread. Throws BadInput, Error or Cancelled.
 doc::Document composeReport(const std::filesystem::path& evaluation, const ReportOptions& options,
