@@ -26,7 +26,7 @@ feedgauge_layer(analysis core/analysis USES record terms PRIVATE Boost::headers)
 feedgauge_layer(conduct core/conduct USES plan remote store)
 feedgauge_layer(query core/query USES store analysis)
 feedgauge_layer(decision core/decision USES query)
-feedgauge_layer(report core/report USES decision)
+feedgauge_layer(report core/report USES decision PRIVATE PkgConfig::minizip)
 
 feedgauge_layer(plots plots QT USES record PUBLIC Qt6::Widgets PRIVATE Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
 feedgauge_layer(print app/report QT USES report plots PRIVATE Qt6::Svg PkgConfig::xlsxwriter)

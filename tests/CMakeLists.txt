@@ -35,6 +35,7 @@ feedgauge_tests(core/conduct fg_conduct fg_lab)
 feedgauge_tests(core/query fg_query fg_lab fg_lab_generated)
 feedgauge_tests(core/decision fg_decision fg_lab fg_lab_generated)
 feedgauge_tests(core/report fg_report fg_plan fg_lab fg_lab_generated)
+target_link_libraries(verification_test PRIVATE SQLite::SQLite3)
 feedgauge_tests(workloads fg_workloads)
 feedgauge_tests(agents fg_agents fg_lab PkgConfig::zstd)
 

@@ -171,6 +171,16 @@ private:
         addEvaluation(merge);
         merge.add_option("SOURCE", arguments_.sources, "The evaluations to take from")->required()->type_name("");
 
+        CLI::App& verify =
+            add("verify", verifyCommand, "Check that an evaluation's runs are unchanged",
+                "Works out each run's digest again, and compares it with those that REPORT prints. Without a REPORT,\n"
+                "it compares with the file's own, which shows damage but not forgery. Exits 1 if a run has changed\n"
+                "or is missing.");
+        addEvaluation(verify);
+        verify.add_option("REPORT", arguments_.sources, "A PDF, HTML or XLSX report, a list of digests, or a digest")
+            ->type_name("");
+        addJson(verify);
+
         CLI::App& exporting = add("export", exportCommand, "Write an evaluation in another form", describeFormats());
         addEvaluation(exporting);
         exporting.add_option("--format", arguments_.format, "One of those below")->required()->type_name("NAME");

@@ -37,6 +37,7 @@ Exit compareCommand(const Arguments& arguments);
 Exit excludeCommand(const Arguments& arguments);
 Exit mergeCommand(const Arguments& arguments);
 Exit exportCommand(const Arguments& arguments);
+Exit verifyCommand(const Arguments& arguments);
 Exit cleanCommand(const Arguments& arguments);
 
 /// A line for each format that `export` writes.

@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/interrupts.h"
+#include "app/cli/progress_line.h"
 #include "core/measure/error.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
@@ -7,7 +8,6 @@
 #include "core/store/slim.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -29,32 +29,6 @@ constexpr std::array formats{
     Format{"slim", "A small evaluation without per-node ticks, to mail. Its whole-run figures are the same.",
            [](const fs::path& evaluation, const fs::path& output, const std::stop_token& stop,
               const Progress& progress) { writeSlimCopy(evaluation, output, stop, progress); }},
-};
-
-/// A percentage on a terminal, which is gone when the work ends.
-class ProgressLine : Immovable {
-public:
-    explicit ProgressLine(std::string_view doing) : doing_(doing) {}
-    ~ProgressLine()
-    {
-        if (shown_) {
-            std::ignore = std::fputs("\r\x1b[K", stderr);
-        }
-    }
-
-    Progress teller()
-    {
-        return [this, isTerminal = isatty(STDERR_FILENO) != 0](double share) {
-            if (const int percent = static_cast<int>(100 * share); isTerminal && shown_ != percent) {
-                fmt::print(stderr, "\r{}: {}%", doing_, percent);
-                shown_ = percent;
-            }
-        };
-    }
-
-private:
-    std::string_view doing_;
-    std::optional<int> shown_;
 };
 
 } // namespace

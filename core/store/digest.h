@@ -3,8 +3,14 @@
 #include "core/record/run.h"
 
 #include <filesystem>
+#include <stop_token>
 
 namespace fg {
+
+class Database;
+class StoreReader;
+
+inline constexpr std::size_t digestHalfLength = 32;
 
 /// A run's digest has two halves, each the first 128 bits of a SHA-256, in hexadecimal: one of what was run and its
 /// totals, which a slim copy keeps, and one of every tick. Exclusions, notes and terms lie outside it.
@@ -16,6 +22,25 @@ struct Digest {
     [[nodiscard]] std::string text() const { return totals + '-' + ticks; }
     bool operator==(const Digest&) const = default;
 };
+
+/// Reports print digests, so what goes into them must never change. docs/store.md says what does.
+class Digester {
+public:
+    explicit Digester(const StoreReader& store, std::stop_token stop = {});
+
+    /// From the run as it is now, which reads all of it. Throws Cancelled when asked to stop.
+    [[nodiscard]] Digest compute(const Run& run) const;
+    /// None for a run whose writer died before its end.
+    [[nodiscard]] std::optional<Digest> recorded(RunId run) const;
+    [[nodiscard]] Digest recordedOrComputed(const Run& run) const;
+
+private:
+    const StoreReader& store_;
+    Database& database_;
+    std::stop_token stop_;
+};
+
+void recordDigest(Database& database, RunId run, const Digest& digest);
 
 /// As they were when each run ended, so it is quick. A run that is being written has none. Throws BadInput or Error.
 std::map<RunId, Digest> recordedDigests(const std::filesystem::path& evaluation);

@@ -84,6 +84,7 @@ public:
                                                       std::int64_t span, std::int64_t from, std::int64_t to) const;
 
 private:
+    friend class Digester;
     friend class RunCopier;
 
     void load();

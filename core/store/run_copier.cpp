@@ -2,6 +2,7 @@
 
 #include "core/measure/error.h"
 #include "core/measure/hash.h"
+#include "core/store/digest.h"
 #include "core/store/last_plan.h"
 #include "core/store/run_rows.h"
 
@@ -54,7 +55,9 @@ RunId RunCopier::copyHead(const Run& run, std::optional<RunId> id)
     const std::string plan = reader_.planOf(run.id);
     to_.run("INSERT OR IGNORE INTO plan (text) VALUES (?)", plan);
     to_.run("INSERT OR IGNORE INTO candidate (name) VALUES (?)", run.candidate);
-    return insertRun(to_, run, to_.number("SELECT id FROM plan WHERE text = ?", plan), id);
+    id = insertRun(to_, run, to_.number("SELECT id FROM plan WHERE text = ?", plan), id);
+    recordDigest(to_, *id, Digester(reader_, stop_).recordedOrComputed(run));
+    return *id;
 }
 
 bool RunCopier::copyLine(const SeriesKey& key, RunId into, const GoOn& goOn, std::int64_t from, std::int64_t to)

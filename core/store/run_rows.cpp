@@ -91,7 +91,7 @@ void deleteRun(Database& database, RunId run)
          {"DELETE FROM interval WHERE run = ?", "DELETE FROM series WHERE run = ?", "DELETE FROM counter WHERE run = ?",
           "DELETE FROM outline WHERE run = ?", "DELETE FROM slim WHERE run = ?", "DELETE FROM fact WHERE run = ?",
           "DELETE FROM node WHERE run = ?", "DELETE FROM setting WHERE run = ?", "DELETE FROM stream WHERE run = ?",
-          "DELETE FROM sweep WHERE run = ?", "DELETE FROM run WHERE id = ?"}) {
+          "DELETE FROM sweep WHERE run = ?", "DELETE FROM digest WHERE run = ?", "DELETE FROM run WHERE id = ?"}) {
         database.run(sql, run);
     }
 }

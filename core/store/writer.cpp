@@ -1,7 +1,10 @@
 #include "core/store/writer.h"
 
+#include "core/measure/error.h"
 #include "core/measure/hash.h"
+#include "core/store/digest.h"
 #include "core/store/margin_rows.h"
+#include "core/store/reader.h"
 #include "core/store/roll_ups.h"
 #include "core/store/run_rows.h"
 
@@ -23,6 +26,18 @@ bool isOnLocalDisk(const std::filesystem::path& file)
                                      TMPFS_MAGIC, OVERLAYFS_SUPER_MAGIC, zfsMagic});
     struct statfs system{};
     return statfs(file.c_str(), &system) == 0 && std::ranges::find(local, system.f_type) != local.end();
+}
+
+/// None when the file cannot be read by its name, as after a move. Readers then work the digest out themselves.
+std::optional<Digest> digestOf(const std::filesystem::path& file, RunId id)
+{
+    try {
+        const StoreReader store(file);
+        const std::optional<Run> run = store.run(id);
+        return run ? std::optional(Digester(store).compute(*run)) : std::nullopt;
+    } catch (const Error&) {
+        return std::nullopt;
+    }
 }
 
 } // namespace
@@ -157,6 +172,13 @@ void StoreWriter::endRun(RunState state, const std::string& error)
     streams_.clear();
     database_->run("UPDATE run SET state = ?, error = ? WHERE id = ?", nameOf(state), error, run_);
     commit();
+
+    // Outside a transaction, as a long run takes many seconds to read and notes may be written meanwhile.
+    if (const std::optional<Digest> digest = digestOf(database_->file(), run_)) {
+        begin();
+        recordDigest(*database_, run_, *digest);
+        commit();
+    }
 }
 
 } // namespace fg

@@ -1,0 +1,216 @@
+#include "core/store/digest.h"
+
+#include "core/measure/error.h"
+#include "core/measure/packing.h"
+#include "core/measure/text.h"
+#include "core/store/reader.h"
+#include "core/store/sqlite.h"
+
+#include <fmt/core.h>
+#include <openssl/evp.h>
+
+#include <array>
+
+namespace fg {
+namespace {
+
+class Sha256 {
+public:
+    Sha256() { require(context_ ? EVP_DigestInit_ex(context_.get(), EVP_sha256(), nullptr) : 0); }
+
+    void add(const Packer& piece)
+    {
+        require(EVP_DigestUpdate(context_.get(), piece.bytes().data(), piece.bytes().size()));
+    }
+
+    std::string firstHalf()
+    {
+        std::array<unsigned char, 32> sum{};
+        require(EVP_DigestFinal_ex(context_.get(), sum.data(), nullptr));
+        std::string text;
+        for (const unsigned char byte : std::span(sum).first(sum.size() / 2)) {
+            text += fmt::format("{:02x}", byte);
+        }
+        return text;
+    }
+
+private:
+    static void require(int status)
+    {
+        if (status != 1) {
+            throw Error("cannot work out a run's digest: OpenSSL offers no SHA-256. Check its configuration.");
+        }
+    }
+
+    std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> context_{EVP_MD_CTX_new(), EVP_MD_CTX_free};
+};
+
+void packTexts(Packer& out, std::initializer_list<std::string_view> texts)
+{
+    for (const std::string_view text : texts) {
+        out.text(text);
+    }
+}
+
+void packPairs(Packer& out, const Facts& pairs)
+{
+    out.number(pairs.size());
+    for (const auto& [name, value] : pairs) {
+        packTexts(out, {name, value});
+    }
+}
+
+/// Without its number and its repeat's, which a merge may change.
+Packer headOf(const Run& run)
+{
+    Packer out;
+    const Sweep sweep = run.sweep.value_or(Sweep{});
+    packTexts(out, {run.uuid, run.candidate, run.scale, run.source, nameOf(run.state), run.error, run.fingerprint,
+                    run.startedAt, sweep.name, sweep.key});
+    out.number(run.streams.size());
+    for (const Stream& stream : run.streams) {
+        packTexts(out, {stream.workload, stream.kind, stream.governingMetric, stream.path});
+        for (const Duration time : {stream.timeline.warmup, stream.timeline.duration, stream.timeline.interval}) {
+            out.signedNumber(time.count());
+        }
+        packPairs(out, stream.settings);
+    }
+    out.number(run.nodes.size());
+    for (const RunNode& node : run.nodes) {
+        packTexts(out, {node.host, node.rack});
+        packPairs(out, node.facts);
+    }
+    return out;
+}
+
+Packer packed(const Interval& total)
+{
+    Packer out;
+    for (const Duration time : {total.length, total.flow.oldest, total.flow.longestGap}) {
+        out.signedNumber(time.count());
+    }
+    out.number(total.flow.inFlight);
+    out.number(total.ops.size());
+    for (const auto& [name, tally] : total.ops) {
+        out.text(name);
+        for (const std::uint64_t amount : {tally.count, tally.bytes, tally.errors, tally.unfinished}) {
+            out.number(amount);
+        }
+        for (const Histogram* histogram : {&tally.latency, &tally.service, &tally.lateness}) {
+            histogram->pack(out);
+        }
+    }
+    out.number(total.counters.size());
+    for (const auto& [name, amount] : total.counters) {
+        out.text(name);
+        out.number(amount);
+    }
+    return out;
+}
+
+/// Its first columns are text or blobs, and the rest are numbers or null.
+struct Rows {
+    const char* select;
+    int texts;
+    int columns;
+};
+
+constexpr std::array everyRow{
+    Rows{"SELECT stream, span, node, tick, ticks, length_ns, in_flight, oldest_ns, first_completion_ns, "
+         "last_completion_ns, longest_gap_ns FROM interval WHERE run = ? ORDER BY stream, span, node, tick",
+         0, 11},
+    Rows{"SELECT name, histograms, stream, span, node, tick, count, bytes, errors, unfinished, mean_ns, max_ns "
+         "FROM series WHERE run = ? ORDER BY stream, span, node, tick, name",
+         2, 12},
+    Rows{"SELECT name, stream, span, node, tick, amount FROM counter WHERE run = ? "
+         "ORDER BY stream, span, node, tick, name",
+         1, 6},
+    Rows{"SELECT stream, span, tick, peak FROM outline WHERE run = ? ORDER BY stream, span, tick", 0, 4},
+};
+
+Packer packed(const Query& row, const Rows& rows)
+{
+    Packer out;
+    out.number(static_cast<std::uint64_t>(rows.columns));
+    for (int column = 0; column < rows.columns; ++column) {
+        if (column < rows.texts) {
+            out.text(row.bytes(column));
+        } else {
+            out.number(row.isNull(column) ? 0 : 1);
+            out.signedNumber(row.number(column));
+        }
+    }
+    return out;
+}
+
+} // namespace
+
+Digester::Digester(const StoreReader& store, std::stop_token stop)
+    : store_(store), database_(*store.database_), stop_(std::move(stop))
+{
+}
+
+Digest Digester::compute(const Run& run) const
+{
+    const Packer head = headOf(run);
+    Sha256 totals;
+    totals.add(head);
+    for (std::uint32_t stream = 0; stream < run.streams.size(); ++stream) {
+        const std::int64_t end = store_.pooledEnd(run.id, stream);
+        totals.add(packed(store_.merged(run.id, stream, std::nullopt, run.streams[stream].timeline.firstTick(), 0)));
+        totals.add(packed(store_.merged(run.id, stream, std::nullopt, 0, end)));
+        for (std::size_t node = 0; node < run.nodes.size(); ++node) {
+            totals.add(packed(store_.merged(run.id, stream, node, 0, end)));
+        }
+    }
+
+    Sha256 ticks;
+    ticks.add(head);
+    for (const Rows& rows : everyRow) {
+        Query row = database_.query(rows.select, run.id);
+        while (row.next()) {
+            if (stop_.stop_requested()) {
+                throw Cancelled();
+            }
+            ticks.add(packed(row, rows));
+        }
+    }
+    return {totals.firstHalf(), ticks.firstHalf()};
+}
+
+std::optional<Digest> Digester::recorded(RunId run) const
+{
+    Query row = database_.query("SELECT totals, ticks FROM digest WHERE run = ?", run);
+    if (!row.next()) {
+        return std::nullopt;
+    }
+    return Digest{printable(row.bytes(0), digestHalfLength), printable(row.bytes(1), digestHalfLength)};
+}
+
+Digest Digester::recordedOrComputed(const Run& run) const
+{
+    const std::optional<Digest> digest = recorded(run.id);
+    return digest ? *digest : compute(run);
+}
+
+void recordDigest(Database& database, RunId run, const Digest& digest)
+{
+    database.run("INSERT OR REPLACE INTO digest VALUES (?, ?, ?)", run, digest.totals, digest.ticks);
+}
+
+std::map<RunId, Digest> recordedDigests(const std::filesystem::path& evaluation)
+{
+    const StoreReader store(evaluation);
+    const Digester digester(store);
+    std::map<RunId, Digest> digests;
+    for (const auto& [id, state] : store.states()) {
+        if (const std::optional<Digest> digest = digester.recorded(id)) {
+            digests[id] = *digest;
+        } else if (const std::optional<Run> run = store.run(id); run && state != RunState::Running) {
+            digests[id] = digester.compute(*run);
+        }
+    }
+    return digests;
+}
+
+} // namespace fg
