@@ -1,12 +1,10 @@
 #include "core/analysis/metric.h"
 
 #include "core/measure/units.h"
-
-#include <fmt/core.h>
+#include "core/terms/metric_name.h"
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 namespace fg {
 
@@ -66,28 +64,6 @@ std::optional<double> stallPercent(const Interval& interval, std::string_view st
     return 100 * waited / (*stall + *busy);
 }
 
-/// Of "p99.95". A histogram ranks in millionths of a percent.
-std::optional<double> percentileIn(std::string_view name)
-{
-    const std::size_t dot = name.find('.');
-    if ((!name.starts_with('p') && !name.starts_with('P')) ||
-        (dot != std::string_view::npos && name.size() > dot + 7)) {
-        return std::nullopt;
-    }
-    double percent = 0;
-    const auto [end, error] = std::from_chars(name.begin() + 1, name.end(), percent, std::chars_format::fixed);
-    return error == std::errc{} && end == name.end() && percent > 0 && percent <= 100 ? std::optional(percent)
-                                                                                      : std::nullopt;
-}
-
-std::string nameOfPercentile(double percent)
-{
-    std::string name = fmt::format("p{:.6f}", percent);
-    name.resize(name.find_last_not_of('0') + 1);
-    name.resize(name.size() - (name.ends_with('.') ? 1 : 0));
-    return percent == 100 ? "max" : name;
-}
-
 /// Whether paced work was still waiting to be sent at the end, and so much of it that it is no passing queue.
 bool hasBacklog(const Tally& tally, const Flow& flow)
 {
@@ -99,39 +75,25 @@ bool hasBacklog(const Tally& tally, const Flow& flow)
 
 std::span<const Metric::Statistic> Metric::statistics()
 {
-    static const std::array table{
-        Statistic{"p50", "p50", Unit::Nanoseconds, 50},
-        Statistic{"p95", "p95", Unit::Nanoseconds, 95},
-        Statistic{"p99", "p99", Unit::Nanoseconds, 99},
-        Statistic{"p99.9", "p99.9", Unit::Nanoseconds, 99.9},
-        Statistic{"max", "max", Unit::Nanoseconds, 100},
-        Statistic{"iops", "IOPS", Unit::PerSecond},
-        Statistic{"throughput", "throughput", Unit::BytesPerSecond},
-        Statistic{"stall", "GPU stall", Unit::Percent},
-        Statistic{"data_stall", "data stall", Unit::Percent},
-        Statistic{"checkpoint_stall", "checkpoint stall", Unit::Percent},
-    };
+    static const std::vector<Statistic> table = [] {
+        std::vector<Statistic> all;
+        all.reserve(usualStatistics().size());
+        for (const auto& [name, label, unit, percentile] : usualStatistics()) {
+            all.push_back({name, label, unit, percentile});
+        }
+        return all;
+    }();
     return table;
 }
 
 std::optional<Metric> Metric::named(std::string_view name)
 {
-    const std::size_t dot = name.find('.');
-    if (dot == 0 || dot == std::string_view::npos) {
+    const std::optional<MetricName> known = metricNamed(name);
+    if (!known) {
         return std::nullopt;
     }
-    const std::string_view operation = name.substr(0, dot);
-    const std::string_view rest = name.substr(dot + 1);
-    for (const Statistic& statistic : statistics()) {
-        if (rest == statistic.name && (operation == gpu) == (statistic.unit == Unit::Percent)) {
-            return Metric(operation, statistic);
-        }
-    }
-    if (const std::optional<double> percent = percentileIn(rest); percent && operation != gpu) {
-        const std::string own = nameOfPercentile(*percent);
-        return Metric(operation, {own, own, Unit::Nanoseconds, *percent});
-    }
-    return std::nullopt;
+    const StatisticName& statistic = known->statistic;
+    return Metric(known->operation, {statistic.name, statistic.label, statistic.unit, statistic.percentile});
 }
 
 std::vector<Metric> Metric::allIn(const Interval& interval)

@@ -80,6 +80,18 @@ CREATE TABLE bookmark_view (
     bookmark TEXT REFERENCES bookmark, name TEXT, value TEXT NOT NULL,
     PRIMARY KEY (bookmark, name)
 ) WITHOUT ROWID;
+CREATE TABLE term (
+    id INTEGER PRIMARY KEY, uuid TEXT NOT NULL UNIQUE, kind TEXT NOT NULL, set_at TEXT NOT NULL,
+    last_run INTEGER NOT NULL
+);
+CREATE TABLE term_value (
+    term TEXT NOT NULL REFERENCES term (uuid), name TEXT NOT NULL, value TEXT NOT NULL,
+    UNIQUE (term, name)
+);
+CREATE TABLE planned_term (
+    title TEXT NOT NULL, place INTEGER NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL,
+    UNIQUE (title, place, name)
+);
 
 CREATE VIEW runs AS
 SELECT run.id AS run, candidate.name AS candidate, workload, kind, scale,
@@ -125,6 +137,10 @@ SELECT row_number() OVER (ORDER BY place, uuid) AS number, note,
        (SELECT group_concat(name || '=' || value, ' ') FROM bookmark_view WHERE bookmark = uuid) AS shows
 FROM bookmark
 ORDER BY number;
+CREATE VIEW terms AS
+SELECT id AS term, kind, name AS key, value, set_at, last_run
+FROM term JOIN term_value ON term_value.term = uuid
+ORDER BY id, name;
 )sql"};
 
 constexpr auto currentVersion = static_cast<std::int64_t>(migrations.size());

@@ -1,0 +1,144 @@
+#include "core/terms/values.h"
+
+#include "core/measure/units.h"
+#include "core/terms/metric_name.h"
+#include "core/terms/money.h"
+#include "core/terms/numbers.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace fg {
+namespace {
+
+std::optional<MetricName> metricOf(const Term& term)
+{
+    return metricNamed(term.text("metric"));
+}
+
+double parseInUnit(std::string_view text, Unit unit)
+{
+    switch (unit) {
+    case Unit::Nanoseconds:
+        return parseTime(text);
+    case Unit::BytesPerSecond:
+        return parseRate(text);
+    case Unit::PerSecond:
+        return parsePerSecond(text);
+    case Unit::Percent:
+        break;
+    }
+    // Nobody asks for a stall of at most 100%, so 1 is 1%.
+    const double percent = parsePercent(text, 0.999);
+    if (percent > 100) {
+        throw BadInput("a stall cannot be above 100%. Lower it.");
+    }
+    return percent;
+}
+
+double parseLimit(const Term& term, std::string_view text)
+{
+    const std::optional<MetricName> metric = metricOf(term);
+    if (!metric) {
+        throw BadInput("its unit follows from the metric. Name the metric first, like \"read.p99\".");
+    }
+    try {
+        return parseInUnit(text, metric->statistic.unit);
+    } catch (const BadInput& problem) {
+        throw BadInput(fmt::format("for {}, {}", metric->text(), problem.what()));
+    }
+}
+
+double parseByType(const Term& term, const TermKey& key, std::string_view text)
+{
+    switch (key.type) {
+    case TermType::Limit:
+        return parseLimit(term, text);
+    case TermType::Money:
+        return parseMoney(text);
+    case TermType::Count:
+        return parseWhole(text);
+    case TermType::Percent:
+        return parsePercent(text, std::min(1.0, key.most.value_or(100) / 100));
+    case TermType::Size:
+        return parseSize(text);
+    case TermType::Rate:
+        return parseRate(text);
+    case TermType::Time:
+        return parseTime(text);
+    default:
+        return parseNumber(text);
+    }
+}
+
+std::string formatInUnit(double value, Unit unit)
+{
+    switch (unit) {
+    case Unit::BytesPerSecond:
+        return formatSold(value) + "/s";
+    case Unit::PerSecond:
+        return formatGrouped(value) + "/s";
+    case Unit::Percent:
+        return formatGrouped(value) + "%";
+    case Unit::Nanoseconds:
+        break;
+    }
+    return format(value, unit);
+}
+
+} // namespace
+
+const TermKey* termKey(const Term& term, std::string_view key)
+{
+    const TermTable* table = termTable(term.table);
+    if (table == nullptr) {
+        return nullptr;
+    }
+    const auto found = std::ranges::find(table->keys, key, &TermKey::name);
+    return found == table->keys.end() ? nullptr : &*found;
+}
+
+bool isNumeric(TermType type)
+{
+    return type >= TermType::Limit && type <= TermType::Time;
+}
+
+double parseTermValue(const Term& term, const TermKey& key, std::string_view text)
+{
+    const double value = parseByType(term, key, text);
+    if (key.least && value < *key.least) {
+        throw BadInput(fmt::format("{} is too low. Use at least {}.", formatTermValue(term, key, value),
+                                   formatTermValue(term, key, *key.least)));
+    }
+    if (key.most && value > *key.most) {
+        throw BadInput(fmt::format("{} is too high. Use at most {}.", formatTermValue(term, key, value),
+                                   formatTermValue(term, key, *key.most)));
+    }
+    return value;
+}
+
+std::string formatTermValue(const Term& term, const TermKey& key, double value)
+{
+    switch (key.type) {
+    case TermType::Limit: {
+        const std::optional<MetricName> metric = metricOf(term);
+        return metric ? formatInUnit(value, metric->statistic.unit) : formatGrouped(value);
+    }
+    case TermType::Money:
+        return formatGrouped(value, 2);
+    case TermType::Percent:
+        return formatInUnit(value, Unit::Percent);
+    case TermType::Size:
+        // Blocks and files are counted in powers of 1024, and capacity is sold in powers of 1000.
+        return value < 1e9 ? format(Bytes{static_cast<std::uint64_t>(value)}) : formatSold(value);
+    case TermType::Rate:
+        return formatInUnit(value, Unit::BytesPerSecond);
+    case TermType::Time:
+        return formatInUnit(value, Unit::Nanoseconds);
+    default:
+        return formatGrouped(value);
+    }
+}
+
+} // namespace fg
