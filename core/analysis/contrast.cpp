@@ -1,5 +1,7 @@
 #include "core/analysis/contrast.h"
 
+#include "core/analysis/resolution.h"
+
 #include <boost/math/distributions/students_t.hpp>
 
 #include <algorithm>
@@ -9,11 +11,6 @@
 namespace fg {
 namespace {
 
-// Repeats can agree to the last digit, which gives an interval of no width. A difference that is smaller than what
-// the instrument resolves is then still no finding: a histogram's bucket, a few operations at a run's edges.
-constexpr double latencyResolution = 0.01;
-constexpr double rateResolution = 0.001;
-constexpr double stallResolutionPoints = 0.1;
 /// Below this, a ratio of stalls would be one of noise.
 constexpr double leastStallForRatio = 0.5;
 
@@ -92,8 +89,7 @@ Contrast contrast(const Metric& metric, std::span<const double> baseline, std::s
     if (std::min(std::ranges::min(baseline), std::ranges::min(candidate)) > (isStall ? leastStallForRatio : 0)) {
         const Estimate logRatio = welchDifference(logarithms(baseline), logarithms(candidate));
         result.ratio = exponential(logRatio);
-        result.verdict = judge(logRatio, metric.unit() == Unit::Nanoseconds ? latencyResolution : rateResolution,
-                               metric.lowerIsBetter());
+        result.verdict = judge(logRatio, resolutionOf(metric.unit()), metric.lowerIsBetter());
     }
     // Storage that delivered nothing has no ratio, and can still be clearly worse.
     if (!isStall && !result.ratio) {
@@ -101,7 +97,7 @@ Contrast contrast(const Metric& metric, std::span<const double> baseline, std::s
     }
     if (isStall) {
         result.difference = welchDifference(baseline, candidate);
-        result.verdict = judge(*result.difference, stallResolutionPoints, true);
+        result.verdict = judge(*result.difference, resolutionOf(Unit::Percent), true);
     }
     return result;
 }

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "core/analysis/decision/outcome.h"
 #include "core/analysis/verdict.h"
 #include "core/query/disguise.h"
+#include "core/record/document.h"
 #include "core/record/remarks.h"
 #include "core/record/run.h"
 #include "core/record/series.h"
@@ -75,6 +77,16 @@ struct Figure {
     Verdict verdict = Verdict::Unclear;
 };
 
+/// How one candidate does by the requirements on one workload at one scale.
+struct Compliance {
+    /// The gravest of their verdicts.
+    Outcome outcome = Outcome::Unproven;
+    /// "Meets 2 of 2 requirements", "Fails read p99 ≤ 2.00 ms".
+    std::string text;
+    /// For each requirement, the gravest first: its verdict, its figures, and what would settle it.
+    std::vector<std::string> details;
+};
+
 struct Card {
     std::size_t candidate = 0;
     std::string name;
@@ -91,6 +103,8 @@ struct Card {
     /// The first of the runs behind it; 0 when it stands for many sets of runs.
     RunId run = 0;
     std::uint32_t stream = 0;
+    /// None without requirements here, and for part of the time or of the repeats.
+    std::optional<Compliance> compliance;
 };
 
 /// A moment that is worth a look.
@@ -130,6 +144,10 @@ struct Plots {
     std::vector<Event> events;
     /// Whether the lines have only the ticks that outline them, with every spike and dip, and not all.
     bool outlined = false;
+    /// What requirements ask of each figure over the whole time.
+    std::vector<doc::Limit> tailLimits;
+    std::vector<doc::Limit> throughputLimits;
+    std::vector<doc::Limit> stallLimits;
 };
 
 struct CompareView {
