@@ -28,6 +28,7 @@ public:
         app_.require_subcommand(0, 1);
         addRunningCommands();
         addReadingCommands();
+        addDecideCommand();
         addFileCommands();
         app_.footer(overview);
     }
@@ -160,6 +161,21 @@ private:
         auto* either = exclude.add_option_group("One of")->require_option(1);
         either->add_option("--reason", arguments_.reason, "Why it should not count");
         either->add_flag("--undo")->description("Let the run count again");
+    }
+
+    void addDecideCommand()
+    {
+        CLI::App& decide = add("decide", decideCommand, "Weigh requirements, claims, cost and fit", describeTopics());
+        addEvaluation(decide);
+        addJson(decide);
+        decide.add_option("--topic", arguments_.topic, "Only this one")->type_name("NAME");
+        CLI::Option* claim =
+            decide.add_option("--test-claim", arguments_.claim, "Print a [[workload]] that tests this claim")
+                ->type_name("NAME")
+                ->excludes("--topic", "--json");
+        decide.add_option("--candidate", arguments_.candidate, "Whose claim, if several have that name")
+            ->type_name("NAME")
+            ->needs(claim);
     }
 
     void addFileCommands()

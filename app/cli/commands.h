@@ -17,6 +17,9 @@ struct Arguments {
     bool perNode = false;
     bool allowCommands = false;
     std::optional<std::string> baseline;
+    std::optional<std::string> topic;
+    std::optional<std::string> claim;
+    std::optional<std::string> candidate;
     std::int64_t run = 0;
     std::optional<std::string> reason;
     std::optional<std::string> preset;
@@ -34,6 +37,7 @@ Exit checkCommand(const Arguments& arguments);
 Exit runCommand(const Arguments& arguments);
 Exit resultsCommand(const Arguments& arguments);
 Exit compareCommand(const Arguments& arguments);
+Exit decideCommand(const Arguments& arguments);
 Exit excludeCommand(const Arguments& arguments);
 Exit mergeCommand(const Arguments& arguments);
 Exit exportCommand(const Arguments& arguments);
@@ -42,5 +46,7 @@ Exit cleanCommand(const Arguments& arguments);
 
 /// A line for each format that `export` writes.
 std::string describeFormats();
+/// The names that `decide --topic` takes.
+std::string describeTopics();
 
 } // namespace fg

@@ -2,6 +2,8 @@
 
 #include "core/record/document.h"
 
+#include <span>
+
 namespace fg {
 
 class Grounds;
@@ -26,5 +28,17 @@ Topic briefTopic(const Grounds& grounds);
 Topic networkTopic(const Grounds& grounds);
 /// The requirements as a test for the contract.
 Topic acceptanceTopic(const Grounds& grounds);
+
+struct TopicKind {
+    /// What `feedgauge decide --topic` calls it.
+    std::string_view name;
+    std::string_view title;
+    Topic (*of)(const Grounds&);
+};
+
+/// In the order in which Decide shows them.
+std::span<const TopicKind> topicKinds();
+/// In any letter case. Throws BadInput.
+const TopicKind& topicNamed(std::string_view name);
 
 } // namespace fg
