@@ -2,6 +2,8 @@
 
 #include "core/measure/units.h"
 
+#include <QLocale>
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -179,6 +181,37 @@ Axis percentAxis(int room)
         axis.ticks.push_back({.value = 1.0 * percent, .label = percent == 0 ? "0" : fmt::format("{}%", percent)});
     }
     return axis;
+}
+
+Axis fittedPercentAxis(std::span<const Series> series, int room)
+{
+    constexpr std::array<std::string_view, 1> names{"%"};
+    Axis axis = axisFromZero(std::max(extentOf(series).most, 1.0), 100, names, room);
+    for (Tick& tick : axis.ticks) {
+        std::erase(tick.label, ' ');
+    }
+    return axis.high > 100 ? percentAxis(room) : axis;
+}
+
+Axis moneyAxis(std::span<const Series> series, std::string_view currency, int room)
+{
+    constexpr std::array<std::string_view, 5> names{"", "k", "M", "bn", "tn"};
+    Axis axis = axisFromZero(std::max(extentOf(series).most, 1.0), 1000, names, room);
+    for (Tick& tick : axis.ticks) {
+        std::erase(tick.label, ' ');
+        tick.label += tick.value > 0 && !currency.empty() ? fmt::format(" {}", currency) : "";
+    }
+    return axis;
+}
+
+std::string moneyText(double amount, std::string_view currency)
+{
+    if (!std::isfinite(amount)) {
+        return "unknown";
+    }
+    const int decimals = amount != 0 && std::abs(amount) < 100 ? 2 : 0;
+    const std::string digits = QLocale(QLocale::English).toString(amount, 'f', decimals).toStdString();
+    return currency.empty() ? digits : fmt::format("{} {}", digits, currency);
 }
 
 Axis valueAxis(Unit unit, std::span<const Series> series, int room)

@@ -31,6 +31,10 @@ Axis throughputAxis(std::span<const Series> series, int room);
 Axis rateAxis(std::span<const Series> series, int room);
 /// Always 0 to 100%.
 Axis percentAxis(int room);
+/// From zero to what the series reach, for shares that may all be small.
+Axis fittedPercentAxis(std::span<const Series> series, int room);
+/// From zero: "500k USD", "1.5M USD".
+Axis moneyAxis(std::span<const Series> series, std::string_view currency, int room);
 /// Whichever of those suits the unit.
 Axis valueAxis(Unit unit, std::span<const Series> series, int room);
 /// Seconds, labelled m:ss, or h:mm:ss if it reaches an hour, with as many decimals as its steps need.
@@ -39,6 +43,8 @@ Axis timeAxis(double from, double to, int room);
 std::string clockText(double time);
 /// "2 ms", for a round number of nanoseconds.
 std::string roundLatencyText(double nanoseconds);
+/// "897,024 USD", or "unknown".
+std::string moneyText(double amount, std::string_view currency);
 
 /// Where a percentile lies on the axis of nines: 90 at 1, 99 at 2, 99.9 at 3.
 double ninesOf(double percentile);

@@ -1,5 +1,7 @@
 #include "plots/busy_plot.h"
 
+#include "core/measure/text.h"
+#include "core/measure/units.h"
 #include "plots/theme.h"
 
 #include <QPainter>
@@ -28,7 +30,7 @@ Axis countAxis(std::span<const Series> series, int room)
 
 } // namespace
 
-BusyPlot::BusyPlot(QWidget* parent) : Chart(parent)
+BusyPlot::BusyPlot(QWidget* parent) : SpotChart(parent)
 {
     setMinimumHeight(300);
     setEmptyText("No trial is complete yet.");
@@ -51,6 +53,12 @@ void BusyPlot::fitAxes(Drawing& drawing, QSize size) const
 Spreadsheet BusyPlot::table() const
 {
     return tableOf(drawing().series, "GPUs per node", "GPUs busy, emulated", Unit::Percent);
+}
+
+std::vector<Spot> BusyPlot::spots() const
+{
+    return spotsByColumn([](double gpus) { return plural(static_cast<std::size_t>(gpus), "GPU") + " per node"; },
+                         [](double busy) { return format(busy, Unit::Percent); });
 }
 
 void BusyPlot::paintFigure(QPainter& painter) const

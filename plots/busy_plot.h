@@ -1,11 +1,11 @@
 #pragma once
 
-#include "plots/chart.h"
+#include "plots/spot_chart.h"
 
 namespace fg {
 
 /// How busy GPUs were by their number, with a line at what a search asked for.
-class BusyPlot : public Chart {
+class BusyPlot : public SpotChart {
     Q_OBJECT
 
 public:
@@ -14,6 +14,7 @@ public:
     /// Percent by GPUs per node.
     void plot(std::vector<Series> series, double target);
     [[nodiscard]] Spreadsheet table() const override;
+    [[nodiscard]] std::vector<Spot> spots() const override;
 
 protected:
     void fitAxes(Drawing& drawing, QSize size) const override;

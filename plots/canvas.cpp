@@ -1,6 +1,7 @@
 #include "plots/canvas.h"
 
 #include "plots/marker.h"
+#include "plots/paper.h"
 #include "plots/theme.h"
 #include "plots/unshaped.h"
 
@@ -47,7 +48,12 @@ private:
             return;
         }
         if (!paintsPixels(painter)) {
-            painter.setPen(QPen(colour, (stroke_->fine ? 1 : lineWidth) * textScale()));
+            QPen pen(colour, (stroke_->fine ? 1 : lineWidth) * textScale());
+            if (stroke_->dashed) {
+                pen.setCapStyle(Qt::FlatCap);
+                pen.setDashPattern(candidateDashes(stroke_->candidate));
+            }
+            painter.setPen(pen);
             painter.drawPolyline(piece);
         } else if (stroke_->fine) {
             // Only a pen of one device pixel takes Qt's quickest path, so a wider line is several of those.
@@ -134,7 +140,9 @@ void Canvas::draw(QPaintDevice& device, const Scene& scene)
     if (!paintsPixels(painter)) {
         painter.setModes(QCPPainter::pmVectorized | QCPPainter::pmNonCosmetic);
     }
-    painter.fillRect(QRect({}, scene.size), theme().page);
+    if (!onPaper()) {
+        painter.fillRect(QRect({}, scene.size), theme().page);
+    }
     scene.under(painter);
     plot_->draw(&painter);
     for (const Stroke& markers : scene.strokes.markers) {

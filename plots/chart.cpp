@@ -1,7 +1,7 @@
 #include "plots/chart.h"
 
 #include "plots/export.h"
-#include "plots/legend.h"
+#include "plots/paper.h"
 #include "plots/theme.h"
 
 #include <QFocusEvent>
@@ -103,7 +103,7 @@ QRect Chart::bounds() const
 
 QRect Chart::area() const
 {
-    const int left = scaled(unlabelledMargin) + (labelled() ? labelWidth() : 0);
+    const int left = scaled(unlabelledMargin) + (labelled() ? labelRoom() : 0);
     const bool narrow = bounds().width() - left < scaled(260);
     const QRect inner = bounds().marginsRemoved(
         {left, titleHeight() + std::max(scaled(8), headroom()), scaled(narrow ? unlabelledMargin : 26), scaled(23)});
@@ -149,10 +149,11 @@ void Chart::relayout()
 {
     shownTitle_ = elidedTitle(exporting() ? exportTitle() : accessibleName(), bounds().width() - keyWidth());
     // The labelled figure beside it has the same title, and stumps of it would run into each other.
-    if (!labelled() && shownTitle_ != accessibleName()) {
+    if (onPaper() || (!labelled() && shownTitle_ != accessibleName())) {
         shownTitle_.clear();
     }
     titleWidth_ = QFontMetrics(titleFont()).horizontalAdvance(shownTitle_);
+    drawing_.dashed = onPaper();
     fitAxes(drawing_, area().size());
     laidOut();
     stale_ = true;
@@ -267,10 +268,18 @@ QSize Chart::figureSizeInExport() const
     return size().expandedTo({std::clamp(forTitle, scaled(760), scaled(1600)), scaled(300)});
 }
 
+LegendSign Chart::legendSign() const
+{
+    if (drawing_.series.empty()) {
+        return LegendSign::None;
+    }
+    return drawing_.dashed && drawing_.trace != Trace::Points ? LegendSign::MarkerOnLine : LegendSign::Marker;
+}
+
 QSize Chart::exportSize() const
 {
     const QSize figure = figureSizeInExport();
-    return (figure + QSize(0, legendHeight(legend(), figure.width()))).grownBy(exportMargins());
+    return (figure + QSize(0, legendHeight(legend(), figure.width(), legendSign()))).grownBy(exportMargins());
 }
 
 void Chart::drawExport(QPaintDevice& device)
@@ -287,11 +296,37 @@ void Chart::drawExport(QPaintDevice& device)
     picture.over = [&](QPainter& painter) {
         paintWords(painter);
         paintOver(painter);
-        paintLegend(painter, legend(), {0, bounds().height()}, bounds().width(), !drawing_.series.empty());
+        paintLegend(painter, legend(), {0, bounds().height()}, bounds().width(), legendSign());
     };
     canvas_.draw(device, picture);
     exportSize_.reset();
     relayout();
+}
+
+Chart::Print Chart::print(QPaintDevice& device, QSize size)
+{
+    exportSize_ = size;
+    relayout();
+    const int up = hasKey() ? 0 : titleHeight();
+    const int indent = size.width() < scaled(400) ? 0 : area().left();
+    Scene picture = scene();
+    picture.under = [&](QPainter& painter) {
+        painter.translate(0, -up);
+        paintUnder(painter);
+    };
+    picture.over = [&](QPainter& painter) {
+        paintWords(painter);
+        paintOver(painter);
+        paintLegend(painter, legend(), {indent, size.height()}, size.width() - indent, legendSign());
+    };
+    canvas_.draw(device, picture);
+    Print print{size + QSize(0, legendHeight(legend(), size.width() - indent, legendSign()) - up), spots()};
+    for (Spot& spot : print.spots) {
+        spot.area.translate(0, -up);
+    }
+    exportSize_.reset();
+    relayout();
+    return print;
 }
 
 void Chart::contextMenuEvent(QContextMenuEvent* event)
@@ -303,6 +338,10 @@ void Chart::contextMenuEvent(QContextMenuEvent* event)
     auto* menu = new QMenu(this);
     menu->setProperty("role", "menu");
     menu->setAttribute(Qt::WA_DeleteOnClose);
+    if (pinnable_) {
+        menu->addAction("&Add to report", this, &Chart::pinWanted)->setEnabled(hasValues());
+        menu->addSeparator();
+    }
     addExportActions(*menu, *this);
     extendMenu(*menu);
     menu->popup(event->globalPos());

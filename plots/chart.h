@@ -1,6 +1,8 @@
 #pragma once
 
 #include "plots/canvas.h"
+#include "plots/legend.h"
+#include "plots/readout.h"
 #include "plots/spreadsheet.h"
 
 #include <QWidget>
@@ -15,6 +17,11 @@ class Chart : public QWidget {
     Q_OBJECT
 
 public:
+    struct Print {
+        QSize size;
+        std::vector<Spot> spots;
+    };
+
     explicit Chart(QWidget* parent = nullptr);
 
     void setTitle(const QString& title);
@@ -25,6 +32,8 @@ public:
     [[nodiscard]] bool folded() const { return folded_; }
     /// Without labels on its y axis, and their margin, for a figure beside another with the same scale.
     void setLabelled(bool labelled);
+    /// Whether its menu has "Add to report", which sends pinWanted().
+    void setPinnable(bool pinnable) { pinnable_ = pinnable; }
     /// How much wider a labelled figure must be for its data to get the same room.
     [[nodiscard]] static int labelWidth();
 
@@ -40,15 +49,21 @@ public:
 
     /// The data in sight.
     [[nodiscard]] virtual Spreadsheet table() const = 0;
+    /// What can be pointed at, with its values. Where the data is finer than the eye, a spot has its worst point.
+    [[nodiscard]] virtual std::vector<Spot> spots() const { return {}; }
     /// An export stands alone, so it is never small, and has all its labels and a legend.
     [[nodiscard]] QSize exportSize() const;
     void drawExport(QPaintDevice& device);
+    /// For a page, which has the title already: the figure at that size, less the title's row unless a key is in it,
+    /// and its legend beneath.
+    Print print(QPaintDevice& device, QSize size);
 
     [[nodiscard]] QSize minimumSizeHint() const override;
 
 signals:
     /// An export could not be saved.
     void failed(const QString& message);
+    void pinWanted();
 
 protected:
     /// Sets the axes for a data area of this size.
@@ -65,6 +80,9 @@ protected:
     /// What the figure needs between its title and its data, and at the right of its title.
     [[nodiscard]] virtual int headroom() const { return 0; }
     [[nodiscard]] virtual int keyWidth() const { return 0; }
+    [[nodiscard]] virtual bool hasKey() const { return keyWidth() > 0; }
+    /// What the labels at the left of its data need.
+    [[nodiscard]] virtual int labelRoom() const { return labelWidth(); }
     virtual void extendMenu(QMenu& /*menu*/) {}
 
     void setSeries(std::vector<Series> series);
@@ -87,6 +105,7 @@ private:
     [[nodiscard]] QSize figureSizeInExport() const;
     [[nodiscard]] QString exportTitle() const;
     [[nodiscard]] Scene scene() const;
+    [[nodiscard]] LegendSign legendSign() const;
     void paintWords(QPainter& painter) const;
 
     Canvas canvas_;
@@ -100,6 +119,7 @@ private:
     std::optional<QSize> exportSize_;
     bool labelled_ = true;
     bool folded_ = false;
+    bool pinnable_ = false;
     int unfoldedMinimum_ = 0;
     /// A click gives focus too, but needs no ring to show where it went.
     bool focusedByKeyboard_ = false;

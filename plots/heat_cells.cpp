@@ -1,6 +1,7 @@
 #include "plots/heat_cells.h"
 
 #include "plots/canvas.h"
+#include "plots/paper.h"
 
 #include <QPainter>
 #include <QPainterPath>
@@ -9,15 +10,19 @@
 #include <cmath>
 #include <cstring>
 #include <numeric>
+#include <utility>
 
 namespace fg {
 namespace {
 
 /// One shape for each level, from the runs of equal pixels, so that the file stays small.
-void paintAsShapes(QPainter& painter, const QImage& levels, QPoint corner, const QList<QRgb>& colours)
+void paintAsShapes(QPainter& painter, const QImage& levels, const QRect& area, const QList<QRgb>& colours)
 {
     std::vector<QPainterPath> shapes(colours.size());
     const auto width = static_cast<std::size_t>(levels.width());
+    const auto corner = [&](int x, int y) {
+        return QPointF(area.topLeft() + QPoint(x * area.width() / levels.width(), y * area.height() / levels.height()));
+    };
     for (int y = 0, below = 1; y < levels.height(); y = below++) {
         const std::span line(levels.constScanLine(y), width);
         while (below < levels.height() && std::memcmp(line.data(), levels.constScanLine(below), width) == 0) {
@@ -27,7 +32,7 @@ void paintAsShapes(QPainter& painter, const QImage& levels, QPoint corner, const
             while (after < levels.width() && line[after] == line[x]) {
                 ++after;
             }
-            shapes.at(line[x]).addRect(corner.x() + x, corner.y() + y, after - x, below - y);
+            shapes.at(line[x]).addRect({corner(x, y), corner(after, below)});
         }
     }
     for (std::size_t level = 1; level < shapes.size(); ++level) {
@@ -125,7 +130,12 @@ void HeatCells::paint(QPainter& painter, const QRect& area, Band sight, const QL
         return;
     }
     if (!paintsPixels(painter)) {
-        paintAsShapes(painter, levelsAt(area.size(), sight), area.topLeft(), colours);
+        // A page has many figures, and a shape for every pixel would make each a megabyte.
+        const auto grain = [](int pixels, std::size_t cells, int least) {
+            return onPaper() && std::cmp_greater(cells * least, pixels) ? std::max(pixels / least, 1) : pixels;
+        };
+        const QSize size(grain(area.width(), edges_.size() - 1, 3), grain(area.height(), rows_, 2));
+        paintAsShapes(painter, levelsAt(size, sight), area, colours);
         return;
     }
     const double ratio = painter.device()->devicePixelRatioF();

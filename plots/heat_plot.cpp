@@ -30,6 +30,14 @@ std::string rowLabel(const std::string& row, bool isHost, int width)
     return metrics.elidedText(text, Qt::ElideLeft, width).toStdString();
 }
 
+QString valueText(const Heat& heat, double value)
+{
+    if (heat.shares && value > 0 && value < 1) {
+        return QString::number(value, 'f', 1 - static_cast<int>(std::floor(std::log10(value)))) + '%';
+    }
+    return QString::fromStdString(std::isnan(value) ? "–" : format(value, heat.unit));
+}
+
 } // namespace
 
 HeatPlot::HeatPlot(TimeCursor& cursor, QWidget* parent) : TimeChart(cursor, parent) {}
@@ -169,13 +177,51 @@ Readout HeatPlot::readout(double time) const
         shown.place += chosen ? "" : (heat.shares ? " · most" : " · worst");
         reading.name = QString::fromStdString(heat.rows[*row]);
         reading.point = {time, heightOf(*row)};
-        if (heat.shares && value > 0 && value < 1) {
-            reading.value = QString::number(value, 'f', 1 - static_cast<int>(std::floor(std::log10(value)))) + '%';
-        } else if (!std::isnan(value)) {
-            reading.value = QString::fromStdString(format(value, heat.unit));
-        }
+        reading.value = valueText(heat, value);
     }
     return shown;
+}
+
+std::optional<Spot> HeatPlot::spotOf(std::pair<std::size_t, std::size_t> rows,
+                                     std::pair<std::size_t, std::size_t> columns) const
+{
+    std::optional<std::pair<std::size_t, std::size_t>> worst;
+    for (std::size_t row = rows.first; row < rows.second; ++row) {
+        for (std::size_t column = columns.first; column < columns.second; ++column) {
+            const float value = heat_.at(row, column);
+            if (!std::isnan(value) && (!worst || scale_.isWorse(value, heat_.at(worst->first, worst->second)))) {
+                worst = {row, column};
+            }
+        }
+    }
+    if (!worst) {
+        return std::nullopt;
+    }
+    const auto [row, column] = *worst;
+    const std::string start = heat_.joined ? clockText(heat_.edges[column]) + "–" : "";
+    return Spot{.area = {positionOf({heat_.edges[columns.first], heightOf(rows.first) + 0.5}),
+                         positionOf({heat_.edges[columns.second], heightOf(rows.second - 1) - 0.5})},
+                .readout = {.place = QString::fromStdString(start + clockText(heat_.edges[column + 1])),
+                            .readings = {{.name = QString::fromStdString(heat_.rows[row]),
+                                          .value = valueText(heat_, heat_.at(row, column)),
+                                          .marked = false}}}};
+}
+
+std::vector<Spot> HeatPlot::spots() const
+{
+    constexpr int leastPixels = 9;
+    const std::size_t down = ceilDivide(heat_.rows.size() * leastPixels, area().height());
+    const std::size_t across = ceilDivide(heat_.columns() * leastPixels, area().width());
+    std::vector<Spot> spots;
+    for (std::size_t row = 0; row < heat_.rows.size(); row += down) {
+        for (std::size_t column = 0; column < heat_.columns(); column += across) {
+            if (std::optional<Spot> spot = spotOf({row, std::min(row + down, heat_.rows.size())},
+                                                  {column, std::min(column + across, heat_.columns())})) {
+                spots.push_back(std::move(*spot));
+            }
+        }
+    }
+    return spots;
 }
 
 Spreadsheet HeatPlot::table() const

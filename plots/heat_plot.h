@@ -23,6 +23,7 @@ public:
 
     [[nodiscard]] bool hasValues() const override { return !cells_.empty(); }
     [[nodiscard]] Spreadsheet table() const override;
+    [[nodiscard]] std::vector<Spot> spots() const override;
 
 protected:
     void fitAxes(Drawing& drawing, QSize size) const override;
@@ -39,6 +40,8 @@ protected:
 
 private:
     void colour();
+    [[nodiscard]] std::optional<Spot> spotOf(std::pair<std::size_t, std::size_t> rows,
+                                             std::pair<std::size_t, std::size_t> columns) const;
     void pointAt(std::optional<std::size_t> row);
     [[nodiscard]] std::vector<std::size_t> labelledRows(int height) const;
     [[nodiscard]] double heightOf(std::size_t row) const;

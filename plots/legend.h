@@ -12,7 +12,10 @@ namespace fg {
 
 // The candidates' names under an exported figure, in as many lines as they need.
 
-int legendHeight(std::span<const Series> series, int width);
-void paintLegend(QPainter& painter, std::span<const Series> series, QPoint topLeft, int width, bool withMarkers);
+/// What stands before each name.
+enum class LegendSign : std::uint8_t { None, Marker, MarkerOnLine };
+
+int legendHeight(std::span<const Series> series, int width, LegendSign sign);
+void paintLegend(QPainter& painter, std::span<const Series> series, QPoint topLeft, int width, LegendSign sign);
 
 } // namespace fg

@@ -201,6 +201,19 @@ Readout LoadPlot::readoutOf(std::size_t value) const
     return readout;
 }
 
+std::vector<Spot> LoadPlot::spots() const
+{
+    std::vector<Spot> spots;
+    for (const LoadLine& line : figure_.lines) {
+        for (std::size_t value = 0; value < line.pooled.points.size(); ++value) {
+            if (isKnown(line.pooled.points[value])) {
+                spots.push_back({around(positionOf(line.pooled.points[value]), ringRadius), readoutOf(value)});
+            }
+        }
+    }
+    return spots;
+}
+
 std::optional<std::size_t> LoadPlot::valueNear(QPointF position) const
 {
     std::optional<std::size_t> nearest;

@@ -23,6 +23,7 @@ public:
     /// Those for which there is room. Knees come first.
     [[nodiscard]] const std::vector<Label>& labels() const { return labels_; }
     [[nodiscard]] Spreadsheet table() const override;
+    [[nodiscard]] std::vector<Spot> spots() const override;
 
 signals:
     /// By a click on one of its points, or Enter.

@@ -1,5 +1,6 @@
 #include "plots/marker.h"
 
+#include "plots/paper.h"
 #include "plots/theme.h"
 
 #include <QPainter>
@@ -25,8 +26,12 @@ constexpr std::size_t lookCount = 8;
 
 // Yellow is hard to see on white, so it comes last. Black stands for the theme's text colour.
 constexpr QRgb black = 0x000000;
+constexpr QRgb yellow = 0xf0e442;
 constexpr std::array<QRgb, lookCount> colours{0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7,
-                                              0xe69f00, 0x56b4e9, black,    0xf0e442};
+                                              0xe69f00, 0x56b4e9, black,    yellow};
+
+constexpr std::size_t firstOtherLook = std::size_t{1} << 30U;
+constexpr std::array<QRgb, 4> otherColours{black, 0x8a63d2, 0xa07c3c, 0x7f8a9d};
 
 constexpr std::array<Shape, lookCount> shapes{{
     {.corners = 24},                                               // circle
@@ -43,7 +48,11 @@ constexpr std::array<Shape, lookCount> shapes{{
 
 QColor candidateColour(std::size_t candidate)
 {
-    const QRgb colour = colours.at(candidate % lookCount);
+    const QRgb colour = candidate >= firstOtherLook ? otherColours.at(candidate % otherColours.size())
+                                                    : colours.at(candidate % lookCount);
+    if (colour == yellow && onPaper()) {
+        return QColor(yellow).darker(125);
+    }
     return colour == black ? theme().text : QColor(colour);
 }
 
@@ -63,13 +72,31 @@ QPainterPath candidateShape(std::size_t candidate, double size)
     return path;
 }
 
+QList<qreal> candidateDashes(std::size_t candidate)
+{
+    static const std::array<QList<qreal>, lookCount> dashes{
+        {{}, {5, 2}, {1.2, 1.4}, {6, 1.6, 1.2, 1.6}, {10, 2.5}, {2.5, 2.5}, {5, 1.4, 1.2, 1.4, 1.2, 1.4}, {}}};
+    return dashes.at(candidate % lookCount);
+}
+
+std::size_t otherLook(std::size_t place)
+{
+    return firstOtherLook + place;
+}
+
 void paintMarker(QPainter& painter, QPointF centre, std::size_t candidate, double size)
 {
     const QColor colour = candidateColour(candidate);
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(QPen(colour.darker(120), 0.8));
-    painter.setBrush(colour);
+    if (candidate >= firstOtherLook) {
+        painter.setPen(QPen(colour, 1.4));
+        painter.setBrush(theme().page);
+    } else {
+        // In grey, a pale marker is only its outline.
+        painter.setPen(QPen(colour.darker(onPaper() ? 160 : 120), 0.8));
+        painter.setBrush(colour);
+    }
     painter.drawPath(candidateShape(candidate, size).translated(centre));
     painter.restore();
 }

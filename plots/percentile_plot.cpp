@@ -1,8 +1,14 @@
 #include "plots/percentile_plot.h"
 
+#include "core/measure/units.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
 namespace fg {
 
-PercentilePlot::PercentilePlot(QWidget* parent) : Chart(parent)
+PercentilePlot::PercentilePlot(QWidget* parent) : SpotChart(parent)
 {
     setMinimumHeight(180);
     setEmptyText("Too few operations for percentiles.");
@@ -22,6 +28,14 @@ void PercentilePlot::plot(std::vector<Series> series)
 Spreadsheet PercentilePlot::table() const
 {
     return tableOf(byPercentile_, "Percentile", accessibleName(), Unit::Nanoseconds);
+}
+
+std::vector<Spot> PercentilePlot::spots() const
+{
+    const auto percentile = [](double nines) {
+        return fmt::format("p{:.{}g}", 100 * (1 - std::pow(10, -nines)), 2 + static_cast<int>(nines));
+    };
+    return spotsByColumn(percentile, [](double value) { return format(value, Unit::Nanoseconds); });
 }
 
 void PercentilePlot::fitAxes(Drawing& drawing, QSize size) const

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "plots/chart.h"
+#include "plots/spot_chart.h"
 
 namespace fg {
 
 /// Latency by percentile. Each nine gets the same width, so that the tail is most of the picture.
-class PercentilePlot : public Chart {
+class PercentilePlot : public SpotChart {
     Q_OBJECT
 
 public:
@@ -14,6 +14,7 @@ public:
     /// Nanoseconds by percentile, from 50 to below 100.
     void plot(std::vector<Series> series);
     [[nodiscard]] Spreadsheet table() const override;
+    [[nodiscard]] std::vector<Spot> spots() const override;
 
 protected:
     void fitAxes(Drawing& drawing, QSize size) const override;

@@ -194,6 +194,16 @@ QString Readout::text() const
     return line;
 }
 
+void shareColumns(std::span<Spot> spots, const QRect& area)
+{
+    double left = area.left();
+    for (std::size_t at = 0; at < spots.size(); ++at) {
+        const double right = at + 1 < spots.size() ? (*spots[at].x + *spots[at + 1].x) / 2 : area.right() + 2;
+        spots[at].area = QRectF(left, area.top(), right - left, area.height());
+        left = right;
+    }
+}
+
 Readout readoutAt(double time, std::span<const Series> series, Unit unit)
 {
     Readout readout{.place = QString::fromStdString(clockText(time))};

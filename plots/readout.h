@@ -33,6 +33,17 @@ struct Readout {
     [[nodiscard]] QString text() const;
 };
 
+/// A part of a figure, and the values there.
+struct Spot {
+    QRectF area;
+    Readout readout;
+    /// Where a line marks it, if it is a place on the x axis.
+    std::optional<double> x;
+};
+
+/// Gives each spot the part of `area` that is nearer to its `x` than to any other's. They are in order of `x`.
+void shareColumns(std::span<Spot> spots, const QRect& area);
+
 Readout readoutAt(double time, std::span<const Series> series, Unit unit);
 
 /// With names that let it fit in `width` pixels. The words that all of them share are the first to go.

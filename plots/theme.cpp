@@ -1,7 +1,11 @@
 #include "plots/theme.h"
 
+#include "plots/paper.h"
+
 #include <QGuiApplication>
 #include <QPalette>
+
+#include <utility>
 
 namespace fg {
 namespace {
@@ -42,9 +46,35 @@ constexpr Theme dark{
     .badWash = {0x3e, 0x1f, 0x20},
 };
 
+/// A printer loses the faintest greys of a screen.
+constexpr Theme paper = [] {
+    Theme colours = light;
+    colours.border = {0xb4, 0xbc, 0xc8};
+    colours.grid = {0xe1, 0xe5, 0xeb};
+    colours.band = {0xea, 0xed, 0xf2};
+    colours.muted = {0x55, 0x5f, 0x73};
+    return colours;
+}();
+
+/// The smallest type, of 11 pixels, then has 7.5 points.
+constexpr double paperScale = 0.9;
+
 double currentScale = 1;
+thread_local bool printing = false;
 
 } // namespace
+
+OnPaper::OnPaper() : nested_(std::exchange(printing, true)) {}
+
+OnPaper::~OnPaper()
+{
+    printing = nested_;
+}
+
+bool onPaper()
+{
+    return printing;
+}
 
 void setTextScale(double scale)
 {
@@ -53,16 +83,19 @@ void setTextScale(double scale)
 
 double textScale()
 {
-    return currentScale;
+    return printing ? paperScale : currentScale;
 }
 
 int scaled(int pixels)
 {
-    return qRound(pixels * currentScale);
+    return qRound(pixels * textScale());
 }
 
 const Theme& theme()
 {
+    if (printing) {
+        return paper;
+    }
     const QPalette system = QGuiApplication::palette();
     return system.color(QPalette::Window).lightness() < system.color(QPalette::WindowText).lightness() ? dark : light;
 }
@@ -70,6 +103,11 @@ const Theme& theme()
 QFont fontOf(int pixels, QFont::Weight weight)
 {
     QFont font = QGuiApplication::font();
+    if (printing) {
+        font = QFont(QStringList{"Inter", font.family()});
+        // Hinted widths hold at one size only.
+        font.setHintingPreference(QFont::PreferNoHinting);
+    }
     font.setPixelSize(scaled(pixels));
     font.setWeight(weight);
     return font;

@@ -1,5 +1,6 @@
 #include "plots/time_plot.h"
 
+#include "plots/limit_look.h"
 #include "plots/marker.h"
 #include "plots/reduce.h"
 #include "plots/theme.h"
@@ -7,6 +8,7 @@
 #include <QPainter>
 
 #include <cmath>
+#include <map>
 
 namespace fg {
 namespace {
@@ -44,11 +46,25 @@ void TimePlot::setSharedScale(std::vector<Series> series)
     relayout();
 }
 
+void TimePlot::setLimits(std::vector<doc::Limit> limits)
+{
+    std::erase_if(limits, [](const doc::Limit& limit) { return !std::isfinite(limit.value); });
+    if (!limits.empty() || !limits_.empty()) {
+        limits_ = std::move(limits);
+        relayout();
+    }
+}
+
 void TimePlot::fitAxes(Drawing& drawing, QSize size) const
 {
     Series extremes;
     addExtremes(extremes, drawing.series, inSight());
     addExtremes(extremes, shared_, inSight());
+    for (const doc::Limit& limit : limits_) {
+        extremes.points.push_back({.y = limit.value});
+    }
+    // Dashes would turn a noisy line into dust.
+    drawing.dashed = false;
     drawing.x = timeAxisFor(size.width());
     drawing.y = valueAxis(unit_, {&extremes, 1}, labelsThatFit(size.height()));
 }
@@ -85,6 +101,30 @@ Spreadsheet TimePlot::table() const
                       [sight = inSight()](const Point& point) { return point.x < sight.from || point.x > sight.to; });
     }
     return tableOf(shown, "Time (s)", accessibleName(), unit_);
+}
+
+std::vector<Spot> TimePlot::spots() const
+{
+    constexpr int pixelsPerSpot = 4;
+    const auto [from, to] = inSight();
+    const double sign = unit_ == Unit::BytesPerSecond || unit_ == Unit::PerSecond ? -1 : 1;
+    std::map<int, Point> worst;
+    for (const Series& series : drawing().series) {
+        for (const Point& point : series.points) {
+            if (point.x >= from && point.x <= to && to > from && std::isfinite(point.y)) {
+                const auto column = static_cast<int>((point.x - from) / (to - from) * area().width() / pixelsPerSpot);
+                Point& held = worst.try_emplace(column, point).first->second;
+                held = sign * point.y > sign * held.y ? point : held;
+            }
+        }
+    }
+    std::vector<Spot> spots;
+    spots.reserve(worst.size());
+    for (const auto& [column, point] : worst) {
+        spots.push_back({.readout = readoutAt(point.x, drawing().series, unit_), .x = positionOf(point).x()});
+    }
+    shareColumns(spots, area());
+    return spots;
 }
 
 bool TimePlot::hasBands() const
@@ -131,6 +171,59 @@ void TimePlot::paintWarmUp(QPainter& painter) const
     if (shade.width() > painter.fontMetrics().horizontalAdvance(label)) {
         painter.drawText(shade, Qt::AlignHCenter | Qt::AlignTop, label);
     }
+}
+
+/// Roughly how much of the lines lies in the box.
+double TimePlot::inkIn(const QRect& box) const
+{
+    const auto timeAt = [&](double x) {
+        return std::lerp(inSight().from, inSight().to, (x - area().left()) / area().width());
+    };
+    double ink = 0;
+    for (const Series& series : drawing().series) {
+        Series extremes;
+        addExtremes(extremes, {&series, 1}, {timeAt(box.left()), timeAt(box.right())});
+        const double bottom = std::min<double>(positionOf(extremes.points[0]).y() + 3, box.bottom());
+        const double top = std::max<double>(positionOf(extremes.points[1]).y() - 3, box.top());
+        ink += std::max(bottom - top, 0.0);
+    }
+    return ink;
+}
+
+QRect TimePlot::placeFor(QSize label, int lineY, std::span<const QRect> taken) const
+{
+    constexpr int steps = 6;
+    QRect best;
+    double least = INFINITY;
+    for (const int top : {lineY - label.height() - 1, lineY + 2}) {
+        for (int step = 0; step <= steps && least > 0; ++step) {
+            const QRect box({area().left() + ((area().width() - label.width()) * step / steps), top}, label);
+            const bool free = area().adjusted(0, -scaled(6), 0, 0).contains(box) &&
+                              std::ranges::none_of(taken, [&](const QRect& other) { return other.intersects(box); });
+            if (const double cost = inkIn(box) + (free ? 0 : 1e6); cost < least) {
+                least = cost;
+                best = box;
+            }
+        }
+    }
+    return best;
+}
+
+void TimePlot::paintFigure(QPainter& painter) const
+{
+    if (hasValues() && !limits_.empty()) {
+        const auto heightOf = [&](const doc::Limit& limit) { return qFloor(positionOf({.y = limit.value}).y()); };
+        for (const doc::Limit& limit : limits_) {
+            paintLimitLine(painter, {area().left(), heightOf(limit), area().right(), heightOf(limit)});
+        }
+        std::vector<QRect> taken;
+        taken.reserve(limits_.size());
+        for (const doc::Limit& limit : limits_) {
+            taken.push_back(placeFor(limitLabelSize(limit, area().width()), heightOf(limit), taken));
+            paintLimitLabel(painter, limit, taken.back());
+        }
+    }
+    TimeChart::paintFigure(painter);
 }
 
 void TimePlot::paintKey(QPainter& painter) const

@@ -161,7 +161,10 @@ Strokes strokesOf(const Drawing& drawing, QSize size)
     for (std::size_t index = 0; index < drawing.series.size(); ++index) {
         (drawing.trace == Trace::Line ? addLine : addPoints)(strokes, drawing, index, size);
     }
-    if (drawing.trace == Trace::Line || drawing.trace == Trace::Dodged) {
+    if (drawing.dashed) {
+        // What lies beneath shows through the gaps.
+        std::ranges::for_each(strokes.lines, [](Stroke& line) { line.dashed = true; });
+    } else if (drawing.trace == Trace::Line || drawing.trace == Trace::Dodged) {
         std::ranges::move(turnsOf(strokes.lines, size.width()), std::back_inserter(strokes.lines));
     }
     return strokes;

@@ -22,6 +22,8 @@ struct Drawing {
     Axis y;
     std::vector<Series> series;
     Trace trace = Trace::Line;
+    /// Each line in dashes of its own, which tell it apart in grey.
+    bool dashed = false;
 };
 
 /// In pixels from the bottom left of the data's area, and all within it: Qt's SVG cannot clip.
@@ -30,6 +32,7 @@ struct Stroke {
     std::vector<Point> points;
     /// Too busy for a wide pen, which would blot it and take ten times as long.
     bool fine = false;
+    bool dashed = false;
 };
 
 /// In the order in which they are painted.

@@ -7,16 +7,20 @@
 #include <QString>
 
 #include <map>
+#include <memory>
 
 class QPainter;
 
 namespace fg {
+
+struct Sketch;
 
 /// A picture as vectors, in print's colours. Unlike a plot, it can be painted on any thread.
 struct DrawnPicture {
     /// What to say when the mouse is over a part of it.
     struct Spot {
         QRectF area;
+        /// Plain lines: the place, and then a value on each.
         QString text;
     };
 
@@ -25,6 +29,7 @@ struct DrawnPicture {
     /// One <svg> element, with real text, whose view box is `size`.
     QByteArray svg;
     std::vector<Spot> spots;
+    std::shared_ptr<const Sketch> sketch;
 
     void paint(QPainter& painter, const QRectF& target) const;
 };
