@@ -3,14 +3,17 @@
 #include "core/analysis/emphasis.h"
 #include "core/measure/text.h"
 #include "core/query/cards.h"
+#include "core/query/compliance.h"
 #include "core/query/lines.h"
 #include "core/query/neighbours.h"
 #include "core/query/summary.h"
 #include "core/query/tick_range.h"
+#include "core/store/terms.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <future>
 #include <set>
 
@@ -92,6 +95,16 @@ const Standing& worstAmong(std::span<const Standing> standings)
     });
 }
 
+void addRequirements(CompareView& view, const Snapshot& snapshot, const Terms& terms, const MatchedSet& set,
+                     const std::vector<Standing>& standings, const Lens& lens)
+{
+    addLimits(view.plots, terms, set);
+    if (std::ranges::count(repeatsIn(set), lens.repeat) == 0) {
+        addCompliance(view.cards, snapshot, terms, std::array{set.key},
+                      [&](const MatchedSet&) -> const std::vector<Standing>& { return standings; });
+    }
+}
+
 } // namespace
 
 Comparison::Comparison(std::filesystem::path evaluation, const std::string& key, const Lens& lens)
@@ -160,6 +173,9 @@ void Comparison::readWhole(const Snapshot& snapshot, const MatchedSet& set, cons
         view_.match += " · slim copy";
     }
     view_.plots = std::move(plots);
+    if (!mixed_) {
+        addRequirements(view_, snapshot, termsOf(evaluation_), set, standings, lens);
+    }
 }
 
 std::vector<const Run*> Comparison::Side::repeats() const

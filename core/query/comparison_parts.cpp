@@ -168,6 +168,7 @@ Excerpt Comparison::excerpt(Band time, Reach reach) const
         Card& card = excerpt.cards[side];
         card.basis = (own.covered ? stretchText(*own.covered) : "had ended") +
                      (card.complete ? "" : fmt::format(", {}", nameOf(own.standing.run().state)));
+        card.compliance.reset();
         card.figures = figuresOf(standings[side], baseline, metrics_);
         withholdLatencies(card.figures, metrics_, own,
                           baseline != nullptr && stretches[baseline - standings.data()].frozen);
@@ -242,6 +243,7 @@ Instant Comparison::instant(double time, Reach reach) const
         const Band covered = timeOf(ticks, timeline);
         const bool single = ticks.to - ticks.from == 1;
         Card& card = instant.cards[side];
+        card.compliance.reset();
         card.figures = figuresAt(
             store, side, pool, single && !flushing && reach == Reach::Nodes ? std::optional(ticks.from) : std::nullopt);
         card.basis = single ? "at " + clockText(covered.to) : stretchText(covered);

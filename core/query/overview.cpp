@@ -3,9 +3,11 @@
 #include "core/measure/text.h"
 #include "core/query/cards.h"
 #include "core/query/choices.h"
+#include "core/query/compliance.h"
 #include "core/query/overview_gaps.h"
 #include "core/query/search_views.h"
 #include "core/query/sweep_views.h"
+#include "core/store/terms.h"
 
 #include <fmt/core.h>
 
@@ -18,8 +20,8 @@ namespace {
 
 using State = OverviewCell::State;
 
-constexpr auto stateNames =
-    std::to_array<std::string_view>({"not run", "unfinished", "failed", "doubtful", "measured"});
+constexpr auto stateNames = std::to_array<std::string_view>(
+    {"not run", "unfinished", "failed", "doubtful", "measured", "unproven", "fail", "pass"});
 
 std::string nameOf(State state)
 {
@@ -29,6 +31,19 @@ std::string nameOf(State state)
 std::string scaleText(const std::string& scale, std::size_t nodes)
 {
     return scale + " · " + plural(nodes, "node");
+}
+
+void showVerdict(OverviewCell& cell, const Compliance& compliance)
+{
+    // In the order of Outcome.
+    constexpr std::array states{State::Pass, State::Unproven, State::Fail};
+    // A verdict must not hide that there is something to doubt.
+    const std::string basis = cell.state == State::Doubtful ? " · " + plural(cell.reasons.size(), "caveat")
+                                                            : cell.words.substr(cell.words.find(" · "));
+    cell.state = states.at(static_cast<std::size_t>(compliance.outcome));
+    cell.words = nameOf(cell.state) + basis;
+    cell.reasons.insert(cell.reasons.begin(), compliance.details.begin(), compliance.details.end());
+    cell.reasons.insert(cell.reasons.begin(), compliance.text);
 }
 
 OverviewCell cellOf(const Card& card, const Figure& figure)
@@ -44,6 +59,9 @@ OverviewCell cellOf(const Card& card, const Figure& figure)
         cell.words = nameOf(cell.state) + " · " + card.basis.substr(0, card.basis.find(" · "));
         if (figure.fewSamples && cell.reasons.empty()) {
             cell.reasons.emplace_back("Fewer than ten samples lie beyond this percentile. Raise duration.");
+        }
+        if (card.compliance) {
+            showVerdict(cell, *card.compliance);
         }
     } else if (std::ranges::find(card.caveats, "failed_run", &Caveat::code) != card.caveats.end()) {
         cell.state = State::Failed;
@@ -69,21 +87,27 @@ OverviewRow rowOf(const Choice& choice, std::span<const Card> cards, std::size_t
     return row;
 }
 
-OverviewRow rowOf(const Snapshot& snapshot, const Choice& choice, const std::filesystem::path& evaluation,
-                  std::size_t candidates)
+OverviewRow rowOf(const Snapshot& snapshot, const Terms& terms, const Choice& choice,
+                  const std::filesystem::path& evaluation, std::size_t candidates)
 {
     if (choice.isSearch) {
         return rowOf(choice, readSearchView(evaluation, choice.key).summary.cards, 0, candidates);
     }
+    const StandingsOf standingsOf = standingsFrom(snapshot);
     if (!choice.values.empty()) {
-        OverviewRow row = rowOf(choice, readSweepView(evaluation, choice.key).summary.cards, 1, candidates);
+        std::vector<Card> cards = readSweepView(evaluation, choice.key).summary.cards;
+        std::vector<std::string> keys(choice.values.size());
+        std::ranges::transform(choice.values, keys.begin(), &Choice::Value::key);
+        addCompliance(cards, snapshot, terms, keys, standingsOf);
+        OverviewRow row = rowOf(choice, cards, 1, candidates);
         row.metric = "throughput at the knee or peak";
         return row;
     }
     std::vector<Card> cards;
-    for (const Entry& entry : std::ranges::find(snapshot.sets, choice.key, &MatchedSet::key)->entries) {
-        cards.push_back(makeCard(snapshot.standingOf(entry), snapshot.placeOf(entry.candidate), nullptr));
+    for (const Standing& standing : standingsOf(*std::ranges::find(snapshot.sets, choice.key, &MatchedSet::key))) {
+        cards.push_back(makeCard(standing, snapshot.placeOf(standing.run().candidate), nullptr));
     }
+    addCompliance(cards, snapshot, terms, std::array{choice.key}, standingsOf);
     return rowOf(choice, cards, 0, candidates);
 }
 
@@ -129,8 +153,10 @@ Overview readOverview(const std::filesystem::path& evaluation, std::span<const Q
     Overview overview;
     std::optional<Snapshot> snapshot;
     std::vector<Choice> choices;
+    Terms terms;
     if (std::error_code unknown; planned.empty() || std::filesystem::exists(evaluation, unknown)) {
         overview.candidates = snapshot.emplace(evaluation).candidates;
+        terms = termsOf(evaluation);
         choices = choicesAmong(snapshot->sets);
         for (const SearchSets& search : snapshot->searches) {
             choices.push_back(choiceOf(search));
@@ -142,7 +168,7 @@ Overview readOverview(const std::filesystem::path& evaluation, std::span<const Q
         }
     }
     for (const Choice& choice : choices) {
-        overview.rows.push_back(rowOf(*snapshot, choice, evaluation, overview.candidates.size()));
+        overview.rows.push_back(rowOf(*snapshot, terms, choice, evaluation, overview.candidates.size()));
     }
     addPlannedRows(overview, snapshot ? std::span<const Run>(snapshot->runs) : std::span<const Run>(), planned);
     for (const std::string& candidate : overview.candidates) {

@@ -9,16 +9,17 @@ namespace fg {
 
 /// Where one candidate stands on one workload at one scale.
 struct OverviewCell {
-    enum class State : std::uint8_t { NotRun, Unfinished, Failed, Doubtful, Measured };
+    /// The last three are the gravest verdict of the requirements here.
+    enum class State : std::uint8_t { NotRun, Unfinished, Failed, Doubtful, Measured, Unproven, Fail, Pass };
 
     State state = State::NotRun;
     /// The governing figure. Empty without a complete run.
     std::string value;
-    /// "measured · 3 repeats", "doubtful · 3 repeats", "failed", "cancelled after 0:12", "not run".
+    /// "measured · 3 repeats", "pass · 3 repeats", "failed", "cancelled after 0:12", "not run".
     std::string words = "not run";
     /// "gpu03: 4.10 ms". Empty for a single node.
     std::string worstNode;
-    /// The caveats, or why it failed.
+    /// What the requirements say, the caveats, or why it failed.
     std::vector<std::string> reasons;
     bool simulated = false;
 };
@@ -52,7 +53,7 @@ struct Overview {
     std::vector<OverviewRow> rows;
     /// One for each candidate.
     std::vector<Shortfall> shortfalls;
-    /// "9 measured, 2 doubtful, 1 not run".
+    /// "4 pass, 1 fail, 4 measured, 2 doubtful, 1 not run".
     std::string summary;
 };
 

@@ -1,6 +1,10 @@
 #include "core/query/results.h"
 
-#include "core/query/snapshot.h"
+#include "core/measure/text.h"
+#include "core/query/compliance.h"
+#include "core/store/terms.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -58,6 +62,17 @@ ComparisonReport readComparison(const std::filesystem::path& evaluation, const s
         }
     }
     return comparison;
+}
+
+Scorecard readScorecard(const std::filesystem::path& evaluation, const std::optional<std::string>& candidate)
+{
+    const Snapshot snapshot(evaluation);
+    if (candidate && snapshot.placeOf(*candidate) == snapshot.candidates.size()) {
+        throw BadInput(fmt::format("cannot judge {}: the evaluation has no such candidate. Name one of: {}.",
+                                   quote(*candidate), join(snapshot.candidates, ", ")));
+    }
+    return scorecardOf(termsOf(evaluation), snapshot.sets, candidate ? std::vector{*candidate} : snapshot.candidates,
+                       standingsFrom(snapshot));
 }
 
 } // namespace fg

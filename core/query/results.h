@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/analysis/matching.h"
-#include "core/analysis/standing.h"
+#include "core/analysis/decision/scorecard.h"
 
 #include <filesystem>
 
@@ -41,5 +40,8 @@ struct ComparisonReport {
 /// Every metric of every candidate against the baseline, wherever both have complete, matched runs. Without a name,
 /// the baseline of each set is its first such candidate. Throws BadInput for a name that the evaluation lacks.
 ComparisonReport readComparison(const std::filesystem::path& evaluation, const std::optional<std::string>& baseline);
+
+/// Of every candidate, or only of the one named. Throws BadInput for a name that the evaluation lacks.
+Scorecard readScorecard(const std::filesystem::path& evaluation, const std::optional<std::string>& candidate = {});
 
 } // namespace fg

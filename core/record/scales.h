@@ -8,15 +8,14 @@
 namespace fg {
 
 namespace fact {
-/// The plan's other scales that have the very same nodes, so that it does not run them: "rack slice". Absent when there
-/// are none.
-inline constexpr const char* sameScales = "scale.same_as";
+/// The scales that had these very nodes, of which a plan runs only the first unless it is told to: "rack slice".
+inline constexpr const char* scales = "scales";
 } // namespace fact
 
 inline bool standsFor(const Run& run, std::string_view scale)
 {
-    const std::string others = run.nodes.front().fact(fact::sameScales);
-    return run.scale == scale || std::ranges::count(split(others, ' '), scale) > 0;
+    const std::string same = run.nodes.front().fact(fact::scales);
+    return run.scale == scale || std::ranges::count(split(same, ' '), scale) > 0;
 }
 
 } // namespace fg

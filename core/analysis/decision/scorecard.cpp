@@ -1,0 +1,161 @@
+#include "core/analysis/decision/scorecard.h"
+
+#include "core/measure/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace fg {
+namespace {
+
+Judgement unproven(Obstacle obstacle)
+{
+    return {.obstacles = {std::move(obstacle)}};
+}
+
+Obstacle whyNothingRan(const Requirement& requirement)
+{
+    const std::string workload = quote(requirement.workload);
+    if (requirement.scale.empty()) {
+        return {"not_run", "not run",
+                fmt::format("{} has not run, and a search's trials do not count. Run the plan.", workload)};
+    }
+    return {"not_run", "not run",
+            fmt::format("{0} has not run at {1} scale. Run the plan, with \"{1}\" among its scales.", workload,
+                        requirement.scale)};
+}
+
+Obstacle whyMissing(const Case& one, const std::string& candidate)
+{
+    const auto other = std::ranges::find_if(one.superseded, [&](const MatchedSet* set) {
+        const Entry* entry = set->entryOf(candidate);
+        return entry != nullptr && entry->counts();
+    });
+    if (other != one.superseded.end()) {
+        const SettingTexts own = conditionsOf((*other)->sample());
+        SettingTexts latest = conditionsOf(one.set != nullptr ? one.set->sample() : *one.latest);
+        latest["nodes"] = one.set != nullptr ? latest["nodes"] : own.at("nodes");
+        if (const std::string variant = variantAmong(own, std::array{latest}); !variant.empty()) {
+            return {"other_settings", "other settings",
+                    fmt::format("It ran {} at {} scale with {}, and the latest runs differ in that. Run the plan on it "
+                                "again, or exclude those runs.",
+                                quote(one.workload), one.scale, variant)};
+        }
+    }
+    return {"not_run", "not run",
+            fmt::format("It has not run {} at {} scale. Run the plan on it.", quote(one.workload), one.scale)};
+}
+
+/// How far the value is past the limit, which is negative within it. What has no value comes before all others.
+double excessOf(const Judgement& judgement, const Requirement& requirement)
+{
+    if (!judgement.value) {
+        return INFINITY;
+    }
+    return std::max(*judgement.value - requirement.atMost.value_or(INFINITY),
+                    requirement.atLeast.value_or(-INFINITY) - *judgement.value);
+}
+
+std::optional<Timing> timingOf(const Term& term, std::span<const Run* const> runs)
+{
+    if (runs.empty()) {
+        return std::nullopt;
+    }
+    // Clocks tell only seconds, and a merge gives old runs new numbers, so it takes both.
+    const auto later = std::ranges::count_if(
+        runs, [&](const Run* run) { return term.setAt <= run->startedAt && run->id > term.lastRun; });
+    if (later == 0) {
+        return Timing::After;
+    }
+    return later == std::ssize(runs) ? Timing::Before : Timing::During;
+}
+
+} // namespace
+
+std::string_view nameOf(Timing timing)
+{
+    return std::to_array<std::string_view>({"before", "during", "after"}).at(static_cast<std::size_t>(timing));
+}
+
+Ruling rule(const Requirement& requirement, std::span<const Case> cases, const std::string& candidate,
+            const StandingsOf& standingsOf)
+{
+    Ruling ruling{.workload = requirement.workload, .scale = requirement.scale};
+    if (!requirement.metric) {
+        ruling.judgement = unproven({"unreadable", "cannot be read",
+                                     "This version cannot read its metric or its limit. Correct it, or upgrade."});
+        return ruling;
+    }
+    ruling.judgement = unproven(whyNothingRan(requirement));
+    const auto gravity = [&](const Judgement& each) { return std::pair(each.outcome, excessOf(each, requirement)); };
+    std::vector<const Run*> runs;
+    for (const Case& one : cases) {
+        const Entry* entry = one.set != nullptr ? one.set->entryOf(candidate) : nullptr;
+        Judgement judgement = entry == nullptr ? unproven(whyMissing(one, candidate))
+                                               : judge(requirement, standingsOf(*one.set).at(static_cast<std::size_t>(
+                                                                        entry - one.set->entries.data())));
+        if (&one == cases.data() || gravity(judgement) >= gravity(ruling.judgement)) {
+            ruling = {std::move(judgement), one.workload, one.scale, one.set != nullptr ? one.set->key : ""};
+        }
+        if (entry != nullptr) {
+            runs.insert(runs.end(), entry->runs.begin(), entry->runs.end());
+            runs.insert(runs.end(), entry->leftOut.begin(), entry->leftOut.end());
+        }
+    }
+    ruling.timing = timingOf(requirement.term, runs);
+    ruling.excludedRuns = static_cast<std::size_t>(
+        std::ranges::count_if(runs, [](const Run* run) { return run->exclusion.has_value(); }));
+    return ruling;
+}
+
+Outcome Score::outcome() const
+{
+    if (failed > 0) {
+        return Outcome::Fail;
+    }
+    return unproven > 0 || passed == 0 ? Outcome::Unproven : Outcome::Pass;
+}
+
+std::string Score::text() const
+{
+    std::vector<std::string> parts;
+    for (const auto& [count, verdict] :
+         {std::pair{passed, Outcome::Pass}, {failed, Outcome::Fail}, {unproven, Outcome::Unproven}}) {
+        if (count > 0) {
+            parts.push_back(fmt::format("{} {}", count, nameOf(verdict)));
+        }
+    }
+    return join(parts, ", ");
+}
+
+bool Scorecard::allPass() const
+{
+    return !scores.empty() &&
+           std::ranges::all_of(scores, [](const Score& score) { return score.outcome() == Outcome::Pass; });
+}
+
+Scorecard scorecardOf(const Terms& terms, std::span<const MatchedSet> sets, std::span<const std::string> candidates,
+                      const StandingsOf& standingsOf)
+{
+    Scorecard card;
+    std::ranges::transform(candidates, std::back_inserter(card.scores),
+                           [](const std::string& name) { return Score{name}; });
+    for (const Requirement& requirement : requirementsIn(terms)) {
+        const std::vector<Case> cases = casesToJudge(requirement, sets, standingsOf);
+        Scorecard::Line& line = card.lines.emplace_back(Scorecard::Line{requirement, cases.size()});
+        for (Score& score : card.scores) {
+            const Judgement& judgement =
+                line.rulings.emplace_back(rule(requirement, cases, score.candidate, standingsOf)).judgement;
+            score.passed += judgement.outcome == Outcome::Pass ? 1 : 0;
+            score.failed += judgement.outcome == Outcome::Fail ? 1 : 0;
+            score.unproven += judgement.outcome == Outcome::Unproven ? 1 : 0;
+            score.simulated = score.simulated || judgement.simulated;
+        }
+    }
+    return card;
+}
+
+} // namespace fg
