@@ -132,6 +132,13 @@ private:
         addPlanToRun(run);
         addStore(run, "The evaluation (default: the plan's name with .feedgauge)");
 
+        CLI::App& update =
+            add("update", updateCommand, "Take a plan's requirements, claims and prices into an evaluation",
+                "Runs nothing and connects to nothing. PLAN may also be a file of only such terms. What the plan\n"
+                "has changed since last time is taken; what was changed only in the window stays.");
+        addPlan(update);
+        addStore(update, "The evaluation (default: the plan's name with .feedgauge)");
+
         addPlanToRun(add("clean", cleanCommand, "Remove datasets and agents from a plan's nodes",
                          "Only folders that feedgauge made and marked are removed. Evaluations are not touched."));
     }
@@ -181,7 +188,7 @@ private:
     void addFileCommands()
     {
         CLI::App& merge =
-            add("merge", mergeCommand, "Add other evaluations' runs, notes and bookmarks to one",
+            add("merge", mergeCommand, "Add other evaluations' runs, notes, bookmarks and terms to one",
                 "What FILE has already is not added twice. Sources are only read. After any failure, FILE is\n"
                 "as it was.");
         addEvaluation(merge);

@@ -35,6 +35,7 @@ Exit presetsCommand(const Arguments& arguments);
 Exit planCommand(const Arguments& arguments);
 Exit checkCommand(const Arguments& arguments);
 Exit runCommand(const Arguments& arguments);
+Exit updateCommand(const Arguments& arguments);
 Exit resultsCommand(const Arguments& arguments);
 Exit compareCommand(const Arguments& arguments);
 Exit decideCommand(const Arguments& arguments);

@@ -26,7 +26,7 @@ struct Format {
 };
 
 constexpr std::array formats{
-    Format{"slim", "A small evaluation without per-node ticks, to mail. Its whole-run figures are the same.",
+    Format{"slim", "A small evaluation without per-node ticks, to mail. Same whole-run figures; it holds all prices.",
            [](const fs::path& evaluation, const fs::path& output, const std::stop_token& stop,
               const Progress& progress) { writeSlimCopy(evaluation, output, stop, progress); }},
 };

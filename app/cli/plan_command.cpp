@@ -5,6 +5,8 @@
 #include "core/measure/units.h"
 #include "core/plan/schedule.h"
 #include "core/plan/search.h"
+#include "core/plan/terms.h"
+#include "core/terms/values.h"
 
 #include <fmt/core.h>
 
@@ -112,11 +114,31 @@ std::string candidatesTable(const Plan& plan)
     return table.text();
 }
 
+/// With a blank line after it, or empty for a plan without requirements.
+std::string requirementsTable(const Terms& terms)
+{
+    Table table({"Requirement on", "Scale", "Metric", "Of", ">At least", ">At most", "Name"});
+    const std::vector<const Term*> requirements = termsIn(terms, "requirement");
+    for (const Term* term : requirements) {
+        const auto limit = [&](std::string_view key) {
+            const std::optional<double> value = term->number(key);
+            return value ? formatTermValue(*term, *termKey(*term, key), *value) : "";
+        };
+        table.add({term->text("workload"), term->values.contains("scale") ? term->text("scale") : "every",
+                   term->text("metric"), term->text("of"), limit("at_least"), limit("at_most"), term->text("name")});
+    }
+    return requirements.empty() ? "" : table.text() + "\n";
+}
+
 } // namespace
 
 Exit planCommand(const Arguments& arguments)
 {
     const Plan plan = loadPlan(arguments.plan);
+    const Terms terms = termsOfPlan(plan, arguments.plan).terms;
+    for (const std::string& notice : lostPicturesIn(terms)) {
+        fmt::print(stderr, "{}\n", notice);
+    }
     if (arguments.json) {
         fmt::print("{}", planJson(plan));
         return Exit::Done;
@@ -128,7 +150,7 @@ Exit planCommand(const Arguments& arguments)
         plan.workloads, [](const NamedWorkload& each) { return each.settings.isSet("precondition"); });
     const SpaceNeeded space = spaceNeeded(plan);
     fmt::print("{}\n\n{}\n{}\n{}{}\n", plan.title, candidatesTable(plan), workloadsTable(plan),
-               sweepsTable(plan) + searchesTable(plan), scalesTable(plan));
+               sweepsTable(plan) + searchesTable(plan) + requirementsTable(terms), scalesTable(plan));
     fmt::print(
         "Runs   {}{}, with {} of each\nTime   {}, and the time to write the datasets{}{}\nSpace  {} on each candidate "
         "({} per node)\n",

@@ -2,6 +2,8 @@
 #include "app/cli/json_parts.h"
 #include "core/plan/schedule.h"
 #include "core/plan/search.h"
+#include "core/plan/terms.h"
+#include "core/terms/identity.h"
 
 namespace fg {
 namespace {
@@ -26,6 +28,17 @@ Json searchJson(const Plan& plan, const NamedWorkload& workload)
     }
     const Bisection search = bisectionOf(plan, workload);
     return {{"busy_percent", search.target}, {"most", search.most}, {"trials", runsEach(plan, workload)}};
+}
+
+Json requirementJson(const Term* term)
+{
+    return {{"name", titleOf(*term)},
+            {"workload", term->text("workload")},
+            {"scale", textOrNull(term->text("scale"))},
+            {"metric", term->text("metric")},
+            {"of", term->text("of")},
+            {"at_most", orNull(term->number("at_most"))},
+            {"at_least", orNull(term->number("at_least"))}};
 }
 
 } // namespace
@@ -63,10 +76,12 @@ std::string planJson(const Plan& plan)
                     {"seconds", toSeconds(timeNeeded(plan, {&run, 1}))}};
     };
     const SpaceNeeded space = spaceNeeded(plan);
+    const Terms terms = termsOfPlan(plan, {}).terms;
     return print({{"title", plan.title},
                   {"nodes", listOf(plan.nodes, nodeJson)},
                   {"candidates", listOf(plan.candidates, candidateJson)},
                   {"workloads", listOf(plan.workloads, workloadJson)},
+                  {"requirements", listOf(termsIn(terms, "requirement"), requirementJson)},
                   {"runs", listOf(runs, plannedJson)},
                   {"seconds", toSeconds(timeNeeded(plan, runs))},
                   {"bytes_per_node", space.perNode.count},

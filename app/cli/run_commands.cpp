@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
+#include "core/conduct/terms.h"
 #include "core/measure/text.h"
 #include "core/store/margin.h"
 
@@ -7,6 +8,12 @@
 
 namespace fg {
 namespace {
+
+std::string evaluationOf(const Arguments& arguments)
+{
+    return arguments.evaluation.empty() ? std::filesystem::path(arguments.plan).replace_extension(".feedgauge").string()
+                                        : arguments.evaluation;
+}
 
 Exit conclude(const PlanOutcome& outcome, const std::string& evaluation)
 {
@@ -31,11 +38,30 @@ Exit conclude(const PlanOutcome& outcome, const std::string& evaluation)
 Exit runCommand(const Arguments& arguments)
 {
     const Plan plan = loadPlan(arguments.plan);
-    const std::string evaluation = arguments.evaluation.empty()
-                                       ? std::filesystem::path(arguments.plan).replace_extension(".feedgauge").string()
-                                       : arguments.evaluation;
-    const PlanOutcome outcome = runPlan(plan, evaluation, Terminal().conductFor(plan, arguments.allowCommands));
-    return conclude(outcome, evaluation);
+    const std::string evaluation = evaluationOf(arguments);
+    const auto run = [&] {
+        Terminal terminal;
+        Conduct conduct = terminal.conductFor(plan, arguments.allowCommands);
+        conduct.planFile = arguments.plan;
+        return runPlan(plan, evaluation, conduct);
+    };
+    return conclude(run(), evaluation);
+}
+
+Exit updateCommand(const Arguments& arguments)
+{
+    const std::string evaluation = evaluationOf(arguments);
+    const TermsTakenIn taken = takeInFile(arguments.plan, evaluation);
+    for (const std::string& notice : taken.notices) {
+        fmt::print(stderr, "{}\n", notice);
+    }
+    for (const TermChange& change : taken.changes) {
+        fmt::print("{}\n", describe(change));
+    }
+    if (taken.changes.empty()) {
+        fmt::print("No term of {} has changed.\n", printable(evaluation));
+    }
+    return Exit::Done;
 }
 
 Exit demoCommand(const Arguments& arguments)

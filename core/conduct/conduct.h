@@ -53,6 +53,8 @@ struct Conduct {
     std::function<void(const std::string&)> onNotice;
     /// Those of commandsIn(plan) that the user has seen and allowed. With any other, the work throws BadInput.
     std::vector<std::string> allowedCommands;
+    /// Beside which the pictures of the plan's terms lie. Without it, the evaluation keeps those that it has.
+    std::filesystem::path planFile;
 };
 
 struct PlanOutcome {
@@ -65,8 +67,9 @@ struct PlanOutcome {
     bool stopped = false;
 };
 
-/// Runs what `evaluation` does not yet hold of the plan, creating the file if need be. Throws BadInput or Error when
-/// no run could start or the file cannot be written; a run that fails is in the outcome instead.
+/// Runs what `evaluation` does not yet hold of the plan, creating the file if need be, and takes its terms in
+/// first. Throws BadInput or Error when no run could start or the file cannot be written; a run that fails is in the
+/// outcome instead.
 PlanOutcome runPlan(const Plan& plan, const std::filesystem::path& evaluation, const Conduct& conduct);
 
 struct WorkLeft {

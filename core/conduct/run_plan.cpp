@@ -4,6 +4,7 @@
 #include "core/conduct/queue.h"
 #include "core/conduct/resume.h"
 #include "core/conduct/stay_awake.h"
+#include "core/conduct/terms.h"
 #include "core/measure/text.h"
 
 namespace fg {
@@ -17,6 +18,22 @@ void adopt(const Plan& plan, StoreWriter& store)
         names.push_back(candidate.name);
     }
     store.adoptPlan(plan.title, plan.text, names);
+}
+
+void takeInAndTell(const Plan& plan, const std::filesystem::path& evaluation, const Conduct& conduct)
+{
+    TermsTakenIn taken = takeInTerms(plan, evaluation, conduct.planFile);
+    // What is added is in the plan for all to see. What is replaced may have been somebody's work in the window.
+    for (const TermChange& change : taken.changes) {
+        if (change.before) {
+            taken.notices.push_back(describe(change));
+        }
+    }
+    for (const std::string& notice : taken.notices) {
+        if (conduct.onNotice) {
+            conduct.onNotice(notice);
+        }
+    }
 }
 
 /// One candidate's failure does not cost the others their night. A lost node ends it, as later runs need that node.
@@ -68,6 +85,7 @@ PlanOutcome runPlan(const Plan& plan, const std::filesystem::path& evaluation, c
     const auto [held, toDo] = remainderOf(plan, evaluation);
     PlanOutcome outcome{.held = held};
     if (toDo.empty()) {
+        takeInAndTell(plan, evaluation, conduct);
         return outcome;
     }
     StayAwake awake(conduct);
@@ -81,6 +99,7 @@ PlanOutcome runPlan(const Plan& plan, const std::filesystem::path& evaluation, c
             throw Error(join(problems, "\n"));
         }
         adopt(plan, store);
+        takeInAndTell(plan, evaluation, conduct);
         runAll(cluster, agenda, checked, store, conduct, awake, outcome);
     } catch (const Cancelled&) {
         outcome.stopped = true;

@@ -5,6 +5,8 @@
 #include "core/plan/search.h"
 #include "core/plan/section.h"
 #include "core/plan/syntax.h"
+#include "core/plan/term_reader.h"
+#include "core/plan/terms.h"
 #include "core/plan/unique_names.h"
 #include "core/plan/workloads.h"
 
@@ -249,7 +251,7 @@ Plan parsePlan(std::string_view text, const std::filesystem::path& file)
     const PlanSource source(text, file);
     const toml::table root = parseToml(source);
     const Section top(source, root, "the plan");
-    top.allowOnly(planKeys);
+    top.allowOnly(withTermTables(planKeys));
 
     Plan plan;
     plan.text = source.text();
@@ -264,6 +266,8 @@ Plan parsePlan(std::string_view text, const std::filesystem::path& file)
         readWorkloads(readList(source, top, "workload", mostWorkloads, "preset = \"screen\" or kind = \"block\""));
     const toml::table noKeys;
     readRun(top.table("run").value_or(Section(source, noKeys, "[run]")), plan);
+    const TermNames names = namesIn(plan);
+    readTerms(top, file, &names);
     return plan;
 }
 

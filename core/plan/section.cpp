@@ -146,6 +146,20 @@ std::optional<std::string> Section::text(std::string_view key) const
     return entry == nullptr ? std::nullopt : std::optional(textOf(key, *entry->value));
 }
 
+std::string Section::prose(std::string_view key) const
+{
+    const Entry* entry = find(key);
+    const auto* string = entry == nullptr ? nullptr : entry->value->as_string();
+    return string != nullptr ? std::string(trim(string->get())) : text(key).value_or("");
+}
+
+std::optional<double> Section::decimal(std::string_view key) const
+{
+    const Entry* entry = find(key);
+    const auto* number = entry == nullptr ? nullptr : entry->value->as_floating_point();
+    return number == nullptr ? std::nullopt : std::optional(number->get());
+}
+
 std::string Section::required(std::string_view key, std::string_view example) const
 {
     std::string value = text(key).value_or("");

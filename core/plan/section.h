@@ -35,6 +35,10 @@ public:
 
     /// A string or a number, as text on one line, without the spaces around it.
     [[nodiscard]] std::optional<std::string> text(std::string_view key) const;
+    /// The same with any line breaks and tabs, and empty if the key is absent.
+    [[nodiscard]] std::string prose(std::string_view key) const;
+    /// None unless the key holds a number with a point or an exponent.
+    [[nodiscard]] std::optional<double> decimal(std::string_view key) const;
     [[nodiscard]] std::string required(std::string_view key, std::string_view example) const;
     /// At most `longestName` bytes.
     [[nodiscard]] std::string name(std::string_view key, std::string_view byDefault) const;

@@ -10,6 +10,8 @@
 #include "core/store/run_copier.h"
 #include "core/store/run_rows.h"
 #include "core/store/schema.h"
+#include "core/store/term_merge.h"
+#include "core/store/terms.h"
 #include "core/store/writer_lock.h"
 
 #include <fmt/core.h>
@@ -34,7 +36,7 @@ public:
     {
     }
 
-    MergeOutcome merge()
+    MergeOutcome merge(const Terms& terms)
     {
         for (const std::string& name : source_.candidates()) {
             into_.run("INSERT OR IGNORE INTO candidate (name) VALUES (?)", name);
@@ -44,6 +46,7 @@ public:
         copyIntervals();
         addNotes();
         addBookmarks();
+        mergeTerms(into_, terms, there_, ids_, outcome_);
         return outcome_;
     }
 
@@ -193,8 +196,10 @@ private:
 std::string whatWasAdded(const MergeOutcome& outcome)
 {
     std::vector<std::string> parts;
-    for (const auto& [count, noun] :
-         {std::pair{outcome.added, "run"}, {outcome.notes, "note"}, {outcome.bookmarks, "bookmark"}}) {
+    for (const auto& [count, noun] : {std::pair{outcome.added, "run"},
+                                      {outcome.notes, "note"},
+                                      {outcome.bookmarks, "bookmark"},
+                                      {outcome.terms, "term"}}) {
         if (count > 0) {
             parts.push_back(plural(count, noun));
         }
@@ -235,7 +240,7 @@ std::vector<MergeOutcome> mergeAll(const fs::path& into, std::span<const fs::pat
         database.script("SAVEPOINT source");
         readUndisturbed(source, [&](const StoreReader& reader) {
             database.script("ROLLBACK TO source");
-            outcome = Merger(database, reader, stop, tell).merge();
+            outcome = Merger(database, reader, stop, tell).merge(termsOf(source));
         });
         database.script("RELEASE source");
         outcomes.push_back(std::move(outcome));
@@ -271,6 +276,11 @@ std::string describe(const MergeOutcome& outcome)
     say(outcome.excluded, "run", "Excluded {}, as the source does.");
     say(outcome.exclusionsKept, "run", "Kept this evaluation's exclusion of {}, where the source differs.");
     say(outcome.bookmarksKept, "bookmark", "Kept this evaluation's form of {}, where the source differs.");
+    if (!outcome.termsKept.empty()) {
+        sentences.push_back(
+            fmt::format("Kept this evaluation's {}, where the source differs.", join(outcome.termsKept, ", ")));
+    }
+    say(outcome.termsInOtherCurrency, "term", "Left out {} with prices in another currency.");
     if (!outcome.stillRunning.empty()) {
         sentences.push_back(fmt::format("Left out {}, which is still being written. Merge again when it has ended.",
                                         join(outcome.stillRunning, ", ")));

@@ -27,16 +27,21 @@ struct MergeOutcome {
     std::size_t bookmarks = 0;
     /// Bookmarks that both had, in different forms. The evaluation's stands.
     std::size_t bookmarksKept = 0;
+    std::size_t terms = 0;
+    /// Terms that both had, with different values, each in a few words. The evaluation's stand.
+    std::vector<std::string> termsKept;
+    /// Terms that were left out, as their prices could not be set beside the evaluation's.
+    std::size_t termsInOtherCurrency = 0;
     /// The names of the runs that were left out because they are still being written.
     std::vector<std::string> stillRunning;
 
     /// Whether the evaluation gained anything.
-    [[nodiscard]] bool changed() const { return added + replaced + excluded + notes + bookmarks > 0; }
+    [[nodiscard]] bool changed() const { return added + replaced + excluded + notes + bookmarks + terms > 0; }
 };
 
-/// Adds what `from` has and `into` lacks: runs by their UUID, with their candidates, plans, exclusions and notes, and
-/// bookmarks. `from` is only read. Throws BadInput, Error or Cancelled, and then `into` is as it was. `progress` is
-/// told a share from 0 to 1.
+/// Adds what `from` has and `into` lacks: runs by their UUID, with their candidates, plans, exclusions and notes,
+/// bookmarks and terms. `from` is only read. Throws BadInput, Error or Cancelled, and then `into` is as it was.
+/// `progress` is told a share from 0 to 1.
 MergeOutcome mergeEvaluations(const std::filesystem::path& into, const std::filesystem::path& from,
                               const std::stop_token& stop = {}, const std::function<void(double)>& progress = {});
 /// The same with several sources, all or none, and an outcome for each.

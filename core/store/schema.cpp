@@ -89,7 +89,8 @@ CREATE TABLE term_value (
     UNIQUE (term, name)
 );
 CREATE TABLE planned_term (
-    title TEXT NOT NULL, place INTEGER NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL,
+    title TEXT NOT NULL, place INTEGER NOT NULL, term TEXT NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL,
+    value TEXT NOT NULL,
     UNIQUE (title, place, name)
 );
 

@@ -6,6 +6,7 @@
 #include "core/store/new_file.h"
 #include "core/store/run_copier.h"
 #include "core/store/schema.h"
+#include "core/store/term_rows.h"
 
 #include <algorithm>
 #include <utility>
@@ -262,6 +263,11 @@ void writeSlimCopy(const std::filesystem::path& evaluation, const std::filesyste
         database.script("PRAGMA page_size = " + std::to_string(pageBytes) + "; PRAGMA journal_mode = MEMORY");
         bringUpToDate(database);
         database.script("BEGIN");
+        const TermState state = readTermState(evaluation);
+        for (const Term& term : state.terms) {
+            insertTerm(database, term);
+        }
+        storePlannedTerms(database, state);
         Slimmer(source, database, stop, room).write(progress);
         database.script("COMMIT");
     });

@@ -3,6 +3,9 @@
 #include "core/measure/hash.h"
 #include "core/measure/text.h"
 #include "core/record/utc.h"
+#include "core/store/opening.h"
+#include "core/store/schema.h"
+#include "core/store/writer_lock.h"
 #include "core/terms/identity.h"
 #include "core/terms/image.h"
 
@@ -62,27 +65,37 @@ Term stamped(Database& database, Term term, const Term* before)
     return term;
 }
 
-PlannedTerms selectPlannedTerms(Database& database)
+TermState selectTermState(Database& database)
 {
-    PlannedTerms planned;
-    Query row = database.query("SELECT title, place, kind, name, value FROM planned_term ORDER BY title, place");
+    TermState state{.terms = selectTerms(database)};
+    Query row = database.query("SELECT title, place, kind, term, name, value FROM planned_term ORDER BY title, place");
     for (std::int64_t place = 0; row.next(); place = row.number(1)) {
-        Terms& terms = planned[std::string(row.bytes(0))];
+        Terms& terms = state.planned[row.text(0)];
         if (terms.empty() || row.number(1) != place) {
-            terms.push_back({.table = row.text(2)});
+            terms.push_back({.table = row.text(2), .id = row.text(3)});
         }
-        addValue(terms.back(), row, 3);
+        addValue(terms.back(), row, 4);
     }
-    return planned;
+    return state;
 }
 
-void storePlannedTerms(Database& database, const std::string& title, const Terms& terms)
+TermState readTermState(const std::filesystem::path& evaluation)
 {
-    database.run("DELETE FROM planned_term WHERE title = ?", title);
-    for (std::size_t place = 0; place < terms.size(); ++place) {
-        for (const auto& [name, value] : terms[place].values) {
-            database.run("INSERT INTO planned_term VALUES (?, ?, ?, ?, ?)", title, place, terms[place].table, name,
-                         value);
+    const Opening opening = openToRead(evaluation, WriterLock::isHeld(evaluation));
+    opening.database->script("BEGIN");
+    requireReadable(*opening.database);
+    return selectTermState(*opening.database);
+}
+
+void storePlannedTerms(Database& database, const TermState& state)
+{
+    database.run("DELETE FROM planned_term");
+    for (const auto& [title, terms] : state.planned) {
+        for (std::size_t place = 0; place < terms.size(); ++place) {
+            for (const auto& [name, value] : terms[place].values) {
+                database.run("INSERT INTO planned_term VALUES (?, ?, ?, ?, ?, ?)", title, place, terms[place].id,
+                             terms[place].table, name, value);
+            }
         }
     }
 }

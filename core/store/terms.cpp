@@ -1,11 +1,7 @@
 #include "core/store/terms.h"
 
-#include "core/measure/text.h"
 #include "core/store/amendment.h"
-#include "core/store/opening.h"
-#include "core/store/schema.h"
 #include "core/store/term_rows.h"
-#include "core/store/writer_lock.h"
 #include "core/terms/identity.h"
 #include "core/terms/money.h"
 #include "core/terms/values.h"
@@ -39,10 +35,7 @@ void requireRoomFor(const Term& term, const Terms& terms)
 
 Terms termsOf(const std::filesystem::path& evaluation)
 {
-    const Opening opening = openToRead(evaluation, WriterLock::isHeld(evaluation));
-    opening.database->script("BEGIN");
-    requireReadable(*opening.database);
-    return selectTerms(*opening.database);
+    return readTermState(evaluation).terms;
 }
 
 Term saveTerm(const std::filesystem::path& evaluation, Term term)

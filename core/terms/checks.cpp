@@ -88,7 +88,8 @@ void checkKey(const Term& term, const TermKey& key, const TermNames* names)
     } else if (key.type == TermType::Workload) {
         checkName(text, "workload", names->workloads);
     } else if (key.type == TermType::Feature) {
-        checkName(text, "feature", names->features);
+        const auto same = std::ranges::find(names->features, lowerCase(text), lowerCase);
+        checkName(same != names->features.end() ? *same : text, "feature", names->features);
     }
 }
 

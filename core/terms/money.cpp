@@ -113,7 +113,7 @@ void requireSameCurrency(const Term& term, const Term& other)
 
 double parseMoney(std::string_view text)
 {
-    const double value = readAmount(text, LoneMark::Refuse).value;
+    const double value = readAmount(text, LoneMark::ThousandsFromTen).value;
     if (value > 1e15) {
         throw BadInput(fmt::format("{} is too large for an amount of money. Check its digits.", quote(text)));
     }

@@ -80,8 +80,20 @@ bool isGrouped(std::string_view whole)
                     quote(replaceAll(text, figure, decimals))));
 }
 
+/// As "k", "M€", "kEUR" and "Mio. €" do, and "GBP" does not.
+bool startsWithMagnitude(std::string_view words)
+{
+    const auto isLetter = [](char letter) { return std::isalpha(static_cast<unsigned char>(letter)) != 0; };
+    const std::string lower = lowerCase(words);
+    if (lower.size() == 3 && std::ranges::all_of(lower, isLetter)) {
+        return magnitudeOf(lower).has_value();
+    }
+    const auto begins = [&](const Magnitude& each) { return !each.word.empty() && lower.starts_with(each.word); };
+    return lower.starts_with('b') || std::ranges::any_of(magnitudes, begins);
+}
+
 /// Where the decimals begin, or npos.
-std::size_t decimalMarkIn(std::string_view text, std::string_view figure, LoneMark lone)
+std::size_t decimalMarkIn(std::string_view text, std::string_view figure, std::string_view after, LoneMark lone)
 {
     const std::size_t last = figure.find_last_of(".,");
     if (last == std::string_view::npos || figure.find(figure[last]) != last) {
@@ -90,7 +102,8 @@ std::size_t decimalMarkIn(std::string_view text, std::string_view figure, LoneMa
     if (figure.find_first_not_of(digits) != last || !isGrouped(figure) || lone == LoneMark::Decimals) {
         return last;
     }
-    if (lone == LoneMark::Refuse) {
+    const bool isSure = lone == LoneMark::ThousandsFromTen && last > 1 && !startsWithMagnitude(after);
+    if (lone != LoneMark::Thousands && !isSure) {
         refuseLoneMark(text, figure, last);
     }
     return std::string_view::npos;
@@ -173,7 +186,7 @@ WrittenNumber splitWritten(std::string_view text, std::string_view example, Lone
     const std::size_t exponent = exponentLength(std::string_view(plain).substr(end));
     number.after = trim(plain.substr(end + exponent));
 
-    const std::size_t point = decimalMarkIn(plain, figure, mark);
+    const std::size_t point = decimalMarkIn(plain, figure, number.after, mark);
     std::string spelt(figure.substr(0, point));
     const std::string_view decimals = point == std::string_view::npos ? "0" : figure.substr(point + 1);
     if (!isGrouped(spelt) || !std::ranges::all_of(decimals, isDigit)) {
@@ -271,7 +284,7 @@ double parseTime(std::string_view text)
 double parsePerSecond(std::string_view text)
 {
     constexpr std::string_view example = R"("20000/s" or "100k")";
-    WrittenNumber number = withUnit(text, example);
+    WrittenNumber number = withUnit(text, example, LoneMark::ThousandsFromTen);
     number.after = lowerCase(number.after);
     for (const std::string_view ending : {"/s", "/sec", "persecond", "iops", "ops", "op"}) {
         if (number.after.ends_with(ending)) {

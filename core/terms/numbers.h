@@ -18,7 +18,14 @@ struct WrittenNumber {
 };
 
 /// What to make of "1,250" and "1.250".
-enum class LoneMark : std::uint8_t { Refuse, Decimals, Thousands };
+enum class LoneMark : std::uint8_t {
+    Refuse,
+    Decimals,
+    Thousands,
+    /// For what has no use for three decimals from 10 up: "160,000" is thousands, but "1,250" and "12,500k" are
+    /// refused.
+    ThousandsFromTen,
+};
 
 WrittenNumber splitWritten(std::string_view text, std::string_view example, LoneMark mark = LoneMark::Refuse);
 /// Of "k", "Mio" or "billion", in any letter case; 1 for no word.

@@ -167,8 +167,10 @@ void RunPage::startOrStop()
 
 void RunPage::startPlan(const Plan& plan, const std::vector<std::string>& allowedCommands)
 {
-    runner_->start([plan, allowedCommands, file = documents_->evaluation()](Conduct conduct) {
+    runner_->start([plan, allowedCommands, file = documents_->evaluation(),
+                    planFile = documents_->draft() ? documents_->draft()->file : ""](Conduct conduct) {
         conduct.allowedCommands = allowedCommands;
+        conduct.planFile = planFile;
         return runPlan(plan, file, conduct);
     });
 }
