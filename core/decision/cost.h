@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/analysis/decision/cost_flips.h"
+#include "core/decision/priced_stall.h"
+
+namespace fg {
+
+struct CandidateCost {
+    std::string name;
+    /// Its inputs, lines and results, by the model's keys.
+    Amounts amounts;
+    PricedStall stall;
+    std::optional<std::size_t> rank;
+    /// The total at the two ends of the stall's interval.
+    std::optional<Estimate::Bounds> totalInterval;
+
+    [[nodiscard]] std::optional<double> total() const { return amountIn(amounts, "total"); }
+    /// Whether the stall, and so the total, can only be higher than it says.
+    [[nodiscard]] bool isLowerBound() const { return stall.lowerBound && totalWith(amounts, "stall", 100) > total(); }
+};
+
+/// Two candidates, by their places in the comparison, whose stalls leave their order open.
+struct OpenOrder {
+    std::size_t cheaper = 0;
+    std::size_t dearer = 0;
+};
+
+struct CostComparison {
+    std::string currency;
+    StallRuns stallRuns;
+    /// In the evaluation's order. A vendor's copy has that vendor alone.
+    std::vector<CandidateCost> candidates;
+    std::vector<Sensitivity> sensitivities;
+    std::vector<OpenOrder> openOrders;
+
+    [[nodiscard]] std::optional<double> years() const { return amountIn(candidates.front().amounts, "years"); }
+};
+
+/// None until someone has entered a quote or a price. It points into `grounds`.
+std::optional<CostComparison> costOf(const Grounds& grounds);
+
+} // namespace fg

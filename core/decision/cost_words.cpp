@@ -1,0 +1,219 @@
+#include "core/decision/cost_words.h"
+
+#include "core/decision/amounts.h"
+#include "core/measure/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace fg {
+namespace {
+
+template <class Test>
+std::vector<std::string> namesWhere(const CostComparison& cost, Test test)
+{
+    std::vector<std::string> names;
+    for (const CandidateCost& candidate : cost.candidates) {
+        if (test(candidate)) {
+            names.push_back(candidate.name);
+        }
+    }
+    return names;
+}
+
+std::string shareText(double percent)
+{
+    return percent < 0.1 ? "under 0.1%"
+                         : amountText(percent < 10 ? std::round(percent * 10) / 10 : std::round(percent), "%");
+}
+
+std::string unrankedFinding(const CostComparison& cost)
+{
+    const auto known = std::ranges::find_if(cost.candidates, [](const auto& one) { return one.total().has_value(); });
+    if (known == cost.candidates.end() && cost.candidates.size() > 1) {
+        return "No total is known yet, so there is no ranking.";
+    }
+    const CandidateCost& only = known == cost.candidates.end() ? cost.candidates.front() : *known;
+    if (!only.total()) {
+        return fmt::format("The cost of {}{} is unknown, for lack of {}.{}", only.name, overPeriod(cost),
+                           labelsOf(lackingFor("total", only.amounts)),
+                           knownCost(only.amounts) > 0 ? " It is " + totalText(cost, only) + "." : "");
+    }
+    return fmt::format("{} costs {}{}.{}", only.name, totalText(cost, only), overPeriod(cost),
+                       cost.candidates.size() > 1 ? " No other total is known yet, so there is no ranking." : "");
+}
+
+} // namespace
+
+std::string overPeriod(const CostComparison& cost)
+{
+    return cost.years() ? " over " + amountText(*cost.years(), "years") : "";
+}
+
+std::string totalText(const CostComparison& cost, const CandidateCost& candidate)
+{
+    const std::string amount = amountText(knownCost(candidate.amounts), moneyUnit, cost.currency);
+    if (!candidate.total()) {
+        return knownCost(candidate.amounts) > 0 ? "at least " + amount : "unknown";
+    }
+    return (candidate.isLowerBound() ? "≥ " : "") + amount;
+}
+
+std::string labelsOf(const std::vector<const CostInput*>& inputs)
+{
+    std::vector<std::string> labels;
+    labels.reserve(inputs.size());
+    for (const CostInput* input : inputs) {
+        labels.push_back(midSentence(input->label()));
+    }
+    // Some labels have an "and" of their own.
+    return join(labels, ", ");
+}
+
+std::string changeText(const Sensitivity& sensitivity, const Flip& flip)
+{
+    const double now = sensitivity.now.value_or(0);
+    const double change = std::abs(flip.at - now);
+    const std::string_view sign = flip.at < now ? "−" : "+";
+    if (sensitivity.input->unit == "%") {
+        return fmt::format("{}{:.{}f} points", sign, change, change < 1 ? 2 : 1);
+    }
+    if (now == 0) {
+        return "";
+    }
+    const double percent = 100 * change / now;
+    return fmt::format("{}{}", percent < 0.1 ? "" : sign, shareText(percent));
+}
+
+std::string rankingFinding(const CostComparison& cost)
+{
+    std::vector<const CandidateCost*> order;
+    for (const CandidateCost& candidate : cost.candidates) {
+        if (candidate.rank) {
+            order.push_back(&candidate);
+        }
+    }
+    if (order.empty()) {
+        return unrankedFinding(cost);
+    }
+    std::ranges::stable_sort(order, {}, &CandidateCost::rank);
+    const CandidateCost& first = *order[0];
+    const CandidateCost& second = *order[1];
+    const std::vector<std::string> unknown = namesWhere(cost, [](const auto& one) { return !one.rank; });
+    std::string text = unknown.empty() ? "" : "Of the totals that are known, ";
+    if (second.rank == first.rank) {
+        text += fmt::format("{} tie for the least cost{}, at {}.",
+                            listed(namesWhere(cost, [](const auto& one) { return one.rank == 1U; })), overPeriod(cost),
+                            totalText(cost, first));
+    } else {
+        const double saving = *second.total() - *first.total();
+        text += fmt::format("{} costs least{}: {}, which is {} ({}) less than {}.", first.name, overPeriod(cost),
+                            totalText(cost, first), amountText(saving, moneyUnit, cost.currency),
+                            shareText(100 * saving / *second.total()), second.name);
+    }
+    return unknown.empty() ? text : fmt::format("{} Not ranked: {}.", text, listed(unknown));
+}
+
+std::string flipFinding(const CostComparison& cost)
+{
+    if (namesWhere(cost, [](const auto& one) { return one.rank == 1U; }).size() != 1) {
+        return "";
+    }
+    std::string text;
+    double least = std::numeric_limits<double>::infinity();
+    for (const Sensitivity& sensitivity : cost.sensitivities) {
+        const auto flip = std::ranges::find_if(sensitivity.flips, &Flip::forFirstPlace);
+        const double now = sensitivity.now.value_or(0);
+        if (flip == sensitivity.flips.end() || now == 0 || std::abs(flip->at - now) / now >= least) {
+            continue;
+        }
+        least = std::abs(flip->at - now) / now;
+        const bool above = flip->at > now;
+        text =
+            fmt::format("The smallest single change that would make {} the cheapest is {}{} {} {} ({}).",
+                        cost.candidates[above ? flip->cheaperAbove : flip->cheaperBelow].name,
+                        sensitivity.owner ? cost.candidates[*sensitivity.owner].name + "'s " : "",
+                        midSentence(sensitivity.input->label()), above ? "above" : "below",
+                        amountText(flip->at, sensitivity.input->unit, cost.currency), changeText(sensitivity, *flip));
+    }
+    return text;
+}
+
+std::string stallOrigin(const CostComparison& cost)
+{
+    std::vector<std::string> sentences;
+    const auto emulated = std::ranges::find_if(
+        cost.candidates, [](const CandidateCost& one) { return one.stall.percent && !one.stall.entered; });
+    if (emulated != cost.candidates.end()) {
+        const bool simulated = !namesWhere(cost, [](const auto& one) { return one.stall.simulated; }).empty();
+        sentences.push_back(fmt::format("The stall that is priced is emulated{}, from {}{}.",
+                                        simulated ? ", with simulated storage" : "", cost.stallRuns.label(),
+                                        emulated->stall.extrapolated
+                                            ? ", and extrapolated to " + amountText(emulated->amounts.at("gpus"), "")
+                                            : ""));
+    }
+    if (const auto entered = namesWhere(cost, [](const auto& one) { return one.stall.entered; }); !entered.empty()) {
+        sentences.push_back(fmt::format("The stall of {} was entered, not measured.", listed(entered)));
+    }
+    return join(sentences, " ");
+}
+
+std::string stallDoubt(const CostComparison& cost)
+{
+    std::vector<std::string> sentences;
+    for (const OpenOrder& open : cost.openOrders) {
+        const CandidateCost& cheaper = cost.candidates[open.cheaper];
+        const std::string& dearer = cost.candidates[open.dearer].name;
+        sentences.push_back(
+            cheaper.isLowerBound()
+                ? fmt::format("The stall of {} is a lower bound, so it could cost more than {}.", cheaper.name, dearer)
+                : fmt::format("Within the 95% intervals of their stalls, {} could cost more than {}.", cheaper.name,
+                              dearer));
+    }
+    const std::vector<std::string> once =
+        namesWhere(cost, [](const auto& one) { return one.rank && one.stall.repeats == 1; });
+    if (!once.empty()) {
+        sentences.push_back(fmt::format("The stall of {} rests on one repeat, and has no interval.", listed(once)));
+    }
+    if (!sentences.empty()) {
+        sentences.emplace_back("More or longer runs would settle the ranking.");
+    }
+    return join(sentences, " ");
+}
+
+std::vector<std::string> costGaps(const CostComparison& cost)
+{
+    std::vector<std::string> gaps;
+    std::vector<const CostInput*> shared;
+    std::vector<std::string> withoutStall;
+    for (const CandidateCost& candidate : cost.candidates) {
+        std::vector<const CostInput*> own = lackingFor("per_usable_gb", candidate.amounts);
+        std::ranges::copy_if(own, std::back_inserter(shared), &CostInput::shared);
+        std::erase_if(own, [](const CostInput* input) { return input->shared; });
+        if (std::erase(own, &costInput("stall")) > 0) {
+            withoutStall.push_back(candidate.name);
+        }
+        if (!own.empty()) {
+            gaps.push_back(fmt::format("The quote of {} lacks: {}. Enter each, or 0 for what it does not need.",
+                                       candidate.name, labelsOf(own)));
+        }
+    }
+    std::ranges::sort(shared);
+    shared.erase(std::ranges::unique(shared).begin(), shared.end());
+    if (!shared.empty()) {
+        gaps.insert(gaps.begin(),
+                    fmt::format("Cost lacks: {}. Enter each once, for all candidates.", labelsOf(shared)));
+    }
+    if (!withoutStall.empty()) {
+        gaps.push_back(fmt::format(
+            "The stall of {} is unknown. {}", listed(withoutStall),
+            cost.stallRuns.set == nullptr
+                ? cost.stallRuns.problem
+                : fmt::format("Complete a matched run of {}, or enter a stall in the quote.", cost.stallRuns.label())));
+    }
+    return gaps;
+}
+
+} // namespace fg

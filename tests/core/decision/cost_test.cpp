@@ -1,0 +1,201 @@
+#include "core/decision/cost.h"
+#include "core/decision/topics.h"
+#include "core/measure/text.h"
+#include "tests/support/checks.h"
+#include "tests/support/priced_evaluation.h"
+
+using namespace fg;
+using test::cellIn;
+using test::PricedEvaluation;
+using test::qs;
+
+namespace {
+
+/// A costs 2,000,000 + 837,560 + 269,107.20 for 1% of stall; B 1,000,000 + 837,560 + 2,691,072 for 10%.
+void priceTwo(const PricedEvaluation& evaluation)
+{
+    evaluation.setSharedPrices();
+    evaluation.setQuote("Array A", "$2M", "1%");
+    evaluation.setQuote("Array B", "1.000.000,00", "10%");
+}
+
+std::string wordsOf(const Topic& topic)
+{
+    std::vector<std::string> words = topic.findings;
+    words.insert(words.end(), topic.gaps.begin(), topic.gaps.end());
+    for (const doc::Block& block : topic.blocks) {
+        if (const auto* text = std::get_if<doc::Text>(&block)) {
+            words.push_back(text->text);
+        } else if (const auto* table = std::get_if<doc::Table>(&block)) {
+            words.push_back(table->title + table->caption);
+            for (const doc::Column& column : table->columns) {
+                words.push_back(column.title);
+            }
+            for (const doc::Row& row : table->rows) {
+                for (const doc::Cell& cell : row.cells) {
+                    words.push_back(cell.text + cell.note);
+                }
+            }
+        }
+    }
+    return join(words, "\n");
+}
+
+} // namespace
+
+class CostTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void withoutPricesThereIsOnlyTheNextStep()
+    {
+        const PricedEvaluation evaluation;
+        evaluation.set("cost", {{"gpus", "64"}});
+        const Grounds grounds(evaluation.file);
+        QVERIFY(costTopic(grounds).blocks.empty() && growthTopic(grounds).blocks.empty());
+        VERIFY_CONTAINS(costTopic(grounds).gaps.at(0), "Enter a quote");
+    }
+
+    void enteredStallsAreRankedAndCalledEntered()
+    {
+        const PricedEvaluation evaluation;
+        priceTwo(evaluation);
+        const Topic topic = costTopic(Grounds(evaluation.file));
+        QCOMPARE(
+            qs(topic.findings.at(0)),
+            "Of the totals that are known, Array A costs least over 3 years: 3,106,667 USD, which is 1,421,965 USD "
+            "(31%) less than Array B. Not ranked: Array C. The stall that is priced is emulated, with simulated "
+            "storage, from \"training\" at slice scale, on 16 GPUs, and extrapolated to 512. The stall of Array A "
+            "and Array B was entered, not measured.");
+        QCOMPARE(qs(cellIn(topic.blocks, "The stall", "Array B", 3).text), "897,024 USD");
+        QCOMPARE(qs(cellIn(topic.blocks, "The stall", "Array B", 4).text), "entered");
+        QCOMPARE(qs(cellIn(topic.blocks, "Cost over", "Per usable GB", 2).text), "2.2643 USD");
+        // 4,528,632 over 512 × 8,760 × 3 × 0.8 × 0.9 hours.
+        QCOMPARE(qs(cellIn(topic.blocks, "Cost over", "Per busy GPU-hour", 2).text), "0.4675 USD");
+    }
+
+    void flipsAreWhereTheGapCloses()
+    {
+        const PricedEvaluation evaluation;
+        priceTwo(evaluation);
+        const doc::Blocks blocks = costTopic(Grounds(evaluation.file)).blocks;
+        // B's 1,000,000 less for the appliance, over 9 points of stall in 10,764,288 hours.
+        QCOMPARE(qs(cellIn(blocks, "Where a shared", "Price of a GPU-hour", 2).text), "< 1.0322 USD");
+        QCOMPARE(qs(cellIn(blocks, "Where a shared", "Price of a GPU-hour", 4).text), "Array B is cheapest");
+        QCOMPARE(qs(cellIn(blocks, "Where a shared", "Price of a kWh", 2).text), "never");
+        QCOMPARE(qs(cellIn(blocks, "Where a candidate", "Appliance", 1).text), "> 3,421,965 USD");
+        QCOMPARE(qs(cellIn(blocks, "Where a candidate", "Appliance", 2).text), "never");
+        QCOMPARE(qs(cellIn(blocks, "Where a candidate", "GPU stall", 2).text), "< 4.716%");
+        QCOMPARE(qs(cellIn(blocks, "Where a candidate", "Egress", 1).note), "needs price of a GB of egress");
+    }
+
+    void aMissingInputLeavesTheTotalUnknownAndIsNamed()
+    {
+        const PricedEvaluation evaluation;
+        priceTwo(evaluation);
+        evaluation.set("quote", {{"candidate", "Array B"}, {"support", ""}});
+        const Topic topic = costTopic(Grounds(evaluation.file));
+        const doc::Cell total = cellIn(topic.blocks, "Cost over", "Total", 2);
+        QVERIFY(!total.number);
+        QCOMPARE(qs(total.text + ", " + total.note), "unknown, at least 4,228,632 USD");
+        QCOMPARE(qs(cellIn(topic.blocks, "Cost over", "Support", 2).note), "needs support per year");
+        QCOMPARE(qs(cellIn(topic.blocks, "Entered for each", "Price of a GB", 1).text), "not needed");
+        VERIFY_CONTAINS(topic.gaps.at(0), "The quote of Array B lacks: support per year.");
+        VERIFY_CONTAINS(topic.findings.at(0), "there is no ranking");
+        QVERIFY(!qs(wordsOf(topic)).contains("flips"));
+    }
+
+    void theStallIsThatOfTheChosenRuns()
+    {
+        const PricedEvaluation evaluation;
+        evaluation.setSharedPrices();
+        for (const std::string scale : {"slice", "node"}) {
+            evaluation.set("cost", {{"scale", scale == "node" ? scale : ""}, {"gpus", "8"}});
+            const Grounds grounds(evaluation.file);
+            double stalled = 0;
+            double busy = 0;
+            for (const Run& run : grounds.snapshot.runs) {
+                if (run.candidate == "Array B" && run.scale == scale) {
+                    const Interval pooled = grounds.snapshot.resultOf(run).pooled;
+                    stalled += static_cast<double>(*counterIn(pooled, gpuStallCounter));
+                    busy += static_cast<double>(*counterIn(pooled, gpuBusyCounter));
+                }
+            }
+            const PricedStall stall = costOf(grounds)->candidates.at(1).stall;
+            QVERIFY(stalled > 0);
+            QCOMPARE(*stall.percent, 100 * stalled / (stalled + busy));
+            QCOMPARE(qs(stall.origin()), "emulated, simulated");
+            QVERIFY(stall.interval->low < *stall.percent && *stall.percent < stall.interval->high);
+        }
+        evaluation.set("cost", {{"scale", "rack"}});
+        VERIFY_CONTAINS(costTopic(Grounds(evaluation.file)).gaps.back(), "No complete run at rack scale has GPUs.");
+    }
+
+    void aRankingWithinTheStallsIntervalIsOpen()
+    {
+        const PricedEvaluation evaluation;
+        priceTwo(evaluation);
+        evaluation.set("quote", {{"candidate", "Array B"}, {"stall", ""}});
+        const PricedStall stall = costOf(Grounds(evaluation.file))->candidates.at(1).stall;
+        const auto findingsWith = [&](double rivalsStall) {
+            evaluation.setQuote("Array A", "1M", std::to_string(rivalsStall) + "%");
+            return qs(join(costTopic(Grounds(evaluation.file)).findings, " "));
+        };
+        VERIFY_CONTAINS(findingsWith((*stall.percent + stall.interval->high) / 2),
+                        "Array B could cost more than Array A");
+        QVERIFY(!findingsWith(stall.interval->high + 0.01).contains("could cost more"));
+    }
+
+    void aVendorsCopyHasNoRivalAndNoRanking()
+    {
+        const PricedEvaluation evaluation;
+        priceTwo(evaluation);
+        evaluation.set("growth", {{"data", "600TB"}, {"storage_unit", "777,777.00"}});
+        const Grounds grounds(evaluation.file, {.vendor = "Array B"});
+        const QString words = qs(wordsOf(costTopic(grounds)) + wordsOf(growthTopic(grounds)));
+        VERIFY_CONTAINS(words, "Array B costs 4,528,632 USD over 3 years.");
+        for (const char* secret : {"Array A", "Array C", "Candidate 1", "2,000,000", "ranking", "777"}) {
+            QVERIFY2(!words.contains(secret), secret);
+        }
+    }
+
+    void growthCountsShowWithoutPrices()
+    {
+        const PricedEvaluation evaluation;
+        evaluation.set("cost", {{"gpus", "64"}});
+        evaluation.set("growth", {{"data", "600TB"}, {"gpus_per_node", "8"}, {"node_capacity", "30TB"}});
+        const Topic topic = growthTopic(Grounds(evaluation.file));
+        VERIFY_CONTAINS(topic.findings.at(0), "converged takes 20 nodes and strands 96 GPUs");
+        VERIFY_CONTAINS(topic.findings.at(0), "extrapolated");
+        QCOMPARE(qs(cellIn(topic.blocks, "Disaggregated", "Now", 4).text), "unknown");
+        VERIFY_CONTAINS(topic.gaps.at(0), "years (under cost), data growth per year, GPU growth per year");
+    }
+
+    void onlyYearsBeyondTheLargestRunAreExtrapolated()
+    {
+        const PricedEvaluation evaluation;
+        evaluation.set("cost", {{"gpus", "16"}, {"years", "2"}});
+        evaluation.set("growth", {{"data", "30TB"},
+                                  {"data_growth", "100%"},
+                                  {"gpu_growth", "0"},
+                                  {"gpus_per_node", "8"},
+                                  {"node_capacity", "30TB"},
+                                  {"unit_capacity", "1PB"},
+                                  {"converged_node", "110"},
+                                  {"gpu_node", "100"},
+                                  {"storage_unit", "50"},
+                                  {"storage_base", "0"}});
+        const Topic topic = growthTopic(Grounds(evaluation.file));
+        QCOMPARE(qs(cellIn(topic.blocks, "Converged", "Year 1", 0).text), "Year 1");
+        QCOMPARE(qs(cellIn(topic.blocks, "Converged", "Year 2", 0).text), "Year 2, extrapolated");
+        QCOMPARE(qs(cellIn(topic.blocks, "Disaggregated", "Year 2", 0).text), "Year 2");
+        QCOMPARE(qs(topic.findings.at(0)), "By year 2, disaggregated costs 190.00 less than converged (extrapolated). "
+                                           "The cost curves cross in favour of disaggregated in year 2.");
+        const auto& curves = std::get<doc::ByYear>(std::get<doc::Picture>(topic.blocks.at(1)).figure);
+        QCOMPARE(curves.extrapolatedFrom, 2.0);
+        QVERIFY(topic.gaps.empty());
+    }
+};
+
+QTEST_APPLESS_MAIN(CostTest)
+#include "cost_test.moc"
