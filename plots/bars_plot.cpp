@@ -63,6 +63,7 @@ BarsPlot::BarsPlot(QWidget* parent) : RowChart(parent)
 void BarsPlot::plot(doc::Bars bars)
 {
     bars_ = std::move(bars);
+    key_ = {};
     std::vector<Series> rows;
     rows.reserve(bars_.bars.size());
     for (doc::Bars::Bar& bar : bars_.bars) {
@@ -90,10 +91,13 @@ void BarsPlot::fitAxes(Drawing& drawing, QSize size) const
     drawing.x = high > 0 ? axis : Axis{};
 }
 
-std::vector<std::pair<std::size_t, QRect>> BarsPlot::key() const
+const BarsPlot::Key& BarsPlot::key() const
 {
-    const QFontMetrics metrics(fontOf(12));
-    std::vector<std::pair<std::size_t, QRect>> key;
+    if (key_.width == bounds().width() && key_.font == fontOf(12)) {
+        return key_;
+    }
+    key_ = {.width = bounds().width(), .font = fontOf(12)};
+    const QFontMetrics metrics(key_.font);
     QPoint next(0, titleHeight());
     for (std::size_t part = 0; part < bars_.parts.size(); ++part) {
         if (std::ranges::none_of(bars_.bars, [&](const auto& bar) { return lengthOf(bar.values[part]) > 0; })) {
@@ -104,15 +108,15 @@ std::vector<std::pair<std::size_t, QRect>> BarsPlot::key() const
         if (next.x() > 0 && next.x() + width > bounds().width()) {
             next = {0, next.y() + scaled(keyRow)};
         }
-        key.emplace_back(part, QRect(next, QSize(std::min(width, bounds().width()), scaled(keyRow))));
+        key_.parts.emplace_back(part, QRect(next, QSize(std::min(width, bounds().width()), scaled(keyRow))));
         next.rx() += width;
     }
-    return key;
+    return key_;
 }
 
 int BarsPlot::headroom() const
 {
-    const auto parts = key();
+    const auto& parts = key().parts;
     return parts.empty() ? 0 : parts.back().second.bottom() - titleHeight() + scaled(8);
 }
 
@@ -160,7 +164,7 @@ void BarsPlot::paintBar(QPainter& painter, std::size_t row) const
 
 void BarsPlot::paintFigure(QPainter& painter) const
 {
-    for (const auto& [part, box] : key()) {
+    for (const auto& [part, box] : key().parts) {
         paintPattern(painter, QRectF(box.left() + 1, box.top() + scaled(4), scaled(swatchWidth), scaled(12)), part);
         const QRect words = box.adjusted(scaled(swatchWidth + 7), 0, 0, 0);
         painter.setFont(fontOf(12));

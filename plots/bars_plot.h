@@ -22,13 +22,22 @@ protected:
     void paintFigure(QPainter& painter) const override;
 
 private:
-    /// The parts that any bar shows, each with its place in the key.
-    [[nodiscard]] std::vector<std::pair<std::size_t, QRect>> key() const;
+    /// The parts that any bar shows, each with its place.
+    struct Key {
+        std::vector<std::pair<std::size_t, QRect>> parts;
+        /// What it was laid out for.
+        int width = 0;
+        QFont font;
+    };
+
+    [[nodiscard]] const Key& key() const;
     /// From one amount to another.
     [[nodiscard]] QRectF pieceOf(std::size_t row, double from, double to) const;
     void paintBar(QPainter& painter, std::size_t row) const;
 
     doc::Bars bars_;
+    /// Kept, as every position in the figure depends on its height.
+    mutable Key key_;
 };
 
 } // namespace fg

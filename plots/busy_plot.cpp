@@ -71,6 +71,10 @@ void BusyPlot::paintFigure(QPainter& painter) const
     painter.drawLine(area().left(), y, area().right(), y);
     painter.setFont(fontOf(12));
     painter.drawText(area().left() + 6, y + painter.fontMetrics().height(), QString("%1% busy").arg(target_));
+    if (exporting()) {
+        // It leaves behind the page that says so.
+        painter.drawText(area().adjusted(0, 0, 0, -2), Qt::AlignRight | Qt::AlignBottom, "GPUs per node");
+    }
 }
 
 } // namespace fg

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace fg {
 namespace {
@@ -30,6 +31,20 @@ void paintInterval(QPainter& painter, const QRectF& bar, const QColor& colour, b
     painter.setBrush(wash);
     painter.drawPolygon(QPolygonF{{body.topLeft(), body.topRight(), QPointF(bar.right(), bar.center().y()),
                                    body.bottomRight(), body.bottomLeft(), QPointF(bar.left(), bar.center().y())}});
+}
+
+/// No wider than the values need, since the point is how far they lie apart.
+Axis axisOf(Unit unit, std::span<const Series> values, int room)
+{
+    if (unit != Unit::Nanoseconds) {
+        return unit == Unit::Percent ? fittedPercentAxis(values, room) : valueAxis(unit, values, room);
+    }
+    Axis axis = latencyAxis(values, std::numeric_limits<int>::max());
+    if (std::ssize(axis.ticks) > room + 1) {
+        axis.ticks = latencyAxis(values, room + 1).ticks;
+        std::erase_if(axis.ticks, [&](const Tick& tick) { return tick.value < axis.low || tick.value > axis.high; });
+    }
+    return axis.ticks.size() > 1 ? axis : latencyAxis(values, room);
 }
 
 QString intervalText(Band interval, Unit unit)
@@ -76,9 +91,7 @@ void RepeatsPlot::fitAxes(Drawing& drawing, QSize size) const
         }
     }
     std::ranges::for_each(repeats_.limits, add, &doc::Limit::value);
-    const int room = labelsAcross(size.width());
-    const Axis axis =
-        repeats_.unit == Unit::Percent ? fittedPercentAxis(all, room) : valueAxis(repeats_.unit, all, room);
+    const Axis axis = axisOf(repeats_.unit, all, labelsAcross(size.width()));
     drawing.x = hasValues() ? withRoomAtEnd(axis, size.width()) : Axis{};
 }
 

@@ -59,10 +59,13 @@ void SpotChart::paintOver(QPainter& painter) const
     if (spot.x) {
         painter.fillRect(x, area().top(), 1, area().height(), theme().muted);
     } else {
-        painter.setPen(QPen(theme().text, 1.5));
+        painter.setPen(QPen(theme().accent, 1.5));
         painter.drawRect(spot.area);
     }
-    paintReadout(painter, spot.readout, besideTitle(), area(), x);
+    Readout readout = spot.readout;
+    // A place may be someone's name, and the values matter more.
+    readout.place = QFontMetrics(fontOf(12)).elidedText(readout.place, Qt::ElideMiddle, scaled(150));
+    paintReadout(painter, readout, besideTitle(), area(), x);
 }
 
 void SpotChart::pointAt(std::optional<std::size_t> spot)

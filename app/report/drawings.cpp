@@ -29,8 +29,8 @@ QString linesOf(const Readout& readout)
 {
     QString text = readout.place.simplified();
     for (const Reading& reading : readout.readings) {
-        text +=
-            '\n' + reading.name.simplified() + ": " + reading.value + (reading.inCheckpoint ? ", in a checkpoint" : "");
+        text += '\n' + reading.name.simplified() + '\t' + reading.value.simplified() +
+                (reading.inCheckpoint ? ", in a checkpoint" : "");
     }
     return text;
 }

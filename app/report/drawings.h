@@ -20,7 +20,7 @@ struct DrawnPicture {
     /// What to say when the mouse is over a part of it.
     struct Spot {
         QRectF area;
-        /// Plain lines: the place, and then a value on each.
+        /// Plain lines: the place, and then on each a name, a tab and a value.
         QString text;
     };
 
