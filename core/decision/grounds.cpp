@@ -1,5 +1,6 @@
 #include "core/decision/grounds.h"
 
+#include "core/decision/veil.h"
 #include "core/store/terms.h"
 
 #include <algorithm>
@@ -7,8 +8,33 @@
 namespace fg {
 
 Grounds::Grounds(const std::filesystem::path& file, Audience readers)
-    : evaluation(file), audience(std::move(readers)), snapshot(file), terms(termsOf(file))
+    : evaluation(file),
+      audience(std::move(readers)),
+      snapshot(file),
+      terms(termsOf(file)),
+      title(snapshot.store.title()),
+      notes(snapshot.store.notes())
 {
+    if (!audience.vendor && !audience.hideHosts) {
+        return;
+    }
+    Veil veil(audience, snapshot.candidates, snapshot.runs);
+    if (audience.vendor) {
+        audience.vendor = veil.vendor();
+    }
+    for (Run& run : snapshot.runs) {
+        veil.cover(run);
+    }
+    for (std::string& name : snapshot.candidates) {
+        name = veil.candidate(name);
+    }
+    for (RunNote& note : notes) {
+        note.text = veil.words(note.text);
+    }
+    title = veil.words(title);
+    terms = veil.covered(terms);
+    snapshot.sets = matchRuns(snapshot.runs, snapshot.candidates);
+    snapshot.searches = findSearches(snapshot.runs, snapshot.candidates);
 }
 
 const std::vector<Standing>& Grounds::standingsIn(const MatchedSet& set) const

@@ -30,6 +30,9 @@ public:
     Audience audience;
     Snapshot snapshot;
     Terms terms;
+    /// These two stand in for the store's, which knows nothing of the audience. So does `snapshot` for `evaluation`.
+    std::string title;
+    std::vector<RunNote> notes;
 
 private:
     mutable std::map<const MatchedSet*, std::vector<Standing>> standings_;

@@ -43,7 +43,7 @@ bool ranAlone(const Run& member, const Run& other)
 std::string aloneRemark(const Standing& member, const Snapshot& snapshot)
 {
     const Run& run = member.run();
-    const Entry* entry = run.streams.size() > 1 ? counterpartOf(run, snapshot.sets, ranAlone) : nullptr;
+    const Entry* entry = aloneOf(run, snapshot);
     const std::optional<Metric> metric = Metric::named(run.lead().governingMetric);
     if (entry == nullptr || !metric) {
         return {};
@@ -108,6 +108,11 @@ std::vector<CompareView::Table> operationTables(const Run& sample, std::span<con
 }
 
 } // namespace
+
+const Entry* aloneOf(const Run& member, const Snapshot& snapshot)
+{
+    return member.streams.size() > 1 ? counterpartOf(member, snapshot.sets, ranAlone) : nullptr;
+}
 
 std::vector<std::string> remarksOn(const Standing& standing, const Snapshot& snapshot)
 {

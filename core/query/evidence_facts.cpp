@@ -1,3 +1,5 @@
+#include "core/query/evidence_facts.h"
+
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/query/evidence_run.h"
@@ -105,6 +107,10 @@ std::string summaryOf(std::string_view name, std::span<const RunNode> nodes)
 
 bool differs(std::string_view name, std::span<const RunNode> own, std::span<const RunNode> other)
 {
+    const auto stored = [&](const RunNode& node) { return node.fact(name); };
+    if (std::ranges::equal(own, other, {}, stored, stored)) {
+        return false;
+    }
     // As they are shown, so that a few pages of memory are no difference.
     return !std::ranges::equal(valuesOf(name, own), valuesOf(name, other), [](const auto& one, const auto& two) {
         return one.first == two.first && one.second.size() == two.second.size();
@@ -174,7 +180,52 @@ CaptionedCells besideEachOther(const Run& run, std::span<const RunNode> own, con
     return table;
 }
 
+/// Of one candidate's repeats.
+std::string summaryOver(std::string_view name, std::span<const std::vector<RunNode>> repeats)
+{
+    std::vector<std::string> parts;
+    for (std::size_t repeat = 0; repeat < repeats.size(); ++repeat) {
+        if (repeat == 0 || differs(name, repeats[repeat - 1], repeats[repeat])) {
+            parts.push_back(summaryOf(name, repeats[repeat]));
+        }
+    }
+    return join(parts, "; then ");
+}
+
 } // namespace
+
+std::string factSummary(std::string_view name, std::span<const RunNode> nodes)
+{
+    return summaryOf(name, nodes);
+}
+
+std::vector<FactDifference> factsThatDiffer(const MatchedSet& set)
+{
+    std::vector<std::vector<RunNode>> all;
+    std::vector<std::size_t> starts{0};
+    std::set<std::string> names;
+    for (const Entry& entry : set.entries) {
+        for (const Run* run : entry.runs) {
+            if (run->counts()) {
+                names.merge(namesIn({all.emplace_back(nodesOf(*run, std::nullopt, 0))}));
+            }
+        }
+        starts.push_back(all.size());
+    }
+    std::vector<FactDifference> found;
+    for (const std::string& name : names) {
+        if (aboutOf(name) == About::Reading ||
+            std::ranges::none_of(all, [&](const auto& nodes) { return differs(name, all.front(), nodes); })) {
+            continue;
+        }
+        FactDifference& difference = found.emplace_back(FactDifference{name, aboutOf(name) == About::Client});
+        for (std::size_t entry = 0; entry < set.entries.size(); ++entry) {
+            difference.values.push_back(
+                summaryOver(name, std::span(all).subspan(starts[entry], starts[entry + 1] - starts[entry])));
+        }
+    }
+    return found;
+}
 
 CaptionedCells readEnvironment(const std::filesystem::path& evaluation, RunKey run, std::optional<RunKey> other,
                                const std::optional<std::string>& host)

@@ -155,7 +155,11 @@ SearchView readSearchView(const std::filesystem::path& evaluation, const std::st
 
 std::vector<SearchView> readSearchViews(const std::filesystem::path& evaluation)
 {
-    const Snapshot snapshot(evaluation);
+    return searchViewsIn(Snapshot(evaluation));
+}
+
+std::vector<SearchView> searchViewsIn(const Snapshot& snapshot)
+{
     std::vector<SearchView> views;
     views.reserve(snapshot.searches.size());
     for (const SearchSets& search : snapshot.searches) {

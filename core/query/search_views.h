@@ -24,4 +24,7 @@ SearchView readSearchView(const std::filesystem::path& evaluation, const std::st
                           bool hideNames = false);
 std::vector<SearchView> readSearchViews(const std::filesystem::path& evaluation);
 
+struct Snapshot;
+std::vector<SearchView> searchViewsIn(const Snapshot& snapshot);
+
 } // namespace fg

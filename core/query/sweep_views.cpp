@@ -204,7 +204,11 @@ SweepView readSweepView(const std::filesystem::path& evaluation, const std::stri
 
 std::vector<SweepView> readSweepViews(const std::filesystem::path& evaluation)
 {
-    const Snapshot snapshot(evaluation);
+    return sweepViewsIn(Snapshot(evaluation));
+}
+
+std::vector<SweepView> sweepViewsIn(const Snapshot& snapshot)
+{
     const std::vector<Unmatched> unmatched = findUnmatched(snapshot.sets);
     std::vector<SweepView> views;
     for (const SweptSets& swept : findSweeps(snapshot.sets)) {

@@ -25,4 +25,7 @@ struct SweepView {
 SweepView readSweepView(const std::filesystem::path& evaluation, const std::string& choiceKey, bool hideNames = false);
 std::vector<SweepView> readSweepViews(const std::filesystem::path& evaluation);
 
+struct Snapshot;
+std::vector<SweepView> sweepViewsIn(const Snapshot& snapshot);
+
 } // namespace fg

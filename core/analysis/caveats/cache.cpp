@@ -1,6 +1,7 @@
 #include "core/analysis/caveats/rules.h"
 #include "core/measure/units.h"
 #include "core/record/data_facts.h"
+#include "core/record/remote_mount.h"
 
 #include <fmt/core.h>
 
@@ -144,8 +145,8 @@ Message attributesCached(const Result& result)
             const auto found = result.nodes[index].ops.find(name);
             const Duration median =
                 found == result.nodes[index].ops.end() ? never : found->second.latency.percentile(50).value_or(never);
-            if (median < tooQuick && result.run.lead().kind == "metadata" && isRemote(node.fact(fact::mountType)) &&
-                !usesNullEngine(result.run)) {
+            if (median < tooQuick && result.run.lead().kind == "metadata" &&
+                isRemoteMount(node.fact(fact::mountType)) && !usesNullEngine(result.run)) {
                 return fmt::format("The median {} on {} took {}, so its own cache answered, and not the server. Set "
                                    "dataset_files to more than a node looks up in all its runs.",
                                    name, node.host, format(median));

@@ -3,6 +3,7 @@
 #include "core/analysis/caveats/rules.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/record/remote_mount.h"
 #include "core/settings/notations.h"
 
 #include <fmt/core.h>
@@ -178,7 +179,7 @@ Message serialisedWrites(const Result& result)
                 "one at a time, so the storage saw less than the depth. Leave engine out.",
                 node.host);
         }
-        if (node.fact(fact::engine) == "sync" && isRemote(node.fact(fact::mountType)) &&
+        if (node.fact(fact::engine) == "sync" && isRemoteMount(node.fact(fact::mountType)) &&
             std::round(writes) > static_cast<double>(files)) {
             return fmt::format("{} had {:.0f} writes in flight to {}, and with the sync engine {} may take a file's "
                                "writes one at a time. Raise files.",

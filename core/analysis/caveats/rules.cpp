@@ -42,13 +42,6 @@ constexpr std::array rules{
 
 } // namespace
 
-bool caveat::isRemote(std::string_view mountType)
-{
-    constexpr auto prefixes = std::to_array<std::string_view>(
-        {"nfs", "cifs", "smb", "lustre", "gpfs", "beegfs", "ceph", "wekafs", "panfs", "9p", "virtiofs", "fuse"});
-    return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return mountType.starts_with(prefix); });
-}
-
 bool caveat::savesCheckpoints(const Run& run)
 {
     const Stream& stream = run.lead();

@@ -7,7 +7,6 @@ namespace fg::caveat {
 /// The evidence and the remedy; none when the caveat does not apply.
 using Message = std::optional<std::string>;
 
-bool isRemote(std::string_view mountType);
 /// Its writes are then synced within the time that it gives, and lie in scratch files, which are not read back.
 bool savesCheckpoints(const Run& run);
 
