@@ -1,1 +1,152 @@
 #include "core/report/report.h"
+
+#include "core/measure/text.h"
+#include "core/report/sections.h"
+#include "core/report/wording.h"
+
+#include <algorithm>
+#include <array>
+#include <ctime>
+
+namespace fg {
+namespace {
+
+template <Topic (*topicOf)(const Grounds&)>
+Topic fromTerms(const Material& material)
+{
+    return topicOf(material.grounds);
+}
+
+/// It has one or the other.
+struct Writer {
+    std::string_view name;
+    Topic (*alone)(const Material&) = nullptr;
+    doc::Blocks (*last)(const Material&, std::span<const Part>) = nullptr;
+};
+
+/// reportSections() gives their titles and order.
+constexpr auto writers = std::to_array<Writer>({
+    {.name = "summary", .last = summarySection},
+    {"requirements", fromTerms<requirementsTopic>},
+    {"brief", fromTerms<briefTopic>},
+    {"match", matchSection},
+    {"results", resultsSection},
+    {"scaling", scalingSection},
+    {"checkpoints", checkpointsSection},
+    {"interference", interferenceSection},
+    {"figures", figuresSection},
+    {"fit", fromTerms<fitTopic>},
+    {"claims", fromTerms<claimsTopic>},
+    {"cost", fromTerms<costTopic>},
+    {"growth", fromTerms<growthTopic>},
+    {"network", fromTerms<networkTopic>},
+    {.name = "untested", .last = untestedSection},
+    {"acceptance", fromTerms<acceptanceTopic>},
+    {"signatures", signaturesSection},
+    {"method", methodSection},
+    {"runs", runsSection},
+    {"digests", digestsSection},
+    {"rerun", rerunSection},
+});
+constexpr std::string_view firstOfAppendix = "method";
+
+const Writer& writerOf(std::string_view name)
+{
+    return *std::ranges::find(writers, name, &Writer::name);
+}
+
+std::vector<Part> partsOf(const Material& material, std::span<const std::string> without)
+{
+    std::vector<Part> parts;
+    int number = 0;
+    char letter = 0;
+    for (const SectionName& section : reportSections()) {
+        material.proceed();
+        const Writer& writer = writerOf(section.name);
+        Part& part = parts.emplace_back(Part{.name = section.name,
+                                             .title = section.title,
+                                             .leftOut = std::ranges::find(without, section.name) != without.end()});
+        if (writer.alone != nullptr && !part.leftOut) {
+            part.topic = writer.alone(material);
+        }
+        letter = section.name == firstOfAppendix ? 'A' : letter;
+        if (writer.last != nullptr || !part.topic.blocks.empty()) {
+            part.number = letter != 0 ? std::string(1, letter++) : std::to_string(++number);
+        }
+    }
+    return parts;
+}
+
+std::string subtitleOf(const Snapshot& snapshot)
+{
+    std::vector<const Run*> runs;
+    for (const Run& run : snapshot.runs) {
+        if (run.leadStream == 0) {
+            runs.push_back(&run);
+        }
+    }
+    return "Storage evaluation · " + plural(snapshot.candidates.size(), "candidate") + " · " +
+           (runs.empty() ? "no runs" : plural(runs.size(), "run") + " · " + datesOf(runs));
+}
+
+std::vector<std::string> marksOf(const Material& material)
+{
+    std::vector<std::string> marks;
+    if (!material.simulated.empty()) {
+        marks.emplace_back(material.allSimulated ? "Simulated data" : "Partly simulated data");
+    }
+    if (const std::optional<std::string>& vendor = material.grounds.audience.vendor) {
+        marks.push_back("Copy for " + *vendor);
+    }
+    if (material.grounds.audience.hideHosts) {
+        marks.emplace_back("Host names hidden");
+    }
+    return marks;
+}
+
+std::string today()
+{
+    const std::time_t now = std::time(nullptr);
+    std::tm parts{};
+    localtime_r(&now, &parts);
+    std::array<char, 16> text{};
+    return {text.data(), std::strftime(text.data(), text.size(), "%F", &parts)};
+}
+
+} // namespace
+
+const Part& partNamed(std::span<const Part> parts, std::string_view name)
+{
+    return *std::ranges::find(parts, name, &Part::name);
+}
+
+doc::Document composeReport(const std::filesystem::path& evaluation, const ReportOptions& options,
+                            const std::stop_token& stop)
+{
+    const Grounds grounds(evaluation, options.audience);
+    const Term report = termIn(grounds.terms, "report");
+    const std::vector<std::string> without =
+        sectionsToLeaveOut(report.text("without") + ',' + join(options.without, ","));
+    const Material material(grounds, stop);
+    const std::string title = report.text("title").empty() ? grounds.title : report.text("title");
+    doc::Document document{.title = title.empty() ? "Storage evaluation" : title,
+                           .subtitle = subtitleOf(grounds.snapshot),
+                           .author = report.text("author"),
+                           .date = options.date.empty() ? today() : options.date,
+                           .marks = marksOf(material),
+                           .logo = report.text("logo"),
+                           .letterPaper = options.letterPaper.value_or(report.text("paper") == "Letter")};
+    const std::vector<Part> parts = partsOf(material, without);
+    for (const Part& part : parts) {
+        if (!part.number.empty()) {
+            const Writer& writer = writerOf(part.name);
+            document.sections.push_back({std::string(part.name), part.number, std::string(part.title),
+                                         writer.last != nullptr ? writer.last(material, parts) : part.topic.blocks});
+        }
+    }
+    document.data = dataTables(material);
+    document.digests = digestLines(material);
+    return document;
+}
+
+} // namespace fg

@@ -1,0 +1,163 @@
+#include "core/decision/cells.h"
+#include "core/measure/text.h"
+#include "core/report/pictures.h"
+#include "core/report/sections.h"
+#include "core/report/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace fg {
+namespace {
+
+using Kind = doc::Column::Kind;
+
+constexpr std::size_t mostPictured = 3;
+/// In percent: less is shown as 0.0%.
+constexpr double leastStall = 0.05;
+
+using Figures = std::initializer_list<std::pair<const char*, const char*>>;
+
+/// A row for each candidate that has any of these metrics.
+doc::Table tableOf(const Material& material, std::span<const Matchup* const> matchups, const char* title,
+                   Figures figures)
+{
+    doc::Table table{.title = material.titled(title), .columns = {{"Workload"}, {"Candidate"}}};
+    for (const auto& [name, heading] : figures) {
+        table.columns.push_back({heading, Kind::Figures});
+    }
+    for (const Matchup* matchup : matchups) {
+        bool first = true;
+        for (const Standing& standing : matchup->standings) {
+            doc::Row row{{first ? doc::Cell{.text = matchup->set->workload, .note = matchup->where()} : doc::Cell(),
+                          material.candidateCell(standing.run().candidate)},
+                         first};
+            for (const auto& [name, heading] : figures) {
+                const Metric metric = *Metric::named(name);
+                row.cells.push_back(metric.of(standing.pooled) ? figureCell(standing, metric) : doc::Cell());
+            }
+            if (standing.run().counts() &&
+                std::ranges::any_of(row.cells, [](const doc::Cell& cell) { return cell.number.has_value(); })) {
+                table.rows.push_back(std::move(row));
+                first = false;
+            }
+        }
+    }
+    dropEmptyColumns(table);
+    return table;
+}
+
+std::string textOf(const Standing& standing, const char* metric)
+{
+    return standing.text(*Metric::named(metric));
+}
+
+/// Of the candidate whose GPUs wait longest: for how long, and for what.
+std::string stallFinding(std::span<const Matchup* const> training)
+{
+    const Matchup* where = nullptr;
+    const Standing* worst = nullptr;
+    const auto stallOf = [](const Standing& standing) { return valueOf("gpu.stall", standing.pooled).value_or(-1); };
+    for (const Matchup* matchup : training) {
+        for (const Standing& standing : matchup->standings) {
+            if (standing.run().counts() && stallOf(standing) > (worst != nullptr ? stallOf(*worst) : -1)) {
+                where = matchup;
+                worst = &standing;
+            }
+        }
+    }
+    if (worst == nullptr) {
+        return {};
+    }
+    if (stallOf(*worst) < leastStall) {
+        return "No candidate kept the emulated GPUs waiting.";
+    }
+    std::string text = fmt::format("On {}, emulated GPUs wait {} of the time in {}", worst->run().candidate,
+                                   textOf(*worst, "gpu.stall"), where->set->workload);
+    text +=
+        std::ranges::max(training, {}, &Matchup::contenders)->contenders() > 1 ? ", the most of any candidate." : ".";
+    const double forData = valueOf("gpu.data_stall", worst->pooled).value_or(0);
+    if (!worst->run().lead().setting("checkpoint.size").empty()) {
+        text += 2 * forData > stallOf(*worst)
+                    ? fmt::format(" They wait for data ({}) rather than for checkpoints to end ({}).",
+                                  textOf(*worst, "gpu.data_stall"), textOf(*worst, "gpu.checkpoint_stall"))
+                    : fmt::format(" They wait for checkpoints to end ({}) rather than for data ({}).",
+                                  textOf(*worst, "gpu.checkpoint_stall"), textOf(*worst, "gpu.data_stall"));
+    }
+    if (valueOf("read_in_checkpoint.p99", worst->pooled) && valueOf("read_between_checkpoints.p99", worst->pooled)) {
+        text += fmt::format(" Its read p99 is {} while a checkpoint is written, and {} otherwise.",
+                            textOf(*worst, "read_in_checkpoint.p99"), textOf(*worst, "read_between_checkpoints.p99"));
+    }
+    return text;
+}
+
+/// Empty unless one of them saved or restored.
+std::string saveFinding(std::span<const Matchup* const> matchups)
+{
+    for (const char* name : {"save.max", "restore.max"}) {
+        for (const Matchup* matchup : matchups) {
+            if (std::ranges::any_of(matchup->standings, [&](const Standing& each) {
+                    return each.run().counts() && valueOf(name, each.pooled);
+                })) {
+                return fmt::format("{}: {}", matchup->set->workload, finding(matchup->standings, *Metric::named(name)));
+            }
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+Topic checkpointsSection(const Material& material)
+{
+    std::vector<const Matchup*> training;
+    std::vector<const Matchup*> saving;
+    for (const Subject& subject : material.subjects) {
+        const Run& run = subject.main().sample();
+        if (gpuCount(run) > 0) {
+            training.push_back(&subject.main());
+        }
+        if (run.lead().kind == "checkpoint" || !run.lead().setting("checkpoint.size").empty()) {
+            saving.push_back(&subject.main());
+        }
+    }
+    const std::string stalls = stallFinding(training);
+    const std::string saves = saveFinding(saving);
+    Topic topic;
+    if (!stalls.empty()) {
+        doc::Table table = tableOf(material, training, "Share of GPU time spent waiting, emulated",
+                                   {{"gpu.stall", "Stall"},
+                                    {"gpu.data_stall", "For data"},
+                                    {"gpu.checkpoint_stall", "For checkpoints"},
+                                    {"read_in_checkpoint.p99", "Read p99 in checkpoints"},
+                                    {"read_between_checkpoints.p99", "Read p99 between"}});
+        table.caption = "All GPUs of a job wait for the slowest batch, so one slow node stalls them all.";
+        explainMarks(table);
+        topic.blocks = {material.lead(stalls), table};
+        for (const Matchup* matchup : std::span(training).first(std::min(training.size(), mostPictured))) {
+            if (std::optional<doc::Picture> picture =
+                    overTime(material, *matchup->set, plotsOf(material, *matchup->set), "stall")) {
+                picture->title = fmt::format("{}: emulated GPU stall over time", matchup->set->workload);
+                topic.blocks.emplace_back(std::move(*picture));
+            }
+        }
+    }
+    if (saves.empty()) {
+        topic.gaps.emplace_back(stalls.empty() ? "Checkpoints and GPU stall: no run of one workload has either."
+                                               : "Checkpoints: no run saved or restored one.");
+        return topic;
+    }
+    doc::Table table = tableOf(material, saving, "Time to save and to restore",
+                               {{"save.max", "Longest save"},
+                                {"save.p50", "Median save"},
+                                {"pause.max", "Longest pause"},
+                                {"restore.max", "Longest restore"},
+                                {"fsync.max", "Longest sync"}});
+    table.caption = "The longest is that of the slowest rank, for which the job waits.";
+    explainMarks(table);
+    topic.blocks.insert(topic.blocks.end(), {stalls.empty() ? material.lead(saves) : doc::Text{saves}, table});
+    return topic;
+}
+
+} // namespace fg

@@ -1,0 +1,101 @@
+#include "core/report/description.h"
+
+#include "core/analysis/result.h"
+#include "core/measure/text.h"
+#include "core/measure/units.h"
+#include "core/query/time_text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace fg {
+namespace {
+
+/// "4 KiB" for "4KiB".
+std::string spaced(const Stream& stream, std::string_view key)
+{
+    std::string text = stream.setting(key);
+    const std::size_t unit = text.find_first_not_of("0123456789.");
+    return unit == 0 || unit == std::string::npos || text.find(':') != std::string::npos ? text
+                                                                                         : text.insert(unit, " ");
+}
+
+std::string block(const Run& run)
+{
+    const Stream& stream = run.lead();
+    const std::size_t reads = countSetting(run, "read_percent");
+    const std::string pure = reads == 0 ? "writes" : "reads";
+    const std::string rate = spaced(stream, "rate");
+    return fmt::format("Each node issues {} {} of {}, {} at a time, {}.", stream.setting("pattern"),
+                       reads % 100 == 0 ? pure : fmt::format("reads ({}%) and writes", reads),
+                       spaced(stream, "block_size"), countSetting(run, "queue_depth") * countSetting(run, "workers"),
+                       rate.empty() ? "as fast as it can" : "at " + rate + (rate.ends_with("/s") ? "" : " a second"));
+}
+
+std::string training(const Run& run)
+{
+    const Stream& stream = run.lead();
+    std::string text =
+        fmt::format("A data loader feeds {} on each node. A GPU computes for {} on each batch of {} of {}.",
+                    plural(countSetting(run, "gpus"), "emulated GPU"), spaced(stream, "step_time"),
+                    plural(countSetting(run, "batch_size"), "sample"), spaced(stream, "sample_size"));
+    if (!stream.setting("checkpoint.size").empty()) {
+        text += fmt::format(" Every {} the job saves {}, while the GPUs {}.", spaced(stream, "checkpoint.every"),
+                            spaced(stream, "checkpoint.size"),
+                            stream.setting("checkpoint.mode") == "sync" ? "wait" : "go on");
+    }
+    return text;
+}
+
+std::string purposeOf(const Run& run)
+{
+    const std::optional<WorkloadSettings> settings = settingsOf(run);
+    if (!settings) {
+        return {};
+    }
+    if (run.lead().kind == "block") {
+        return block(run);
+    }
+    return run.lead().kind == "training" ? training(run) : std::string(settings->kind().help);
+}
+
+} // namespace
+
+std::string literalOf(const std::string& value)
+{
+    const bool number =
+        std::ranges::count(value, '.') < 2 && value.find_first_not_of("0123456789.") == std::string::npos;
+    if (number || value == "true" || value == "false") {
+        return value;
+    }
+    return '"' + replaceAll(replaceAll(value, "\\", "\\\\"), "\"", "\\\"") + '"';
+}
+
+std::string descriptionOf(const Run& run)
+{
+    const Timeline& timeline = run.lead().timeline;
+    std::string text = purposeOf(run);
+    // One save or restore takes as long as it takes.
+    if (run.lead().kind != "checkpoint" || !run.lead().setting("every").empty()) {
+        text += fmt::format(" A run measures {}{}.", timeText(timeline.duration),
+                            timeline.warmup > 0ns ? ", after " + timeText(timeline.warmup) + " of warm-up" : "");
+    }
+    return std::string(
+        trim(text + (usesNullEngine(run) ? "" : " " + cacheNote(run).substr(0, cacheNote(run).find(". ") + 1))));
+}
+
+std::vector<std::string> settingLines(const Run& run)
+{
+    const std::optional<WorkloadSettings> settings = settingsOf(run);
+    std::vector<std::string> lines{"kind = " + literalOf(run.lead().kind)};
+    for (const auto& [key, value] : run.lead().settings) {
+        // The stored sizes have been divided already.
+        if (!value.empty() && key != "shrink" && (!settings || settings->isSet(key))) {
+            lines.push_back(key + " = " + literalOf(value));
+        }
+    }
+    return lines;
+}
+
+} // namespace fg

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "core/decision/grounds.h"
+#include "core/query/search_views.h"
+#include "core/query/sweep_views.h"
+
+#include <stop_token>
+
+namespace fg {
+
+/// One workload at one scale, as Compare has it.
+struct Matchup {
+    [[nodiscard]] const Run& sample() const { return set->sample(); }
+    /// How many candidates have complete runs.
+    [[nodiscard]] std::size_t contenders() const;
+    /// Null unless that candidate has complete runs.
+    [[nodiscard]] const Standing* standingOf(const std::string& candidate) const;
+    /// "slice, 4 nodes", with what tells it from its namesakes.
+    [[nodiscard]] std::string where() const;
+
+    const MatchedSet* set = nullptr;
+    std::span<const Standing> standings;
+    /// Without plots. Its cards are in the order of the standings, and their figures in that of the metrics.
+    CompareView view;
+    std::vector<Metric> metrics;
+};
+
+/// A workload that is neither a sweep nor a search.
+struct Subject {
+    [[nodiscard]] const Matchup& main() const { return matchups.front(); }
+
+    std::string name;
+    /// The most telling first: those with something to compare, and among them the largest.
+    std::vector<Matchup> matchups;
+};
+
+/// What the sections are made from, read once.
+class Material : Immovable {
+public:
+    /// Throws Cancelled, as proceed() does.
+    Material(const Grounds& basis, std::stop_token stop);
+
+    void proceed() const;
+    /// The report's baseline where it has complete runs, or else the first that has. Null with nothing to compare.
+    [[nodiscard]] const Standing* baselineIn(std::span<const Standing> standings) const;
+    /// Of any run. Those that no comparison has are read now.
+    [[nodiscard]] const Result& resultOf(const Run& run) const;
+    /// Where all is simulated a table's title says so, and otherwise each simulated candidate's cell.
+    [[nodiscard]] doc::Cell candidateCell(const std::string& name) const;
+    [[nodiscard]] doc::Column candidateColumn(const std::string& name, doc::Column::Kind kind) const;
+    [[nodiscard]] std::string titled(const std::string& title) const;
+    /// A finding, after "Simulated: " if any of the runs is.
+    [[nodiscard]] doc::Text lead(const std::string& finding) const;
+
+    const Grounds& grounds;
+    const Snapshot& snapshot;
+    Term report;
+    std::vector<std::string> simulated;
+    bool allSimulated = false;
+    /// The most nodes of any run that counts.
+    std::size_t mostNodes = 0;
+    std::vector<Unmatched> unmatched;
+    std::vector<Subject> subjects;
+    std::vector<SweepView> sweeps;
+    std::vector<SearchView> searches;
+
+private:
+    void readSubjects();
+
+    std::stop_token stop_;
+    std::map<std::pair<RunId, std::uint32_t>, const Result*> compared_;
+    mutable std::map<const Run*, Result> others_;
+};
+
+} // namespace fg

@@ -1,0 +1,39 @@
+#include "core/report/sections.h"
+
+#include <algorithm>
+
+namespace fg {
+
+Topic methodSection(const Material& material)
+{
+    const std::vector<Run>& runs = material.snapshot.runs;
+    if (runs.empty()) {
+        return {};
+    }
+    doc::List list{{
+        "Same load. Runs are compared only if their settings and their number of nodes are equal. Each candidate then "
+        "gets the same requests in the same order. Where several are run in one sitting they take turns, so that "
+        "drift favours none. All nodes start together, and warm-up is not counted.",
+        "Real data. Datasets are written in full, with data that cannot be compressed or deduplicated unless a setting "
+        "says so, and what is read back is spot-checked. An error or wrong data fails the run.",
+        "Latency. Every operation is timed, and paced work from when it was due, so a freeze counts for all that it "
+        "held up. A pooled percentile comes from the merged counts of all nodes and repeats, and is under 1% too high. "
+        "None is averaged. The worst node is given too, as a slow node does few operations and can vanish in the pool.",
+        "Intervals. A candidate's 95% interval is that of the mean of its repeats (Student's t; geometric, but for "
+        "stall). A ratio to the baseline is that of two such means, with Welch's interval, so it can differ a little "
+        "from the quotient of the pooled figures. Stall is compared as a difference in percentage points.",
+        "Verdicts. Better or worse is said only when the interval excludes no difference, and never from one repeat. "
+        "Each workload has one governing figure, which its kind and settings fix before it runs, and a candidate leads "
+        "only if it beats every other on that.",
+    }};
+    if (std::ranges::any_of(runs, [](const Run& run) { return gpuCount(run) > 0; })) {
+        list.items.emplace_back(
+            "GPU stall. The reads and writes are real, and the GPUs are emulated: each takes a set time for a step, "
+            "which begins when the last has ended and every GPU has its batch. Stall is the share of time spent "
+            "waiting.");
+    }
+    return {.blocks = {doc::Text{"The runs were made with feedgauge, whose agent loads the storage from each node."},
+                       list}};
+}
+
+} // namespace fg

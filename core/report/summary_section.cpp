@@ -1,0 +1,232 @@
+#include "core/measure/text.h"
+#include "core/query/evidence_run.h"
+#include "core/report/sections.h"
+#include "core/report/standings_tiles.h"
+#include "core/report/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace fg {
+namespace {
+
+using Style = doc::Text::Style;
+using Lines = std::vector<std::string>;
+
+// The page is measured in lines of body text, so that it fits whatever lays it out.
+constexpr std::size_t bytesInLine = 92;
+constexpr std::size_t linesOnPage = 31;
+constexpr std::size_t linesOfTiles = 6;
+constexpr std::size_t mostLinesOfDecision = 7;
+constexpr std::size_t mostFindings = 6;
+constexpr std::size_t mostDoubts = 4;
+
+/// Bytes serve, as the characters that take more of them are mostly wider too.
+std::size_t linesIn(std::string_view text)
+{
+    std::size_t lines = 0;
+    for (const std::string_view paragraph : split(text, '\n')) {
+        lines += 1 + (paragraph.size() / bytesInLine);
+    }
+    return lines;
+}
+
+std::size_t linesIn(const doc::Block& block)
+{
+    if (const auto* table = std::get_if<doc::Table>(&block)) {
+        return (table->rows.size() + 1) * 4 / 3;
+    }
+    const auto* text = std::get_if<doc::Text>(&block);
+    return text != nullptr ? linesIn(text->text) + (text->tone > doc::Tone::Muted ? 1 : 0) : linesOfTiles;
+}
+
+/// Empty for a section that is not printed.
+std::string pointerTo(const Part& part)
+{
+    if (part.number.empty()) {
+        return {};
+    }
+    return (std::isdigit(part.number.front()) != 0 ? "section " : "appendix ") + part.number;
+}
+
+std::string withPointer(std::string_view text, const Part& part)
+{
+    text = trim(text);
+    text.remove_suffix(text.ends_with('.') ? 1 : 0);
+    return part.number.empty() ? sentence(text) : fmt::format("{} ({}).", text, pointerTo(part));
+}
+
+/// As much as fits, up to the end of a word.
+std::string beginningOf(const std::string& decision)
+{
+    std::string text = printable(decision, mostLinesOfDecision * bytesInLine);
+    while (linesIn(text) >= mostLinesOfDecision) {
+        const std::size_t space = text.find_last_of(" \n");
+        text = space != std::string::npos && space + bytesInLine > text.size() ? text.substr(0, space)
+                                                                               : printable(text, text.size() / 4);
+    }
+    return text.ends_with("…") ? text : text + " …";
+}
+
+doc::Blocks decisionOf(const Material& material, std::span<const Part> parts)
+{
+    if (const std::optional<std::string>& vendor = material.grounds.audience.vendor) {
+        return {doc::Text{fmt::format("This copy is for the vendor of {}. It leaves out the buyer's decision, and "
+                                      "gives the other candidates' figures without their names or prices.",
+                                      *vendor)}};
+    }
+    const std::string decision(trim(material.report.text("decision")));
+    if (decision.empty()) {
+        return {doc::Text{"No decision is recorded yet.", Style::Lead}};
+    }
+    const Part& signatures = partNamed(parts, "signatures");
+    if (!decisionIsLong(material) || signatures.number.empty()) {
+        return {doc::Text{decision, Style::Quotation}};
+    }
+    return {doc::Text{beginningOf(decision), Style::Quotation},
+            doc::Text{fmt::format("The decision is given in full in {}.", pointerTo(signatures)), Style::Note}};
+}
+
+/// The weightiest first.
+Lines findingsIn(const Material& material, std::span<const Part> parts)
+{
+    constexpr auto order = std::to_array<std::string_view>(
+        {"requirements", "results", "cost", "results", "claims", "cost", "brief", "scaling", "interference", "results",
+         "requirements", "fit", "growth", "results", "results", "results"});
+    Lines lines;
+    std::map<std::string_view, std::size_t> taken;
+    for (const std::string_view name : order) {
+        const Part& part = partNamed(parts, name);
+        if (const std::size_t next = taken[name]++; next < part.topic.findings.size() && !part.number.empty()) {
+            std::string text = part.topic.findings[next];
+            // The page says it once, at its head.
+            for (const char* label : {"Partly simulated: ", "Simulated: "}) {
+                text = material.allSimulated ? replaceAll(text, label, "") : text;
+            }
+            lines.push_back(withPointer(asHeading(text), part));
+        }
+    }
+    return lines;
+}
+
+/// Empty without caveats. Runs that failed or are left out are counted elsewhere.
+std::string caveatsText(const Material& material)
+{
+    std::size_t results = 0;
+    std::size_t doubtful = 0;
+    std::string example;
+    for (const MatchedSet& set : material.snapshot.sets) {
+        for (const Standing& standing : material.grounds.standingsIn(set)) {
+            std::vector<Caveat> caveats = standing.run().counts() ? standing.caveats() : std::vector<Caveat>();
+            std::erase_if(caveats,
+                          [](const Caveat& caveat) { return caveat.code.ends_with("_run") || caveat.code == "moved"; });
+            results += standing.run().counts() ? 1 : 0;
+            if (!caveats.empty() && doubtful++ == 0) {
+                const std::string& message = caveats.front().message;
+                example = fmt::format("{} in {}: {}", standing.run().candidate, set.workload,
+                                      message.substr(0, message.find(". ")));
+            }
+        }
+    }
+    return doubtful == 0 ? ""
+                         : fmt::format("{} of {} {} a caveat, {} {}", doubtful, plural(results, "result"),
+                                       doubtful == 1 ? "has" : "have", doubtful == 1 ? "that of" : "such as that of",
+                                       printable(example, 170));
+}
+
+std::string reachText(const Material& material)
+{
+    std::size_t gpus = 0;
+    for (const Run& run : material.snapshot.runs) {
+        gpus = std::max(gpus, run.counts() ? gpuCount(run) : 0);
+    }
+    const double planned = termIn(material.grounds.terms, "cost").number("gpus").value_or(0);
+    std::string text = "The largest test had " + plural(material.mostNodes, "node");
+    if (gpus > 0) {
+        text += " and " + plural(gpus, "emulated GPU");
+        text += planned > static_cast<double>(gpus) ? fmt::format(", against {:.0f} in the cluster", planned) : "";
+    }
+    return text + ". Recovery from failure was not tested";
+}
+
+Lines doubtsIn(const Material& material, std::span<const Part> parts)
+{
+    const Part& untested = partNamed(parts, "untested");
+    Lines lines{withPointer(
+        material.mostNodes > 0 ? reachText(material) : "No run is complete, so nothing has been measured", untested)};
+    for (const char* name : {"match", "runs"}) {
+        const Part& part = partNamed(parts, name);
+        if (!part.topic.findings.empty()) {
+            lines.push_back(withPointer(join(part.topic.findings, ". "), part));
+        }
+    }
+    if (const std::string caveats = caveatsText(material); !caveats.empty()) {
+        lines.push_back(withPointer(caveats, partNamed(parts, "results")));
+    }
+    if (const Lines single = singleRepeats(material); !single.empty()) {
+        lines.push_back(withPointer(
+            "One repeat cannot show a difference, and there is only one of " + listed(single, 2), untested));
+    }
+    // Whatever else there is to doubt outweighs the size of the test, which the section that it points to repeats.
+    std::ranges::rotate(lines, lines.begin() + 1);
+    return lines;
+}
+
+/// The first, and of the rest those that fit.
+Lines fitting(const Lines& all, std::size_t most, std::size_t& room)
+{
+    Lines kept;
+    for (const std::string& text : all) {
+        if (kept.empty() || (kept.size() < most && linesIn(text) <= room)) {
+            kept.push_back(text);
+            room -= std::min(room, linesIn(text));
+        }
+    }
+    return kept;
+}
+
+} // namespace
+
+bool decisionIsLong(const Material& material)
+{
+    return linesIn(trim(material.report.text("decision"))) > mostLinesOfDecision;
+}
+
+doc::Blocks summarySection(const Material& material, std::span<const Part> parts)
+{
+    doc::Blocks blocks;
+    if (!material.simulated.empty()) {
+        blocks.emplace_back(doc::Text{
+            material.allSimulated
+                ? "All figures in this report are simulated. None comes from real storage, so do not buy on them."
+                : fmt::format("Figures of {} are simulated. They do not come from real storage.",
+                              listed(material.simulated, 4)),
+            Style::Body, doc::Tone::Doubt});
+    }
+    std::ranges::move(decisionOf(material, parts), std::back_inserter(blocks));
+    std::ranges::move(candidatesAtAGlance(material, parts), std::back_inserter(blocks));
+    std::size_t room = linesOnPage;
+    for (const doc::Block& block : blocks) {
+        room -= std::min(room, linesIn(block));
+    }
+    std::size_t forDoubts = room * 2 / 5;
+    room -= forDoubts;
+    const Lines allDoubts = doubtsIn(material, parts);
+    const Lines doubts = fitting(allDoubts, mostDoubts, forDoubts);
+    room += forDoubts;
+    if (const Lines findings = fitting(findingsIn(material, parts), mostFindings, room); !findings.empty()) {
+        blocks.insert(blocks.end(), {doc::Heading{"Findings"}, doc::List{findings}});
+    }
+    blocks.insert(blocks.end(), {doc::Heading{"Reasons for doubt"}, doc::List{doubts}});
+    if (doubts.size() < allDoubts.size()) {
+        blocks.emplace_back(
+            doc::Text{fmt::format("There are more, beside the results and in {} and {}.",
+                                  pointerTo(partNamed(parts, "untested")), pointerTo(partNamed(parts, "runs"))),
+                      Style::Note});
+    }
+    return blocks;
+}
+
+} // namespace fg
