@@ -1,6 +1,7 @@
 #include "core/report/standings_tiles.h"
 
 #include "core/decision/cells.h"
+#include "core/decision/cost_words.h"
 #include "core/decision/requirements.h"
 #include "core/measure/text.h"
 #include "core/query/evidence_run.h"
@@ -60,6 +61,23 @@ std::optional<Measure> figureOf(const Material& material)
     return measure;
 }
 
+Measure costsOf(const Material& material)
+{
+    const std::optional<CostComparison> cost = costOf(material.grounds);
+    if (!cost || cost->candidates.empty()) {
+        return {};
+    }
+    Measure measure{.label = "Cost",
+                    .basis = fmt::format("Cost is the total{}, from the prices entered.", overPeriod(*cost))};
+    for (const std::string& name : material.snapshot.candidates) {
+        const auto own = std::ranges::find(cost->candidates, name, &CandidateCost::name);
+        const bool shown = own != cost->candidates.end();
+        const char* otherwise = shown || !material.grounds.audience.vendor ? "unknown" : "";
+        measure.cells.push_back({.text = shown && own->total() ? totalText(*cost, *own) : otherwise});
+    }
+    return measure;
+}
+
 std::vector<Measure> measuresOf(const Material& material, std::span<const Part> parts)
 {
     std::vector<Measure> measures;
@@ -68,6 +86,9 @@ std::vector<Measure> measuresOf(const Material& material, std::span<const Part> 
     }
     if (std::optional<Measure> figure = figureOf(material)) {
         measures.push_back(std::move(*figure));
+    }
+    if (!partNamed(parts, "cost").number.empty()) {
+        measures.push_back(costsOf(material));
     }
     std::erase_if(measures, [](const Measure& measure) { return measure.cells.empty(); });
     return measures;
