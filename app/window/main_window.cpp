@@ -1,6 +1,7 @@
 #include "app/window/main_window.h"
 
 #include "app/window/pages/compare_page.h"
+#include "app/window/pages/decide_page.h"
 #include "app/window/pages/evidence_page.h"
 #include "app/window/pages/overview_page.h"
 #include "app/window/pages/plan_page.h"
@@ -15,6 +16,7 @@
 #include "app/window/plan/new_evaluation.h"
 #include "app/window/plan/saving.h"
 #include "app/window/sidebar.h"
+#include "app/window/terms/settling.h"
 #include "app/window/work/recent_files.h"
 #include "plots/chart.h"
 #include "plots/theme.h"
@@ -37,7 +39,8 @@ QString droppedFile(const QDropEvent& event)
 } // namespace
 
 MainWindow::MainWindow()
-    : runner_(*this),
+    : terms_(documents_),
+      runner_(*this),
       sidebar_(new Sidebar),
       banner_(new Banner),
       pages_(new QStackedWidget),
@@ -46,7 +49,8 @@ MainWindow::MainWindow()
       plan_(new PlanPage(documents_, runner_)),
       run_(new RunPage(documents_, runner_)),
       compare_(new ComparePage(documents_)),
-      evidence_(new EvidencePage(documents_))
+      evidence_(new EvidencePage(documents_)),
+      decide_(new DecidePage(documents_, terms_))
 {
     setRole(*this, "page");
     setAcceptDrops(true);
@@ -74,6 +78,7 @@ void MainWindow::arrange()
     addPage("Run", run_);
     addPage("Compare", compare_);
     addPage("Evidence", evidence_);
+    addPage("Decide", decide_);
     setMinimumSize(1000, 560);
     resize(screen()->availableSize().boundedTo({1500, 940}));
 }
@@ -98,6 +103,8 @@ void MainWindow::wireFiles()
     connect(overview_, &OverviewPage::evaluationWanted, this, askForEvaluation);
     connect(compare_, &ComparePage::evaluationWanted, this, askForEvaluation);
     connect(evidence_, &EvidencePage::evaluationWanted, this, askForEvaluation);
+    connect(decide_, &DecidePage::evaluationWanted, this, askForEvaluation);
+    connect(decide_, &DecidePage::newEvaluationWanted, this, &MainWindow::startNewEvaluation);
     connect(start_, &StartPage::newEvaluationWanted, this, &MainWindow::startNewEvaluation);
     connect(overview_, &OverviewPage::newEvaluationWanted, this, &MainWindow::startNewEvaluation);
     connect(plan_, &PlanPage::newEvaluationWanted, this, &MainWindow::startNewEvaluation);
@@ -129,9 +136,15 @@ void MainWindow::wirePages()
     connect(evidence_, &EvidencePage::runPageWanted, this, turnToRun);
     connect(run_, &RunPage::liveRunOpened, this, turnToRun);
     connect(overview_, &OverviewPage::busyChanged, run_, &RunPage::setWrittenHere);
-    connect(overview_, &OverviewPage::comparisonWanted, this, [this](const std::string& key) {
+    const auto turnToCompare = [this](const std::string& key) {
         compare_->turnTo({.key = key});
         turnTo(compare_);
+    };
+    connect(overview_, &OverviewPage::comparisonWanted, this, turnToCompare);
+    connect(decide_, &DecidePage::comparisonWanted, this, turnToCompare);
+    connect(decide_, &DecidePage::planPageWanted, this, [this](std::size_t workload) {
+        turnTo(plan_);
+        plan_->showWorkload(workload);
     });
     connect(compare_, &ComparePage::runWanted, this, [this](RunId run, std::uint32_t stream) {
         evidence_->show(run, stream);
@@ -145,6 +158,7 @@ void MainWindow::wirePages()
     connect(run_, &RunPage::failed, this, &MainWindow::report);
     connect(compare_, &ComparePage::failed, this, &MainWindow::report);
     connect(evidence_, &EvidencePage::failed, this, &MainWindow::report);
+    connect(decide_, &DecidePage::failed, this, &MainWindow::report);
     for (const Chart* chart : run_->findChildren<Chart*>()) {
         connect(chart, &Chart::failed, this, &MainWindow::report);
     }
@@ -163,7 +177,10 @@ void MainWindow::wireWork()
     connect(&documents_, &Documents::replaced, banner_, &Banner::hide);
     connect(&documents_, &Documents::changed, this, &MainWindow::showDocuments);
     connect(&documents_, &Documents::failed, this, &MainWindow::report);
+    connect(&terms_, &TermBook::failed, this, &MainWindow::report);
     connect(&runner_, &Runner::started, banner_, &Banner::hide);
+    connect(&runner_, &Runner::started, decide_, [this] { decide_->setPlanRunning(true); });
+    connect(&runner_, &Runner::ended, decide_, [this] { decide_->setPlanRunning(false); });
     connect(&runner_, &Runner::runEnded, this, [this] { rememberFile(documents_.evaluation()); });
     connect(&runner_, &Runner::ended, this, &MainWindow::showEnding);
 }
@@ -171,7 +188,7 @@ void MainWindow::wireWork()
 void MainWindow::open(const std::filesystem::path& file)
 {
     if (!refusedWhileRunning()) {
-        whenEditsAreSettled(*this, documents_, [this, file] { documents_.open(file); });
+        whenAllIsSettled([this, file] { documents_.open(file); });
     }
 }
 
@@ -204,10 +221,15 @@ bool MainWindow::refusedWhileRunning()
     return runner_.running();
 }
 
+void MainWindow::whenAllIsSettled(const Documents::Then& then)
+{
+    whenTermsAreSettled(*this, terms_, [this, then] { whenEditsAreSettled(*this, documents_, then); });
+}
+
 void MainWindow::tryThisMachine()
 {
     if (!refusedWhileRunning()) {
-        whenEditsAreSettled(*this, documents_, [this] {
+        whenAllIsSettled([this] {
             run_->startDemo();
             turnTo(run_);
         });
@@ -217,7 +239,7 @@ void MainWindow::tryThisMachine()
 void MainWindow::startNewEvaluation()
 {
     if (!refusedWhileRunning()) {
-        whenEditsAreSettled(*this, documents_, [this] {
+        whenAllIsSettled([this] {
             auto* guide = new NewEvaluation(this);
             connect(guide, &NewEvaluation::created, &documents_, &Documents::open);
             guide->open();
@@ -270,9 +292,9 @@ bool MainWindow::event(QEvent* event)
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    event->setAccepted(!runner_.running() && (closing_ || !documents_.hasUnsavedEdits()));
+    event->setAccepted(!runner_.running() && (closing_ || (!documents_.hasUnsavedEdits() && terms_.isSettled())));
     if (!event->isAccepted() && !closing_) {
-        whenEditsAreSettled(*this, documents_, [this] { runner_.running() ? askToStop() : stopAndClose(); });
+        whenAllIsSettled([this] { runner_.running() ? askToStop() : stopAndClose(); });
     }
 }
 

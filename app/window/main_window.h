@@ -2,6 +2,7 @@
 
 #include "app/window/work/documents.h"
 #include "app/window/work/runner.h"
+#include "app/window/work/term_book.h"
 
 #include <QFrame>
 
@@ -11,6 +12,7 @@ namespace fg {
 
 class Banner;
 class ComparePage;
+class DecidePage;
 class EvidencePage;
 class OverviewPage;
 class PlanPage;
@@ -45,6 +47,8 @@ private:
     void turnTo(QWidget* page);
     /// Says so, if a run is in the way of opening something else.
     bool refusedWhileRunning();
+    /// Asks about unsaved terms, and then about an unsaved plan.
+    void whenAllIsSettled(const Documents::Then& then);
     void tryThisMachine();
     void startNewEvaluation();
     void present(bool presenting);
@@ -55,6 +59,7 @@ private:
     void showEnding(const Ending& ending);
 
     Documents documents_;
+    TermBook terms_;
     Runner runner_;
     Sidebar* sidebar_;
     Banner* banner_;
@@ -65,6 +70,7 @@ private:
     RunPage* run_;
     ComparePage* compare_;
     EvidencePage* evidence_;
+    DecidePage* decide_;
     bool closing_ = false;
 };
 

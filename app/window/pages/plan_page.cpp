@@ -220,6 +220,11 @@ void PlanPage::goToProblem()
     }
 }
 
+void PlanPage::showWorkload(std::size_t index)
+{
+    forms_->turnToWorkload(index);
+}
+
 void PlanPage::showButtons()
 {
     const bool isFree = !runner_->running();

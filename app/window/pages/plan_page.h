@@ -24,6 +24,9 @@ public:
     /// The plan cannot be changed while `runner` runs it.
     PlanPage(Documents& documents, Runner& runner);
 
+    /// Opens the form of that one of the draft's workloads.
+    void showWorkload(std::size_t index);
+
 signals:
     void newEvaluationWanted();
     void planWanted();

@@ -36,6 +36,11 @@ void choosePlanOrEvaluation(QWidget& parent, FileChosen chosen)
     makeDialog(parent, "Open", "Plans and evaluations (*.toml *.feedgauge)", std::move(chosen)).open();
 }
 
+void chooseImage(QWidget& parent, FileChosen chosen)
+{
+    makeDialog(parent, "Choose a picture", "Pictures (*.png *.jpg *.jpeg *.svg)", std::move(chosen)).open();
+}
+
 void choosePlanDestination(QWidget& parent, const std::filesystem::path& current, FileChosen chosen)
 {
     QFileDialog& dialog = makeDialog(parent, "Save the plan", "Plans (*.toml)", std::move(chosen));

@@ -13,6 +13,7 @@ using FileChosen = std::function<void(const std::filesystem::path&)>;
 void choosePlan(QWidget& parent, FileChosen chosen);
 void chooseEvaluation(QWidget& parent, FileChosen chosen);
 void choosePlanOrEvaluation(QWidget& parent, FileChosen chosen);
+void chooseImage(QWidget& parent, FileChosen chosen);
 /// Asks before it gives a file that exists.
 void choosePlanDestination(QWidget& parent, const std::filesystem::path& current, FileChosen chosen);
 /// A new evaluation, or one to add runs to.

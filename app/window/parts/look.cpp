@@ -27,6 +27,23 @@ constexpr const char* sheet = R"(
 [role=cardRow]:focus { border-color: {accent}; }
 [role=foot] { background: {side}; border-top: 1px solid {border}; }
 [role=caption] { background: {accentWash}; font-size: 16px; font-weight: 600; padding: 8px 24px; }
+[role=inputs] { background: {side}; border-radius: 8px; }
+[role=reading] { background: transparent; border: none; border-top: 2px solid transparent; }
+[role=reading]:focus { border-top-color: {accent}; }
+[role=box] { border-radius: 8px; }
+[role=box][tone=good] { background: {goodWash}; }
+[role=box][tone=warning] { background: {warningWash}; }
+[role=box][tone=bad] { background: {badWash}; }
+[role=box][tone=plain] { background: {accentWash}; }
+[role=quotation] { font-size: 14px; border-left: 3px solid {border}; padding: 2px 12px; }
+[role=code] { font-family: monospace; font-size: 12px; background: {side}; border-radius: 6px; padding: 10px; }
+[role=finding] { font-size: 17px; font-weight: 700; }
+[role=sheet] { background: transparent; border: none; outline: 0; }
+[role=notice] {
+    color: {warning}; background: {warningWash}; border: 2px solid transparent; border-radius: 6px; padding: 4px 10px;
+    outline: 0;
+}
+[role=notice]:hover, [role=notice]:focus { border-color: {warning}; }
 [role=banner] { background: {badWash}; border-bottom: 1px solid {bad}; }
 [role=rule] { background: {grid}; min-height: 1px; max-height: 1px; margin: 4px 0 2px 0; }
 [role=scroll] { background: transparent; border: none; }
@@ -43,6 +60,7 @@ constexpr const char* sheet = R"(
 [role=smallValue] { font-size: 17px; font-weight: 700; }
 [role=name] { font-size: 15px; font-weight: 600; }
 [role=heading] { font-size: 14px; font-weight: 600; }
+[role=strong] { font-weight: 600; }
 [role=lead] { font-size: 15px; }
 [role=small] { font-size: 12px; }
 [role=tiny] { font-size: 11px; }
@@ -68,17 +86,20 @@ constexpr const char* sheet = R"(
 [role=smallButton]:hover, [role=filter]:hover { background: {side}; }
 [role=smallButton]:focus, [role=filter]:focus { border: 2px solid {accent}; padding: 3px 11px; }
 [role=smallButton]:checked { color: {accent}; background: {accentWash}; }
+[role=smallButton]:disabled { color: {muted}; background: {side}; }
 [role=smallButton]::menu-indicator { width: 0; }
 
 [role=picker] { font-size: 14px; font-weight: 600; }
-[role=picker], [role=filter] { combobox-popup: 0; }
-[role=picker]::drop-down, [role=filter]::drop-down { border: none; width: 16px; }
-[role=picker] QAbstractItemView, [role=filter] QAbstractItemView {
+[role=picker], [role=filter], [role=fieldPicker] { combobox-popup: 0; }
+[role=picker]::drop-down, [role=filter]::drop-down, [role=fieldPicker]::drop-down { border: none; width: 16px; }
+[role=picker] QAbstractItemView, [role=filter] QAbstractItemView, [role=fieldPicker] QAbstractItemView {
     color: {text}; background: {page}; border: 1px solid {border}; outline: 0; font-weight: 400; padding: 0;
     selection-color: {accent}; selection-background-color: {accentWash};
 }
-[role=picker] QAbstractItemView::item, [role=filter] QAbstractItemView::item { background: {page}; padding: 7px 14px; }
-[role=picker] QAbstractItemView::item:selected, [role=filter] QAbstractItemView::item:selected {
+[role=picker] QAbstractItemView::item, [role=filter] QAbstractItemView::item,
+[role=fieldPicker] QAbstractItemView::item { background: {page}; padding: 7px 14px; }
+[role=picker] QAbstractItemView::item:selected, [role=filter] QAbstractItemView::item:selected,
+[role=fieldPicker] QAbstractItemView::item:selected {
     color: {accent}; background: {accentWash};
 }
 
@@ -99,13 +120,14 @@ constexpr const char* sheet = R"(
 [role=tab]:checked { font-weight: 600; }
 [role=tab]:focus, [role=segment]:focus, [role=link]:focus, [role=row]:focus { border-color: {accent}; }
 
-[role=field], [role=editor] {
+[role=field], [role=editor], [role=fieldPicker] {
     color: {text}; background: {page}; border: 1px solid {border}; border-radius: 6px; padding: 5px 8px;
     selection-color: {page}; selection-background-color: {accent};
 }
-[role=field]:focus, [role=editor]:focus { border-color: {accent}; }
+[role=fieldPicker] { padding: 6px 8px; outline: 0; }
+[role=field]:focus, [role=editor]:focus, [role=fieldPicker]:focus { border-color: {accent}; }
 [role=field][tone=bad] { color: {text}; border-color: {bad}; }
-[role=field]:disabled { color: {muted}; background: {side}; }
+[role=field]:disabled, [role=fieldPicker]:disabled { color: {muted}; background: {side}; }
 [role=check] { color: {text}; spacing: 7px; }
 
 [role=table] {
@@ -131,6 +153,7 @@ constexpr const char* sheet = R"(
 
 [role=bar] { background: transparent; border: none; width: 10px; height: 10px; }
 [role=bar]::handle { background: {border}; border-radius: 3px; margin: 2px; min-height: 30px; }
+[role=bar]::handle:disabled { background: transparent; }
 [role=bar]::handle:hover { background: {muted}; }
 [role=bar]::add-line, [role=bar]::sub-line { width: 0; height: 0; }
 [role=bar]::add-page, [role=bar]::sub-page { background: none; }

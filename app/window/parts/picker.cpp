@@ -12,6 +12,8 @@ namespace fg {
 namespace {
 
 constexpr int left = 12;
+/// In line with the text of fields.
+constexpr int leftOfField = 11;
 constexpr int right = 28;
 
 } // namespace
@@ -62,7 +64,8 @@ void Picker::paintEvent(QPaintEvent* /*event*/)
     initStyleOption(&option);
     painter.drawComplexControl(QStyle::CC_ComboBox, option);
 
-    const QRect room = rect().adjusted(scaled(left), 0, -scaled(right), 0);
+    const QRect room =
+        rect().adjusted(scaled(property("role") == "fieldPicker" ? leftOfField : left), 0, -scaled(right), 0);
     painter.setPen(isEnabled() ? theme().text : theme().muted);
     painter.drawText(room, Qt::AlignVCenter | Qt::TextSingleLine,
                      fontMetrics().elidedText(currentText(), Qt::ElideMiddle, room.width()));

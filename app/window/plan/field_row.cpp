@@ -1,32 +1,19 @@
 #include "app/window/plan/field_row.h"
 
+#include "app/window/parts/chevron.h"
 #include "app/window/parts/controls.h"
 #include "app/window/parts/labels.h"
 #include "app/window/parts/text.h"
-#include "plots/theme.h"
 
 #include <QKeyEvent>
 #include <QLineEdit>
 #include <QMenu>
-#include <QPainter>
 
 namespace fg {
 namespace {
 
 constexpr int labelWidth = 128;
 constexpr int gap = 10;
-
-QIcon chevron()
-{
-    QPixmap pixmap(48, 48);
-    pixmap.fill(Qt::transparent);
-    QPainter painter(&pixmap);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(QPen(theme().muted, 5, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-    painter.drawPolyline(QPolygon({{12, 19}, {24, 31}, {36, 19}}));
-    painter.end();
-    return pixmap;
-}
 
 } // namespace
 
@@ -35,7 +22,7 @@ FieldRow::FieldRow(PlanModel& model, TableRef table)
       table_(std::move(table)),
       label_(new Line("text", Tone::Plain)),
       edit_(new QLineEdit),
-      chooser_(edit_->addAction(chevron(), QLineEdit::TrailingPosition)),
+      chooser_(edit_->addAction(chevronIcon(), QLineEdit::TrailingPosition)),
       help_(new Paragraph("small", Tone::Muted)),
       problem_(new Paragraph("small", Tone::Bad))
 {
@@ -95,7 +82,7 @@ bool FieldRow::eventFilter(QObject* /*watched*/, QEvent* event)
 void FieldRow::changeEvent(QEvent* event)
 {
     if (event->type() == QEvent::StyleChange) {
-        chooser_->setIcon(chevron());
+        chooser_->setIcon(chevronIcon());
     }
     QWidget::changeEvent(event);
 }

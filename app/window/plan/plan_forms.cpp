@@ -188,6 +188,12 @@ void PlanForms::turnToCheck()
     turnTo(checkTab);
 }
 
+void PlanForms::turnToWorkload(std::size_t index)
+{
+    turnTo(tabOf({"workload", index}));
+    lists_.at("workload")->reveal(index, {});
+}
+
 bool PlanForms::turnToProblem(bool focus)
 {
     const std::optional<PlanProblem>& problem = documents_->problem();

@@ -25,6 +25,7 @@ public:
     void turnToCheck();
     /// Turns to the problem's tab. With `focus`, its field takes the keyboard. False if no form has it.
     bool turnToProblem(bool focus);
+    void turnToWorkload(std::size_t index);
     void setLocked(bool locked);
 
 private:

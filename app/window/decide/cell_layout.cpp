@@ -1,0 +1,185 @@
+#include "app/window/decide/cell_layout.h"
+
+#include "app/window/parts/text.h"
+#include "plots/marker.h"
+#include "plots/theme.h"
+
+#include <QFontDatabase>
+#include <QPainter>
+#include <QRegularExpression>
+#include <QTextLayout>
+
+#include <array>
+#include <cmath>
+#include <numeric>
+
+namespace fg {
+namespace {
+
+constexpr int across = 8;
+constexpr int down = 7;
+constexpr int markerRoom = 17;
+/// A longer word is broken, so that one cannot push the other columns out of sight.
+constexpr int longestWord = 130;
+
+QFont noteFont()
+{
+    return fontOf(11);
+}
+
+int widestOf(const QString& text, const QFont& font, const QRegularExpression& breaks)
+{
+    const QFontMetricsF metrics(font);
+    double widest = 0;
+    for (const QString& part : text.split(breaks, Qt::SkipEmptyParts)) {
+        widest = std::max(widest, metrics.horizontalAdvance(part));
+    }
+    return static_cast<int>(std::ceil(widest)) + 1;
+}
+
+int widestWord(const QString& text, const QFont& font)
+{
+    static const QRegularExpression spaces("[ \n]");
+    return std::min(widestOf(text, font, spaces), longestWord);
+}
+
+int widestLine(const QString& text, const QFont& font)
+{
+    static const QRegularExpression feeds("\n");
+    return widestOf(text, font, feeds);
+}
+
+/// The room that it takes from the top of `room`. Without a painter, it only measures.
+QRectF layText(QString text, const QFont& font, const QRect& room, bool flushRight, QPainter* painter)
+{
+    QTextLayout layout(text.replace('\n', QChar::LineSeparator), font);
+    QTextOption option((flushRight ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignAbsolute);
+    option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+    layout.setTextOption(option);
+    layout.beginLayout();
+    QSizeF size(0, 0);
+    for (QTextLine line = layout.createLine(); line.isValid(); line = layout.createLine()) {
+        line.setLineWidth(room.width());
+        line.setPosition({0, size.height()});
+        size = {std::max(size.width(), line.naturalTextWidth()), size.height() + std::ceil(line.height())};
+    }
+    layout.endLayout();
+    if (painter != nullptr) {
+        layout.draw(painter, room.topLeft());
+    }
+    return {QPointF(room.left() + (flushRight ? room.width() - size.width() : 0), room.top()), size};
+}
+
+} // namespace
+
+Tone toneOf(doc::Tone tone)
+{
+    constexpr std::array tones{Tone::Plain, Tone::Muted, Tone::Good, Tone::Warning, Tone::Bad};
+    return tones.at(static_cast<std::size_t>(tone));
+}
+
+QString signedText(const std::string& text, doc::Tone tone)
+{
+    constexpr std::array signs{"", "", "✓\u00a0", "⚠\u00a0", "✕\u00a0"};
+    const QString words = sentenceText(text);
+    const bool needsNone = words.isEmpty() || QString("✓⚠✕").contains(words.front());
+    return needsNone ? words : signs.at(static_cast<std::size_t>(tone)) + words;
+}
+
+CellLayout::CellLayout(const doc::Cell& cell, doc::Column::Kind kind)
+    : text_(signedText(cell.text, cell.tone)),
+      note_(sentenceText(cell.note)),
+      kind_(kind),
+      tone_(toneOf(cell.tone)),
+      strong_(cell.strong),
+      candidate_(cell.candidate)
+{
+}
+
+CellLayout::CellLayout(const doc::Column& heading)
+    : text_(qtText(heading.title)),
+      kind_(heading.kind),
+      tone_(heading.candidate ? Tone::Plain : Tone::Muted),
+      isHeading_(true),
+      candidate_(heading.candidate)
+{
+}
+
+QFont CellLayout::font() const
+{
+    if (isHeading_) {
+        return fontOf(12, QFont::DemiBold);
+    }
+    QFont font = fontOf(kind_ == doc::Column::Kind::Code ? 12 : 13, strong_ ? QFont::DemiBold : QFont::Normal);
+    if (kind_ == doc::Column::Kind::Code) {
+        font.setFamilies(QFontDatabase::systemFont(QFontDatabase::FixedFont).families());
+    }
+    return font;
+}
+
+int CellLayout::indent() const
+{
+    return candidate_ ? markerRoom : 0;
+}
+
+int CellLayout::leastWidth() const
+{
+    const bool staysWhole = kind_ == doc::Column::Kind::Figures && !isHeading_;
+    const int text = staysWhole ? std::min(widestLine(text_, font()), 2 * longestWord) : widestWord(text_, font());
+    return std::max(text, widestWord(note_, noteFont())) + indent() + (2 * across);
+}
+
+int CellLayout::fullWidth() const
+{
+    return std::max(widestLine(text_, font()), widestLine(note_, noteFont())) + indent() + (2 * across);
+}
+
+int CellLayout::lay(const QRect& room, QPainter* painter) const
+{
+    const bool flushRight = kind_ == doc::Column::Kind::Figures;
+    QRect inside = room.adjusted(across + indent(), down, -across, 0);
+    if (painter != nullptr) {
+        painter->setPen(colourOf(tone_));
+    }
+    const QRectF text = layText(text_, font(), inside, flushRight, painter);
+    if (painter != nullptr && candidate_) {
+        const double middle = text.top() + (QFontMetricsF(font()).height() / 2);
+        paintMarker(*painter, {text.left() - markerRoom + 6, middle}, *candidate_, 10);
+    }
+    int height = static_cast<int>(text.height());
+    if (!note_.isEmpty()) {
+        inside.setTop(inside.top() + height + 2);
+        if (painter != nullptr) {
+            painter->setPen(theme().muted);
+        }
+        height += 2 + static_cast<int>(layText(note_, noteFont(), inside, flushRight, painter).height());
+    }
+    return height + (2 * down) + 1;
+}
+
+std::vector<int> shareWidth(const std::vector<int>& least, const std::vector<int>& full, int room)
+{
+    std::vector<int> widths = least;
+    int spare = room - std::accumulate(least.begin(), least.end(), 0);
+    while (spare > 0) {
+        int* narrowest = nullptr;
+        for (std::size_t column = 0; column < widths.size(); ++column) {
+            if (widths[column] < full[column] && (narrowest == nullptr || widths[column] < *narrowest)) {
+                narrowest = &widths[column];
+            }
+        }
+        if (narrowest == nullptr) {
+            break;
+        }
+        ++*narrowest;
+        --spare;
+    }
+    for (std::size_t column = 0; column < widths.size() && spare > 0; ++column) {
+        const int share = spare / static_cast<int>(widths.size() - column);
+        widths[column] += share;
+        spare -= share;
+    }
+    return widths;
+}
+
+} // namespace fg

@@ -1,0 +1,159 @@
+#include "app/window/parts/chevron.h"
+#include "app/window/parts/controls.h"
+#include "app/window/parts/labels.h"
+#include "app/window/parts/text.h"
+#include "app/window/terms/term_field.h"
+#include "app/window/work/term_book.h"
+#include "core/analysis/metric.h"
+
+#include <QKeyEvent>
+#include <QLineEdit>
+#include <QMenu>
+
+namespace fg {
+namespace {
+
+constexpr int padding = 9;
+
+/// False for "1,250," and for a "1" that may yet become "15ms".
+bool looksWhole(const QString& text, TermType type)
+{
+    const QString bare = text.trimmed();
+    if (type == TermType::Text) {
+        return true;
+    }
+    // Emptied, as a rule, to be filled again.
+    if (bare.isEmpty() || bare.endsWith('.') || bare.endsWith(',')) {
+        return false;
+    }
+    const bool hasUnit =
+        type == TermType::Limit || type == TermType::Size || type == TermType::Rate || type == TermType::Time;
+    return !hasUnit || !bare.back().isDigit() || bare == "0";
+}
+
+class LineField : public TermField {
+public:
+    LineField(TermBook& book, const TermKey& key, bool isCell) : TermField(book, key), isCell_(isCell)
+    {
+        setRole(*edit_, "field");
+        adopt(*edit_);
+        edit_->setAcceptDrops(false);
+        edit_->setAlignment(isCell ? Qt::AlignCenter : Qt::AlignLeft | Qt::AlignVCenter);
+        if (!key.byDefault.empty()) {
+            edit_->setPlaceholderText(qtText(key.byDefault));
+        } else if (!key.example.empty()) {
+            edit_->setPlaceholderText(isCell ? "–" : "e.g. " + qtText(key.example));
+        }
+        QHBoxLayout* inside = makeRow(0, edit_);
+        inside->setContentsMargins(0, 0, padding, 0);
+        inside->addStretch();
+        inside->addWidget(reading_);
+        reading_->setAttribute(Qt::WA_TransparentForMouseEvents);
+        reading_->hide();
+        if (key.type == TermType::Metric) {
+            chooser_ = edit_->addAction(chevronIcon(), QLineEdit::TrailingPosition);
+            connect(chooser_, &QAction::triggered, this, &LineField::offerMetrics);
+            inside->setContentsMargins(0, 0, 30, 0);
+        }
+        connect(edit_, &QLineEdit::textEdited, this,
+                [this](const QString& text) { type(text, looksWhole(text, this->key().type)); });
+        connect(edit_, &QLineEdit::returnPressed, this, [this] { choose(edit_->text()); });
+    }
+
+    [[nodiscard]] QString aside() const override { return reading_->isHidden() ? reading_->text() : QString(); }
+
+    void follow() override
+    {
+        if (const QString text = value(); edit_->text().trimmed() != text && !isTyping()) {
+            edit_->setText(text);
+            edit_->setCursorPosition(edit_->hasFocus() ? static_cast<int>(text.size()) : 0);
+        }
+        edit_->setReadOnly(!book().obstacle().empty());
+        setTone(*edit_, problem().isEmpty() ? Tone::Plain : Tone::Bad);
+        reading_->setText(reading());
+        placeReading();
+    }
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override
+    {
+        if (const auto* press = dynamic_cast<QKeyEvent*>(event);
+            chooser_ != nullptr && event->type() == QEvent::KeyPress && press->key() == Qt::Key_Down) {
+            offerMetrics();
+            return true;
+        }
+        return TermField::eventFilter(watched, event);
+    }
+
+    void changeEvent(QEvent* event) override
+    {
+        if (event->type() == QEvent::StyleChange && chooser_ != nullptr) {
+            chooser_->setIcon(chevronIcon());
+        }
+    }
+
+    void resizeEvent(QResizeEvent* /*event*/) override { placeReading(); }
+
+private:
+    /// Empty where it would say the same again.
+    [[nodiscard]] QString reading() const
+    {
+        try {
+            const QString text =
+                isCell_ || value().isEmpty() ? "" : qtText(readBack(book().typed(place()), key().name));
+            const auto bare = [](QString words) { return words.remove(' '); };
+            return bare(text) == bare(value()) ? QString() : text;
+        } catch (const BadTerm&) {
+            return {};
+        }
+    }
+
+    void placeReading()
+    {
+        const int needed = edit_->fontMetrics().horizontalAdvance(edit_->text()) + reading_->sizeHint().width() +
+                           edit_->layout()->contentsMargins().right() + (2 * padding);
+        reading_->setVisible(!reading_->text().isEmpty() && needed <= width());
+    }
+
+    void offerMetrics()
+    {
+        if (edit_->isReadOnly()) {
+            return;
+        }
+        auto* menu = new QMenu(this);
+        menu->setAttribute(Qt::WA_DeleteOnClose);
+        setRole(*menu, "menu");
+        for (const std::string& name : book().metricsOf(book().typed(place()).text("workload"))) {
+            if (const std::optional<Metric> metric = Metric::named(name)) {
+                menu->addAction(literalButtonText(capitalised(qtText(metric->label()))), this, [this, name] {
+                    edit_->setText(qtText(name));
+                    choose(qtText(name));
+                });
+            }
+        }
+        if (menu->isEmpty()) {
+            menu->addAction("Choose a workload first")->setEnabled(false);
+        }
+        menu->setMinimumWidth(edit_->width());
+        menu->popup(edit_->mapToGlobal(edit_->rect().bottomLeft()));
+    }
+
+    bool isCell_;
+    QLineEdit* edit_ = new QLineEdit;
+    QLabel* reading_ = new Line("small", Tone::Muted);
+    QAction* chooser_ = nullptr;
+};
+
+} // namespace
+
+TermField* makeLineField(TermBook& book, const TermKey& key)
+{
+    return new LineField(book, key, false);
+}
+
+TermField* makeCellField(TermBook& book, const TermKey& key)
+{
+    return new LineField(book, key, true);
+}
+
+} // namespace fg
