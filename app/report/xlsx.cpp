@@ -9,12 +9,13 @@
 #include <QDir>
 #include <QFile>
 #include <QTemporaryDir>
+#include <QXmlStreamReader>
 
 #include <fmt/core.h>
+#include <minizip/unzip.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <clocale>
 #include <cmath>
 #include <memory>
@@ -39,6 +40,29 @@ void check(lxw_error error)
         throw Error(fmt::format("cannot make the spreadsheet: {} Export the report as PDF or HTML instead.",
                                 lxw_strerror(error)));
     }
+}
+
+/// When the disk is full, the library packs what there is of each part, and reports success.
+bool isWhole(const QByteArray& fileName)
+{
+    const std::unique_ptr<void, int (*)(unzFile)> archive(unzOpen64(fileName.constData()), unzClose);
+    int state = archive ? unzGoToFirstFile(archive.get()) : UNZ_BADZIPFILE;
+    for (; state == UNZ_OK && unzOpenCurrentFile(archive.get()) == UNZ_OK; state = unzGoToNextFile(archive.get())) {
+        QByteArray part;
+        std::array<char, 65'536> buffer{};
+        const auto read = [&] { return unzReadCurrentFile(archive.get(), buffer.data(), buffer.size()); };
+        for (int length = read(); length > 0; length = read()) {
+            part.append(buffer.data(), length);
+        }
+        QXmlStreamReader xml(part);
+        while (!xml.atEnd()) {
+            xml.readNext();
+        }
+        if (unzCloseCurrentFile(archive.get()) != UNZ_OK || xml.hasError()) {
+            return false;
+        }
+    }
+    return state == UNZ_END_OF_LIST_OF_FILE;
 }
 
 /// The library prints numbers with printf, and Qt has given that the user's decimal comma.
@@ -192,20 +216,17 @@ QByteArray xlsxOf(const doc::Document& document, const DrawnPictures& /*pictures
     }
     QByteArray folderName = QFile::encodeName(folder.path());
     QFile file(folder.filePath("report.xlsx"));
+    const QByteArray fileName = QFile::encodeName(file.fileName());
     lxw_workbook_options options{.tmpdir = folderName.data()};
     const PlainNumbers plainNumbers;
     std::unique_ptr<lxw_workbook, decltype(&lxw_workbook_free)> workbook(
-        workbook_new_opt(QFile::encodeName(file.fileName()).constData(), &options), lxw_workbook_free);
+        workbook_new_opt(fileName.constData(), &options), lxw_workbook_free);
     check(workbook ? LXW_NO_ERROR : LXW_ERROR_MEMORY_MALLOC_FAILED);
     Writer(workbook.get(), document).write();
 
-    errno = 0;
-    const lxw_error closed = workbook_close(workbook.release());
-    // The library does not notice when a sheet is cut short, and packs what there is.
-    if (const int cause = errno; cause == ENOSPC || cause == EDQUOT || cause == EFBIG) {
-        failInTemporaryFolder(systemMessage(cause));
+    if (workbook_close(workbook.release()) != LXW_NO_ERROR || !isWhole(fileName)) {
+        failInTemporaryFolder("it could not be written in full");
     }
-    check(closed);
     if (!file.open(QIODevice::ReadOnly)) {
         failInTemporaryFolder(file.errorString().toStdString());
     }

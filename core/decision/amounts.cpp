@@ -56,7 +56,7 @@ std::string midSentence(std::string_view label)
     return label.starts_with("GPU") ? std::string(label) : lowerCase(label.substr(0, 1)).append(label.substr(1));
 }
 
-std::string listed(const std::vector<std::string>& items)
+std::string withAnd(const std::vector<std::string>& items)
 {
     if (items.size() < 2) {
         return join(items, "");

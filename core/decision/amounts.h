@@ -12,6 +12,6 @@ doc::Cell amountCell(std::optional<double> value, std::string_view unit, std::st
 /// A label as it stands within a sentence: "support per year", "GPUs in use".
 std::string midSentence(std::string_view label);
 /// "A", "A and B", "A, B and C".
-std::string listed(const std::vector<std::string>& items);
+std::string withAnd(const std::vector<std::string>& items);
 
 } // namespace fg

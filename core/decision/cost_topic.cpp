@@ -65,7 +65,7 @@ doc::Picture barsOf(const Grounds& grounds, const CostComparison& cost)
     return {"Cost" + overPeriod(cost),
             stallShares.empty()
                 ? "Only the lines that are known are drawn."
-                : fmt::format("As a share of the total, GPU time lost to stall is {}.", listed(stallShares)),
+                : fmt::format("As a share of the total, GPU time lost to stall is {}.", withAnd(stallShares)),
             std::move(bars)};
 }
 

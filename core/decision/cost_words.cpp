@@ -105,7 +105,7 @@ std::string rankingFinding(const CostComparison& cost)
     std::string text = unknown.empty() ? "" : "Of the totals that are known, ";
     if (second.rank == first.rank) {
         text += fmt::format("{} tie for the least cost{}, at {}.",
-                            listed(namesWhere(cost, [](const auto& one) { return one.rank == 1U; })), overPeriod(cost),
+                            withAnd(namesWhere(cost, [](const auto& one) { return one.rank == 1U; })), overPeriod(cost),
                             totalText(cost, first));
     } else {
         const double saving = *second.total() - *first.total();
@@ -113,7 +113,7 @@ std::string rankingFinding(const CostComparison& cost)
                             totalText(cost, first), amountText(saving, moneyUnit, cost.currency),
                             shareText(100 * saving / *second.total()), second.name);
     }
-    return unknown.empty() ? text : fmt::format("{} Not ranked: {}.", text, listed(unknown));
+    return unknown.empty() ? text : fmt::format("{} Not ranked: {}.", text, withAnd(unknown));
 }
 
 std::string flipFinding(const CostComparison& cost)
@@ -155,7 +155,7 @@ std::string stallOrigin(const CostComparison& cost)
                                             : ""));
     }
     if (const auto entered = namesWhere(cost, [](const auto& one) { return one.stall.entered; }); !entered.empty()) {
-        sentences.push_back(fmt::format("The stall of {} was entered, not measured.", listed(entered)));
+        sentences.push_back(fmt::format("The stall of {} was entered, not measured.", withAnd(entered)));
     }
     return join(sentences, " ");
 }
@@ -175,7 +175,7 @@ std::string stallDoubt(const CostComparison& cost)
     const std::vector<std::string> once =
         namesWhere(cost, [](const auto& one) { return one.rank && one.stall.repeats == 1; });
     if (!once.empty()) {
-        sentences.push_back(fmt::format("The stall of {} rests on one repeat, and has no interval.", listed(once)));
+        sentences.push_back(fmt::format("The stall of {} rests on one repeat, and has no interval.", withAnd(once)));
     }
     if (!sentences.empty()) {
         sentences.emplace_back("More or longer runs would settle the ranking.");
@@ -208,7 +208,7 @@ std::vector<std::string> costGaps(const CostComparison& cost)
     }
     if (!withoutStall.empty()) {
         gaps.push_back(fmt::format(
-            "The stall of {} is unknown. {}", listed(withoutStall),
+            "The stall of {} is unknown. {}", withAnd(withoutStall),
             cost.stallRuns.set == nullptr
                 ? cost.stallRuns.problem
                 : fmt::format("Complete a matched run of {}, or enter a stall in the quote.", cost.stallRuns.label())));

@@ -75,7 +75,7 @@ std::string costFinding(const Growth& growth)
     if (changes.empty()) {
         return last.year == 0 ? text : text + " The cost curves do not cross in that time.";
     }
-    return fmt::format("{} The cost curves cross in favour of {}.", text, listed(changes));
+    return fmt::format("{} The cost curves cross in favour of {}.", text, withAnd(changes));
 }
 
 std::string extent(const Growth& growth)

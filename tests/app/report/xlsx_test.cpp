@@ -34,7 +34,7 @@ doc::Table figures(const std::vector<doc::Cell>& cells)
 
 doc::Document withTextEverywhere(const std::string& text)
 {
-    const doc::Table table{text, {{text}, {text}}, {{{{text, text}, {text, "", doc::Number{1, text}}}}}, text};
+    const doc::Table table{text, {{text}, {text}}, {{{{text, text}, {"1", "", doc::Number{1, text}}}}}, text};
     const doc::Blocks blocks{doc::Heading{text},
                              doc::Text{text},
                              doc::List{{text}},
@@ -167,7 +167,7 @@ private slots:
             setrlimit(RLIMIT_FSIZE, &small);
             error = test::errorOf([&] { xlsxOf(document, {}); });
         }
-        VERIFY_CONTAINS(error, "File too large. Make room there");
+        VERIFY_CONTAINS(error, "it could not be written in full. Make room there");
     }
 };
 
