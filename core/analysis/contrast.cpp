@@ -1,8 +1,7 @@
 #include "core/analysis/contrast.h"
 
 #include "core/analysis/resolution.h"
-
-#include <boost/math/distributions/students_t.hpp>
+#include "core/analysis/student.h"
 
 #include <algorithm>
 #include <cmath>
@@ -68,7 +67,7 @@ Estimate welchDifference(std::span<const double> baseline, std::span<const doubl
     if (const double variance = before.varianceOfMean + after.varianceOfMean; variance > 0) {
         const double share = before.varianceOfMean / variance;
         const double degrees = 1 / ((share * share / before.degrees) + ((1 - share) * (1 - share) / after.degrees));
-        margin = quantile(boost::math::students_t(degrees), 0.975) * std::sqrt(variance);
+        margin = reachOfInterval(degrees) * std::sqrt(variance);
     }
     estimate.bounds = {estimate.value - margin, estimate.value + margin};
     return estimate;

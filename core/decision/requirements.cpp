@@ -8,17 +8,8 @@ namespace fg {
 
 Scorecard scorecardOf(const Grounds& grounds)
 {
-    const Snapshot& snapshot = grounds.snapshot;
-    Scorecard card = scorecardOf(grounds.terms, snapshot.sets, snapshot.candidates,
-                                 std::bind_front(&Grounds::standingsIn, &grounds));
-    for (Scorecard::Line& line : card.lines) {
-        for (Ruling& ruling : line.rulings) {
-            for (Obstacle& obstacle : ruling.judgement.obstacles) {
-                obstacle.remedy = snapshot.disguise.places(obstacle.remedy);
-            }
-        }
-    }
-    return card;
+    return scorecardOf(grounds.terms, grounds.snapshot.sets, grounds.snapshot.candidates,
+                       std::bind_front(&Grounds::standingsIn, &grounds));
 }
 
 doc::Tone toneOf(Outcome outcome)

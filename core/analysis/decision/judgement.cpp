@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 namespace fg {
@@ -108,13 +109,15 @@ Obstacle whyUndecided(const Requirement& requirement, std::span<const double> va
     if (values.size() < 2) {
         return {"one_repeat", "one repeat", "One repeat gives no interval. Set repeats = 3, and run the plan again."};
     }
-    for (std::size_t repeats = values.size() + 1; repeats <= mostRepeats; ++repeats) {
-        if (sideOf(meanOfRepeats(*requirement.metric, values, repeats)->bounds, requirement)) {
-            return {"more_repeats", fmt::format("needs about {} repeats", repeats),
-                    fmt::format("The interval covers the limit. At this spread, about {} repeats in place of {} would "
-                                "settle it.",
-                                repeats, values.size())};
-        }
+    const auto counts = std::views::iota(std::min(values.size(), mostRepeats) + 1, mostRepeats + 1);
+    const auto enough = std::ranges::partition_point(counts, [&](std::size_t repeats) {
+        return !sideOf(meanOfRepeats(*requirement.metric, values, repeats)->bounds, requirement);
+    });
+    if (enough != counts.end()) {
+        return {"more_repeats", fmt::format("needs about {} repeats", *enough),
+                fmt::format("The interval covers the limit. At this spread, about {} repeats in place of {} would "
+                            "settle it.",
+                            *enough, values.size())};
     }
     return {"near_limit", "too near the limit",
             fmt::format("It sits too near the limit: at this spread, even {} repeats would not settle it. Agree on a "

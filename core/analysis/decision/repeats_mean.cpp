@@ -1,9 +1,8 @@
 #include "core/analysis/decision/repeats_mean.h"
 
 #include "core/analysis/resolution.h"
+#include "core/analysis/student.h"
 #include "core/measure/units.h"
-
-#include <boost/math/distributions/students_t.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -22,8 +21,7 @@ double marginOf(std::span<const double> values, double mean, std::size_t repeats
         squares += (value - mean) * (value - mean);
     }
     const auto count = static_cast<double>(repeats);
-    return quantile(boost::math::students_t(count - 1), 0.975) *
-           std::sqrt(squares / static_cast<double>(values.size() - 1) / count);
+    return reachOfInterval(count - 1) * std::sqrt(squares / static_cast<double>(values.size() - 1) / count);
 }
 
 } // namespace
