@@ -2,6 +2,7 @@
 
 #include "core/measure/text.h"
 #include "core/plan/regions.h"
+#include "core/terms/identity.h"
 
 #include <fmt/core.h>
 
@@ -224,7 +225,9 @@ std::string tomlString(std::string_view text)
 {
     std::string quoted = "\"";
     for (const char letter : text) {
-        if (static_cast<unsigned char>(letter) < 0x20 || letter == 0x7f) {
+        if (letter == '\n') {
+            quoted += "\\n";
+        } else if (static_cast<unsigned char>(letter) < 0x20 || letter == 0x7f) {
             quoted += fmt::format("\\u{:04X}", static_cast<int>(letter));
         } else {
             quoted.append(letter == '"' || letter == '\\' ? "\\" : "").push_back(letter);
@@ -269,7 +272,8 @@ std::string withTable(std::string_view text, std::string_view name, const std::v
 {
     const Regions regions(text);
     const std::vector<const toml::table*> tables = regions.tablesNamed(name);
-    const std::string block = fmt::format("[[{}]]\n{}\n", name, join(lines, "\n"));
+    const std::string heading = termTable(name) != nullptr ? headerOf(*termTable(name)) : fmt::format("[[{}]]", name);
+    const std::string block = fmt::format("{}\n{}{}", heading, join(lines, "\n"), lines.empty() ? "" : "\n");
     if (tables.empty()) {
         return checked(withBlockAtTheEnd(regions.text(), block));
     }

@@ -14,7 +14,8 @@ std::string withValue(std::string_view text, const TableRef& table, std::string_
 /// A comment on the key's line stays.
 std::string withoutValue(std::string_view text, const TableRef& table, std::string_view key);
 
-/// Adds [[name]] after the last of its name. Each of `lines` is a key with its value, or a comment.
+/// Adds [[name]] after the last of its name, or [name] for a term of which there is only one. Each of `lines` is a key
+/// with its value, or a comment.
 std::string withTable(std::string_view text, std::string_view name, const std::vector<std::string>& lines);
 /// Comments between its keys go with it; those above and below it stay.
 std::string withoutTable(std::string_view text, const TableRef& table);

@@ -5,6 +5,8 @@
 #include "core/plan/gallery.h"
 #include "core/plan/plan.h"
 #include "core/plan/search.h"
+#include "core/plan/term_fields.h"
+#include "core/terms/values.h"
 
 #include <fmt/core.h>
 
@@ -243,6 +245,9 @@ bool isBare(std::string_view text)
 std::string Field::shown(const std::vector<std::string>& values) const
 {
     std::string text = join(values, ", ");
+    if (termKey != nullptr) {
+        return replaceAll(trim(text), "\n", lineBreakSign);
+    }
     const bool readsBack = listIn(*this, text).value_or(std::vector{text}) == values;
     if (readsBack || values.empty() || (setting == nullptr && !isList)) {
         return text;
@@ -256,6 +261,13 @@ std::string Field::toml(std::string_view typed) const
         return setting != nullptr && isBare(value) ? std::string(value) : tomlString(value);
     };
     const std::string_view text = unquoted(typed);
+    if (termKey != nullptr) {
+        // Words in quotes are a quotation. A number with a point stays text, or "1.250" would quietly be decimals.
+        const bool isProse = termKey->type == TermType::Prose;
+        const std::string value = isProse ? replaceAll(trim(typed), lineBreakSign, "\n") : std::string(text);
+        const bool isWhole = isNumeric(termKey->type) && isBare(value) && value.find('.') == std::string::npos;
+        return value.empty() || isWhole ? value : tomlString(value);
+    }
     std::optional<std::vector<std::string>> list = listIn(*this, text);
     if (!list) {
         return text.empty() ? "" : spelt(text);
@@ -264,9 +276,9 @@ std::string Field::toml(std::string_view typed) const
     return list->empty() ? "" : "[" + join(*list, ", ") + "]";
 }
 
-std::vector<Field> fieldsOf(const OutlineTable& table)
+std::vector<Field> fieldsOf(const OutlineTable& table, const TermNames& names)
 {
-    std::vector<Field> fields = knownFields(table);
+    std::vector<Field> fields = termTable(table.ref.name) != nullptr ? termFields(table, names) : knownFields(table);
     for (const OutlineEntry& entry : table.entries) {
         if (std::ranges::find(fields, entry.key, &Field::key) == fields.end()) {
             fields.push_back(textField(entry.key, "", "This key does not belong here. Empty the field to remove it."));

@@ -2,6 +2,7 @@
 
 #include "core/plan/outline.h"
 #include "core/settings/setting.h"
+#include "core/terms/term.h"
 
 namespace fg {
 
@@ -20,6 +21,10 @@ struct Field {
     const Setting* setting = nullptr;
     /// Seldom needed, so a form may keep it out of sight while it is empty.
     bool isMinor = false;
+    /// Null unless it is a term's.
+    const TermKey* termKey = nullptr;
+    /// How a term's value was understood, where that adds something.
+    std::string readBack;
 
     /// What the field shows for an entry's values.
     [[nodiscard]] std::string shown(const std::vector<std::string>& values) const;
@@ -29,6 +34,7 @@ struct Field {
 };
 
 /// Those of a workload follow from its kind or preset. Keys that do not belong come last, so that they can be cleared.
-std::vector<Field> fieldsOf(const OutlineTable& table);
+/// A term's fields offer `names` as choices.
+std::vector<Field> fieldsOf(const OutlineTable& table, const TermNames& names = {});
 
 } // namespace fg

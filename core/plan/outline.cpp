@@ -1,6 +1,8 @@
 #include "core/plan/outline.h"
 
 #include "core/plan/regions.h"
+#include "core/terms/numbers.h"
+#include "core/terms/term.h"
 
 #include <algorithm>
 #include <set>
@@ -34,6 +36,11 @@ void addEntries(const Regions& regions, const toml::table& from, const std::stri
             addEntries(regions, *member.value->as_table(), prefix + member.key + ".", to);
         } else if (!member.value->is_table() && !member.value->is_array_of_tables()) {
             to.entries.push_back(entryOf(regions, prefix + member.key, *member.value));
+            // In TOML 2.125 has one meaning, and must keep it as a term's text.
+            const std::string written = member.value->is_floating_point() ? to.entries.back().values.front() : "";
+            if (written.size() > 4 && written[written.size() - 4] == '.' && termTable(to.ref.name) != nullptr) {
+                to.entries.back().values = {spellNumber(member.value->as_floating_point()->get())};
+            }
         }
     }
 }

@@ -51,8 +51,11 @@ std::string nearestTo(std::string_view name)
     if (const std::optional<MetricName> mended = metricNamed(fmt::format("{}.{}", operation, rest))) {
         return mended->text();
     }
+    if (operation == gpu && rest.find('_') == std::string_view::npos) {
+        return "gpu.stall";
+    }
     if (rest == "bandwidth" || rest == "bw") {
-        return operation == gpu ? "gpu.stall" : operation + ".throughput";
+        return operation + ".throughput";
     }
     known.clear();
     for (const StatisticName& statistic : usualStatistics()) {

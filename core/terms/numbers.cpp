@@ -186,7 +186,7 @@ WrittenNumber splitWritten(std::string_view text, std::string_view example, Lone
     const std::size_t exponent = exponentLength(std::string_view(plain).substr(end));
     number.after = trim(plain.substr(end + exponent));
 
-    const std::size_t point = decimalMarkIn(plain, figure, number.after, mark);
+    const std::size_t point = decimalMarkIn(plain, figure, number.after, exponent > 0 ? LoneMark::Decimals : mark);
     std::string spelt(figure.substr(0, point));
     const std::string_view decimals = point == std::string_view::npos ? "0" : figure.substr(point + 1);
     if (!isGrouped(spelt) || !std::ranges::all_of(decimals, isDigit)) {

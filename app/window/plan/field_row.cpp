@@ -4,6 +4,7 @@
 #include "app/window/parts/controls.h"
 #include "app/window/parts/labels.h"
 #include "app/window/parts/text.h"
+#include "core/plan/term_fields.h"
 
 #include <QKeyEvent>
 #include <QLineEdit>
@@ -13,6 +14,7 @@ namespace fg {
 namespace {
 
 constexpr int labelWidth = 128;
+constexpr int termLabelWidth = 160;
 constexpr int gap = 10;
 
 } // namespace
@@ -32,9 +34,10 @@ FieldRow::FieldRow(PlanModel& model, TableRef table)
     // The default would cut a long list of hosts short at the first key press.
     edit_->setMaxLength(static_cast<int>(largestPlan.count));
     edit_->setAcceptDrops(false);
-    label_->setFixedWidth(labelWidth);
+    const int width = termTable(table_.name) != nullptr ? termLabelWidth : labelWidth;
+    label_->setFixedWidth(width);
     help_->setAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    problem_->setContentsMargins(labelWidth + gap, 0, 0, 2);
+    problem_->setContentsMargins(width + gap, 0, 0, 2);
 
     QHBoxLayout* row = makeRow(gap);
     row->addWidget(label_);
@@ -53,10 +56,11 @@ void FieldRow::present(Field field, const OutlineEntry* entry, const PlanProblem
 {
     field_ = std::move(field);
     label_->setText(qtText(field_.label));
-    help_->setText(qtText(field_.help));
+    const std::string help = field_.readBack.empty() ? field_.help : "Read as " + field_.readBack + ". " + field_.help;
+    help_->setText(qtText(help));
     chooser_->setVisible(!field_.choices.empty());
     edit_->setAccessibleName(qtText(field_.label));
-    edit_->setAccessibleDescription(qtText(problem != nullptr ? problem->cause : field_.help));
+    edit_->setAccessibleDescription(qtText(problem != nullptr ? problem->cause : help));
     edit_->setPlaceholderText(qtText(field_.placeholder));
     edit_->setToolTip(field_.setting != nullptr ? literalToolTip(qtText(field_.key + ": " + field_.setting->range()))
                                                 : "");
@@ -95,6 +99,8 @@ bool FieldRow::takeKey(const QKeyEvent& key)
         model_->text().redo();
     } else if (key.key() == Qt::Key_Down && !field_.choices.empty()) {
         offerChoices();
+    } else if (key.key() == Qt::Key_Return && field_.termKey != nullptr && field_.termKey->type == TermType::Prose) {
+        edit_->insert(qtText(std::string(lineBreakSign)));
     } else {
         return false;
     }

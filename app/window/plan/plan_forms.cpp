@@ -9,8 +9,11 @@
 #include "app/window/plan/table_list.h"
 #include "core/measure/text.h"
 #include "core/plan/editing.h"
+#include "core/plan/term_fields.h"
+#include "core/terms/tables.h"
 
 #include <QButtonGroup>
+#include <QMenu>
 #include <QStackedWidget>
 
 #include <array>
@@ -25,14 +28,24 @@ struct Tab {
     std::string_view table;
 };
 
-constexpr auto tabs = std::to_array<Tab>(
-    {{"Nodes", "node"}, {"Candidates", "candidate"}, {"Workloads", "workload"}, {"Options", ""}, {"Check", ""}});
-constexpr int optionsTab = 3;
-constexpr int checkTab = 4;
+constexpr auto tabs = std::to_array<Tab>({{"Nodes", "node"},
+                                          {"Candidates", "candidate"},
+                                          {"Workloads", "workload"},
+                                          {"Requirements", "requirement"},
+                                          {"Terms", ""},
+                                          {"Options", ""},
+                                          {"Check", ""}});
+constexpr int termsTab = 4;
+constexpr int optionsTab = 5;
+constexpr int checkTab = 6;
 
 int tabOf(const TableRef& table)
 {
-    return std::min(static_cast<int>(std::ranges::find(tabs, table.name, &Tab::table) - tabs.begin()), optionsTab);
+    const auto* own = std::ranges::find(tabs, table.name, &Tab::table);
+    if (own != tabs.end() && !table.name.empty()) {
+        return static_cast<int>(own - tabs.begin());
+    }
+    return termTable(table.name) != nullptr ? termsTab : optionsTab;
 }
 
 QWidget* makeRackLine(const Rack& rack)
@@ -62,7 +75,8 @@ PlanForms::PlanForms(PlanModel& model, Documents& documents, QWidget* check)
     QFrame* bar = makeFrame("panel");
     QHBoxLayout* row = makeRow(0, bar);
     row->setContentsMargins(2, 2, 2, 2);
-    for (QWidget* sheet : {makeNodes(), makeCandidates(), makeWorkloads(), makeOptions(), check}) {
+    for (QWidget* sheet :
+         {makeNodes(), makeCandidates(), makeWorkloads(), makeRequirements(), makeOtherTerms(), makeOptions(), check}) {
         const int index = sheets_->addWidget(sheet);
         QPushButton* tab = makeButton("segment", "");
         tab->setAccessibleName(tabs.at(index).title);
@@ -116,6 +130,38 @@ QWidget* PlanForms::makeWorkloads()
                     "Add workloads…", [this] { askForWorkloads(); });
 }
 
+QWidget* PlanForms::makeRequirements()
+{
+    return makeList("requirement", 1,
+                    new Paragraph("text", Tone::Muted,
+                                  "Limits that every candidate must keep. The report says whether each was set before "
+                                  "the runs or after them."),
+                    "Add a requirement", [this] { addTerm(requirementTable()); });
+}
+
+QWidget* PlanForms::makeOtherTerms()
+{
+    auto* content = new QWidget;
+    QVBoxLayout* column = makeColumn(10, content);
+    column->setContentsMargins(0, 0, 2, 0);
+    column->addWidget(new Paragraph("text", Tone::Muted,
+                                    "Claims, prices and the report's words. None is needed to run, and all can also be "
+                                    "entered later, on Decide and Report."));
+    QPushButton* button = makeButton("button", "Add a term…");
+    connect(button, &QPushButton::clicked, this, [this, button] { askForTerm(*button); });
+    column->addWidget(button, 0, Qt::AlignLeft);
+    for (const TermTable* table : termTables()) {
+        if (const std::string name(table->name); tabOf({name}) == termsTab) {
+            column->addWidget(groups_[name] = new QWidget);
+            QVBoxLayout* group = makeColumn(4, groups_[name]);
+            group->addWidget(new Line("small", Tone::Muted, qtText(std::string(table->label))));
+            group->addWidget(lists_[name] = new TableList(*model_, name, 0));
+        }
+    }
+    column->addStretch();
+    return makeScrolling(content);
+}
+
 QWidget* PlanForms::makeOptions()
 {
     QFrame* panel = makeFrame("panel");
@@ -151,6 +197,31 @@ void PlanForms::addTable(const std::string& name, const std::vector<std::string>
     const std::size_t index = model_->outline().count(name);
     model_->apply([&](const std::string& text) { return withTable(text, name, lines); });
     lists_.at(name)->reveal(index, {});
+}
+
+void PlanForms::addTerm(const TermTable& table)
+{
+    const std::string name(table.name);
+    if (table.identity.empty() && model_->outline().count(name) > 0) {
+        lists_.at(name)->reveal(0, {});
+    } else {
+        addTable(name, linesOfNewTerm(table, model_->names()));
+    }
+}
+
+void PlanForms::askForTerm(QWidget& below)
+{
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->setToolTipsVisible(true);
+    setRole(*menu, "menu");
+    for (const TermTable* table : termTables()) {
+        if (groups_.contains(std::string(table->name))) {
+            menu->addAction(qtText(std::string(table->label)), this, [this, table] { addTerm(*table); })
+                ->setToolTip(literalToolTip(qtText(std::string(table->help))));
+        }
+    }
+    menu->popup(below.mapToGlobal(below.rect().bottomLeft()));
 }
 
 void PlanForms::askForWorkloads()
@@ -223,6 +294,9 @@ void PlanForms::follow()
         const bool isAtFault = problem && problem->table && tabOf(*problem->table) == index;
         tabs_->button(index)->setText(QString(isAtFault ? "✕ " : "") + tabs.at(index).title);
         sheets_->widget(index)->setEnabled(index == checkTab || (model_->isToml() && !locked_));
+    }
+    for (const auto& [name, group] : groups_) {
+        group->setHidden(model_->outline().count(name) == 0);
     }
     if (locked_) {
         showText(*paused_, "! This plan is running. Stop it on Run to change it.");

@@ -32,10 +32,14 @@ private:
     QWidget* makeNodes();
     QWidget* makeCandidates();
     QWidget* makeWorkloads();
+    QWidget* makeRequirements();
+    QWidget* makeOtherTerms();
     QWidget* makeOptions();
     QWidget* makeList(const std::string& name, std::size_t fewEnoughToOpen, QWidget* above, const QString& adding,
                       const std::function<void()>& add);
     void addTable(const std::string& name, const std::vector<std::string>& lines);
+    void addTerm(const TermTable& table);
+    void askForTerm(QWidget& below);
     void askForWorkloads();
     void turnTo(int tab);
     void follow();
@@ -50,6 +54,8 @@ private:
     std::vector<Rack> shownRacks_;
     std::map<std::string, TableList*> lists_;
     std::map<std::string, TableForm*> forms_;
+    /// Of the Terms tab: a heading and its list, out of sight while the plan has no such table.
+    std::map<std::string, QWidget*> groups_;
     bool locked_ = false;
 };
 

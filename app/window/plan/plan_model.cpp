@@ -2,6 +2,8 @@
 
 #include "app/window/parts/text.h"
 #include "core/plan/editing.h"
+#include "core/plan/term_fields.h"
+#include "core/plan/terms.h"
 
 #include <QPlainTextDocumentLayout>
 #include <QScopedValueRollback>
@@ -15,6 +17,13 @@ PlanModel::PlanModel(Documents& documents) : documents_(&documents)
     connect(documents_, &Documents::draftReplaced, this, &PlanModel::startOver);
     connect(documents_, &Documents::draftChanged, this, &PlanModel::followDraft);
     startOver();
+}
+
+TermNames PlanModel::names() const
+{
+    TermNames known = documents_->plan() ? namesIn(documents_->plan()->plan) : TermNames();
+    known.features = featuresIn(outline_);
+    return known;
 }
 
 const PlanProblem* PlanModel::problemIn(const TableRef& table) const

@@ -19,6 +19,8 @@ public:
     [[nodiscard]] QTextDocument& text() { return text_; }
     /// Of the text when it last was TOML.
     [[nodiscard]] const Outline& outline() const { return outline_; }
+    /// What terms may name: from the plan when it last was sound, and the features in the text.
+    [[nodiscard]] TermNames names() const;
     [[nodiscard]] bool isToml() const { return isToml_; }
     /// Null unless the draft's problem lies in this table.
     [[nodiscard]] const PlanProblem* problemIn(const TableRef& table) const;

@@ -6,6 +6,7 @@
 #include "app/window/plan/table_form.h"
 #include "core/measure/text.h"
 #include "core/plan/editing.h"
+#include "core/plan/term_fields.h"
 
 #include <QCoreApplication>
 
@@ -18,6 +19,10 @@ constexpr std::size_t mostCards = 256;
 /// What the card is called, and the rest of its keys in brief.
 std::pair<QString, QString> captionOf(const OutlineTable& table)
 {
+    if (termTable(table.ref.name) != nullptr) {
+        const auto [title, rest] = termCaption(table);
+        return {qtText(printable(title, 200)), qtText(printable(rest, 400))};
+    }
     const OutlineEntry* naming = nullptr;
     for (const char* key : {"kind", "preset", "host", "name"}) {
         naming = table.text(key).empty() ? naming : table.find(key);

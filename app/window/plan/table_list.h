@@ -11,7 +11,7 @@ namespace fg {
 
 class TableCard;
 
-/// A card for each [[node]], [[candidate]] or [[workload]], which opens on its form.
+/// A card for each table of one name, which opens on its form.
 class TableList : public QWidget {
 public:
     /// Cards start open while there are no more than `fewEnoughToOpen`.

@@ -152,17 +152,22 @@ void Documents::write(const std::filesystem::path& file, const std::optional<std
 {
     follower_.cancel();
     saver_.request(
-        [file, expected, draft = *draft_] {
+        [file, expected, draft = *draft_, evaluation = evaluation_] {
             const std::string bytes = encodedLike(draft.text, draft.onDisk.value_or(""));
             writePlanFile(file, bytes, expected);
-            return Draft{.file = file, .onDisk = bytes, .savedText = draft.text};
+            const Draft saved{.file = file, .onDisk = bytes, .savedText = draft.text};
+            return std::pair(saved, passTermsOn(saved, evaluation));
         },
-        [this, then, number = draftNumber_](const Draft& saved) {
+        [this, then, number = draftNumber_](const std::pair<Draft, std::string>& outcome) {
             const Then next = std::exchange(afterSaving_, nullptr);
             if (number != draftNumber_) {
                 return;
             }
-            noteSaved(saved);
+            noteSaved(outcome.first);
+            if (!outcome.second.empty()) {
+                emit failed(qtText(outcome.second));
+            }
+            refresh();
             for (const Then& each : {then, next}) {
                 if (each) {
                     each();
@@ -174,8 +179,8 @@ void Documents::write(const std::filesystem::path& file, const std::optional<std
 void Documents::noteSaved(const Draft& saved)
 {
     const bool moved = saved.file != draft_->file;
-    // Runs that there are stay together. Without any, the evaluation goes along with the plan.
-    const bool takesEvaluation = moved && contents_.choices.empty() && evaluation_ == evaluationBeside(draft_->file);
+    // Runs and terms that there are stay together. Without any, the evaluation goes along with the plan.
+    const bool takesEvaluation = moved && contents_.candidates.empty() && evaluation_ == evaluationBeside(draft_->file);
     draft_ = Draft{saved.file, draft_->text, saved.onDisk, saved.savedText};
     if (takesEvaluation) {
         replace(evaluationBeside(saved.file), {});

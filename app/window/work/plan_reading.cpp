@@ -1,5 +1,6 @@
 #include "app/window/work/plan_reading.h"
 
+#include "core/conduct/terms.h"
 #include "core/plan/commands.h"
 #include "core/store/last_plan.h"
 
@@ -60,6 +61,19 @@ PlanReading judge(Draft draft, const std::filesystem::path& evaluation)
         reading.problem = problemOf(error, reading.draft.text);
     }
     return reading;
+}
+
+std::string passTermsOn(const Draft& saved, const std::filesystem::path& evaluation)
+{
+    try {
+        if (std::error_code unknown; std::filesystem::exists(evaluation, unknown)) {
+            takeInTerms(parsePlan(saved.savedText, saved.file), evaluation, saved.file);
+        }
+    } catch (const PlanError&) { // NOLINT(bugprone-empty-catch): the page shows the plan's problem already.
+    } catch (const Error& error) {
+        return std::string("The plan is saved, but its terms are not in the evaluation: ") + error.what();
+    }
+    return {};
 }
 
 } // namespace fg

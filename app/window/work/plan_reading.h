@@ -45,5 +45,8 @@ Draft readDraft(const std::filesystem::path& file);
 Draft storedDraft(const std::filesystem::path& evaluation);
 /// What is left to do is counted against `evaluation`, unless that is empty.
 PlanReading judge(Draft draft, const std::filesystem::path& evaluation);
+/// Takes a draft's terms into the evaluation, if that exists and the draft is a sound plan. Returns what went wrong,
+/// if anything, as the draft has been saved all the same.
+std::string passTermsOn(const Draft& saved, const std::filesystem::path& evaluation);
 
 } // namespace fg

@@ -50,6 +50,29 @@ private slots:
         }
     }
 
+    void termsReachTheEvaluationWithoutConnecting()
+    {
+        REQUIRE_SSHD();
+        const Sshd sshd;
+        const TempDir candidate;
+        const Workbench bench({.sshd = &sshd, .hosts = "node1", .candidates = {candidate.path()}, .workload = quick});
+        QCOMPARE(bench.run().status, 0);
+        // From here on, no login could succeed.
+        writeFile(sshd.config(), "Host *\n  HostName 127.0.0.1\n  Port 1\n");
+        const auto workload = bench.runs().at(0)["workload"].get<std::string>();
+        const std::string plan = readFile(bench.plan()) + "\n[[requirement]]\nworkload = '" + workload +
+                                 "'\nmetric = 'read.p99'\nat_most = ";
+        writeFile(bench.plan(), plan + "'2ms'");
+        QCOMPARE(bench.json({"plan", bench.plan()})["requirements"].at(0)["at_most"].get<double>(), 2e6);
+        VERIFY_CONTAINS(bench.command({"plan", bench.plan()}).output, "2.00 ms");
+        QCOMPARE(bench.run().status, 0);
+
+        writeFile(bench.plan(), plan + "'3ms'");
+        const std::vector<std::string> update{"update", bench.plan(), "--store", bench.evaluation()};
+        VERIFY_CONTAINS(bench.command(update).output, "at_most from \"2ms\" to \"3ms\"");
+        VERIFY_CONTAINS(bench.command(update).output, "No term");
+    }
+
     void theAgentIsStaticAndSmall()
     {
         const std::string program = readFile(binary("feedgauge-agent"));

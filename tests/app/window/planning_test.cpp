@@ -7,6 +7,7 @@
 #include "app/window/plan/saving.h"
 #include "app/window/work/runner.h"
 #include "core/measure/text.h"
+#include "core/store/terms.h"
 #include "tests/app/window/gestures.h"
 #include "tests/lab/require.h"
 #include "tests/lab/sshd.h"
@@ -205,6 +206,41 @@ private slots:
         click(gallery, "Add");
         QCOMPARE(find<QLineEdit>(find(desk.window, "workload 2"), "Size").placeholderText(), "911GiB");
         VERIFY_SHOWS(desk.window, "2 workloads");
+    }
+
+    void termsAreAddedByFormAndReachTheEvaluation()
+    {
+        Desk desk;
+        desk.open(smallPlan);
+        click(desk.window, "Requirements");
+        click(desk.window, "Add a requirement");
+        fill(desk.window, "Metric", "read.p99");
+        fill(desk.window, "At most", "2GB/s");
+        VERIFY_SHOWS(find(desk.window, "requirement 1"), "is not a time");
+        fill(desk.window, "At most", "2500us");
+        VERIFY_SHOWS(desk.window, "Read as 2.50 ms.");
+        desk.start();
+        QCOMPARE(desk.awaitEnd(), 1U);
+        const Term requirement = termIn(termsOf(desk.documents.evaluation()), "requirement");
+        QCOMPARE(requirement.text("workload"), "reads");
+        QCOMPARE(requirement.lastRun, 0);
+
+        click(desk.window, "Remove reads: read p99 ≤ 2500us");
+        click(desk.window, "Terms");
+        click(desk.window, "Add a term…");
+        auto& menu = dialogOf<QMenu>(desk.window);
+        const QList<QAction*> offers = menu.actions();
+        menu.setActiveAction(*std::ranges::find(offers, "Report", &QAction::text));
+        QTest::keyClick(&menu, Qt::Key_Return);
+        fill(desk.window, "Decision", "Buy A.");
+        QTest::keyClick(&find<QLineEdit>(desk.window, "Decision"), Qt::Key_Return);
+        QTest::keyClicks(&find<QLineEdit>(desk.window, "Decision"), "Soon.");
+        click(desk.window, "Save");
+        QTRY_VERIFY(!desk.documents.hasUnsavedEdits());
+        const Terms saved = termsOf(desk.documents.evaluation());
+        QCOMPARE(saved.size(), 1U);
+        QCOMPARE(saved[0].text("decision"), "Buy A.\nSoon.");
+        QCOMPARE(desk.failure, "");
     }
 
     void planWithAMistakeOpensAtItsField()

@@ -1,9 +1,14 @@
 #include "core/measure/text.h"
 #include "core/plan/plan.h"
+#include "core/plan/terms.h"
+#include "core/terms/identity.h"
+#include "core/terms/image.h"
+#include "core/terms/values.h"
 #include "tests/support/checks.h"
 
 #include <fmt/core.h>
 
+#include <array>
 #include <fstream>
 #include <sstream>
 
@@ -48,13 +53,56 @@ std::string limitsTable()
                        largestPlan.count / mib, mostNodes, mostCandidates, mostWorkloads, mostRuns);
 }
 
+std::string valuesOf(const TermTable& table, const TermKey& key)
+{
+    constexpr auto types = std::to_array<std::string_view>(
+        {"a line", "text", "", "a candidate", "a workload", "a feature", "a metric", "a limit", "money", "a number",
+         "a count", "percent", "a size", "a rate", "a time", "a picture's file"});
+    static_assert(types.size() == static_cast<std::size_t>(TermType::Image) + 1);
+    std::vector<std::string> parts(key.choices.begin(), key.choices.end());
+    if (parts.empty()) {
+        parts.emplace_back(types.at(static_cast<std::size_t>(key.type)));
+    }
+    for (const auto& [bound, word] : {std::pair(key.least, "from"), {key.most, "up to"}}) {
+        if (bound) {
+            parts.back() += fmt::format(" {} {}", word, formatTermValue({std::string(table.name)}, key, *bound));
+        }
+    }
+    return join(parts, ", ") + (key.example.empty() ? "" : fmt::format(", like `{}`", key.example));
+}
+
+std::string termTablesText()
+{
+    std::vector<std::string> parts;
+    for (const TermTable* table : termTables()) {
+        const std::vector<std::string> identity(table->identity.begin(), table->identity.end());
+        std::string text = fmt::format(
+            "### `{}`\n{}{}\n\n| key | default | values | meaning |\n| --- | --- | --- | --- |\n", headerOf(*table),
+            table->help, identity.empty() ? "" : " No two may agree in `" + join(identity, "`, `") + "`.");
+        for (const TermKey& key : table->keys) {
+            const std::string_view byDefault = key.byDefault.empty() ? "not set" : key.byDefault;
+            text += fmt::format("| `{}` | {} | {} | {} |\n", key.name, key.required ? "required" : byDefault,
+                                valuesOf(*table, key), key.help.empty() ? key.label : key.help);
+        }
+        parts.push_back(text);
+    }
+    return join(parts, "\n");
+}
+
+std::string termLimitsTable()
+{
+    return fmt::format("| terms of one table | a line | text | a picture |\n| --- | --- | --- | --- |\n"
+                       "| {} | {} characters | {} characters | {} MiB |\n",
+                       mostTermsPerTable, longestTermLine, longestTermProse, largestImage / mib);
+}
+
 std::string withGenerated(std::string text, std::string_view name, const std::string& part)
 {
     const std::string opening = fmt::format("<!-- generated: {} -->\n", name);
     const std::size_t start = text.find(opening);
     const std::size_t end = text.find("<!-- end -->", start);
     if (end == std::string::npos) {
-        throw Error("docs/plan.md has lost the marks around its " + std::string(name));
+        throw Error("the page has lost the marks around its " + std::string(name));
     }
     return text.replace(start + opening.size(), end - start - opening.size(), part + "\n");
 }
@@ -75,6 +123,27 @@ private slots:
         }
         QVERIFY2(readPage() == expected, "docs/plan.md is out of step. To regenerate its tables, run: "
                                          "FEEDGAUGE_UPDATE_DOCS=1 build/tests/bin/reference_test");
+    }
+
+    void theTermsPageIsInStepWithTheTables()
+    {
+        const std::filesystem::path file = checkout / "docs/terms.md";
+        std::string expected = withGenerated(readPage(file), "tables", termTablesText());
+        expected = withGenerated(expected, "limits", termLimitsTable());
+        if (qEnvironmentVariableIsSet("FEEDGAUGE_UPDATE_DOCS")) {
+            std::ofstream(file) << expected;
+        }
+        QVERIFY2(readPage(file) == expected, "docs/terms.md is out of step. To regenerate its tables, run: "
+                                             "FEEDGAUGE_UPDATE_DOCS=1 build/tests/bin/reference_test");
+    }
+
+    void theTermsPagesExampleFitsThePlanPagesExample()
+    {
+        const auto exampleIn = [](const std::filesystem::path& file) {
+            return qs(readPage(file)).section("```toml\n", 1, 1).section("```", 0, 0).toStdString();
+        };
+        const Plan plan = parsePlan(exampleIn(page) + exampleIn(checkout / "docs/terms.md"), page);
+        QCOMPARE(termsOfPlan(plan, page).terms.size(), 3U);
     }
 
     void thePresetsPageStartsWithAPlan()
