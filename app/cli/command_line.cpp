@@ -19,9 +19,11 @@ constexpr const char* overview = R"(Start with:
 `feedgauge COMMAND --help` says more about each command.
 Exit status: 0 done, 1 something failed, 2 bad input or usage, 130 interrupted.)";
 
+using Command = std::function<Exit(const Arguments&)>;
+
 class Parser {
 public:
-    Parser()
+    explicit Parser(const Printer& printer)
     {
         app_.set_version_flag("--version", "feedgauge " FEEDGAUGE_VERSION);
         app_.add_option("FILE", file_, "A plan or an evaluation to open in the window")->type_name("");
@@ -29,6 +31,7 @@ public:
         addRunningCommands();
         addReadingCommands();
         addDecideCommand();
+        addReportCommand(printer);
         addFileCommands();
         app_.footer(overview);
     }
@@ -74,7 +77,7 @@ private:
         }
     }
 
-    CLI::App& add(const char* name, Exit (*command)(const Arguments&), const char* summary, const std::string& details)
+    CLI::App& add(const char* name, const Command& command, const char* summary, const std::string& details)
     {
         names_.emplace_back(name);
         return *app_.add_subcommand(name, summary)->footer(details)->callback([this, command] { command_ = command; });
@@ -185,6 +188,31 @@ private:
             ->needs(claim);
     }
 
+    void addReportCommand(const Printer& printer)
+    {
+        CLI::App& report = add(
+            "report",
+            [this, &printer](const Arguments& arguments) {
+                return reportCommand(arguments.evaluation, report_, printer);
+            },
+            "Write the report as PDF, HTML or XLSX",
+            "It needs no display, and only reads FILE. An earlier OUT is replaced whole, or left as it was.\n\n" +
+                describeSections());
+        addEvaluation(report);
+        report.add_option("-o,--output", report_.outputs, "A .pdf, .html or .xlsx file. Repeat it for several")
+            ->required()
+            ->allow_extra_args(false)
+            ->type_name("OUT");
+        report.add_option("--paper", report_.paper, "In place of what the evaluation's [report] says")
+            ->type_name("a4|letter");
+        report.add_flag("--hide-hosts", report_.hideHosts, "Leave out the names of hosts");
+        report.add_option("--vendor", report_.vendor, "Make this candidate's copy: no rival's name, price or claim")
+            ->type_name("NAME");
+        report.add_option("--without", report_.without, "Leave out a section. Repeat it for several")
+            ->allow_extra_args(false)
+            ->type_name("SECTION");
+    }
+
     void addFileCommands()
     {
         CLI::App& merge =
@@ -214,9 +242,10 @@ private:
 
     CLI::App app_{"Matched storage benchmarks for GPU clusters. With no command, opens the window.", "feedgauge"};
     Arguments arguments_;
+    ReportArguments report_;
     std::optional<std::string> file_;
     std::vector<std::string_view> names_;
-    Exit (*command_)(const Arguments&) = nullptr;
+    Command command_;
 };
 
 int complain(std::string_view message, Exit status)
@@ -227,10 +256,10 @@ int complain(std::string_view message, Exit status)
 
 } // namespace
 
-int runCommandLine(int argc, const char* const* argv, const OpenWindow& openWindow)
+int runCommandLine(int argc, const char* const* argv, const OpenWindow& openWindow, const Printer& printer)
 {
     try {
-        const int status = Parser().run(argc, argv, openWindow);
+        const int status = Parser(printer).run(argc, argv, openWindow);
         if (std::fflush(stdout) != 0) {
             throw Error(fmt::format("cannot write the output: {}. Send it somewhere else.", systemMessage(errno)));
         }

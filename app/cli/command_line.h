@@ -1,5 +1,7 @@
 #pragma once
 
+#include "app/cli/report_command.h"
+
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -9,6 +11,6 @@ namespace fg {
 using OpenWindow = std::function<int(const std::optional<std::filesystem::path>& file)>;
 
 /// Does what the arguments ask, and returns the exit status.
-int runCommandLine(int argc, const char* const* argv, const OpenWindow& openWindow);
+int runCommandLine(int argc, const char* const* argv, const OpenWindow& openWindow, const Printer& printer);
 
 } // namespace fg

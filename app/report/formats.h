@@ -23,6 +23,10 @@ std::span<const ReportFormat> reportFormats();
 /// By its ending, in any letter case.
 const ReportFormat& formatOf(const std::filesystem::path& file);
 
+/// Throws BadInput if no report can be saved under that name, so that no work is wasted on it. An evaluation is never
+/// replaced, whatever it is called.
+void checkReportFile(const std::filesystem::path& file);
+
 /// Replaces the file whole, or leaves it as it was.
 void saveReport(const doc::Document& document, const DrawnPictures& pictures, const std::filesystem::path& file);
 

@@ -1,0 +1,50 @@
+#include "app/report/layout/blocks.h"
+#include "app/report/layout/text.h"
+
+namespace fg::layout {
+namespace {
+
+constexpr double gutter = 14;
+constexpr double pointsPerPixel = 0.75;
+
+/// Empty for one that was not drawn, as its caption stands in for it.
+Box drawingOf(const doc::Picture& picture, const DrawnPictures& pictures, QSizeF room)
+{
+    const auto found = pictures.find(&picture);
+    if (found == pictures.end() || found->second.size.isEmpty()) {
+        return {};
+    }
+    const QSizeF natural = found->second.size * pointsPerPixel;
+    const QSizeF size = natural.scaled(room.boundedTo(natural * 1.05), Qt::KeepAspectRatio);
+    return {size.height(), {{{{}, size}, std::make_shared<const DrawnPicture>(found->second)}}};
+}
+
+} // namespace
+
+void add(Flow& flow, std::span<const doc::Picture* const> row, const DrawnPictures& pictures)
+{
+    const double width = row.size() > 1 ? (flow.width() - gutter) / 2 : flow.width();
+    const QSizeF room(width * flow.scale(), flow.pageHeight() / 2);
+    Box titles;
+    Box drawings;
+    Box captions;
+    double x = 0;
+    for (const doc::Picture* picture : row) {
+        titles.place(set({picture->title, style::label.times(flow.scale())}, width), x, 0);
+        drawings.place(drawingOf(*picture, pictures, room), x, 0);
+        captions.place(set({picture->caption, style::note.times(flow.scale())}, width), x, 0);
+        x += width + gutter;
+    }
+    flow.space(11);
+    flow.add(titles);
+    for (const Box* next : {&drawings, &captions}) {
+        if (next->height > 0) {
+            flow.space(3);
+            flow.keep(next == &drawings && titles.height == 0 ? 0 : cost::afterHeading);
+            flow.add(*next);
+        }
+    }
+    flow.space(14);
+}
+
+} // namespace fg::layout
