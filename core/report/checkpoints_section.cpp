@@ -35,7 +35,10 @@ doc::Table tableOf(const Material& material, std::span<const Matchup* const> mat
                          first};
             for (const auto& [name, heading] : figures) {
                 const Metric metric = *Metric::named(name);
-                row.cells.push_back(metric.of(standing.pooled) ? figureCell(standing, metric) : doc::Cell());
+                // A checkpoint that holds nothing up has a pause of no length.
+                const bool occurred =
+                    metric.of(standing.pooled) && (metric.unit() == Unit::Percent || metric.of(standing.pooled) > 0);
+                row.cells.push_back(occurred ? figureCell(standing, metric) : doc::Cell());
             }
             if (standing.run().counts() &&
                 std::ranges::any_of(row.cells, [](const doc::Cell& cell) { return cell.number.has_value(); })) {
@@ -100,7 +103,8 @@ std::string saveFinding(std::span<const Matchup* const> matchups)
             if (std::ranges::any_of(matchup->standings, [&](const Standing& each) {
                     return each.run().counts() && valueOf(name, each.pooled);
                 })) {
-                return fmt::format("{}: {}", matchup->set->workload, finding(matchup->standings, *Metric::named(name)));
+                return fmt::format("{} That is in {}.", finding(matchup->standings, *Metric::named(name)),
+                                   matchup->set->workload);
             }
         }
     }
@@ -126,7 +130,7 @@ Topic checkpointsSection(const Material& material)
     const std::string saves = saveFinding(saving);
     Topic topic;
     if (!stalls.empty()) {
-        doc::Table table = tableOf(material, training, "Share of GPU time spent waiting, emulated",
+        doc::Table table = tableOf(material, training, "Share of emulated GPUs' time spent waiting",
                                    {{"gpu.stall", "Stall"},
                                     {"gpu.data_stall", "For data"},
                                     {"gpu.checkpoint_stall", "For checkpoints"},

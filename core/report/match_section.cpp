@@ -182,7 +182,7 @@ std::string clientsText(const Run& run)
             parts.push_back(fmt::format("{}: {}", label, printable(factSummary(name, run.nodes), 160)));
         }
     }
-    return fmt::format("The clients of run {}, the largest scale, were {}.", run.id, join(parts, "; "));
+    return fmt::format("At the largest scale the clients were {}.", join(parts, "; "));
 }
 
 std::string verdictOn(const Material& material, std::size_t contests, std::span<const std::string> unfair)

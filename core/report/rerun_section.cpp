@@ -40,6 +40,21 @@ std::vector<std::string> linesWith(const Run& run, const std::string& key, const
     return lines;
 }
 
+/// Several to a line, as a renderer may break code anywhere.
+std::string packed(std::span<const std::string> settings)
+{
+    constexpr std::size_t width = 56;
+    std::vector<std::string> lines;
+    for (const std::string& setting : settings) {
+        if (lines.empty() || lines.back().size() + setting.size() > width) {
+            lines.push_back(setting);
+        } else {
+            lines.back() += ", " + setting;
+        }
+    }
+    return join(lines, ",\n");
+}
+
 std::vector<Recipe> recipesIn(const Material& material)
 {
     const Snapshot& snapshot = material.snapshot;
@@ -76,7 +91,7 @@ Topic rerunSection(const Material& material)
     for (const Recipe& recipe : recipesIn(material)) {
         table.rows.push_back({{{.text = recipe.name},
                                {.text = join(recipe.scales, "\n"), .note = plural(recipe.repeats, "repeat")},
-                               {.text = join(recipe.lines, "\n")}},
+                               {.text = packed(recipe.lines)}},
                               true});
     }
     if (table.rows.empty()) {

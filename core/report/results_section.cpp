@@ -1,5 +1,6 @@
 #include "core/decision/cells.h"
 #include "core/measure/text.h"
+#include "core/measure/units.h"
 #include "core/query/evidence_run.h"
 #include "core/query/lines.h"
 #include "core/report/card_tables.h"
@@ -61,6 +62,36 @@ std::string leadersText(const Material& material, std::size_t mostNames)
         parts.push_back(fmt::format("{} candidate is proven best in {}", parts.empty() ? "No" : "no", named(open)));
     }
     return sentence(join(parts, "; "));
+}
+
+/// Of the node that lags furthest on the governing metric. Empty unless it does twice as badly as the pool.
+std::string laggardText(const Matchup& matchup)
+{
+    const auto nodes = static_cast<double>(matchup.sample().nodes.size());
+    if (nodes < 2 || matchup.metrics.empty()) {
+        return {};
+    }
+    const Metric& metric = matchup.metrics.front();
+    std::string text;
+    double furthest = 2;
+    for (const Standing& standing : matchup.standings) {
+        const std::optional<Standing::WorstNode> worst =
+            standing.run().counts() ? standing.worstNode(metric) : std::nullopt;
+        const double pooled = metric.of(standing.pooled).value_or(0) / (metric.lowerIsBetter() ? 1 : nodes);
+        // Twice next to no stall is still next to none.
+        if (!worst || pooled <= 0 || (metric.unit() == Unit::Percent && worst->value - pooled < 1)) {
+            continue;
+        }
+        if (const double lag = metric.lowerIsBetter() ? worst->value / pooled : pooled / worst->value;
+            lag >= furthest) {
+            furthest = lag;
+            text = fmt::format("On {}, {} lags behind the other nodes: its {} is {}{}, against {} {}.",
+                               standing.run().candidate, worst->host, metric.phrase(), worst->lowerBound ? "≥ " : "",
+                               format(worst->value, metric.unit()), format(pooled, metric.unit()),
+                               metric.lowerIsBetter() ? "for all together" : "on average");
+        }
+    }
+    return text;
 }
 
 doc::Table glanceTable(const Material& material)
@@ -133,7 +164,8 @@ void addPictures(doc::Blocks& blocks, const Material& material, const Matchup& m
 void addSubject(doc::Blocks& blocks, const Material& material, const Subject& subject, std::size_t place)
 {
     const Matchup& main = subject.main();
-    blocks.insert(blocks.end(), {doc::Heading{subject.name}, doc::Text{main.view.finding, Style::Lead},
+    blocks.insert(blocks.end(), {doc::Heading{subject.name},
+                                 doc::Text{std::string(trim(main.view.finding + " " + laggardText(main))), Style::Lead},
                                  doc::Text{descriptionOf(main.sample())}});
     if (!main.metrics.empty()) {
         blocks.emplace_back(figuresTable(material, main));
@@ -211,7 +243,9 @@ Topic resultsSection(const Material& material)
         // What GPUs wait for comes first.
         const Matchup& main = subject.main();
         (gpuCount(main.sample()) > 0 ? topic.findings : others)
-            .push_back(fmt::format("{} ({}): {}", subject.name, main.where(), main.view.finding));
+            .push_back(fmt::format(
+                "{} ({}): {}", subject.name, main.where(),
+                trim(main.view.finding + " " + (&subject == material.subjects.data() ? laggardText(main) : ""))));
     }
     const std::vector<std::string> knees = addFamilies(topic.blocks, material, material.sweeps, loadPicture);
     std::ranges::move(addFamilies(topic.blocks, material, material.searches, busyPicture),

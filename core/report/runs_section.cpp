@@ -145,6 +145,7 @@ Topic runsSection(const Material& material)
     }
     topic.blocks = {doc::Text{text, doc::Text::Style::Lead}};
     if (doc::Table remarks = remarksTable(material, compared); !remarks.rows.empty()) {
+        remarks.title = parts.empty() ? "Notes" : remarks.title;
         topic.blocks.emplace_back(std::move(remarks));
     }
     topic.blocks.emplace_back(runsTable(material, compared));

@@ -76,8 +76,8 @@ void nameScales(doc::Table& table, std::span<const Step> steps)
     const Step& one = steps.front();
     if (std::ranges::all_of(
             steps, [&](const Step& step) { return step.first.x == one.first.x && step.last.x == one.last.x; })) {
-        table.columns[2].title = "Per node, of " + nodesText(one.first);
-        table.columns[3].title = "Per node, of " + nodesText(one.last);
+        table.columns[2].title = one.first.x == 1 ? "1 node" : "Each of " + nodesText(one.first);
+        table.columns[3].title = "Each of " + nodesText(one.last);
         table.columns[5].title = "p99, " + nodesText(one.first);
         table.columns[6].title = "p99, " + nodesText(one.last);
         for (doc::Row& row : table.rows) {
@@ -88,9 +88,8 @@ void nameScales(doc::Table& table, std::span<const Step> steps)
 
 std::string lossText(const Step& step)
 {
-    return fmt::format("On {}, a node of {} gets {:.0f}% of what it got {}, in {}.", step.candidate,
-                       static_cast<std::size_t>(step.last.x), step.efficiency(),
-                       step.first.x == 1 ? "alone" : "among " + nodesText(step.first), step.workload);
+    return fmt::format("On {}, throughput per node in {} falls to {:.0f}% from {} to {:.0f}.", step.candidate,
+                       step.workload, step.efficiency(), nodesText(step.first), step.last.x);
 }
 
 /// Sentences on the candidates that lose most, and then one on those that do not.
@@ -115,8 +114,9 @@ std::vector<std::string> findingsOn(std::vector<Step> steps)
     }
     if (!steady.empty()) {
         std::ranges::sort(steady);
-        losses.push_back(fmt::format("On {}, a node keeps at least {:.0f}% of its throughput as the others join.",
-                                     listed(steady), least));
+        losses.push_back(fmt::format("On {}, {} stays at {:.0f}% or more in every workload.", listed(steady),
+                                     losses.empty() ? "throughput per node, from the fewest nodes to the most," : "it",
+                                     std::floor(least)));
     }
     return losses;
 }
@@ -133,8 +133,9 @@ Topic scalingSection(const Material& material)
                                  {"Efficiency", Kind::Figures},
                                  {"p99, fewest", Kind::Figures},
                                  {"p99, most", Kind::Figures}},
-                     .caption = "Efficiency is the second rate as a share of the first, from pooled values. Where a "
-                                "workload sets its own pace, as training does, 100% means that the storage kept up."};
+                     .caption =
+                         "Efficiency is the second rate as a share of the first, from pooled values. It says how a "
+                         "candidate holds up as nodes join, and not how fast it is."};
     std::vector<Step> steps;
     std::vector<std::optional<doc::Picture>> pictures;
     for (const Subject& subject : material.subjects) {

@@ -199,10 +199,9 @@ doc::Blocks summarySection(const Material& material, std::span<const Part> parts
     doc::Blocks blocks;
     if (!material.simulated.empty()) {
         blocks.emplace_back(doc::Text{
-            material.allSimulated
-                ? "All figures in this report are simulated. None comes from real storage, so do not buy on them."
-                : fmt::format("Figures of {} are simulated. They do not come from real storage.",
-                              listed(material.simulated, 4)),
+            material.allSimulated ? "Every result in this report is simulated. None comes from real storage."
+                                  : fmt::format("Figures of {} are simulated. They do not come from real storage.",
+                                                listed(material.simulated, 4)),
             Style::Body, doc::Tone::Doubt});
     }
     std::ranges::move(decisionOf(material, parts), std::back_inserter(blocks));
