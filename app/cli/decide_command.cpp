@@ -1,5 +1,6 @@
 #include "app/cli/blocks_text.h"
 #include "app/cli/commands.h"
+#include "app/cli/decide_json.h"
 #include "app/cli/table.h"
 #include "core/analysis/decision/claim_workload.h"
 #include "core/decision/grounds.h"
@@ -74,6 +75,10 @@ Exit decideCommand(const Arguments& arguments)
     const Grounds grounds(arguments.evaluation);
     if (arguments.claim) {
         fmt::print("{}", workloadForClaim(claimNamed(grounds.terms, *arguments.claim, arguments.candidate)));
+        return Exit::Done;
+    }
+    if (arguments.json) {
+        fmt::print("{}", decisionJson(grounds, kinds));
         return Exit::Done;
     }
     std::string text;

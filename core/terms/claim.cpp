@@ -33,7 +33,7 @@ std::vector<TermKey> keys()
         {.name = "name", .label = "Name", .help = "What you call it.", .example = "Peak random reads",
          .required = true},
         {.name = "source", .label = "Source", .help = "Where it was said.", .example = "Data sheet, page 2"},
-        {.name = "iops", .label = "IOPS", .type = Number,
+        {.name = "iops", .label = "IOPS", .type = Count,
          .help = "Reads and writes per second, of all clients together.", .example = "1,200,000", .least = 1,
          .heading = "Figures"},
         {.name = "throughput", .label = "Throughput", .type = Rate, .help = "Of all clients together.",

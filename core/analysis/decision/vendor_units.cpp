@@ -2,36 +2,15 @@
 
 #include "core/measure/quantity.h"
 #include "core/measure/text.h"
+#include "core/terms/numbers.h"
 
 #include <fmt/core.h>
 
-#include <array>
-#include <cmath>
-
 namespace fg {
-namespace {
-
-/// Three significant digits, and the prefix that goes with them: "10.0 G".
-std::string withPrefix(double value)
-{
-    constexpr auto prefixes = std::to_array<std::string_view>({"", "k", "M", "G", "T", "P", "E"});
-    std::size_t step = 0;
-    for (; value >= 999.5 && step + 1 < prefixes.size(); ++step) {
-        value /= 1000;
-    }
-    const int decimals = step == 0 ? 0 : (value < 99.95 ? 1 : 0) + (value < 9.995 ? 1 : 0);
-    return fmt::format("{:.{}f} {}", value, decimals, prefixes.at(step));
-}
-
-} // namespace
 
 std::string wholeText(double value)
 {
-    std::string digits = fmt::format("{:.0f}", value);
-    for (std::size_t at = digits.size(); at > 3; at -= 3) {
-        digits.insert(at - 3, ",");
-    }
-    return digits;
+    return formatGrouped(value, 0, 0);
 }
 
 std::string countedText(double count, std::string_view noun)
@@ -47,19 +26,14 @@ std::string blockText(double bytes)
     return bytes < mib ? fmt::format("{:.4g} KiB", bytes / kib) : fmt::format("{:.4g} MiB", bytes / mib);
 }
 
-std::string decimalBytesText(double bytes)
-{
-    return withPrefix(bytes) + "B";
-}
-
 std::string decimalRateText(double bytesPerSecond)
 {
-    return withPrefix(bytesPerSecond) + "B/s";
+    return formatSold(bytesPerSecond) + "/s";
 }
 
 std::string bitRateText(double bytesPerSecond)
 {
-    return withPrefix(8 * bytesPerSecond) + "b/s";
+    return replaceAll(formatSold(8 * bytesPerSecond), "B", "b/s");
 }
 
 std::string listText(std::span<const std::string> items, std::string_view last)

@@ -12,8 +12,6 @@ std::string wholeText(double value);
 std::string countedText(double count, std::string_view noun);
 /// "4 KiB", "1 MiB".
 std::string blockText(double bytes);
-/// "600 TB".
-std::string decimalBytesText(double bytes);
 /// "10.0 GB/s".
 std::string decimalRateText(double bytesPerSecond);
 /// "400 Gb/s".

@@ -1,0 +1,175 @@
+#include "core/decision/fit.h"
+
+#include "core/analysis/decision/claim_workload.h"
+#include "core/decision/subjects.h"
+#include "core/query/staging.h"
+
+#include <algorithm>
+#include <array>
+
+namespace fg {
+namespace {
+
+struct PipelineStage {
+    std::string_view kind;
+    std::string_view title;
+};
+
+constexpr std::array pipeline{
+    PipelineStage{"training", "Training ingest"}, PipelineStage{"metadata", "Listing and opening files"},
+    PipelineStage{"checkpoint", "Checkpoints"},   PipelineStage{"vector", "Vector search"},
+    PipelineStage{"kvcache", "KV-cache offload"}, PipelineStage{"block", "Reads and writes"},
+};
+
+using Sets = std::vector<const MatchedSet*>;
+
+std::ptrdiff_t countingIn(const MatchedSet& set)
+{
+    return std::ranges::count_if(set.entries, &Entry::counts);
+}
+
+/// A comparison comes before size: one candidate alone on a larger scale ranks nobody.
+auto meritOf(const MatchedSet& set)
+{
+    return std::tuple(countingIn(set) > 1, set.sample().nodes.size(), countingIn(set), gpuCount(set.sample()));
+}
+
+/// One for each workload of the kind. A sweep or a search stands by one of its values, the highest that was matched.
+Sets setsOfKind(const Snapshot& snapshot, std::string_view kind)
+{
+    const auto familyOf = [](const MatchedSet* set) {
+        return set->sample().sweep ? set->sample().sweep->name : set->workload;
+    };
+    Sets chosen;
+    for (const MatchedSet* set : snapshot.setsAndTrials()) {
+        const Run& run = set->sample();
+        if (run.lead().kind != kind || countingIn(*set) == 0 || usesNullEngine(run) || isClaimWorkload(set->workload)) {
+            continue;
+        }
+        const auto known = std::ranges::find(chosen, familyOf(set), familyOf);
+        if (known == chosen.end()) {
+            chosen.push_back(set);
+        } else if (meritOf(*set) > meritOf(**known) ||
+                   (meritOf(*set) == meritOf(**known) && set->workload != (*known)->workload)) {
+            *known = set;
+        }
+    }
+    return chosen;
+}
+
+std::optional<WorkloadFit> fitIn(const Grounds& grounds, const MatchedSet& set)
+{
+    const std::optional<Metric> metric = Metric::named(set.sample().lead().governingMetric);
+    const std::vector<Standing>& standings = grounds.standingsIn(set);
+    std::vector<const Standing*> ranked;
+    for (const Standing& standing : standings) {
+        if (metric && standing.run().counts() && metric->of(standing.pooled)) {
+            ranked.push_back(&standing);
+        }
+    }
+    if (ranked.empty()) {
+        return std::nullopt;
+    }
+    const Standing& leader = **std::ranges::min_element(ranked, {}, [&](const Standing* each) {
+        return *metric->of(each->pooled) * (metric->lowerIsBetter() ? 1 : -1);
+    });
+    const auto isBeaten = [&](const Standing* other) {
+        return other == &leader || contrast(*metric, *other, leader).verdict == Verdict::Better;
+    };
+    WorkloadFit fit{.choice = set.key,
+                    .workload = set.workload,
+                    .scale = set.scale,
+                    .nodes = set.sample().nodes.size(),
+                    .metric = *metric,
+                    .leader = leader.run().candidate,
+                    .clear = ranked.size() > 1 && std::ranges::all_of(ranked, isBeaten),
+                    .value = *metric->of(leader.pooled),
+                    .valueText = leader.text(*metric),
+                    .compared = ranked.size(),
+                    .unranked = grounds.snapshot.candidates,
+                    .finding = finding(standings, *metric)};
+    for (const Standing* standing : ranked) {
+        std::erase(fit.unranked, standing->run().candidate);
+        fit.simulated = fit.simulated || standing->run().simulated();
+    }
+    for (const Caveat& caveat : leader.caveats()) {
+        fit.caveats.push_back(caveat.code);
+    }
+    return fit;
+}
+
+bool differsOnlyInLocalFirst(const Run& local, const Run& direct)
+{
+    SettingTexts own = conditionsOf(local);
+    own["local_first"] = "false";
+    return own == conditionsOf(direct) && local.candidate == direct.candidate && samePlace(local, direct);
+}
+
+void addEvidence(PlacementEvidence& evidence, const Snapshot& snapshot, const Standing& standing)
+{
+    const Run& run = standing.run();
+    if (run.lead().setting("local_first") == "true") {
+        if (const Entry* direct = counterpartOf(run, snapshot.sets, differsOnlyInLocalFirst)) {
+            evidence.localPause = valueOf("pause.max", standing.pooled);
+            evidence.directPause = valueOf("save.max", snapshot.standingOf(*direct).pooled);
+        }
+    } else if (!isStaged(run)) {
+        // Staging does nothing for the part of the stall that checkpoints cause.
+        evidence.stall = std::max(evidence.stall, valueOf("gpu.data_stall", standing.pooled));
+    } else if (!evidence.staging || evidence.staging->payoff == Staging::Payoff::Unknown) {
+        evidence.staging = stagingIn(snapshot, standing);
+    }
+}
+
+StageFit fitOfStage(const Grounds& grounds, const PipelineStage& stage, const Cluster& cluster)
+{
+    StageFit fit{.kind = stage.kind, .title = stage.title};
+    const Sets sets = setsOfKind(grounds.snapshot, stage.kind);
+    // The advice is for whoever would be bought, and a staged copy does not show who that is.
+    PlacementEvidence evidence;
+    bool isOfStaged = true;
+    for (const MatchedSet* set : sets) {
+        if (std::optional<WorkloadFit> own = fitIn(grounds, *set)) {
+            if (isOfStaged) {
+                evidence.candidate = own->leader;
+                isOfStaged = isStaged(set->sample());
+            }
+            fit.workloads.push_back(std::move(*own));
+        }
+    }
+    if (fit.workloads.empty()) {
+        return fit;
+    }
+    for (const MatchedSet* set : sets) {
+        if (const Standing* standing = baselineAmong(grounds.standingsIn(*set), evidence.candidate)) {
+            addEvidence(evidence, grounds.snapshot, *standing);
+        }
+    }
+    if (grounds.isSimulated(evidence.candidate)) {
+        evidence.candidate += " (simulated)";
+    }
+    fit.advice = placementFor(stage.kind, cluster, evidence);
+    return fit;
+}
+
+} // namespace
+
+PipelineFit fitOf(const Grounds& grounds)
+{
+    PipelineFit fit{.cluster = clusterOf(grounds.terms)};
+    for (const PipelineStage& stage : pipeline) {
+        fit.stages.push_back(fitOfStage(grounds, stage, fit.cluster));
+    }
+    return fit;
+}
+
+FeatureTable featureTableOf(const Grounds& grounds)
+{
+    FeatureTable table{.features = featuresOf(grounds.terms)};
+    for (const std::string& candidate : subjectsOf(grounds)) {
+        table.scores.push_back(featureScoreOf(candidate, table.features, grounds.terms));
+    }
+    return table;
+}
+
+} // namespace fg
