@@ -1,6 +1,7 @@
 #include "core/decision/fit.h"
 
 #include "core/analysis/decision/claim_workload.h"
+#include "core/analysis/sweeps.h"
 #include "core/decision/subjects.h"
 #include "core/query/staging.h"
 
@@ -34,11 +35,11 @@ auto meritOf(const MatchedSet& set)
     return std::tuple(countingIn(set) > 1, set.sample().nodes.size(), countingIn(set), gpuCount(set.sample()));
 }
 
-/// One for each workload of the kind. A sweep or a search stands by one of its values, the highest that was matched.
+/// One for each workload of the kind. A curve or a search stands by the last value that the most candidates ran.
 Sets setsOfKind(const Snapshot& snapshot, std::string_view kind)
 {
     const auto familyOf = [](const MatchedSet* set) {
-        return set->sample().sweep ? set->sample().sweep->name : set->workload;
+        return set->sample().sweep && !sweptRunsOf(*set).empty() ? set->sample().sweep->name : set->workload;
     };
     Sets chosen;
     for (const MatchedSet* set : snapshot.setsAndTrials()) {
@@ -87,6 +88,7 @@ std::optional<WorkloadFit> fitIn(const Grounds& grounds, const MatchedSet& set)
                     .valueText = leader.text(*metric),
                     .compared = ranked.size(),
                     .unranked = grounds.snapshot.candidates,
+                    .staged = isStaged(set.sample()),
                     .finding = finding(standings, *metric)};
     for (const Standing* standing : ranked) {
         std::erase(fit.unranked, standing->run().candidate);
@@ -132,7 +134,7 @@ StageFit fitOfStage(const Grounds& grounds, const PipelineStage& stage, const Cl
         if (std::optional<WorkloadFit> own = fitIn(grounds, *set)) {
             if (isOfStaged) {
                 evidence.candidate = own->leader;
-                isOfStaged = isStaged(set->sample());
+                isOfStaged = own->staged;
             }
             fit.workloads.push_back(std::move(*own));
         }

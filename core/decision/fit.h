@@ -26,6 +26,8 @@ struct WorkloadFit {
     /// The codes of the caveats on the leader's runs.
     std::vector<std::string> caveats;
     bool simulated = false;
+    /// Its reads were of local disks, so it does not tell the candidates apart.
+    bool staged = false;
     std::string finding;
 };
 

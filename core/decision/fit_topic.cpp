@@ -83,12 +83,12 @@ doc::Table adviceTable(std::span<const StageFit> stages)
     return table;
 }
 
-/// Empty unless one candidate is clearly best on every workload of the stage.
-std::string winnerOf(const StageFit& stage)
+/// Empty unless one candidate is clearly best on all of them.
+std::string winnerOf(std::span<const WorkloadFit> contests)
 {
-    const std::string& first = stage.workloads.front().leader;
+    const std::string& first = contests.front().leader;
     const auto wins = [&](const WorkloadFit& fit) { return fit.clear && fit.leader == first; };
-    return std::ranges::all_of(stage.workloads, wins) ? first : "";
+    return std::ranges::all_of(contests, wins) ? first : "";
 }
 
 /// Empty where nothing was compared.
@@ -98,11 +98,14 @@ std::string findingOn(const Grounds& grounds, std::span<const StageFit> stages)
     bool simulated = false;
     bool partial = false;
     for (const StageFit& stage : stages) {
-        if (std::ranges::any_of(stage.workloads, [](const WorkloadFit& fit) { return fit.compared > 1; })) {
-            won[winnerOf(stage)].push_back(phraseOf(stage));
-            simulated = simulated || std::ranges::any_of(stage.workloads, &WorkloadFit::simulated);
-            partial = partial || std::ranges::any_of(stage.workloads,
-                                                     [](const WorkloadFit& fit) { return !fit.unranked.empty(); });
+        std::vector<WorkloadFit> contests = stage.workloads;
+        std::erase_if(contests, [](const WorkloadFit& fit) { return fit.compared < 2 || fit.staged; });
+        if (!contests.empty()) {
+            won[winnerOf(contests)].push_back(phraseOf(stage));
+        }
+        for (const WorkloadFit& fit : contests) {
+            simulated = simulated || fit.simulated;
+            partial = partial || !fit.unranked.empty();
         }
     }
     std::vector<std::string> parts;
