@@ -1,5 +1,6 @@
 #include "app/cli/decide_json.h"
 
+#include "app/cli/cost_json.h"
 #include "app/cli/json_parts.h"
 #include "core/analysis/decision/network.h"
 #include "core/analysis/decision/procurement.h"
@@ -176,6 +177,8 @@ struct Part {
 
 constexpr std::array parts{
     Part{"claims", addClaims},
+    Part{"cost", [](Json& json, const Grounds& grounds) { json["cost"] = costJson(grounds); }},
+    Part{"growth", [](Json& json, const Grounds& grounds) { json["growth"] = growthJson(grounds); }},
     Part{"fit", addFit},
     Part{"brief", addBrief},
     Part{"network", addNetwork},
