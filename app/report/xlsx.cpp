@@ -134,6 +134,7 @@ private:
             worksheet_freeze_panes(out, *sheet.headingRow + 1, 1);
             check(worksheet_autofilter(out, *sheet.headingRow, 0, sheet.lastDataRow, columns - 1));
             check(worksheet_repeat_rows(out, *sheet.headingRow, *sheet.headingRow));
+            check(worksheet_repeat_columns(out, 0, 0));
         }
     }
 
@@ -147,7 +148,7 @@ private:
             worksheet_set_landscape(out);
         }
         // Any more to a page would be too small to read.
-        worksheet_fit_to_pages(out, static_cast<std::uint16_t>(std::ceil(width / 240)), 0);
+        worksheet_fit_to_pages(out, static_cast<std::uint16_t>(std::ceil(width / 300)), 0);
         worksheet_set_margins(out, 0.6, 0.6, 0.8, 0.8);
         const std::string header =
             fmt::format("&L{}&R{}", xlsx::marginText(document_.title), xlsx::marginText(join(document_.marks, " · ")));

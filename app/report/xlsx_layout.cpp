@@ -172,8 +172,7 @@ public:
 
     void operator()(const doc::Picture& picture)
     {
-        line(picture.title, Role::TableTitle);
-        line(picture.caption, Role::Body);
+        line(fmt::format("Figure in the PDF and HTML reports: {}. {}", picture.title, picture.caption), Role::Note);
     }
 
     void operator()(const doc::Signatures& signatures)
@@ -353,7 +352,7 @@ std::vector<Sheet> sheetsOf(const doc::Document& document)
             sheets.push_back(dataSheet(document, table));
         }
     }
-    if (!document.digests.empty()) {
+    if (!document.digests.empty() && std::ranges::count(document.sections, "digests", &doc::Section::name) == 0) {
         sheets.push_back(sectionSheet(document, digestSection(document), false));
     }
     std::vector<std::string> names;

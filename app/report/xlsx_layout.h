@@ -50,7 +50,7 @@ struct Sheet {
     std::uint32_t lastDataRow = 0;
 };
 
-/// One for each section, one for each table of data, and one for the digests. Never empty.
+/// One for each section, one for each table of data, and one for digests that no section has. Never empty.
 std::vector<Sheet> sheetsOf(const doc::Document& document);
 
 } // namespace fg::xlsx

@@ -177,8 +177,7 @@ doc::Table stallTable(const Grounds& grounds, const CostComparison& cost)
             {{grounds.candidateCell(candidate.name), stallCell(grounds, cost, place), intervalCell(candidate.stall),
               costCell(cost, place, perYear), originCell(candidate.stall)}});
     }
-    table.caption = stallOrigin(cost) + (stallOrigin(cost).empty() ? "" : " ") +
-                    "The loss is GPUs × the price of a GPU-hour × 8,760 hours × the share in use × the stall, as if "
+    table.caption = "The loss is GPUs × the price of a GPU-hour × 8,760 hours × the share in use × the stall, as if "
                     "every job stalled alike.";
     return table;
 }

@@ -29,6 +29,22 @@ std::string shareText(double percent)
                          : amountText(percent < 10 ? std::round(percent * 10) / 10 : std::round(percent), "%");
 }
 
+/// "Array C would cost least with a period below 3.183 years (−36%)".
+std::string flipText(const CostComparison& cost, const Sensitivity& sensitivity, const Flip& flip)
+{
+    const CostInput& input = *sensitivity.input;
+    const bool above = flip.at > sensitivity.now;
+    const std::string owner = sensitivity.owner ? cost.candidates[*sensitivity.owner].name + "'s" : "the";
+    std::string subject = owner + " " + midSentence(input.label());
+    if (input.key == "years") {
+        subject = "a period";
+    }
+    return fmt::format("{} would cost least with {} {} {} ({})",
+                       cost.candidates[above ? flip.cheaperAbove : flip.cheaperBelow].name, subject,
+                       above ? "above" : "below", amountText(flip.at, input.unit, cost.currency),
+                       changeText(sensitivity, flip));
+}
+
 std::string unrankedFinding(const CostComparison& cost)
 {
     const auto known = std::ranges::find_if(cost.candidates, [](const auto& one) { return one.total().has_value(); });
@@ -121,24 +137,28 @@ std::string flipFinding(const CostComparison& cost)
     if (namesWhere(cost, [](const auto& one) { return one.rank == 1U; }).size() != 1) {
         return "";
     }
-    std::string text;
+    std::string nearest;
+    std::string ownStall;
     double least = std::numeric_limits<double>::infinity();
     for (const Sensitivity& sensitivity : cost.sensitivities) {
         const auto flip = std::ranges::find_if(sensitivity.flips, &Flip::forFirstPlace);
-        const double now = sensitivity.now.value_or(0);
-        if (flip == sensitivity.flips.end() || now == 0 || std::abs(flip->at - now) / now >= least) {
+        if (flip == sensitivity.flips.end()) {
             continue;
         }
-        least = std::abs(flip->at - now) / now;
-        const bool above = flip->at > now;
-        text =
-            fmt::format("The smallest single change that would make {} the cheapest is {}{} {} {} ({}).",
-                        cost.candidates[above ? flip->cheaperAbove : flip->cheaperBelow].name,
-                        sensitivity.owner ? cost.candidates[*sensitivity.owner].name + "'s " : "",
-                        midSentence(sensitivity.input->label()), above ? "above" : "below",
-                        amountText(flip->at, sensitivity.input->unit, cost.currency), changeText(sensitivity, *flip));
+        if (sensitivity.now > 0 && std::abs((flip->at / *sensitivity.now) - 1) < least) {
+            least = std::abs((flip->at / *sensitivity.now) - 1);
+            nearest = flipText(cost, sensitivity, *flip);
+        }
+        // A stall near zero is far from its flip in proportion, and yet may be the likeliest to get there.
+        if (sensitivity.input->key == "stall" && cost.candidates[*sensitivity.owner].rank == 1U) {
+            ownStall = flipText(cost, sensitivity, *flip);
+        }
     }
-    return text;
+    const std::string text = nearest.empty() ? "" : nearest + ", which is the nearest flip.";
+    if (ownStall.empty() || ownStall == nearest) {
+        return text;
+    }
+    return text + (text.empty() ? "" : " ") + ownStall + ".";
 }
 
 std::string stallOrigin(const CostComparison& cost)

@@ -15,7 +15,8 @@ std::string changeText(const Sensitivity& sensitivity, const Flip& flip);
 
 /// Who costs least, or why nobody can tell yet.
 std::string rankingFinding(const CostComparison& cost);
-/// The smallest change of one input that would change who costs least. Empty without a ranking.
+/// What would change who costs least: the input that is nearest to it in proportion, and that candidate's stall.
+/// Empty without a ranking.
 std::string flipFinding(const CostComparison& cost);
 /// Where the stalls came from. Empty if none is known.
 std::string stallOrigin(const CostComparison& cost);

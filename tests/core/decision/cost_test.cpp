@@ -78,7 +78,13 @@ private slots:
     {
         const PricedEvaluation evaluation;
         priceTwo(evaluation);
-        const doc::Blocks blocks = costTopic(Grounds(evaluation.file)).blocks;
+        const Topic topic = costTopic(Grounds(evaluation.file));
+        const doc::Blocks& blocks = topic.blocks;
+        // 5.284 points of stall are worth the gap of 1,421,965.
+        QCOMPARE(
+            qs(topic.findings.at(1)),
+            "Array B would cost least with Array B's GPU stall below 4.716% (−5.3 points), which is the nearest flip. "
+            "Array B would cost least with Array A's GPU stall above 6.284% (+5.3 points).");
         // B's 1,000,000 less for the appliance, over 9 points of stall in 10,764,288 hours.
         QCOMPARE(qs(cellIn(blocks, "Where a shared", "Price of a GPU-hour", 2).text), "< 1.0322 USD");
         QCOMPARE(qs(cellIn(blocks, "Where a shared", "Price of a GPU-hour", 4).text), "Array B is cheapest");
