@@ -85,7 +85,7 @@ void BarsPlot::fitAxes(Drawing& drawing, QSize size) const
         high = std::max(high, lengthOf(bar) / (1 - std::clamp(share, 0.0, 0.45)));
     }
     ends[0].points.push_back({.y = high});
-    Axis axis = moneyAxis(ends, bars_.currency, labelsAcross(size.width() * 4 / 5));
+    Axis axis = moneyAxis(ends, bars_.currency, labelsAcross(size.width()) + 1);
     axis.high = high;
     std::erase_if(axis.ticks, [&](const Tick& tick) { return tick.value > high; });
     drawing.x = high > 0 ? axis : Axis{};

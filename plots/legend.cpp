@@ -7,12 +7,14 @@
 
 #include <QPainter>
 
+#include <algorithm>
+
 namespace fg {
 namespace {
 
 int widthOf(LegendSign sign)
 {
-    return scaled(sign == LegendSign::MarkerOnLine ? 48 : 18);
+    return scaled(sign == LegendSign::MarkerOnLine ? 40 : 18);
 }
 
 QFont legendFont()
@@ -32,43 +34,59 @@ void paintSign(QPainter& painter, const QRectF& box, std::size_t candidate, Lege
     paintMarker(painter, centre, candidate, scaled(9));
 }
 
-std::vector<QRect> boxesOf(std::span<const Series> series, int width, LegendSign sign)
+struct Entry {
+    QString words;
+    /// None for a remark on them all.
+    std::optional<std::size_t> candidate;
+    QRect box;
+};
+
+std::vector<Entry> entriesOf(std::span<const Series> series, int width, LegendSign sign)
 {
+    // Room is scarce on a page.
+    const bool saidOnce = onPaper() && series.size() > 1 && std::ranges::all_of(series, &Series::simulated);
+    std::vector<Entry> entries;
+    entries.reserve(series.size() + 1);
+    for (const Series& one : series) {
+        entries.push_back({saidOnce ? QString::fromStdString(one.name) : labelledName(one), one.candidate});
+    }
+    if (saidOnce) {
+        entries.push_back({"(all simulated)"});
+    }
     const QFontMetrics metrics(legendFont());
     const int height = scaled(onPaper() ? 18 : 22);
-    std::vector<QRect> boxes;
     QPoint next(0, scaled(6));
-    for (const Series& one : series) {
-        const int own = std::min(widthOf(sign) + scaled(20) + metrics.horizontalAdvance(labelledName(one)), width);
+    for (Entry& entry : entries) {
+        const int own =
+            std::min((entry.candidate ? widthOf(sign) : 0) + metrics.horizontalAdvance(entry.words) + 2, width);
         if (next.x() + own > width) {
             next = {0, next.y() + height};
         }
-        boxes.emplace_back(next, QSize(own, height));
-        next.rx() += own;
+        entry.box = {next, QSize(own, height)};
+        next.rx() += own + scaled(18);
     }
-    return boxes;
+    return entries;
 }
 
 } // namespace
 
 int legendHeight(std::span<const Series> series, int width, LegendSign sign)
 {
-    return series.empty() ? 0 : boxesOf(series, width, sign).back().bottom() + 1;
+    return series.empty() ? 0 : entriesOf(series, width, sign).back().box.bottom() + 1;
 }
 
 void paintLegend(QPainter& painter, std::span<const Series> series, QPoint topLeft, int width, LegendSign sign)
 {
     painter.setFont(legendFont());
-    for (std::size_t at = 0; QRect box : boxesOf(series, width, sign)) {
-        const Series& one = series[at++];
-        box.translate(topLeft);
-        if (sign != LegendSign::None) {
-            paintSign(painter, box, one.candidate, sign);
+    for (const Entry& entry : entriesOf(series, width, sign)) {
+        QRect box = entry.box.translated(topLeft);
+        if (sign != LegendSign::None && entry.candidate) {
+            paintSign(painter, box, *entry.candidate, sign);
             box.setLeft(box.left() + widthOf(sign));
         }
-        painter.setPen(theme().text);
+        painter.setPen(entry.candidate ? theme().text : theme().muted);
         painter.drawText(box, Qt::AlignVCenter | Qt::TextSingleLine,
-                         painter.fontMetrics().elidedText(labelledName(one), Qt::ElideMiddle, box.width()));
+                         painter.fontMetrics().elidedText(entry.words, Qt::ElideMiddle, box.width()));
     }
 }
 

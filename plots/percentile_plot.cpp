@@ -32,9 +32,7 @@ Spreadsheet PercentilePlot::table() const
 
 std::vector<Spot> PercentilePlot::spots() const
 {
-    const auto percentile = [](double nines) {
-        return fmt::format("p{:.{}g}", 100 * (1 - std::pow(10, -nines)), 2 + static_cast<int>(nines));
-    };
+    const auto percentile = [](double nines) { return fmt::format("p{:.8g}", 100 * (1 - std::pow(10, -nines))); };
     return spotsByColumn(percentile, [](double value) { return format(value, Unit::Nanoseconds); });
 }
 

@@ -37,7 +37,16 @@ void paintInterval(QPainter& painter, const QRectF& bar, const QColor& colour, b
 Axis axisOf(Unit unit, std::span<const Series> values, int room)
 {
     if (unit != Unit::Nanoseconds) {
-        return unit == Unit::Percent ? fittedPercentAxis(values, room) : valueAxis(unit, values, room);
+        // Its top is cut off, and only a throughput has long labels.
+        room += unit == Unit::BytesPerSecond ? 1 : 2;
+        Axis axis = unit == Unit::Percent ? fittedPercentAxis(values, room) : valueAxis(unit, values, room);
+        double high = axis.ticks.at(1).value;
+        for (const Point& point : values.front().points) {
+            high = std::max(high, point.y);
+        }
+        axis.high = std::min(axis.high, high);
+        std::erase_if(axis.ticks, [&](const Tick& tick) { return tick.value > axis.high; });
+        return axis;
     }
     Axis axis = latencyAxis(values, std::numeric_limits<int>::max());
     if (std::ssize(axis.ticks) > room + 1) {

@@ -181,10 +181,12 @@ double TimePlot::inkIn(const QRect& box) const
     };
     double ink = 0;
     for (const Series& series : drawing().series) {
-        Series extremes;
-        addExtremes(extremes, {&series, 1}, {timeAt(box.left()), timeAt(box.right())});
-        const double bottom = std::min<double>(positionOf(extremes.points[0]).y() + 3, box.bottom());
-        const double top = std::max<double>(positionOf(extremes.points[1]).y() - 3, box.top());
+        Band reach{INFINITY, -INFINITY};
+        for (const Point& point : pointsAround(series.points, timeAt(box.left()), timeAt(box.right()))) {
+            reach = {std::fmin(reach.from, point.y), std::fmax(reach.to, point.y)};
+        }
+        const double bottom = std::min<double>(positionOf({.y = reach.from}).y() + 3, box.bottom());
+        const double top = std::max<double>(positionOf({.y = reach.to}).y() - 3, box.top());
         ink += std::max(bottom - top, 0.0);
     }
     return ink;

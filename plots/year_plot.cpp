@@ -18,7 +18,7 @@ constexpr double ringRadius = 8;
 
 std::string yearText(double year)
 {
-    return fmt::format("year {:g}", std::round(year * 10) / 10);
+    return year == 0 ? "now" : fmt::format("year {:g}", year);
 }
 
 Axis yearAxis(std::span<const Series> series, int room)
@@ -124,7 +124,13 @@ QRectF YearPlot::shade() const
 
 void YearPlot::paintUnder(QPainter& painter) const
 {
-    painter.fillRect(shade(), theme().band);
+    const QRectF box = shade();
+    painter.fillRect(box, theme().side);
+    if (box.left() > area().left() + 1) {
+        // A printer may lose the shade.
+        painter.setPen(QPen(theme().muted, 1, Qt::DotLine));
+        painter.drawLine(QLineF(box.topLeft(), box.bottomLeft()));
+    }
 }
 
 void YearPlot::paintFigure(QPainter& painter) const
@@ -154,7 +160,7 @@ void YearPlot::paintFigure(QPainter& painter) const
     for (const double year : crossings_) {
         if (const std::optional<double> amount = meetingAt(drawing().series, year)) {
             const QPointF centre = positionOf({year, *amount});
-            const QString text = QString::fromStdString("cross at " + yearText(year));
+            const QString text = QString::fromStdString("cross in " + yearText(std::max(std::ceil(year), 1.0)));
             painter.drawEllipse(centre, radius, radius);
             const QSizeF size = QFontMetricsF(painter.font()).size(Qt::TextSingleLine, text);
             if (const std::optional<QRectF> box = places.place(centre, size, radius + 4)) {

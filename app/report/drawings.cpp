@@ -11,18 +11,20 @@ namespace {
 
 constexpr int fullWidth = 640;
 constexpr int halfWidth = 310;
+constexpr int usualHeight = 205;
 
 /// With the title's row, and without the legend.
 int heightOf(const doc::Picture& picture, const Chart& chart)
 {
     if (chart.sizePolicy().verticalPolicy() == QSizePolicy::Fixed) {
-        return chart.sizeHint().height();
+        // As high as the picture that may stand beside it.
+        return std::max(chart.sizeHint().height(), picture.half ? usualHeight - 20 : 0);
     }
     // Labels beside points need room.
     if (std::holds_alternative<LoadFigure>(picture.figure) && !picture.half) {
         return 290;
     }
-    return std::holds_alternative<doc::ByYear>(picture.figure) ? 240 : 205;
+    return std::holds_alternative<doc::ByYear>(picture.figure) ? 240 : usualHeight;
 }
 
 QString linesOf(const Readout& readout)

@@ -9,7 +9,8 @@ namespace fg::madeUp {
 
 using Names = std::vector<std::string>;
 
-template <typename Value> std::vector<Series> lines(const Names& names, const std::vector<double>& xs, Value value)
+template <typename Value>
+std::vector<Series> lines(const Names& names, const std::vector<double>& xs, Value value)
 {
     std::vector<Series> all(names.size());
     for (std::size_t place = 0; place < names.size(); ++place) {
@@ -72,8 +73,9 @@ inline doc::Picture repeats(const Names& names)
 /// The second candidate's support is unknown.
 inline doc::Picture bars(const Names& names)
 {
-    doc::Bars figure{.parts = {"Appliance", "Fabric", "Support", "Power", "Staff", "Downtime", "Egress", "GPU time lost"},
-                     .currency = "USD"};
+    doc::Bars figure{
+        .parts = {"Appliance", "Fabric", "Support", "Power", "Staff", "Downtime", "Egress", "GPU time lost"},
+        .currency = "USD"};
     for (std::size_t place = 0; place < names.size(); ++place) {
         figure.bars.push_back(
             {names[place], place, {1250000, 2e5, 4e5, 1.5e5, 3e5, 1e5, 1e5, 897024}, "3,397,024 USD"});
@@ -85,7 +87,7 @@ inline doc::Picture bars(const Names& names)
     return {.title = "Cost over 5 years", .figure = figure};
 }
 
-/// They meet at 2.5 million, half-way through year 2.
+/// They meet at 2.5 million, half-way through the third year.
 inline doc::Picture byYear()
 {
     doc::ByYear figure{.currency = "USD", .crossings = {2.5}, .extrapolatedFrom = 4};

@@ -1,3 +1,4 @@
+#include "plots/export.h"
 #include "plots/pictures.h"
 #include "plots/theme.h"
 #include "plots/time_plot.h"
@@ -60,6 +61,7 @@ private slots:
             const auto chart = shown(picture);
             QCOMPARE(chart->accessibleName().toStdString(), picture.title);
             QVERIFY(!chart->table().rows.empty());
+            QVERIFY(exported(*chart, ExportFormat::Svg).contains(picture.title.c_str()));
             const std::vector<Spot> spots = chart->spots();
             QVERIFY(!spots.empty());
             const Spot& last = spots.back();
@@ -118,7 +120,7 @@ private slots:
         const auto chart = shown(madeUp::byYear());
         const QImage image = chart->grab().toImage();
         QCOMPARE(image.pixelColor(chart->positionOf({3.2, 5e5}).toPoint()), theme().page);
-        QCOMPARE(image.pixelColor(chart->positionOf({3.9, 5e5}).toPoint()), theme().band);
+        QCOMPARE(image.pixelColor(chart->positionOf({3.9, 5e5}).toPoint()), theme().side);
         QCOMPARE(readoutAt(*chart, chart->positionOf({4, 0})),
                  "year 4 · extrapolated, Converged 4,000,000 USD, Disaggregated 3,100,000 USD");
         QVERIFY(chart->table().text(',').contains("\n3,3000000,2700000,\n4,4000000,3100000,extrapolated\n"));

@@ -11,6 +11,8 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
+#include <span>
 
 namespace fg::html {
 namespace {
@@ -50,11 +52,21 @@ Markup markerOf(std::optional<std::size_t> candidate)
                            Markup::ours(svgOf(sketch, {-7, -7, 14, 14})));
 }
 
+bool isToned(const doc::Cell& cell)
+{
+    return cell.tone != doc::Tone::Plain && cell.tone != doc::Tone::Muted;
+}
+
+/// A name or a figure with its unit, which reads badly on two lines.
+const char* wrapOf(const std::string& text)
+{
+    constexpr std::size_t longest = 18;
+    return !text.empty() && text.size() <= longest && text.find('\n') == std::string::npos ? "short" : "";
+}
+
 Markup contentOf(const doc::Cell& cell, bool mayBeChip)
 {
-    constexpr std::size_t longestChip = 24;
-    const bool toned = cell.tone != doc::Tone::Plain && cell.tone != doc::Tone::Muted;
-    const bool chip = mayBeChip && toned && cell.text.size() <= longestChip;
+    const bool chip = mayBeChip && isToned(cell);
     const std::string classes = classesOf({classOf(cell.tone), chip ? "chip" : ""});
     const bool bare = classes.empty() && !cell.strong;
     return markerOf(cell.candidate) +
@@ -88,34 +100,66 @@ Markup markupOf(const doc::List& list)
     return list.items.empty() ? Markup() : Markup::element(list.numbered ? "ol" : "ul", {}, items);
 }
 
-Markup rowOf(const doc::Row& row, const std::vector<doc::Column>& columns)
+const doc::Cell& cellOf(const doc::Row& row, std::size_t column)
 {
-    Markup cells;
-    for (std::size_t place = 0; place < columns.size(); ++place) {
-        const Kind kind = columns[place].kind;
-        const Markup content = place < row.cells.size() ? contentOf(row.cells[place], kind == Kind::Words) : Markup();
-        const bool names = place == 0 && !content.bytes().isEmpty();
-        cells +=
-            Markup::element(names ? "th" : "td", {{"scope", names ? "row" : ""}, {"class", classOf(kind)}}, content);
+    static const doc::Cell blank;
+    return column < row.cells.size() ? row.cells[column] : blank;
+}
+
+bool isNameless(const doc::Row& row)
+{
+    const doc::Cell& first = cellOf(row, 0);
+    return first.text.empty() && first.note.empty() && !first.candidate;
+}
+
+/// For each column, whether its verdicts are all short enough to be chips.
+std::vector<bool> chipsIn(const doc::Table& table)
+{
+    std::vector<bool> chips(table.columns.size());
+    for (std::size_t column = 0; column < chips.size(); ++column) {
+        chips[column] =
+            table.columns[column].kind == Kind::Words && std::ranges::none_of(table.rows, [&](const doc::Row& row) {
+                return isToned(cellOf(row, column)) && *wrapOf(cellOf(row, column).text) == 0;
+            });
     }
-    return Markup::element("tr", {}, cells) + Markup::text("\n");
+    return chips;
+}
+
+/// A row's name also heads the nameless rows beneath it.
+Markup groupOf(std::span<const doc::Row> rows, const doc::Table& table, const std::vector<bool>& chips)
+{
+    Markup all;
+    for (auto row = rows.begin(); row != rows.end(); ++row) {
+        Markup cells;
+        for (std::size_t column = row != rows.begin() && isNameless(*row) ? 1 : 0; column < chips.size(); ++column) {
+            const doc::Cell& cell = cellOf(*row, column);
+            const std::ptrdiff_t span = column > 0 ? 1 : std::find_if_not(row + 1, rows.end(), isNameless) - row;
+            cells += Markup::element(column == 0 ? "th" : "td",
+                                     {{"scope", column == 0 ? "row" : ""},
+                                      {"rowspan", span > 1 ? std::to_string(span) : ""},
+                                      {"class", classesOf({classOf(table.columns[column].kind), wrapOf(cell.text)})}},
+                                     contentOf(cell, chips[column]));
+        }
+        all += Markup::element("tr", {}, cells) + Markup::text("\n");
+    }
+    return Markup::element("tbody", {}, all);
 }
 
 Markup markupOf(const doc::Table& table)
 {
     Markup titles;
     for (const doc::Column& column : table.columns) {
-        titles += Markup::element("th", {{"scope", "col"}, {"class", column.kind == Kind::Figures ? "figures" : ""}},
+        const std::string classes =
+            classesOf({column.kind == Kind::Figures ? "figures" : "", column.candidate ? wrapOf(column.title) : ""});
+        titles += Markup::element("th", {{"scope", "col"}, {"class", classes}},
                                   markerOf(column.candidate) + Markup::text(column.title));
     }
     Markup content = Markup::element("thead", {}, Markup::element("tr", {}, titles));
-    for (auto row = table.rows.begin(); row != table.rows.end();) {
-        Markup group;
-        for (const auto end = std::find_if(row + 1, table.rows.end(), std::mem_fn(&doc::Row::startsGroup)); row != end;
-             ++row) {
-            group += rowOf(*row, table.columns);
-        }
-        content += Markup::element("tbody", {}, group);
+    const std::vector<bool> chips = chipsIn(table);
+    for (auto first = table.rows.begin(); first != table.rows.end();) {
+        const auto end = std::find_if(first + 1, table.rows.end(), std::mem_fn(&doc::Row::startsGroup));
+        content += groupOf({first, end}, table, chips);
+        first = end;
     }
     return Markup::element("figure", {{"class", "table"}},
                            Markup::words("figcaption", "", table.title) +

@@ -19,7 +19,8 @@ inline doc::Document documentWith(const std::string& name)
     const doc::Table table{.title = name,
                            .columns = {{name}, {name, Kind::Figures, 0}, {"Digest", Kind::Code}, {"Verdict"}},
                            .rows = {{{cell, cell, cell, {.text = "Pass", .tone = doc::Tone::Good}}},
-                                    {{{"Read p99"}, {"2.07 ms"}, {"9f2c"}, {"none"}}, true}},
+                                    {{{"Read p99"}, {"2.07 ms"}, {"9f2c"}, {"none"}}, true},
+                                    {{{}, {"2.10 ms"}}}},
                            .caption = name};
     doc::Blocks words{doc::Heading{name}, doc::List{{name}, true}, doc::Tiles{{{name, 0, cell, {name}}}}, table,
                       doc::Signatures{{name}, 2}};

@@ -146,7 +146,7 @@ private slots:
         }).get();
         const QString text = outputOf("pdftotext", {"-raw", file, "-"});
         for (const char* words : {"Müller & Söhne", "B (simulated)", "required ≤ 200 ms", "1:30", "3,397,024 USD",
-                                  "GPU time lost", "cross at year 2.5", "extrapolated"}) {
+                                  "GPU time lost", "cross in year 3", "extrapolated"}) {
             QVERIFY2(text.contains(words), words);
         }
         // Its two lines of headings, and no image.
@@ -168,6 +168,8 @@ private slots:
         QCOMPARE(matches(page, " href=.([#:,a-z]*)").join(' '), "data:, #decision #results #method");
         QCOMPARE(matches(page, "<th scope=.([a-z]*)").join(' '), "col col col col row row");
         QCOMPARE(page.count("<tbody>"), 2);
+        QCOMPARE(matches(page, "rowspan=.2[^>]*>([^<]*)").join(' '), "Read p99");
+        QCOMPARE(page.count("<td"), 9);
         QCOMPARE(page.count("role=\"img\""), 9);
         QCOMPARE(page.count("class=\"pair\""), 1);
         QVERIFY(page.contains("<meta name=\"feedgauge-digests\" content=\"first 0a-0b;second 1a-1b\">"));
