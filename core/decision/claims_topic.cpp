@@ -53,10 +53,10 @@ doc::Cell measuredCell(const ClaimedFigure& figure, const CheckedClaim& checked)
     return cell;
 }
 
-/// A share of a figure from another test would be read as a shortfall.
+/// A share of a figure from another test, or from what may have been one, would be read as a shortfall.
 doc::Cell shareCell(const ClaimedFigure& figure)
 {
-    if (!figure.measured || figure.outcome == ClaimOutcome::OtherConditions) {
+    if (figure.outcome != ClaimOutcome::Reached && figure.outcome != ClaimOutcome::NotReached) {
         return {.text = "–", .tone = doc::Tone::Muted};
     }
     const double percent = 100 * *figure.measured / figure.claimed;
@@ -126,10 +126,15 @@ std::string trialText(const CheckedClaim& checked)
                            named.empty() ? "a block workload" : quote(named));
     }
     const CheckedClaim::Trial& trial = *checked.trial;
+    std::string fit = "It is another test: " + join(trial.differences, "; ");
+    if (trial.differences.empty()) {
+        fit = checked.claim.load.unstated().empty()
+                  ? "It has the claim's conditions"
+                  : fmt::format("It may be another test: {} at {}, cache {}", trial.load.accessText(),
+                                trial.load.concurrencyText(), trial.load.cache);
+    }
     return fmt::format("{} on {}, {}{}. {}", quote(trial.workload), plural(trial.nodes, "node"),
-                       plural(trial.runs.size(), "repeat"), trial.simulated ? ", simulated" : "",
-                       trial.differences.empty() ? "It fits all that is stated"
-                                                 : "It is another test: " + join(trial.differences, "; "));
+                       plural(trial.runs.size(), "repeat"), trial.simulated ? ", simulated" : "", fit);
 }
 
 void addClaim(doc::Blocks& blocks, const CheckedClaim& checked)
@@ -214,10 +219,14 @@ std::string findingOn(std::span<const CheckedClaim> claims)
 /// Empty for a claim that was run as it is stated.
 std::string gapIn(const CheckedClaim& checked)
 {
-    if (checked.trial && checked.trial->differences.empty()) {
-        return "";
-    }
     const Claim& claim = checked.claim;
+    if (checked.trial && checked.trial->differences.empty()) {
+        const std::vector<std::string> unstated = claim.load.unstated();
+        const bool open = std::ranges::count(checked.figures, ClaimOutcome::Unproven, &ClaimedFigure::outcome) > 0;
+        return open && !unstated.empty() ? fmt::format("The claim {} of {} is too vague to test. Ask for its {}.",
+                                                       quote(claim.name), claim.candidate, listText(unstated))
+                                         : "";
+    }
     return fmt::format(
         "The claim {} of {} was not tested under its conditions. Turn it into a workload, and run that{}.",
         quote(claim.name), claim.candidate,

@@ -121,7 +121,7 @@ std::string findingOn(const Grounds& grounds, std::span<const StageFit> stages)
     if (parts.empty()) {
         return "";
     }
-    return fmt::format("{}{}.{}", join(parts, "; "), simulated ? " (simulated)" : "",
+    return fmt::format("{}.{}{}", join(parts, "; "), simulated ? " This rests on simulated runs." : "",
                        partial ? " Not every candidate ran every workload." : "");
 }
 

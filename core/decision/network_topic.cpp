@@ -43,9 +43,11 @@ doc::Cell wholeCell(Amount count)
 
 std::string linksWorking(const std::string& rate, Amount link, double usablePercent)
 {
-    const std::string speed = link ? fmt::format("{}, or {}", bitRateText(*link), decimalRateText(*link)) : "link";
-    return fmt::format("{} ÷ ({}{}), rounded up", rate,
-                       usablePercent < 100 ? formatGrouped(usablePercent, 0, 1) + "% of " : "", speed);
+    if (!link) {
+        return rate + " ÷ link, rounded up";
+    }
+    return fmt::format("{} ÷ {} ({}{}), rounded up", rate, decimalRateText(*link * usablePercent / 100),
+                       usablePercent < 100 ? formatGrouped(usablePercent, 0, 1) + "% of " : "", bitRateText(*link));
 }
 
 doc::Table workingTable(const NetworkInputs& in, const NetworkNeed& need)

@@ -40,7 +40,7 @@ std::vector<TermKey> keys()
         {.name = "management_interfaces", .label = "Management", .help = "Those for provisioning and the BMC."},
         {.name = "dpu_runs", .label = "The DPU runs", .help = "Its services, or `none` where there is no DPU.",
          .example = "NVMe-oF initiator", .heading = "DPU"},
-        {.name = "dpu_image", .label = "From the image", .help = "Which image, and who keeps it up to date."},
+        {.name = "dpu_image", .label = "DPU image", .help = "Which image, and who keeps it up to date."},
         {.name = "note", .label = "Note", .type = TermType::Prose, .help = "Anything else for the order."},
     };
     // clang-format on

@@ -63,13 +63,15 @@ Answer pattern(const Claim& claim, Own own)
     if (own.empty()) {
         return {false, nothingOwn};
     }
-    const auto alike =
-        std::ranges::find_if(own, [&](const OwnLoad& each) { return accessesAlike(claim.load, each.load); });
-    if (alike != own.end()) {
-        return {true, fmt::format("Yes: {} does {}.", quote(alike->workload), alike->load.accessText())};
+    const OwnLoad& nearest = *std::ranges::min_element(own, {}, [&](const OwnLoad& each) {
+        return std::pair(!accessesAlike(claim.load, each.load),
+                         factorBetween(*claim.load.blockSize, *each.load.blockSize));
+    });
+    if (accessesAlike(claim.load, nearest.load)) {
+        return {true, fmt::format("Yes: {} does {}.", quote(nearest.workload), nearest.load.accessText())};
     }
     return {false, fmt::format("None of your workloads does {}; {} does {}. Ask for figures at yours.",
-                               claim.load.accessText(), quote(own.front().workload), own.front().load.accessText())};
+                               claim.load.accessText(), quote(nearest.workload), nearest.load.accessText())};
 }
 
 Answer tail(const Claim& claim, Own /*own*/)

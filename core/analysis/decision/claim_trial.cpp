@@ -45,7 +45,11 @@ std::string doubtOn(const Claim& claim, const Standing& standing, bool reached)
         return "The run had a warm cache.";
     }
     const std::vector<std::string> unstated = claim.load.unstated();
-    return reached || unstated.empty() ? "" : fmt::format("The claim does not state its {}.", listText(unstated, "or"));
+    if (reached || unstated.empty()) {
+        return "";
+    }
+    return fmt::format("The claim does not state its {}.",
+                       unstated.size() > 3 ? "conditions" : listText(unstated, "or"));
 }
 
 /// A claim does not tell reads from writes, so here all are reads.

@@ -166,7 +166,7 @@ Procurement procurementOf(const std::string& candidate, const Terms& terms, std:
         brief.answers.push_back({role.key, role.label, term.text(role.key)});
     }
     const BriefAnswer dpu{"dpu_runs", "The DPU runs", term.text("dpu_runs")};
-    const BriefAnswer image{"dpu_image", "From the image", term.text("dpu_image"), lowerCase(trim(dpu.text)) != "none"};
+    const BriefAnswer image{"dpu_image", "DPU image", term.text("dpu_image"), lowerCase(trim(dpu.text)) != "none"};
     brief.questions = questionsIn(brief, dpu, image);
     brief.answers.insert(brief.answers.end(), {dpu, image});
     return brief;

@@ -273,7 +273,8 @@ private slots:
                                         "B|9,000,000|90.0 GB/s|not claimed|810,000,000|\n"
                                         "C|5|not claimed|not claimed|unknown|");
         // 250,000 reads of 4 KiB are 977 MiB/s, which is given as the claim is.
-        VERIFY_CONTAINS(wordsIn(topic), "A: Large|Throughput|10.0 GB/s|1.02 GB/s|");
+        VERIFY_CONTAINS(wordsIn(topic), "A: Large|Throughput|10.0 GB/s|1.02 GB/s|–|unproven");
+        VERIFY_CONTAINS(topic.gaps.at(0), "is too vague to test. Ask for its block size, mix");
         QCOMPARE(topic.findings, Names{"Of 5 claimed figures, 5 are unproven."});
     }
 };
