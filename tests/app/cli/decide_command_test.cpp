@@ -60,9 +60,9 @@ private slots:
         QCOMPARE(all.status, 0);
         VERIFY_CONTAINS(all.output, "Claims\n======\n");
         VERIFY_CONTAINS(all.output, "a?[2Jb");
-        VERIFY_CONTAINS(qs(all.output).simplified(), "Feature Weight >Söhne =1+1");
+        VERIFY_CONTAINS(test::qs(all.output).simplified(), "Feature Weight >Söhne =1+1");
         VERIFY_CONTAINS(all.output, "- The network is not sized.");
-        for (const QString& line : qs(all.output).split('\n')) {
+        for (const QString& line : test::qs(all.output).split('\n')) {
             QVERIFY2(line.size() <= 120, qPrintable(line));
         }
 
