@@ -12,11 +12,16 @@ class PricedEvaluation {
 public:
     using Values = std::map<std::string, std::string, std::less<>>;
 
-    explicit PricedEvaluation(lab::Shape shape = usualShape()) { lab::generateEvaluation(file, shape); }
-
-    static lab::Shape usualShape()
+    PricedEvaluation()
     {
-        return {.nodes = 2, .ticks = 12, .repeats = 3, .smallerScales = {1}, .checkpointEvery = 8};
+        // Making the runs takes most of a test's time, so it is done once.
+        static const lab::TempDir shared;
+        const std::filesystem::path runs = shared / "runs.feedgauge";
+        if (!std::filesystem::exists(runs)) {
+            lab::generateEvaluation(
+                runs, {.nodes = 2, .ticks = 12, .repeats = 3, .smallerScales = {1}, .checkpointEvery = 8});
+        }
+        std::filesystem::copy_file(runs, file);
     }
 
     /// Changes the table's term, or the candidate's. An empty value takes its key away.
