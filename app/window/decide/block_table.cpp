@@ -1,12 +1,9 @@
 #include "app/window/decide/block_table.h"
 
-#include "app/window/decide/blocks_copy.h"
 #include "app/window/parts/text.h"
 #include "plots/theme.h"
 
 #include <QAbstractItemDelegate>
-#include <QClipboard>
-#include <QGuiApplication>
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QMenu>
@@ -18,8 +15,6 @@
 
 namespace fg {
 namespace {
-
-constexpr int widestColumn = 520;
 
 bool leadsSomewhere(const doc::Link& link)
 {
@@ -121,7 +116,8 @@ private:
     const BlockTable* view_;
 };
 
-BlockTable::BlockTable(FollowLink follow) : follow_(std::move(follow)), model_(new Model(this))
+BlockTable::BlockTable(FollowLink follow, std::function<void()> copy)
+    : follow_(std::move(follow)), copy_(std::move(copy)), model_(new Model(this))
 {
     setRole(*this, "sheet");
     setRole(*horizontalScrollBar(), "bar");
@@ -152,27 +148,20 @@ void BlockTable::setTable(doc::Table table)
     const int scrolled = horizontalScrollBar()->value();
     setAccessibleName(table.title.empty() ? "Table" : qtText(table.title));
     model_->setTable(std::move(table));
-    leastWidths_.assign(model_->columnCount({}), 0);
-    fullWidths_ = leastWidths_;
-    for (int across = 0; across < model_->columnCount({}); ++across) {
-        for (int down = 0; down < model_->rowCount({}); ++down) {
-            const CellLayout cell = model_->layoutAt(down, across);
-            leastWidths_[across] = std::max(leastWidths_[across], cell.leastWidth());
-            fullWidths_[across] = std::max(fullWidths_[across], std::min(cell.fullWidth(), widestColumn));
-        }
-    }
+    widths_ = widthsOf(model_->table());
     measures_ = {};
     fit();
     updateGeometry();
     const QSignalBlocker quiet(selectionModel());
-    setCurrentIndex(model_->index(row, column));
+    setCurrentIndex(model_->index(std::max(std::min(row, model_->rowCount({}) - 1), 0),
+                                  std::max(std::min(column, model_->columnCount({}) - 1), 0)));
     horizontalScrollBar()->setValue(scrolled);
 }
 
 const BlockTable::Measures& BlockTable::measure(int width) const
 {
     if (measures_.width != width) {
-        measures_ = {.width = width, .columns = shareWidth(leastWidths_, fullWidths_, width)};
+        measures_ = {.width = width, .columns = shareWidth(widths_.least, widths_.full, width)};
         measures_.rows.resize(model_->rowCount({}));
         for (int row = 0; int& height : measures_.rows) {
             for (int column = 0; column < model_->columnCount({}); ++column) {
@@ -248,15 +237,10 @@ void BlockTable::followLinkAt(const QModelIndex& index)
     }
 }
 
-void BlockTable::copy() const
-{
-    QGuiApplication::clipboard()->setText(tabbedText(model_->table()));
-}
-
 void BlockTable::keyPressEvent(QKeyEvent* event)
 {
     if (event->matches(QKeySequence::Copy)) {
-        copy();
+        copy_();
     } else if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter || event->key() == Qt::Key_Space) {
         followLinkAt(currentIndex());
     } else if (event->key() == Qt::Key_PageUp || event->key() == Qt::Key_PageDown) {
@@ -286,7 +270,7 @@ void BlockTable::contextMenuEvent(QContextMenuEvent* event)
     auto* menu = new QMenu(this);
     setRole(*menu, "menu");
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    connect(menu->addAction("&Copy the table\tCtrl+C"), &QAction::triggered, this, &BlockTable::copy);
+    connect(menu->addAction("&Copy the table\tCtrl+C"), &QAction::triggered, this, copy_);
     menu->popup(event->globalPos());
 }
 

@@ -12,10 +12,10 @@ namespace fg {
 using FollowLink = std::function<void(const doc::Link& link, const QStringList& labels)>;
 
 /// A document's table, as tall as its rows, with the headings as its first. A click or Enter follows a cell's link, and
-/// Ctrl+C copies the table.
+/// Ctrl+C calls `copy`.
 class BlockTable : public QTableView {
 public:
-    explicit BlockTable(FollowLink follow);
+    BlockTable(FollowLink follow, std::function<void()> copy);
 
     /// The current cell stays.
     void setTable(doc::Table table);
@@ -47,12 +47,11 @@ private:
     void fit();
     void showCurrent();
     void followLinkAt(const QModelIndex& index);
-    void copy() const;
 
     FollowLink follow_;
+    std::function<void()> copy_;
     Model* model_;
-    std::vector<int> leastWidths_;
-    std::vector<int> fullWidths_;
+    ColumnWidths widths_;
     mutable Measures measures_;
     /// A click needs no ring to show where it went.
     bool byKeyboard_ = false;

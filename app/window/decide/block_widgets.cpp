@@ -1,5 +1,6 @@
 #include "app/window/decide/block_widgets.h"
 
+#include "app/window/decide/blocks_copy.h"
 #include "app/window/parts/controls.h"
 #include "app/window/parts/labels.h"
 #include "app/window/parts/swatch.h"
@@ -7,12 +8,18 @@
 #include "plots/chart.h"
 #include "plots/pictures.h"
 
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QResizeEvent>
+
+#include <algorithm>
 #include <array>
 
 namespace fg {
 namespace {
 
-constexpr std::size_t mostTilesInRow = 4;
+constexpr int narrowestTile = 170;
+constexpr int tileGap = 12;
 
 class HeadingWidget : public BlockWidget {
 public:
@@ -93,42 +100,74 @@ private:
     std::vector<Row> rows_;
 };
 
+/// One that is too wide goes on beneath itself, as on paper.
 class TableWidget : public BlockWidget {
 public:
-    explicit TableWidget(const FollowLink& follow) : table_(new BlockTable(follow))
+    explicit TableWidget(FollowLink follow) : follow_(std::move(follow))
     {
         QVBoxLayout* column = makeColumn(4, this);
         column->setContentsMargins(0, 4, 0, 0);
         column->addWidget(title_);
-        column->addWidget(table_);
+        column->addLayout(column_);
         column->addWidget(caption_);
         caption_->setContentsMargins(0, 2, 0, 0);
     }
 
     void present(const doc::Block& block) override
     {
-        const auto& table = std::get<doc::Table>(block);
-        showText(*title_, qtText(table.title));
-        table_->setTable(table);
-        showText(*caption_, sentenceText(table.caption));
+        table_ = std::get<doc::Table>(block);
+        least_ = widthsOf(table_).least;
+        showText(*title_, qtText(table_.title));
+        showText(*caption_, sentenceText(table_.caption));
+        showParts(splitToFit(table_, least_, width()));
+    }
+
+protected:
+    void resizeEvent(QResizeEvent* event) override
+    {
+        if (event->size().width() != event->oldSize().width()) {
+            if (auto parts = splitToFit(table_, least_, width()); parts.size() != parts_.size()) {
+                showParts(std::move(parts));
+            }
+        }
     }
 
 private:
+    void showParts(std::vector<doc::Table> parts)
+    {
+        for (; parts_.size() > parts.size(); parts_.pop_back()) {
+            parts_.back()->hide();
+            parts_.back()->deleteLater();
+        }
+        while (parts_.size() < parts.size()) {
+            const auto copy = [this] { QGuiApplication::clipboard()->setText(tabbedText(table_)); };
+            column_->addWidget(parts_.emplace_back(new BlockTable(follow_, copy)));
+        }
+        for (std::size_t part = 0; part < parts.size(); ++part) {
+            parts_[part]->setTable(std::move(parts[part]));
+            parts_[part]->show();
+        }
+    }
+
+    FollowLink follow_;
+    doc::Table table_;
+    std::vector<int> least_;
     QLabel* title_ = new Paragraph("heading", Tone::Plain);
-    BlockTable* table_;
+    QVBoxLayout* column_ = makeColumn(10);
+    std::vector<BlockTable*> parts_;
     QLabel* caption_ = new Paragraph("small", Tone::Muted);
 };
 
 class TileCard : public QFrame {
 public:
-    explicit TileCard(FollowLink follow)
+    TileCard(FollowLink follow, QWidget* parent) : QFrame(parent)
     {
         setRole(*this, "card");
         setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
         QHBoxLayout* top = makeRow(6);
-        top->addWidget(swatch_);
+        top->addWidget(swatch_, 0, Qt::AlignTop);
         top->addWidget(label_, 1);
-        top->addWidget(open_);
+        top->addWidget(open_, 0, Qt::AlignTop);
         QVBoxLayout* column = makeColumn(4, this);
         column->setContentsMargins(14, 10, 10, 12);
         column->addLayout(top);
@@ -137,6 +176,13 @@ public:
         column->addStretch();
         connect(open_, &QPushButton::clicked, this,
                 [this, follow = std::move(follow)] { follow(doc::Link(link_), {}); });
+    }
+
+    /// For its figure to stay on one line, unless that is a sentence.
+    [[nodiscard]] int widthNeeded() const
+    {
+        figure_->ensurePolished();
+        return std::min(figure_->fontMetrics().horizontalAdvance(figure_->text()) + 28, narrowestTile + 65);
     }
 
     void present(const doc::Tiles::Tile& tile)
@@ -157,7 +203,7 @@ public:
 
 private:
     Swatch* swatch_ = new Swatch;
-    QLabel* label_ = new Line("heading", Tone::Plain);
+    QLabel* label_ = new Paragraph("heading", Tone::Plain);
     QPushButton* open_ = makeButton("link", "›");
     QLabel* figure_ = new Paragraph("value", Tone::Plain);
     QLabel* lines_ = new Paragraph("small", Tone::Muted);
@@ -166,18 +212,11 @@ private:
 
 class TilesWidget : public BlockWidget {
 public:
-    TilesWidget(std::size_t count, const FollowLink& follow)
+    TilesWidget(std::size_t count, const FollowLink& follow) : cards_(count)
     {
-        auto* grid = new QGridLayout(this);
-        grid->setContentsMargins({});
-        grid->setSpacing(12);
-        const std::size_t rows = std::max<std::size_t>((count + mostTilesInRow - 1) / mostTilesInRow, 1);
-        const int across = static_cast<int>((count + rows - 1) / rows);
-        cards_.reserve(count);
-        for (int index = 0; index < static_cast<int>(count); ++index) {
-            grid->addWidget(cards_.emplace_back(new TileCard(follow)), index / across, index % across);
-            grid->setColumnStretch(index % across, 1);
-        }
+        grid_->setContentsMargins({});
+        grid_->setSpacing(tileGap);
+        std::ranges::generate(cards_, [&] { return new TileCard(follow, this); });
     }
 
     void present(const doc::Block& block) override
@@ -185,10 +224,37 @@ public:
         for (std::size_t index = 0; index < cards_.size(); ++index) {
             cards_[index]->present(std::get<doc::Tiles>(block).tiles.at(index));
         }
+        arrange();
     }
 
+protected:
+    void resizeEvent(QResizeEvent* /*event*/) override { arrange(); }
+
 private:
+    /// In even rows, and as few as keep every figure whole.
+    void arrange()
+    {
+        const int count = static_cast<int>(cards_.size());
+        int needed = narrowestTile;
+        for (const TileCard* card : cards_) {
+            needed = std::max(needed, card->widthNeeded());
+        }
+        const int most = std::max((width() + tileGap) / (needed + tileGap), 1);
+        const int rows = std::max((count + most - 1) / most, 1);
+        const int across = (count + rows - 1) / rows;
+        if (std::exchange(across_, across) == across) {
+            return;
+        }
+        for (int index = 0; index < count; ++index) {
+            grid_->removeWidget(cards_[index]);
+            grid_->addWidget(cards_[index], index / across, index % across);
+            grid_->setColumnStretch(index, index < across ? 1 : 0);
+        }
+    }
+
+    QGridLayout* grid_ = new QGridLayout(this);
     std::vector<TileCard*> cards_;
+    int across_ = 0;
 };
 
 class PictureWidget : public BlockWidget {

@@ -13,6 +13,8 @@
 namespace fg {
 namespace {
 
+constexpr int besideBar = 6;
+
 bool isHalf(const doc::Block& block)
 {
     const auto* picture = std::get_if<doc::Picture>(&block);
@@ -37,7 +39,7 @@ BlocksView::BlocksView(const QString& name, BlockActions actions) : actions_(std
     grid_->setColumnStretch(1, 1);
     auto* content = new QWidget;
     QVBoxLayout* column = makeColumn(0, content);
-    column->setContentsMargins(0, 2, 6, 16);
+    column->setContentsMargins(0, 2, besideBar, 16);
     column->addLayout(grid_);
     column->addStretch(1);
     setWidget(content);
@@ -69,6 +71,8 @@ void BlocksView::setBlocks(doc::Blocks blocks)
             old.erase(same);
         } else {
             shown_.push_back({shapeOf(block), makeBlockWidget(block, actions_)});
+            // Tables and tiles arrange themselves for their width.
+            shown_.back().widget->resize(widget()->width() - besideBar, 0);
         }
     }
     for (const Shown& each : old) {

@@ -9,9 +9,11 @@
 #include <QRegularExpression>
 #include <QTextLayout>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <span>
 
 namespace fg {
 namespace {
@@ -21,6 +23,7 @@ constexpr int down = 7;
 constexpr int markerRoom = 17;
 /// A longer word is broken, so that one cannot push the other columns out of sight.
 constexpr int longestWord = 130;
+constexpr int widestColumn = 520;
 
 QFont noteFont()
 {
@@ -68,6 +71,23 @@ QRectF layText(QString text, const QFont& font, const QRect& room, bool flushRig
         layout.draw(painter, room.topLeft());
     }
     return {QPointF(room.left() + (flushRight ? room.width() - size.width() : 0), room.top()), size};
+}
+
+/// Where each of so many parts begins among the columns after the first, and where the last ends.
+std::vector<std::size_t> cutsInto(std::size_t parts, std::size_t columns)
+{
+    std::vector<std::size_t> cuts(parts + 1);
+    for (std::size_t part = 0; part <= parts; ++part) {
+        cuts[part] = 1 + (((part * (columns - 1)) + parts - 1) / parts);
+    }
+    return cuts;
+}
+
+template <class Item>
+void keepFirstAnd(std::vector<Item>& items, std::size_t from, std::size_t to)
+{
+    items.resize(to);
+    items.erase(items.begin() + 1, items.begin() + static_cast<std::ptrdiff_t>(from));
 }
 
 } // namespace
@@ -155,6 +175,47 @@ int CellLayout::lay(const QRect& room, QPainter* painter) const
         height += 2 + static_cast<int>(layText(note_, noteFont(), inside, flushRight, painter).height());
     }
     return height + (2 * down) + 1;
+}
+
+ColumnWidths widthsOf(const doc::Table& table)
+{
+    ColumnWidths widths{std::vector<int>(table.columns.size()), std::vector<int>(table.columns.size())};
+    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+        const auto allow = [&](const CellLayout& cell) {
+            widths.least[column] = std::max(widths.least[column], cell.leastWidth());
+            widths.full[column] = std::max(widths.full[column], std::min(cell.fullWidth(), widestColumn));
+        };
+        allow(CellLayout(table.columns[column]));
+        for (const doc::Row& row : table.rows) {
+            if (column < row.cells.size()) {
+                allow(CellLayout(row.cells[column], table.columns[column].kind));
+            }
+        }
+    }
+    return widths;
+}
+
+std::vector<doc::Table> splitToFit(const doc::Table& table, const std::vector<int>& least, int room)
+{
+    if (least.size() < 3) {
+        return {table};
+    }
+    const auto isTooWide = [&](std::size_t from, std::size_t to) {
+        const std::span part = std::span(least).subspan(from, to - from);
+        return std::accumulate(part.begin(), part.end(), least.front()) > room;
+    };
+    std::vector<std::size_t> cuts = cutsInto(1, least.size());
+    while (cuts.size() < least.size() && std::ranges::adjacent_find(cuts, isTooWide) != cuts.end()) {
+        cuts = cutsInto(cuts.size(), least.size());
+    }
+    std::vector<doc::Table> parts(cuts.size() - 1, table);
+    for (std::size_t part = 0; part < parts.size(); ++part) {
+        keepFirstAnd(parts[part].columns, cuts[part], cuts[part + 1]);
+        for (doc::Row& row : parts[part].rows) {
+            keepFirstAnd(row.cells, cuts[part], cuts[part + 1]);
+        }
+    }
+    return parts;
 }
 
 std::vector<int> shareWidth(const std::vector<int>& least, const std::vector<int>& full, int room)

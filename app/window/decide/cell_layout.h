@@ -41,6 +41,16 @@ private:
     std::optional<std::size_t> candidate_;
 };
 
+/// What each column needs, and what it would like.
+struct ColumnWidths {
+    std::vector<int> least;
+    std::vector<int> full;
+};
+ColumnWidths widthsOf(const doc::Table& table);
+
+/// The table in as few parts as fit the room, each with its first column and an even share of the rest.
+std::vector<doc::Table> splitToFit(const doc::Table& table, const std::vector<int>& least, int room);
+
 /// The widths that fill `room`, or that pass it if the least do. Narrow columns are the first to get all they want.
 std::vector<int> shareWidth(const std::vector<int>& least, const std::vector<int>& full, int room);
 

@@ -29,7 +29,8 @@ bool shows(const SubjectInput& input, std::string_view table, std::string_view k
 
 } // namespace
 
-InputsPanel::InputsPanel(TermBook& book, const Subject& subject, std::function<void(const Term&)> testClaim)
+InputsPanel::InputsPanel(TermBook& book, const Subject& subject, std::function<void(const Term&)> testClaim,
+                         const std::function<void(int sheet)>& picked)
     : book_(&book),
       testClaim_(std::move(testClaim)),
       tabs_(new QButtonGroup(this)),
@@ -63,6 +64,7 @@ InputsPanel::InputsPanel(TermBook& book, const Subject& subject, std::function<v
     column->addWidget(help_);
 
     connect(tabs_, &QButtonGroup::idClicked, this, &InputsPanel::turnTo);
+    connect(tabs_, &QButtonGroup::idClicked, this, picked);
     connect(qApp, &QApplication::focusChanged, this, [this](QWidget* /*from*/, QWidget* to) { showHelp(to); });
     turnTo(0);
 }

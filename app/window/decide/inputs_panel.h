@@ -18,7 +18,9 @@ class TermBook;
 /// What is entered for one subject, with the help of whichever field has the focus.
 class InputsPanel : public QFrame {
 public:
-    InputsPanel(TermBook& book, const Subject& subject, std::function<void(const Term&)> testClaim);
+    /// `picked` is told when the user turns to another sheet.
+    InputsPanel(TermBook& book, const Subject& subject, std::function<void(const Term&)> testClaim,
+                const std::function<void(int sheet)>& picked);
 
     /// Whether it has the field, or without a key any field of that table.
     static bool has(const Subject& subject, std::string_view table, std::string_view key);

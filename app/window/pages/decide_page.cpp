@@ -34,6 +34,19 @@ int subjectWith(std::string_view table, std::string_view key, int current)
     return found != subjects().end() ? static_cast<int>(found - subjects().begin()) : -1;
 }
 
+/// Where each sheet has a part of its own, that part's figures come into sight with it.
+void scrollToPart(BlocksView& view, const Subject& subject, std::size_t sheet)
+{
+    if (subject.parts.size() != subject.sheets.size()) {
+        return;
+    }
+    const auto start = std::ranges::find_if(view.blocks(), [&](const doc::Block& block) {
+        const auto* heading = std::get_if<doc::Heading>(&block);
+        return heading != nullptr && heading->text == subject.parts[sheet].heading;
+    });
+    view.scrollToBlock(start != view.blocks().end() ? start - view.blocks().begin() : 0);
+}
+
 /// Those that are entered on this page.
 std::vector<TermPlace> unsavedHere(const TermBook& book)
 {
@@ -180,7 +193,9 @@ void DecidePage::furnish(int subject)
         QString(about.name) + " figures",
         {.follow = [this](const doc::Link& link, const QStringList& labels) { followLink(link, labels); },
          .failed = [this](const QString& message) { emit failed(message); }});
-    made.inputs = new InputsPanel(*book_, about, [this](const Term& claim) { testClaim(claim); });
+    made.inputs = new InputsPanel(
+        *book_, about, [this](const Term& claim) { testClaim(claim); },
+        [&made, &about](int sheet) { scrollToPart(*made.view, about, sheet); });
     auto* empty = new EmptyPage(about.question, about.advice);
     empty->setContentsMargins(70, 0, 80, 0);
     QPushButton* begin = empty->addButton(about.firstStep);

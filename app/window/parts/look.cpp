@@ -124,7 +124,7 @@ constexpr const char* sheet = R"(
     color: {text}; background: {page}; border: 1px solid {border}; border-radius: 6px; padding: 5px 8px;
     selection-color: {page}; selection-background-color: {accent};
 }
-[role=fieldPicker] { padding: 6px 8px; outline: 0; }
+[role=fieldPicker] { outline: 0; }
 [role=field]:focus, [role=editor]:focus, [role=fieldPicker]:focus { border-color: {accent}; }
 [role=field][tone=bad] { color: {text}; border-color: {bad}; }
 [role=field]:disabled, [role=fieldPicker]:disabled { color: {muted}; background: {side}; }

@@ -25,14 +25,16 @@ void chain(QWidget& widget, QWidget*& last)
     if (!widget.isVisible()) {
         return;
     }
-    if ((widget.focusPolicy() & Qt::TabFocus) != 0) {
+    const bool isStop = (widget.focusPolicy() & Qt::TabFocus) != 0;
+    if (isStop) {
         if (last != nullptr) {
             QWidget::setTabOrder(last, &widget);
         }
         last = &widget;
-    } else if (const auto* area = qobject_cast<QScrollArea*>(&widget)) {
+    }
+    if (const auto* area = qobject_cast<QScrollArea*>(&widget)) {
         chain(*area->widget(), last);
-    } else if (widget.layout() != nullptr) {
+    } else if (!isStop && widget.layout() != nullptr) {
         chain(*widget.layout(), last);
     }
 }

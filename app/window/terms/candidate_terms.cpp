@@ -5,6 +5,7 @@
 #include "app/window/parts/sight.h"
 #include "app/window/parts/swatch.h"
 #include "app/window/parts/text.h"
+#include "app/window/terms/removing.h"
 #include "app/window/work/term_book.h"
 
 #include <algorithm>
@@ -16,12 +17,15 @@ CandidateTerms::CandidateTerms(TermBook& book, const std::string& table, const T
       table_(table),
       swatch_(new Swatch),
       picker_(new Picker(qtText(termTable(table)->label) + " for", 240, "fieldPicker")),
+      remove_(makeButton("link", "Remove")),
       form_(new TermForm(book, placeOf({}), options))
 {
     picker_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     QHBoxLayout* row = makeRow(8);
     row->addWidget(swatch_);
     row->addWidget(picker_, 1);
+    row->addWidget(remove_);
+    remove_->setAccessibleName("Remove this " + qtText(termTable(table)->label).toLower());
     QVBoxLayout* column = makeColumn(10, this);
     column->addLayout(row);
     column->addWidget(form_);
@@ -29,6 +33,7 @@ CandidateTerms::CandidateTerms(TermBook& book, const std::string& table, const T
         candidate_ = picker_->currentData().toString().toStdString();
         follow();
     });
+    connect(remove_, &QPushButton::clicked, this, [this] { askToRemove(*this, *book_, form_->place()); });
     connect(book_, &TermBook::edited, this, &CandidateTerms::follow);
     follow();
 }
@@ -59,6 +64,7 @@ void CandidateTerms::follow()
     picker_->setItems(items, qtText(candidate_));
     candidate_ = picker_->currentData().toString().toStdString();
     swatch_->setCandidate(std::max(picker_->currentIndex(), 0));
+    remove_->setEnabled(book_->typed(placeOf(candidate_)).values.size() > 1 && book_->obstacle().empty());
     form_->setEnabled(!candidates.empty());
     if (form_->place() != placeOf(candidate_)) {
         form_->setPlace(placeOf(candidate_));

@@ -2,6 +2,8 @@
 
 #include "app/window/terms/term_form.h"
 
+class QPushButton;
+
 namespace fg {
 
 class Picker;
@@ -24,6 +26,7 @@ private:
     std::string candidate_;
     Swatch* swatch_;
     Picker* picker_;
+    QPushButton* remove_;
     TermForm* form_;
 };
 

@@ -45,7 +45,7 @@ public:
         refusal_->hide();
         setFocusProxy(choose_);
         const QString label = qtText(key.label);
-        preview_->setAccessibleName(label);
+        preview_->setAccessibleName(label + ", as chosen");
         choose_->setAccessibleName("Choose the " + label.toLower());
         remove_->setAccessibleName("Remove the " + label.toLower());
 

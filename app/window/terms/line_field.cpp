@@ -10,6 +10,8 @@
 #include <QLineEdit>
 #include <QMenu>
 
+#include <algorithm>
+
 namespace fg {
 namespace {
 
@@ -22,13 +24,57 @@ bool looksWhole(const QString& text, TermType type)
     if (type == TermType::Text) {
         return true;
     }
-    // Emptied, as a rule, to be filled again.
-    if (bare.isEmpty() || bare.endsWith('.') || bare.endsWith(',')) {
+    // A field is emptied, as a rule, to be filled again, and "read.p9" is a metric too.
+    if (bare.isEmpty() || type == TermType::Metric || bare.endsWith('.') || bare.endsWith(',')) {
         return false;
     }
     const bool hasUnit =
         type == TermType::Limit || type == TermType::Size || type == TermType::Rate || type == TermType::Time;
     return !hasUnit || !bare.back().isDigit() || bare == "0";
+}
+
+/// A limit is in its metric's unit.
+QString exampleOfLimit(const Term& term, const TermKey& key)
+{
+    const std::optional<Metric> metric = Metric::named(term.text("metric"));
+    if (!metric) {
+        return qtText(key.example);
+    }
+    switch (metric->unit()) {
+    case Unit::Nanoseconds:
+        return "2ms";
+    case Unit::BytesPerSecond:
+        return "10GB/s";
+    case Unit::PerSecond:
+        return "50000";
+    case Unit::Percent:
+        break;
+    }
+    return "5%";
+}
+
+/// A training run has some eighty, so those of its lesser operations go into a menu each.
+void fillMenu(QMenu& menu, std::vector<Metric> metrics, const std::function<void(const QString&)>& chosen)
+{
+    const std::string governing = metrics.empty() ? "" : metrics.front().operation();
+    const auto isMain = [&](const Metric& metric) {
+        return metric.operation() == governing || (governing == "gpu" && metric.operation() == "read");
+    };
+    std::ranges::stable_partition(metrics, isMain);
+    std::map<std::string, QMenu*> lesser;
+    for (const Metric& metric : metrics) {
+        if (!isMain(metric) && !lesser.contains(metric.operation())) {
+            if (lesser.empty()) {
+                menu.addSeparator();
+            }
+            QMenu* own = menu.addMenu(literalButtonText(capitalised(qtText(operationLabel(metric.operation())))));
+            setRole(*own, "menu");
+            lesser[metric.operation()] = own;
+        }
+        QMenu& holder = isMain(metric) ? menu : *lesser[metric.operation()];
+        holder.addAction(literalButtonText(capitalised(qtText(metric.label()))), &menu,
+                         [chosen, name = qtText(metric.name())] { chosen(name); });
+    }
 }
 
 class LineField : public TermField {
@@ -67,6 +113,9 @@ public:
         if (const QString text = value(); edit_->text().trimmed() != text && !isTyping()) {
             edit_->setText(text);
             edit_->setCursorPosition(edit_->hasFocus() ? static_cast<int>(text.size()) : 0);
+        }
+        if (key().type == TermType::Limit) {
+            edit_->setPlaceholderText("e.g. " + exampleOfLimit(book().typed(place()), key()));
         }
         edit_->setReadOnly(!book().obstacle().empty());
         setTone(*edit_, problem().isEmpty() ? Tone::Plain : Tone::Bad);
@@ -123,14 +172,16 @@ private:
         auto* menu = new QMenu(this);
         menu->setAttribute(Qt::WA_DeleteOnClose);
         setRole(*menu, "menu");
+        std::vector<Metric> metrics;
         for (const std::string& name : book().metricsOf(book().typed(place()).text("workload"))) {
             if (const std::optional<Metric> metric = Metric::named(name)) {
-                menu->addAction(literalButtonText(capitalised(qtText(metric->label()))), this, [this, name] {
-                    edit_->setText(qtText(name));
-                    choose(qtText(name));
-                });
+                metrics.push_back(*metric);
             }
         }
+        fillMenu(*menu, metrics, [this](const QString& name) {
+            edit_->setText(name);
+            choose(name);
+        });
         if (menu->isEmpty()) {
             menu->addAction("Choose a workload first")->setEnabled(false);
         }

@@ -2,9 +2,9 @@
 
 #include "app/window/parts/controls.h"
 #include "app/window/parts/labels.h"
-#include "app/window/parts/question.h"
 #include "app/window/parts/swatch.h"
 #include "app/window/parts/text.h"
+#include "app/window/terms/removing.h"
 #include "app/window/terms/term_field.h"
 #include "app/window/terms/term_form.h"
 #include "app/window/work/term_book.h"
@@ -36,6 +36,7 @@ QLabel* makeCentred(const QString& text)
 {
     auto* label = new Line("tiny", Tone::Muted, text);
     label->setAlignment(Qt::AlignHCenter);
+    label->setElideMode(Qt::ElideMiddle);
     label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     return label;
 }
@@ -74,7 +75,7 @@ RatingGrid::RatingGrid(TermBook& book)
 
     connect(name_, &QLineEdit::returnPressed, this, &RatingGrid::addFeature);
     connect(add_, &QPushButton::clicked, this, &RatingGrid::addFeature);
-    connect(remove_, &QPushButton::clicked, this, &RatingGrid::askToRemove);
+    connect(remove_, &QPushButton::clicked, this, [this] { askToRemove(*this, *book_, feature_->place()); });
     connect(book_, &TermBook::edited, this, [this] {
         if (isVisible()) {
             follow();
@@ -119,6 +120,7 @@ void RatingGrid::rebuild()
     grid->setColumnStretch(0, candidates_.size() > mostBesideNames ? 0 : 2);
     grid->addWidget(makeCentred("Weight"), 1, 1);
     grid->setColumnStretch(1, 1);
+    grid->setColumnMinimumWidth(1, 42);
     for (int column = 2; const std::string& candidate : candidates_) {
         grid->addWidget(new Swatch(column - 2), 0, column, Qt::AlignHCenter);
         grid->addWidget(makeCentred(qtText(candidate)), 1, column);
@@ -158,7 +160,7 @@ TermField* RatingGrid::makeCell(const TermPlace& place, std::string_view key, co
 {
     TermField* cell = cells_.emplace_back(makeCellField(*book_, *termKey(place.in({}), key)));
     cell->setPlace(place);
-    cell->setMinimumWidth(32);
+    cell->setMinimumWidth(30);
     cell->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     cell->focusProxy()->setAccessibleName(name);
     cell->focusProxy()->installEventFilter(this);
@@ -184,6 +186,10 @@ bool RatingGrid::eventFilter(QObject* watched, QEvent* event)
     }
     if (event->type() == QEvent::FocusIn) {
         showDetail((*cell)->place());
+        // After the click has placed the cursor, so that a digit replaces the score and does not join it.
+        if (dynamic_cast<const QFocusEvent&>(*event).reason() == Qt::MouseFocusReason) {
+            QMetaObject::invokeMethod(watched, "selectAll", Qt::QueuedConnection);
+        }
         return false;
     }
     const int key = dynamic_cast<const QKeyEvent&>(*event).key();
@@ -226,18 +232,6 @@ void RatingGrid::addFeature()
         book_->set(featurePlace(name), {{"weight", "1"}});
     }
     name_->clear();
-}
-
-void RatingGrid::askToRemove()
-{
-    const TermPlace place = feature_->place();
-    auto* question =
-        new Question(this, {.heading = "Remove this feature?",
-                            .body = "“" + qtText(place.fixed.at("name")) + "” goes, and its ratings with it.",
-                            .accept = "Remove",
-                            .decline = "Keep"});
-    connect(question, &QDialog::accepted, this, [this, place] { book_->remove(place); });
-    question->open();
 }
 
 } // namespace fg

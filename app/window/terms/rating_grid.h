@@ -37,7 +37,6 @@ private:
     TermField* makeCell(const TermPlace& place, std::string_view key, const QString& name);
     void showDetail(const TermPlace& place);
     void addFeature();
-    void askToRemove();
 
     TermBook* book_;
     std::vector<Feature> features_;

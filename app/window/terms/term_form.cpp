@@ -14,6 +14,14 @@ namespace {
 constexpr int labelWidth = 124;
 constexpr int gap = 8;
 
+/// Beneath the field, and a mistake across the whole form, as it has more to say.
+void showRemark(QLabel& remark, Tone tone, const QString& text)
+{
+    setTone(remark, tone);
+    remark.setContentsMargins(tone == Tone::Bad ? 0 : labelWidth + gap + 2, 0, 0, 2);
+    showText(remark, text);
+}
+
 } // namespace
 
 TermForm::TermForm(TermBook& book, TermPlace place, const TermFormOptions& options)
@@ -110,21 +118,28 @@ void TermForm::resizeEvent(QResizeEvent* /*event*/)
 void TermForm::follow()
 {
     const std::optional<TermProblem> problem = book_->problemOf(place_);
-    bool isPlaced = false;
+    QString why = problem ? ": " + qtText(problem->labelled) : QString();
     for (const auto& [field, remark] : rows_) {
         field->follow();
+        const TermKey& key = field->key();
+        const bool isAtFault = problem && problem->key == key.name;
+        // What has not been reached yet is no mistake.
+        const bool isMissing = isAtFault && !book_->typed(place_).values.contains(key.name);
         const QString own = field->problem();
-        const QString aside = field->aside();
-        setTone(*remark, own.isEmpty() ? Tone::Muted : Tone::Bad);
-        remark->setContentsMargins(own.isEmpty() ? labelWidth + gap + 9 : 0, 0, 0, 2);
-        showText(*remark, own.isEmpty() ? aside : "✕ " + capitalised(own));
-        field->focusProxy()->setAccessibleDescription(own.isEmpty() ? qtText(field->key().help) : own);
-        isPlaced = isPlaced || (problem && problem->key == field->key().name && !own.isEmpty());
+        if (!own.isEmpty()) {
+            showRemark(*remark, Tone::Bad, "✕ " + capitalised(own));
+        } else if (isMissing) {
+            showRemark(*remark, Tone::Warning, capitalised(qtText(problem->message)));
+        } else {
+            showRemark(*remark, Tone::Muted, field->aside());
+        }
+        field->focusProxy()->setAccessibleDescription(own.isEmpty() ? qtText(key.help) : own);
+        if (isAtFault && (isMissing || !own.isEmpty())) {
+            why = " until “" + qtText(key.label) + (isMissing ? "” is filled in." : "” is mended.");
+        }
     }
     foot_->setHidden(!problem);
-    if (problem) {
-        unsaved_->setText("⚠ Not saved" + (isPlaced ? " until this is mended." : ": " + qtText(problem->labelled)));
-    }
+    unsaved_->setText("⚠ Not saved" + why);
 }
 
 } // namespace fg

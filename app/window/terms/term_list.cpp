@@ -2,9 +2,9 @@
 
 #include "app/window/parts/controls.h"
 #include "app/window/parts/labels.h"
-#include "app/window/parts/question.h"
 #include "app/window/parts/sight.h"
 #include "app/window/parts/text.h"
+#include "app/window/terms/removing.h"
 #include "app/window/terms/term_form.h"
 #include "app/window/work/term_book.h"
 #include "core/measure/text.h"
@@ -86,7 +86,8 @@ private:
         QVBoxLayout* parts = makeColumn(8, body_);
         parts->setContentsMargins(8, 2, 6, 5);
         parts->addWidget(form_);
-        parts->addLayout(actions);
+        // At the end of a long form, nobody would find it.
+        parts->insertLayout(options.act ? 0 : 1, actions);
         act_->setHidden(!options.act);
         duplicate_->setHidden(!options.adds);
         column_->addWidget(body_);
@@ -98,7 +99,7 @@ private:
             }
         });
         connect(duplicate_, &QPushButton::clicked, this, [this] { list_->duplicate(place_); });
-        connect(remove_, &QPushButton::clicked, this, [this] { list_->askToRemove(place_); });
+        connect(remove_, &QPushButton::clicked, this, [this] { askToRemove(*list_, *list_->book_, place_); });
     }
 
     TermList* list_;
@@ -125,8 +126,8 @@ TermList::TermList(TermBook& book, const std::string& table, TermListOptions opt
 {
     QVBoxLayout* all = makeColumn(8, this);
     all->addWidget(empty_);
-    all->addLayout(column_);
     all->addWidget(add_, 0, Qt::AlignLeft);
+    all->addLayout(column_);
     add_->setHidden(!options_.adds);
     connect(add_, &QPushButton::clicked, this, &TermList::add);
     connect(book_, &TermBook::edited, this, &TermList::follow);
@@ -168,21 +169,6 @@ void TermList::duplicate(const TermPlace& place)
     const TermPlace copy = book_->add(place.table, values);
     book_->commit(copy);
     reveal(copy);
-}
-
-void TermList::askToRemove(const TermPlace& place)
-{
-    const Term term = book_->typed(place);
-    if (term.values.empty()) {
-        book_->remove(place);
-        return;
-    }
-    auto* question = new Question(this, {.heading = "Remove this " + qtText(table_->label).toLower() + "?",
-                                         .body = qtText(printable(titleOf(term), 300)),
-                                         .accept = "Remove",
-                                         .decline = "Keep"});
-    connect(question, &QDialog::accepted, this, [this, place] { book_->remove(place); });
-    question->open();
 }
 
 void TermList::follow()

@@ -43,7 +43,6 @@ private:
     /// And closes the others.
     void open(const TermCard* card);
     void duplicate(const TermPlace& place);
-    void askToRemove(const TermPlace& place);
 
     TermBook* book_;
     const TermTable* table_;

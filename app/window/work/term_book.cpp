@@ -254,6 +254,9 @@ void TermBook::commit(const TermPlace& place)
     edit->problem.reset();
     if (writes_ == 0 && typed(place).values == place.in(terms()).values) {
         edit->changes.clear();
+        // A new one that is blank keeps its place in its list.
+        std::erase_if(edits_,
+                      [&](const Edit& each) { return each.place == place && !place.in(terms()).setAt.empty(); });
     } else if (edit->problem = judge(place); !edit->problem) {
         queue([place, changes = edit->changes, names = namesFor(place)](
                   const auto& file, const OpenPlan* plan) { fileChanges(file, plan, place, changes, names); },
