@@ -51,7 +51,8 @@ doc::Table thresholdsOf(std::span<const Clause> clauses)
 {
     doc::Table table{.title = "Thresholds",
                      .columns = {{"Threshold"}, {"Workload"}, {"Nodes"}, {"Fingerprint", doc::Column::Kind::Code}},
-                     .caption = "A fingerprint stands for a workload's exact settings. feedgauge results --json "
+                     .caption = "Limits are rounded here, and exact in the plan below. A fingerprint stands for a "
+                                "workload's exact settings. feedgauge results --json "
                                 "gives each run's."};
     for (const Clause& clause : clauses) {
         addRows(table, clause);

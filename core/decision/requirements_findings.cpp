@@ -36,22 +36,26 @@ std::string whoMeetsAll(const Scorecard& card)
     return fmt::format("{}{} {} {}", only ? "Only " : "", listed(names), names.size() == 1 ? "meets" : "meet", all);
 }
 
-/// "fails “GPUs stay fed”", "fails 2 and has 1 unproven".
+/// "fails “GPUs stay fed”", "fails 3 of them, and has 1 unproven".
 std::string shortfallOf(const Scorecard& card, std::size_t place)
 {
     const Score& score = card.scores[place];
     std::vector<std::string> parts;
-    if (score.failed > 0) {
-        const auto failed = std::ranges::find(card.lines, Outcome::Fail, [&](const Scorecard::Line& line) {
-            return line.rulings[place].judgement.outcome;
-        });
-        parts.push_back(score.failed == 1 ? fmt::format("fails “{}”", failed->requirement.title())
-                                          : fmt::format("fails {} of them", score.failed));
+    std::vector<std::string> failed;
+    for (const Scorecard::Line& line : card.lines) {
+        if (line.rulings[place].judgement.outcome == Outcome::Fail) {
+            failed.push_back(fmt::format("“{}”", line.requirement.title()));
+        }
+    }
+    // Names are for when there is room for them.
+    const bool named = failed.size() == 1 || (failed.size() == 2 && card.scores.size() <= 3);
+    if (!failed.empty()) {
+        parts.push_back("fails " + (named ? listed(failed) : fmt::format("{} of them", failed.size())));
     }
     if (score.unproven > 0) {
         parts.push_back(fmt::format("has {} unproven", score.unproven));
     }
-    return score.candidate + " " + join(parts, " and ");
+    return score.candidate + " " + join(parts, ", and ");
 }
 
 /// Empty when all were set beforehand.

@@ -15,7 +15,7 @@ namespace {
 
 using Line = Scorecard::Line;
 
-constexpr std::size_t mostPictures = 6;
+constexpr std::size_t mostPictures = 4;
 
 std::string timingText(Timing timing, std::string_view whose)
 {

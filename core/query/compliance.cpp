@@ -33,23 +33,25 @@ std::string detailOf(const Answered& each)
     return text + (judgement.obstacles.empty() ? "." : ". " + judgement.settle());
 }
 
-/// Of those with the gravest verdict.
-std::string headlineOf(std::span<const Answered> gravest)
+/// Of those with the gravest verdict. Their count comes first, as the line may be cut.
+std::string headlineOf(std::span<const Answered> gravest, std::size_t all)
 {
+    const std::string count = fmt::format("{} of {}", gravest.size(), all);
     std::vector<std::string> conditions(gravest.size());
     std::ranges::transform(gravest, conditions.begin(),
                            [](const Answered& each) { return each.asked->requirement.condition(); });
+    const std::string which = join(conditions, " and ");
     switch (gravest.front().outcome()) {
     case Outcome::Pass:
-        return gravest.size() == 1 ? "Meets " + conditions.front()
-                                   : fmt::format("Meets {0} of {0} requirements", gravest.size());
+        return all == 1 ? "Meets " + which : fmt::format("Meets {} requirements", count);
     case Outcome::Fail:
-        return "Fails " + join(conditions, " and ");
+        return gravest.size() == 1 ? "Fails " + which : fmt::format("Fails {}: {}", count, which);
     case Outcome::Unproven:
         break;
     }
     const std::string& why = gravest.front().ruling.judgement.obstacles.front().brief;
-    return "Unproven: " + join(conditions, " and ") + (gravest.size() == 1 ? fmt::format(" ({})", why) : "");
+    return gravest.size() == 1 ? fmt::format("Unproven: {} ({})", which, why)
+                               : fmt::format("{} unproven: {}", count, which);
 }
 
 Compliance complianceOf(std::span<const Asked> asked, const std::string& candidate, const Disguise& disguise,
@@ -62,7 +64,7 @@ Compliance complianceOf(std::span<const Asked> asked, const std::string& candida
     std::ranges::stable_sort(answers, std::greater(), &Answered::outcome);
     Compliance compliance{answers.front().outcome()};
     const auto gravest = static_cast<std::size_t>(std::ranges::count(answers, compliance.outcome, &Answered::outcome));
-    compliance.text = headlineOf(std::span(answers).first(gravest));
+    compliance.text = headlineOf(std::span(answers).first(gravest), answers.size());
     std::ranges::transform(answers, std::back_inserter(compliance.details),
                            [&](const Answered& each) { return disguise.words(detailOf(each)); });
     return compliance;
