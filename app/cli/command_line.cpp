@@ -17,7 +17,7 @@ constexpr const char* overview = R"(Start with:
   feedgauge a.feedgauge                     compare in the window
 
 `feedgauge COMMAND --help` says more about each command.
-Exit status: 0 done, 1 something failed, 2 bad input or usage, 130 interrupted.)";
+Exit status: 0 done, 1 something failed, 2 bad input or usage, 3 a requirement is not met, 130 interrupted.)";
 
 using Command = std::function<Exit(const Arguments&)>;
 
@@ -158,10 +158,14 @@ private:
         CLI::App& compare =
             add("compare", compareCommand, "Set the candidates side by side",
                 "Only complete, matched runs are compared. A ratio is candidate over baseline, with its 95%\n"
-                "interval; it takes at least two repeats to show a difference. Sweeps and searches follow.");
+                "interval; it takes at least two repeats to show a difference. Sweeps, searches and\n"
+                "requirements follow.");
         addEvaluation(compare);
         addJson(compare);
         compare.add_option("--baseline", arguments_.baseline, "The candidate to compare with (default: the first)")
+            ->type_name("NAME");
+        compare.add_flag("--require", arguments_.require, "Exit with 3 unless every requirement passes");
+        compare.add_option("--candidate", arguments_.candidate, "Judge only this candidate by the requirements")
             ->type_name("NAME");
 
         CLI::App& exclude = add("exclude", excludeCommand, "Leave a run out of comparisons",

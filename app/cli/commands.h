@@ -7,7 +7,7 @@
 
 namespace fg {
 
-enum class Exit : std::uint8_t { Done = 0, Failed = 1, BadInput = 2, Interrupted = 130 };
+enum class Exit : std::uint8_t { Done = 0, Failed = 1, BadInput = 2, NotMet = 3, Interrupted = 130 };
 
 /// Whatever the command line can say. Each command reads its own part.
 struct Arguments {
@@ -17,6 +17,7 @@ struct Arguments {
     bool perNode = false;
     bool allowCommands = false;
     std::optional<std::string> baseline;
+    bool require = false;
     std::optional<std::string> topic;
     std::optional<std::string> claim;
     std::optional<std::string> candidate;

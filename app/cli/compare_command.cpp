@@ -1,4 +1,5 @@
 #include "app/cli/commands.h"
+#include "app/cli/compare_requirements.h"
 #include "app/cli/json.h"
 #include "app/cli/search_table.h"
 #include "app/cli/staging_output.h"
@@ -81,16 +82,8 @@ void print(const Choice& choice, const CompareView& view, const std::string& tab
     fmt::print("\n");
 }
 
-} // namespace
-
-Exit compareCommand(const Arguments& arguments)
+void printComparisons(const Arguments& arguments)
 {
-    if (arguments.json) {
-        fmt::print("{}", comparisonJson(readComparison(arguments.evaluation, arguments.baseline),
-                                        readSweepViews(arguments.evaluation), readSearchViews(arguments.evaluation),
-                                        readStaging(arguments.evaluation)));
-        return Exit::Done;
-    }
     const std::vector<ChoiceView> views = readAllCards(arguments.evaluation, arguments.baseline);
     const std::vector<SearchView> searches = readSearchViews(arguments.evaluation);
     if (views.empty() && searches.empty()) {
@@ -119,7 +112,28 @@ Exit compareCommand(const Arguments& arguments)
     for (const std::string& note : notes) {
         fmt::print("{}\n", note);
     }
-    return Exit::Done;
+}
+
+} // namespace
+
+Exit compareCommand(const Arguments& arguments)
+{
+    const Scorecard requirements = readScorecard(arguments.evaluation, arguments.candidate);
+    if (arguments.require && requirements.lines.empty()) {
+        throw BadInput(
+            fmt::format("cannot judge {}: it has no requirements. Add a [[requirement]] to the plan and take "
+                        "it in with `feedgauge update`, or add one on the window's Decide page.",
+                        arguments.evaluation));
+    }
+    if (arguments.json) {
+        fmt::print("{}", comparisonJson(readComparison(arguments.evaluation, arguments.baseline),
+                                        readSweepViews(arguments.evaluation), readSearchViews(arguments.evaluation),
+                                        readStaging(arguments.evaluation), requirements));
+    } else {
+        printComparisons(arguments);
+        fmt::print("{}{}", requirements.lines.empty() ? "" : "\n", requirementsText(requirements));
+    }
+    return arguments.require && !requirements.allPass() ? Exit::NotMet : Exit::Done;
 }
 
 } // namespace fg

@@ -13,6 +13,7 @@ namespace fg {
 std::string planJson(const Plan& plan);
 std::string resultsJson(std::span<const Result> results);
 std::string comparisonJson(const ComparisonReport& comparison, std::span<const SweepView> sweeps,
-                           std::span<const SearchView> searches, std::span<const StagingRow> staging);
+                           std::span<const SearchView> searches, std::span<const StagingRow> staging,
+                           const Scorecard& requirements);
 
 } // namespace fg
