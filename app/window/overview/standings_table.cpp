@@ -2,6 +2,7 @@
 
 #include "app/window/parts/look.h"
 #include "app/window/parts/text.h"
+#include "app/window/results/emblem.h"
 #include "core/measure/text.h"
 #include "plots/marker.h"
 #include "plots/theme.h"
@@ -26,14 +27,10 @@ constexpr int besideAHeading = 44;
 /// A cell is three lines, of which the first can have an aside.
 enum Part : std::uint16_t { Lead = Qt::UserRole, Aside, Second, Third, ToneOfSecond };
 
-struct Emblem {
-    const char* sign;
-    Tone tone;
-};
-
 /// In the order of OverviewCell::State. The tick is kept for a requirement that is met.
-constexpr std::array emblems{Emblem{"○ ", Tone::Muted}, Emblem{"◐ ", Tone::Warning}, Emblem{"✕ ", Tone::Bad},
-                             Emblem{"⚠ ", Tone::Warning}, Emblem{"● ", Tone::Muted}};
+constexpr std::array emblems{Emblem{"○ ", Tone::Muted},   Emblem{"◐ ", Tone::Warning}, Emblem{"✕ ", Tone::Bad},
+                             Emblem{"⚠ ", Tone::Warning}, Emblem{"● ", Tone::Muted},   emblemOf(Outcome::Unproven),
+                             emblemOf(Outcome::Fail),     emblemOf(Outcome::Pass)};
 
 /// Gives what is left of the room.
 QRect write(QPainter& painter, QRect room, const QString& text, const QFont& font, Tone tone)
@@ -99,9 +96,14 @@ QTableWidgetItem* itemOf(const OverviewCell& cell)
     const QString words = qtText(cell.simulated ? replaceAll(cell.words, "measured · ", "") : cell.words);
     const QString worst = cell.worstNode.empty() ? "" : "worst " + qtText(cell.worstNode);
     const QString reasons = qtText(join(cell.reasons, "\n"));
-    QTableWidgetItem* item =
-        makeItem(cell.value.empty() ? "–" : qtText(cell.value), emblem.sign + words, emblem.tone,
-                 reasons.isEmpty() ? worst : reasons, {qtText(cell.value), simulated, words, worst, reasons});
+    QString second = emblem.sign + words;
+    QString third = reasons.isEmpty() ? worst : reasons;
+    if (cell.state > OverviewCell::State::Measured) {
+        second += worst.isEmpty() ? "" : " · " + worst;
+        third = qtText(cell.reasons.front());
+    }
+    QTableWidgetItem* item = makeItem(cell.value.empty() ? "–" : qtText(cell.value), second, emblem.tone, third,
+                                      {qtText(cell.value), simulated, words, worst, reasons});
     item->setData(Aside, simulated);
     return item;
 }

@@ -1,6 +1,8 @@
 #include "app/window/results/card_view.h"
 
 #include "app/window/parts/text.h"
+#include "app/window/results/emblem.h"
+#include "core/measure/text.h"
 #include "plots/marker.h"
 #include "plots/theme.h"
 #include "plots/unshaped.h"
@@ -151,6 +153,7 @@ void CardView::arrangeCard()
     column->addLayout(top);
     column->addLayout(grid_);
     column->addWidget(remarks_);
+    column->addWidget(compliance_);
     column->addStretch();
     column->addWidget(caveat_);
 }
@@ -158,16 +161,18 @@ void CardView::arrangeCard()
 void CardView::arrangeRow()
 {
     setRole(*this, "cardRow");
-    for (Line* small : {origin_, basis_, caveat_}) {
+    for (Line* small : {origin_, basis_, compliance_, caveat_}) {
         setRole(*small, "tiny");
     }
     QHBoxLayout* facts = makeRow(6);
+    facts->addWidget(compliance_);
     facts->addWidget(origin_);
     facts->addWidget(basis_);
     facts->addWidget(caveat_, 1);
     facts->addStretch();
     origin_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     basis_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    compliance_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     yieldWidth(*caveat_);
     auto* who = new QWidget;
     yieldWidth(*who);
@@ -222,8 +227,27 @@ void CardView::setFigure(std::size_t index, const Figure& figure) const
     showText(*view.worstNode, figure.worstNode.empty() ? "" : worst + qtText(figure.worstNode));
 }
 
+void CardView::setCompliance(const Card& card)
+{
+    // A selection has no verdict, and the plots must not move under the mouse that drags it.
+    QSizePolicy policy = compliance_->sizePolicy();
+    policy.setRetainSizeWhenHidden(form_ != Form::Row &&
+                                   (card.compliance || (policy.retainSizeWhenHidden() && card.run == run_)));
+    compliance_->setSizePolicy(policy);
+    compliance_->setVisible(card.compliance.has_value());
+    compliance_->setAccessibleDescription(card.compliance ? qtText(join(card.compliance->details, "\n")) : "");
+    if (!card.compliance) {
+        return;
+    }
+    const Emblem emblem = emblemOf(card.compliance->outcome);
+    compliance_->setText(emblem.sign +
+                         qtText(form_ == Form::Row ? nameOf(card.compliance->outcome) : card.compliance->text));
+    setTone(*compliance_, emblem.tone);
+}
+
 void CardView::setCard(const Card& card)
 {
+    setCompliance(card);
     if (std::exchange(candidate_, card.candidate) != card.candidate) {
         update();
     }
@@ -250,11 +274,14 @@ void CardView::setCard(const Card& card)
 void CardView::setLeads(bool leads)
 {
     leads_ = leads;
-    if (const bool active = leads && run_ != 0; active != (focusPolicy() == Qt::TabFocus)) {
+    const bool active = leads && run_ != 0;
+    if (active != (focusPolicy() == Qt::TabFocus)) {
         setFocusPolicy(active ? Qt::TabFocus : Qt::NoFocus);
         setCursor(active ? Qt::PointingHandCursor : Qt::ArrowCursor);
-        setToolTip(active ? "Click for the evidence" : "");
     }
+    const QString hint = active ? "Click for the evidence" : "";
+    const QString verdicts = compliance_->accessibleDescription();
+    setToolTip(verdicts.isEmpty() ? hint : literalToolTip((verdicts + '\n' + hint).trimmed()));
 }
 
 CardView::Heights CardView::heights() const

@@ -62,6 +62,7 @@ private:
     void arrangeCard();
     void arrangeRow();
     void keepOnlyTheFirstFigure();
+    void setCompliance(const Card& card);
     void setFigure(std::size_t index, const Figure& figure) const;
 
     Form form_;
@@ -77,6 +78,7 @@ private:
     std::array<FigureView, 3> figures_;
     /// A row has none.
     QLabel* remarks_ = nullptr;
+    Line* compliance_ = new Line("small", Tone::Muted);
     Line* caveat_ = new Line("small", Tone::Warning);
 };
 

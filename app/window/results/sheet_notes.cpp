@@ -1,6 +1,8 @@
 #include "app/window/results/sheet_notes.h"
 
 #include "app/window/parts/text.h"
+#include "app/window/results/emblem.h"
+#include "core/measure/text.h"
 
 #include <algorithm>
 
@@ -43,6 +45,13 @@ std::vector<Note> notesOf(const CompareView& view)
     std::vector<Note> notes;
     if (!view.matched) {
         notes.push_back({.tone = Tone::Warning, .heading = "⚠ Matching", .body = qtText(view.match)});
+    }
+    for (const Card& card : view.cards) {
+        if (card.compliance && card.compliance->outcome != Outcome::Pass) {
+            const Emblem emblem = emblemOf(card.compliance->outcome);
+            notes.push_back({emblem.tone, emblem.sign + qtText(card.name) + ": requirements",
+                             qtText(join(card.compliance->details, "\n")).replace('\n', QChar::LineSeparator)});
+        }
     }
     for (const Card& card : view.cards) {
         for (const Caveat& caveat : card.caveats) {

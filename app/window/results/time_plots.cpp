@@ -90,6 +90,9 @@ void TimePlots::setPlots(const Plots& plots)
     }
     throughput_->setUnit(plots.throughputUnit);
     latency_->setMarks(marksOf(plots));
+    latency_->setLimits(plots.tailLimits);
+    throughput_->setLimits(plots.throughputLimits);
+    stall_->setLimits(plots.stallLimits);
     draw(*latency_, capitalised(qtText(plots.tailLabel)), plots.tail, plots);
     draw(*throughput_, capitalised(qtText(plots.throughputLabel)), plots.throughput, plots);
     draw(*stall_, "GPU stall (emulated)", plots.stall, plots);
