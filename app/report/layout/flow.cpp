@@ -27,7 +27,7 @@ std::vector<Box> slicesOf(const Box& box, double step, double padding)
             QRectF& area = slices[slice].marks.emplace_back(mark).area;
             area.translate(0, -topOf(slice));
             if (slice > first) {
-                area.setTop(0);
+                area.setTop(-2 * hairline); // Fills that only touch show a seam on a screen.
             }
             if (slice < last) {
                 area.setBottom(slices[slice].height);

@@ -4,14 +4,14 @@
 
 namespace fg::layout {
 
-/// What it costs to end a page at some place. Between sections it is free. Leaving a fifth of the page empty costs 80,
-/// and half of it 500.
+/// What it costs to end a page at some place. Between sections it is free. Leaving a fifth of the page empty costs 140,
+/// and half of it 875.
 namespace cost {
 constexpr double betweenBlocks = 40;
 constexpr double betweenRows = 70;
 constexpr double inParagraph = 110;
 constexpr double inGroup = 240;
-constexpr double loneLine = 900;
+constexpr double loneLine = 1500;
 constexpr double afterHeading = 20'000;
 } // namespace cost
 

@@ -40,6 +40,20 @@ Box badgesOf(const std::vector<std::string>& marks, double width)
     return box;
 }
 
+/// On one line, or else on two, if smaller type will do that.
+Box titleOf(std::string_view title, double width, double scale)
+{
+    for (const double mostLines : {1.5, 2.5}) {
+        for (const double step : {1.0, 0.92, 0.85, 0.78}) {
+            const Style look = style::title.times(scale * step);
+            if (Box box = set({title, look}, width); box.height < mostLines * look.leading) {
+                return box;
+            }
+        }
+    }
+    return set({title, style::section.times(scale)}, width);
+}
+
 bool isAppendix(const doc::Section& section)
 {
     return !section.number.empty() && section.number.front() >= 'A';
@@ -92,11 +106,7 @@ void addTitle(Flow& flow, const doc::Document& document, const std::shared_ptr<c
         corner = {size.height(), {{{{width - size.width(), 0}, size}, logo}}};
         width -= size.width() + 20;
     }
-    Style title = style::title.times(scale);
-    while (title.size > style::section.size && set({document.title, title}, width).height > 2.5 * title.leading) {
-        title = title.times(0.9);
-    }
-    Box box = set({document.title, title}, width);
+    Box box = titleOf(document.title, width, scale);
     box.stack(set({document.subtitle, style::subtitle.times(scale)}, width), 5 * scale);
     box.stack(set({joined({document.author, document.date}), style::subtitle.in(colour::ink).times(scale)}, width));
     box.stack(badgesOf(document.marks, width), 7 * scale);
@@ -109,7 +119,8 @@ void addTitle(Flow& flow, const doc::Document& document, const std::shared_ptr<c
 void addSectionHeading(Flow& flow, const doc::Section& section)
 {
     const Style look = style::section.times(flow.scale());
-    const Phrase number{section.number, look.as(Style::Face::Regular).in(colour::muted)};
+    const std::string label = isAppendix(section) ? "Appendix " + section.number : section.number;
+    const Phrase number{label, look.as(Style::Face::Regular).in(colour::muted)};
     const double indent = section.number.empty() ? 0 : extentOf(number).most + 10;
     Box box = set(number, indent);
     box.place(set({section.title, look}, flow.width() - indent), indent, 0);

@@ -5,9 +5,9 @@
 namespace fg::layout {
 namespace {
 
-constexpr double costOfEmptyPage = 2000;
+constexpr double costOfEmptyPage = 3500;
 /// Without it, a last page with two lines would be free.
-constexpr double costOfAnyPage = 100;
+constexpr double costOfAnyPage = 200;
 
 /// For each strip, where the next page should start if one starts with it.
 std::vector<std::size_t> bestEnds(const std::vector<Strip>& strips, double height)

@@ -27,23 +27,17 @@ void add(Flow& flow, std::span<const doc::Picture* const> row, const DrawnPictur
     const QSizeF room(width * flow.scale(), flow.pageHeight() / 2);
     Box titles;
     Box drawings;
-    Box captions;
     double x = 0;
     for (const doc::Picture* picture : row) {
         titles.place(set({picture->title, style::label.times(flow.scale())}, width), x, 0);
-        drawings.place(drawingOf(*picture, pictures, room), x, 0);
-        captions.place(set({picture->caption, style::note.times(flow.scale())}, width), x, 0);
+        Box drawing = drawingOf(*picture, pictures, room);
+        drawing.stack(set({picture->caption, style::note.times(flow.scale())}, width), 4);
+        drawings.place(drawing, x, 0);
         x += width + gutter;
     }
     flow.space(11);
+    titles.stack(drawings, 4);
     flow.add(titles);
-    for (const Box* next : {&drawings, &captions}) {
-        if (next->height > 0) {
-            flow.space(3);
-            flow.keep(next == &drawings && titles.height == 0 ? 0 : cost::afterHeading);
-            flow.add(*next);
-        }
-    }
     flow.space(14);
 }
 

@@ -1,5 +1,8 @@
 #include "app/report/layout/blocks.h"
 #include "app/report/layout/text.h"
+#include "app/report/layout/type.h"
+
+#include <algorithm>
 
 namespace fg::layout {
 namespace {
@@ -19,6 +22,13 @@ Style styleOf(doc::Text::Style kind)
         break;
     }
     return style::body;
+}
+
+/// Scripts other than Latin, Greek and Cyrillic have none, and slanted fonts often lack their letters altogether.
+bool hasItalics(std::string_view text)
+{
+    return std::ranges::none_of(plainText(text),
+                                [](QChar each) { return each.isLetter() && each.script() > QChar::Script_Cyrillic; });
 }
 
 /// With a tint behind it, a bar at its left, or both.
@@ -59,6 +69,9 @@ void add(Flow& flow, const doc::Text& text)
     Phrase phrase{.text = text.text, .style = styleOf(text.style).times(flow.scale()), .tone = text.tone};
     if (text.tone == doc::Tone::Muted) {
         phrase.style.colour = colour::muted;
+    }
+    if (text.style == Quotation && !hasItalics(text.text)) {
+        phrase.style.face = Style::Face::Regular;
     }
     if (text.style == Note) {
         flow.keep(cost::inGroup);

@@ -27,7 +27,7 @@ public:
         for (std::size_t index = 0; index < rows_.size(); ++index) {
             height += rows.emplace_back(row(index)).height;
         }
-        const bool isShort = height < flow.pageHeight() / 4;
+        const bool isShort = height < flow.pageHeight() / 2;
 
         flow.space(10);
         flow.add(head(set({title, style::label.times(flow.scale())}, width_)));
@@ -63,12 +63,20 @@ private:
     [[nodiscard]] std::shared_ptr<const Box> reprise(const std::string& title, const Flow& flow) const
     {
         const Box box = head(
-            set({title.empty() ? "Table continued" : title + " (continued)", style::label.in(colour::muted)}, width_));
+            set({title.empty() ? "Table continued" : title + ", continued", style::label.in(colour::muted)}, width_));
         return box.height < flow.pageHeight() / 3 ? std::make_shared<const Box>(box) : nullptr;
+    }
+
+    /// Whether the row goes by the name that an earlier one of its group gave.
+    [[nodiscard]] bool sharesName(std::size_t index) const
+    {
+        return index < rows_.size() && !rows_[index].startsGroup && cells_.text(rows_[index], 0).text.empty() &&
+               cells_.note(rows_[index], 0).text.empty();
     }
 
     [[nodiscard]] Box row(std::size_t index) const
     {
+        const bool nameSpans = columns_.size() > 1 && sharesName(index + 1);
         Box box;
         for (const PlacedColumn& column : columns_) {
             const Phrase text = cells_.text(rows_[index], column.index);
@@ -78,11 +86,16 @@ private:
             indent = extentOf(note).least + indent <= column.width ? indent : 0;
             Box cell = set(text, column.width);
             cell.stack(set(note, column.width - indent), 0, indent);
+            if (nameSpans && column.index == 0) {
+                // Its last line hangs into the next row, so that the rows of a group are evenly spaced.
+                cell.height = std::max(text.style.leading, cell.height - text.style.leading);
+            }
             box.place(cell, column.x, padding());
         }
         box.height += padding();
         const bool endsGroup = index + 1 == rows_.size() || rows_[index + 1].startsGroup;
-        box.fill({0, box.height - hairline, width_, hairline}, endsGroup ? colour::rule : colour::faintRule);
+        const double left = nameSpans ? columns_[1].x : 0;
+        box.fill({left, box.height - hairline, width_ - left, hairline}, endsGroup ? colour::rule : colour::faintRule);
         return box;
     }
 
@@ -95,9 +108,9 @@ private:
             return cost::loneLine;
         }
         if (hasGroups_ && !rows_[index].startsGroup) {
-            return rows_[index - 1].startsGroup ? cost::loneLine : 2 * cost::inGroup;
+            return rows_[index - 1].startsGroup ? cost::loneLine : 3 * cost::inGroup;
         }
-        return isShort ? cost::inGroup : cost::betweenRows;
+        return isShort || index == 2 || index + 2 == rows_.size() ? 2 * cost::inGroup : cost::betweenRows;
     }
 
     Cells cells_;

@@ -4,6 +4,8 @@
 #include <QRegularExpression>
 #include <QTextLayout>
 
+#include <algorithm>
+
 namespace fg::layout {
 namespace {
 
@@ -33,6 +35,11 @@ QFont fontOf(const Style& style)
 QList<QTextLayout::FormatRange> unshapedRanges(const QString& text)
 {
     thread_local const QRegularExpression signs(R"([^\p{L}\p{M}\p{Cf} ][^\p{L}\p{M}\p{Cf}]*)");
+    // It is shaping that mirrors the brackets in Arabic and Hebrew.
+    if (std::ranges::any_of(
+            text, [](QChar each) { return each.direction() == QChar::DirR || each.direction() == QChar::DirAL; })) {
+        return {};
+    }
     QTextCharFormat unshaped;
     unshaped.setFontStyleStrategy(QFont::PreferNoShaping);
     QList<QTextLayout::FormatRange> ranges;
@@ -87,7 +94,7 @@ double widthOf(const QString& text, const Style& style)
         known.clear();
     }
     QTextLayout layout(text, fontOf(style));
-    return known[key] = layOut(layout, false).naturalTextWidth() / pixelsPerPoint;
+    return known[key] = layOut(layout, false).horizontalAdvance() / pixelsPerPoint;
 }
 
 double baselineOf(const Style& style)
@@ -103,7 +110,7 @@ void paintLine(QPainter& painter, const QRectF& area, const Mark::Line& line)
     painter.translate(line.flushRight ? area.right() : area.left(), area.top() + baselineOf(line.style));
     painter.scale(1 / pixelsPerPoint, 1 / pixelsPerPoint);
     painter.setPen(QColor(line.style.colour));
-    laidOut.draw(&painter, {line.flushRight ? -laidOut.naturalTextWidth() : 0, -laidOut.ascent()});
+    laidOut.draw(&painter, {line.flushRight ? -laidOut.horizontalAdvance() : 0, -laidOut.ascent()});
 }
 
 } // namespace fg::layout
