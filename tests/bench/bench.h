@@ -52,5 +52,6 @@ void killedWorkbench(Scorecard& scorecard);
 void windowStart(Scorecard& scorecard);
 void wideEvaluation(Scorecard& scorecard);
 void longEvaluation(Scorecard& scorecard);
+void exampleReport(Scorecard& scorecard);
 
 } // namespace fg::bench

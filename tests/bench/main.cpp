@@ -46,6 +46,7 @@ constexpr std::array cases{
     Case{"window", "Opening the window", windowStart},
     Case{"compare/wide", "Three candidates with 256 nodes for 20 minutes, generated", wideEvaluation},
     Case{"compare/long", "Three candidates with 8 nodes for 24 hours, generated", longEvaluation},
+    Case{"report", "The example's report, in each format", exampleReport},
 };
 
 void printUsage()
