@@ -103,8 +103,8 @@ std::string saveFinding(std::span<const Matchup* const> matchups)
             if (std::ranges::any_of(matchup->standings, [&](const Standing& each) {
                     return each.run().counts() && valueOf(name, each.pooled);
                 })) {
-                return fmt::format("{} That is in {}.", finding(matchup->standings, *Metric::named(name)),
-                                   matchup->set->workload);
+                return fmt::format("In {}: {}", matchup->set->workload,
+                                   finding(matchup->standings, *Metric::named(name)));
             }
         }
     }

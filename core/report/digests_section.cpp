@@ -23,7 +23,8 @@ Topic digestsSection(const Material& material)
     for (const std::string& line : digestLines(material)) {
         digests[line.substr(0, line.find(' '))] = line.substr(line.find(' ') + 1);
     }
-    doc::Table table{.columns = {{"Run", Kind::Figures}, {"UUID", Kind::Code}, {"Digest", Kind::Code}}};
+    doc::Table table{.title = "Each run's digest",
+                     .columns = {{"Run", Kind::Figures}, {"UUID", Kind::Code}, {"Digest", Kind::Code}}};
     for (const Run& run : material.snapshot.runs) {
         if (run.leadStream == 0) {
             const auto digest = digests.find(run.uuid);

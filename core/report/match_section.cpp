@@ -58,6 +58,12 @@ std::vector<const MatchedSet*> contestsIn(const Snapshot& snapshot)
     return sets;
 }
 
+/// A candidate that is absent from a set makes no new way to differ.
+bool isCovered(const std::string& value, const std::string& known)
+{
+    return value.empty() || value == known;
+}
+
 std::vector<Difference> differencesIn(const Material& material, std::span<const MatchedSet* const> sets)
 {
     std::vector<Difference> all;
@@ -73,8 +79,9 @@ std::vector<Difference> differencesIn(const Material& material, std::span<const 
                 values.at(material.snapshot.placeOf(set->entries[entry].candidate)) =
                     printable(fact.values[entry], 240);
             }
-            auto same = std::ranges::find_if(
-                all, [&](const Difference& other) { return other.name == fact.name && other.values == values; });
+            auto same = std::ranges::find_if(all, [&](const Difference& other) {
+                return other.name == fact.name && std::ranges::equal(values, other.values, isCovered);
+            });
             addOnce((same != all.end() ? *same : all.emplace_back(Difference{fact.name, fact.ofClients, values})).where,
                     labelOf(*set));
         }
@@ -167,8 +174,8 @@ doc::Table unmatchedTable(const Material& material)
     return table;
 }
 
-/// "The clients: 4 nodes in 2 racks; kernel 6.8; ...", of the largest run.
-std::string clientsText(const Run& run)
+/// Their number, CPUs, memory, kernel and engine.
+std::string clientsText(const Run& run, bool sameForAll)
 {
     std::set<std::string> racks;
     std::ranges::transform(run.nodes, std::inserter(racks, racks.end()), &RunNode::rack);
@@ -182,7 +189,8 @@ std::string clientsText(const Run& run)
             parts.push_back(fmt::format("{}: {}", label, printable(factSummary(name, run.nodes), 160)));
         }
     }
-    return fmt::format("At the largest scale the clients were {}.", join(parts, "; "));
+    return fmt::format("At the largest scale the clients{} were {}.", sameForAll ? "" : " of " + run.candidate,
+                       join(parts, "; "));
 }
 
 std::string verdictOn(const Material& material, std::size_t contests, std::span<const std::string> unfair)
@@ -233,7 +241,7 @@ Topic matchSection(const Material& material)
         return topic;
     }
     std::vector<std::string> sentences{
-        clientsText(*std::ranges::find_if(sets.front()->entries, &Entry::counts)->runs.front())};
+        clientsText(*std::ranges::find_if(sets.front()->entries, &Entry::counts)->runs.front(), unfair.empty())};
     if (material.grounds.audience.vendor) {
         sentences.emplace_back("This copy does not show how the candidates' paths, mounts and devices differed.");
     }

@@ -24,10 +24,10 @@ std::string Matchup::where() const
     return scaleText(set->scale, sample().nodes.size()) + (set->variant.empty() ? "" : " (" + set->variant + ")");
 }
 
-Material::Material(const Grounds& basis, std::stop_token stop)
+Material::Material(const Grounds& basis, Term makeUp, std::stop_token stop)
     : grounds(basis),
       snapshot(basis.snapshot),
-      report(termIn(basis.terms, "report")),
+      report(std::move(makeUp)),
       unmatched(findUnmatched(snapshot.sets)),
       stop_(std::move(stop))
 {

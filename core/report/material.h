@@ -38,7 +38,7 @@ struct Subject {
 class Material : Immovable {
 public:
     /// Throws Cancelled, as proceed() does.
-    Material(const Grounds& basis, std::stop_token stop);
+    Material(const Grounds& basis, Term makeUp, std::stop_token stop);
 
     void proceed() const;
     /// The report's baseline where it has complete runs, or else the first that has. Null with nothing to compare.
@@ -54,6 +54,7 @@ public:
 
     const Grounds& grounds;
     const Snapshot& snapshot;
+    /// The [report], with the title and the paper that are used.
     Term report;
     std::vector<std::string> simulated;
     bool allSimulated = false;

@@ -106,8 +106,7 @@ std::optional<doc::Picture> repeatsPicture(const Material& material, const Match
         return std::nullopt;
     }
     return doc::Picture{.title = asHeading(metric.phrase()) + " in each repeat",
-                        .caption = fmt::format("{} is better. A marker is a repeat, and a bar their 95% interval.",
-                                               metric.lowerIsBetter() ? "Lower" : "Higher"),
+                        .caption = metric.lowerIsBetter() ? "Lower is better." : "Higher is better.",
                         .figure = std::move(repeats)};
 }
 

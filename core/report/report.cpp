@@ -124,18 +124,21 @@ doc::Document composeReport(const std::filesystem::path& evaluation, const Repor
                             const std::stop_token& stop)
 {
     const Grounds grounds(evaluation, options.audience);
-    const Term report = termIn(grounds.terms, "report");
+    Term report = termIn(grounds.terms, "report");
+    report.values.try_emplace("title", grounds.title.empty() ? "Storage evaluation" : grounds.title);
+    if (options.letterPaper) {
+        report.values["paper"] = *options.letterPaper ? "Letter" : "A4";
+    }
     const std::vector<std::string> without =
         sectionsToLeaveOut(report.text("without") + ',' + join(options.without, ","));
-    const Material material(grounds, stop);
-    const std::string title = report.text("title").empty() ? grounds.title : report.text("title");
-    doc::Document document{.title = title.empty() ? "Storage evaluation" : title,
+    const Material material(grounds, report, stop);
+    doc::Document document{.title = report.text("title"),
                            .subtitle = subtitleOf(grounds.snapshot),
                            .author = report.text("author"),
                            .date = options.date.empty() ? today() : options.date,
                            .marks = marksOf(material),
                            .logo = report.text("logo"),
-                           .letterPaper = options.letterPaper.value_or(report.text("paper") == "Letter")};
+                           .letterPaper = report.text("paper") == "Letter"};
     const std::vector<Part> parts = partsOf(material, without);
     for (const Part& part : parts) {
         if (!part.number.empty()) {

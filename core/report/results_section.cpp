@@ -49,6 +49,12 @@ std::string leadersText(const Material& material, std::size_t mostNames)
             open.push_back(subject.name);
         }
     }
+    if (led.size() > 3) {
+        const auto most = std::ranges::max_element(led, {}, [](const auto& each) { return each.second.size(); });
+        return fmt::format("No candidate leads throughout: {} of them each lead somewhere, and none in more than {} of "
+                           "the {} workloads.",
+                           led.size(), most->second.size(), material.subjects.size());
+    }
     const auto named = [&](std::span<const std::string> names) {
         return names.size() > mostNames ? plural(names.size(), "workload") : listed(names);
     };
@@ -220,7 +226,7 @@ std::vector<std::string> addFamilies(doc::Blocks& blocks, const Material& materi
             addInPairs(blocks, {pictureOf(*own.front())});
         }
         findings.push_back(
-            fmt::format("{} ({}): {}", own.front()->name, scales.front().first, own.front()->summary.finding));
+            fmt::format("In {} ({}): {}", own.front()->name, scales.front().first, own.front()->summary.finding));
     }
     return findings;
 }
@@ -244,7 +250,7 @@ Topic resultsSection(const Material& material)
         const Matchup& main = subject.main();
         (gpuCount(main.sample()) > 0 ? topic.findings : others)
             .push_back(fmt::format(
-                "{} ({}): {}", subject.name, main.where(),
+                "In {} ({}): {}", subject.name, main.where(),
                 trim(main.view.finding + " " + (&subject == material.subjects.data() ? laggardText(main) : ""))));
     }
     const std::vector<std::string> knees = addFamilies(topic.blocks, material, material.sweeps, loadPicture);

@@ -14,7 +14,6 @@
 namespace fg {
 namespace {
 
-constexpr std::size_t mostTiles = 4;
 constexpr std::size_t mostRows = 8;
 
 /// One thing to know of every candidate.
@@ -49,10 +48,11 @@ std::optional<Measure> figureOf(const Material& material)
     const Metric& metric = matchup.metrics.front();
     const bool stall = metric.unit() == Unit::Percent;
     Measure measure{.label = stall ? "GPU stall" : asHeading(metric.label())};
-    measure.basis = fmt::format(
-        "{} in {} ({}).",
-        stall ? "GPU stall is the share of time that emulated GPUs waited for storage" : measure.label + " is that",
-        printable(subject->name, 60), scaleText(matchup.set->scale, matchup.sample().nodes.size()));
+    measure.basis =
+        fmt::format("{} in {} ({}).",
+                    stall ? "GPU stall is the share of time that emulated GPUs waited for storage"
+                          : measure.label + " is as measured",
+                    printable(subject->name, 60), scaleText(matchup.set->scale, matchup.sample().nodes.size()));
     for (const std::string& name : material.snapshot.candidates) {
         const Standing* standing = matchup.standingOf(name);
         measure.cells.push_back(standing != nullptr ? figureCell(*standing, metric)

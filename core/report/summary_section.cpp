@@ -1,5 +1,4 @@
 #include "core/measure/text.h"
-#include "core/query/evidence_run.h"
 #include "core/report/sections.h"
 #include "core/report/standings_tiles.h"
 #include "core/report/wording.h"
@@ -17,9 +16,9 @@ using Lines = std::vector<std::string>;
 
 // The page is measured in lines of body text, so that it fits whatever lays it out.
 constexpr std::size_t bytesInLine = 92;
-constexpr std::size_t linesOnPage = 31;
+constexpr std::size_t linesOnPage = 32;
 constexpr std::size_t linesOfTiles = 6;
-constexpr std::size_t mostLinesOfDecision = 7;
+constexpr std::size_t bytesInTitleLine = 38;
 constexpr std::size_t mostFindings = 6;
 constexpr std::size_t mostDoubts = 4;
 
@@ -42,13 +41,28 @@ std::size_t linesIn(const doc::Block& block)
     return text != nullptr ? linesIn(text->text) + (text->tone > doc::Tone::Muted ? 1 : 0) : linesOfTiles;
 }
 
+/// Beneath the title, and besides the headings.
+std::size_t roomOnPage(const Material& material)
+{
+    const Audience& audience = material.grounds.audience;
+    const bool marked = !material.simulated.empty() || audience.vendor || audience.hideHosts;
+    const std::size_t titleLines = std::min<std::size_t>(material.report.text("title").size() / bytesInTitleLine, 3);
+    return linesOnPage - (2 * titleLines) - (marked ? 2 : 0) - (material.report.text("logo").empty() ? 0 : 2) -
+           (material.report.text("paper") == "Letter" ? 5 : 0);
+}
+
+std::size_t mostLinesOfDecision(const Material& material)
+{
+    return roomOnPage(material) / (material.snapshot.candidates.size() > mostTiles ? 7 : 4);
+}
+
 /// Empty for a section that is not printed.
 std::string pointerTo(const Part& part)
 {
     if (part.number.empty()) {
         return {};
     }
-    return (std::isdigit(part.number.front()) != 0 ? "section " : "appendix ") + part.number;
+    return (std::isdigit(part.number.front()) != 0 ? "section\u00a0" : "appendix\u00a0") + part.number;
 }
 
 std::string withPointer(std::string_view text, const Part& part)
@@ -59,10 +73,10 @@ std::string withPointer(std::string_view text, const Part& part)
 }
 
 /// As much as fits, up to the end of a word.
-std::string beginningOf(const std::string& decision)
+std::string beginningOf(const std::string& decision, std::size_t lines)
 {
-    std::string text = printable(decision, mostLinesOfDecision * bytesInLine);
-    while (linesIn(text) >= mostLinesOfDecision) {
+    std::string text = printable(decision, lines * bytesInLine);
+    while (linesIn(text) >= lines) {
         const std::size_t space = text.find_last_of(" \n");
         text = space != std::string::npos && space + bytesInLine > text.size() ? text.substr(0, space)
                                                                                : printable(text, text.size() / 4);
@@ -85,7 +99,7 @@ doc::Blocks decisionOf(const Material& material, std::span<const Part> parts)
     if (!decisionIsLong(material) || signatures.number.empty()) {
         return {doc::Text{decision, Style::Quotation}};
     }
-    return {doc::Text{beginningOf(decision), Style::Quotation},
+    return {doc::Text{beginningOf(decision, mostLinesOfDecision(material)), Style::Quotation},
             doc::Text{fmt::format("The decision is given in full in {}.", pointerTo(signatures)), Style::Note}};
 }
 
@@ -93,7 +107,7 @@ doc::Blocks decisionOf(const Material& material, std::span<const Part> parts)
 Lines findingsIn(const Material& material, std::span<const Part> parts)
 {
     constexpr auto order = std::to_array<std::string_view>(
-        {"requirements", "results", "cost", "results", "claims", "cost", "brief", "scaling", "interference", "results",
+        {"requirements", "results", "cost", "results", "brief", "claims", "cost", "scaling", "interference", "results",
          "requirements", "fit", "growth", "results", "results", "results"});
     Lines lines;
     std::map<std::string_view, std::size_t> taken;
@@ -105,7 +119,7 @@ Lines findingsIn(const Material& material, std::span<const Part> parts)
             for (const char* label : {"Partly simulated: ", "Simulated: "}) {
                 text = material.allSimulated ? replaceAll(text, label, "") : text;
             }
-            lines.push_back(withPointer(asHeading(text), part));
+            lines.push_back(withPointer(text, part));
         }
     }
     return lines;
@@ -174,24 +188,24 @@ Lines doubtsIn(const Material& material, std::span<const Part> parts)
     return lines;
 }
 
-/// The first, and of the rest those that fit.
+/// Those that fit, or else the shortest.
 Lines fitting(const Lines& all, std::size_t most, std::size_t& room)
 {
     Lines kept;
     for (const std::string& text : all) {
-        if (kept.empty() || (kept.size() < most && linesIn(text) <= room)) {
+        if (kept.size() < most && linesIn(text) <= room) {
             kept.push_back(text);
             room -= std::min(room, linesIn(text));
         }
     }
-    return kept;
+    return kept.empty() && !all.empty() ? Lines{std::ranges::min(all, {}, &std::string::size)} : kept;
 }
 
 } // namespace
 
 bool decisionIsLong(const Material& material)
 {
-    return linesIn(trim(material.report.text("decision"))) > mostLinesOfDecision;
+    return linesIn(trim(material.report.text("decision"))) > mostLinesOfDecision(material);
 }
 
 doc::Blocks summarySection(const Material& material, std::span<const Part> parts)
@@ -206,7 +220,7 @@ doc::Blocks summarySection(const Material& material, std::span<const Part> parts
     }
     std::ranges::move(decisionOf(material, parts), std::back_inserter(blocks));
     std::ranges::move(candidatesAtAGlance(material, parts), std::back_inserter(blocks));
-    std::size_t room = linesOnPage;
+    std::size_t room = roomOnPage(material);
     for (const doc::Block& block : blocks) {
         room -= std::min(room, linesIn(block));
     }

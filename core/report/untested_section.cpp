@@ -126,7 +126,10 @@ Lines notInReport(const Material& material, std::span<const Part> parts)
             lines.push_back(empty.at(part.name));
         } else if (empty.contains(part.name) || part.name == "figures") {
             for (const std::string& gap : part.topic.gaps) {
-                addOnce(lines, gap);
+                // The stages are listed above, with what was not run.
+                if (!gap.starts_with("Stages without")) {
+                    addOnce(lines, gap);
+                }
             }
         }
     }
