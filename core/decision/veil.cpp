@@ -295,6 +295,9 @@ Terms Veil::covered(const Terms& terms)
                 value = workload(value);
             } else if (key.type == TermType::Feature || (term.table == "feature" && key.name == "name")) {
                 value = features_(folded(value), words(value));
+            } else if (key.name.ends_with("firmware")) {
+                // A version can look like an address, and two that were both hidden would seem the same.
+                value = replace_(value);
             } else if (key.type <= TermType::Prose &&
                        !isAmong(key.name, {"without", "key", "beside", "run", "operation"})) {
                 value = words(value);

@@ -42,7 +42,8 @@ void enterTerms(const Evaluation& evaluation, const std::string& candidate, cons
 {
     enter(evaluation, "quote", {{"candidate", candidate}, {"appliance", price}, {"note", "under 987,654"}});
     enter(evaluation, "claim", {{"candidate", candidate}, {"name", "peak of " + price}, {"iops", price}});
-    enter(evaluation, "brief", {{"candidate", candidate}, {"tested_order_code", "code " + price}});
+    enter(evaluation, "brief",
+          {{"candidate", candidate}, {"tested_order_code", "code " + price}, {"tested_firmware", "7.2.1.0"}});
     enter(evaluation, "rating", {{"candidate", candidate}, {"feature", "Snapshots"}, {"score", "3"}});
     enter(evaluation, "response", {{"candidate", candidate}, {"text", "We stand by " + price}});
 }
@@ -168,6 +169,7 @@ private slots:
         const doc::Document hidden = composeReport(evaluation.file, {.audience = {.hideHosts = true}});
         verifyWithout(hidden, secrets + QStringList{"example.org"});
         VERIFY_CONTAINS(textOf(hidden, "summary"), "Not Array B, at 987,654");
+        VERIFY_CONTAINS(textOf(hidden, "brief"), "7.2.1.0");
         const Heat heat = std::get<Heat>(allIn<doc::Picture>(hidden, "figures").at(0).figure);
         QCOMPARE(heat.rows, (std::vector<std::string>{"node-1", "node-2"}));
         verifyWithout(composeReport(evaluation.file, {.audience = {"Array A", true}}),
