@@ -127,7 +127,8 @@ constexpr const char* sheet = R"(
 [role=fieldPicker] { outline: 0; }
 [role=field]:focus, [role=editor]:focus, [role=fieldPicker]:focus { border-color: {accent}; }
 [role=field][tone=bad] { color: {text}; border-color: {bad}; }
-[role=field]:disabled, [role=fieldPicker]:disabled { color: {muted}; background: {side}; }
+[role=field]:disabled, QLineEdit[role=field]:read-only,
+[role=fieldPicker]:disabled { color: {muted}; background: {side}; }
 [role=check] { color: {text}; spacing: 7px; }
 
 [role=table] {

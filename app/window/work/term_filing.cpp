@@ -27,6 +27,16 @@ std::string obstacleIn(const std::filesystem::path& evaluation)
     return {};
 }
 
+std::size_t changesIn(const OpenPlan& plan, const std::filesystem::path& evaluation)
+{
+    try {
+        return termChangesIn(plan.plan, evaluation, plan.file);
+    } catch (const BadInput&) {
+        // Something in the plan does not fit. That must not hide the evaluation's terms, and taking it in says what.
+        return 1;
+    }
+}
+
 } // namespace
 
 bool TermPlace::holds(const Term& term) const
@@ -72,7 +82,7 @@ TermShelf readShelf(const std::filesystem::path& evaluation, const OpenPlan* pla
     } else if (plan == nullptr) {
         shelf.obstacle = "there is no evaluation to keep this in. Open one, or open a plan.";
     }
-    shelf.planChanges = plan != nullptr ? termChangesIn(plan->plan, evaluation, plan->file) : 0;
+    shelf.planChanges = plan != nullptr ? changesIn(*plan, evaluation) : 0;
     return shelf;
 }
 

@@ -1,4 +1,5 @@
 #include "app/window/decide/blocks_view.h"
+#include "app/window/main_window.h"
 #include "app/window/pages/decide_page.h"
 #include "app/window/terms/settling.h"
 #include "app/window/terms/term_form.h"
@@ -401,6 +402,33 @@ private slots:
         QCOMPARE(wanted.size(), 2);
         QCOMPARE(wanted.at(1), wanted.at(0));
         QCOMPARE(qs(desk.documents.draft()->text), qs(text));
+    }
+
+    void windowLeadsFromAClaimToPlanAndAsksBeforeItLosesText()
+    {
+        const std::filesystem::path plan = home_ / "window.toml";
+        writePlan(plan, reads("1s") + "[[claim]]\ncandidate = 'Vendor A'\nname = 'Peak'\niops = 5000\nworkers = 7\n");
+        MainWindow window;
+        window.show();
+        window.open(plan);
+        VERIFY_SHOWS(window, "R&D trial");
+        click(window, "Decide page");
+        click(window, "Take it in");
+        click(window, "Cost topic");
+        fill(window, "GPUs", "many");
+        click(window, "Claims topic");
+        click(window, "Vendor A: Peak");
+        click(window, "Test this claim");
+        QVERIFY(inSight<QWidget>(window, "Claims topic") == nullptr);
+        // The focus is in the new workload's form.
+        QCOMPARE(find<QLineEdit>(*window.focusWidget()->parentWidget()->parentWidget(), "Workers").text(), "7");
+
+        QVERIFY(!window.close());
+        VERIFY_SHOWS(dialogOf<Question>(window), "many");
+        click(dialogOf<Question>(window), "Discard");
+        VERIFY_SHOWS(window, "Save the plan?");
+        click(dialogOf<Question>(window), "Discard");
+        QTRY_VERIFY(!window.isVisible());
     }
 
     void formTakesProseAndAPicture()
