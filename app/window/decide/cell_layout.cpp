@@ -6,12 +6,14 @@
 
 #include <QFontDatabase>
 #include <QPainter>
-#include <QRegularExpression>
 #include <QTextLayout>
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <cmath>
+#include <functional>
+#include <map>
 #include <numeric>
 #include <span>
 
@@ -20,6 +22,7 @@ namespace {
 
 constexpr int across = 8;
 constexpr int down = 7;
+constexpr int aboveNote = 2;
 constexpr int markerRoom = 17;
 /// A longer word is broken, so that one cannot push the other columns out of sight.
 constexpr int longestWord = 130;
@@ -30,26 +33,42 @@ QFont noteFont()
     return fontOf(11);
 }
 
-int widestOf(const QString& text, const QFont& font, const QRegularExpression& breaks)
+/// Most cells are the same after a change, and shaping their text again would be felt while typing. `how` tells
+/// measures of the same text apart.
+int remembered(const QString& text, const QFont& font, int how, const std::function<int()>& measure)
 {
-    const QFontMetricsF metrics(font);
-    double widest = 0;
-    for (const QString& part : text.split(breaks, Qt::SkipEmptyParts)) {
-        widest = std::max(widest, metrics.horizontalAdvance(part));
+    constexpr std::size_t mostKept = 20'000;
+    static std::map<std::tuple<int, std::size_t, QString>, int> known;
+    if (known.size() > mostKept) {
+        known.clear();
     }
-    return static_cast<int>(std::ceil(widest)) + 1;
+    const auto [entry, isNew] = known.try_emplace({how, qHash(font), text});
+    if (isNew) {
+        entry->second = measure();
+    }
+    return entry->second;
+}
+
+int widestOf(const QString& text, const QFont& font, bool breaksAtSpaces)
+{
+    return remembered(text, font, breaksAtSpaces ? INT_MIN : INT_MAX, [&] {
+        const QFontMetricsF metrics(font);
+        double widest = 0;
+        for (const QString& part : (breaksAtSpaces ? QString(text).replace(' ', '\n') : text).split('\n')) {
+            widest = std::max(widest, metrics.horizontalAdvance(part));
+        }
+        return static_cast<int>(std::ceil(widest)) + 1;
+    });
 }
 
 int widestWord(const QString& text, const QFont& font)
 {
-    static const QRegularExpression spaces("[ \n]");
-    return std::min(widestOf(text, font, spaces), longestWord);
+    return std::min(widestOf(text, font, true), longestWord);
 }
 
 int widestLine(const QString& text, const QFont& font)
 {
-    static const QRegularExpression feeds("\n");
-    return widestOf(text, font, feeds);
+    return widestOf(text, font, false);
 }
 
 /// The room that it takes from the top of `room`. Without a painter, it only measures.
@@ -154,27 +173,29 @@ int CellLayout::fullWidth() const
     return std::max(widestLine(text_, font()), widestLine(note_, noteFont())) + indent() + (2 * across);
 }
 
-int CellLayout::lay(const QRect& room, QPainter* painter) const
+int CellLayout::heightAt(int width) const
+{
+    const QRect room(0, 0, width - indent() - (2 * across), 0);
+    const auto heightOf = [&](const QString& text, const QFont& type) {
+        return remembered(text, type, room.width(),
+                          [&] { return static_cast<int>(layText(text, type, room, false, nullptr).height()); });
+    };
+    return heightOf(text_, font()) + (note_.isEmpty() ? 0 : aboveNote + heightOf(note_, noteFont())) + (2 * down) + 1;
+}
+
+void CellLayout::paint(QPainter& painter, const QRect& room) const
 {
     const bool flushRight = kind_ == doc::Column::Kind::Figures;
     QRect inside = room.adjusted(across + indent(), down, -across, 0);
-    if (painter != nullptr) {
-        painter->setPen(colourOf(tone_));
-    }
-    const QRectF text = layText(text_, font(), inside, flushRight, painter);
-    if (painter != nullptr && candidate_) {
+    painter.setPen(colourOf(tone_));
+    const QRectF text = layText(text_, font(), inside, flushRight, &painter);
+    if (candidate_) {
         const double middle = text.top() + (QFontMetricsF(font()).height() / 2);
-        paintMarker(*painter, {text.left() - markerRoom + 6, middle}, *candidate_, 10);
+        paintMarker(painter, {text.left() - markerRoom + 6, middle}, *candidate_, 10);
     }
-    int height = static_cast<int>(text.height());
-    if (!note_.isEmpty()) {
-        inside.setTop(inside.top() + height + 2);
-        if (painter != nullptr) {
-            painter->setPen(theme().muted);
-        }
-        height += 2 + static_cast<int>(layText(note_, noteFont(), inside, flushRight, painter).height());
-    }
-    return height + (2 * down) + 1;
+    inside.translate(0, static_cast<int>(text.height()) + aboveNote);
+    painter.setPen(theme().muted);
+    layText(note_, noteFont(), inside, flushRight, &painter);
 }
 
 ColumnWidths widthsOf(const doc::Table& table)

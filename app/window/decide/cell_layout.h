@@ -24,11 +24,10 @@ public:
     [[nodiscard]] int leastWidth() const;
     /// Without breaking a line.
     [[nodiscard]] int fullWidth() const;
-    [[nodiscard]] int heightAt(int width) const { return lay({0, 0, width, 0}, nullptr); }
-    void paint(QPainter& painter, const QRect& room) const { lay(room, &painter); }
+    [[nodiscard]] int heightAt(int width) const;
+    void paint(QPainter& painter, const QRect& room) const;
 
 private:
-    int lay(const QRect& room, QPainter* painter) const;
     [[nodiscard]] QFont font() const;
     [[nodiscard]] int indent() const;
 
