@@ -2,10 +2,12 @@
 
 #include "app/cli/cost_json.h"
 #include "app/cli/json_parts.h"
+#include "app/cli/requirements_json.h"
 #include "core/analysis/decision/network.h"
 #include "core/analysis/decision/procurement.h"
 #include "core/decision/claims.h"
 #include "core/decision/fit.h"
+#include "core/decision/requirements.h"
 #include "core/decision/subjects.h"
 #include "core/measure/text.h"
 
@@ -176,6 +178,8 @@ struct Part {
 };
 
 constexpr std::array parts{
+    Part{"requirements",
+         [](Json& json, const Grounds& grounds) { json["requirements"] = requirementsJson(scorecardOf(grounds)); }},
     Part{"claims", addClaims},
     Part{"cost", [](Json& json, const Grounds& grounds) { json["cost"] = costJson(grounds); }},
     Part{"growth", [](Json& json, const Grounds& grounds) { json["growth"] = growthJson(grounds); }},

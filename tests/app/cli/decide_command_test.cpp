@@ -11,6 +11,7 @@ namespace {
 
 const char* const claimAndTerms = "[[claim]]\ncandidate = 'A'\nname = 'Peak'\niops = '900 billion'\n"
                                   "block_size = '8kB'\nqueue_depth = 2\nworkers = 1\ncache = 'warm'\n"
+                                  "[[requirement]]\nworkload = 'work'\nmetric = 'read.iops'\nat_least = 1\n"
                                   "[network]\nread_volume = '36TB'\nread_within = '1h'\n";
 
 } // namespace
@@ -32,6 +33,8 @@ private slots:
         QCOMPARE(json["claims"][0]["iops"]["claimed"], 9e11);
         QCOMPARE(json["claims"][0]["iops"]["measured"], workbench.runs()[0]["ops"]["read"]["iops"]);
         QVERIFY(json["claims"][0].at("latency_ns").is_null());
+        QCOMPARE(json.at("requirements").size(), 1U);
+        QCOMPARE(json["requirements"], workbench.json({"compare", workbench.evaluation()})["requirements"]);
         QCOMPARE(json["network"]["read_bytes_per_s"], 1e10);
         QVERIFY(json["network"].at("uplinks").is_null());
         QVERIFY(json["features"]["scores"][0].at("score").is_null());
