@@ -1,0 +1,82 @@
+#include "app/window/report/section_list.h"
+
+#include "app/report/pages.h"
+#include "app/window/parts/controls.h"
+#include "app/window/parts/labels.h"
+#include "app/window/parts/text.h"
+#include "app/window/work/term_book.h"
+#include "core/measure/text.h"
+
+#include <QCheckBox>
+
+namespace fg {
+namespace {
+
+/// A list from a later version can name sections that this one lacks.
+std::vector<std::string> leftOutOf(const Term& report)
+{
+    try {
+        return sectionsToLeaveOut(report.text("without"));
+    } catch (const BadInput&) {
+        return {};
+    }
+}
+
+} // namespace
+
+SectionList::SectionList(TermBook& book) : book_(&book)
+{
+    QVBoxLayout* column = makeColumn(2, this);
+    for (const SectionName& section : reportSections()) {
+        const Row row{section, new QCheckBox(literalButtonText(qtText(section.title))), makeButton("link", "")};
+        setRole(*row.included, "check");
+        row.included->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        row.included->setToolTip(section.optional ? "" : "A report without this would mislead.");
+        row.link->setAccessibleName("Go to " + qtText(section.title));
+        connect(row.included, &QCheckBox::clicked, this, &SectionList::save);
+        connect(row.link, &QPushButton::clicked, this, [this, at = rows_.size()] { emit pageWanted(rows_[at].page); });
+        QHBoxLayout* line = makeRow(6);
+        line->addWidget(row.included, 1);
+        line->addWidget(row.link);
+        column->addLayout(line);
+        rows_.push_back(row);
+    }
+    column->addSpacing(8);
+    column->addWidget(new Paragraph("small", Tone::Muted,
+                                    "A section that is left out, or has nothing to show, becomes a line under "
+                                    "“What was not tested”."));
+    connect(book_, &TermBook::edited, this, &SectionList::follow);
+    follow();
+}
+
+void SectionList::follow()
+{
+    const std::vector<std::string> leftOut = leftOutOf(book_->typed({.table = "report"}));
+    for (const Row& row : rows_) {
+        row.included->setChecked(std::ranges::count(leftOut, row.section.name) == 0);
+        row.included->setEnabled(row.section.optional && book_->obstacle().empty());
+    }
+}
+
+void SectionList::save()
+{
+    std::vector<std::string> leftOut;
+    for (const Row& row : rows_) {
+        if (!row.included->isChecked()) {
+            leftOut.emplace_back(row.section.name);
+        }
+    }
+    book_->set({.table = "report"}, {{"without", join(leftOut, ", ")}});
+}
+
+void SectionList::setPages(const Pages& pages)
+{
+    for (Row& row : rows_) {
+        row.page = pages.pageOf(row.section.name);
+        const QString absence = row.included->isChecked() ? "empty" : "left out";
+        row.link->setText(row.page < 0 ? absence : QString("p. %1").arg(row.page + 1));
+        row.link->setEnabled(row.page >= 0);
+    }
+}
+
+} // namespace fg
