@@ -3,6 +3,7 @@
 #include "app/window/parts/controls.h"
 #include "app/window/parts/labels.h"
 #include "app/window/parts/text.h"
+#include "core/report/pins.h"
 #include "plots/heat_plot.h"
 
 namespace fg {
@@ -14,11 +15,14 @@ RunHeatsView::RunHeatsView(TimeCursor& cursor)
       caption_(new Line("small", Tone::Muted))
 {
     QVBoxLayout* column = makeColumn(2, this);
-    for (HeatPlot* map : {nodes_, latency_}) {
+    for (const auto& [map, shows] : {std::pair(nodes_, "run nodes"), {latency_, "run latency"}}) {
         column->addWidget(map, 1);
+        map->setPinnable(true);
+        connect(map, &Chart::pinWanted, this, [this, which = shows] { pin(which); });
         connect(map, &Chart::failed, this, &RunHeatsView::failed);
     }
     column->addWidget(caption_);
+    connect(&pinner_, &Background::failed, this, &RunHeatsView::failed);
     connect(&reader_, &Background::failed, this, [this](const QString& message) {
         const RunHeats::Map none{.absence = "This could not be read."};
         plot({none, none});
@@ -37,6 +41,7 @@ void RunHeatsView::clear()
 
 void RunHeatsView::read(const std::filesystem::path& evaluation, const RunFocus& focus)
 {
+    evaluation_ = evaluation;
     RunFocus everything = focus;
     everything.window = cursor_->extent();
     const bool covered = shown_ && shown_->window.from <= focus.window.from && shown_->window.to >= focus.window.to;
@@ -70,6 +75,16 @@ void RunHeatsView::plot(const RunHeats& heats)
                  [](const auto& one, const auto& other) { return one.size() < other.size(); });
     cursor_->setStops({edges.begin() + (edges.empty() ? 0 : 1), edges.end()});
     caption_->setText(qtText(heats.caption));
+}
+
+void RunHeatsView::pin(const char* shows)
+{
+    if (shown_) {
+        RunFocus focus = *shown_;
+        focus.window = cursor_->window();
+        pinner_.request([file = evaluation_, focus, shows] { return pinOf(file, focus, shows); },
+                        [this](const Term& figure) { emit pinWanted(figure); });
+    }
 }
 
 void RunHeatsView::setNotes(std::span<const RunNote> notes)

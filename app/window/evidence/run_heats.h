@@ -2,6 +2,7 @@
 
 #include "app/window/work/background.h"
 #include "core/query/evidence.h"
+#include "core/terms/term.h"
 
 #include <QWidget>
 
@@ -25,10 +26,12 @@ public:
     void setNotes(std::span<const RunNote> notes);
 
 signals:
+    void pinWanted(const fg::Term& figure);
     void failed(const QString& message);
 
 private:
     void plot(const RunHeats& heats);
+    void pin(const char* shows);
 
     TimeCursor* cursor_;
     HeatPlot* nodes_;
@@ -37,7 +40,9 @@ private:
     /// The whole run, which stands in while a window is read.
     std::optional<std::pair<RunFocus, RunHeats>> whole_;
     std::optional<RunFocus> shown_;
+    std::filesystem::path evaluation_;
     Background reader_;
+    Background pinner_;
 };
 
 } // namespace fg

@@ -8,6 +8,7 @@
 #include "app/window/results/compare_sheet.h"
 #include "app/window/results/search_sheet.h"
 #include "app/window/results/sweep_sheet.h"
+#include "core/report/pins.h"
 
 #include <QHideEvent>
 
@@ -248,15 +249,28 @@ void ComparePage::arrange()
                      .presenting = presenting_,
                      .briefCards = bar_->briefWanted()});
     feed_.setNodesOf(columns ? std::nullopt : whose);
-    reportFailedExports();
+    wireCharts();
 }
 
-void ComparePage::reportFailedExports()
+void ComparePage::wireCharts()
 {
     // Columns come and go with the candidates.
-    for (const Chart* chart : findChildren<Chart*>()) {
+    for (Chart* chart : findChildren<Chart*>()) {
+        chart->setPinnable(true);
+        connect(chart, &Chart::pinWanted, this, &ComparePage::pin, Qt::UniqueConnection);
         connect(chart, &Chart::failed, this, &ComparePage::failed, Qt::UniqueConnection);
     }
+}
+
+void ComparePage::pin()
+{
+    Viewpoint shown = viewpoint();
+    // A heat map is of one candidate, and the others carry no place.
+    const std::vector<CandidateEntry>& candidates = documents_->contents().candidates;
+    if (const QVariant place = sender()->property("candidate"); place.isValid() && place.toUInt() < candidates.size()) {
+        shown.candidate = candidates[place.toUInt()].name;
+    }
+    emit pinWanted(pinOf(shown, sender()->objectName().toStdString()));
 }
 
 void ComparePage::showSheet(QWidget* sheet, const CompareView& view)
@@ -273,7 +287,7 @@ void ComparePage::showSheet(QWidget* sheet, const CompareView& view)
         }
     }
     sheet->show();
-    reportFailedExports();
+    wireCharts();
     showAgenda();
 }
 

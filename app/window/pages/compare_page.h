@@ -3,6 +3,7 @@
 #include "app/window/replay/bookmark_agenda.h"
 #include "app/window/replay/playback.h"
 #include "app/window/work/comparison_feed.h"
+#include "core/terms/term.h"
 
 #include <QStackedWidget>
 
@@ -39,6 +40,7 @@ signals:
     void runWanted(fg::RunId run, std::uint32_t stream);
     /// The window should give the page the whole screen, or take it back.
     void presentingChanged(bool presenting);
+    void pinWanted(const fg::Term& figure);
     void failed(const QString& message);
 
 protected:
@@ -57,7 +59,9 @@ private:
     void showComparison();
     void arrange();
     void showSheet(QWidget* sheet, const CompareView& view);
-    void reportFailedExports();
+    void wireCharts();
+    /// The chart that sent the signal.
+    void pin();
     void hideView();
     void fail(const QString& message);
 

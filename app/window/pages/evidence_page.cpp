@@ -1,5 +1,6 @@
 #include "app/window/pages/evidence_page.h"
 
+#include "app/window/evidence/run_heats.h"
 #include "app/window/evidence/run_list.h"
 #include "app/window/evidence/run_sheet.h"
 #include "app/window/parts/controls.h"
@@ -48,6 +49,7 @@ EvidencePage::EvidencePage(Documents& documents)
     connect(list_, &RunListView::foundNothing, this, [this] { setCurrentWidget(noRuns_); });
     connect(list_, &RunListView::failed, this, &EvidencePage::failed);
     connect(sheet_, &RunSheet::failed, this, &EvidencePage::failed);
+    connect(sheet_->findChild<RunHeatsView*>(), &RunHeatsView::pinWanted, this, &EvidencePage::pinWanted);
     connect(sheet_, &RunSheet::written, documents_, &Documents::refresh);
     follow();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/window/work/documents.h"
+#include "core/terms/term.h"
 
 #include <QStackedWidget>
 
@@ -23,6 +24,7 @@ public:
 signals:
     void evaluationWanted();
     void runPageWanted();
+    void pinWanted(const fg::Term& figure);
     void failed(const QString& message);
 
 protected:

@@ -19,6 +19,15 @@ QFileDialog& makeDialog(QWidget& parent, const QString& title, const QString& fi
     return *dialog;
 }
 
+void askToSave(QFileDialog& dialog, const QString& suffix, const std::filesystem::path& suggested)
+{
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setFileMode(QFileDialog::AnyFile);
+    dialog.setDefaultSuffix(suffix);
+    dialog.selectFile(pathText(suggested));
+    dialog.open();
+}
+
 } // namespace
 
 void choosePlan(QWidget& parent, FileChosen chosen)
@@ -43,25 +52,22 @@ void chooseImage(QWidget& parent, FileChosen chosen)
 
 void choosePlanDestination(QWidget& parent, const std::filesystem::path& current, FileChosen chosen)
 {
-    QFileDialog& dialog = makeDialog(parent, "Save the plan", "Plans (*.toml)", std::move(chosen));
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setFileMode(QFileDialog::AnyFile);
-    dialog.setDefaultSuffix("toml");
-    dialog.selectFile(pathText(current));
-    dialog.open();
+    askToSave(makeDialog(parent, "Save the plan", "Plans (*.toml)", std::move(chosen)), "toml", current);
+}
+
+void chooseReportDestination(QWidget& parent, const QString& format, const std::filesystem::path& suggested, FileChosen chosen)
+{
+    const QString suffix = pathText(suggested.extension()).mid(1);
+    askToSave(makeDialog(parent, "Export the report", format + " (*." + suffix + ")", std::move(chosen)), suffix, suggested);
 }
 
 void chooseDestination(QWidget& parent, const std::filesystem::path& current, FileChosen chosen)
 {
     QFileDialog& dialog = makeDialog(parent, "Choose the evaluation", evaluations, std::move(chosen));
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setFileMode(QFileDialog::AnyFile);
     // Runs are added to an existing evaluation; nothing is overwritten.
     dialog.setOption(QFileDialog::DontConfirmOverwrite);
-    dialog.setDefaultSuffix("feedgauge");
     dialog.setLabelText(QFileDialog::Accept, "Choose");
-    dialog.selectFile(pathText(current));
-    dialog.open();
+    askToSave(dialog, "feedgauge", current);
 }
 
 } // namespace fg
