@@ -10,6 +10,7 @@
 #include "core/record/data_facts.h"
 #include "core/record/flush.h"
 #include "core/record/mixes.h"
+#include "core/record/scales.h"
 #include "core/settings/footprints.h"
 #include "core/settings/rounds.h"
 
@@ -162,8 +163,18 @@ Run describeRun(const Plan& plan, const PlannedRun& planned)
     if (!workload.sweptKey.empty()) {
         run.sweep = {workload.sweepName, workload.sweptKey};
     }
+    std::vector<std::string> same;
+    for (const Scale scale : {Scale::Node, Scale::Rack, Scale::Slice}) {
+        if (plan.nodesAt(scale) == plan.nodesAt(planned.scale)) {
+            same.emplace_back(nameOf(scale));
+        }
+    }
+    Facts scales;
+    for (std::uint32_t stream = 0; stream < run.streams.size(); ++stream) {
+        scales.merge(factsOfStream(stream, {{fact::scales, join(same, " ")}}));
+    }
     for (const std::size_t node : plan.nodesAt(planned.scale)) {
-        run.nodes.push_back({plan.nodes[node].host, plan.nodes[node].rack});
+        run.nodes.push_back({plan.nodes[node].host, plan.nodes[node].rack, scales});
     }
     return run;
 }
