@@ -5,6 +5,7 @@
 #include "app/window/pages/evidence_page.h"
 #include "app/window/pages/overview_page.h"
 #include "app/window/pages/plan_page.h"
+#include "app/window/pages/report_page.h"
 #include "app/window/pages/run_page.h"
 #include "app/window/pages/start_page.h"
 #include "app/window/parts/banner.h"
@@ -15,6 +16,7 @@
 #include "app/window/parts/text.h"
 #include "app/window/plan/new_evaluation.h"
 #include "app/window/plan/saving.h"
+#include "app/window/report/pinning.h"
 #include "app/window/sidebar.h"
 #include "app/window/terms/settling.h"
 #include "app/window/work/recent_files.h"
@@ -50,7 +52,8 @@ MainWindow::MainWindow()
       run_(new RunPage(documents_, runner_)),
       compare_(new ComparePage(documents_)),
       evidence_(new EvidencePage(documents_)),
-      decide_(new DecidePage(documents_, terms_))
+      decide_(new DecidePage(documents_, terms_)),
+      report_(new ReportPage(documents_, terms_))
 {
     setRole(*this, "page");
     setAcceptDrops(true);
@@ -79,6 +82,7 @@ void MainWindow::arrange()
     addPage("Compare", compare_);
     addPage("Evidence", evidence_);
     addPage("Decide", decide_);
+    addPage("Report", report_);
     setMinimumSize(1000, 560);
     resize(screen()->availableSize().boundedTo({1500, 940}));
 }
@@ -104,6 +108,7 @@ void MainWindow::wireFiles()
     connect(compare_, &ComparePage::evaluationWanted, this, askForEvaluation);
     connect(evidence_, &EvidencePage::evaluationWanted, this, askForEvaluation);
     connect(decide_, &DecidePage::evaluationWanted, this, askForEvaluation);
+    connect(report_, &ReportPage::evaluationWanted, this, askForEvaluation);
     connect(decide_, &DecidePage::newEvaluationWanted, this, &MainWindow::startNewEvaluation);
     connect(start_, &StartPage::newEvaluationWanted, this, &MainWindow::startNewEvaluation);
     connect(overview_, &OverviewPage::newEvaluationWanted, this, &MainWindow::startNewEvaluation);
@@ -134,6 +139,7 @@ void MainWindow::wirePages()
     connect(plan_, &PlanPage::runPageWanted, this, turnToRun);
     connect(compare_, &ComparePage::runPageWanted, this, turnToRun);
     connect(evidence_, &EvidencePage::runPageWanted, this, turnToRun);
+    connect(report_, &ReportPage::runPageWanted, this, turnToRun);
     connect(run_, &RunPage::liveRunOpened, this, turnToRun);
     connect(overview_, &OverviewPage::busyChanged, run_, &RunPage::setWrittenHere);
     const auto turnToCompare = [this](const std::string& key) {
@@ -151,6 +157,9 @@ void MainWindow::wirePages()
         turnTo(evidence_);
     });
     connect(compare_, &ComparePage::presentingChanged, this, &MainWindow::present);
+    const auto pin = [this](const Term& figure) { askToPin(*this, terms_, figure); };
+    connect(compare_, &ComparePage::pinWanted, this, pin);
+    connect(evidence_, &EvidencePage::pinWanted, this, pin);
 
     connect(start_, &StartPage::failed, this, &MainWindow::report);
     connect(overview_, &OverviewPage::failed, this, &MainWindow::report);

@@ -16,6 +16,7 @@ class DecidePage;
 class EvidencePage;
 class OverviewPage;
 class PlanPage;
+class ReportPage;
 class RunPage;
 class Sidebar;
 class StartPage;
@@ -71,6 +72,7 @@ private:
     ComparePage* compare_;
     EvidencePage* evidence_;
     DecidePage* decide_;
+    ReportPage* report_;
     bool closing_ = false;
 };
 

@@ -60,7 +60,7 @@ private:
     void arrange();
     void showSheet(QWidget* sheet, const CompareView& view);
     void wireCharts();
-    /// The chart that sent the signal.
+    /// The chart that sent the signal. Its object name is what a [[figure]] shows.
     void pin();
     void hideView();
     void fail(const QString& message);

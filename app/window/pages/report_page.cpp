@@ -7,6 +7,7 @@
 #include "app/window/parts/file_dialogs.h"
 #include "app/window/parts/picker.h"
 #include "app/window/parts/text.h"
+#include "app/window/plan/tab_order.h"
 #include "app/window/report/preview.h"
 #include "app/window/report/report_inputs.h"
 #include "app/window/report/section_list.h"
@@ -178,6 +179,12 @@ void ReportPage::follow()
 void ReportPage::showEvent(QShowEvent* /*event*/)
 {
     typeset();
+}
+
+bool ReportPage::focusNextPrevChild(bool next)
+{
+    orderTabsByLayout(*currentWidget());
+    return QStackedWidget::focusNextPrevChild(next);
 }
 
 void ReportPage::typeset()

@@ -55,10 +55,12 @@ void choosePlanDestination(QWidget& parent, const std::filesystem::path& current
     askToSave(makeDialog(parent, "Save the plan", "Plans (*.toml)", std::move(chosen)), "toml", current);
 }
 
-void chooseReportDestination(QWidget& parent, const QString& format, const std::filesystem::path& suggested, FileChosen chosen)
+void chooseReportDestination(QWidget& parent, const QString& format, const std::filesystem::path& suggested,
+                             FileChosen chosen)
 {
     const QString suffix = pathText(suggested.extension()).mid(1);
-    askToSave(makeDialog(parent, "Export the report", format + " (*." + suffix + ")", std::move(chosen)), suffix, suggested);
+    askToSave(makeDialog(parent, "Export the report", format + " (*." + suffix + ")", std::move(chosen)), suffix,
+              suggested);
 }
 
 void chooseDestination(QWidget& parent, const std::filesystem::path& current, FileChosen chosen)

@@ -18,7 +18,8 @@ void chooseImage(QWidget& parent, FileChosen chosen);
 /// Asks before it gives a file that exists.
 void choosePlanDestination(QWidget& parent, const std::filesystem::path& current, FileChosen chosen);
 /// A file of the format and with the ending of `suggested`. Asks before it gives one that exists.
-void chooseReportDestination(QWidget& parent, const QString& format, const std::filesystem::path& suggested, FileChosen chosen);
+void chooseReportDestination(QWidget& parent, const QString& format, const std::filesystem::path& suggested,
+                             FileChosen chosen);
 /// A new evaluation, or one to add runs to.
 void chooseDestination(QWidget& parent, const std::filesystem::path& current, FileChosen chosen);
 

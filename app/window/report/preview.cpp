@@ -112,7 +112,8 @@ std::pair<int, int> Preview::pagesNearSight() const
 void Preview::scrollContentsBy(int /*dx*/, int /*dy*/)
 {
     const auto [first, end] = pagesNearSight();
-    std::erase_if(sheets_, [from = first, to = end](const auto& each) { return each.first < from || each.first >= to; });
+    std::erase_if(sheets_,
+                  [from = first, to = end](const auto& each) { return each.first < from || each.first >= to; });
     setAccessibleDescription(pages_ ? QString("Page %1 of %2").arg(page() + 1).arg(count()) : words_);
     viewport()->update();
     paintNext();

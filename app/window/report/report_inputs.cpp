@@ -24,14 +24,16 @@ ReportInputs::ReportInputs(TermBook& book)
     column->addLayout(segments_);
     column->addWidget(obstacle);
     column->addWidget(parts_, 1);
-    addPart("Decision", new TermForm(book, {.table = "report"},
-                                     {.only = {"decision", "title", "author", "baseline", "signatures", "logo", "paper"}}));
+    addPart("Decision",
+            new TermForm(book, {.table = "report"},
+                         {.only = {"decision", "title", "author", "baseline", "signatures", "logo", "paper"}}));
     addPart("Sections", sections_);
-    addPart("Figures", new TermList(book, "figure",
-                                    {.adds = false,
-                                     .only = {"caption"},
-                                     .whenEmpty = "To pin a figure, open its menu on Compare or Evidence (right-click), "
-                                                  "and choose “Add to report”."}));
+    addPart("Figures",
+            new TermList(book, "figure",
+                         {.adds = false,
+                          .only = {"caption"},
+                          .whenEmpty = "To pin a figure, open its menu on Compare or Evidence (right-click), "
+                                       "and choose “Add to report”."}));
     addPart("Responses", new CandidateTerms(book, "response", {.showsHelp = true}));
     connect(tabs_, &QButtonGroup::idToggled, this, [this] { parts_->setCurrentIndex(tabs_->checkedId()); });
     tabs_->button(0)->setChecked(true);

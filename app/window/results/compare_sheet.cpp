@@ -26,6 +26,9 @@ Note howToRead(const CompareView& view)
 CompareSheet::CompareSheet()
 {
     cursor_->setParent(this);
+    percentiles_->setObjectName("percentiles");
+    scaling_->setObjectName("scaling");
+    nodes_->setObjectName("nodes");
     QVBoxLayout* notes = makeColumn(6, notesPanel_);
     notes->setContentsMargins(0, 4, 0, 4);
     notes->addWidget(new Line("heading", Tone::Plain, notes_->accessibleName()));
@@ -151,6 +154,7 @@ void CompareSheet::showHeats()
     if (line == plots_.tail.size()) {
         return;
     }
+    nodes_->setProperty("candidate", static_cast<uint>(plots_.tail[line].candidate));
     nodes_->setTitle(heatTitleOf(plots_, line));
     nodes_->setEmptyText(heats_ ? "This file has no node's figures for this time." : "Reading the nodes…");
     nodes_->plot(heats_ && line < heats_->size() ? heats_->at(line) : Heat(), plots_.from, plots_.to);

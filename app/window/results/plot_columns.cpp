@@ -25,6 +25,7 @@ void PlotColumns::addColumn()
 {
     const Column column{new QWidget, new Swatch, new Line("heading", Tone::Plain),
                         new TimePlots(*cursor_, columns_.size()), new HeatPlot(*cursor_)};
+    column.nodes->setObjectName("nodes");
     column.nodes->setLabelled(columns_.empty());
     column.whole->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     QHBoxLayout* top = makeRow(6);
@@ -52,6 +53,7 @@ void PlotColumns::setPlots(const Plots& plots, bool withNodes)
         column.name->setText(qtText(plots.tail[line].name));
         column.whole->setAccessibleName("Column of " + column.name->text());
         column.plots->setPlots(plots);
+        column.nodes->setProperty("candidate", static_cast<uint>(plots.tail[line].candidate));
         column.nodes->setTitle(heatTitleOf(plots, line));
         column.nodes->setVisible(withNodes);
         dynamic_cast<QBoxLayout&>(*column.whole->layout()).setStretchFactor(column.plots, plots.stall.empty() ? 2 : 3);

@@ -9,6 +9,7 @@ namespace fg {
 
 SearchSheet::SearchSheet()
 {
+    plot_->setObjectName("busy");
     layOutSweep(*this, finding_, cards_, plot_, notes_);
 }
 

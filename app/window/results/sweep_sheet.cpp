@@ -9,6 +9,7 @@ namespace fg {
 
 SweepSheet::SweepSheet()
 {
+    plot_->setObjectName("load");
     layOutSweep(*this, finding_, cards_, plot_, notes_);
 }
 

@@ -57,7 +57,8 @@ TimePlots::TimePlots() : TimePlots(*new TimeCursor)
 TimePlots::TimePlots(TimeCursor& cursor, std::optional<std::size_t> only) : cursor_(&cursor), only_(only)
 {
     QVBoxLayout* column = makeColumn(2, this);
-    for (TimePlot* plot : {latency_, throughput_, stall_}) {
+    for (const auto& [plot, name] : {std::pair(latency_, "tail"), {throughput_, "throughput"}, {stall_, "stall"}}) {
+        plot->setObjectName(name);
         plot->setLabelled(only.value_or(0) == 0);
         column->addWidget(plot, 1);
     }

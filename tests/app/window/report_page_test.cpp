@@ -74,7 +74,8 @@ struct Desk {
 
     [[nodiscard]] bool hasPin(const QString& caption) const
     {
-        return std::ranges::any_of(termsOf(file), [&](const Term& term) { return qs(term.text("caption")) == caption; });
+        return std::ranges::any_of(termsOf(file),
+                                   [&](const Term& term) { return qs(term.text("caption")) == caption; });
     }
 };
 
@@ -87,9 +88,12 @@ private slots:
     void initTestCase()
     {
         moveIn(home_);
-        lab::generateEvaluation(
-            original_,
-            {.candidates = 2, .nodes = 2, .ticks = 30, .repeats = 2, .names = {"Zephyr", "Boreal"}, .checkpointEvery = 20});
+        lab::generateEvaluation(original_, {.candidates = 2,
+                                            .nodes = 2,
+                                            .ticks = 30,
+                                            .repeats = 2,
+                                            .names = {"Zephyr", "Boreal"},
+                                            .checkpointEvery = 20});
     }
 
     void lookingChangesNothingAndTheKeysTurnThePages()
