@@ -40,7 +40,7 @@ struct Cell {
     /// Formulas refer to the cell by this, which is unique in the document.
     std::string name;
     /// How a spreadsheet works the number out: "{gpus}*{gpu_hour}*8760". Where a cell that it names holds no number,
-    /// the result is "unknown". A named cell without a formula is an input.
+    /// the result is "unknown", unless a zero in a product settles it. A named cell without a formula is an input.
     std::string formula;
 };
 

@@ -7,7 +7,8 @@ namespace {
 /// Reads take 1 ms on one and 40 ms on the other, so that no busy machine moves either across 20 ms.
 constexpr const char* reads = "kind = 'block'\ndataset_size = '1MiB'\nqueue_depth = 4\nworkers = 1\nwarmup = '0s'\n"
                               "duration = '600ms'\n";
-constexpr const char* limit = "[[requirement]]\nworkload = 'work'\nmetric = 'read.p50'\nat_most = '20ms'\n";
+constexpr const char* limit =
+    "[[requirement]]\nworkload = 'work'\nscale = 'slice'\nmetric = 'read.p50'\nat_most = '20ms'\n";
 
 } // namespace
 
