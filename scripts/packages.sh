@@ -19,6 +19,7 @@ lab_packages=(
     libaudit1 libcom-err2 libcrypt1 libgssapi-krb5-2 libkrb5-3 libpam0g libselinux1 libssl3 libsystemd0 libwrap0
 )
 window_test_packages=(xvfb xauth xdotool poppler-utils unzip)
+heavy_test_packages=(chromium libreoffice-calc-nogui)
 bench_packages=(fio) # It comes with a service, which Debian leaves disabled and stopped.
 lint_packages=(clang-format-22 clang-tidy-22 shellcheck)
 
@@ -129,6 +130,10 @@ set_up_tests() {
         "${window_test_packages[@]}"
     set_up_sshd
     unpack_package fish fish usr/bin/fish # It depends on man-db, which enables a timer.
+}
+
+set_up_heavy_tests() {
+    install_packages "${heavy_test_packages[@]}"
 }
 
 set_up_bench() {

@@ -62,6 +62,78 @@ duration = "3s"
 EOF
 }
 
+# What the buyer brings. There are no prices: those are for users to enter.
+terms() {
+    cat <<'EOF'
+
+[[requirement]]
+name = "GPUs stay fed"
+workload = "training"
+metric = "gpu.stall"
+at_most = "2%"
+note = "One point of stall is one GPU in a hundred standing idle."
+
+[[requirement]]
+name = "No node falls behind"
+workload = "training"
+scale = "slice"
+metric = "read.p50"
+of = "worst node"
+at_most = "5ms"
+
+[[requirement]]
+name = "Small reads are quick"
+workload = "small reads"
+scale = "slice"
+metric = "read.p99"
+at_most = "5ms"
+
+[[claim]]
+candidate = "Array A"
+name = "Small reads"
+source = "A made-up test report"
+iops = 2500
+latency = "2ms"
+statistic = "p99"
+block_size = "4KiB"
+read_percent = 100
+pattern = "random"
+queue_depth = 1
+workers = 1
+clients = 4
+cache = "direct"
+
+[[claim]]
+candidate = "Array B"
+name = "Headline"
+source = "A made-up data sheet"
+iops = 100000
+throughput = "10GB/s"
+latency = "100us"
+
+[[claim]]
+candidate = "Array C"
+name = "Peak reads"
+source = "Made-up slides"
+iops = 2000000
+throughput = "40GB/s"
+block_size = "4KiB"
+pattern = "random"
+link = "100Gb/s"
+links = 2
+
+[report]
+decision = """Buy Array A, provided that it passes the acceptance test on delivery. Array B has the quickest reads, \
+but they wait behind every checkpoint, and Array C leaves one node behind."""
+
+[[figure]]
+shows = "nodes"
+workload = "training"
+candidate = "Array C"
+caption = "One node lags all the time."
+EOF
+}
+
 # about MICROSECONDS: that time, give or take a tenth.
 about() {
     echo "$(($1 * (90 + RANDOM % 21) / 100))us"
@@ -156,6 +228,14 @@ output=$(realpath "${1:-$root/resources/example/example.feedgauge}")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
+# The terms come first, as a buyer's should.
+{
+    plan a b c
+    terms
+} >"$work/plan.toml"
+touch "$work/ssh_config"
+"$feedgauge" update "$work/plan.toml" --store "$work/all" >/dev/null
+
 # The candidates run side by side, each in a lab of its own, which takes a third of the time.
 recorders=()
 for letter in a b c; do
@@ -168,20 +248,19 @@ for recorder in "${recorders[@]}"; do
 done
 [ "$status" = 0 ] || exit "$status"
 
-"$feedgauge" merge "$work/a" "$work/b" "$work/c"
+"$feedgauge" merge "$work/all" "$work/a" "$work/b" "$work/c"
 # The labs' plans are parts of this one, which asks for exactly these runs.
-plan a b c >"$work/plan.toml"
 {
     echo "DELETE FROM plan; INSERT INTO plan VALUES (1, CAST(readfile('$work/plan.toml') AS TEXT));"
     echo 'UPDATE run SET plan = 1;'
     remarks
     echo 'VACUUM;'
-} | sqlite3 -bail "$work/a"
+} | sqlite3 -bail "$work/all"
 
-size=$(stat -c %s "$work/a")
+size=$(stat -c %s "$work/all")
 if ((size >= 3000000)); then
     echo "The example takes $size bytes, and must stay under 3 MB. Shorten its workloads." >&2
     exit 1
 fi
-install -m 644 "$work/a" "$output"
+install -m 644 "$work/all" "$output"
 "$feedgauge" compare "$output"

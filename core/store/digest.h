@@ -23,7 +23,7 @@ struct Digest {
     bool operator==(const Digest&) const = default;
 };
 
-/// Reports print digests, so what goes into them must never change. docs/store.md says what does.
+/// Reports print digests, so what goes into them must never change. docs/verify.md says what does.
 class Digester {
 public:
     explicit Digester(const StoreReader& store, std::stop_token stop = {});
