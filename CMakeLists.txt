@@ -28,7 +28,7 @@ feedgauge_layer(query core/query USES store analysis)
 feedgauge_layer(decision core/decision USES query)
 feedgauge_layer(report core/report USES decision PRIVATE PkgConfig::minizip)
 
-feedgauge_layer(plots plots QT USES record PUBLIC Qt6::Widgets PRIVATE Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
+feedgauge_layer(plots plots QT USES record terms PUBLIC Qt6::Widgets PRIVATE Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
 feedgauge_layer(print app/report QT USES report plots PRIVATE Qt6::Svg PkgConfig::xlsxwriter PkgConfig::minizip)
 feedgauge_layer(window app/window QT USES conduct print)
 feedgauge_layer(cli app/cli USES conduct report PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)

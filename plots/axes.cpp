@@ -1,8 +1,7 @@
 #include "plots/axes.h"
 
 #include "core/measure/units.h"
-
-#include <QLocale>
+#include "core/terms/money.h"
 
 #include <fmt/core.h>
 
@@ -206,12 +205,7 @@ Axis moneyAxis(std::span<const Series> series, std::string_view currency, int ro
 
 std::string moneyText(double amount, std::string_view currency)
 {
-    if (!std::isfinite(amount)) {
-        return "unknown";
-    }
-    const int decimals = amount != 0 && std::abs(amount) < 100 ? 2 : 0;
-    const std::string digits = QLocale(QLocale::English).toString(amount, 'f', decimals).toStdString();
-    return currency.empty() ? digits : fmt::format("{} {}", digits, currency);
+    return std::isfinite(amount) ? formatMoney(amount, currency) : "unknown";
 }
 
 Axis valueAxis(Unit unit, std::span<const Series> series, int room)

@@ -37,7 +37,7 @@ struct Desk {
 
     void turnToReport()
     {
-        click(window, "Report");
+        click(window, "Report page");
         settle();
     }
 
@@ -174,7 +174,7 @@ private slots:
         drag(latency, 8, 16);
         desk.pin(latency, "First words");
         desk.pin(latency, "Reads queue behind the checkpoint");
-        click(desk.window, "Evidence");
+        click(desk.window, "Evidence page");
         (void)QTest::qWaitFor([&] { return !allInSight<HeatPlot>(desk.window).isEmpty(); }, 20'000);
         desk.pin(*allInSight<HeatPlot>(desk.window).at(0), "No node lags here");
 
