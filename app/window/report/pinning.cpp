@@ -37,8 +37,10 @@ void askToPin(QWidget& parent, TermBook& book, const Term& figure)
                                    .accept = earlier ? "Keep" : "Add",
                                    .decline = "Cancel"},
                                   field);
-    QObject::connect(question, &QDialog::accepted, &book, [&book, field, figure, earlier] {
-        book.set(earlier ? TermPlace::of(*earlier) : book.add(figure.table, figure.values),
+    QObject::connect(question, &QDialog::accepted, &book, [&book, field, figure] {
+        // Its own last save may have ended since the question was put.
+        const std::optional<Term> pinned = pinnedAs(book.terms(), figure);
+        book.set(pinned ? TermPlace::of(*pinned) : book.add(figure.table, figure.values),
                  {{"caption", field->text().trimmed().toStdString()}});
     });
     question->open();

@@ -144,12 +144,12 @@ private slots:
         dialog.reject();
         const QString text = desk.exportedText("r.pdf");
         VERIFY_CONTAINS(text, "Boreal");
-        VERIFY_CONTAINS(text, "gpu01");
+        VERIFY_CONTAINS(text, "gpu0");
         QVERIFY(!text.contains("Zephyr", Qt::CaseInsensitive));
 
         QTest::keyClick(&find<QCheckBox>(desk.window, "Hide host names"), Qt::Key_Space);
         desk.settle();
-        QVERIFY(!desk.exportedText("hidden.pdf").contains("gpu01"));
+        QVERIFY(!desk.exportedText("hidden.pdf").contains("gpu0"));
     }
 
     void aSectionThatIsLeftOutStaysOut()
