@@ -11,11 +11,13 @@
 namespace fg {
 namespace {
 
-std::optional<Term> pinnedAs(const Terms& terms, const Term& figure)
+/// Among those that are still being saved, too.
+std::optional<TermPlace> pinnedAs(const TermBook& book, const Term& figure)
 {
-    for (const Term* pin : termsIn(terms, figure.table)) {
-        if (std::ranges::all_of(figureTable().identity, [&](auto key) { return pin->text(key) == figure.text(key); })) {
-            return *pin;
+    for (const TermPlace& place : book.listOf(figure.table)) {
+        const Term pin = book.typed(place);
+        if (std::ranges::all_of(figureTable().identity, [&](auto key) { return pin.text(key) == figure.text(key); })) {
+            return place;
         }
     }
     return std::nullopt;
@@ -25,8 +27,8 @@ std::optional<Term> pinnedAs(const Terms& terms, const Term& figure)
 
 void askToPin(QWidget& parent, TermBook& book, const Term& figure)
 {
-    const std::optional<Term> earlier = pinnedAs(book.terms(), figure);
-    auto* field = new QLineEdit(earlier ? qtText(earlier->text("caption")) : QString());
+    const std::optional<TermPlace> earlier = pinnedAs(book, figure);
+    auto* field = new QLineEdit(earlier ? qtText(book.typed(*earlier).text("caption")) : QString());
     setRole(*field, "field");
     field->setAccessibleName("Caption");
     field->setMaxLength(500);
@@ -37,10 +39,8 @@ void askToPin(QWidget& parent, TermBook& book, const Term& figure)
                                    .accept = earlier ? "Keep" : "Add",
                                    .decline = "Cancel"},
                                   field);
-    QObject::connect(question, &QDialog::accepted, &book, [&book, field, figure] {
-        // Its own last save may have ended since the question was put.
-        const std::optional<Term> pinned = pinnedAs(book.terms(), figure);
-        book.set(pinned ? TermPlace::of(*pinned) : book.add(figure.table, figure.values),
+    QObject::connect(question, &QDialog::accepted, &book, [&book, field, figure, earlier] {
+        book.set(earlier ? *earlier : book.add(figure.table, figure.values),
                  {{"caption", field->text().trimmed().toStdString()}});
     });
     question->open();
