@@ -64,6 +64,19 @@ std::string valueOf(const Section& section, const TermKey& key, const std::files
     return section.prose(key.name);
 }
 
+/// To TOML, 250.000 is 250. To much of the world it is a quarter of a million.
+void requirePlainDecimals(const Section& section, const Term& term, const TermKey& key)
+{
+    if (!section.decimal(key.name) || !runsToThousands(term, key)) {
+        return;
+    }
+    try {
+        requireNoLoneMark(section.prose(key.name));
+    } catch (const BadInput& problem) {
+        section.fail(key.name, fmt::format("{}: {}", key.name, problem.what()));
+    }
+}
+
 Term termOf(const Section& section, const TermTable& table, const std::filesystem::path& file)
 {
     std::vector<std::string_view> known(table.keys.size());
@@ -72,6 +85,9 @@ Term termOf(const Section& section, const TermTable& table, const std::filesyste
     Term term{.table = std::string(table.name)};
     for (const TermKey& key : table.keys) {
         term.values.emplace(key.name, valueOf(section, key, file));
+    }
+    for (const TermKey& key : table.keys) {
+        requirePlainDecimals(section, term, key);
     }
     return tidied(std::move(term));
 }

@@ -59,6 +59,18 @@ PlanTerms termsOfPlan(const Plan& plan, const std::filesystem::path& file)
     return {plan.title, names.candidates, termsOfText(plan.text, file, &names)};
 }
 
+bool saysNothing(std::string_view text, const std::filesystem::path& file)
+{
+    return parseToml(PlanSource(text, file)).empty();
+}
+
+bool hasTitle(std::string_view text, const std::filesystem::path& file)
+{
+    const PlanSource source(text, file);
+    const toml::table root = parseToml(source);
+    return !Section(source, root, "the plan").name("title", "").empty();
+}
+
 bool hasOnlyTerms(std::string_view text, const std::filesystem::path& file)
 {
     const PlanSource source(text, file);

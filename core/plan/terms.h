@@ -18,6 +18,9 @@ Terms termsOfPlan(std::string_view text, const std::filesystem::path& file);
 /// Without a `file`, no picture is found.
 PlanTerms termsOfPlan(const Plan& plan, const std::filesystem::path& file);
 
+/// Whether it has no more than comments.
+bool saysNothing(std::string_view text, const std::filesystem::path& file);
+bool hasTitle(std::string_view text, const std::filesystem::path& file);
 /// Whether it has terms or a title, and nothing else.
 bool hasOnlyTerms(std::string_view text, const std::filesystem::path& file);
 /// Of such a file. `names` are the evaluation's.

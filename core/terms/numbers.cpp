@@ -102,7 +102,8 @@ std::size_t decimalMarkIn(std::string_view text, std::string_view figure, std::s
     if (figure.find_first_not_of(digits) != last || !isGrouped(figure) || lone == LoneMark::Decimals) {
         return last;
     }
-    const bool isSure = lone == LoneMark::ThousandsFromTen && last > 1 && !startsWithMagnitude(after);
+    const bool isLarge = lone == LoneMark::ThousandsUnlessScaled || (lone == LoneMark::ThousandsFromTen && last > 1);
+    const bool isSure = isLarge && !startsWithMagnitude(after);
     if (lone != LoneMark::Thousands && !isSure) {
         refuseLoneMark(text, figure, last);
     }
@@ -204,6 +205,11 @@ WrittenNumber splitWritten(std::string_view text, std::string_view example, Lone
     return number;
 }
 
+void requireNoLoneMark(std::string_view text)
+{
+    splitWritten(text, "1250", LoneMark::Refuse);
+}
+
 std::optional<double> magnitudeOf(std::string_view word)
 {
     const std::string lower =
@@ -284,7 +290,7 @@ double parseTime(std::string_view text)
 double parsePerSecond(std::string_view text)
 {
     constexpr std::string_view example = R"("20000/s" or "100k")";
-    WrittenNumber number = withUnit(text, example, LoneMark::ThousandsFromTen);
+    WrittenNumber number = withUnit(text, example, LoneMark::ThousandsUnlessScaled);
     number.after = lowerCase(number.after);
     for (const std::string_view ending : {"/s", "/sec", "persecond", "iops", "ops", "op"}) {
         if (number.after.ends_with(ending)) {

@@ -25,9 +25,13 @@ enum class LoneMark : std::uint8_t {
     /// For what has no use for three decimals from 10 up: "160,000" is thousands, but "1,250" and "12,500k" are
     /// refused.
     ThousandsFromTen,
+    /// "1,250" is thousands too. Only "1,250k" is refused.
+    ThousandsUnlessScaled,
 };
 
 WrittenNumber splitWritten(std::string_view text, std::string_view example, LoneMark mark = LoneMark::Refuse);
+/// For a number that can be read. Throws if it is one like "12.290", whatever its size.
+void requireNoLoneMark(std::string_view text);
 /// Of "k", "Mio" or "billion", in any letter case; 1 for no word.
 std::optional<double> magnitudeOf(std::string_view word);
 /// Throws for what is too large to be meant.

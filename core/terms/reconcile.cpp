@@ -242,6 +242,24 @@ private:
     std::map<std::string, std::string> idByIdentity_;
 };
 
+const Term* withId(const Terms& terms, const std::string& id)
+{
+    const auto found = std::ranges::find(terms, id, &Term::id);
+    return found == terms.end() ? nullptr : &*found;
+}
+
+/// Their titles, in quotes. Without a key, of those that have the term at all.
+std::string plansThatHave(const TermState& state, const std::string& id, const std::string& key)
+{
+    std::vector<std::string> titles;
+    for (const auto& [title, terms] : state.planned) {
+        if (const Term* said = withId(terms, id); said != nullptr && (key.empty() || said->values.contains(key))) {
+            titles.push_back("\"" + title + "\"");
+        }
+    }
+    return join(titles, " and ");
+}
+
 std::string describeKey(const Term& before, const Term& after, const std::string& key)
 {
     const std::string from = givenIn(before, key);
@@ -260,6 +278,42 @@ std::string describeKey(const Term& before, const Term& after, const std::string
 TermState reconciled(TermState state, const PlanTerms& plan, const std::function<std::string()>& newId)
 {
     return Reconciler(std::move(state), plan, newId).run();
+}
+
+std::vector<std::string> keptByOtherPlans(const TermState& state, const PlanTerms& plan)
+{
+    const auto said = state.planned.find(plan.title);
+    if (said == state.planned.end()) {
+        return {};
+    }
+    TermState after = reconciled(state, plan, [made = 0]() mutable { return fmt::format("new {}", ++made); });
+    const Terms saidNow = after.planned[plan.title];
+    std::vector<std::string> sentences;
+    const auto tell = [&](const Term& term, const std::string& key) {
+        if (const std::string others = plansThatHave(after, term.id, key); !others.empty()) {
+            sentences.push_back(fmt::format("Kept {}{}, which also came from {}. Drop it there too, or remove it in "
+                                            "the window.",
+                                            key.empty() ? "" : key + " of ", describe(term), others));
+        }
+    };
+    for (const Term& before : said->second) {
+        const Term* term = withId(after.terms, before.id);
+        const Term* now = withId(saidNow, before.id);
+        const TermTable* table = termTable(before.table);
+        if (term == nullptr || table == nullptr) {
+            continue;
+        }
+        if (now == nullptr && !table->identity.empty()) {
+            tell(*term, "");
+            continue;
+        }
+        for (const auto& [key, value] : before.values) {
+            if (term->values.contains(key) && (now == nullptr || !now->values.contains(key))) {
+                tell(*term, key);
+            }
+        }
+    }
+    return sentences;
 }
 
 std::vector<TermChange> changesBetween(const Terms& before, const Terms& after)

@@ -29,6 +29,9 @@ struct TermState {
 /// stays. Times are left as they were.
 TermState reconciled(TermState state, const PlanTerms& plan, const std::function<std::string()>& newId);
 
+/// A sentence for each term or key that the plan drops, and that stays because another plan has it too.
+std::vector<std::string> keptByOtherPlans(const TermState& state, const PlanTerms& plan);
+
 /// `before` is empty for a term that was added, and `after` for one that was removed.
 struct TermChange {
     std::optional<Term> before;

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 namespace fg {
 namespace {
@@ -15,6 +16,32 @@ namespace {
 std::optional<MetricName> metricOf(const Term& term)
 {
     return metricNamed(term.text("metric"));
+}
+
+bool isUnitPrice(const TermKey& key)
+{
+    return key.name == "gpu_hour" || key.name == "kilowatt_hour" || key.name == "egress_price";
+}
+
+bool limitsPerSecond(const Term& term, const TermKey& key)
+{
+    const std::optional<MetricName> metric = key.type == TermType::Limit ? metricOf(term) : std::nullopt;
+    return metric && metric->statistic.unit == Unit::PerSecond;
+}
+
+/// A job may well take 1.250 steps a second.
+bool limitsSlowOperation(const Term& term, const TermKey& key)
+{
+    constexpr auto slow = std::to_array<std::string_view>({"step.", "save.", "pause.", "restore.", "query."});
+    return limitsPerSecond(term, key) &&
+           std::ranges::any_of(slow, [&](std::string_view name) { return term.text("metric").starts_with(name); });
+}
+
+/// The keys for which the guess that suits their type would be wrong a thousandfold.
+bool takesThousandsAndDecimals(const Term& term, const TermKey& key)
+{
+    return isUnitPrice(key) || limitsSlowOperation(term, key) ||
+           (key.type == TermType::Percent && (!key.most || *key.most > 100));
 }
 
 double parseInUnit(std::string_view text, Unit unit)
@@ -104,9 +131,18 @@ bool isNumeric(TermType type)
     return type >= TermType::Limit && type <= TermType::Time;
 }
 
+bool runsToThousands(const Term& term, const TermKey& key)
+{
+    return (key.type == TermType::Money && !isUnitPrice(key)) || key.type == TermType::Count ||
+           (limitsPerSecond(term, key) && !limitsSlowOperation(term, key));
+}
+
 double parseTermValue(const Term& term, const TermKey& key, std::string_view text)
 {
     const double value = parseByType(term, key, text);
+    if (takesThousandsAndDecimals(term, key)) {
+        requireNoLoneMark(text);
+    }
     if (key.least && value < *key.least) {
         throw BadInput(fmt::format("{} is too low. Use at least {}.", formatTermValue(term, key, value),
                                    formatTermValue(term, key, *key.least)));

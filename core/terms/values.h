@@ -14,6 +14,9 @@ inline constexpr std::size_t longestTermProse = 20'000;
 const TermKey* termKey(const Term& term, std::string_view key);
 bool isNumeric(TermType type);
 
+/// Whether its values are often in the thousands, and seldom have three decimals: lump sums, counts and IOPS.
+bool runsToThousands(const Term& term, const TermKey& key);
+
 /// In the unit of the key's type, and within its range. Throws BadInput.
 double parseTermValue(const Term& term, const TermKey& key, std::string_view text);
 /// A number of this key for people: "2.00 ms", "30.0 TB".

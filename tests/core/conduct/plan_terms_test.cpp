@@ -2,10 +2,13 @@
 #include "core/measure/text.h"
 #include "core/plan/editing.h"
 #include "core/plan/fields.h"
+#include "core/store/amendment.h"
 #include "core/store/last_plan.h"
 #include "core/store/merge.h"
 #include "core/store/reader.h"
 #include "core/store/slim.h"
+#include "core/store/term_merge.h"
+#include "core/store/term_rows.h"
 #include "core/store/terms.h"
 #include "core/terms/metric_name.h"
 #include "tests/core/store/files.h"
@@ -48,6 +51,7 @@ struct Desk {
     /// What it says.
     std::string update(const std::string& text, const char* name = "plan.toml") const
     {
+        fs::create_directories((folder / name).parent_path());
         lab::writeFile(folder / name, text);
         const TermsTakenIn taken = takeInFile(folder / name, evaluation);
         std::string said = join(taken.notices, "\n");
@@ -71,12 +75,12 @@ private slots:
     void tomlValuesArriveAsTextThatMeansTheSame()
     {
         const Terms terms =
-            termsIn("[Cost]\nGPU_hour = 2.125\nstaff_year = 12.125\ngpus = 1_024\ndowntime_hour = 1e6\n"
+            termsIn("[Cost]\nGPU_hour = 2.125\nstaff_year = 1200.125\ngpus = 1_024\ndowntime_hour = 1e6\n"
                     "[report]\nbaseline = 'a'\nauthor = true\ntitle = 2.50\nwithout = ['growth', 'network']\n"
                     "decision = '''\r\nBuy A.\r\n\tSoon.\r\n'''\n");
         const Term cost = termIn(terms, "cost");
         QCOMPARE(cost.number("gpu_hour"), 2.125);
-        QCOMPARE(cost.number("staff_year"), 12.125);
+        QCOMPARE(cost.number("staff_year"), 1200.125);
         QCOMPARE(cost.number("gpus"), 1024);
         QCOMPARE(cost.number("downtime_hour"), 1e6);
         QCOMPARE(termIn(terms, "report").values, (decltype(Term::values){{"baseline", "A"},
@@ -113,6 +117,12 @@ private slots:
                  {"[[quote]]\nappliance = 5\n", ":8: candidate: it is missing"},
                  {"[[cost]]\n", "Write [cost]"},
                  {"[cost]\ngpu_hour = nan\n", ":9: gpu_hour: \"nan\" is not a number"},
+                 {"[[quote]]\ncandidate = 'A'\nappliance = 250.000\n",
+                  ":10: appliance: the point in \"250.000\" could"},
+                 {"[cost]\nstaff_year = 1.250\n", "Write \"1250\" for the one, or \"1.25\" for the other"},
+                 {"[[claim]]\ncandidate = 'A'\nname = 'c'\niops = 7.000\n", "thousands or decimals"},
+                 {"[[requirement]]\nworkload = 'block'\nmetric = 'read.iops'\nat_least = 20.000\n",
+                  "thousands or decimals"},
                  {"[cost]\ngpu_hour = -2.125\n", "is negative"},
                  {"[cost]\ncurrency = 'USD'\n[[quote]]\ncandidate = 'A'\nsupport = '€5'\n",
                   ":12: support: \"€5\" is in EUR"},
@@ -174,6 +184,82 @@ private slots:
         VERIFY_CONTAINS(errorOf<BadTerm>([&] { saveTerm(desk.evaluation, {"cost", {{"years", "3"}}}); }),
                         "already has");
         QCOMPARE(termsOf(desk.evaluation), before);
+    }
+
+    void filesOfOneNameInTwoFoldersAreTwoFiles()
+    {
+        const Desk desk;
+        const std::string both = smallest + "[[candidate]]\nname = 'B'\npath = '/mnt/b'\n";
+        desk.update(both + requirement("2ms"), "A/plan.toml");
+        QCOMPARE(desk.update(both, "B/plan.toml"), "");
+        desk.update("[[quote]]\ncandidate = 'A'\n", "A/quote.toml");
+        QCOMPARE(desk.update("[[quote]]\ncandidate = 'B'\n", "B/quote.toml"), "Added [[quote]] \"B\".");
+        QCOMPARE(termsOf(desk.evaluation).size(), 3U);
+        QCOMPARE(desk.update("", "B/../A/quote.toml"), "Removed [[quote]] \"A\".");
+        desk.update("title = 'Ours'\n[cost]\nyears = 5\n", "A/cost.toml");
+        QCOMPARE(desk.update("title = 'Ours'\n", "B/cost.toml"), "Removed [cost].");
+    }
+
+    void whatAnotherPlanStillHasIsNamed()
+    {
+        const Desk desk;
+        const std::string first = smallest + requirement("2ms") + "[cost]\nyears = 5\ngpus = 8\n";
+        const std::string second = smallest + "[cost]\ngpus = 8\n";
+        desk.update(first, "v1.toml");
+        QCOMPARE(desk.update(first, "v2.toml"), "");
+        const std::string said = desk.update(second, "v2.toml");
+        VERIFY_CONTAINS(said, "Kept [[requirement]]");
+        VERIFY_CONTAINS(said, "Kept years of [cost], which also came from \"v1\".");
+        QVERIFY(said.find("gpus") == std::string::npos);
+        QVERIFY(desk.update(second, "v1.toml").starts_with("Changed [cost]: no years.Removed [[requirement]]"));
+    }
+
+    void anEmptyFileIsCalledEmpty()
+    {
+        const Desk desk;
+        VERIFY_CONTAINS(errorOf<BadInput>([&] { desk.update(""); }), "plan.toml: it is empty");
+        writeRun(desk.evaluation, 1);
+        VERIFY_CONTAINS(errorOf<BadInput>([&] { desk.update("# Prices\n"); }), "plan.toml: it is empty");
+    }
+
+    void aMergeFillsAbsentKeysInOneCurrency()
+    {
+        const Desk theirs;
+        theirs.update(smallest + requirement("2ms") + "note = 'Theirs'\n" +
+                      "[cost]\ncurrency = 'EUR'\nyears = 3\ngpus = 8\ngpu_hour = 2\n");
+        using Values = decltype(Term::values);
+        for (const auto& [cost, expected] : std::vector<std::pair<std::string, Values>>{
+                 {"gpus = 64", {{"currency", "EUR"}, {"years", "3"}, {"gpus", "64"}, {"gpu_hour", "2"}}},
+                 {"currency = 'USD'", {{"currency", "USD"}, {"years", "3"}, {"gpus", "8"}}},
+                 {"staff_year = '$9'", {{"staff_year", "$9"}, {"years", "3"}, {"gpus", "8"}}}}) {
+            const Desk ours;
+            ours.update(smallest + requirement("2ms") + "[cost]\n" + cost);
+            const MergeOutcome outcome = mergeEvaluations(ours.evaluation, theirs.evaluation);
+            QVERIFY(outcome.changed());
+            QCOMPARE(outcome.termsKept, Names{"[cost]"});
+            QCOMPARE(ours.term("cost").values, expected);
+            QCOMPARE(ours.term("requirement").text("note"), "");
+            const Terms once = termsOf(ours.evaluation);
+            QVERIFY(!mergeEvaluations(ours.evaluation, theirs.evaluation).changed());
+            QCOMPARE(termsOf(ours.evaluation), once);
+        }
+    }
+
+    void aMergedPlanGoesOnChangingItsTerms()
+    {
+        const Desk ours;
+        const Desk theirs;
+        ours.update(smallest + "[cost]\ngpus = 8\n", "ours.toml");
+        theirs.update(smallest + requirement("2ms") + "[cost]\nyears = 3\n");
+        mergeEvaluations(ours.evaluation, theirs.evaluation);
+        {
+            Amendment amendment(ours.evaluation);
+            mergePlannedTerms(amendment.database(), readTermState(theirs.evaluation));
+            amendment.commit();
+        }
+        VERIFY_CONTAINS(ours.update(smallest + requirement("3ms")), "at_most from \"2ms\" to \"3ms\"");
+        QCOMPARE(termsOf(ours.evaluation).size(), 2U);
+        QCOMPARE(ours.term("cost").values, (decltype(Term::values){{"gpus", "8"}}));
     }
 
     void aLogoOutlastsItsFile()

@@ -231,6 +231,36 @@ private slots:
         QCOMPARE(readBack(requirement("read.throughput", "400Gb/s"), "at_most"), "50.0 GB/s");
     }
 
+    void aLoneMarkIsReadAsItsKeyAllows()
+    {
+        const auto in = [](const char* table, const char* key) {
+            return
+                [term = Term{table}, key](const char* text) { return parseTermValue(term, *termKey(term, key), text); };
+        };
+        const Refusals doubtful{{"$12.290", "thousands or decimals"}, {"120,000", "thousands or decimals"}};
+        for (const auto& price : {in("cost", "gpu_hour"), in("cost", "kilowatt_hour"), in("quote", "egress_price")}) {
+            QCOMPARE(notRefused(doubtful, price), "");
+            QCOMPARE(misread({{"$12.2900", 12.29}, {"0.125", 0.125}, {"12290", 12'290}}, price), "");
+        }
+        QCOMPARE(misread({{"$12.290", 12'290}}, in("quote", "support")), "");
+        QCOMPARE(notRefused({{"1,000%", "thousands or decimals"}}, in("growth", "data_growth")), "");
+        QCOMPARE(misread({{"1000%", 1000}, {"12.5%", 12.5}}, in("growth", "data_growth")), "");
+        QCOMPARE(misread({{"99.999%", 99.999}}, in("cost", "gpu_use")), "");
+        for (const auto& [key, text] :
+             Refusals{{"kilowatts", "12.500"}, {"staff", "1.250"}, {"downtime", "12.500h"}, {"usable", "12.500TB"}}) {
+            QCOMPARE(notRefused({{text, "thousands or decimals"}}, in("quote", key)), "");
+        }
+        QCOMPARE(notRefused({{"12.500GB/s", "thousands or decimals"}}, in("claim", "throughput")), "");
+        QCOMPARE(notRefused({{"5.000", "too high"}}, in("cost", "years")), "");
+
+        const Readings iops{{"100,000", 1e5}, {"7,000", 7000}, {"1,500", 1500}, {"1.500", 1500}};
+        QCOMPARE(misread(iops, in("claim", "iops")), "");
+        QCOMPARE(misread(iops, limitOn("read.iops")), "");
+        QCOMPARE(misread({{"1,500 IOPS", 1500}, {"1,500/s", 1500}}, limitOn("read.iops")), "");
+        QCOMPARE(notRefused({{"1,500k", "thousands or decimals"}}, limitOn("read.iops")), "");
+        QCOMPARE(notRefused({{"12.500/s", "thousands or decimals"}}, limitOn("step.iops")), "");
+    }
+
     void aMisspeltMetricGetsTheNearest()
     {
         QCOMPARE(notRefused({{"read.p99x", "mean \"read.p99\""},
