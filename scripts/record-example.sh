@@ -230,10 +230,9 @@ trap 'rm -rf "$work"' EXIT
 
 # The terms come first, as a buyer's should.
 {
-    plan a b c
+    plan a b c | sed '/^\[ssh]/,+2d' # Whoever opens the example lacks the labs' SSH config.
     terms
 } >"$work/plan.toml"
-touch "$work/ssh_config"
 "$feedgauge" update "$work/plan.toml" --store "$work/all" >/dev/null
 
 # The candidates run side by side, each in a lab of its own, which takes a third of the time.

@@ -1,6 +1,7 @@
 #include "core/store/margin.h"
 #include "core/store/reader.h"
 #include "core/store/rice.h"
+#include "core/store/terms.h"
 #include "tests/core/store/files.h"
 #include "tests/lab/appliance.h"
 #include "tests/lab/require.h"
@@ -205,6 +206,9 @@ private slots:
         VERIFY_BETWEEN(reader.outline(1, 0, 256, 0, 20).size(), 2, 7);
         QCOMPARE(reader.notes().at(0).at, 1s);
         QCOMPARE(reader.bookmarks().at(0).view.at("at"), "1");
+        const Terms terms = termsOf(FEEDGAUGE_SOURCE_DIR "/tests/core/store/formats/1.feedgauge");
+        QCOMPARE(termIn(terms, "requirement").number("at_most"), 5.0);
+        QCOMPARE(termIn(terms, "quote", "Capped").number("usable"), 1e6);
     }
 
     void theExampleIsSmallSimulatedAndHasAnAgenda()
