@@ -39,6 +39,7 @@ target_link_libraries(requirements_test PRIVATE fg_plan)
 target_link_libraries(claims_test PRIVATE fg_plan)
 feedgauge_tests(core/report fg_report fg_plan fg_lab fg_lab_generated)
 target_link_libraries(verification_test PRIVATE SQLite::SQLite3)
+target_compile_definitions(verification_test PRIVATE FEEDGAUGE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 feedgauge_tests(workloads fg_workloads)
 feedgauge_tests(agents fg_agents fg_lab PkgConfig::zstd)
 

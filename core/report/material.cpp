@@ -28,6 +28,7 @@ Material::Material(const Grounds& basis, Term makeUp, std::stop_token stop)
     : grounds(basis),
       snapshot(basis.snapshot),
       report(std::move(makeUp)),
+      digests(digestsToPrint(basis.evaluation)),
       unmatched(findUnmatched(snapshot.sets)),
       stop_(std::move(stop))
 {

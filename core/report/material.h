@@ -3,6 +3,7 @@
 #include "core/decision/grounds.h"
 #include "core/query/search_views.h"
 #include "core/query/sweep_views.h"
+#include "core/store/digest.h"
 
 #include <stop_token>
 
@@ -60,6 +61,7 @@ public:
     bool allSimulated = false;
     /// The most nodes of any run that counts.
     std::size_t mostNodes = 0;
+    std::map<RunId, Digest> digests;
     std::vector<Unmatched> unmatched;
     std::vector<Subject> subjects;
     std::vector<SweepView> sweeps;

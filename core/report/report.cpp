@@ -148,7 +148,11 @@ doc::Document composeReport(const std::filesystem::path& evaluation, const Repor
         }
     }
     document.data = dataTables(material);
-    document.digests = digestLines(material);
+    for (const Run& run : grounds.snapshot.runs) {
+        if (run.leadStream == 0 && material.digests.contains(run.id)) {
+            document.digests.push_back(run.uuid + ' ' + material.digests.at(run.id).text());
+        }
+    }
     return document;
 }
 

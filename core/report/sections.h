@@ -38,8 +38,6 @@ std::vector<std::string> singleRepeats(const Material& material);
 /// Whether the user's decision is too long for the first page, which then has only its beginning.
 bool decisionIsLong(const Material& material);
 
-/// "UUID DIGEST" for each run that has one.
-std::vector<std::string> digestLines(const Material& material);
 std::vector<doc::Table> dataTables(const Material& material);
 
 } // namespace fg

@@ -112,6 +112,9 @@ void sumUp(Verification& verification, bool ownDigests)
     } else if (count(Unchecked) > 0) {
         text += " The unchecked runs can make this file's figures differ from the report's.";
     }
+    if (!parts.empty()) {
+        text += " Requirements, prices and other terms are not checked.";
+    }
     if (count(TotalsIntact) > 0) {
         text += " A slim copy proves its totals, but not its plots over time.";
     }

@@ -10,6 +10,7 @@
 #include <openssl/evp.h>
 
 #include <array>
+#include <utility>
 
 namespace fg {
 namespace {
@@ -150,11 +151,10 @@ Digester::Digester(const StoreReader& store, std::stop_token stop)
 {
 }
 
-Digest Digester::compute(const Run& run) const
+std::string Digester::totalsOf(const Run& run) const
 {
-    const Packer head = headOf(run);
     Sha256 totals;
-    totals.add(head);
+    totals.add(headOf(run));
     for (std::uint32_t stream = 0; stream < run.streams.size(); ++stream) {
         const std::int64_t end = store_.pooledEnd(run.id, stream);
         totals.add(packed(store_.merged(run.id, stream, std::nullopt, run.streams[stream].timeline.firstTick(), 0)));
@@ -163,9 +163,13 @@ Digest Digester::compute(const Run& run) const
             totals.add(packed(store_.merged(run.id, stream, node, 0, end)));
         }
     }
+    return totals.firstHalf();
+}
 
+Digest Digester::compute(const Run& run) const
+{
     Sha256 ticks;
-    ticks.add(head);
+    ticks.add(headOf(run));
     for (const Rows& rows : everyRow) {
         Query row = database_.query(rows.select, run.id);
         while (row.next()) {
@@ -175,7 +179,7 @@ Digest Digester::compute(const Run& run) const
             ticks.add(packed(row, rows));
         }
     }
-    return {totals.firstHalf(), ticks.firstHalf()};
+    return {totalsOf(run), ticks.firstHalf()};
 }
 
 std::optional<Digest> Digester::recorded(RunId run) const
@@ -198,16 +202,22 @@ void recordDigest(Database& database, RunId run, const Digest& digest)
     database.run("INSERT OR REPLACE INTO digest VALUES (?, ?, ?)", run, digest.totals, digest.ticks);
 }
 
-std::map<RunId, Digest> recordedDigests(const std::filesystem::path& evaluation)
+std::map<RunId, Digest> digestsToPrint(const std::filesystem::path& evaluation)
 {
     const StoreReader store(evaluation);
     const Digester digester(store);
     std::map<RunId, Digest> digests;
-    for (const auto& [id, state] : store.states()) {
-        if (const std::optional<Digest> digest = digester.recorded(id)) {
-            digests[id] = *digest;
-        } else if (const std::optional<Run> run = store.run(id); run && state != RunState::Running) {
-            digests[id] = digester.compute(*run);
+    for (const Run& run : store.runs()) {
+        if (run.state == RunState::Running) {
+            continue;
+        }
+        Digest& digest = digests[run.id] = digester.recordedOrComputed(run);
+        const std::string recorded = std::exchange(digest.totals, digester.totalsOf(run));
+        if (recorded != digest.totals && !run.exclusion) {
+            throw BadInput(fmt::format("cannot report on {}: run {} has changed since it ended, as its digest shows. "
+                                       "Get another copy of the file, or exclude each run that `feedgauge verify` "
+                                       "finds changed.",
+                                       evaluation.string(), run.id));
         }
     }
     return digests;

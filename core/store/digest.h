@@ -30,6 +30,8 @@ public:
 
     /// From the run as it is now, which reads all of it. Throws Cancelled when asked to stop.
     [[nodiscard]] Digest compute(const Run& run) const;
+    /// The first half alone, which is quick.
+    [[nodiscard]] std::string totalsOf(const Run& run) const;
     /// None for a run whose writer died before its end.
     [[nodiscard]] std::optional<Digest> recorded(RunId run) const;
     [[nodiscard]] Digest recordedOrComputed(const Run& run) const;
@@ -42,7 +44,8 @@ private:
 
 void recordDigest(Database& database, RunId run, const Digest& digest);
 
-/// As they were when each run ended, so it is quick. A run that is being written has none. Throws BadInput or Error.
-std::map<RunId, Digest> recordedDigests(const std::filesystem::path& evaluation);
+/// The totals' half is worked out anew, so that no report vouches for figures that its runs never had. The other half
+/// would take too long. A run that is being written has none. Throws BadInput if a run has changed and is not excluded.
+std::map<RunId, Digest> digestsToPrint(const std::filesystem::path& evaluation);
 
 } // namespace fg

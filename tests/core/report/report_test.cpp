@@ -118,7 +118,7 @@ private slots:
     void everyRunHasItsDigest()
     {
         const doc::Document document = composeReport(generated_.file, {});
-        const std::map<RunId, Digest> digests = recordedDigests(generated_.file);
+        const std::map<RunId, Digest> digests = digestsToPrint(generated_.file);
         QCOMPARE(document.digests.size(), 18U);
         for (const Run& run : StoreReader(generated_.file).runs()) {
             QCOMPARE(document.digests.at(run.id - 1), run.uuid + ' ' + digests.at(run.id).text());

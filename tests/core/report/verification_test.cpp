@@ -1,3 +1,4 @@
+#include "core/report/report.h"
 #include "core/report/verification.h"
 #include "core/store/margin.h"
 #include "core/store/merge.h"
@@ -23,7 +24,7 @@ struct Signed {
     Signed()
     {
         lab::generateEvaluation(file, {.candidates = 2, .nodes = 2, .ticks = 300});
-        for (const auto& [id, digest] : recordedDigests(file)) {
+        for (const auto& [id, digest] : digestsToPrint(file)) {
             printed.push_back({.digest = digest});
         }
     }
@@ -84,6 +85,23 @@ private slots:
         QVERIFY(!verify(original.file, original.printed).passed);
     }
 
+    void noReportVouchesForAChangedRun()
+    {
+        const Signed original;
+        sql(original.file, "UPDATE run SET candidate = 1 WHERE id = 2");
+        VERIFY_CONTAINS(errorOf([&] { composeReport(original.file, {}); }), "run 2 has changed since it ended");
+        setExclusion(original.file, 2, "changed");
+        const std::vector<std::string> printed = composeReport(original.file, {}).digests;
+        VERIFY_CONTAINS(printed.at(0), original.printed.at(0).digest.text());
+        QVERIFY(printed.at(1).find(original.printed.at(1).digest.totals) == std::string::npos);
+    }
+
+    void theFixtureOfEachFormatKeepsItsDigests()
+    {
+        QCOMPARE(qs(verify(FEEDGAUGE_SOURCE_DIR "/tests/core/store/formats/1.feedgauge", {}).summary).left(17),
+                 "8 runs: 8 intact.");
+    }
+
     void theMarginAndMergingChangeNoDigest()
     {
         const Signed original;
@@ -102,7 +120,7 @@ private slots:
         const fs::path slim = original.folder / "slim.feedgauge";
         writeSlimCopy(original.file, slim, {}, {}, Bytes{1});
         QCOMPARE(outcomes(slim, original.printed), "totals intact, totals intact");
-        QVERIFY(recordedDigests(slim) == recordedDigests(original.file));
+        QVERIFY(digestsToPrint(slim) == digestsToPrint(original.file));
         sql(slim, "UPDATE series SET bytes = bytes + 1 WHERE run = 1 AND span = -1 AND node = 0");
         QCOMPARE(outcomes(slim, original.printed), "changed, totals intact");
     }
@@ -112,7 +130,7 @@ private slots:
         const lab::TempDir folder;
         const fs::path file = folder / "e.feedgauge";
         writeRun(file, 20, false);
-        const std::vector<PrintedDigest> printed{{.digest = recordedDigests(file).at(1)}};
+        const std::vector<PrintedDigest> printed{{.digest = digestsToPrint(file).at(1)}};
         const fs::path slim = folder / "slim.feedgauge";
         writeSlimCopy(file, slim);
         QCOMPARE(outcomes(slim, printed), "totals intact");
