@@ -1,5 +1,7 @@
 #include "plots/export.h"
 
+#include "core/measure/error.h"
+#include "core/measure/whole_file.h"
 #include "plots/theme.h"
 
 #include <QBuffer>
@@ -9,7 +11,6 @@
 #include <QMenu>
 #include <QPdfWriter>
 #include <QRegularExpression>
-#include <QSaveFile>
 #include <QSvgGenerator>
 
 #include <array>
@@ -114,10 +115,10 @@ QByteArray exported(Chart& chart, ExportFormat format)
 
 void saveAs(Chart& chart, ExportFormat format, const QString& file)
 {
-    QSaveFile out(file);
-    if (!out.open(QIODevice::WriteOnly) || out.write(exported(chart, format)) < 0 || !out.commit()) {
-        emit chart.failed(
-            QString("cannot save the figure as %1: %2. Choose another folder or name.").arg(file, out.errorString()));
+    const QByteArray bytes = exported(chart, format);
+    if (const int cause = writeWholeFile(QFile::encodeName(file).toStdString(), bytes.toStdString()); cause != 0) {
+        emit chart.failed(QString("cannot save the figure as %1: %2. Choose another folder or name.")
+                              .arg(file, QString::fromStdString(systemMessage(cause))));
     }
 }
 

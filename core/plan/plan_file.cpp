@@ -1,14 +1,13 @@
 #include "core/plan/plan_file.h"
 
-#include "core/measure/descriptor.h"
-#include "core/measure/hash.h"
 #include "core/measure/text.h"
+#include "core/measure/whole_file.h"
 #include "core/plan/source.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <iconv.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <map>
@@ -92,19 +91,6 @@ std::string toUtf16(std::string from, Encoding encoding)
         fmt::format("cannot save the plan as {}: {}. Nothing is lost: {}.", printable(file.string()), cause, advice));
 }
 
-/// False, with errno set, if any of it fails.
-bool writeWhole(const Descriptor& output, std::string_view bytes)
-{
-    while (!bytes.empty()) {
-        const ssize_t written = ::write(output.get(), bytes.data(), bytes.size());
-        if (written < 0 && errno != EINTR) {
-            return false;
-        }
-        bytes.remove_prefix(std::max<ssize_t>(written, 0));
-    }
-    return ::fsync(output.get()) == 0;
-}
-
 } // namespace
 
 std::string encodedLike(std::string_view text, std::string_view earlier)
@@ -120,10 +106,7 @@ std::string encodedLike(std::string_view text, std::string_view earlier)
 void writePlanFile(const fs::path& file, std::string_view bytes, const std::optional<std::string>& expected)
 {
     constexpr std::string_view elsewhere = "save it somewhere else";
-    // Renaming onto a link would replace the link.
-    std::error_code absent;
-    const fs::path real = fs::canonical(file, absent);
-    const fs::path target = absent ? file : real;
+    const fs::path target = behindLinks(file);
     struct stat earlier{};
     const bool exists = ::stat(target.c_str(), &earlier) == 0;
     if (exists && !S_ISREG(earlier.st_mode)) {
@@ -136,21 +119,8 @@ void writePlanFile(const fs::path& file, std::string_view bytes, const std::opti
     if (exists && ((earlier.st_mode & 0222) == 0 || ::access(target.c_str(), W_OK) != 0)) {
         refuse(file, "the file is read-only", elsewhere);
     }
-
-    const fs::path draft = fs::path(target).replace_filename(".plan-" + randomUuid());
-    const Descriptor output(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-    if (!output) {
-        refuse(file, errno == ENOENT ? "its folder does not exist" : systemMessage(errno), elsewhere);
-    }
-    if (exists) {
-        // Some file systems have neither owners nor modes.
-        std::ignore = ::fchown(output.get(), earlier.st_uid, earlier.st_gid);
-        std::ignore = ::fchmod(output.get(), earlier.st_mode & 0777);
-    }
-    if (!writeWhole(output, bytes) || ::rename(draft.c_str(), target.c_str()) != 0) {
-        const int code = errno;
-        ::unlink(draft.c_str());
-        refuse(file, systemMessage(code), elsewhere);
+    if (const int code = writeWholeFile(file, bytes); code != 0) {
+        refuse(file, code == ENOENT ? "its folder does not exist" : systemMessage(code), elsewhere);
     }
 }
 

@@ -3,9 +3,9 @@
 #include "app/window/parts/text.h"
 #include "core/measure/error.h"
 #include "core/measure/hash.h"
+#include "core/measure/whole_file.h"
 
 #include <QDir>
-#include <QSaveFile>
 #include <QStandardPaths>
 
 /// Nothing else draws a static library's resources into the program, and the macro works in no namespace.
@@ -25,17 +25,17 @@ std::filesystem::path exampleCopy()
     // A later version's example gets a folder of its own, so it neither hides behind an old copy nor replaces it.
     const QString folder = QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) +
                            "/feedgauge/example-" + qtText(hashText(bytes.toStdString()).substr(0, 8));
-    QSaveFile copy(folder + "/example.feedgauge");
-    if (!QFile::exists(copy.fileName())) {
+    const QString copy = folder + "/example.feedgauge";
+    if (!QFile::exists(copy)) {
         QDir().mkpath(folder);
-        if (!copy.open(QIODevice::WriteOnly) || copy.write(bytes) != bytes.size() || !copy.commit()) {
+        if (const int cause = writeWholeFile(pathOf(copy), bytes.toStdString()); cause != 0) {
             throw Error(QString("cannot copy the example to %1: %2. Make room there, or set XDG_DATA_HOME to a folder "
                                 "that you can write to.")
-                            .arg(folder, copy.errorString())
+                            .arg(folder, qtText(systemMessage(cause)))
                             .toStdString());
         }
     }
-    return pathOf(copy.fileName());
+    return pathOf(copy);
 }
 
 } // namespace fg
