@@ -12,9 +12,9 @@ namespace {
 
 using namespace layout;
 
-class Typesetter {
+class PageSetter {
 public:
-    Typesetter(const doc::Document& document, const DrawnPictures& pictures, QSizeF body)
+    PageSetter(const doc::Document& document, const DrawnPictures& pictures, QSizeF body)
         : document_(document),
           pictures_(pictures),
           body_(body),
@@ -95,7 +95,7 @@ struct Pages::Content {
 Pages::Pages(const doc::Document& document, const DrawnPictures& pictures)
 {
     const Paper paper = paperOf(document);
-    const Typesetter typesetter(document, pictures, paper.body.size());
+    const PageSetter typesetter(document, pictures, paper.body.size());
     const std::vector<int> starts = startsIn(typesetter.pages(std::vector<int>(document.sections.size())));
     const std::vector<Page> pages = typesetter.pages(starts);
 

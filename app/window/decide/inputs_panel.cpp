@@ -29,7 +29,7 @@ bool shows(const SubjectInput& input, std::string_view table, std::string_view k
 
 } // namespace
 
-InputsPanel::InputsPanel(TermBook& book, const Subject& subject, std::function<void(const Term&)> testClaim,
+InputsPanel::InputsPanel(TermBook& book, const DecideSubject& subject, std::function<void(const Term&)> testClaim,
                          const std::function<void(int sheet)>& picked)
     : book_(&book),
       testClaim_(std::move(testClaim)),
@@ -117,7 +117,7 @@ QWidget* InputsPanel::makeInput(const SubjectInput& about)
     return list;
 }
 
-bool InputsPanel::has(const Subject& subject, std::string_view table, std::string_view key)
+bool InputsPanel::has(const DecideSubject& subject, std::string_view table, std::string_view key)
 {
     return std::ranges::any_of(subject.sheets, [&](const SubjectSheet& sheet) {
         return std::ranges::any_of(sheet.inputs, [&](const SubjectInput& input) { return shows(input, table, key); });

@@ -19,11 +19,11 @@ class TermBook;
 class InputsPanel : public QFrame {
 public:
     /// `picked` is told when the user turns to another sheet.
-    InputsPanel(TermBook& book, const Subject& subject, std::function<void(const Term&)> testClaim,
+    InputsPanel(TermBook& book, const DecideSubject& subject, std::function<void(const Term&)> testClaim,
                 const std::function<void(int sheet)>& picked);
 
     /// Whether it has the field, or without a key any field of that table.
-    static bool has(const Subject& subject, std::string_view table, std::string_view key);
+    static bool has(const DecideSubject& subject, std::string_view table, std::string_view key);
     /// Gives the focus to the term's field. `key` may be empty.
     void reveal(const Term& term, std::string_view key);
     /// Gives it to the first field, of a new term if that is in a list.

@@ -6,10 +6,10 @@
 
 namespace fg {
 
-std::span<const Subject> subjects()
+std::span<const DecideSubject> subjects()
 {
     // clang-format off
-    static const std::vector<Subject> table{
+    static const std::vector<DecideSubject> table{
         {.name = "Requirements", .parts = {{requirementsTopic}},
          .sheets = {{"Requirements", {{"requirement"}}}},
          .question = "What must the storage do?",
@@ -52,11 +52,11 @@ std::span<const Subject> subjects()
     return table;
 }
 
-Topic readSubject(const Subject& subject, const std::filesystem::path& evaluation)
+Topic readSubject(const DecideSubject& subject, const std::filesystem::path& evaluation)
 {
     const Grounds grounds(evaluation);
     Topic whole;
-    for (const Subject::Part& part : subject.parts) {
+    for (const DecideSubject::Part& part : subject.parts) {
         Topic topic = part.topic(grounds);
         if (part.heading != nullptr && !topic.blocks.empty() && !whole.blocks.empty()) {
             whole.blocks.emplace_back(doc::Heading{part.heading});

@@ -22,7 +22,7 @@ struct SubjectSheet {
 };
 
 /// One segment of Decide: what it shows, and what is entered beside that.
-struct Subject {
+struct DecideSubject {
     struct Part {
         Topic (*topic)(const Grounds&);
         /// Where there are several.
@@ -38,9 +38,9 @@ struct Subject {
     const char* firstStep;
 };
 
-std::span<const Subject> subjects();
+std::span<const DecideSubject> subjects();
 
 /// Its parts as one. It reads the evaluation, so it is not for the window's thread. Throws BadInput or Error.
-Topic readSubject(const Subject& subject, const std::filesystem::path& evaluation);
+Topic readSubject(const DecideSubject& subject, const std::filesystem::path& evaluation);
 
 } // namespace fg

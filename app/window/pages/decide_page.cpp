@@ -26,7 +26,7 @@ constexpr int slowMilliseconds = 400;
 /// The first that has the field, preferring `current`; -1 if none has.
 int subjectWith(std::string_view table, std::string_view key, int current)
 {
-    const auto has = [&](const Subject& subject) { return InputsPanel::has(subject, table, key); };
+    const auto has = [&](const DecideSubject& subject) { return InputsPanel::has(subject, table, key); };
     if (has(subjects()[current])) {
         return current;
     }
@@ -35,7 +35,7 @@ int subjectWith(std::string_view table, std::string_view key, int current)
 }
 
 /// Where each sheet has a part of its own, that part's figures come into sight with it.
-void scrollToPart(BlocksView& view, const Subject& subject, std::size_t sheet)
+void scrollToPart(BlocksView& view, const DecideSubject& subject, std::size_t sheet)
 {
     if (subject.parts.size() != subject.sheets.size()) {
         return;
@@ -143,7 +143,7 @@ QLayout* DecidePage::makeBar()
     frame->setAccessibleName("Topic");
     QHBoxLayout* segments = makeRow(2, frame);
     segments->setContentsMargins(3, 3, 3, 3);
-    for (const Subject& subject : subjects()) {
+    for (const DecideSubject& subject : subjects()) {
         QPushButton* segment = makeButton("segment", subject.name);
         segment->setCheckable(true);
         segment->setAccessibleName(QString(subject.name) + " topic");
@@ -187,7 +187,7 @@ DecidePage::Desk& DecidePage::desk()
 
 void DecidePage::furnish(int subject)
 {
-    const Subject& about = subjects()[subject];
+    const DecideSubject& about = subjects()[subject];
     Desk& made = desks_[subject];
     made.view = new BlocksView(
         QString(about.name) + " figures",
