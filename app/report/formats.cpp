@@ -57,11 +57,21 @@ void checkReportFile(const std::filesystem::path& file)
     }
 }
 
-void saveReport(const doc::Document& document, const DrawnPictures& pictures, const std::filesystem::path& file)
+void saveReports(const doc::Document& document, const DrawnPictures& pictures,
+                 std::span<const std::filesystem::path> files, const std::stop_token& stop)
 {
-    checkReportFile(file);
-    const QByteArray bytes = formatOf(file).bytesOf(document, pictures);
-    replaceFile(file, {bytes.constData(), static_cast<std::size_t>(bytes.size())});
+    std::ranges::for_each(files, checkReportFile);
+    std::vector<QByteArray> made;
+    made.reserve(files.size());
+    for (const std::filesystem::path& file : files) {
+        made.push_back(formatOf(file).bytesOf(document, pictures));
+        if (stop.stop_requested()) {
+            throw Cancelled();
+        }
+    }
+    for (std::size_t index = 0; index < files.size(); ++index) {
+        replaceFile(files[index], {made[index].constData(), static_cast<std::size_t>(made[index].size())});
+    }
 }
 
 } // namespace fg

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <span>
+#include <stop_token>
 
 // All of these are safe on any thread, and throw BadInput or Error.
 namespace fg {
@@ -27,7 +28,9 @@ const ReportFormat& formatOf(const std::filesystem::path& file);
 /// replaced, whatever it is called.
 void checkReportFile(const std::filesystem::path& file);
 
-/// Replaces the file whole, or leaves it as it was.
-void saveReport(const doc::Document& document, const DrawnPictures& pictures, const std::filesystem::path& file);
+/// Replaces each file whole, or leaves it as it was. None is touched before all are made; until then, a stop throws
+/// Cancelled.
+void saveReports(const doc::Document& document, const DrawnPictures& pictures,
+                 std::span<const std::filesystem::path> files, const std::stop_token& stop = {});
 
 } // namespace fg

@@ -1,7 +1,6 @@
 #include "app/report/headless.h"
 
 #include "app/report/formats.h"
-#include "app/report/replace_file.h"
 #include "core/measure/error.h"
 
 #include <QApplication>
@@ -32,13 +31,6 @@ void sayOnlyWhatIsFatal(QtMsgType type, const QMessageLogContext& /*context*/, c
     }
 }
 
-void throwIfStopped(const std::stop_token& stop)
-{
-    if (stop.stop_requested()) {
-        throw Cancelled();
-    }
-}
-
 } // namespace
 
 void saveReportsHeadless(const doc::Document& document, std::span<const std::filesystem::path> files,
@@ -54,19 +46,13 @@ void saveReportsHeadless(const doc::Document& document, std::span<const std::fil
     DrawnPictures pictures;
     if (std::ranges::any_of(files, [](const auto& file) { return formatOf(file).hasPictures; })) {
         for (const doc::Picture* picture : picturesIn(document)) {
-            throwIfStopped(stop);
+            if (stop.stop_requested()) {
+                throw Cancelled();
+            }
             pictures.emplace(picture, draw(*picture));
         }
     }
-    std::vector<QByteArray> made;
-    made.reserve(files.size());
-    for (const std::filesystem::path& file : files) {
-        made.push_back(formatOf(file).bytesOf(document, pictures));
-        throwIfStopped(stop);
-    }
-    for (std::size_t index = 0; index < files.size(); ++index) {
-        replaceFile(files[index], {made[index].constData(), static_cast<std::size_t>(made[index].size())});
-    }
+    saveReports(document, pictures, files, stop);
 }
 
 } // namespace fg

@@ -10,7 +10,7 @@
 #include <fmt/core.h>
 
 // Qt finds a static library's resources only if asked from outside every namespace.
-static bool loadResources()
+static bool loadResources() // NOLINT(misc-use-anonymous-namespace)
 {
     Q_INIT_RESOURCE(report);
     return true;

@@ -167,6 +167,7 @@ void MainWindow::wirePages()
     connect(run_, &RunPage::failed, this, &MainWindow::report);
     connect(compare_, &ComparePage::failed, this, &MainWindow::report);
     connect(evidence_, &EvidencePage::failed, this, &MainWindow::report);
+    connect(report_, &ReportPage::failed, this, &MainWindow::report);
     connect(decide_, &DecidePage::failed, this, &MainWindow::report);
     for (const Chart* chart : run_->findChildren<Chart*>()) {
         connect(chart, &Chart::failed, this, &MainWindow::report);
@@ -301,6 +302,11 @@ bool MainWindow::event(QEvent* event)
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
+    if (report_->isExporting() && !closing_) {
+        event->ignore();
+        report("The report is being exported. Close the window again when that is done.");
+        return;
+    }
     event->setAccepted(!runner_.running() && (closing_ || (!documents_.hasUnsavedEdits() && terms_.isSettled())));
     if (!event->isAccepted() && !closing_) {
         whenAllIsSettled([this] { runner_.running() ? askToStop() : stopAndClose(); });

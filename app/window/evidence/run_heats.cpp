@@ -33,6 +33,7 @@ RunHeatsView::RunHeatsView(TimeCursor& cursor)
 void RunHeatsView::clear()
 {
     reader_.cancel();
+    pinner_.cancel();
     whole_.reset();
     shown_.reset();
     const RunHeats::Map waiting{.absence = "Reading…"};

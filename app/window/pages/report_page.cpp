@@ -47,6 +47,12 @@ std::string stemFor(const std::filesystem::path& evaluation, const Audience& aud
     return audience.hideHosts ? "Report" : evaluation.stem().string();
 }
 
+QString notExported(const std::filesystem::path& file)
+{
+    return "Nothing was exported to " + pathText(file) +
+           ": the report was replaced before it was ready. Export it again.";
+}
+
 } // namespace
 
 ReportPage::ReportPage(Documents& documents, TermBook& book)
@@ -122,14 +128,19 @@ QWidget* ReportPage::makeDesk()
     QVBoxLayout* column = makeColumn(12, desk);
     column->setContentsMargins(24, 14, 20, 12);
     column->addLayout(makeBar());
-    column->addWidget(job_);
     column->addLayout(halves, 1);
+    column->addWidget(job_);
     return desk;
+}
+
+bool ReportPage::isExporting() const
+{
+    return destination_ || job_->busy();
 }
 
 bool ReportPage::busy() const
 {
-    return stale_ || destination_ || book_->busy() || typesetter_.busy() || preview_->busy() || job_->busy();
+    return stale_ || isExporting() || book_->busy() || typesetter_.busy() || preview_->busy();
 }
 
 Audience ReportPage::audience() const
@@ -149,10 +160,19 @@ void ReportPage::changeAudience()
 {
     // Neither the screen nor a file may hold a report that was meant for someone else.
     proof_.reset();
-    destination_.reset();
+    dropExport();
     job_->dismiss();
     preview_->clear(setting);
     follow();
+}
+
+void ReportPage::dropExport()
+{
+    // A name that was chosen for one copy must never be given to another.
+    ++copyNumber_;
+    if (const std::optional<std::filesystem::path> file = std::exchange(destination_, std::nullopt)) {
+        emit failed(notExported(*file));
+    }
 }
 
 void ReportPage::follow()
@@ -162,7 +182,12 @@ void ReportPage::follow()
     for (const CandidateEntry& candidate : candidates) {
         copies.push_back({"Copy for " + qtText(candidate.name), qtText(candidate.name)});
     }
-    copy_->setItems(copies, copy_->currentData());
+    const QVariant wanted = copy_->currentData();
+    copy_->setItems(copies, wanted);
+    if (copy_->currentData() != wanted) {
+        changeAudience();
+        return;
+    }
     if (documents_->evaluation().empty()) {
         setCurrentIndex(0);
     } else {
@@ -205,8 +230,8 @@ void ReportPage::adopt(const std::shared_ptr<const Proof>& proof, const Pages& p
 void ReportPage::fail(const QString& message)
 {
     proof_.reset();
-    const bool wasToExport = std::exchange(destination_, std::nullopt).has_value();
-    preview_->clear(capitalised(message) + (wasToExport ? " Nothing was exported." : ""));
+    dropExport();
+    preview_->clear(capitalised(message));
 }
 
 void ReportPage::showPlace()
@@ -225,7 +250,11 @@ void ReportPage::askWhereToExport(const ReportFormat& format)
     const std::filesystem::path& evaluation = documents_->evaluation();
     const std::string name = stemFor(evaluation, audience()) + std::string(format.ending);
     chooseReportDestination(*this, qtText(format.name), evaluation.parent_path() / name,
-                            [this](const std::filesystem::path& file) {
+                            [this, asked = copyNumber_](const std::filesystem::path& file) {
+                                if (asked != copyNumber_) {
+                                    emit failed(notExported(file));
+                                    return;
+                                }
                                 destination_ = file;
                                 exportWhenReady();
                             });
@@ -237,11 +266,14 @@ void ReportPage::exportWhenReady()
         showPlace();
         return;
     }
-    const std::string lack = book_->isSettled() ? "" : " It lacks what you typed that could not be saved.";
+    std::string more = book_->isSettled() ? "" : " It lacks what is not saved, which is named above.";
+    if (audience().vendor) {
+        more += " Read it before you send it: the names of your requirements and workloads are in it.";
+    }
     job_->start("Exporting…", "Cancelled. Nothing was written.",
-                [proof = proof_, file = *destination_, lack](const std::stop_token&, const FileJob::Progress&) {
-                    saveReport(proof->document, proof->pictures, file);
-                    return "Wrote " + file.string() + " (" + format(Bytes{file_size(file)}) + ")." + lack;
+                [proof = proof_, file = *destination_, more](const std::stop_token& stop, const FileJob::Progress&) {
+                    saveReports(proof->document, proof->pictures, std::span(&file, 1), stop);
+                    return "Wrote " + file.string() + " (" + format(Bytes{file_size(file)}) + ")." + more;
                 });
     destination_.reset();
 }

@@ -26,12 +26,14 @@ class ReportPage : public QStackedWidget {
 public:
     ReportPage(Documents& documents, TermBook& book);
 
+    [[nodiscard]] bool isExporting() const;
     /// Whether the preview has yet to catch up, or an export to end.
     [[nodiscard]] bool busy() const;
 
 signals:
     void evaluationWanted();
     void runPageWanted();
+    void failed(const QString& message);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -43,6 +45,7 @@ private:
     void forget();
     void follow();
     void changeAudience();
+    void dropExport();
     void typeset();
     void adopt(const std::shared_ptr<const Proof>& proof, const Pages& pages);
     void fail(const QString& message);
@@ -65,6 +68,7 @@ private:
     /// Null while none fits the evaluation and the audience.
     std::shared_ptr<const Proof> proof_;
     bool stale_ = false;
+    std::uint64_t copyNumber_ = 0;
     /// Where to export to, once all that was typed is in the report.
     std::optional<std::filesystem::path> destination_;
     /// One change often comes as several signals.

@@ -40,8 +40,20 @@ void askToPin(QWidget& parent, TermBook& book, const Term& figure)
                                    .decline = "Cancel"},
                                   field);
     QObject::connect(question, &QDialog::accepted, &book, [&book, field, figure, earlier] {
-        book.set(earlier ? *earlier : book.add(figure.table, figure.values),
-                 {{"caption", field->text().trimmed().toStdString()}});
+        const TermPlace place = earlier ? *earlier : book.add(figure.table, figure.values);
+        book.set(place, {{"caption", field->text().trimmed().toStdString()}});
+        // Its form, which would show a problem, is on another page.
+        const auto tell = [&book, place] {
+            if (const std::optional<TermProblem> problem = book.problemOf(place)) {
+                book.revert(place);
+                emit book.failed("cannot add the figure to the report: " + qtText(problem->message));
+            }
+        };
+        if (book.busy()) {
+            QObject::connect(&book, &TermBook::idle, &book, tell, Qt::SingleShotConnection);
+        } else {
+            tell();
+        }
     });
     question->open();
 }

@@ -12,13 +12,26 @@
 #include <QStackedWidget>
 
 namespace fg {
+namespace {
+
+/// Most forms are on Decide, and so out of sight.
+QString warningOf(const TermBook& book)
+{
+    QStringList names;
+    for (const TermPlace& place : book.unsaved()) {
+        names << termName(book.typed(place));
+    }
+    return names.isEmpty() ? qtText(book.obstacle()) : "⚠ Not saved, so not in the report: " + names.join(", ") + '.';
+}
+
+} // namespace
 
 ReportInputs::ReportInputs(TermBook& book)
     : tabs_(new QButtonGroup(this)), segments_(makeRow(2)), parts_(new QStackedWidget), sections_(new SectionList(book))
 {
     auto* obstacle = new Paragraph("badge", Tone::Warning);
     obstacle->hide();
-    connect(&book, &TermBook::changed, obstacle, [obstacle, &book] { showText(*obstacle, qtText(book.obstacle())); });
+    connect(&book, &TermBook::edited, obstacle, [obstacle, &book] { showText(*obstacle, warningOf(book)); });
 
     QVBoxLayout* column = makeColumn(12, this);
     column->addLayout(segments_);

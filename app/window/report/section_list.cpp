@@ -12,14 +12,17 @@
 namespace fg {
 namespace {
 
-/// A list from a later version can name sections that this one lacks.
-std::vector<std::string> leftOutOf(const Term& report)
+/// As they are written, since a later version may have named sections that this one lacks.
+std::vector<std::string> leftOutOf(const TermBook& book)
 {
-    try {
-        return sectionsToLeaveOut(report.text("without"));
-    } catch (const BadInput&) {
-        return {};
+    const std::string list = lowerCase(book.typed({.table = "report"}).text("without"));
+    std::vector<std::string> names;
+    for (const std::string_view name : split(list, ',')) {
+        if (!trim(name).empty()) {
+            names.emplace_back(trim(name));
+        }
     }
+    return names;
 }
 
 } // namespace
@@ -51,7 +54,7 @@ SectionList::SectionList(TermBook& book) : book_(&book)
 
 void SectionList::follow()
 {
-    const std::vector<std::string> leftOut = leftOutOf(book_->typed({.table = "report"}));
+    const std::vector<std::string> leftOut = leftOutOf(*book_);
     for (const Row& row : rows_) {
         row.included->setChecked(std::ranges::count(leftOut, row.section.name) == 0);
         row.included->setEnabled(row.section.optional && book_->obstacle().empty());
@@ -60,8 +63,9 @@ void SectionList::follow()
 
 void SectionList::save()
 {
-    std::vector<std::string> leftOut;
+    std::vector<std::string> leftOut = leftOutOf(*book_);
     for (const Row& row : rows_) {
+        std::erase(leftOut, row.section.name);
         if (!row.included->isChecked()) {
             leftOut.emplace_back(row.section.name);
         }

@@ -35,8 +35,13 @@ void Typesetter::start(const std::filesystem::path& evaluation, const ReportOpti
 void Typesetter::drawNext()
 {
     if (!undrawn_.empty()) {
-        proof_->pictures[undrawn_.back()] = draw(*undrawn_.back());
-        undrawn_.pop_back();
+        try {
+            proof_->pictures[undrawn_.back()] = draw(*undrawn_.back());
+            undrawn_.pop_back();
+        } catch (const std::exception& error) {
+            cancel();
+            emit failed(QString::fromUtf8(error.what()));
+        }
         return;
     }
     turn_.stop();

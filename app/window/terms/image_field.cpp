@@ -60,6 +60,7 @@ public:
             refusal_->hide();
             choose({});
         });
+        connect(&book, &TermBook::left, &reader_, &Background::cancel);
         connect(&reader_, &Background::failed, this,
                 [this](const QString& message) { showText(*refusal_, "✕ " + capitalised(message)); });
     }

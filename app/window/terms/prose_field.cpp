@@ -49,6 +49,7 @@ private:
         const int line = edit_->fontMetrics().lineSpacing() + 1;
         const int text = static_cast<int>(edit_->document()->size().height());
         edit_->setFixedHeight(std::clamp(text, (fewestLines * line) + 4, mostLines * line) + 14);
+        setFixedHeight(edit_->height());
     }
 
     QTextEdit* edit_ = new QTextEdit;

@@ -149,7 +149,7 @@ QImage imageOf(const Pages& pages, int dotsPerMetre = 3780)
 QString refusalOf(const doc::Document& document, const fs::path& file)
 {
     try {
-        saveReport(document, {}, file);
+        saveReports(document, {}, std::array{file});
     } catch (const Error& error) {
         return error.what();
     }
@@ -177,7 +177,7 @@ class PdfTest : public QObject {
             pictures.emplace(picture, draw(*picture));
         }
         const fs::path file = folder_ / "report.pdf";
-        saveReport(document, pictures, file);
+        saveReports(document, pictures, std::array{file});
         return file;
     }
 
@@ -427,7 +427,7 @@ private slots:
         lab::writeFile(folder / "private", "earlier");
         fs::permissions(folder / "private", fs::perms(0600));
         fs::create_symlink("private", folder / "R.PDF");
-        saveReport(documentOf({}), {}, folder / "R.PDF");
+        saveReports(documentOf({}), {}, std::array{folder / "R.PDF"});
         QVERIFY(lab::readFile(folder / "private").starts_with("%PDF-"));
         QVERIFY(fs::status(folder / "private").permissions() == fs::perms(0600));
     }

@@ -191,6 +191,22 @@ private slots:
         QVERIFY(!text.contains("First words"));
     }
 
+    void aNameThatWasChosenForOneCopyIsNotGivenToAnother()
+    {
+        Desk desk(original_);
+        desk.turnToReport();
+        pick(desk.window, "Copy", "Copy for Boreal");
+        desk.settle();
+        click(desk.window, "Export PDF…");
+        const fs::path other = desk.folder / "other.feedgauge";
+        fs::copy_file(original_, other);
+        desk.window.open(other);
+        find<TimePlot>(desk.window, "Read p99, simulated");
+        typeFileName(desk.window, desk.folder / "for Boreal.pdf");
+        VERIFY_SHOWS(desk.window, "Nothing was exported");
+        QVERIFY(!fs::exists(desk.folder / "for Boreal.pdf"));
+    }
+
     void aFailedExportSaysWhy()
     {
         Desk desk(original_);
