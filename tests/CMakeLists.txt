@@ -26,6 +26,7 @@ feedgauge_tests(core/record fg_record)
 feedgauge_tests(core/wire fg_wire)
 feedgauge_tests(core/plan fg_plan)
 target_compile_definitions(reference_test PRIVATE FEEDGAUGE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(inventory_test PRIVATE FEEDGAUGE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_test(NAME layers_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/layers_test.sh)
 
 feedgauge_tests(core/store fg_store fg_lab fg_lab_generated SQLite::SQLite3)

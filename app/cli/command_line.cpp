@@ -1,6 +1,7 @@
 #include "app/cli/command_line.h"
 
 #include "app/cli/commands.h"
+#include "app/cli/nodes_command.h"
 #include "core/measure/error.h"
 #include "core/measure/text.h"
 
@@ -29,6 +30,7 @@ public:
         app_.add_option("FILE", file_, "A plan or an evaluation to open in the window")->type_name("");
         app_.require_subcommand(0, 1);
         addRunningCommands();
+        addNodesCommand();
         addReadingCommands();
         addDecideCommand();
         addReportCommand(printer);
@@ -146,6 +148,21 @@ private:
                          "Only folders that feedgauge made and marked are removed. Evaluations are not touched."));
     }
 
+    void addNodesCommand()
+    {
+        CLI::App& nodes = add(
+            "nodes", [this](const Arguments& arguments) { return nodesCommand(nodes_, arguments.json); },
+            "List the nodes and racks of an inventory",
+            "Reads Ansible's INI and YAML, slurm.conf, topology.conf, MPI host files, ssh configs, CSV and plain\n"
+            "lists, and connects to nothing. A plan can name the file itself: inventory = \"hosts.ini\" under "
+            "[[node]].");
+        nodes.add_option("INVENTORY", nodes_.inventory, "The file")->required()->type_name("");
+        addJson(nodes);
+        nodes.add_flag("--toml", nodes_.toml, "Print [[node]] tables, to paste into a plan")->excludes("--json");
+        nodes.add_option("--group", nodes_.group, "Only this group, partition, switch or rack")->type_name("NAME");
+        nodes.add_flag("--addresses", nodes_.addresses, "Take the file's addresses in place of its names");
+    }
+
     void addReadingCommands()
     {
         CLI::App& results =
@@ -246,6 +263,7 @@ private:
 
     CLI::App app_{"Matched storage benchmarks for GPU clusters. With no command, opens the window.", "feedgauge"};
     Arguments arguments_;
+    NodesArguments nodes_;
     ReportArguments report_;
     std::optional<std::string> file_;
     std::vector<std::string_view> names_;

@@ -145,14 +145,30 @@ std::vector<Field> workloadFields(const OutlineTable& table)
     return fields;
 }
 
+std::vector<Field> nodeFields(const OutlineTable& table)
+{
+    const bool fromFile = !table.text("inventory").empty();
+    std::vector<Field> fields{
+        textField("host", "like gpu[01-08]", "Names or ranges, as ssh knows them. \"local\" is this machine."),
+        textField("inventory", "like hosts.ini", "In place of hosts: an Ansible, Slurm, MPI or CSV file of them."),
+        textField("group", "all", "Only this group, partition, switch or rack of the inventory."),
+        asMinor(textField("addresses", "false", "Take the inventory's addresses in place of its names.",
+                          {"false", "true"})),
+        textField("rack", fromFile ? "the inventory's" : "none", "The rack scale runs on the rack of the first node."),
+        asMinor(textField("role", fromFile ? "the inventory's, or gpu" : "gpu", "Only gpu nodes run workloads.",
+                          {"gpu", "storage"})),
+        asMinor(textField("scratch", "none", "A folder on a local disk, for staging and for checkpoints."))};
+    fields[0].isMinor = fromFile;
+    fields[1].isMinor = !table.text("host").empty();
+    fields[2].isMinor = !fromFile;
+    return fields;
+}
+
 std::vector<Field> knownFields(const OutlineTable& table)
 {
     const std::string& name = table.ref.name;
     if (name == "node") {
-        return {textField("host", "like gpu[01-08]", "Names or ranges, as ssh knows them. \"local\" is this machine."),
-                textField("rack", "none", "The rack scale runs on the rack of the first node."),
-                asMinor(textField("role", "gpu", "Only gpu nodes run workloads.", {"gpu", "storage"})),
-                asMinor(textField("scratch", "none", "A folder on a local disk, for staging and for checkpoints."))};
+        return nodeFields(table);
     }
     if (name == "candidate") {
         return {textField("name", "like Vendor A", "What results call it."),

@@ -1,5 +1,6 @@
 #include "core/measure/text.h"
 #include "core/plan/hosts.h"
+#include "core/plan/node_inventory.h"
 #include "core/plan/paths.h"
 #include "core/plan/plan.h"
 #include "core/plan/search.h"
@@ -23,7 +24,8 @@ constexpr std::array allScales{Scale::Node, Scale::Rack, Scale::Slice};
 
 constexpr auto planKeys = std::to_array<std::string_view>({"title", "ssh", "node", "candidate", "run", "workload"});
 constexpr auto sshKeys = std::to_array<std::string_view>({"config"});
-constexpr auto nodeKeys = std::to_array<std::string_view>({"host", "rack", "role", "scratch"});
+constexpr auto nodeKeys =
+    std::to_array<std::string_view>({"host", "inventory", "group", "addresses", "rack", "role", "scratch"});
 constexpr auto candidateKeys = std::to_array<std::string_view>({"name", "path", "disposable"});
 constexpr auto runKeys = std::to_array<std::string_view>({"scales", "repeats", "interval"});
 
@@ -81,11 +83,14 @@ Role readRole(const Section& section)
     section.fail("role", fmt::format("role: {} is not a role. Use \"gpu\" or \"storage\".", quote(text)));
 }
 
-std::vector<std::string> readHosts(const Section& section)
+std::vector<Node> readHosts(const Section& section)
 {
     const std::vector<std::string> texts = section.texts("host");
     const std::string list = texts.empty() ? section.required("host", "gpu[01-08]") : join(texts, ",");
-    return locate(section, "host", [&] { return expandHosts(list); });
+    const std::vector<std::string> hosts = locate(section, "host", [&] { return expandHosts(list); });
+    std::vector<Node> nodes(hosts.size());
+    std::ranges::transform(hosts, nodes.begin(), [](const std::string& host) { return Node{.host = host}; });
+    return nodes;
 }
 
 /// Only a path that this machine alone will use can be relative.
@@ -115,17 +120,19 @@ std::vector<Node> readNodes(const std::vector<Section>& sections, const std::fil
         section.allowOnly(nodeKeys);
         const std::string rack = section.name("rack", "");
         const Role role = readRole(section);
-        const std::vector<std::string> names = readHosts(section);
-        const bool local = names == std::vector<std::string>{"local"};
+        const std::string_view key = namesInventory(section) ? "inventory" : "host";
+        const std::vector<Node> named = key == "host" ? readHosts(section) : readInventory(section, planFile);
+        const bool local = named.size() == 1 && named[0].host == "local";
         const std::string scratch =
             section.has("scratch") ? readPath(section, "scratch", "/local/nvme", local, planFile) : "";
-        for (const std::string& host : names) {
-            hosts.add(host, section);
-            nodes.push_back({host, rack, role, replaceAll(scratch, "{host}", withoutUser(host))});
+        for (const Node& node : named) {
+            hosts.add(node.host, section, key);
+            nodes.push_back({node.host, section.has("rack") ? rack : node.rack, section.has("role") ? role : node.role,
+                             replaceAll(scratch, "{host}", withoutUser(node.host))});
         }
         if (nodes.size() > mostNodes) {
-            section.fail("host", fmt::format("host: this makes {} nodes, and a plan can have {}. Narrow the ranges.",
-                                             nodes.size(), mostNodes));
+            section.fail(key, fmt::format("{}: this makes {} nodes, and a plan can have {}. Narrow the ranges.", key,
+                                          nodes.size(), mostNodes));
         }
     }
     if (std::ranges::find(nodes, Role::Gpu, &Node::role) == nodes.end()) {

@@ -18,7 +18,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::string_view saveAgain = "Save the plan as plain text in UTF-8.";
+constexpr std::string_view saveAgain = "Save it as plain text in UTF-8.";
 
 struct Replacement {
     std::string_view from;

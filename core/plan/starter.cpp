@@ -3,6 +3,8 @@
 #include "core/measure/text.h"
 #include "core/plan/editing.h"
 #include "core/plan/fields.h"
+#include "core/plan/hosts.h"
+#include "core/plan/inventory/folding.h"
 
 #include <fmt/core.h>
 
@@ -17,9 +19,7 @@ title = {}
 
 # The machines that make the load, as ssh knows them.
 # Give each rack a [[node]] of its own, with rack = "r1".
-[[node]]
-host = {}
-
+{}
 # The storage to compare, and where every node has it.
 # Add one later, and only its runs are made.
 )";
@@ -38,11 +38,25 @@ std::string shrinkValue(std::string_view typed)
     return Field{.setting = &*std::ranges::find(settings, "shrink", &Setting::name)}.toml(typed);
 }
 
+std::string nodesIn(const Answers& answers)
+{
+    std::vector<Node> nodes;
+    try {
+        for (const std::string& host :
+             answers.known.empty() ? std::vector<std::string>() : expandHosts(answers.hosts)) {
+            const auto known = std::ranges::find(answers.known, host, &Node::host);
+            nodes.push_back(known == answers.known.end() ? Node{.host = host} : *known);
+        }
+    } catch (const BadInput&) { // NOLINT(bugprone-empty-catch): parsePlan finds the same fault, and says where.
+    }
+    return nodes.empty() ? fmt::format("[[node]]\nhost = {}\n", tomlString(trim(answers.hosts))) : nodeTables(nodes);
+}
+
 } // namespace
 
 std::string starterPlan(const Answers& answers)
 {
-    std::string text = fmt::format(opening, tomlString(trim(answers.title)), tomlString(trim(answers.hosts)));
+    std::string text = fmt::format(opening, tomlString(trim(answers.title)), nodesIn(answers));
     for (const auto& [name, path] : answers.candidates) {
         text += fmt::format("[[candidate]]\nname = {}\npath = {}\n\n", tomlString(trim(name)), tomlString(trim(path)));
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/plan/gallery.h"
+#include "core/plan/plan.h"
 
 namespace fg {
 
@@ -17,6 +18,8 @@ struct Answers {
     std::vector<Offer> workloads;
     /// Empty for full size.
     std::string shrink;
+    /// From an inventory. Those that are among `hosts` keep their racks and roles.
+    std::vector<Node> known;
 };
 
 /// A plan with comments that teach its keys. It is TOML whatever the answers are, but only parsePlan can judge them.

@@ -14,12 +14,15 @@ class UniqueNames {
 public:
     UniqueNames(std::string_view key, std::string_view advice) : key_(key), advice_(advice) {}
 
-    void add(const std::string& name, const Section& section)
+    void add(const std::string& name, const Section& section) { add(name, section, key_); }
+
+    /// For a name that came from another key than the usual one.
+    void add(const std::string& name, const Section& section, std::string_view key)
     {
-        const auto [earlier, isNew] = lines_.emplace(lowerCase(name), section.line(key_));
+        const auto [earlier, isNew] = lines_.emplace(lowerCase(name), section.line(key));
         if (!isNew) {
-            section.fail(key_, fmt::format("{}: {} is already used on line {}. {}", key_, quote(name), earlier->second,
-                                           advice_));
+            section.fail(
+                key, fmt::format("{}: {} is already used on line {}. {}", key, quote(name), earlier->second, advice_));
         }
     }
 

@@ -9,10 +9,13 @@
 #include "app/window/work/plan_reading.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/plan/inventory/folding.h"
+#include "core/plan/inventory/inventory.h"
 #include "core/plan/plan_file.h"
 #include "core/query/time_text.h"
 
 #include <QDir>
+#include <QFileDialog>
 #include <QLineEdit>
 #include <QRegularExpression>
 #include <QStackedWidget>
@@ -87,6 +90,7 @@ NewEvaluation::NewEvaluation(QWidget* parent)
       next_(makeButton("primary", "Next")),
       title_(makeField("Title", "like Training storage 2027")),
       hosts_(makeField("Nodes", "like gpu[01-08]")),
+      inventoryNotes_(new Paragraph("text", Tone::Plain)),
       candidateRows_(makeColumn(8)),
       gallery_(new GalleryView),
       shrink_(makeField("Shrink", "1")),
@@ -126,15 +130,55 @@ QWidget* NewEvaluation::makeNodesStep()
 {
     QPushButton* local = makeSideButton("button", "Only this machine");
     connect(local, &QPushButton::clicked, this, [this] { hosts_->setText("local"); });
+    QPushButton* fromFile = makeSideButton("button", "From a file…");
+    fromFile->setToolTip("An Ansible inventory, slurm.conf, topology.conf, an MPI host file, CSV or a plain list");
+    connect(fromFile, &QPushButton::clicked, this, &NewEvaluation::chooseInventory);
+    auto* ways = new QWidget;
+    QHBoxLayout* row = makeRow(10, ways);
+    row->addWidget(fromFile);
+    row->addWidget(local);
+    hosts_->setMaxLength(static_cast<int>(largestPlan.count)); // Qt would cut a long list short without a word.
+    inventoryNotes_->hide();
     auto* step = new QWidget;
     QVBoxLayout* column = makeColumn(6, step);
     addQuestion(*column, title_, nullptr, "What the evaluation is called, in the window and in its results.");
-    addQuestion(*column, hosts_, local,
+    addQuestion(*column, hosts_, ways,
                 "Names or ranges, with commas between them. If ssh can log in to a node, feedgauge can: it needs no "
                 "root and no package there. Racks can be named afterwards.");
+    column->addWidget(inventoryNotes_);
     column->addStretch();
     step->setFocusProxy(title_);
     return step;
+}
+
+void NewEvaluation::chooseInventory()
+{
+    auto* dialog = new QFileDialog(this, "Choose an inventory – feedgauge");
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& file) { takeInventory(pathOf(file)); });
+    dialog->open();
+}
+
+void NewEvaluation::takeInventory(const std::filesystem::path& file)
+{
+    stepper_.request([file] { return loadInventory(file); },
+                     [this, name = pathText(file.filename())](Inventory inventory) {
+                         if (inventory.nodes.empty()) {
+                             showText(*problem_, "✕ " + name + " has no hosts. Check whether they are commented out.");
+                             return;
+                         }
+                         problem_->hide();
+                         hosts_->setText(qtText(foldHosts(inventory.nodes)));
+                         hosts_->setFocus();
+                         hosts_->setCursorPosition(0);
+                         inventory.notes.resize(std::min<std::size_t>(inventory.notes.size(), 3));
+                         showText(*inventoryNotes_,
+                                  qtText(plural(inventory.nodes.size(), "node")) + " from " + name +
+                                      ". Delete any that should take no part; the rest keep their racks and roles.\n" +
+                                      qtText(join(inventory.notes, "\n")));
+                         known_ = std::move(inventory.nodes);
+                     });
 }
 
 QWidget* NewEvaluation::makeCandidatesStep()
@@ -227,7 +271,7 @@ bool NewEvaluation::focusNextPrevChild(bool next)
 
 Answers NewEvaluation::answersSoFar() const
 {
-    Answers answers{.title = title_->text().toStdString(), .hosts = hosts_->text().toStdString()};
+    Answers answers{.title = title_->text().toStdString(), .hosts = hosts_->text().toStdString(), .known = known_};
     for (const auto& [name, path] : candidates_) {
         if (!(name->text() + path->text()).trimmed().isEmpty()) {
             answers.candidates.push_back({name->text().toStdString(), path->text().toStdString()});

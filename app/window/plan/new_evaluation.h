@@ -35,6 +35,8 @@ private:
     QWidget* makeSavingStep();
     void addCandidateRow();
     void browse();
+    void chooseInventory();
+    void takeInventory(const std::filesystem::path& file);
 
     /// What later steps will ask is filled in with something sound, so that any problem is of the steps so far.
     [[nodiscard]] Answers answersSoFar() const;
@@ -54,6 +56,8 @@ private:
 
     QLineEdit* title_;
     QLineEdit* hosts_;
+    QLabel* inventoryNotes_;
+    std::vector<Node> known_;
     QVBoxLayout* candidateRows_;
     std::vector<std::pair<QLineEdit*, QLineEdit*>> candidates_;
     GalleryView* gallery_;

@@ -24,7 +24,7 @@ std::pair<QString, QString> captionOf(const OutlineTable& table)
         return {qtText(printable(title, 200)), qtText(printable(rest, 400))};
     }
     const OutlineEntry* naming = nullptr;
-    for (const char* key : {"kind", "preset", "host", "name"}) {
+    for (const char* key : {"kind", "preset", "inventory", "host", "name"}) {
         naming = table.text(key).empty() ? naming : table.find(key);
     }
     std::vector<std::string> rest;

@@ -31,6 +31,21 @@ class CommandsTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void nodesListsAnInventoryForScriptsPeopleAndPlans()
+    {
+        const Workbench bench({});
+        const fs::path file = bench.plan().replace_filename("hosts");
+        writeFile(file, "[gpu]\ng[1:2] rack=r1\n[storage]\nnas\n");
+        const Json nodes = bench.json({"nodes", file}).at("nodes");
+        QCOMPARE(nodes.size(), 3U);
+        QVERIFY(nodes[0] == (Json{{"host", "g1"}, {"rack", "r1"}, {"role", "gpu"}}));
+        QVERIFY(nodes[2] == (Json{{"host", "nas"}, {"rack", nullptr}, {"role", "storage"}}));
+        VERIFY_CONTAINS(bench.command({"nodes", file}).output, "3 nodes, read as Ansible INI");
+        QCOMPARE(bench.command({"nodes", file, "--toml", "--group", "gpu"}).output,
+                 "[[node]]\nhost = \"g[1-2]\"\nrack = \"r1\"\n");
+        QCOMPARE(bench.command({"nodes", file, "--group", "cpu"}).status, 2);
+    }
+
     void plansCommandsRunOnlyWhenAllowed()
     {
         REQUIRE_SSHD();

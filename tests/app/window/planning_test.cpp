@@ -143,6 +143,33 @@ private slots:
         QCOMPARE(plan.workloads.back().settings.count("shrink"), 100U);
     }
 
+    void guideFillsInTheNodesOfAFileAndKeepsTheirRacks()
+    {
+        Desk desk;
+        auto* guide = new NewEvaluation(&desk.window);
+        connect(guide, &NewEvaluation::created, &desk.documents, &Documents::open);
+        guide->open();
+        const auto enter = [&] { QTest::keyClick(guide->focusWidget(), Qt::Key_Return); };
+        lab::writeFile(desk.folder / "hosts.csv", "host,rack\nlogin.example,\ng1.example,r1\ng2.example,r2\n");
+        click(*guide, "From a file…");
+        typeFileName(*guide, desk.folder / "hosts.csv");
+        VERIFY_SHOWS(*guide, "3 nodes from hosts.csv");
+        QCOMPARE(find<QLineEdit>(*guide, "Nodes").text(), "login.example,g[1-2].example");
+        fill(*guide, "Nodes", "g[1-2].example");
+        enter();
+        fill(*guide, "Name 1", "A");
+        fill(*guide, "Folder 1", "/mnt/a");
+        enter();
+        VERIFY_SHOWS(*guide, "48 runs");
+        enter();
+        fill(*guide, "File", pathText(desk.file));
+        enter();
+        VERIFY_SHOWS(desk.window, "1 node: g2.example");
+        const Plan plan = loadPlan(desk.file);
+        QCOMPARE(plan.nodes.size(), 2U);
+        QCOMPARE(plan.nodes[1].rack, "r2");
+    }
+
     void formsAndTextKeepInStepAndShareTheirUndo()
     {
         Desk desk;
