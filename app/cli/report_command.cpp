@@ -78,6 +78,8 @@ Exit reportCommand(const fs::path& evaluation, const ReportArguments& arguments,
         fmt::print("Wrote {} ({}).\n", printable(file.string()), format(Bytes{fs::file_size(file)}));
     }
     if (arguments.vendor) {
+        fmt::print("Read this copy before you send it: it prints the names that you gave to requirements, workloads "
+                   "and features, and your reasons for excluding this vendor's runs.\n");
         warnOfRivals(files, StoreReader(evaluation).candidates(), *arguments.vendor);
     }
     return Exit::Done;

@@ -87,9 +87,11 @@ std::string sentence(const Metric& metric, std::span<const Ranked> ranking)
         return lead(metric, ranking);
     }
     const Ranked& last = ranking.back();
+    // The furthest is named even if it has no clear place, or the two would seem to be all there is.
+    const std::string furthest = fmt::format("; {} is {}worse ({})", last.name(), beaten(last) ? "" : "not proven ",
+                                             last.standing->text(metric));
     return fmt::format("{} in {} between {} ({}) and {} ({}){}.", doubt(metric, best, *rival), label, best.name(),
-                       value, rival->name(), rival->standing->text(metric),
-                       beaten(last) ? fmt::format("; {} is worse ({})", last.name(), last.standing->text(metric)) : "");
+                       value, rival->name(), rival->standing->text(metric), &last == &*rival ? "" : furthest);
 }
 
 } // namespace

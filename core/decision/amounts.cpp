@@ -40,6 +40,22 @@ std::string amountText(double value, std::string_view unit, std::string_view cur
     return fmt::format("{}{}{}", digits, unit.empty() || unit == "%" ? "" : " ", unit);
 }
 
+std::string roughMoneyText(double amount, std::string_view currency)
+{
+    if (amount < 1000) {
+        return formatMoney(amount, currency);
+    }
+    const double step = std::pow(10, std::floor(std::log10(amount)) - 2);
+    const double rough = std::round(amount / step) * step;
+    if (rough < 1e6) {
+        return formatMoney(rough, currency);
+    }
+    const double scaled = rough / (rough < 1e9 ? 1e6 : 1e9);
+    const int decimals = (scaled < 10 ? 1 : 0) + (scaled < 100 ? 1 : 0);
+    return std::string(
+        trim(fmt::format("{:.{}f} {} {}", scaled, decimals, rough < 1e9 ? "million" : "billion", currency)));
+}
+
 doc::Cell amountCell(std::optional<double> value, std::string_view unit, std::string_view currency)
 {
     const bool money = unit == moneyUnit;
@@ -54,14 +70,6 @@ doc::Cell amountCell(std::optional<double> value, std::string_view unit, std::st
 std::string midSentence(std::string_view label)
 {
     return label.starts_with("GPU") ? std::string(label) : lowerCase(label.substr(0, 1)).append(label.substr(1));
-}
-
-std::string withAnd(const std::vector<std::string>& items)
-{
-    if (items.size() < 2) {
-        return join(items, "");
-    }
-    return join(std::span(items).first(items.size() - 1), ", ") + " and " + items.back();
 }
 
 } // namespace fg

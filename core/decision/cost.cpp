@@ -16,6 +16,22 @@ bool isAskedFor(const Terms& terms)
     return !termsIn(terms, "quote").empty() || std::ranges::any_of(termIn(terms, "cost").values, isOnlyForCost);
 }
 
+/// If it stalls half as much again as the pool, and at least a point more.
+std::optional<Standing::WorstNode> stragglerOf(const Grounds& grounds, const StallRuns& runs, const CandidateCost& cost)
+{
+    if (runs.set == nullptr || cost.stall.entered || !cost.stall.percent) {
+        return std::nullopt;
+    }
+    const double pooled = *cost.stall.percent;
+    for (const Standing& standing : grounds.standingsIn(*runs.set)) {
+        if (standing.run().candidate == cost.name && standing.run().counts()) {
+            const std::optional<Standing::WorstNode> worst = standing.worstNode(*Metric::named("gpu.stall"));
+            return worst && worst->value >= std::max(1.5 * pooled, pooled + 1) ? worst : std::nullopt;
+        }
+    }
+    return std::nullopt;
+}
+
 CandidateCost candidateCostOf(const Grounds& grounds, const StallRuns& runs, const std::string& name)
 {
     CandidateCost cost{name, costInputsIn(grounds.terms, name), pricedStallOf(grounds, runs, name)};
@@ -23,6 +39,7 @@ CandidateCost candidateCostOf(const Grounds& grounds, const StallRuns& runs, con
         cost.amounts["stall"] = *cost.stall.percent;
     }
     cost.amounts = withCost(std::move(cost.amounts));
+    cost.worstNode = stragglerOf(grounds, runs, cost);
     if (const std::optional<Estimate::Bounds> stall = cost.stall.interval) {
         const std::optional<double> low = totalWith(cost.amounts, "stall", stall->low);
         const std::optional<double> high = totalWith(cost.amounts, "stall", stall->high);

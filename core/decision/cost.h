@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/decision/cost_flips.h"
+#include "core/analysis/standing.h"
 #include "core/decision/priced_stall.h"
 
 namespace fg {
@@ -13,8 +14,15 @@ struct CandidateCost {
     std::optional<std::size_t> rank;
     /// The total at the two ends of the stall's interval.
     std::optional<Estimate::Bounds> totalInterval;
+    /// Where one node stalls much more than the pool that is priced.
+    std::optional<Standing::WorstNode> worstNode;
 
     [[nodiscard]] std::optional<double> total() const { return amountIn(amounts, "total"); }
+    /// What it costs to buy and to run. None while the total is unknown.
+    [[nodiscard]] std::optional<double> withoutStall() const
+    {
+        return total() ? totalWith(amounts, "stall", 0) : std::nullopt;
+    }
     /// Whether the stall, and so the total, can only be higher than it says.
     [[nodiscard]] bool isLowerBound() const { return stall.lowerBound && totalWith(amounts, "stall", 100) > total(); }
 };
@@ -28,7 +36,7 @@ struct OpenOrder {
 struct CostComparison {
     std::string currency;
     StallRuns stallRuns;
-    /// In the evaluation's order. A vendor's copy has that vendor alone.
+    /// In the evaluation's order. A vendor's copy has that vendor alone, and none of the buyer's prices.
     std::vector<CandidateCost> candidates;
     std::vector<Sensitivity> sensitivities;
     std::vector<OpenOrder> openOrders;

@@ -46,7 +46,7 @@ std::string outcomeOf(const CostComparison& cost, const Sensitivity& sensitivity
 
 doc::Cell flipCell(const CostComparison& cost, const Sensitivity& sensitivity, const Flip& flip)
 {
-    doc::Cell cell = amountCell(flip.at, sensitivity.input->unit, cost.currency);
+    doc::Cell cell = amountCell(roundedFlip(sensitivity, flip), sensitivity.input->unit, cost.currency);
     cell.text.insert(0, liesAbove(sensitivity, flip) ? "> " : "< ");
     cell.strong = flip.forFirstPlace;
     return cell;

@@ -3,6 +3,7 @@
 #include "core/decision/cost_words.h"
 #include "core/decision/grounds.h"
 #include "core/decision/topics.h"
+#include "core/measure/lists.h"
 #include "core/measure/text.h"
 
 #include <fmt/core.h>
@@ -65,7 +66,7 @@ doc::Picture barsOf(const Grounds& grounds, const CostComparison& cost)
     return {"Cost" + overPeriod(cost),
             stallShares.empty()
                 ? "Only the lines that are known are drawn."
-                : fmt::format("As a share of the total, GPU time lost to stall is {}.", withAnd(stallShares)),
+                : fmt::format("As a share of the total, GPU time lost to stall is {}.", listText(stallShares)),
             std::move(bars)};
 }
 
@@ -80,12 +81,6 @@ doc::List caveatsOf(const CostComparison& cost)
     return list;
 }
 
-std::string sentences(std::vector<std::string> parts)
-{
-    std::erase(parts, "");
-    return join(parts, " ");
-}
-
 } // namespace
 
 Topic costTopic(const Grounds& grounds)
@@ -95,19 +90,30 @@ Topic costTopic(const Grounds& grounds)
         return {.gaps = {"No prices are entered, so cost is unknown. Enter a quote for each candidate."}};
     }
     const CostComparison& cost = *found;
+    if (grounds.audience.vendor) {
+        return {.blocks = {doc::Text{"This copy has the vendor's own quote, and none of the buyer's prices or totals."},
+                           quotesTable(grounds, cost)}};
+    }
     const std::string doubt = stallDoubt(cost);
-    Topic topic{.findings = {sentences({rankingFinding(cost), stallOrigin(cost)})}, .gaps = costGaps(cost)};
+    Topic topic{.findings = {joinedIfAny({rankingFinding(cost, Detail::Brief), stallDecidesFinding(cost, Detail::Brief),
+                                          stallOrigin(cost, Detail::Brief)},
+                                         " ")},
+                .gaps = costGaps(cost)};
     if (const std::string more = doubt.empty() ? flipFinding(cost) : doubt; !more.empty()) {
         topic.findings.push_back(more);
     }
     doc::Blocks& blocks = topic.blocks;
-    blocks.emplace_back(doc::Text{rankingFinding(cost), doc::Text::Style::Lead});
+    blocks.emplace_back(doc::Text{rankingFinding(cost, Detail::Full), doc::Text::Style::Lead});
     blocks.emplace_back(tilesOf(grounds, cost));
-    if (const std::string more = sentences({flipFinding(cost), stallOrigin(cost)}); !more.empty()) {
+    if (const std::string more = joinedIfAny(
+            {stallDecidesFinding(cost, Detail::Full), flipFinding(cost), stallOrigin(cost, Detail::Full)}, " ");
+        !more.empty()) {
         blocks.emplace_back(doc::Text{more});
     }
-    if (!doubt.empty()) {
-        blocks.emplace_back(doc::Text{doubt, doc::Text::Style::Body, doc::Tone::Doubt});
+    for (const std::string& text : {doubt, worstNodeDoubt(cost)}) {
+        if (!text.empty()) {
+            blocks.emplace_back(doc::Text{text, doc::Text::Style::Body, doc::Tone::Doubt});
+        }
     }
     if (std::ranges::any_of(cost.candidates, [](const CandidateCost& one) { return knownCost(one.amounts) > 0; })) {
         blocks.emplace_back(barsOf(grounds, cost));

@@ -1,7 +1,9 @@
 #include "core/decision/cost_words.h"
 
 #include "core/decision/amounts.h"
+#include "core/measure/lists.h"
 #include "core/measure/text.h"
+#include "core/measure/units.h"
 
 #include <fmt/core.h>
 
@@ -29,7 +31,7 @@ std::string shareText(double percent)
                          : amountText(percent < 10 ? std::round(percent * 10) / 10 : std::round(percent), "%");
 }
 
-/// "Array C would cost least with a period below 3.183 years (−36%)".
+/// "Array C would cost least with a period below 3.1 years (−36%)".
 std::string flipText(const CostComparison& cost, const Sensitivity& sensitivity, const Flip& flip)
 {
     const CostInput& input = *sensitivity.input;
@@ -41,11 +43,24 @@ std::string flipText(const CostComparison& cost, const Sensitivity& sensitivity,
     }
     return fmt::format("{} would cost least with {} {} {} ({})",
                        cost.candidates[above ? flip.cheaperAbove : flip.cheaperBelow].name, subject,
-                       above ? "above" : "below", amountText(flip.at, input.unit, cost.currency),
+                       above ? "above" : "below", amountText(roundedFlip(sensitivity, flip), input.unit, cost.currency),
                        changeText(sensitivity, flip));
 }
 
-std::string unrankedFinding(const CostComparison& cost)
+/// Those that could cost less than the first, within what is known of the stalls.
+std::vector<std::string> challengersIn(const CostComparison& cost)
+{
+    std::vector<std::string> names;
+    for (const OpenOrder& open : cost.openOrders) {
+        const std::string& name = cost.candidates[open.dearer].name;
+        if (cost.candidates[open.cheaper].rank == 1U && std::ranges::count(names, name) == 0) {
+            names.push_back(name);
+        }
+    }
+    return names;
+}
+
+std::string unrankedFinding(const CostComparison& cost, Detail detail)
 {
     const auto known = std::ranges::find_if(cost.candidates, [](const auto& one) { return one.total().has_value(); });
     if (known == cost.candidates.end() && cost.candidates.size() > 1) {
@@ -55,22 +70,29 @@ std::string unrankedFinding(const CostComparison& cost)
     if (!only.total()) {
         return fmt::format("The cost of {}{} is unknown, for lack of {}.{}", only.name, overPeriod(cost),
                            labelsOf(lackingFor("total", only.amounts)),
-                           knownCost(only.amounts) > 0 ? " It is " + totalText(cost, only) + "." : "");
+                           knownCost(only.amounts) > 0 ? " It is " + totalText(cost, only, detail) + "." : "");
     }
-    return fmt::format("{} costs {}{}.{}", only.name, totalText(cost, only), overPeriod(cost),
+    return fmt::format("{} costs {}{}.{}", only.name, totalText(cost, only, detail), overPeriod(cost),
                        cost.candidates.size() > 1 ? " No other total is known yet, so there is no ranking." : "");
 }
 
 } // namespace
+
+std::string sumText(const CostComparison& cost, double amount, Detail detail)
+{
+    const bool rough = detail == Detail::Brief &&
+                       std::ranges::any_of(cost.candidates, [](const auto& one) { return one.stall.extrapolated; });
+    return rough ? roughMoneyText(amount, cost.currency) : amountText(amount, moneyUnit, cost.currency);
+}
 
 std::string overPeriod(const CostComparison& cost)
 {
     return cost.years() ? " over " + amountText(*cost.years(), "years") : "";
 }
 
-std::string totalText(const CostComparison& cost, const CandidateCost& candidate)
+std::string totalText(const CostComparison& cost, const CandidateCost& candidate, Detail detail)
 {
-    const std::string amount = amountText(knownCost(candidate.amounts), moneyUnit, cost.currency);
+    const std::string amount = sumText(cost, knownCost(candidate.amounts), detail);
     if (!candidate.total()) {
         return knownCost(candidate.amounts) > 0 ? "at least " + amount : "unknown";
     }
@@ -103,7 +125,25 @@ std::string changeText(const Sensitivity& sensitivity, const Flip& flip)
     return fmt::format("{}{}", percent < 0.1 ? "" : sign, shareText(percent));
 }
 
-std::string rankingFinding(const CostComparison& cost)
+double roundedFlip(const Sensitivity& sensitivity, const Flip& flip)
+{
+    const double distance = flip.at - sensitivity.now.value_or(0);
+    if (flip.at <= 0) {
+        return flip.at;
+    }
+    const double fourFigures = std::pow(10, std::floor(std::log10(flip.at)) - 3);
+    double step = fourFigures * (sensitivity.input->unit == moneyUnit ? 10 : 100);
+    // A flip that is near needs more figures, or it would seem further than it is.
+    while (step > std::abs(distance) / 10 && step > 2 * fourFigures) {
+        step /= 10;
+    }
+    step = sensitivity.input->key == "gpus" && flip.at >= 1 ? 1 : step;
+    const double steps = flip.at / step;
+    const double away = step * (distance < 0 ? std::floor(steps + 1e-9) : std::ceil(steps - 1e-9));
+    return std::min(away, sensitivity.input->most);
+}
+
+std::string rankingFinding(const CostComparison& cost, Detail detail)
 {
     std::vector<const CandidateCost*> order;
     for (const CandidateCost& candidate : cost.candidates) {
@@ -112,24 +152,53 @@ std::string rankingFinding(const CostComparison& cost)
         }
     }
     if (order.empty()) {
-        return unrankedFinding(cost);
+        return unrankedFinding(cost, detail);
     }
     std::ranges::stable_sort(order, {}, &CandidateCost::rank);
     const CandidateCost& first = *order[0];
     const CandidateCost& second = *order[1];
     const std::vector<std::string> unknown = namesWhere(cost, [](const auto& one) { return !one.rank; });
+    const std::vector<std::string> challengers = challengersIn(cost);
     std::string text = unknown.empty() ? "" : "Of the totals that are known, ";
     if (second.rank == first.rank) {
         text += fmt::format("{} tie for the least cost{}, at {}.",
-                            withAnd(namesWhere(cost, [](const auto& one) { return one.rank == 1U; })), overPeriod(cost),
-                            totalText(cost, first));
+                            listText(namesWhere(cost, [](const auto& one) { return one.rank == 1U; })),
+                            overPeriod(cost), totalText(cost, first, detail));
     } else {
         const double saving = *second.total() - *first.total();
-        text += fmt::format("{} costs least{}: {}, which is {} ({}) less than {}.", first.name, overPeriod(cost),
-                            totalText(cost, first), amountText(saving, moneyUnit, cost.currency),
+        text += fmt::format("{} {} least{}: {}, which is {} ({}) less than {}.", first.name,
+                            challengers.empty() ? "costs" : "seems to cost", overPeriod(cost),
+                            totalText(cost, first, detail), sumText(cost, saving, detail),
                             shareText(100 * saving / *second.total()), second.name);
     }
-    return unknown.empty() ? text : fmt::format("{} Not ranked: {}.", text, withAnd(unknown));
+    if (!challengers.empty()) {
+        text += fmt::format(" The order is open: {} could cost less.", listText(challengers, "or"));
+    }
+    return unknown.empty() ? text : fmt::format("{} Not ranked: {}.", text, listText(unknown));
+}
+
+std::string stallDecidesFinding(const CostComparison& cost, Detail detail)
+{
+    const auto bare = [](const CandidateCost& one) {
+        return one.withoutStall().value_or(std::numeric_limits<double>::infinity());
+    };
+    // Of equals the better ranked, as a tie reverses nothing.
+    const auto cheapest = std::ranges::min_element(
+        cost.candidates, {}, [&](const CandidateCost& one) { return std::pair(bare(one), one.rank); });
+    if (cheapest->rank.value_or(1) == 1) {
+        return "";
+    }
+    const std::string text = fmt::format("The stall decides: without it {} costs least, at {}", cheapest->name,
+                                         sumText(cost, bare(*cheapest), detail));
+    for (const Sensitivity& sensitivity : cost.sensitivities) {
+        const auto flip = std::ranges::find_if(sensitivity.flips, &Flip::forFirstPlace);
+        if (sensitivity.input->key == "stall" && sensitivity.owner &&
+            &cost.candidates[*sensitivity.owner] == &*cheapest && flip != sensitivity.flips.end()) {
+            return fmt::format("{}, as it would with a stall below {}.", text,
+                               amountText(roundedFlip(sensitivity, *flip), "%"));
+        }
+    }
+    return text + ".";
 }
 
 std::string flipFinding(const CostComparison& cost)
@@ -161,23 +230,57 @@ std::string flipFinding(const CostComparison& cost)
     return text + (text.empty() ? "" : " ") + ownStall + ".";
 }
 
-std::string stallOrigin(const CostComparison& cost)
+std::string stallOrigin(const CostComparison& cost, Detail detail)
 {
     std::vector<std::string> sentences;
     const auto emulated = std::ranges::find_if(
         cost.candidates, [](const CandidateCost& one) { return one.stall.percent && !one.stall.entered; });
     if (emulated != cost.candidates.end()) {
         const bool simulated = !namesWhere(cost, [](const auto& one) { return one.stall.simulated; }).empty();
-        sentences.push_back(fmt::format("The stall that is priced is emulated{}, from {}{}.",
-                                        simulated ? ", with simulated storage" : "", cost.stallRuns.label(),
-                                        emulated->stall.extrapolated
-                                            ? ", and extrapolated to " + amountText(emulated->amounts.at("gpus"), "")
-                                            : ""));
+        sentences.push_back(fmt::format(
+            "The stall that is priced is emulated{}{}{}.", simulated ? ", with simulated storage" : "",
+            detail == Detail::Full ? ", from " + cost.stallRuns.label()
+                                   : ", on " + plural(gpuCount(cost.stallRuns.set->sample()), "GPU"),
+            emulated->stall.extrapolated ? ", and extrapolated to " + amountText(emulated->amounts.at("gpus"), "")
+                                         : ""));
     }
     if (const auto entered = namesWhere(cost, [](const auto& one) { return one.stall.entered; }); !entered.empty()) {
-        sentences.push_back(fmt::format("The stall of {} was entered, not measured.", withAnd(entered)));
+        sentences.push_back(fmt::format("The stall of {} was entered, not measured.", listText(entered)));
     }
     return join(sentences, " ");
+}
+
+std::string worstNodeDoubt(const CostComparison& cost)
+{
+    std::vector<std::string> sentences;
+    for (const CandidateCost& candidate : cost.candidates) {
+        if (const std::optional<Standing::WorstNode>& worst = candidate.worstNode) {
+            const std::optional<double> total = totalWith(candidate.amounts, "stall", worst->value);
+            const char* bound = worst->lowerBound ? "≥ " : "";
+            sentences.push_back(fmt::format(
+                "On {}, {} stalls {}{}{}.", candidate.name, worst->host, bound, format(worst->value, Unit::Percent),
+                total ? fmt::format(", which would make its total {}{}", bound, sumText(cost, *total, Detail::Brief))
+                      : ""));
+        }
+    }
+    return sentences.empty() ? ""
+                             : "The stall that is priced is that of all nodes together, but in one job across nodes "
+                               "the slowest holds up all. " +
+                                   join(sentences, " ");
+}
+
+std::string firstPlaceDoubt(const CostComparison& cost)
+{
+    const std::vector<std::string> challengers = challengersIn(cost);
+    return challengers.empty()
+               ? ""
+               : fmt::format("The stall is too uncertain to settle who costs least: it could be {}.",
+                             listText(namesWhere(cost,
+                                                 [&](const CandidateCost& one) {
+                                                     return one.rank == 1U ||
+                                                            std::ranges::count(challengers, one.name) > 0;
+                                                 }),
+                                      "or"));
 }
 
 std::string stallDoubt(const CostComparison& cost)
@@ -195,7 +298,7 @@ std::string stallDoubt(const CostComparison& cost)
     const std::vector<std::string> once =
         namesWhere(cost, [](const auto& one) { return one.rank && one.stall.repeats == 1; });
     if (!once.empty()) {
-        sentences.push_back(fmt::format("The stall of {} rests on one repeat, and has no interval.", withAnd(once)));
+        sentences.push_back(fmt::format("The stall of {} rests on one repeat, and has no interval.", listText(once)));
     }
     if (!sentences.empty()) {
         sentences.emplace_back("More or longer runs would settle the ranking.");
@@ -228,7 +331,7 @@ std::vector<std::string> costGaps(const CostComparison& cost)
     }
     if (!withoutStall.empty()) {
         gaps.push_back(fmt::format(
-            "The stall of {} is unknown. {}", withAnd(withoutStall),
+            "The stall of {} is unknown. {}", listText(withoutStall),
             cost.stallRuns.set == nullptr
                 ? cost.stallRuns.problem
                 : fmt::format("Complete a matched run of {}, or enter a stall in the quote.", cost.stallRuns.label())));

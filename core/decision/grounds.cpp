@@ -21,6 +21,7 @@ Grounds::Grounds(const std::filesystem::path& file, Audience readers)
     Veil veil(audience, snapshot.candidates, snapshot.runs);
     if (audience.vendor) {
         audience.vendor = veil.vendor();
+        notes.clear();
     }
     for (Run& run : snapshot.runs) {
         veil.cover(run);

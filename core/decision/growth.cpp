@@ -16,7 +16,7 @@ bool Growth::isExtrapolated(const GrowthYear& year, const Build& build) const
 std::optional<Growth> growthOf(const Grounds& grounds)
 {
     const Term own = termIn(grounds.terms, "growth");
-    if (own.values.empty()) {
+    if (own.values.empty() || grounds.audience.vendor) {
         return std::nullopt;
     }
     const Term cost = termIn(grounds.terms, "cost");
@@ -35,9 +35,7 @@ std::optional<Growth> growthOf(const Grounds& grounds)
         }
     }
     for (const TermKey& key : growthTable().keys) {
-        if (key.type != TermType::Money || !grounds.audience.vendor) {
-            take(own, growthTable(), key);
-        }
+        take(own, growthTable(), key);
     }
     growth.years = growthOver(amounts);
     growth.crossings = crossingsIn(growth.years);

@@ -21,7 +21,6 @@ struct GrowthInput {
 
 struct Growth {
     std::string currency;
-    /// A vendor's copy has no prices, as they may be a rival's.
     std::vector<GrowthInput> inputs;
     std::vector<GrowthYear> years;
     std::vector<Crossing> crossings;
@@ -33,7 +32,7 @@ struct Growth {
     [[nodiscard]] bool isExtrapolated(const GrowthYear& year, const Build& build) const;
 };
 
-/// None until someone has entered anything for it.
+/// None until someone has entered anything for it, and none in a vendor's copy.
 std::optional<Growth> growthOf(const Grounds& grounds);
 
 } // namespace fg

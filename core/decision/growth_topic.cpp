@@ -1,8 +1,10 @@
 #include "core/analysis/decision/cost_model.h"
+#include "core/analysis/decision/vendor_units.h"
 #include "core/decision/amounts.h"
 #include "core/decision/grounds.h"
 #include "core/decision/growth_tables.h"
 #include "core/decision/topics.h"
+#include "core/measure/lists.h"
 #include "core/measure/text.h"
 
 #include <fmt/core.h>
@@ -12,11 +14,6 @@
 
 namespace fg {
 namespace {
-
-std::string counted(double count, std::string_view noun)
-{
-    return fmt::format("{} {}{}", amountText(count, ""), noun, count == 1 ? "" : "s");
-}
 
 std::string_view wayName(bool converged)
 {
@@ -33,10 +30,10 @@ std::string strandingFinding(const Growth& growth)
         const Build& build = known->converged;
         parts.push_back(fmt::format(
             "{} converged takes {} and strands {} and {}; disaggregated takes {}{}{}.",
-            known->year == 0 ? "Today," : fmt::format("By year {},", known->year), counted(*build.nodes, "node"),
-            counted(*build.strandedGpus, "GPU"), amountText(*build.strandedBytes / 1e12, "TB"),
-            counted(*known->disaggregated.nodes, "node"),
-            known->disaggregated.units ? " and " + counted(*known->disaggregated.units, "storage unit") : "",
+            known->year == 0 ? "Today," : fmt::format("By year {},", known->year), countedText(*build.nodes, "node"),
+            countedText(*build.strandedGpus, "GPU"), amountText(*build.strandedBytes / 1e12, "TB"),
+            countedText(*known->disaggregated.nodes, "node"),
+            known->disaggregated.units ? " and " + countedText(*known->disaggregated.units, "storage unit") : "",
             growth.isExtrapolated(*known, build) ? " (extrapolated)" : ""));
     }
     if (const auto full = std::ranges::find_if(growth.years, &GrowthYear::outgrowsNode); full != growth.years.end()) {
@@ -52,6 +49,39 @@ std::span<const GrowthYear> pricedYears(const Growth& growth)
     return {growth.years.begin(), std::ranges::find_if(growth.years, [](const GrowthYear& year) {
                 return !year.converged.spentSoFar || !year.disaggregated.spentSoFar;
             })};
+}
+
+/// As the picture has it, where a year is a tick and not a span.
+std::string whenText(const Crossing& crossing)
+{
+    const int before = crossing.year - 1;
+    if (crossing.year - crossing.at < 0.1) {
+        return fmt::format("just before year {}", crossing.year);
+    }
+    if (before == 0) {
+        return "between now and year 1";
+    }
+    return crossing.at - before < 0.1 ? fmt::format("just after year {}", before)
+                                      : fmt::format("between years {} and {}", before, crossing.year);
+}
+
+/// Empty while every quote has room for the data.
+std::string outgrownQuotes(const Grounds& grounds, const Growth& growth)
+{
+    std::vector<std::string> parts;
+    for (const std::string& name : grounds.snapshot.candidates) {
+        const std::optional<double> usable = termIn(grounds.terms, "quote", name).number("usable");
+        const auto full = std::ranges::find_if(
+            growth.years, [&](const GrowthYear& year) { return usable && year.data > *usable * (1 + 1e-9); });
+        if (usable && full != growth.years.end()) {
+            parts.push_back(fmt::format("{} ({}) {}", name, amountText(*usable / 1e12, "TB"),
+                                        full->year == 0 ? "even today" : fmt::format("by year {}", full->year)));
+        }
+    }
+    return parts.empty() ? ""
+                         : fmt::format("The data exceeds the usable capacity that is quoted for {}. The totals under "
+                                       "Cost include no expansion.",
+                                       listText(parts));
 }
 
 std::string costFinding(const Growth& growth)
@@ -70,12 +100,12 @@ std::string costFinding(const Growth& growth)
     std::vector<std::string> changes;
     changes.reserve(growth.crossings.size());
     for (const Crossing& crossing : growth.crossings) {
-        changes.push_back(fmt::format("{} in year {}", wayName(crossing.convergedBecomesCheaper), crossing.year));
+        changes.push_back(fmt::format("{} {}", wayName(crossing.convergedBecomesCheaper), whenText(crossing)));
     }
     if (changes.empty()) {
         return last.year == 0 ? text : text + " The cost curves do not cross in that time.";
     }
-    return fmt::format("{} The cost curves cross in favour of {}.", text, withAnd(changes));
+    return fmt::format("{} The cost curves cross in favour of {}.", text, listText(changes));
 }
 
 std::string extent(const Growth& growth)
@@ -144,6 +174,9 @@ Topic growthTopic(const Grounds& grounds)
         blocks.emplace_back(curvesOf(*growth));
     } else if (!cost.empty()) {
         blocks.emplace_back(doc::Text{cost});
+    }
+    if (const std::string outgrown = outgrownQuotes(grounds, *growth); !outgrown.empty()) {
+        blocks.emplace_back(doc::Text{outgrown, doc::Text::Style::Body, doc::Tone::Doubt});
     }
     blocks.emplace_back(needsTable(*growth));
     blocks.emplace_back(convergedTable(*growth));

@@ -1,6 +1,6 @@
 #include "core/decision/requirements_findings.h"
 
-#include "core/measure/text.h"
+#include "core/measure/lists.h"
 
 #include <fmt/core.h>
 
@@ -8,12 +8,6 @@
 
 namespace fg {
 namespace {
-
-/// "A, B and C".
-std::string listed(std::span<const std::string> names)
-{
-    return names.size() < 2 ? join(names, "") : join(names.first(names.size() - 1), ", ") + " and " + names.back();
-}
 
 std::string whoMeetsAll(const Scorecard& card)
 {
@@ -33,7 +27,7 @@ std::string whoMeetsAll(const Scorecard& card)
         return fmt::format("No candidate {} {}", open ? "is yet shown to meet" : "meets", all);
     }
     const bool only = !open && names.size() < card.scores.size();
-    return fmt::format("{}{} {} {}", only ? "Only " : "", listed(names), names.size() == 1 ? "meets" : "meet", all);
+    return fmt::format("{}{} {} {}", only ? "Only " : "", listText(names), names.size() == 1 ? "meets" : "meet", all);
 }
 
 /// "fails “GPUs stay fed”", "fails 3 of them, and has 1 unproven".
@@ -50,7 +44,7 @@ std::string shortfallOf(const Scorecard& card, std::size_t place)
     // Names are for when there is room for them.
     const bool named = failed.size() == 1 || (failed.size() == 2 && card.scores.size() <= 3);
     if (!failed.empty()) {
-        parts.push_back("fails " + (named ? listed(failed) : fmt::format("{} of them", failed.size())));
+        parts.push_back("fails " + (named ? listText(failed) : fmt::format("{} of them", failed.size())));
     }
     if (score.unproven > 0) {
         parts.push_back(fmt::format("has {} unproven", score.unproven));
@@ -61,14 +55,21 @@ std::string shortfallOf(const Scorecard& card, std::size_t place)
 /// Empty when all were set beforehand.
 std::string setLateNote(const Scorecard& card)
 {
-    const auto late = std::ranges::count_if(card.lines, [](const Scorecard::Line& line) {
-        return std::ranges::any_of(line.rulings, [](const Ruling& each) { return each.timing > Timing::Before; });
-    });
+    std::size_t late = 0;
+    bool during = false;
+    bool after = false;
+    for (const Scorecard::Line& line : card.lines) {
+        const bool ownDuring = std::ranges::count(line.rulings, std::optional(Timing::During), &Ruling::timing) > 0;
+        const bool ownAfter = std::ranges::count(line.rulings, std::optional(Timing::After), &Ruling::timing) > 0;
+        late += ownDuring || ownAfter ? 1 : 0;
+        during = during || ownDuring;
+        after = after || ownAfter;
+    }
     if (late == 0) {
         return {};
     }
-    const std::string which = late == std::ssize(card.lines) ? "" : fmt::format("{} of them ", late);
-    return fmt::format(" ({}set after runs had begun)", which);
+    return fmt::format(", {}set {} the runs", late == card.lines.size() ? "" : fmt::format("{} of them ", late),
+                       joinedIfAny({during ? "during" : "", after ? "after" : ""}, " or "));
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "core/decision/requirements.h"
 #include "core/decision/requirements_findings.h"
 #include "core/decision/topics.h"
+#include "core/measure/lists.h"
 #include "core/measure/text.h"
 
 #include <fmt/core.h>
@@ -47,22 +48,17 @@ std::string decidingCase(const Line& line, const Ruling& ruling)
     return isPart ? ruling.workload + ", " + ruling.scale : ruling.scale;
 }
 
-std::string joinNotes(std::vector<std::string> notes)
-{
-    std::erase(notes, "");
-    return join(notes, " · ");
-}
-
 doc::Cell verdictCell(const Line& line, const Ruling& ruling)
 {
     const Judgement& judgement = ruling.judgement;
     const std::string where = decidingCase(line, ruling);
     return {.text = std::string(nameOf(judgement.outcome)),
             .note =
-                joinNotes({judgement.obstacles.empty() ? "" : judgement.obstacles.front().brief,
-                           where.empty() ? "" : (judgement.outcome == Outcome::Pass ? "closest at " : "at ") + where,
-                           ruling.timing && !sharedTiming(line) ? timingText(*ruling.timing, "its") : "",
-                           ruling.excludedRuns > 0 ? plural(ruling.excludedRuns, "run") + " excluded" : ""}),
+                joinedIfAny({judgement.obstacles.empty() ? "" : judgement.obstacles.front().brief,
+                             where.empty() ? "" : (judgement.outcome == Outcome::Pass ? "closest at " : "at ") + where,
+                             ruling.timing && !sharedTiming(line) ? timingText(*ruling.timing, "its") : "",
+                             ruling.excludedRuns > 0 ? plural(ruling.excludedRuns, "run") + " excluded" : ""},
+                            " · "),
             .tone = toneOf(judgement.outcome),
             .strong = true,
             .link = {.choice = ruling.key}};
@@ -73,7 +69,7 @@ doc::Cell valueCell(const Ruling& ruling)
     const Judgement& judgement = ruling.judgement;
     doc::Cell cell = figureCell(judgement.value, judgement.unit);
     cell.text = judgement.value ? judgement.valueText() : cell.text;
-    cell.note = joinNotes({judgement.intervalText(), judgement.host});
+    cell.note = joinedIfAny({judgement.intervalText(), judgement.host}, " · ");
     cell.link.choice = ruling.key;
     return cell;
 }
@@ -84,8 +80,9 @@ void addRows(doc::Table& table, const Line& line)
     const std::string name = requirement.term.text("name");
     const std::optional<Timing> timing = sharedTiming(line);
     doc::Row verdicts{{{.text = name.empty() ? requirement.workload : name,
-                        .note = joinNotes({name.empty() ? "" : requirement.workload,
-                                           requirement.scale.empty() ? "every scale" : requirement.scale}),
+                        .note = joinedIfAny({name.empty() ? "" : requirement.workload,
+                                             requirement.scale.empty() ? "every scale" : requirement.scale},
+                                            " · "),
                         .strong = true,
                         .link = {.term = requirement.term.id}}},
                       true};

@@ -21,6 +21,13 @@ bool isAmong(std::string_view name, std::initializer_list<std::string_view> name
     return std::ranges::find(names, name) != names.end();
 }
 
+/// Its prices and plans. The size of today's cluster is not, as fit and the network brief rest on it.
+bool isBuyersPosition(std::string_view table, std::string_view key)
+{
+    return isAmong(table, {"cost", "growth"}) &&
+           !isAmong(key, {"currency", "gpus", "gpus_per_node", "data", "node_capacity"});
+}
+
 std::string vendorAmong(std::span<const std::string> candidates, const std::string& name)
 {
     if (std::ranges::find(candidates, name) != candidates.end()) {
@@ -248,9 +255,13 @@ void Veil::cover(Run& run)
 {
     const bool ofRival = isRival(run.candidate);
     run.candidate = candidate(run.candidate);
-    run.error = words(run.error);
+    // No search for names would find a price or a product in them.
+    const auto reason = [&](const std::string& text) {
+        return ofRival && !text.empty() ? "The reason is left out of this copy." : words(text);
+    };
+    run.error = reason(run.error);
     if (run.exclusion) {
-        run.exclusion = words(*run.exclusion);
+        run.exclusion = reason(*run.exclusion);
     }
     if (run.sweep) {
         run.sweep->name = workload(run.sweep->name);
@@ -285,7 +296,8 @@ Terms Veil::covered(const Terms& terms)
             // The buyer's own remarks may hold a rival's price, which no search for names would find.
             const bool remark = (key.type == TermType::Prose || key.name == "note") && term.table != "response";
             const auto given = term.values.find(key.name);
-            if (given == term.values.end() || (remark && !vendor_.empty())) {
+            if (given == term.values.end() ||
+                (!vendor_.empty() && (remark || isBuyersPosition(term.table, key.name)))) {
                 continue;
             }
             std::string value = given->second;

@@ -29,8 +29,8 @@ Topic methodSection(const Material& material)
     if (std::ranges::any_of(runs, [](const Run& run) { return gpuCount(run) > 0; })) {
         list.items.emplace_back(
             "GPU stall. The reads and writes are real, and the GPUs are emulated: each takes a set time for a step, "
-            "which begins when the last has ended and every GPU has its batch. Stall is the share of time spent "
-            "waiting.");
+            "which begins when the last has ended and every GPU of its node has its batch. Stall is the share of "
+            "time spent waiting.");
     }
     return {.blocks = {doc::Text{"The runs were made with feedgauge, whose agent loads the storage from each node."},
                        list}};

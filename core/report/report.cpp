@@ -86,7 +86,7 @@ std::string subtitleOf(const Snapshot& snapshot)
         }
     }
     return "Storage evaluation · " + plural(snapshot.candidates.size(), "candidate") + " · " +
-           (runs.empty() ? "no runs" : plural(runs.size(), "run") + " · " + datesOf(runs));
+           (runs.empty() ? "no runs" : plural(runs.size(), "run") + " of " + datesOf(runs));
 }
 
 std::vector<std::string> marksOf(const Material& material)
@@ -135,7 +135,7 @@ doc::Document composeReport(const std::filesystem::path& evaluation, const Repor
     doc::Document document{.title = report.text("title"),
                            .subtitle = subtitleOf(grounds.snapshot),
                            .author = report.text("author"),
-                           .date = options.date.empty() ? today() : options.date,
+                           .date = "Printed " + (options.date.empty() ? today() : options.date),
                            .marks = marksOf(material),
                            .logo = report.text("logo"),
                            .letterPaper = report.text("paper") == "Letter"};

@@ -5,6 +5,7 @@
 #include "core/query/lines.h"
 #include "core/report/card_tables.h"
 #include "core/report/description.h"
+#include "core/report/laggards.h"
 #include "core/report/pictures.h"
 #include "core/report/sections.h"
 #include "core/report/wording.h"
@@ -68,36 +69,6 @@ std::string leadersText(const Material& material, std::size_t mostNames)
         parts.push_back(fmt::format("{} candidate is proven best in {}", parts.empty() ? "No" : "no", named(open)));
     }
     return sentence(join(parts, "; "));
-}
-
-/// Of the node that lags furthest on the governing metric. Empty unless it does twice as badly as the pool.
-std::string laggardText(const Matchup& matchup)
-{
-    const auto nodes = static_cast<double>(matchup.sample().nodes.size());
-    if (nodes < 2 || matchup.metrics.empty()) {
-        return {};
-    }
-    const Metric& metric = matchup.metrics.front();
-    std::string text;
-    double furthest = 2;
-    for (const Standing& standing : matchup.standings) {
-        const std::optional<Standing::WorstNode> worst =
-            standing.run().counts() ? standing.worstNode(metric) : std::nullopt;
-        const double pooled = metric.of(standing.pooled).value_or(0) / (metric.lowerIsBetter() ? 1 : nodes);
-        // Twice next to no stall is still next to none.
-        if (!worst || pooled <= 0 || (metric.unit() == Unit::Percent && worst->value - pooled < 1)) {
-            continue;
-        }
-        if (const double lag = metric.lowerIsBetter() ? worst->value / pooled : pooled / worst->value;
-            lag >= furthest) {
-            furthest = lag;
-            text = fmt::format("On {}, {} lags behind the other nodes: its {} is {}{}, against {} {}.",
-                               standing.run().candidate, worst->host, metric.phrase(), worst->lowerBound ? "≥ " : "",
-                               format(worst->value, metric.unit()), format(pooled, metric.unit()),
-                               metric.lowerIsBetter() ? "for all together" : "on average");
-        }
-    }
-    return text;
 }
 
 doc::Table glanceTable(const Material& material)

@@ -61,21 +61,34 @@ std::optional<Measure> figureOf(const Material& material)
     return measure;
 }
 
-Measure costsOf(const Material& material)
+/// The total, and its two parts, as a modelled stall can hide who is dearest to buy.
+std::vector<Measure> costsOf(const Material& material)
 {
     const std::optional<CostComparison> cost = costOf(material.grounds);
-    if (!cost || cost->candidates.empty()) {
+    if (!cost || material.grounds.audience.vendor) {
         return {};
     }
-    Measure measure{.label = "Cost",
-                    .basis = fmt::format("Cost is the total{}, from the prices entered.", overPeriod(*cost))};
-    for (const std::string& name : material.snapshot.candidates) {
-        const auto own = std::ranges::find(cost->candidates, name, &CandidateCost::name);
-        const bool shown = own != cost->candidates.end();
-        const char* otherwise = shown || !material.grounds.audience.vendor ? "unknown" : "";
-        measure.cells.push_back({.text = shown && own->total() ? totalText(*cost, *own) : otherwise});
+    Measure total{.label = "Cost",
+                  .basis = fmt::format("Cost{} is what it takes to buy and run, from the prices entered, plus the GPU "
+                                       "time that a model says is lost to stall.",
+                                       overPeriod(*cost))};
+    Measure bare{.label = "Buy and run"};
+    Measure stall{.label = "Lost to stall"};
+    const auto partText = [&](double amount) {
+        const std::string text = sumText(*cost, amount, Detail::Brief);
+        return std::string(trim(text.substr(0, text.size() - cost->currency.size())));
+    };
+    for (const CandidateCost& own : cost->candidates) {
+        const std::optional<double> without = own.withoutStall();
+        total.cells.push_back({.text = without ? totalText(*cost, own, Detail::Brief) : "unknown"});
+        bare.cells.push_back({.text = without ? partText(*without) : ""});
+        stall.cells.push_back(
+            {.text = without ? (own.isLowerBound() ? "≥ " : "") + partText(own.amounts.at("stall_cost")) : ""});
     }
-    return measure;
+    if (std::ranges::all_of(bare.cells, &std::string::empty, &doc::Cell::text)) {
+        return {total};
+    }
+    return {total, bare, stall};
 }
 
 std::vector<Measure> measuresOf(const Material& material, std::span<const Part> parts)
@@ -88,7 +101,7 @@ std::vector<Measure> measuresOf(const Material& material, std::span<const Part> 
         measures.push_back(std::move(*figure));
     }
     if (!partNamed(parts, "cost").number.empty()) {
-        measures.push_back(costsOf(material));
+        std::ranges::move(costsOf(material), std::back_inserter(measures));
     }
     std::erase_if(measures, [](const Measure& measure) { return measure.cells.empty(); });
     return measures;

@@ -1,4 +1,6 @@
+#include "core/decision/cost_words.h"
 #include "core/measure/text.h"
+#include "core/report/laggards.h"
 #include "core/report/sections.h"
 #include "core/report/standings_tiles.h"
 #include "core/report/wording.h"
@@ -37,6 +39,13 @@ std::size_t linesIn(const doc::Block& block)
     if (const auto* table = std::get_if<doc::Table>(&block)) {
         return (table->rows.size() + 1) * 4 / 3;
     }
+    if (const auto* tiles = std::get_if<doc::Tiles>(&block)) {
+        std::size_t lines = linesOfTiles;
+        for (const doc::Tiles::Tile& tile : tiles->tiles) {
+            lines = std::max(lines, 3 + tile.lines.size());
+        }
+        return lines;
+    }
     const auto* text = std::get_if<doc::Text>(&block);
     return text != nullptr ? linesIn(text->text) + (text->tone > doc::Tone::Muted ? 1 : 0) : linesOfTiles;
 }
@@ -69,7 +78,11 @@ std::string withPointer(std::string_view text, const Part& part)
 {
     text = trim(text);
     text.remove_suffix(text.ends_with('.') ? 1 : 0);
-    return part.number.empty() ? sentence(text) : fmt::format("{} ({}).", text, pointerTo(part));
+    if (part.number.empty()) {
+        return sentence(text);
+    }
+    return text.ends_with(')') ? fmt::format("{}; see {}.", text, pointerTo(part))
+                               : fmt::format("{} ({}).", text, pointerTo(part));
 }
 
 /// As much as fits, up to the end of a word.
@@ -87,9 +100,10 @@ std::string beginningOf(const std::string& decision, std::size_t lines)
 doc::Blocks decisionOf(const Material& material, std::span<const Part> parts)
 {
     if (const std::optional<std::string>& vendor = material.grounds.audience.vendor) {
-        return {doc::Text{fmt::format("This copy is for the vendor of {}. It leaves out the buyer's decision, and "
-                                      "gives the other candidates' figures without their names or prices.",
-                                      *vendor)}};
+        return {doc::Text{
+            fmt::format("This copy is for the vendor of {}. It leaves out the buyer's decision, "
+                        "costs and plans, and gives the other candidates' figures without their names or prices.",
+                        *vendor)}};
     }
     const std::string decision(trim(material.report.text("decision")));
     if (decision.empty()) {
@@ -176,12 +190,25 @@ Lines doubtsIn(const Material& material, std::span<const Part> parts)
             lines.push_back(withPointer(join(part.topic.findings, ". "), part));
         }
     }
+    if (const Part& part = partNamed(parts, "cost"); !part.number.empty()) {
+        const std::optional<CostComparison> cost = costOf(material.grounds);
+        if (const std::string open = cost ? firstPlaceDoubt(*cost) : ""; !open.empty()) {
+            lines.push_back(withPointer(open, part));
+        }
+    }
+    for (const Subject& subject : material.subjects) {
+        if (const std::string laggard = laggardDoubt(subject); !laggard.empty()) {
+            lines.push_back(withPointer(laggard, partNamed(parts, "results")));
+            break;
+        }
+    }
     if (const std::string caveats = caveatsText(material); !caveats.empty()) {
         lines.push_back(withPointer(caveats, partNamed(parts, "results")));
     }
     if (const Lines single = singleRepeats(material); !single.empty()) {
-        lines.push_back(withPointer(
-            "One repeat cannot show a difference, and there is only one of " + listed(single, 2), untested));
+        lines.push_back(withPointer("One repeat cannot show a difference, and a candidate has no more than that in " +
+                                        (single.size() == 1 ? single.front() : plural(single.size(), "comparison")),
+                                    untested));
     }
     // Whatever else there is to doubt outweighs the size of the test, which the section that it points to repeats.
     std::ranges::rotate(lines, lines.begin() + 1);

@@ -1,26 +1,12 @@
 #include "core/report/telltale.h"
 
 #include "core/measure/text.h"
+#include "core/query/replacer.h"
 
 #include <algorithm>
 
 namespace fg {
 namespace {
-
-/// "Array-B (new)" has "array", "b" and "new".
-std::vector<std::string> wordsOf(std::string_view text)
-{
-    std::vector<std::string> words(1);
-    for (const char each : lowerCase(text)) {
-        if ((each >= 'a' && each <= 'z') || (each >= '0' && each <= '9') || static_cast<unsigned char>(each) > 127) {
-            words.back() += each;
-        } else {
-            words.emplace_back();
-        }
-    }
-    std::erase(words, "");
-    return words;
-}
 
 /// A name that ends in a short word counts only where a word ends: "array-benchmark" does not name "Array B".
 bool names(const std::vector<std::string>& words, const std::vector<std::string>& name)
@@ -43,9 +29,9 @@ bool names(const std::vector<std::string>& words, const std::vector<std::string>
 std::optional<std::string> rivalNamedIn(const std::filesystem::path& file, std::span<const std::string> candidates,
                                         std::string_view vendor)
 {
-    const std::vector<std::string> words = wordsOf(file.stem().string());
+    const std::vector<std::string> words = wordsIn(file.stem().string());
     const auto found = std::ranges::find_if(candidates, [&](const std::string& candidate) {
-        return lowerCase(candidate) != lowerCase(vendor) && names(words, wordsOf(candidate));
+        return folded(candidate) != folded(vendor) && names(words, wordsIn(candidate));
     });
     return found == candidates.end() ? std::nullopt : std::optional(*found);
 }

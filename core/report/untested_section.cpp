@@ -3,12 +3,14 @@
 #include "core/query/choices.h"
 #include "core/query/overview_gaps.h"
 #include "core/query/time_text.h"
+#include "core/record/scales.h"
 #include "core/report/sections.h"
 #include "core/report/wording.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 namespace fg {
 namespace {
@@ -57,7 +59,7 @@ void addScales(Lines& lines, const Material& material)
     }
     Lines scales;
     for (const char* scale : {"node", "rack", "slice"}) {
-        if (!anyCounts(material.snapshot, [&](const Run& run) { return run.scale == scale; })) {
+        if (!anyCounts(material.snapshot, [&](const Run& run) { return standsFor(run, scale); })) {
             scales.emplace_back(scale);
         }
     }
@@ -103,6 +105,23 @@ Lines notRun(const Material& material, std::span<const Part> parts)
     return lines;
 }
 
+/// A gap ends on the next step, which is for whoever runs the tests, and not for a signed document.
+std::string factIn(const std::string& gap)
+{
+    constexpr auto verbs =
+        std::to_array<std::string_view>({"Add", "Agree", "Ask", "Choose", "Complete", "Correct", "Enter", "Fill",
+                                         "Find", "Let", "Put", "Raise", "Rate", "Run", "Set", "Turn"});
+    const std::size_t end = gap.rfind(". ");
+    if (end == std::string::npos) {
+        return gap;
+    }
+    const std::vector<std::string_view> words = split(std::string_view(gap).substr(end + 2), ' ');
+    // "Run 3 failed" is a fact.
+    const bool instructs =
+        words.size() > 1 && std::ranges::count(verbs, words[0]) > 0 && words[1].find_first_of("0123456789") != 0;
+    return instructs ? gap.substr(0, end + 1) : gap;
+}
+
 Lines notInReport(const Material& material, std::span<const Part> parts)
 {
     static const std::map<std::string_view, std::string> empty{
@@ -120,6 +139,9 @@ Lines notInReport(const Material& material, std::span<const Part> parts)
     Lines lines;
     Lines leftOut;
     for (const Part& part : parts) {
+        if (material.grounds.audience.vendor && (part.name == "cost" || part.name == "growth")) {
+            continue;
+        }
         if (part.leftOut) {
             leftOut.push_back(fmt::format("“{}”", part.title));
         } else if (empty.contains(part.name) && part.number.empty()) {
@@ -128,7 +150,7 @@ Lines notInReport(const Material& material, std::span<const Part> parts)
             for (const std::string& gap : part.topic.gaps) {
                 // The stages are listed above, with what was not run.
                 if (!gap.starts_with("Stages without")) {
-                    addOnce(lines, gap);
+                    addOnce(lines, factIn(gap));
                 }
             }
         }
@@ -137,8 +159,8 @@ Lines notInReport(const Material& material, std::span<const Part> parts)
         lines.push_back(fmt::format("The author left out {}.", listed(leftOut, leftOut.size())));
     }
     if (material.grounds.audience.vendor) {
-        lines.emplace_back("This copy leaves out the buyer's decision and remarks, and the other candidates' names, "
-                           "quotes, claims, ratings and responses.");
+        lines.emplace_back("This copy leaves out the buyer's decision, remarks, costs and plans for growth, and the "
+                           "other candidates' names, quotes, claims, ratings and responses.");
     }
     return lines;
 }
@@ -152,6 +174,9 @@ Lines limitsOfMethod(const Material& material)
     if (anyCounts(material.snapshot, [](const Run& run) { return gpuCount(run) > 0; })) {
         lines.emplace_back("GPUs were emulated, so no real job was run. Decoding, augmentation and the traffic between "
                            "GPUs are not included.");
+        lines.emplace_back("Emulated GPUs wait for each other only within their node. In one job across nodes the "
+                           "slowest holds up all, so its stall is nearer the worst node's than the pooled one, and "
+                           "can be higher still.");
     }
     return lines;
 }
@@ -184,7 +209,7 @@ std::vector<std::string> singleRepeats(const Material& material)
     for (const MatchedSet& set : material.snapshot.sets) {
         if (std::ranges::any_of(set.entries,
                                 [](const Entry& entry) { return entry.counts() && entry.runs.size() == 1; })) {
-            addOnce(labels, set.workload + " at " + set.scale);
+            addOnce(labels, set.workload + " at " + set.scale + " scale");
         }
     }
     return labels;

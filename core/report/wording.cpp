@@ -1,5 +1,6 @@
 #include "core/report/wording.h"
 
+#include "core/measure/lists.h"
 #include "core/measure/text.h"
 
 #include <fmt/core.h>
@@ -13,7 +14,7 @@ std::string listed(std::span<const std::string> names, std::size_t most)
     if (names.size() > most) {
         return fmt::format("{} and {} more", join(names.first(most - 1), ", "), names.size() - most + 1);
     }
-    return names.size() < 2 ? join(names, "") : join(names.first(names.size() - 1), ", ") + " and " + names.back();
+    return listText(names);
 }
 
 std::string scaleText(const std::string& scale, std::size_t nodes)

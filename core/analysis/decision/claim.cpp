@@ -33,12 +33,6 @@ std::string mixText(std::optional<double> readPercent)
     return fmt::format("I/O, {:.3g}% reads", *readPercent);
 }
 
-std::string joinedIfAny(std::vector<std::string> parts, std::string_view separator)
-{
-    std::erase(parts, "");
-    return join(parts, separator);
-}
-
 } // namespace
 
 std::string Load::accessText() const

@@ -36,12 +36,4 @@ std::string bitRateText(double bytesPerSecond)
     return replaceAll(formatSold(8 * bytesPerSecond), "B", "b/s");
 }
 
-std::string listText(std::span<const std::string> items, std::string_view last)
-{
-    if (items.size() < 2) {
-        return join(items, "");
-    }
-    return fmt::format("{} {} {}", join(items.first(items.size() - 1), ", "), last, items.back());
-}
-
 } // namespace fg

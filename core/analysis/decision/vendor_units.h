@@ -1,7 +1,6 @@
 #pragma once
 
-#include <span>
-#include <string>
+#include "core/measure/lists.h"
 
 // Data sheets and switches count in powers of 1000, so claims and the network brief do too, measured figures included.
 namespace fg {
@@ -16,7 +15,5 @@ std::string blockText(double bytes);
 std::string decimalRateText(double bytesPerSecond);
 /// "400 Gb/s".
 std::string bitRateText(double bytesPerSecond);
-/// "a, b and c".
-std::string listText(std::span<const std::string> items, std::string_view last = "and");
 
 } // namespace fg

@@ -107,6 +107,7 @@ private slots:
     void aVendorsCopyNamesNoRivalOrHostInAnyFormat()
     {
         const lab::Outcome outcome = reportInAllFormats({"--vendor", "Quokka", "--hide-hosts"});
+        QVERIFY(outcome.output.find("Read this copy before you send it") != std::string::npos);
         QCOMPARE(outcome.errors, "");
         for (const fs::path& file : files_) {
             const QString content = contentOf(file);
@@ -126,6 +127,7 @@ private slots:
 
         const std::vector<std::string> names{"Array A", "Array B"};
         QVERIFY(rivalNamedIn("a-vs-array_b.pdf", names, "Array A") == "Array B");
+        QVERIFY(rivalNamedIn("gegen-MÜLLER.pdf", std::vector<std::string>{"Müller"}, "Array A") == "Müller");
         QVERIFY(!rivalNamedIn("array-a-array-benchmark.pdf", names, "Array A"));
     }
 

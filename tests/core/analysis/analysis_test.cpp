@@ -306,6 +306,8 @@ private slots:
                  "B has the highest read IOPS: 2.00k/s, against between 1.00k/s on A and 500/s on C.");
         QCOMPARE(finding(std::vector{slow, fast, withIops("C", {100, 1400, 1200})}),
                  "The repeats vary too much to prove a difference in read IOPS between B (2.00k/s) and C (900/s).");
+        VERIFY_CONTAINS(finding(std::vector{slow, withIops("B", {1020, 990, 1020}), withIops("C", {100, 1400, 1200})}),
+                        "and A (1.00k/s); C is not proven worse (900/s).");
         QCOMPARE(finding(std::vector{slow, withIops("B", {1020, 990, 1020})}),
                  "There is no clear difference in read IOPS between B (1.01k/s) and A (1.00k/s).");
         VERIFY_CONTAINS(finding(std::vector{slow, withIops("B", {9000})}), "One repeat cannot show a difference");

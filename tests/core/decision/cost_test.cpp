@@ -1,3 +1,4 @@
+#include "core/decision/amounts.h"
 #include "core/decision/cost.h"
 #include "core/decision/topics.h"
 #include "core/measure/text.h"
@@ -63,10 +64,14 @@ private slots:
         const Topic topic = costTopic(Grounds(evaluation.file));
         QCOMPARE(
             qs(topic.findings.at(0)),
-            "Of the totals that are known, Array A costs least over 3 years: 3,106,667 USD, which is 1,421,965 USD "
-            "(31%) less than Array B. Not ranked: Array C. The stall that is priced is emulated, with simulated "
-            "storage, from \"training\" at slice scale, on 16 GPUs, and extrapolated to 512. The stall of Array A "
+            "Of the totals that are known, Array A costs least over 3 years: 3.11 million USD, which is 1.42 million "
+            "USD "
+            "(31%) less than Array B. Not ranked: Array C. The stall decides: without it Array B costs least, at 1.84 "
+            "million USD, as it would with a stall below 4.7%. The stall that is priced is emulated, with simulated "
+            "storage, on 16 GPUs, and extrapolated to 512. The stall of Array A "
             "and Array B was entered, not measured.");
+        VERIFY_CONTAINS(wordsOf(topic), "3,106,667 USD, which is 1,421,965 USD (31%) less");
+        VERIFY_CONTAINS(wordsOf(topic), "from \"training\" at slice scale, on 16 GPUs");
         QCOMPARE(qs(cellIn(topic.blocks, "The stall", "Array B", 3).text), "897,024 USD");
         QCOMPARE(qs(cellIn(topic.blocks, "The stall", "Array B", 4).text), "entered");
         QCOMPARE(qs(cellIn(topic.blocks, "Cost over", "Per usable GB", 2).text), "2.2643 USD");
@@ -83,15 +88,18 @@ private slots:
         // 5.284 points of stall are worth the gap of 1,421,965.
         QCOMPARE(
             qs(topic.findings.at(1)),
-            "Array B would cost least with Array B's GPU stall below 4.716% (−5.3 points), which is the nearest flip. "
-            "Array B would cost least with Array A's GPU stall above 6.284% (+5.3 points).");
+            "Array B would cost least with Array B's GPU stall below 4.7% (−5.3 points), which is the nearest flip. "
+            "Array B would cost least with Array A's GPU stall above 6.3% (+5.3 points).");
         // B's 1,000,000 less for the appliance, over 9 points of stall in 10,764,288 hours.
-        QCOMPARE(qs(cellIn(blocks, "Where a shared", "Price of a GPU-hour", 2).text), "< 1.0322 USD");
+        QCOMPARE(qs(cellIn(blocks, "Where a shared", "Price of a GPU-hour", 2).text), "< 1.03 USD");
         QCOMPARE(qs(cellIn(blocks, "Where a shared", "Price of a GPU-hour", 4).text), "Array B is cheapest");
+        // 1,000,000 over 9 points of stall is 211.4 GPUs, or 1.24 years.
+        QCOMPARE(qs(cellIn(blocks, "Where a shared", "GPUs", 2).text), "< 211");
+        QCOMPARE(qs(cellIn(blocks, "Where a shared", "Years", 2).text), "< 1.2 years");
         QCOMPARE(qs(cellIn(blocks, "Where a shared", "Price of a kWh", 2).text), "never");
-        QCOMPARE(qs(cellIn(blocks, "Where a candidate", "Appliance", 1).text), "> 3,421,965 USD");
+        QCOMPARE(qs(cellIn(blocks, "Where a candidate", "Appliance", 1).text), "> 3,430,000 USD");
         QCOMPARE(qs(cellIn(blocks, "Where a candidate", "Appliance", 2).text), "never");
-        QCOMPARE(qs(cellIn(blocks, "Where a candidate", "GPU stall", 2).text), "< 4.716%");
+        QCOMPARE(qs(cellIn(blocks, "Where a candidate", "GPU stall", 2).text), "< 4.7%");
         QCOMPARE(qs(cellIn(blocks, "Where a candidate", "Egress", 1).note), "needs price of a GB of egress");
     }
 
@@ -147,22 +155,37 @@ private slots:
             evaluation.setQuote("Array A", "1M", std::to_string(rivalsStall) + "%");
             return qs(join(costTopic(Grounds(evaluation.file)).findings, " "));
         };
-        VERIFY_CONTAINS(findingsWith((*stall.percent + stall.interval->high) / 2),
-                        "Array B could cost more than Array A");
-        QVERIFY(!findingsWith(stall.interval->high + 0.01).contains("could cost more"));
+        const QString open = findingsWith((*stall.percent + stall.interval->high) / 2);
+        for (const char* part : {"Array B seems to cost least", "The order is open: Array A could cost less.",
+                                 "Array B could cost more than Array A"}) {
+            VERIFY_CONTAINS(open, part);
+        }
+        const QString settled = findingsWith(stall.interval->high + 0.01);
+        VERIFY_CONTAINS(settled, "Array B costs least");
+        // Without the stall the two tie, which reverses nothing.
+        QVERIFY(!settled.contains("could cost") && !settled.contains("The stall decides"));
     }
 
-    void aVendorsCopyHasNoRivalAndNoRanking()
+    void aVendorsCopyHasItsOwnQuoteAlone()
     {
         const PricedEvaluation evaluation;
         priceTwo(evaluation);
         evaluation.set("growth", {{"data", "600TB"}, {"storage_unit", "777,777.00"}});
         const Grounds grounds(evaluation.file, {.vendor = "Array B"});
         const QString words = qs(wordsOf(costTopic(grounds)) + wordsOf(growthTopic(grounds)));
-        VERIFY_CONTAINS(words, "Array B costs 4,528,632 USD over 3 years.");
-        for (const char* secret : {"Array A", "Array C", "Candidate 1", "2,000,000", "ranking", "777"}) {
+        VERIFY_CONTAINS(words, "1,000,000 USD");
+        for (const char* secret : {"Array A", "Array C", "Candidate 1", "2,000,000", "ranking", "777", "600", "2.50",
+                                   "150,000", "5,000", "4,528,632", "3 years"}) {
             QVERIFY2(!words.contains(secret), secret);
         }
+    }
+
+    void roughSumsHaveThreeFigures()
+    {
+        QCOMPARE(qs(roughMoneyText(964'410, "USD")), "964,000 USD");
+        QCOMPARE(qs(roughMoneyText(999'600, "USD")), "1.00 million USD");
+        QCOMPARE(qs(roughMoneyText(46'903'760, "")), "46.9 million");
+        QCOMPARE(qs(roughMoneyText(4'690'376'000, "JPY")), "4.69 billion JPY");
     }
 
     void growthCountsShowWithoutPrices()
@@ -196,10 +219,18 @@ private slots:
         QCOMPARE(qs(cellIn(topic.blocks, "Converged", "Year 2", 0).text), "Year 2, extrapolated");
         QCOMPARE(qs(cellIn(topic.blocks, "Disaggregated", "Year 2", 0).text), "Year 2");
         QCOMPARE(qs(topic.findings.at(0)), "By year 2, disaggregated costs 190.00 less than converged (extrapolated). "
-                                           "The cost curves cross in favour of disaggregated in year 2.");
+                                           "The cost curves cross in favour of disaggregated between years 1 and 2.");
         const auto& curves = std::get<doc::ByYear>(std::get<doc::Picture>(topic.blocks.at(1)).figure);
         QCOMPARE(curves.extrapolatedFrom, 2.0);
         QVERIFY(topic.gaps.empty());
+
+        // Converged is 1 cheaper in year 1, and 219 dearer in year 2.
+        evaluation.set("growth", {{"storage_unit", "21"}});
+        evaluation.set("quote", {{"candidate", "Array A"}, {"usable", "60TB"}});
+        evaluation.set("quote", {{"candidate", "Array B"}, {"usable", "120TB"}});
+        const std::string words = wordsOf(growthTopic(Grounds(evaluation.file)));
+        VERIFY_CONTAINS(words, "disaggregated just after year 1.");
+        VERIFY_CONTAINS(words, "quoted for Array A (60 TB) by year 2. ");
     }
 };
 

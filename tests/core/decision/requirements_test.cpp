@@ -228,7 +228,7 @@ private slots:
         trial.require({{"metric", "read.iops"}, {"at_least", "1000"}, {"scale", "node"}});
         const Topic topic = requirementsTopic(Grounds(trial.file));
         QCOMPARE(qs(join(topic.findings, " ")),
-                 "A meets both requirements (set after runs had begun). B fails “Quick”; C has 1 unproven.");
+                 "A meets both requirements, set after the runs. B fails “Quick”; C has 1 unproven.");
         const std::vector<doc::Table> tables = blocksIn<doc::Table>(topic);
         const std::vector<doc::Row>& rows = tables.at(0).rows;
         QCOMPARE(textsOf(rows.at(0)), "Requirements met | 2 of 2 | 1 of 2 | 1 of 2");

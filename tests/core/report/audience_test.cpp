@@ -65,6 +65,7 @@ void writeRivalry(const Evaluation& evaluation, const std::string& rival, const 
     failed.error = "orion2: cannot read /mnt/theirs/file of " + rival + " from backend9 (192.0.2.99).";
     evaluation.add(failed, {});
     setExclusion(evaluation.file, 1, spelt + " had the cable of ORION1");
+    setExclusion(evaluation.file, 9, "They cut the price");
     addNote(evaluation.file,
             {.run = 2, .at = 1s, .text = "Array A beats " + spelt + " on orion[1-2] in hall-west, says alice@bastion"});
     StoreWriter(evaluation.file)
@@ -124,7 +125,13 @@ private slots:
         verifyWithout(copy, secrets + QStringList{"of 987654", "code 987654"});
         QVERIFY(copy.title.starts_with("Array A or "));
         QCOMPARE(copy.marks, std::vector<std::string>{"Copy for Array A"});
-        VERIFY_CONTAINS(textOf(copy, "runs"), "Array A beats ");
+        for (const char* remark : {"Array A beats ", "cannot read"}) {
+            VERIFY_CONTAINS(textOf(whole, "runs"), remark);
+            verifyWithout(copy, {remark});
+        }
+        VERIFY_CONTAINS(textOf(copy, "runs"), "had the cable");
+        VERIFY_CONTAINS(textOf(whole, "runs"), "cut the price");
+        verifyWithout(copy, {"cut the price", "3 years", "no price is recorded"});
         VERIFY_CONTAINS(textOf(copy, "signatures"), "We stand by 111222");
         VERIFY_CONTAINS(textOf(copy, "summary"), "leaves out the buyer's decision");
         VERIFY_CONTAINS(textOf(copy, "figures"), "on Candidate 2");

@@ -1,6 +1,7 @@
 #include "core/measure/text.h"
 #include "core/plan/plan.h"
 #include "core/query/results.h"
+#include "core/record/scales.h"
 #include "core/report/pins.h"
 #include "core/store/digest.h"
 #include "core/store/margin.h"
@@ -90,6 +91,46 @@ private slots:
         VERIFY_CONTAINS(textOf(document, "checkpoints"), "emulated GPUs wait");
     }
 
+    void pageOneSplitsCostAndDoubtsALaggingNode()
+    {
+        const Evaluation evaluation;
+        std::filesystem::copy_file(generated_.file, evaluation.file);
+        enter(evaluation, "cost",
+              {{"currency", "USD"}, {"years", "1"}, {"gpus", "1000"}, {"gpu_hour", "2"}, {"gpu_use", "100%"}});
+        for (const std::string name : {"Array A", "Array C"}) {
+            enter(evaluation, "quote",
+                  {{"candidate", name},
+                   {"appliance", "1234567"},
+                   {"fabric", "0"},
+                   {"support", "0"},
+                   {"kilowatts", "0"},
+                   {"staff", "0"},
+                   {"downtime", "0s"},
+                   {"egress", "0"}});
+        }
+        enter(evaluation, "quote", {{"candidate", "Array B"}, {"appliance", "1"}});
+        const doc::Document document = composeReport(evaluation.file, {});
+        verifySound(document);
+        const doc::Tiles tiles = allIn<doc::Tiles>(document, "summary").at(0);
+        QCOMPARE(qs(tiles.tiles.at(0).lines.at(1)), "Buy and run: 1.23 million");
+        QCOMPARE(tiles.tiles.at(1).lines, std::vector<std::string>{"Cost: unknown"});
+        VERIFY_CONTAINS(textOf(document, "summary"),
+                        "gpu03, weighs on the result of Array C in training. It is the laggard on no other");
+        VERIFY_CONTAINS(textOf(document, "cost"), "On Array C, gpu03 stalls ");
+        QVERIFY(!qs(textOf(document, "cost")).contains("On Array A, gpu"));
+        VERIFY_CONTAINS(textOf(document, "untested"), "The quote of Array B lacks");
+        QVERIFY(!qs(textOf(document, "untested")).contains("Enter "));
+    }
+
+    void aScaleWithTheSameNodesCountsAsRun()
+    {
+        const Evaluation evaluation;
+        Run run = shortRun("A", 1, 1);
+        run.nodes[0].facts[fact::scales] = "node slice";
+        evaluation.add(run, steady(2000, 1ms));
+        VERIFY_CONTAINS(textOf(composeReport(evaluation.file, {}), "untested"), "Scales that were not run: rack.");
+    }
+
     void theSpreadsheetHasWhatCompareJsonHas()
     {
         const doc::Document document = composeReport(generated_.file, {});
@@ -139,7 +180,8 @@ private slots:
                         "On B, throughput per node in reads falls to 50% from 1 node to 4");
         VERIFY_CONTAINS(textOf(document, "summary"), "No decision is recorded yet");
         VERIFY_CONTAINS(textOf(document, "match"), "In all 2 comparisons");
-        QCOMPARE(document.subtitle, "Storage evaluation · 2 candidates · 12 runs · 2026-01-02");
+        QCOMPARE(document.subtitle, "Storage evaluation · 2 candidates · 12 runs of 2026-01-02");
+        QCOMPARE(document.date, "Printed 2026-03-21");
         QVERIFY(document.marks.empty());
 
         enter(evaluation, "report", {{"baseline", "B"}, {"decision", "Buy A."}, {"paper", "letter"}});

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/report/material.h"
+
+// A node lags when it does twice as badly as the pool on the governing metric.
+namespace fg {
+
+/// Of the node that lags furthest. Empty if none does.
+std::string laggardText(const Matchup& matchup);
+/// Whose figure that node weighs on, and whether it lags on the others too. Empty with nothing to compare.
+std::string laggardDoubt(const Subject& subject);
+
+} // namespace fg
