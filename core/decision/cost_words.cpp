@@ -188,8 +188,9 @@ std::string stallDecidesFinding(const CostComparison& cost, Detail detail)
     if (cheapest->rank.value_or(1) == 1) {
         return "";
     }
-    const std::string text = fmt::format("The stall decides: without it {} costs least, at {}", cheapest->name,
-                                         sumText(cost, bare(*cheapest), detail));
+    const std::string text =
+        fmt::format("The stall decides: without it {} costs least{}", cheapest->name,
+                    detail == Detail::Full ? ", at " + sumText(cost, bare(*cheapest), detail) : "");
     for (const Sensitivity& sensitivity : cost.sensitivities) {
         const auto flip = std::ranges::find_if(sensitivity.flips, &Flip::forFirstPlace);
         if (sensitivity.input->key == "stall" && sensitivity.owner &&
@@ -238,7 +239,8 @@ std::string stallOrigin(const CostComparison& cost, Detail detail)
     if (emulated != cost.candidates.end()) {
         const bool simulated = !namesWhere(cost, [](const auto& one) { return one.stall.simulated; }).empty();
         sentences.push_back(fmt::format(
-            "The stall that is priced is emulated{}{}{}.", simulated ? ", with simulated storage" : "",
+            "The stall {}is emulated{}{}{}.", detail == Detail::Full ? "that is priced " : "",
+            simulated ? ", with simulated storage" : "",
             detail == Detail::Full ? ", from " + cost.stallRuns.label()
                                    : ", on " + plural(gpuCount(cost.stallRuns.set->sample()), "GPU"),
             emulated->stall.extrapolated ? ", and extrapolated to " + amountText(emulated->amounts.at("gpus"), "")

@@ -18,7 +18,8 @@ using Lines = std::vector<std::string>;
 
 // The page is measured in lines of body text, so that it fits whatever lays it out.
 constexpr std::size_t bytesInLine = 92;
-constexpr std::size_t linesOnPage = 32;
+constexpr std::size_t bytesInNoteLine = 125;
+constexpr std::size_t linesOnPage = 34;
 constexpr std::size_t linesOfTiles = 6;
 constexpr std::size_t bytesInTitleLine = 38;
 constexpr std::size_t mostFindings = 6;
@@ -47,6 +48,9 @@ std::size_t linesIn(const doc::Block& block)
         return lines;
     }
     const auto* text = std::get_if<doc::Text>(&block);
+    if (text != nullptr && text->style == Style::Note) {
+        return 1 + (text->text.size() / bytesInNoteLine);
+    }
     return text != nullptr ? linesIn(text->text) + (text->tone > doc::Tone::Muted ? 1 : 0) : linesOfTiles;
 }
 
@@ -130,7 +134,7 @@ Lines findingsIn(const Material& material, std::span<const Part> parts)
         if (const std::size_t next = taken[name]++; next < part.topic.findings.size() && !part.number.empty()) {
             std::string text = part.topic.findings[next];
             // The page says it once, at its head.
-            for (const char* label : {"Partly simulated: ", "Simulated: "}) {
+            for (const char* label : {"Partly simulated: ", "Simulated: ", ", with simulated storage"}) {
                 text = material.allSimulated ? replaceAll(text, label, "") : text;
             }
             lines.push_back(withPointer(text, part));

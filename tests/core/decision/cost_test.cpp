@@ -62,14 +62,12 @@ private slots:
         const PricedEvaluation evaluation;
         priceTwo(evaluation);
         const Topic topic = costTopic(Grounds(evaluation.file));
-        QCOMPARE(
-            qs(topic.findings.at(0)),
-            "Of the totals that are known, Array A costs least over 3 years: 3.11 million USD, which is 1.42 million "
-            "USD "
-            "(31%) less than Array B. Not ranked: Array C. The stall decides: without it Array B costs least, at 1.84 "
-            "million USD, as it would with a stall below 4.7%. The stall that is priced is emulated, with simulated "
-            "storage, on 16 GPUs, and extrapolated to 512. The stall of Array A "
-            "and Array B was entered, not measured.");
+        QCOMPARE(qs(topic.findings.at(0)),
+                 "Of the totals that are known, Array A costs least over 3 years: 3.11 million USD, which is 1.42 "
+                 "million USD (31%) less than Array B. Not ranked: Array C. The stall decides: without it Array B "
+                 "costs least, as it would with a stall below 4.7%. The stall is emulated, with simulated storage, on "
+                 "16 GPUs, and extrapolated to 512. The stall of Array A and Array B was entered, not measured.");
+        VERIFY_CONTAINS(wordsOf(topic), "without it Array B costs least, at 1,837,560 USD");
         VERIFY_CONTAINS(wordsOf(topic), "3,106,667 USD, which is 1,421,965 USD (31%) less");
         VERIFY_CONTAINS(wordsOf(topic), "from \"training\" at slice scale, on 16 GPUs");
         QCOMPARE(qs(cellIn(topic.blocks, "The stall", "Array B", 3).text), "897,024 USD");
@@ -86,10 +84,9 @@ private slots:
         const Topic topic = costTopic(Grounds(evaluation.file));
         const doc::Blocks& blocks = topic.blocks;
         // 5.284 points of stall are worth the gap of 1,421,965.
-        QCOMPARE(
-            qs(topic.findings.at(1)),
-            "Array B would cost least with Array B's GPU stall below 4.7% (−5.3 points), which is the nearest flip. "
-            "Array B would cost least with Array A's GPU stall above 6.3% (+5.3 points).");
+        QCOMPARE(qs(topic.findings.at(1)),
+                 "Array B would cost least with Array B's GPU stall below 4.7% (−5.3 points), which is the nearest "
+                 "flip. Array B would cost least with Array A's GPU stall above 6.3% (+5.3 points).");
         // B's 1,000,000 less for the appliance, over 9 points of stall in 10,764,288 hours.
         QCOMPARE(qs(cellIn(blocks, "Where a shared", "Price of a GPU-hour", 2).text), "< 1.03 USD");
         QCOMPARE(qs(cellIn(blocks, "Where a shared", "Price of a GPU-hour", 4).text), "Array B is cheapest");
