@@ -1,6 +1,8 @@
 #include "core/decision/acceptance_plan.h"
 
+#include "core/decision/setting_lines.h"
 #include "core/measure/text.h"
+#include "core/settings/toml_string.h"
 
 #include <fmt/core.h>
 
@@ -8,18 +10,6 @@
 
 namespace fg {
 namespace {
-
-std::string tomlString(std::string_view text)
-{
-    return '"' + replaceAll(replaceAll(replaceAll(text, "\\", "\\\\"), "\"", "\\\""), "\n", "\\n") + '"';
-}
-
-std::string tomlLine(std::string_view key, const std::string& text)
-{
-    const bool isCount = text.find_first_not_of("0123456789") == std::string::npos && !text.empty() &&
-                         text.size() < 16 && (text == "0" || !text.starts_with('0'));
-    return fmt::format("{} = {}\n", key, isCount || text == "true" || text == "false" ? text : tomlString(text));
-}
 
 /// The [[workload]] tables, each once.
 class Workloads {
@@ -57,14 +47,7 @@ public:
 private:
     using Table = std::pair<std::string, std::string>;
 
-    static std::string settingsOf(const Stream& stream)
-    {
-        std::string keys = tomlLine("kind", stream.kind);
-        for (const auto& [key, value] : stream.settings) {
-            keys += tomlLine(key, value);
-        }
-        return keys;
-    }
+    static std::string settingsOf(const Stream& stream) { return join(settingLines(stream), "\n") + '\n'; }
 
     /// A mix's member can have another duration than the same workload alone, and then needs another name.
     std::string add(const std::string& name, const std::string& keys)
@@ -85,7 +68,7 @@ std::string requirementTable(const Requirement& requirement, const std::string& 
     std::string table = "\n[[requirement]]\nworkload = " + tomlString(workload) + "\n";
     for (const char* key : {"scale", "metric", "of", "at_least", "at_most"}) {
         if (requirement.term.values.contains(key)) {
-            table += tomlLine(key, requirement.term.text(key));
+            table += fmt::format("{} = {}\n", key, tomlString(requirement.term.text(key)));
         }
     }
     return table;

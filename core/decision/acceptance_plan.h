@@ -7,7 +7,7 @@ namespace fg {
 /// A requirement with the runs that define its test.
 struct Clause {
     Requirement requirement;
-    /// Each has its set.
+    /// Each has its set, which was not shrunk.
     std::vector<Case> cases;
 };
 

@@ -26,6 +26,15 @@ std::size_t repeatsFor(std::span<const Clause> clauses)
     return repeats;
 }
 
+/// No plan gives its fingerprint again without the sizes from before, and nothing would pass on it.
+bool isShrunk(const Case& one)
+{
+    return std::ranges::any_of(one.set->sample().streams, [](const Stream& stream) {
+        const std::string factor = stream.setting("shrink");
+        return !factor.empty() && factor != "1";
+    });
+}
+
 /// A row for each of its workloads.
 void addRows(doc::Table& table, const Clause& clause)
 {
@@ -52,8 +61,8 @@ doc::Table thresholdsOf(std::span<const Clause> clauses)
     doc::Table table{.title = "Thresholds",
                      .columns = {{"Threshold"}, {"Workload"}, {"Nodes"}, {"Fingerprint", doc::Column::Kind::Code}},
                      .caption = "Limits are rounded here, and exact in the plan below. A fingerprint stands for a "
-                                "workload's exact settings. feedgauge results --json "
-                                "gives each run's."};
+                                "workload's exact settings, with the defaults that the plan leaves out. "
+                                "feedgauge results --json gives each run's."};
     for (const Clause& clause : clauses) {
         addRows(table, clause);
     }
@@ -97,6 +106,10 @@ Topic acceptanceTopic(const Grounds& grounds)
         if (cases.empty() || std::ranges::count(cases, nullptr, &Case::set) > 0 || !requirement.metric) {
             topic.gaps.push_back(fmt::format("The acceptance test leaves out “{}”, as no run fixes its settings and "
                                              "nodes. Run its workload first.",
+                                             requirement.title()));
+        } else if (std::ranges::any_of(cases, isShrunk)) {
+            topic.gaps.push_back(fmt::format("The acceptance test leaves out “{}”, as its workload was shrunk. Run it "
+                                             "without shrink first.",
                                              requirement.title()));
         } else {
             clauses.push_back({requirement, std::move(cases)});

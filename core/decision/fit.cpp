@@ -1,6 +1,7 @@
 #include "core/decision/fit.h"
 
 #include "core/analysis/decision/claim_workload.h"
+#include "core/analysis/leader.h"
 #include "core/analysis/sweeps.h"
 #include "core/decision/subjects.h"
 #include "core/query/staging.h"
@@ -62,28 +63,18 @@ std::optional<WorkloadFit> fitIn(const Grounds& grounds, const MatchedSet& set)
 {
     const std::optional<Metric> metric = Metric::named(set.sample().lead().governingMetric);
     const std::vector<Standing>& standings = grounds.standingsIn(set);
-    std::vector<const Standing*> ranked;
-    for (const Standing& standing : standings) {
-        if (metric && standing.run().counts() && metric->of(standing.pooled)) {
-            ranked.push_back(&standing);
-        }
-    }
+    const std::vector<const Standing*> ranked = metric ? rankedOn(*metric, standings) : std::vector<const Standing*>();
     if (ranked.empty()) {
         return std::nullopt;
     }
-    const Standing& leader = **std::ranges::min_element(ranked, {}, [&](const Standing* each) {
-        return *metric->of(each->pooled) * (metric->lowerIsBetter() ? 1 : -1);
-    });
-    const auto isBeaten = [&](const Standing* other) {
-        return other == &leader || contrast(*metric, *other, leader).verdict == Verdict::Better;
-    };
+    const Standing& leader = *ranked.front();
     WorkloadFit fit{.choice = set.key,
                     .workload = set.workload,
                     .scale = set.scale,
                     .nodes = set.sample().nodes.size(),
                     .metric = *metric,
                     .leader = leader.run().candidate,
-                    .clear = ranked.size() > 1 && std::ranges::all_of(ranked, isBeaten),
+                    .clear = clearLeaderOn(*metric, standings) != nullptr,
                     .value = *metric->of(leader.pooled),
                     .valueText = leader.text(*metric),
                     .compared = ranked.size(),

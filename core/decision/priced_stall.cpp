@@ -1,5 +1,6 @@
 #include "core/decision/priced_stall.h"
 
+#include "core/analysis/decision/named_sets.h"
 #include "core/analysis/decision/repeats_mean.h"
 #include "core/decision/grounds.h"
 #include "core/measure/text.h"
@@ -63,22 +64,28 @@ StallRuns stallRunsOf(const Grounds& grounds)
 {
     const Term cost = termIn(grounds.terms, "cost");
     const std::string scale = cost.text("scale");
-    std::string workload = cost.text("workload");
+    const std::string workload = cost.text("workload");
     const auto weight = [](const MatchedSet& set) { return std::pair(set.sample().nodes.size(), candidatesIn(set)); };
     const MatchedSet* chosen = nullptr;
-    for (const MatchedSet& set : grounds.snapshot.sets) {
-        const std::optional<Sweep>& sweep = set.sample().sweep;
-        const bool named = workload.empty() || set.workload == workload || (sweep && sweep->name == workload);
-        if (!named || !hasStall(set) || (!scale.empty() && !standsFor(set.sample(), scale))) {
+    const MatchedSet* superseded = nullptr;
+    for (const MatchedSet* set : setsCalled(workload, grounds.snapshot.sets)) {
+        if (!hasStall(*set) || (!scale.empty() && !standsFor(set->sample(), scale))) {
             continue;
         }
-        workload = set.workload;
-        if (chosen == nullptr || weight(set) > weight(*chosen)) {
-            chosen = &set;
+        if (!hasLatestSettings(*set, grounds.snapshot.sets)) {
+            superseded = set;
+        } else if (chosen == nullptr ||
+                   (sameWorkload(set->workload, chosen->workload) && weight(*set) > weight(*chosen))) {
+            chosen = set;
         }
     }
     if (chosen != nullptr) {
         return {chosen};
+    }
+    if (superseded != nullptr) {
+        return {nullptr, fmt::format("The runs of {} at {} scale had settings that have since changed. Run it there "
+                                     "again, or enter a stall in each quote.",
+                                     quote(superseded->workload), superseded->scale)};
     }
     return {
         nullptr,

@@ -221,21 +221,6 @@ std::vector<const toml::table*> blocksOf(const Regions& regions, const toml::tab
 
 } // namespace
 
-std::string tomlString(std::string_view text)
-{
-    std::string quoted = "\"";
-    for (const char letter : text) {
-        if (letter == '\n') {
-            quoted += "\\n";
-        } else if (static_cast<unsigned char>(letter) < 0x20 || letter == 0x7f) {
-            quoted += fmt::format("\\u{:04X}", static_cast<int>(letter));
-        } else {
-            quoted.append(letter == '"' || letter == '\\' ? "\\" : "").push_back(letter);
-        }
-    }
-    return quoted + '"';
-}
-
 std::string withValue(std::string_view text, const TableRef& table, std::string_view key, std::string_view value)
 {
     const Regions regions(text);

@@ -1,13 +1,11 @@
 #pragma once
 
 #include "core/plan/outline.h"
+#include "core/settings/toml_string.h"
 
 // Edits of a plan's text that leave all the rest of it as it is: comments, order, spacing, and keys unknown here.
 // Each throws BadInput if the text is not TOML, or is written in a way that the edit would not fit into.
 namespace fg {
-
-/// A TOML string with just this text in it.
-std::string tomlString(std::string_view text);
 
 /// `value` is TOML. `key` may be dotted. A table that is missing is added, if it is the only one of its name.
 std::string withValue(std::string_view text, const TableRef& table, std::string_view key, std::string_view value);

@@ -7,8 +7,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace fg {
 namespace {
 
@@ -62,16 +60,6 @@ std::string purposeOf(const Run& run)
 
 } // namespace
 
-std::string literalOf(const std::string& value)
-{
-    const bool number =
-        std::ranges::count(value, '.') < 2 && value.find_first_not_of("0123456789.") == std::string::npos;
-    if (number || value == "true" || value == "false") {
-        return value;
-    }
-    return '"' + replaceAll(replaceAll(value, "\\", "\\\\"), "\"", "\\\"") + '"';
-}
-
 std::string descriptionOf(const Run& run)
 {
     const Timeline& timeline = run.lead().timeline;
@@ -83,19 +71,6 @@ std::string descriptionOf(const Run& run)
     }
     return std::string(
         trim(text + (usesNullEngine(run) ? "" : " " + cacheNote(run).substr(0, cacheNote(run).find(". ") + 1))));
-}
-
-std::vector<std::string> settingLines(const Run& run)
-{
-    const std::optional<WorkloadSettings> settings = settingsOf(run);
-    std::vector<std::string> lines{"kind = " + literalOf(run.lead().kind)};
-    for (const auto& [key, value] : run.lead().settings) {
-        // The stored sizes have been divided already.
-        if (!value.empty() && key != "shrink" && (!settings || settings->isSet(key))) {
-            lines.push_back(key + " = " + literalOf(value));
-        }
-    }
-    return lines;
 }
 
 } // namespace fg

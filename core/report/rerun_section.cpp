@@ -1,5 +1,5 @@
+#include "core/decision/setting_lines.h"
 #include "core/measure/text.h"
-#include "core/report/description.h"
 #include "core/report/sections.h"
 #include "core/report/wording.h"
 
@@ -34,7 +34,7 @@ void addRecipe(std::vector<Recipe>& recipes, const std::string& name, const std:
 /// With this line in place of the key's own.
 std::vector<std::string> linesWith(const Run& run, const std::string& key, const std::string& line)
 {
-    std::vector<std::string> lines = settingLines(run);
+    std::vector<std::string> lines = settingLines(run.lead());
     std::erase_if(lines, [&](const std::string& each) { return each.starts_with(key + " = "); });
     lines.push_back(line);
     return lines;
@@ -61,7 +61,7 @@ std::vector<Recipe> recipesIn(const Material& material)
     std::vector<Recipe> recipes;
     for (const Subject& subject : material.subjects) {
         for (auto each = subject.matchups.rbegin(); each != subject.matchups.rend(); ++each) {
-            addRecipe(recipes, subject.name, settingLines(each->sample()), *each->set);
+            addRecipe(recipes, subject.name, settingLines(each->sample().lead()), *each->set);
         }
     }
     for (const SweepView& sweep : material.sweeps) {

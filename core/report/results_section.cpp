@@ -1,3 +1,4 @@
+#include "core/analysis/leader.h"
 #include "core/decision/cells.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
@@ -26,16 +27,7 @@ constexpr std::size_t mostOverTime = 4;
 /// The one that is better than every other on the governing metric, as a finding would have it.
 const Standing* leaderOf(const Matchup& matchup)
 {
-    if (matchup.contenders() < 2 || matchup.metrics.empty()) {
-        return nullptr;
-    }
-    const auto leader = std::ranges::find_if(matchup.standings, [&](const Standing& one) {
-        return one.run().counts() && std::ranges::all_of(matchup.standings, [&](const Standing& other) {
-                   return &other == &one || !other.run().counts() ||
-                          contrast(matchup.metrics.front(), other, one).verdict == Verdict::Better;
-               });
-    });
-    return leader == matchup.standings.end() ? nullptr : &*leader;
+    return matchup.metrics.empty() ? nullptr : clearLeaderOn(matchup.metrics.front(), matchup.standings);
 }
 
 /// Empty when nothing is compared.

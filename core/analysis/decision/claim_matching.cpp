@@ -1,5 +1,6 @@
 #include "core/analysis/decision/claim_trial.h"
 #include "core/analysis/decision/claim_workload.h"
+#include "core/analysis/decision/named_sets.h"
 #include "core/analysis/decision/vendor_units.h"
 #include "core/settings/notations.h"
 
@@ -39,13 +40,7 @@ double distance(const Load& wanted, const Load& load)
 
 bool isEligible(const Claim& claim, const Run& run)
 {
-    if (usesNullEngine(run)) {
-        return false;
-    }
-    if (claim.workload.empty()) {
-        return run.lead().kind == "block";
-    }
-    return run.lead().workload == claim.workload || (run.sweep && run.sweep->name == claim.workload);
+    return !usesNullEngine(run) && (!claim.workload.empty() || run.lead().kind == "block");
 }
 
 void addLoadDifferences(std::vector<std::string>& differences, const Load& stated, const Load& load)
@@ -123,9 +118,10 @@ const MatchedSet* setNearest(const Claim& claim, std::span<const MatchedSet> set
     const Load assumed = workloadFor(claim).load;
     const MatchedSet* nearest = nullptr;
     std::tuple<bool, double, double, double> least;
-    for (const MatchedSet& set : sets) {
-        const Entry* entry = set.entryOf(claim.candidate);
-        if (entry == nullptr || !entry->counts() || !isEligible(claim, *entry->runs.front())) {
+    for (const MatchedSet* set : setsCalled(claim.workload, sets)) {
+        const Entry* entry = set->entryOf(claim.candidate);
+        if (entry == nullptr || !entry->counts() || !isEligible(claim, *entry->runs.front()) ||
+            !hasLatestSettings(*set, sets)) {
             continue;
         }
         const Run& run = *entry->runs.front();
@@ -137,7 +133,7 @@ const MatchedSet* setNearest(const Claim& claim, std::span<const MatchedSet> set
         const std::tuple away{!differencesFrom(claim, run).empty(), distance(claim.load, *load),
                               distance(assumed, *load), -*load->clients};
         if (nearest == nullptr || away < least) {
-            nearest = &set;
+            nearest = set;
             least = away;
         }
     }

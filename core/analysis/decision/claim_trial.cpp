@@ -1,7 +1,9 @@
 #include "core/analysis/decision/claim_trial.h"
 
 #include "core/analysis/decision/repeats_mean.h"
+#include "core/analysis/decision/requirement_doubts.h"
 #include "core/analysis/decision/vendor_units.h"
+#include "core/measure/text.h"
 
 #include <fmt/core.h>
 
@@ -10,47 +12,6 @@
 
 namespace fg {
 namespace {
-
-/// A caveat after which a run cannot prove a claim, or cannot disprove it.
-struct Doubt {
-    std::string_view code;
-    bool ifReached;
-    bool ifShort;
-    const char* why;
-};
-
-constexpr std::array doubts{
-    Doubt{"not_mounted", true, true, "The candidate may not have been mounted."},
-    Doubt{"cache_served", true, true, "The clients' cache served the reads."},
-    Doubt{"unflushed_writes", true, false, "The writes were not flushed."},
-    Doubt{"shrunk", true, false, "The dataset was shrunk."},
-    Doubt{"cache_not_warm", false, true, "The cache was not warm."},
-    Doubt{"client_bound", false, true, "The clients may have been the limit."},
-    Doubt{"agent_late", false, true, "The clients sent their requests late."},
-    Doubt{"depth_not_reached", false, true, "The clients did not reach the depth."},
-    Doubt{"serialised_writes", false, true, "The clients wrote one at a time."},
-};
-
-/// Empty if nothing stands against that result.
-std::string doubtOn(const Claim& claim, const Standing& standing, bool reached)
-{
-    const std::vector<Caveat> caveats = standing.caveats();
-    for (const Doubt& doubt : doubts) {
-        if ((reached ? doubt.ifReached : doubt.ifShort) &&
-            std::ranges::find(caveats, doubt.code, &Caveat::code) != caveats.end()) {
-            return doubt.why;
-        }
-    }
-    if (reached && claim.load.cache.empty() && standing.run().lead().setting("cache") == "warm") {
-        return "The run had a warm cache.";
-    }
-    const std::vector<std::string> unstated = claim.load.unstated();
-    if (reached || unstated.empty()) {
-        return "";
-    }
-    return fmt::format("The claim does not state its {}.",
-                       unstated.size() > 3 ? "conditions" : listText(unstated, "or"));
-}
 
 /// A claim does not tell reads from writes, so here all are reads.
 Interval asReads(const Interval& interval)
@@ -64,13 +25,72 @@ Interval asReads(const Interval& interval)
     return merged;
 }
 
-void measure(ClaimedFigure& figure, const Claim& claim, const Standing& standing)
+bool isOfMean(const ClaimedFigure& figure, const Claim& claim)
+{
+    return figure.unit == Unit::Nanoseconds && (claim.statistic.empty() || claim.statistic == "mean");
+}
+
+Metric metricOf(const ClaimedFigure& figure, const Claim& claim, const std::string& operation)
+{
+    // No metric is a mean. The median has its unit, and is a lower bound when much is unfinished, as it is.
+    const std::string latency = isOfMean(figure, claim) ? "p50" : claim.statistic;
+    return Metric::named(operation + '.' + (figure.unit == Unit::Nanoseconds ? latency : figure.name)).value();
+}
+
+/// All that would stand in the way of a requirement on the reads or on the writes.
+std::vector<Doubt> allDoubtsOn(const ClaimedFigure& figure, const Claim& claim, const Standing& standing)
+{
+    std::vector<Doubt> doubts;
+    for (const char* operation : {"read", "write"}) {
+        if (standing.pooled.ops.contains(operation)) {
+            std::ranges::move(doubtsOn(metricOf(figure, claim, operation), standing), std::back_inserter(doubts));
+        }
+    }
+    std::vector<Result> merged;
+    std::ranges::transform(standing.repeats, std::back_inserter(merged),
+                           [](const Result& repeat) { return Result{.pooled = asReads(repeat.pooled)}; });
+    if (std::optional<Doubt> few = fewSamplesIn(metricOf(figure, claim, "read"), Standing(std::move(merged)))) {
+        doubts.push_back(std::move(*few));
+    }
+    return doubts;
+}
+
+/// What in the runs could overturn that result, or empty.
+std::string doubtOnRuns(const ClaimedFigure& figure, const Claim& claim, const Standing& standing, bool reached)
 {
     const bool isLatency = figure.unit == Unit::Nanoseconds;
-    const bool isMean = isLatency && (claim.statistic.empty() || claim.statistic == "mean");
-    // No metric is a mean. The median has its unit, and is a lower bound when much is unfinished, as it is.
-    const std::string latency = isMean ? "p50" : claim.statistic;
-    const Metric metric = Metric::named("read." + (isLatency ? latency : figure.name)).value();
+    std::vector<std::string> briefs;
+    for (const Doubt& doubt : allDoubtsOn(figure, claim, standing)) {
+        if ((reached == isLatency ? doubt.mayBeHigher : doubt.mayBeLower) &&
+            std::ranges::count(briefs, doubt.obstacle.brief) == 0) {
+            briefs.push_back(doubt.obstacle.brief);
+        }
+    }
+    // A claim's latency is one at its depth, which a requirement's is not.
+    if (isLatency && std::ranges::count(standing.caveats(), "depth_not_reached", &Caveat::code) > 0) {
+        briefs.emplace_back("depth not reached");
+    }
+    return briefs.empty() ? "" : fmt::format("In doubt: {}.", join(briefs, "; "));
+}
+
+/// What the claim leaves unsaid that could explain that result, or empty.
+std::string doubtOnClaim(const Claim& claim, const Standing& standing, bool reached)
+{
+    if (reached && claim.load.cache.empty() && standing.run().lead().setting("cache") == "warm") {
+        return "The run had a warm cache.";
+    }
+    const std::vector<std::string> unstated = claim.load.unstated();
+    if (reached || unstated.empty()) {
+        return "";
+    }
+    return fmt::format("The claim does not state its {}.",
+                       unstated.size() > 3 ? "conditions" : listText(unstated, "or"));
+}
+
+void measure(ClaimedFigure& figure, const Claim& claim, const Standing& standing)
+{
+    const bool isMean = isOfMean(figure, claim);
+    const Metric metric = metricOf(figure, claim, "read");
     const auto valueIn = [&](const Interval& interval) -> std::optional<double> {
         const Interval merged = asReads(interval);
         figure.lowerBound = figure.lowerBound || metric.isLowerBound(merged);
@@ -110,7 +130,10 @@ std::pair<ClaimOutcome, std::string> judge(const ClaimedFigure& figure, const Cl
     if (reached && figure.lowerBound) {
         return {Unproven, "Work was left unfinished."};
     }
-    if (std::string doubt = doubtOn(claim, standing, reached); !doubt.empty()) {
+    if (std::string doubt = doubtOnRuns(figure, claim, standing, reached); !doubt.empty()) {
+        return {Unproven, std::move(doubt)};
+    }
+    if (std::string doubt = doubtOnClaim(claim, standing, reached); !doubt.empty()) {
         return {Unproven, std::move(doubt)};
     }
     if (!reached && isLatency && claim.statistic.empty()) {

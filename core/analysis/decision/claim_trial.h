@@ -13,7 +13,7 @@ std::optional<Load> loadOf(const Run& run);
 std::vector<std::string> differencesFrom(const Claim& claim, const Run& run);
 
 /// Among those with complete runs of the claim's candidate: of the workload that it names, or else of any `block`
-/// workload, the one that fits best. Null if there is none.
+/// workload, with its latest settings, the one that fits best. Null if there is none.
 const MatchedSet* setNearest(const Claim& claim, std::span<const MatchedSet> sets);
 
 enum class ClaimOutcome : std::uint8_t { Reached, NotReached, Unproven, OtherConditions, Untested };

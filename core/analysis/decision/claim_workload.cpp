@@ -4,6 +4,7 @@
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/settings/kinds.h"
+#include "core/settings/toml_string.h"
 
 #include <fmt/core.h>
 
@@ -84,14 +85,15 @@ ClaimWorkload workloadFor(const Claim& claim)
              stated.clients ? fmt::format("# It is for {}, so run it at a scale with as many nodes.",
                                           countedText(*stated.clients, "client"))
                             : "# It does not say for how many clients, so falling short will not disprove it.",
-             fmt::format("name = \"{}\"", name), "kind = \"block\"",
-             fmt::format("block_size = \"{}\"{}", spell(Bytes{static_cast<std::uint64_t>(*load.blockSize)}),
+             "name = " + tomlString(name), "kind = \"block\"",
+             fmt::format("block_size = {}{}", tomlString(spell(Bytes{static_cast<std::uint64_t>(*load.blockSize)})),
                          remarkOn(stated.blockSize, *load.blockSize)),
-             fmt::format("pattern = \"{}\"{}", load.pattern, stated.pattern.empty() ? assumed : ""),
+             fmt::format("pattern = {}{}", tomlString(load.pattern), stated.pattern.empty() ? assumed : ""),
              fmt::format("read_percent = {}{}", *load.readPercent, remarkOn(stated.readPercent, *load.readPercent)),
              fmt::format("queue_depth = {}{}", *load.queueDepth, remarkOn(stated.queueDepth, *load.queueDepth)),
              fmt::format("workers = {}{}", *load.workers, remarkOn(stated.workers, *load.workers)),
-             fmt::format("cache = \"{}\"{}", load.cache, stated.cache.empty() ? assumed : ""), datasetLine(load)}};
+             fmt::format("cache = {}{}", tomlString(load.cache), stated.cache.empty() ? assumed : ""),
+             datasetLine(load)}};
 }
 
 std::string workloadForClaim(const Term& claim)

@@ -34,11 +34,13 @@ constexpr std::array roles{
 };
 
 /// Its runs of letters and of digits, so that "AX-400" is "ax 400", and "1.23" is not "12.3".
-std::vector<std::string> wordsOf(std::string_view text)
+std::vector<std::string> wordsOf(std::string_view text, const Subject& subject)
 {
+    // "v4.1 over TCP" is "4.1/TCP", but "AX-400V" is another product than "AX-400".
+    const bool isVersion = subject.key == "protocol" || subject.key == "firmware";
     const auto isDigit = [](char letter) { return letter >= '0' && letter <= '9'; };
     std::vector<std::string> words(1);
-    for (const char letter : replaceAll(lowerCase(text), "nfsv", "nfs")) {
+    for (const char letter : isVersion ? replaceAll(lowerCase(text), "nfsv", "nfs") : lowerCase(text)) {
         if (std::string_view(" \t-_.,/()").find(letter) != std::string_view::npos) {
             words.emplace_back();
         } else if (words.back().empty() || isDigit(words.back().back()) == isDigit(letter)) {
@@ -47,7 +49,8 @@ std::vector<std::string> wordsOf(std::string_view text)
             words.emplace_back(1, letter);
         }
     }
-    std::erase_if(words, [](const std::string& word) { return word.empty() || word == "over" || word == "v"; });
+    std::erase_if(
+        words, [&](const std::string& word) { return word.empty() || (isVersion && (word == "over" || word == "v")); });
     return words;
 }
 
@@ -84,7 +87,7 @@ BriefPair pairOf(const Subject& subject, const Term& brief, const std::string& f
         pair.fromRuns = true;
     }
     if (!pair.tested.empty() && !pair.quoted.empty()) {
-        pair.differs = wordsOf(pair.tested) != wordsOf(pair.quoted);
+        pair.differs = wordsOf(pair.tested, subject) != wordsOf(pair.quoted, subject);
     }
     return pair;
 }

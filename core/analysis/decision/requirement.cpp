@@ -1,5 +1,6 @@
 #include "core/analysis/decision/requirement.h"
 
+#include "core/analysis/decision/named_sets.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/record/scales.h"
@@ -15,14 +16,6 @@ std::string limitValueText(double value, Unit unit)
 {
     // One decimal would turn 0.25% into another limit.
     return unit == Unit::Percent ? fmt::format("{:g}%", value) : format(value, unit);
-}
-
-/// A sweep's values are called "NAME (queue_depth = 8)", and the members of a mix or a suite "NAME: member".
-bool goesBy(const Run& run, const std::string& name)
-{
-    const std::string own = lowerCase(run.lead().workload);
-    return own == name || (run.sweep && (lowerCase(run.sweep->name) == name || own.starts_with(name + " ("))) ||
-           own.starts_with(name + ": ");
 }
 
 } // namespace
@@ -80,13 +73,10 @@ std::vector<doc::Limit> Requirement::limits() const
 
 bool Requirement::concerns(const MatchedSet& set) const
 {
-    const std::string name = lowerCase(workload);
-    const auto anyRun = [&](const auto& fits) {
-        return std::ranges::any_of(set.entries,
-                                   [&](const Entry& entry) { return std::ranges::any_of(entry.runs, fits); });
-    };
-    return anyRun([&](const Run* run) { return goesBy(*run, name); }) &&
-           anyRun([&](const Run* run) { return scale.empty() || standsFor(*run, scale); });
+    const auto atScale = [&](const Run* run) { return scale.empty() || standsFor(*run, scale); };
+    return goesBy(set, workload) && std::ranges::any_of(set.entries, [&](const Entry& entry) {
+               return std::ranges::any_of(entry.runs, atScale);
+           });
 }
 
 std::vector<Requirement> requirementsIn(const Terms& terms)

@@ -169,9 +169,9 @@ private slots:
             evaluation.addReads("A", 2, {}, {9'900, 10'000, 10'100}, "reads", facts);
             return outcome(evaluation, stated({{"iops", iops}}));
         };
-        QCOMPARE(with({{fact::ceilingIops, "11000"}}, "50000"), "unproven: The clients may have been the limit.");
+        QCOMPARE(with({{fact::ceilingIops, "11000"}}, "50000"), "unproven: In doubt: limited by the client.");
         QCOMPARE(with({{fact::ceilingIops, "11000"}}, "10000"), "reached");
-        QCOMPARE(with({{fact::cachedPercent, "100"}}, "10000"), "unproven: The clients' cache served the reads.");
+        QCOMPARE(with({{fact::cachedPercent, "100"}}, "10000"), "unproven: In doubt: served from memory.");
 
         const Deliberation once;
         once.addReads("A", 2, {}, {10'000});
@@ -179,6 +179,45 @@ private slots:
         const Deliberation paced;
         paced.addReads("A", 2, {{"rate", "10000"}}, {10'000, 10'000});
         QCOMPARE(outcome(paced, stated({{"iops", "50000"}})), "other conditions");
+    }
+
+    void whatLeavesARequirementUnprovenReachesNoClaim()
+    {
+        const Deliberation evaluation;
+        evaluation.addReads("A", 2, {}, {990, 1000, 1010});
+        QCOMPARE(outcome(evaluation, stated({{"latency", "2ms"}, {"statistic", "p99"}})), "reached");
+        // Of 2000 reads, two lie beyond it.
+        QCOMPARE(outcome(evaluation, stated({{"latency", "2ms"}, {"statistic", "p99.9"}})),
+                 "unproven: In doubt: too few samples.");
+        QCOMPARE(outcome(evaluation, stated({{"latency", "200us"}, {"statistic", "p99.9"}})), "not reached");
+
+        Run failed = makeRun("A", 4, 2);
+        failed.state = RunState::Failed;
+        evaluation.add(failed, {});
+        QCOMPARE(outcome(evaluation, stated({{"iops", "1000"}})), "unproven: In doubt: a run failed.");
+        QCOMPARE(outcome(evaluation, stated({{"iops", "9000"}})), "not reached");
+    }
+
+    void theDoubtsOnWritesCountToo()
+    {
+        const Deliberation evaluation;
+        Interval tick = makeTick(0, 1000, 1ms);
+        tick.ops = {{"write", tick.ops.at("read")}};
+        for (const int repeat : {1, 2}) {
+            evaluation.add(makeRun("A", repeat, 2, {{"read_percent", "0"}, {"cache", "cold"}}), {tick});
+        }
+        VERIFY_CONTAINS(outcome(evaluation, stated({{"iops", "1000"}, {"read_percent", "0"}, {"cache", "cold"}})),
+                        "unproven: In doubt: writes not flushed");
+    }
+
+    void aWorkloadIsNamedAsInARequirement()
+    {
+        const Deliberation evaluation;
+        evaluation.addReads("A", 4, {{"dataset_size", "1GiB"}}, {100}, "day: reader");
+        evaluation.addReads("A", 2, {{"dataset_size", "64GiB"}}, {100}, "day: reader");
+        const auto trial = checked(evaluation, {{"iops", "1"}, {"workload", "Day"}}).trial;
+        QCOMPARE(trial.value().workload, "day: reader");
+        QCOMPARE(trial.value().nodes, 2U);
     }
 
     void readsAndWritesCountTogether()

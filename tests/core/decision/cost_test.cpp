@@ -119,6 +119,10 @@ private slots:
     void theStallIsThatOfTheChosenRuns()
     {
         const PricedEvaluation evaluation;
+        // Generated checkpoints grow with the nodes, which would give each scale settings of its own.
+        std::filesystem::remove(evaluation.file);
+        lab::generateEvaluation(evaluation.file,
+                                {.nodes = 2, .ticks = 12, .repeats = 3, .smallerScales = {1}, .checkpointEvery = 0});
         evaluation.setSharedPrices();
         for (const std::string scale : {"slice", "node"}) {
             evaluation.set("cost", {{"scale", scale == "node" ? scale : ""}, {"gpus", "8"}});

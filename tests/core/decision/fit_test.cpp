@@ -1,5 +1,6 @@
 #include "core/analysis/decision/network.h"
 #include "core/analysis/decision/procurement.h"
+#include "core/analysis/leader.h"
 #include "core/decision/fit.h"
 #include "core/measure/text.h"
 #include "core/record/data_facts.h"
@@ -98,6 +99,23 @@ private slots:
         const Topic topic = fitTopic(Grounds(evaluation.file));
         VERIFY_CONTAINS(wordsIn(topic), "|no clear winner|");
         QCOMPARE(topic.findings, Names{"No candidate is clearly best for reads and writes."});
+    }
+
+    void aClearLeaderBeatsEveryRivalAndHasOne()
+    {
+        const Deliberation evaluation;
+        const auto leader = [&] {
+            const Grounds grounds(evaluation.file);
+            const Standing* best =
+                clearLeaderOn(*Metric::named("read.iops"), grounds.standingsIn(grounds.snapshot.sets.at(0)));
+            return best != nullptr ? qs(best->run().candidate) : "nobody";
+        };
+        evaluation.addReads("A", 1, {}, {100, 101, 102});
+        QCOMPARE(leader(), "nobody");
+        evaluation.addReads("B", 1, {}, {900, 1000, 1100});
+        QCOMPARE(leader(), "B");
+        evaluation.addReads("C", 1, {}, {850, 950, 1050});
+        QCOMPARE(leader(), "nobody");
     }
 
     void fewNodesAndDataThatFitsFavourLocal()
@@ -201,6 +219,18 @@ private slots:
                         "Which server and cable pairing does the quote commit to?",
                         "Which interfaces carry external and management traffic?"}));
         QCOMPARE(procurementOf("B", {}, {}).questions.back(), "What does the DPU run, and from which image?");
+    }
+
+    void onlyAVersionMayLoseItsV()
+    {
+        const Terms terms{{"brief",
+                           {{"candidate", "A"},
+                            {"tested_order_code", "AX-400V"},
+                            {"quoted_order_code", "AX-400"},
+                            {"tested_firmware", "v1.23"},
+                            {"quoted_firmware", "1.23"}}}};
+        QCOMPARE(procurementOf("A", terms, {}).questions.at(0),
+                 "Will the results hold with the other order code in the quote?");
     }
 
     void aVendorsCopyListsNoRivalAsMissing()

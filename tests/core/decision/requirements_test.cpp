@@ -1,4 +1,5 @@
 #include "core/decision/grounds.h"
+#include "core/decision/priced_stall.h"
 #include "core/decision/requirements.h"
 #include "core/decision/topics.h"
 #include "core/measure/text.h"
@@ -94,6 +95,7 @@ name = 'the "odd" \ one'
 kind = "block"
 queue_depth = [1, 8]
 rate = 500
+dataset_size = "3GiB"
 [[workload]]
 name = "loader"
 kind = "training"
@@ -304,6 +306,36 @@ private slots:
             expected.removeAll(qs(workload.fingerprint()));
         }
         QCOMPARE(expected, QStringList());
+        VERIFY_CONTAINS(blocksIn<doc::Text>(topic).back().text,
+                        "name = \"search\"\nkind = \"vector\"\nduration = \"1min\"\n\n");
+    }
+
+    void aShrunkWorkloadIsLeftOutOfAcceptance()
+    {
+        const Trial trial;
+        trial.measure(runAt("A", "node", 1, {{"shrink", "8"}, {"dataset_size", "128MiB"}}), 1ms);
+        trial.require({{"at_most", "2ms"}});
+        const Topic topic = acceptanceTopic(Grounds(trial.file));
+        QVERIFY(topic.blocks.empty());
+        VERIFY_CONTAINS(topic.gaps.at(0), "as its workload was shrunk");
+    }
+
+    void costPricesTheRunsThatARequirementWouldJudge()
+    {
+        const Trial trial;
+        for (const auto& [scale, nodes, step] : {std::tuple{"slice", 4U, "900ms"}, {"node", 1U, "100ms"}}) {
+            Run run = makeRun("A", 1, nodes, {{"step_time", step}}, "training");
+            run.scale = scale;
+            run.streams[0].workload = "day: loader";
+            trial.measure(run, 1ms);
+        }
+        Grounds grounds(trial.file);
+        grounds.terms = {{"cost", {{"workload", "Day"}}}};
+        const StallRuns runs = stallRunsOf(grounds);
+        QVERIFY(runs.set != nullptr);
+        QCOMPARE(runs.set->scale, "node");
+        grounds.terms = {{"cost", {{"scale", "slice"}}}};
+        VERIFY_CONTAINS(stallRunsOf(grounds).problem, "at slice scale had settings that have since changed");
     }
 };
 

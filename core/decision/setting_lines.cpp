@@ -1,0 +1,41 @@
+#include "core/decision/setting_lines.h"
+
+#include "core/settings/toml_string.h"
+
+#include <algorithm>
+
+namespace fg {
+namespace {
+
+/// None for settings that this version cannot read, whose defaults it does not know either.
+std::optional<WorkloadSettings> readable(const Stream& stream)
+{
+    try {
+        return WorkloadSettings(stream.kind, stream.settings);
+    } catch (const SettingError&) {
+        return std::nullopt;
+    }
+}
+
+} // namespace
+
+std::vector<std::string> settingLines(const Stream& stream)
+{
+    const std::optional<WorkloadSettings> settings = readable(stream);
+    std::vector<std::string> lines{"kind = " + tomlString(stream.kind)};
+    for (const auto& [key, value] : stream.settings) {
+        if (!value.empty() && key != "shrink" && (!settings || settings->isSet(key))) {
+            lines.push_back(key + " = " + literalOf(value));
+        }
+    }
+    return lines;
+}
+
+std::string literalOf(const std::string& value)
+{
+    const bool number = !value.empty() && std::ranges::count(value, '.') < 2 &&
+                        value.find_first_not_of("0123456789.") == std::string::npos;
+    return number || value == "true" || value == "false" ? value : tomlString(value);
+}
+
+} // namespace fg
