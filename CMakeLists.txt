@@ -34,7 +34,7 @@ feedgauge_layer(window app/window QT USES conduct print)
 feedgauge_layer(cli app/cli USES conduct report PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Neither is on a hot path, and together they would be a fifth of the agent.
 set_source_files_properties(core/wire/json_codec.cpp core/measure/fmt_runtime.cpp PROPERTIES COMPILE_OPTIONS -Os)
-set_source_files_properties(app/cli/command_line.cpp PROPERTIES COMPILE_DEFINITIONS FEEDGAUGE_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(core/measure/version.cpp PROPERTIES COMPILE_DEFINITIONS FEEDGAUGE_VERSION="${PROJECT_VERSION}")
 
 add_executable(feedgauge-agent agents/main.cpp)
 target_link_libraries(feedgauge-agent PRIVATE fg_agents)

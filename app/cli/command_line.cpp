@@ -4,6 +4,7 @@
 #include "app/cli/nodes_command.h"
 #include "core/measure/error.h"
 #include "core/measure/text.h"
+#include "core/measure/version.h"
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
@@ -26,7 +27,7 @@ class Parser {
 public:
     explicit Parser(const Printer& printer)
     {
-        app_.set_version_flag("--version", "feedgauge " FEEDGAUGE_VERSION);
+        app_.set_version_flag("--version", nameAndVersion());
         app_.add_option("FILE", file_, "A plan or an evaluation to open in the window")->type_name("");
         app_.require_subcommand(0, 1);
         addRunningCommands();

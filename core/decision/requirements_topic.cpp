@@ -64,11 +64,13 @@ doc::Cell verdictCell(const Line& line, const Ruling& ruling)
             .link = {.choice = ruling.key}};
 }
 
-doc::Cell valueCell(const Ruling& ruling)
+doc::Cell valueCell(const Line& line, const Ruling& ruling)
 {
     const Judgement& judgement = ruling.judgement;
     doc::Cell cell = figureCell(judgement.value, judgement.unit);
     cell.text = judgement.value ? judgement.valueText() : cell.text;
+    // It need not be the scale that the rest of a report speaks of.
+    cell.text += judgement.value && line.cases > 1 ? fmt::format(" at {} scale", ruling.scale) : "";
     cell.note = joinedIfAny({judgement.intervalText(), judgement.host}, " · ");
     cell.link.choice = ruling.key;
     return cell;
@@ -91,7 +93,7 @@ void addRows(doc::Table& table, const Line& line)
                       .link = {.term = requirement.term.id}}}};
     for (const Ruling& ruling : line.rulings) {
         verdicts.cells.push_back(verdictCell(line, ruling));
-        values.cells.push_back(valueCell(ruling));
+        values.cells.push_back(valueCell(line, ruling));
     }
     table.rows.push_back(std::move(verdicts));
     table.rows.push_back(std::move(values));
@@ -103,7 +105,8 @@ doc::Table scorecardTable(const Grounds& grounds, const Scorecard& card)
                      .columns = {{"Requirement"}},
                      .rows = {{{{.text = "Requirements met", .strong = true}}}},
                      .caption = "Each figure is of all repeats together, with the 95% interval of the repeats' mean "
-                                "beneath it. A pass or a fail takes an interval that lies wholly on one side of the "
+                                "beneath it. Of several scales, the one that came out worst is shown. A pass or a fail "
+                                "takes an interval that lies wholly on one side of the "
                                 "limit. A requirement that was set after runs may have been fitted to them."};
     for (const Score& score : card.scores) {
         table.columns.push_back(grounds.candidateColumn(score.candidate, doc::Column::Kind::Words));

@@ -4,6 +4,7 @@
 #include "core/decision/cells.h"
 #include "core/measure/text.h"
 #include "core/query/evidence_run.h"
+#include "core/report/ratio_note.h"
 #include "core/report/wording.h"
 
 #include <fmt/core.h>
@@ -29,9 +30,11 @@ doc::Table emptyTable(std::string title, std::string first)
                         {"Worst node"}}};
 }
 
-void addRows(doc::Table& table, const Material& material, const Matchup& matchup, std::size_t index, doc::Cell label)
+void addRows(doc::Table& table, RatioNote& ratios, const Material& material, const Matchup& matchup, std::size_t index,
+             doc::Cell label)
 {
     const Metric& metric = matchup.metrics.at(index);
+    const Standing* baseline = material.baselineIn(matchup.standings);
     const bool even = std::ranges::all_of(matchup.standings, [&](const Standing& each) {
         return each.repeats.size() == matchup.standings.front().repeats.size();
     });
@@ -55,6 +58,35 @@ void addRows(doc::Table& table, const Material& material, const Matchup& matchup
                           {.text = mean && mean->bounds ? boundsText(*mean->bounds, metric.unit()) : ""},
                           verdictCell(figure.comparison, figure.verdict),
                           {.text = figure.worstNode}});
+        if (baseline != nullptr) {
+            ratios.add(metric, *baseline, standing, figure.comparison);
+        }
+    }
+}
+
+/// The first figure of a sweep's or a search's card is its answer, and the others are what was measured there.
+void addFigures(doc::Table& table, const Card& card)
+{
+    std::vector<doc::Cell>& cells = table.rows.back().cells;
+    for (const Figure& figure : card.figures) {
+        const Figure& answer = card.figures.front();
+        // A search's figures are named after each candidate's own counts. Where it fed no GPU, all were too many.
+        const bool own = figure.label.starts_with("busy with ");
+        const bool tooMany = own && (&figure != &card.figures[1] || answer.value == "0" || answer.value == "–");
+        const std::size_t column = tooMany ? 4 : cells.size();
+        table.columns.resize(std::max(table.columns.size(), column + 1), {"", Kind::Figures});
+        if (std::string& title = table.columns[column].title; own) {
+            title = tooMany ? "Busy with too many" : "Busy with that many";
+        } else if (title.empty()) {
+            title = figure.label;
+        }
+        const bool isRange = &figure != &answer && figure.comparison.find(" to ") != std::string::npos;
+        std::vector<std::string> notes{own ? figure.label.substr(figure.label.find(' ') + 1) : "",
+                                       (isRange ? "repeats: " : "") + figure.comparison, figure.worstNode};
+        std::erase(notes, "");
+        cells.resize(column);
+        cells.push_back(
+            {.text = figure.value + (figure.fewSamples ? " (few samples)" : ""), .note = join(notes, "\n")});
     }
 }
 
@@ -70,11 +102,13 @@ std::string textOf(std::string_view message, std::span<const std::string> candid
 doc::Table figuresTable(const Material& material, const Matchup& matchup)
 {
     doc::Table table = emptyTable(material.titled(asHeading(matchup.where())), "Figure");
+    RatioNote ratios;
     for (std::size_t index = 0; index < std::min(matchup.metrics.size(), figuresOnACard); ++index) {
-        addRows(table, material, matchup, index,
+        addRows(table, ratios, material, matchup, index,
                 {.text = asHeading(matchup.view.cards.front().figures.at(index).label), .strong = index == 0});
     }
     table.caption = sentence(matchup.view.match);
+    ratios.addTo(table);
     dropEmptyColumns(table);
     explainMarks(table);
     return table;
@@ -87,16 +121,18 @@ doc::Table governingTable(const Material& material, std::span<const Matchup> mat
         addOnce(figures, matchup.metrics.empty() ? "" : matchup.metrics.front().phrase());
     }
     doc::Table table = emptyTable(material.titled(asHeading(listed(figures)) + " at the other scales"), "Scale");
+    RatioNote ratios;
     std::vector<std::string> matches;
     for (const Matchup& matchup : matchups) {
         if (!matchup.metrics.empty()) {
-            addRows(table, material, matchup, 0,
+            addRows(table, ratios, material, matchup, 0,
                     {.text = asHeading(matchup.where()),
                      .note = figures.size() > 1 ? matchup.metrics.front().label() : ""});
             addOnce(matches, sentence(matchup.view.match));
         }
     }
     table.caption = join(matches, " ");
+    ratios.addTo(table);
     dropEmptyColumns(table);
     explainMarks(table);
     return table;
@@ -106,34 +142,20 @@ doc::Table cardsTable(const Material& material, std::span<const std::pair<std::s
 {
     doc::Table table{.columns = {{"Scale"}, {"Candidate"}}};
     std::vector<std::string> matches;
-    std::size_t widest = 0;
     for (const auto& [where, view] : scales) {
         addOnce(matches, sentence(view->match));
         for (const Card& card : view->cards) {
-            widest = std::max(widest, card.figures.size());
-        }
-    }
-    table.columns.resize(2 + widest, {"", Kind::Figures});
-    for (const auto& [where, view] : scales) {
-        for (const Card& card : view->cards) {
             const bool first = &card == view->cards.data();
-            doc::Row& row = table.rows.emplace_back(
-                doc::Row{{{.text = first ? asHeading(where) : ""}, material.candidateCell(card.name)}, first});
-            for (const Figure& figure : card.figures) {
-                // A search's figures are named after each candidate's own counts.
-                const bool own = figure.label.starts_with("busy with ");
-                std::string& title = table.columns.at(row.cells.size()).title;
-                title = title.empty() ? (own ? "Busy" : figure.label) : title;
-                std::vector<std::string> notes{own ? figure.label.substr(figure.label.find(' ') + 1) : "",
-                                               figure.comparison, figure.worstNode};
-                std::erase(notes, "");
-                row.cells.push_back(
-                    {.text = figure.value + (figure.fewSamples ? " (few samples)" : ""), .note = join(notes, "\n")});
-            }
-            row.cells.resize(table.columns.size());
+            table.rows.push_back({{{.text = first ? asHeading(where) : ""}, material.candidateCell(card.name)}, first});
+            addFigures(table, card);
         }
     }
-    table.caption = join(matches, " ");
+    for (doc::Row& row : table.rows) {
+        row.cells.resize(table.columns.size());
+    }
+    dropEmptyColumns(table);
+    table.caption =
+        join(matches, " ") + " A range of repeats is from the lowest to the highest, and is not a 95% interval.";
     return table;
 }
 

@@ -56,6 +56,22 @@ std::string textOf(const Standing& standing, const char* metric)
     return standing.text(*Metric::named(metric));
 }
 
+/// How a sentence on the highest stall goes on, as far as the intervals allow.
+std::string againstRivals(const Matchup& matchup, const Standing& worst)
+{
+    std::vector<std::string> unproven;
+    for (const Standing& other : matchup.standings) {
+        if (&other != &worst && other.run().counts() &&
+            contrast(*Metric::named("gpu.stall"), other, worst).verdict != Verdict::Worse) {
+            unproven.push_back(other.run().candidate);
+        }
+    }
+    if (!unproven.empty()) {
+        return fmt::format(", which is not proven to be more than on {}", listed(unproven, 4));
+    }
+    return matchup.contenders() > 1 ? ", more than on any other candidate" : "";
+}
+
 /// Of the candidate whose GPUs wait longest: for how long, and for what.
 std::string stallFinding(std::span<const Matchup* const> training)
 {
@@ -76,10 +92,8 @@ std::string stallFinding(std::span<const Matchup* const> training)
     if (stallOf(*worst) < leastStall) {
         return "No candidate kept the emulated GPUs waiting.";
     }
-    std::string text = fmt::format("On {}, emulated GPUs wait {} of the time in {}", worst->run().candidate,
-                                   textOf(*worst, "gpu.stall"), where->set->workload);
-    text +=
-        std::ranges::max(training, {}, &Matchup::contenders)->contenders() > 1 ? ", the most of any candidate." : ".";
+    std::string text = fmt::format("On {}, emulated GPUs wait {} of the time in {}{}.", worst->run().candidate,
+                                   textOf(*worst, "gpu.stall"), where->set->workload, againstRivals(*where, *worst));
     const double forData = valueOf("gpu.data_stall", worst->pooled).value_or(0);
     if (!worst->run().lead().setting("checkpoint.size").empty()) {
         text += 2 * forData > stallOf(*worst)
@@ -136,7 +150,8 @@ Topic checkpointsSection(const Material& material)
                                     {"gpu.checkpoint_stall", "For checkpoints"},
                                     {"read_in_checkpoint.p99", "Read p99 in checkpoints"},
                                     {"read_between_checkpoints.p99", "Read p99 between"}});
-        table.caption = "All GPUs of a job wait for the slowest batch, so one slow node stalls them all.";
+        table.caption = "The emulated GPUs of a node wait for its slowest batch, and nodes do not wait for each other. "
+                        "In a real job they do, so one slow node can cost more than is shown.";
         explainMarks(table);
         topic.blocks = {material.lead(stalls), table};
         for (const Matchup* matchup : std::span(training).first(std::min(training.size(), mostPictured))) {
@@ -158,7 +173,7 @@ Topic checkpointsSection(const Material& material)
                                 {"pause.max", "Longest pause"},
                                 {"restore.max", "Longest restore"},
                                 {"fsync.max", "Longest sync"}});
-    table.caption = "The longest is that of the slowest rank, for which the job waits.";
+    table.caption = "The longest is that of the slowest rank, for which a real job would wait.";
     explainMarks(table);
     topic.blocks.insert(topic.blocks.end(), {stalls.empty() ? material.lead(saves) : doc::Text{saves}, table});
     return topic;

@@ -19,6 +19,12 @@ std::string spaced(const Stream& stream, std::string_view key)
                                                                                          : text.insert(unit, " ");
 }
 
+/// An estimate's words are rounded up, so they serve only where that changes nothing.
+std::string lengthText(Duration length)
+{
+    return length % (length < 10min ? 1s : 60s) == 0ns ? timeText(length) : format(length);
+}
+
 std::string block(const Run& run)
 {
     const Stream& stream = run.lead();
@@ -66,8 +72,8 @@ std::string descriptionOf(const Run& run)
     std::string text = purposeOf(run);
     // One save or restore takes as long as it takes.
     if (run.lead().kind != "checkpoint" || !run.lead().setting("every").empty()) {
-        text += fmt::format(" A run measures {}{}.", timeText(timeline.duration),
-                            timeline.warmup > 0ns ? ", after " + timeText(timeline.warmup) + " of warm-up" : "");
+        text += fmt::format(" A run measures {}{}.", lengthText(timeline.duration),
+                            timeline.warmup > 0ns ? ", after " + lengthText(timeline.warmup) + " of warm-up" : "");
     }
     return std::string(
         trim(text + (usesNullEngine(run) ? "" : " " + cacheNote(run).substr(0, cacheNote(run).find(". ") + 1))));

@@ -1,6 +1,7 @@
 #include "core/decision/cells.h"
 #include "core/query/cards.h"
 #include "core/query/details.h"
+#include "core/report/ratio_note.h"
 #include "core/report/sections.h"
 #include "core/report/wording.h"
 
@@ -30,7 +31,8 @@ double factorOf(const Metric& metric, double alone, double mixed)
     return metric.lowerIsBetter() ? mixed / std::max(alone, 1.0) : alone / std::max(mixed, 1.0);
 }
 
-void addRows(doc::Table& table, std::vector<Change>& changes, const Material& material, const Matchup& matchup)
+void addRows(doc::Table& table, RatioNote& ratios, std::vector<Change>& changes, const Material& material,
+             const Matchup& matchup)
 {
     const Metric& metric = matchup.metrics.front();
     bool first = true;
@@ -51,6 +53,7 @@ void addRows(doc::Table& table, std::vector<Change>& changes, const Material& ma
         table.rows.push_back({{first ? label : doc::Cell(), material.candidateCell(name), figureCell(alone, metric),
                                figureCell(member, metric), verdictCell(comparisonText(metric, alone, member), verdict)},
                               first});
+        ratios.add(metric, alone, member, table.rows.back().cells.back().text);
         changes.push_back({name,
                            fmt::format("On {}, {} goes from {} alone to {} in {}.", name, metric.phrase(),
                                        alone.text(metric), member.text(metric), matchup.set->workload),
@@ -69,15 +72,17 @@ Topic interferenceSection(const Material& material)
         .caption = "A mix runs its members at once, on the same nodes. So a loss may lie in the nodes "
                    "or the network, as well as in the storage."};
     std::vector<Change> changes;
+    RatioNote ratios;
     for (const Subject& subject : material.subjects) {
         material.proceed();
         if (subject.main().sample().streams.size() > 1 && !subject.main().metrics.empty()) {
-            addRows(table, changes, material, subject.main());
+            addRows(table, ratios, changes, material, subject.main());
         }
     }
     if (changes.empty()) {
         return {.gaps = {"Interference: no workload was run both alone and in a mix with others."}};
     }
+    ratios.addTo(table);
     explainMarks(table);
     std::erase_if(changes, [](const Change& change) { return change.verdict != Verdict::Worse; });
     if (changes.empty()) {

@@ -1,5 +1,6 @@
 #include "core/measure/text.h"
 #include "core/query/evidence_facts.h"
+#include "core/report/file_systems.h"
 #include "core/report/sections.h"
 #include "core/report/wording.h"
 
@@ -225,6 +226,16 @@ Topic matchSection(const Material& material)
         }
     }
     Topic topic{.blocks = {doc::Text{verdictOn(material, sets.size(), unfair), doc::Text::Style::Lead}}};
+    topic.findings = sharedFileSystems(material);
+    if (!topic.findings.empty()) {
+        topic.blocks.emplace_back(doc::Text{join(topic.findings, ". ") +
+                                                ". A difference between them is not one between products. Check that "
+                                                "each candidate's storage is mounted, and run again.",
+                                            doc::Text::Style::Body, doc::Tone::Doubt});
+    }
+    if (doc::Table table = fileSystemsTable(material); !table.rows.empty()) {
+        topic.blocks.emplace_back(std::move(table));
+    }
     if (!unfair.empty()) {
         topic.findings.push_back(
             fmt::format("The clients were not the same for all candidates: {}", listed(unfair, 3)));
@@ -243,7 +254,8 @@ Topic matchSection(const Material& material)
     std::vector<std::string> sentences{
         clientsText(*std::ranges::find_if(sets.front()->entries, &Entry::counts)->runs.front(), unfair.empty())};
     if (material.grounds.audience.vendor) {
-        sentences.emplace_back("This copy does not show how the candidates' paths, mounts and devices differed.");
+        sentences.emplace_back("This copy does not show how the candidates' paths, mounts and devices differed, "
+                               "or whether any two were the same.");
     }
     topic.blocks.emplace_back(doc::Text{join(sentences, " ")});
     if (doc::Table table = differencesTable(material, differences, sets); !table.rows.empty()) {

@@ -1,3 +1,4 @@
+#include "core/measure/version.h"
 #include "core/report/sections.h"
 
 #include <algorithm>
@@ -19,9 +20,11 @@ Topic methodSection(const Material& material)
         "Latency. Every operation is timed, and paced work from when it was due, so a freeze counts for all that it "
         "held up. A pooled percentile comes from the merged counts of all nodes and repeats, and is under 1% too high. "
         "None is averaged. The worst node is given too, as a slow node does few operations and can vanish in the pool.",
-        "Intervals. A candidate's 95% interval is that of the mean of its repeats (Student's t; geometric, but for "
-        "stall). A ratio to the baseline is that of two such means, with Welch's interval, so it can differ a little "
-        "from the quotient of the pooled figures. Stall is compared as a difference in percentage points.",
+        "Intervals. A candidate's 95% interval is that of the mean of its repeats, by Student's t. The mean is the "
+        "geometric one, except for stall and where a repeat is zero. A ratio to the baseline is that of two such "
+        "means, with Welch's interval. It can be far from the quotient of the pooled figures, since one slow repeat "
+        "can set a pooled maximum or tail; a table says so where that happens. Stall is compared as a difference in "
+        "percentage points.",
         "Verdicts. Better or worse is said only when the interval excludes no difference, and never from one repeat. "
         "Each workload has one governing figure, which its kind and settings fix before it runs, and a candidate leads "
         "only if it beats every other on that.",
@@ -32,7 +35,9 @@ Topic methodSection(const Material& material)
             "which begins when the last has ended and every GPU of its node has its batch. Stall is the share of "
             "time spent waiting.");
     }
-    return {.blocks = {doc::Text{"The runs were made with feedgauge, whose agent loads the storage from each node."},
+    return {.blocks = {doc::Text{"The runs were made with feedgauge, whose agent loads the storage from each node. "
+                                 "This report was worked out by " +
+                                 nameAndVersion() + "."},
                        list}};
 }
 

@@ -83,6 +83,7 @@ void Flow::push(Box box)
     }
     strip.box = std::move(box);
     strip.reprise = reprise_;
+    keep(binding_);
 }
 
 } // namespace fg::layout

@@ -12,6 +12,7 @@ constexpr double betweenRows = 70;
 constexpr double inParagraph = 110;
 constexpr double inGroup = 240;
 constexpr double loneLine = 1500;
+constexpr double inLeadIn = 2500;
 constexpr double afterHeading = 20'000;
 } // namespace cost
 
@@ -48,7 +49,9 @@ public:
     void keep(double breakCost) { next_.breakCost = std::max(next_.breakCost, breakCost); }
     void startPage() { next_.startsPage = true; }
     void startSection(std::size_t place) { next_.section = place; }
-    /// For all strips from now on.
+    // These two are about all strips from now on.
+    /// What it costs at least to end a page after one.
+    void bindToNext(double breakCost) { binding_ = breakCost; }
     void repeatOnNewPages(std::shared_ptr<const Box> reprise) { reprise_ = std::move(reprise); }
 
     /// It stays whole, unless it is so tall that it might not fit.
@@ -62,6 +65,7 @@ private:
 
     QSizeF body_;
     double scale_ = 1;
+    double binding_ = 0;
     std::vector<Strip> strips_;
     Strip next_;
     std::shared_ptr<const Box> reprise_;

@@ -77,6 +77,10 @@ private:
     [[nodiscard]] Box row(std::size_t index) const
     {
         const bool nameSpans = columns_.size() > 1 && sharesName(index + 1);
+        const bool startsGroup = index == 0 || rows_[index].startsGroup;
+        const bool endsGroup = index + 1 == rows_.size() || rows_[index + 1].startsGroup;
+        // The rows of a group read as one: they stand closer, and no rule parts them.
+        const auto paddingAt = [&](bool edge) { return padding() * (hasGroups_ && !edge ? 0.6 : 1); };
         Box box;
         for (const PlacedColumn& column : columns_) {
             const Phrase text = cells_.text(rows_[index], column.index);
@@ -90,12 +94,14 @@ private:
                 // Its last line hangs into the next row, so that the rows of a group are evenly spaced.
                 cell.height = std::max(text.style.leading, cell.height - text.style.leading);
             }
-            box.place(cell, column.x, padding());
+            box.place(cell, column.x, paddingAt(startsGroup));
         }
-        box.height += padding();
-        const bool endsGroup = index + 1 == rows_.size() || rows_[index + 1].startsGroup;
-        const double left = nameSpans ? columns_[1].x : 0;
-        box.fill({left, box.height - hairline, width_ - left, hairline}, endsGroup ? colour::rule : colour::faintRule);
+        box.height += paddingAt(endsGroup);
+        if (endsGroup || !hasGroups_) {
+            const double left = nameSpans ? columns_[1].x : 0;
+            box.fill({left, box.height - hairline, width_ - left, hairline},
+                     endsGroup ? colour::rule : colour::faintRule);
+        }
         return box;
     }
 

@@ -11,6 +11,8 @@
 #include <QScrollArea>
 #include <QScrollBar>
 
+#include <algorithm>
+#include <functional>
 #include <numeric>
 
 namespace fg {
@@ -95,8 +97,12 @@ public:
         const std::vector<doc::Row>& rows = model.table().rows;
         const bool endsGroup = index.row() == 0 || (index.row() < std::ssize(rows) && rows[index.row()].startsGroup);
         painter->save();
-        painter->fillRect(QRect(option.rect.bottomLeft(), option.rect.bottomRight()),
-                          endsGroup ? theme().border.darker(108) : theme().grid);
+        // The rows of a group read as one, so no rule parts them.
+        if (endsGroup || index.row() == std::ssize(rows) ||
+            std::none_of(rows.begin() + 1, rows.end(), std::mem_fn(&doc::Row::startsGroup))) {
+            painter->fillRect(QRect(option.rect.bottomLeft(), option.rect.bottomRight()),
+                              endsGroup ? theme().border.darker(108) : theme().grid);
+        }
         painter->setRenderHint(QPainter::Antialiasing);
         const bool isCurrent = view_->byKeyboard_ && option.state.testFlag(QStyle::State_HasFocus);
         const bool isLit = option.state.testFlag(QStyle::State_MouseOver) && leadsSomewhere(model.linkAt(index));

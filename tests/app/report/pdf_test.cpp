@@ -275,6 +275,22 @@ private slots:
         }
     }
 
+    void aTableKeepsItsHeadingAndLeadIn()
+    {
+        // They fall at every height of a page.
+        doc::Blocks blocks;
+        for (int place = 0; place < 24; ++place) {
+            blocks.insert(blocks.end(),
+                          {doc::Heading{"Heading"}, doc::Text{wordsOf("lead", 30), doc::Text::Style::Lead},
+                           doc::Text{wordsOf("body", 45)}, gridOf(4 + (place * 5 % 14), 2)});
+        }
+        const QStringList pages = pagesOf(print(documentOf(blocks)));
+        QVERIFY(pages.size() > 8);
+        for (const QString& page : pages) {
+            QCOMPARE(page.count("Heading"), page.count("r0c1x"));
+        }
+    }
+
     void aNameWithoutSpacesWraps()
     {
         const std::string name(900, 'Q');

@@ -1,12 +1,15 @@
 #include "core/measure/text.h"
+#include "core/measure/version.h"
 #include "core/plan/plan.h"
 #include "core/query/results.h"
 #include "core/record/scales.h"
+#include "core/report/description.h"
 #include "core/report/pins.h"
 #include "core/store/digest.h"
 #include "core/store/margin.h"
 #include "tests/core/report/documents.h"
 #include "tests/lab/generated.h"
+#include "tests/support/searches.h"
 
 using namespace fg;
 using namespace fg::test;
@@ -220,6 +223,93 @@ private slots:
         }
     }
 
+    void candidatesOnOneFileSystemAreADoubt()
+    {
+        const Evaluation evaluation;
+        // A and B are one disk in two places, and C and D are two mounts with a source that says nothing.
+        for (const auto& [name, type, source] : {std::tuple("A", "xfs", "/dev/sda1"),
+                                                 {"B", "xfs", "/dev/sda1"},
+                                                 {"C", "fuse.other", "/dev/fuse"},
+                                                 {"D", "fuse.other", "/dev/fuse"}}) {
+            Run run = shortRun(name, 1, 2);
+            for (RunNode& node : run.nodes) {
+                node.facts[fact::mountType] = type;
+                node.facts[fact::mountSource] = source;
+                node.facts[fact::mountPoint] = std::string("/mnt/") + name;
+            }
+            evaluation.add(run, steady(2000, 1ms));
+        }
+        const doc::Document document = composeReport(evaluation.file, {});
+        verifySound(document);
+        for (const char* section : {"match", "summary"}) {
+            VERIFY_CONTAINS(textOf(document, section), "A and B were the same file system (xfs at /mnt/A, on 2 nodes)");
+            QVERIFY(textOf(document, section).find("D were the same") == std::string::npos);
+        }
+        VERIFY_CONTAINS(textOf(document, "match"), "C\nfuse.other\n/mnt/C\n/dev/fuse\n");
+        for (const doc::Document& other :
+             {composeReport(generated_.file, {}), composeReport(evaluation.file, {.audience = {.vendor = "C"}})}) {
+            QVERIFY(textOf(other, "match").find("same file system") == std::string::npos);
+        }
+    }
+
+    void theHighestStallIsTheWorstOnlyIfProven()
+    {
+        const auto findingWith = [](std::array<Duration, 3> stallsOfB) {
+            const Evaluation evaluation;
+            for (int repeat = 1; repeat <= 3; ++repeat) {
+                for (const auto& [name, stall] :
+                     {std::pair<const char*, Duration>("A", 10ms), {"B", stallsOfB.at(repeat - 1)}}) {
+                    Interval tick = makeTick(0, 100, 1ms);
+                    tick.counters = {{std::string(gpuBusyCounter), (1s - stall).count()},
+                                     {std::string(gpuStallCounter), stall.count()}};
+                    evaluation.add(makeRun(name, repeat, 1, {}, "training"), {tick});
+                }
+            }
+            return allIn<doc::Text>(composeReport(evaluation.file, {}), "checkpoints").at(0).text;
+        };
+        VERIFY_CONTAINS(findingWith({99ms, 100ms, 101ms}), ", more than on any other candidate.");
+        VERIFY_CONTAINS(findingWith({0ms, 0ms, 300ms}), ", which is not proven to be more than on A.");
+    }
+
+    void aRatioFarFromThePooledValuesIsExplained()
+    {
+        const auto resultsWith = [](std::array<Duration, 3> latenciesOfB) {
+            const Evaluation evaluation;
+            for (int repeat = 1; repeat <= 3; ++repeat) {
+                evaluation.add(shortRun("A", repeat, 1), steady(2000, 1ms));
+                evaluation.add(shortRun("B", repeat, 1), steady(2000, latenciesOfB.at(repeat - 1)));
+            }
+            return textOf(composeReport(evaluation.file, {}), "results");
+        };
+        // The geometric mean is 8 ms, and the pooled p99 is 16 ms.
+        const std::string uneven = resultsWith({4ms, 8ms, 16ms});
+        VERIFY_CONTAINS(uneven, "8.00× (");
+        VERIFY_CONTAINS(uneven, "on B would be 16.00×");
+        QVERIFY(resultsWith({8ms, 8ms, 8ms}).find("geometric") == std::string::npos);
+    }
+
+    void aRunsLengthIsNotRoundedUp()
+    {
+        VERIFY_CONTAINS(descriptionOf(shortRun("A", 1, 1, {{"duration", "700ms"}, {"warmup", "1500ms"}})),
+                        "A run measures 700 ms, after 1.50 s of warm-up.");
+        VERIFY_CONTAINS(descriptionOf(shortRun("A", 1, 1, {{"duration", "90s"}})), "A run measures 1 min 30 s.");
+    }
+
+    void aSearchsColumnsAndRangesSayWhatTheyAre()
+    {
+        const Evaluation evaluation;
+        addSearch(evaluation, "A", {{1, 10ms}, {2, 20ms}, {3, 300ms}});
+        addSearch(evaluation, "B", {{1, 400ms}});
+        const doc::Document document = composeReport(evaluation.file, {});
+        verifySound(document);
+        const doc::Table table = allIn<doc::Table>(document, "results").at(0);
+        QCOMPARE(cellUnder(table, table.rows.at(0), "Busy with that many").note, "with 2\nrepeats: 97.9% to 98.1%");
+        QCOMPARE(cellUnder(table, table.rows.at(0), "Busy with too many").text, "70.0%");
+        QCOMPARE(cellUnder(table, table.rows.at(1), "Busy with that many").text, "");
+        QCOMPARE(cellUnder(table, table.rows.at(1), "Busy with too many").text, "60.0%");
+        VERIFY_CONTAINS(textOf(document, "method"), nameAndVersion());
+    }
+
     void sweepsAndMixesHaveTheirPlaces()
     {
         const Evaluation evaluation;
@@ -249,6 +339,7 @@ private slots:
         verifySound(document);
         VERIFY_CONTAINS(textOf(document, "interference"), "from 3.00k/s alone to 1.00k/s in day: reads");
         VERIFY_CONTAINS(textOf(document, "results"), "deep, by queue_depth");
+        VERIFY_CONTAINS(textOf(document, "results"), "is not a 95% interval");
         VERIFY_CONTAINS(textOf(document, "rerun"), "queue_depth = [1, 2, 8]");
         const std::vector<doc::Picture> pinned = allIn<doc::Picture>(document, "figures");
         QCOMPARE(std::get<LoadFigure>(pinned.at(0).figure).lines.at(0).knee, 1U);

@@ -1,0 +1,10 @@
+#include "core/measure/version.h"
+
+namespace fg {
+
+std::string nameAndVersion()
+{
+    return "feedgauge " FEEDGAUGE_VERSION;
+}
+
+} // namespace fg
