@@ -113,10 +113,14 @@ private:
         if (index == 1 || index + 1 == rows_.size()) {
             return cost::loneLine;
         }
-        if (hasGroups_ && !rows_[index].startsGroup) {
+        const bool splitsGroup = hasGroups_ && !rows_[index].startsGroup;
+        if (isShort) {
+            return cost::loneLine + (splitsGroup ? cost::inGroup : 0);
+        }
+        if (splitsGroup) {
             return rows_[index - 1].startsGroup ? cost::loneLine : 3 * cost::inGroup;
         }
-        return isShort || index == 2 || index + 2 == rows_.size() ? 2 * cost::inGroup : cost::betweenRows;
+        return index == 2 || index + 2 == rows_.size() ? 2 * cost::inGroup : cost::betweenRows;
     }
 
     Cells cells_;

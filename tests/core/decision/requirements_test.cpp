@@ -235,7 +235,7 @@ private slots:
         const std::vector<doc::Row>& rows = tables.at(0).rows;
         QCOMPARE(textsOf(rows.at(0)), "Requirements met | 2 of 2 | 1 of 2 | 1 of 2");
         QCOMPARE(textsOf(rows.at(1)), "Quick | pass | fail | unproven");
-        QCOMPARE(textsOf(rows.at(2)), "read p99 ≤ 2.00 ms | 1.50 ms at slice scale | 4.00 ms at slice scale | unknown");
+        QCOMPARE(textsOf(rows.at(2)), "read p99 ≤ 2.00 ms | 1.50 ms at node scale | 4.00 ms at slice scale | unknown");
         QCOMPARE(rows[1].cells[2].tone, doc::Tone::Bad);
         QCOMPARE(qs(rows[1].cells[2].note), "at slice");
         QCOMPARE(qs(rows[2].cells[0].note), "set after the runs");
