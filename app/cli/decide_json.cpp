@@ -93,7 +93,7 @@ Json workloadJson(const WorkloadFit& fit)
     return {{"workload", fit.workload},
             {"scale", fit.scale},
             {"nodes", fit.nodes},
-            {"metric", fit.metric.name()},
+            {"metric", fit.metric},
             {"best", fit.clear ? Json(fit.leader) : Json()},
             {"leader", fit.leader},
             {"value", fit.value},

@@ -3,8 +3,10 @@
 #include "core/analysis/decision/claim_workload.h"
 #include "core/analysis/leader.h"
 #include "core/analysis/sweeps.h"
+#include "core/decision/search_fit.h"
 #include "core/decision/subjects.h"
 #include "core/query/staging.h"
+#include "core/record/search.h"
 
 #include <algorithm>
 #include <array>
@@ -36,7 +38,8 @@ auto meritOf(const MatchedSet& set)
     return std::tuple(countingIn(set) > 1, set.sample().nodes.size(), countingIn(set), gpuCount(set.sample()));
 }
 
-/// One for each workload of the kind. A curve or a search stands by the last value that the most candidates ran.
+/// One for each workload of the kind. A curve stands by the last value that the most candidates ran. A search's trials
+/// are left out, as they overload on purpose.
 Sets setsOfKind(const Snapshot& snapshot, std::string_view kind)
 {
     const auto familyOf = [](const MatchedSet* set) {
@@ -45,7 +48,8 @@ Sets setsOfKind(const Snapshot& snapshot, std::string_view kind)
     Sets chosen;
     for (const MatchedSet* set : snapshot.setsAndTrials()) {
         const Run& run = set->sample();
-        if (run.lead().kind != kind || countingIn(*set) == 0 || usesNullEngine(run) || isClaimWorkload(set->workload)) {
+        if (run.lead().kind != kind || countingIn(*set) == 0 || usesNullEngine(run) || isClaimWorkload(set->workload) ||
+            busySought(run)) {
             continue;
         }
         const auto known = std::ranges::find(chosen, familyOf(set), familyOf);
@@ -72,7 +76,7 @@ std::optional<WorkloadFit> fitIn(const Grounds& grounds, const MatchedSet& set)
                     .workload = set.workload,
                     .scale = set.scale,
                     .nodes = set.sample().nodes.size(),
-                    .metric = *metric,
+                    .metric = metric->name(),
                     .leader = leader.run().candidate,
                     .clear = clearLeaderOn(*metric, standings) != nullptr,
                     .value = *metric->of(leader.pooled),
@@ -114,25 +118,38 @@ void addEvidence(PlacementEvidence& evidence, const Snapshot& snapshot, const St
     }
 }
 
+/// Being best at reading says nothing of writing.
+std::string_view titleOf(const PipelineStage& stage, const Sets& sets)
+{
+    const auto allRead = [&](std::string_view percent) {
+        return stage.kind == "block" && !sets.empty() && std::ranges::all_of(sets, [&](const MatchedSet* set) {
+                   return set->sample().lead().setting("read_percent") == percent;
+               });
+    };
+    if (allRead("100")) {
+        return "Reads";
+    }
+    return allRead("0") ? "Writes" : stage.title;
+}
+
 StageFit fitOfStage(const Grounds& grounds, const PipelineStage& stage, const Cluster& cluster)
 {
-    StageFit fit{.kind = stage.kind, .title = stage.title};
     const Sets sets = setsOfKind(grounds.snapshot, stage.kind);
-    // The advice is for whoever would be bought, and a staged copy does not show who that is.
-    PlacementEvidence evidence;
-    bool isOfStaged = true;
+    StageFit fit{.kind = stage.kind, .title = titleOf(stage, sets)};
     for (const MatchedSet* set : sets) {
         if (std::optional<WorkloadFit> own = fitIn(grounds, *set)) {
-            if (isOfStaged) {
-                evidence.candidate = own->leader;
-                isOfStaged = own->staged;
-            }
             fit.workloads.push_back(std::move(*own));
         }
+    }
+    if (stage.kind == "training") {
+        std::ranges::move(searchFitsIn(grounds.snapshot), std::back_inserter(fit.workloads));
     }
     if (fit.workloads.empty()) {
         return fit;
     }
+    // The advice is for whoever would be bought, and a staged copy does not show who that is.
+    const auto direct = std::ranges::find(fit.workloads, false, &WorkloadFit::staged);
+    PlacementEvidence evidence{.candidate = (direct != fit.workloads.end() ? *direct : fit.workloads.back()).leader};
     for (const MatchedSet* set : sets) {
         if (const Standing* standing = baselineAmong(grounds.standingsIn(*set), evidence.candidate)) {
             addEvidence(evidence, grounds.snapshot, *standing);

@@ -14,7 +14,8 @@ struct WorkloadFit {
     std::string workload;
     std::string scale;
     std::size_t nodes = 0;
-    Metric metric;
+    /// Its name, or "gpus_per_node" for a search.
+    std::string metric;
     /// The candidate with the best pooled value. It is the best only if the intervals say so against every other.
     std::string leader;
     bool clear = false;

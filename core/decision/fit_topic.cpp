@@ -51,7 +51,7 @@ doc::Table bestTable(const Grounds& grounds, std::span<const StageFit> stages)
     doc::Table table{.title = "The best candidate for each stage",
                      .columns = {{"Stage"}, {"Workload"}, {"Best"}, {"On its governing metric"}},
                      .caption = "At the largest scale with matched runs. A candidate is named only where the 95% "
-                                "intervals put it ahead of every other."};
+                                "intervals put it ahead of every other, or every repeat of a search does."};
     for (const StageFit& stage : stages) {
         for (const WorkloadFit& fit : stage.workloads) {
             const bool first = &fit == stage.workloads.data();

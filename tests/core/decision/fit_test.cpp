@@ -6,6 +6,7 @@
 #include "core/record/data_facts.h"
 #include "tests/core/decision/deliberation.h"
 #include "tests/support/property.h"
+#include "tests/support/searches.h"
 
 using namespace fg;
 using namespace fg::test;
@@ -85,7 +86,7 @@ private slots:
         QCOMPARE(fits[0].unranked, Names{"C"});
 
         const Topic topic = fitTopic(Grounds(evaluation.file));
-        QCOMPARE(topic.findings, Names{"B is best for reads and writes. Not every candidate ran every workload."});
+        QCOMPARE(topic.findings, Names{"B is best for reads. Not every candidate ran every workload."});
         VERIFY_CONTAINS(join(topic.gaps, "\n"), "training ingest; listing and opening files; checkpoints");
         VERIFY_CONTAINS(join(topic.gaps, "\n"), "Enter [cost] gpus, [growth] gpus_per_node, [growth] data and");
     }
@@ -98,7 +99,7 @@ private slots:
         evaluation.addReads("C", 1, {}, {100, 101, 102});
         const Topic topic = fitTopic(Grounds(evaluation.file));
         VERIFY_CONTAINS(wordsIn(topic), "|no clear winner|");
-        QCOMPARE(topic.findings, Names{"No candidate is clearly best for reads and writes."});
+        QCOMPARE(topic.findings, Names{"No candidate is clearly best for reads."});
     }
 
     void aClearLeaderBeatsEveryRivalAndHasOne()
@@ -116,6 +117,36 @@ private slots:
         QCOMPARE(leader(), "B");
         evaluation.addReads("C", 1, {}, {850, 950, 1050});
         QCOMPARE(leader(), "nobody");
+    }
+
+    void theStageIsNamedAfterWhatItsWorkloadsDid()
+    {
+        const Deliberation evaluation;
+        evaluation.addReads("A", 1, {{"read_percent", "0"}}, {100}, "writes");
+        QCOMPARE(stageOf(evaluation, "block").title, "Writes");
+        evaluation.addReads("A", 1, {}, {100});
+        QCOMPARE(stageOf(evaluation, "block").title, "Reads and writes");
+    }
+
+    void aSearchCountsByItsAnswerAndNotItsOverload()
+    {
+        const Deliberation evaluation;
+        addSearch(evaluation, "A", {{2, 20ms}, {3, 300ms}});
+        addSearch(evaluation, "B", {{2, 10ms}, {3, 20ms}, {4, 400ms}});
+        for (const Term& term : cluster("64", "10TB")) {
+            evaluation.enter(term.table, term.values);
+        }
+        const StageFit stage = stageOf(evaluation, "training");
+        QCOMPARE(stage.workloads.size(), 1U);
+        QCOMPARE(stage.workloads[0].workload, "how many");
+        QCOMPARE(stage.workloads[0].value, 3);
+        VERIFY_CONTAINS(stage.workloads[0].finding, "2 on A; 3 on B.");
+        QCOMPARE(nameOf(stage.advice.placement), "shared");
+        QCOMPARE(fitTopic(Grounds(evaluation.file)).findings, Names{"B is best for training ingest."});
+
+        // One of C's repeats keeps three GPUs busy enough.
+        addSearch(evaluation, "C", {{2, 20ms}, {3, 100'500us}});
+        QVERIFY(!stageOf(evaluation, "training").workloads.at(0).clear);
     }
 
     void fewNodesAndDataThatFitsFavourLocal()

@@ -3,6 +3,7 @@
 #include "core/decision/requirements.h"
 #include "core/decision/topics.h"
 #include "core/measure/text.h"
+#include "core/measure/version.h"
 #include "core/plan/plan.h"
 #include "core/query/overview.h"
 #include "core/record/scales.h"
@@ -300,6 +301,7 @@ private slots:
         }
         const Topic topic = acceptanceTopic(Grounds(trial.file));
         QVERIFY(topic.gaps.empty());
+        VERIFY_CONTAINS(join(blocksIn<doc::List>(topic).at(0).items, " "), "judged with " + nameAndVersion());
         const Plan again = planAround(blocksIn<doc::Text>(topic).back().text);
         QCOMPARE(again.repeats, 3);
         for (const NamedWorkload& workload : again.workloads) {
