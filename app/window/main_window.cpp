@@ -286,7 +286,10 @@ void MainWindow::showEnding(const Ending& ending)
     if (closing_) {
         close();
     } else if (ending.succeeded()) {
-        turnTo(compare_);
+        // On any other page somebody may be typing.
+        if (pages_->currentWidget() == run_) {
+            turnTo(compare_);
+        }
     } else if (!ending.error.isEmpty()) {
         report(ending.error);
     }

@@ -1,5 +1,6 @@
 #include "core/query/overview.h"
 
+#include "core/query/overview_questions.h"
 #include "core/measure/text.h"
 #include "core/query/cards.h"
 #include "core/query/choices.h"
@@ -88,12 +89,11 @@ OverviewRow rowOf(const Choice& choice, std::span<const Card> cards, std::size_t
 }
 
 OverviewRow rowOf(const Snapshot& snapshot, const Terms& terms, const Choice& choice,
-                  const std::filesystem::path& evaluation, std::size_t candidates)
+                  const std::filesystem::path& evaluation, std::size_t candidates, const StandingsOf& standingsOf)
 {
     if (choice.isSearch) {
         return rowOf(choice, readSearchView(evaluation, choice.key).summary.cards, 0, candidates);
     }
-    const StandingsOf standingsOf = standingsFrom(snapshot);
     if (!choice.values.empty()) {
         std::vector<Card> cards = readSweepView(evaluation, choice.key).summary.cards;
         std::vector<std::string> keys(choice.values.size());
@@ -154,9 +154,11 @@ Overview readOverview(const std::filesystem::path& evaluation, std::span<const Q
     std::optional<Snapshot> snapshot;
     std::vector<Choice> choices;
     Terms terms;
+    StandingsOf standingsOf;
     if (std::error_code unknown; planned.empty() || std::filesystem::exists(evaluation, unknown)) {
         overview.candidates = snapshot.emplace(evaluation).candidates;
         terms = termsOf(evaluation);
+        standingsOf = standingsFrom(*snapshot);
         choices = choicesAmong(snapshot->sets);
         for (const SearchSets& search : snapshot->searches) {
             choices.push_back(choiceOf(search));
@@ -168,11 +170,14 @@ Overview readOverview(const std::filesystem::path& evaluation, std::span<const Q
         }
     }
     for (const Choice& choice : choices) {
-        overview.rows.push_back(rowOf(*snapshot, terms, choice, evaluation, overview.candidates.size()));
+        overview.rows.push_back(rowOf(*snapshot, terms, choice, evaluation, overview.candidates.size(), standingsOf));
     }
     addPlannedRows(overview, snapshot ? std::span<const Run>(snapshot->runs) : std::span<const Run>(), planned);
     for (const std::string& candidate : overview.candidates) {
         overview.shortfalls.push_back(shortfallOf(candidate, snapshot ? &*snapshot : nullptr, choices, planned));
+    }
+    if (snapshot) {
+        addOpenQuestions(overview.shortfalls, *snapshot, terms, standingsOf);
     }
     overview.summary = summaryOf(overview.rows);
     return overview;

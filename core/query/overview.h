@@ -36,14 +36,14 @@ struct OverviewRow {
     std::vector<OverviewCell> cells;
 };
 
-/// What one candidate lacks: the runs that another candidate has, and those that the plan asks for.
+/// What one candidate lacks: the runs that another candidate has or the plan asks for, and what is unproven or untested.
 struct Shortfall {
     std::size_t runs = 0;
     /// Without the time to write datasets.
     Duration time{};
     /// "6 runs, about 12:30", "nothing is missing".
     std::string summary;
-    /// "small reads · rack: 2 runs (2:10), which the plan asks for".
+    /// "small reads · rack: 2 runs (2:10), which the plan asks for". Empty when nothing is missing.
     std::vector<std::string> lines;
 };
 

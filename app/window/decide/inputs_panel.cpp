@@ -139,6 +139,11 @@ void InputsPanel::begin()
     reveal({.table = inputs_.front().about->table}, {});
 }
 
+int InputsPanel::sheet() const
+{
+    return sheets_->currentIndex();
+}
+
 void InputsPanel::turnTo(int sheet)
 {
     if (QAbstractButton* tab = tabs_->button(sheet)) {

@@ -28,6 +28,8 @@ public:
     void reveal(const Term& term, std::string_view key);
     /// Gives it to the first field, of a new term if that is in a list.
     void begin();
+    /// The one that is shown.
+    [[nodiscard]] int sheet() const;
 
 private:
     struct Input {

@@ -34,17 +34,27 @@ int subjectWith(std::string_view table, std::string_view key, int current)
     return found != subjects().end() ? static_cast<int>(found - subjects().begin()) : -1;
 }
 
-/// Where each sheet has a part of its own, that part's figures come into sight with it.
-void scrollToPart(BlocksView& view, const DecideSubject& subject, std::size_t sheet)
+/// Of the heading of that sheet's part. None for a part that is empty or comes first.
+std::optional<std::size_t> startOfPart(const BlocksView& view, const DecideSubject& subject, std::size_t sheet)
 {
-    if (subject.parts.size() != subject.sheets.size()) {
-        return;
+    if (subject.parts.size() != subject.sheets.size() || subject.parts[sheet].heading == nullptr) {
+        return std::nullopt;
     }
     const auto start = std::ranges::find_if(view.blocks(), [&](const doc::Block& block) {
         const auto* heading = std::get_if<doc::Heading>(&block);
         return heading != nullptr && heading->text == subject.parts[sheet].heading;
     });
-    view.scrollToBlock(start != view.blocks().end() ? start - view.blocks().begin() : 0);
+    return start != view.blocks().end() ? std::optional<std::size_t>(start - view.blocks().begin()) : std::nullopt;
+}
+
+/// Where each sheet has a part of its own, that part's figures come into sight with it. While it has none, the list of
+/// what is missing does.
+void scrollToPart(BlocksView& view, const DecideSubject& subject, std::size_t sheet, const Terms& terms)
+{
+    if (subject.parts.size() == subject.sheets.size()) {
+        const bool isBlank = sheet > 0 && termsIn(terms, subject.sheets[sheet].inputs.front().table).empty();
+        view.scrollToBlock(startOfPart(view, subject, sheet).value_or(isBlank ? view.blocks().size() - 1 : 0));
+    }
 }
 
 /// Those that are entered on this page.
@@ -195,7 +205,7 @@ void DecidePage::furnish(int subject)
          .failed = [this](const QString& message) { emit failed(message); }});
     made.inputs = new InputsPanel(
         *book_, about, [this](const Term& claim) { testClaim(claim); },
-        [&made, &about](int sheet) { scrollToPart(*made.view, about, sheet); });
+        [this, &made, &about](int sheet) { scrollToPart(*made.view, about, sheet, book_->terms()); });
     auto* empty = new EmptyPage(about.question, about.advice);
     empty->setContentsMargins(70, 0, 80, 0);
     QPushButton* begin = empty->addButton(about.firstStep);
@@ -286,9 +296,16 @@ void DecidePage::take(Topic topic)
     }
     desk().topic = std::move(topic);
     desk().stale = false;
+    const auto partInHand = [this] {
+        return startOfPart(*desk().view, subjects()[segments_->checkedId()], desk().inputs->sheet());
+    };
+    const bool hadPart = partInHand().has_value();
     desk().view->setBlocks(std::move(blocks));
     working_->clear();
     showTopic();
+    if (const std::optional<std::size_t> start = partInHand(); start && !hadPart) {
+        desk().view->scrollToBlock(*start);
+    }
 }
 
 void DecidePage::showTopic()

@@ -25,7 +25,7 @@ std::vector<Note> notesOnShortfalls(const Overview& overview)
     std::vector<Note> notes;
     for (std::size_t candidate = 0; candidate < overview.candidates.size(); ++candidate) {
         const Shortfall& shortfall = overview.shortfalls.at(candidate);
-        const bool whole = shortfall.runs == 0;
+        const bool whole = shortfall.lines.empty();
         QString name = qtText(overview.candidates[candidate]);
         // A name that runs from right to left would take the whole line with it.
         name = name.isRightToLeft() ? "\u200e" + name + "\u200e" : name;

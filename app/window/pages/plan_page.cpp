@@ -1,5 +1,6 @@
 #include "app/window/pages/plan_page.h"
 
+#include "app/window/plan/terms_notice.h"
 #include "app/window/pages/plan_summary.h"
 #include "app/window/parts/controls.h"
 #include "app/window/parts/empty_page.h"
@@ -91,6 +92,7 @@ QWidget* PlanPage::makeContent()
     column->setContentsMargins(24, 16, 20, 16);
     column->addLayout(makeHeader());
     column->addWidget(summary_);
+    column->addWidget(makeTermsNotice(*documents_));
     column->addLayout(sides, 1);
     content->setFocusProxy(forms_);
     return content;

@@ -130,6 +130,10 @@ constexpr const char* sheet = R"(
 [role=field]:disabled, QLineEdit[role=field]:read-only,
 [role=fieldPicker]:disabled { color: {muted}; background: {side}; }
 [role=check] { color: {text}; spacing: 7px; }
+[role=check]::indicator:unchecked {
+    width: 12px; height: 12px; background: {page}; border: 1px solid {muted}; border-radius: 2px;
+}
+[role=check]::indicator:unchecked:focus { border-color: {accent}; }
 
 [role=table] {
     color: {text}; background: {page}; border: 1px solid {border}; border-radius: 6px; gridline-color: {grid};

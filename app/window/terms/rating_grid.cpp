@@ -19,7 +19,7 @@
 namespace fg {
 namespace {
 
-/// With more, a feature's name takes a line of its own.
+/// With more, a feature's name takes a line of its own, and a column has room for a marker but not for a name.
 constexpr std::size_t mostBesideNames = 4;
 
 TermPlace featurePlace(const std::string& name)
@@ -46,6 +46,7 @@ QLabel* makeCentred(const QString& text)
 RatingGrid::RatingGrid(TermBook& book)
     : book_(&book),
       holder_(makeColumn(0)),
+      problems_(new Paragraph("small", Tone::Bad)),
       detail_(new Line("strong", Tone::Plain)),
       remove_(makeButton("link", "Remove")),
       rating_(new TermForm(book, ratingPlace({}, {}), {.only = {"note"}})),
@@ -67,6 +68,7 @@ RatingGrid::RatingGrid(TermBook& book)
     adding->addWidget(add_);
     QVBoxLayout* column = makeColumn(8, this);
     column->addLayout(holder_);
+    column->addWidget(problems_);
     column->addLayout(heading);
     column->addWidget(rating_);
     column->addWidget(feature_);
@@ -102,6 +104,7 @@ void RatingGrid::follow()
     for (TermField* cell : cells_) {
         cell->follow();
     }
+    showProblems();
     name_->setEnabled(book_->obstacle().empty());
     add_->setEnabled(book_->obstacle().empty());
     remove_->setEnabled(book_->obstacle().empty());
@@ -118,12 +121,18 @@ void RatingGrid::rebuild()
     grid->setContentsMargins({});
     grid->setSpacing(4);
     grid->setColumnStretch(0, candidates_.size() > mostBesideNames ? 0 : 2);
-    grid->addWidget(makeCentred("Weight"), 1, 1);
+    const bool hasNames = candidates_.size() <= mostBesideNames;
+    grid->addWidget(makeCentred("Weight"), hasNames ? 1 : 0, 1);
     grid->setColumnStretch(1, 1);
     grid->setColumnMinimumWidth(1, 42);
     for (int column = 2; const std::string& candidate : candidates_) {
-        grid->addWidget(new Swatch(column - 2), 0, column, Qt::AlignHCenter);
-        grid->addWidget(makeCentred(qtText(candidate)), 1, column);
+        auto* marker = new Swatch(column - 2);
+        marker->setAccessibleName(qtText(candidate));
+        marker->setToolTip(literalToolTip(qtText(candidate)));
+        grid->addWidget(marker, 0, column, Qt::AlignHCenter);
+        if (hasNames) {
+            grid->addWidget(makeCentred(qtText(candidate)), 1, column);
+        }
         grid->setColumnStretch(column++, 1);
     }
     for (const Feature& feature : features_) {
@@ -163,6 +172,7 @@ TermField* RatingGrid::makeCell(const TermPlace& place, std::string_view key, co
     cell->setMinimumWidth(30);
     cell->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     cell->focusProxy()->setAccessibleName(name);
+    cell->setToolTip(literalToolTip(name));
     cell->focusProxy()->installEventFilter(this);
     return cell;
 }
@@ -217,6 +227,20 @@ void RatingGrid::showDetail(const TermPlace& place)
     feature_->setVisible(isFeature);
     rating_->setVisible(place.table == "rating");
     remove_->setVisible(isFeature && std::ranges::count(suggested, lowerCase(term.text("name")), lowerCase) == 0);
+    showProblems();
+}
+
+void RatingGrid::showProblems()
+{
+    const TermForm* shown = feature_->isHidden() ? rating_ : feature_;
+    QStringList lines;
+    for (const TermField* cell : cells_) {
+        const std::optional<TermProblem> problem = book_->problemOf(cell->place());
+        if (problem && (shown->isHidden() || shown->place() != cell->place())) {
+            lines << "✕ " + cell->focusProxy()->accessibleName() + ": " + qtText(problem->message);
+        }
+    }
+    showText(*problems_, lines.join('\n'));
 }
 
 void RatingGrid::addFeature()

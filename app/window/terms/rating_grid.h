@@ -36,6 +36,8 @@ private:
     void addRow(QGridLayout& grid, const Feature& feature);
     TermField* makeCell(const TermPlace& place, std::string_view key, const QString& name);
     void showDetail(const TermPlace& place);
+    /// Of the cells but the one whose detail is shown, which says its own.
+    void showProblems();
     void addFeature();
 
     TermBook* book_;
@@ -44,6 +46,7 @@ private:
     QVBoxLayout* holder_;
     /// Row by row, the weight first.
     std::vector<TermField*> cells_;
+    QLabel* problems_;
     QLabel* detail_;
     QPushButton* remove_;
     TermForm* rating_;

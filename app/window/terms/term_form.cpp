@@ -1,5 +1,6 @@
 #include "app/window/terms/term_form.h"
 
+#include "app/window/terms/discarding.h"
 #include "app/window/parts/controls.h"
 #include "app/window/parts/labels.h"
 #include "app/window/parts/text.h"
@@ -53,7 +54,7 @@ TermForm::TermForm(TermBook& book, TermPlace place, const TermFormOptions& optio
     connect(revert, &QPushButton::clicked, this, [this] {
         focusField();
         setPlace(place_);
-        book_->revert(place_);
+        askToDiscard(*this, *book_, place_, [this] { book_->revert(place_); });
     });
     connect(book_, &TermBook::edited, this, [this] {
         if (isVisible()) {

@@ -49,6 +49,7 @@ public:
                                           (hasProblem ? ", and not saved." : "."));
         if (body_ != nullptr) {
             const bool isSound = !hasProblem && !term.values.empty();
+            inAdvance_->setVisible(std::ranges::count(book.setInAdvance(), place_.id) > 0);
             act_->setEnabled(isSound);
             duplicate_->setEnabled(isSound && book.obstacle().empty());
             remove_->setEnabled(book.obstacle().empty());
@@ -75,6 +76,9 @@ private:
         const TermListOptions& options = list_->options_;
         body_ = new QWidget;
         form_ = new TermForm(*list_->book_, place_, {.only = options.only});
+        inAdvance_ = new Paragraph("small", Tone::Warning,
+                                   "⚠ This was set before runs that it judges. Change more than its name or note, and "
+                                   "it is “set after the runs” for good. To try another limit, press Duplicate.");
         act_ = makeButton("smallButton", options.action);
         duplicate_ = makeButton("link", "Duplicate");
         remove_ = makeButton("link", "Remove");
@@ -88,6 +92,7 @@ private:
         parts->addWidget(form_);
         // At the end of a long form, nobody would find it.
         parts->insertLayout(options.act ? 0 : 1, actions);
+        parts->insertWidget(0, inAdvance_);
         act_->setHidden(!options.act);
         duplicate_->setHidden(!options.adds);
         column_->addWidget(body_);
@@ -111,6 +116,7 @@ private:
     QVBoxLayout* column_ = makeColumn(2, this);
     QWidget* body_ = nullptr;
     TermForm* form_ = nullptr;
+    QLabel* inAdvance_ = nullptr;
     QPushButton* act_ = nullptr;
     QPushButton* duplicate_ = nullptr;
     QPushButton* remove_ = nullptr;

@@ -50,6 +50,8 @@ public:
     [[nodiscard]] const std::string& obstacle() const { return shelf_.obstacle; }
     /// How many of the open plan's terms the evaluation has not taken in.
     [[nodiscard]] std::size_t planChanges() const { return shelf_.planChanges; }
+    /// The ids of the requirements that would lose their "set before the runs" if they were changed.
+    [[nodiscard]] const std::vector<std::string>& setInAdvance() const { return shelf_.setInAdvance; }
 
     [[nodiscard]] std::vector<std::string> candidates() const;
     /// What a term may refer to. That includes what it refers to already.

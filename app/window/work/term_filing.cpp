@@ -1,5 +1,7 @@
 #include "app/window/work/term_filing.h"
 
+#include "core/analysis/decision/precedence.h"
+#include "core/query/snapshot.h"
 #include "app/window/work/plan_reading.h"
 #include "core/conduct/terms.h"
 #include "core/measure/text.h"
@@ -35,6 +37,20 @@ std::size_t changesIn(const OpenPlan& plan, const std::filesystem::path& evaluat
         // Something in the plan does not fit. That must not hide the evaluation's terms, and taking it in says what.
         return 1;
     }
+}
+
+std::vector<std::string> setInAdvanceIn(const std::filesystem::path& evaluation, const Terms& terms)
+{
+    std::vector<std::string> ids;
+    if (const std::vector<Requirement> requirements = requirementsIn(terms); !requirements.empty()) {
+        const Snapshot snapshot(evaluation);
+        for (const Requirement& requirement : requirements) {
+            if (wasSetBeforeAny(requirement, snapshot.sets)) {
+                ids.push_back(requirement.term.id);
+            }
+        }
+    }
+    return ids;
 }
 
 } // namespace
@@ -79,6 +95,7 @@ TermShelf readShelf(const std::filesystem::path& evaluation, const OpenPlan* pla
     TermShelf shelf;
     if (isThere(evaluation)) {
         shelf = {.terms = termsOf(evaluation), .obstacle = obstacleIn(evaluation)};
+        shelf.setInAdvance = setInAdvanceIn(evaluation, shelf.terms);
     } else if (plan == nullptr) {
         shelf.obstacle = "there is no evaluation to keep this in. Open one, or open a plan.";
     }

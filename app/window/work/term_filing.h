@@ -40,6 +40,8 @@ struct TermShelf {
     std::string obstacle;
     /// How many of the plan's terms it has not taken in.
     std::size_t planChanges = 0;
+    /// The ids of the requirements that were set before runs which they judge.
+    std::vector<std::string> setInAdvance;
 
     bool operator==(const TermShelf&) const = default;
 };

@@ -1,5 +1,6 @@
 #include "core/analysis/decision/scorecard.h"
 
+#include "core/analysis/decision/precedence.h"
 #include "core/measure/text.h"
 
 #include <fmt/core.h>
@@ -64,9 +65,8 @@ std::optional<Timing> timingOf(const Term& term, std::span<const Run* const> run
     if (runs.empty()) {
         return std::nullopt;
     }
-    // Clocks tell only seconds, and a merge gives old runs new numbers, so it takes both.
     const auto later = std::ranges::count_if(
-        runs, [&](const Run* run) { return term.setAt <= run->startedAt && run->id > term.lastRun; });
+        runs, [&](const Run* run) { return wasSetBefore(term, *run); });
     if (later == 0) {
         return Timing::After;
     }

@@ -7,10 +7,12 @@
 #include "app/window/work/example.h"
 #include "app/window/work/term_book.h"
 #include "core/store/terms.h"
+#include "core/terms/identity.h"
 #include "tests/app/window/gestures.h"
 #include "tests/app/window/plans.h"
 #include "tests/lab/generated.h"
 
+#include <QCheckBox>
 #include <QClipboard>
 #include <QPushButton>
 #include <QScrollBar>
@@ -317,6 +319,99 @@ private slots:
         QCOMPARE(desk.stored("requirement", "at_most"), "10s");
     }
 
+    void requirementThatCameBeforeItsRunsSaysWhatAChangeLoses()
+    {
+        const Desk desk(file_);
+        desk.require("10s");
+        QCOMPARE(desk.stored().size(), 1);
+        QVERIFY(!textOf(desk.page).contains("press Duplicate"));
+
+        const std::filesystem::path plan = home_ / "early.toml";
+        writePlan(plan, reads("1s") + "[[requirement]]\nworkload = 'reads'\nmetric = 'read.p99'\nat_most = '2s'\n");
+        MainWindow window;
+        window.show();
+        window.open(plan);
+        click(window, "Go to Run");
+        click(window, "Start");
+        VERIFY_SHOWS(window, "Measuring");
+        // The end of the run leaves this page alone.
+        QSignalSpy ended(&runnerOf(window), &Runner::ended);
+        click(window, "Decide page");
+        QVERIFY(ended.wait(60'000));
+        QVERIFY(inSight<QWidget>(window, "Requirements topic") != nullptr);
+
+        click(window, qs(titleOf(termsOf(home_ / "early.feedgauge").at(0))));
+        VERIFY_SHOWS(window, "To try another limit, press Duplicate");
+        click(window, "Plan page");
+        QVERIFY(!textOf(window).contains("differ from this plan's"));
+        click(window, "Decide page");
+        fill(window, "At most", "3s");
+        QTest::keyClick(&find<QLineEdit>(window, "At most"), Qt::Key_Return);
+        QTRY_VERIFY_WITH_TIMEOUT(!textOf(window).contains("press Duplicate"), patience);
+        click(window, "Plan page");
+        VERIFY_SHOWS(window, "differ from this plan's");
+    }
+
+    void discardAsksBeforeRightValuesGo()
+    {
+        const Desk desk(file_);
+        click(desk.page, "Cost topic");
+        desk.enter("Years", "many");
+        desk.enter("GPUs", "512");
+        click(desk.page, "Discard what is not saved");
+        VERIFY_SHOWS(dialogOf<Question>(desk.page), "“GPUs” would go too");
+        click(dialogOf<Question>(desk.page), "Go back");
+        QCOMPARE(find<QLineEdit>(desk.page, "GPUs").text(), "512");
+        click(desk.page, "Discard what is not saved");
+        click(dialogOf<Question>(desk.page), "Discard only “Years”");
+        QCOMPARE(desk.stored("cost", "gpus"), "512");
+        QCOMPARE(find<QLineEdit>(desk.page, "Years").text(), "");
+
+        desk.enter("Years", "many");
+        desk.enter("GPUs", "64");
+        click(desk.page, "Discard what is not saved");
+        click(dialogOf<Question>(desk.page), "Discard all");
+        QCOMPARE(find<QLineEdit>(desk.page, "GPUs").text(), "512");
+    }
+
+    void networkComesIntoSightWithItsFirstValue()
+    {
+        saveTerm(file_, {.table = "brief", .values = {{"candidate", "A & B"}, {"tested_firmware", "1"}}});
+        const Desk desk(file_);
+        click(desk.page, "Brief topic");
+        VERIFY_TABLES_SHOW(desk.page, "Firmware");
+        const auto& view = find<QScrollArea>(desk.page, "Brief figures");
+        const auto shows = [&](const QString& words) {
+            return std::ranges::any_of(allInSight<QLabel>(view), [&](const QLabel* label) {
+                return label->text() == words && !label->visibleRegion().isEmpty();
+            });
+        };
+        click(desk.page, "Network");
+        QVERIFY(view.verticalScrollBar()->value() > 0);
+        view.verticalScrollBar()->setValue(0);
+        desk.enter("Data read", "600TB");
+        QTRY_VERIFY_WITH_TIMEOUT(shows("Network"), patience);
+        click(desk.page, "Procurement");
+        QVERIFY(!shows("Network"));
+        click(desk.page, "Network");
+        QVERIFY(shows("Network"));
+    }
+
+    void emptyCheckBoxShowsInTheDark()
+    {
+        const auto restore = qScopeGuard([light = QApplication::palette()] { QApplication::setPalette(light); });
+        QApplication::setPalette(QPalette(QColor(30, 30, 30)));
+        QCheckBox box;
+        setRole(box, "check");
+        box.setStyleSheet(windowStyleSheet());
+        const QImage image = box.grab().toImage();
+        int lightest = 0;
+        for (int x = 0; x < image.width(); ++x) {
+            lightest = std::max(lightest, image.pixelColor(x, image.height() / 2).lightness());
+        }
+        QVERIFY2(lightest > 120, qPrintable(QString::number(lightest)));
+    }
+
     void ownFeatureComesAndTakesItsRatingsWhenItGoes()
     {
         const Desk desk(file_);
@@ -324,6 +419,8 @@ private slots:
         desk.enter("New feature", "Tiering");
         desk.enter("Tiering, =1+1", "7");
         VERIFY_SHOWS(desk.page, "Not saved: Score:");
+        find<QLineEdit>(desk.page, "Skills, A & B").setFocus();
+        VERIFY_SHOWS(desk.page, "Tiering, =1+1: 7 is too high");
         desk.enter("Tiering, =1+1", "5");
         QCOMPARE(desk.stored().size(), 2);
         find<QLineEdit>(desk.page, "Weight of Tiering").setFocus();

@@ -247,6 +247,25 @@ private slots:
         QCOMPARE(std::get<doc::Repeats>(pictures[0].figure).limits.at(0).value, 2e6);
     }
 
+    void whatIsUnprovenOrUntestedIsMissingBeforeABoxGoesBack()
+    {
+        const Trial trial;
+        trial.add(runAt("A", "node", 1, {{"block_size", "4KiB"}}), {makeTick(0, 2000, 1ms)});
+        const auto shortfall = [&] { return readOverview(trial.file).shortfalls.at(0); };
+        const auto claim = [&](const char* name, const char* size) {
+            saveTerm(trial.file, {"claim", {{"candidate", "A"}, {"name", name}, {"iops", "9"}, {"block_size", size}}});
+        };
+        claim("Small", "4KiB");
+        QCOMPARE(qs(shortfall().summary), "nothing is missing");
+        trial.require({{"at_most", "2ms"}, {"name", "Quick"}});
+        QCOMPARE(qs(shortfall().summary), "1 requirement unproven");
+        VERIFY_CONTAINS(shortfall().lines.at(0), "“Quick” is unproven at node scale.");
+        VERIFY_CONTAINS(shortfall().lines.at(0), "repeat");
+        claim("Large", "1MiB");
+        QCOMPARE(qs(shortfall().summary), "1 requirement unproven; 1 claim untested");
+        VERIFY_CONTAINS(shortfall().lines.at(1), "“Large” has not run");
+    }
+
     void cardsAreJudgedOnlyOnTheWhole()
     {
         const Trial trial;
