@@ -198,7 +198,7 @@ Axis moneyAxis(std::span<const Series> series, std::string_view currency, int ro
     Axis axis = axisFromZero(std::max(extentOf(series).most, 1.0), 1000, names, room);
     for (Tick& tick : axis.ticks) {
         std::erase(tick.label, ' ');
-        tick.label += tick.value > 0 && !currency.empty() ? fmt::format(" {}", currency) : "";
+        tick.label = withCurrency(tick.label, tick.value > 0 ? currency : "");
     }
     return axis;
 }

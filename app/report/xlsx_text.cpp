@@ -2,6 +2,7 @@
 
 #include "core/analysis/decision/formula.h"
 #include "core/measure/text.h"
+#include "core/terms/money.h"
 
 #include <QRegularExpression>
 #include <QString>
@@ -111,9 +112,10 @@ std::string numberFormat(const doc::Cell& cell)
         before = "+";
     }
     const std::string& unit = cell.number->unit;
+    const bool leads = isCurrencySymbol(unit);
     const bool joined = unit.empty() || unit == "%" || unit == "×" || unit == "/s";
-    return literal(before) + digitsFormat(cell) + literal((joined ? "" : " ") + unit) +
-           (cell.text.ends_with('*') ? literal("*") : "");
+    return literal(leads ? before + unit : before) + digitsFormat(cell) +
+           (leads ? "" : literal((joined ? "" : " ") + unit)) + (cell.text.ends_with('*') ? literal("*") : "");
 }
 
 std::string liveFormula(std::string_view formula, const std::function<std::string(const std::string&)>& addressOf)

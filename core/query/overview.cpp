@@ -1,11 +1,11 @@
 #include "core/query/overview.h"
 
-#include "core/query/overview_questions.h"
 #include "core/measure/text.h"
 #include "core/query/cards.h"
 #include "core/query/choices.h"
 #include "core/query/compliance.h"
 #include "core/query/overview_gaps.h"
+#include "core/query/overview_questions.h"
 #include "core/query/search_views.h"
 #include "core/query/sweep_views.h"
 #include "core/store/terms.h"

@@ -36,7 +36,8 @@ struct OverviewRow {
     std::vector<OverviewCell> cells;
 };
 
-/// What one candidate lacks: the runs that another candidate has or the plan asks for, and what is unproven or untested.
+/// What one candidate lacks: the runs that another candidate has or the plan asks for, and what is unproven or
+/// untested.
 struct Shortfall {
     std::size_t runs = 0;
     /// Without the time to write datasets.

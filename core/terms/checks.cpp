@@ -3,6 +3,7 @@
 #include "core/terms/image.h"
 #include "core/terms/metric_name.h"
 #include "core/terms/money.h"
+#include "core/terms/own_units.h"
 #include "core/terms/values.h"
 
 #include <fmt/core.h>
@@ -59,8 +60,8 @@ std::string understood(const Term& term, const TermKey& key, const std::string& 
     }
     if (isNumeric(key.type)) {
         const std::string shown = formatTermValue(term, key, parseTermValue(term, key, text));
-        const std::string currency = key.type == TermType::Money ? currencyOf(text) : "";
-        return currency.empty() ? shown : shown + " " + currency;
+        const std::string currency = key.type == TermType::Money ? currencyOf(withoutOwnUnit(key, text)) : "";
+        return withCurrency(shown, currency);
     }
     checkText(key, text);
     if (key.type == TermType::Choice) {

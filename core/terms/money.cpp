@@ -3,6 +3,7 @@
 #include "core/measure/text.h"
 #include "core/terms/identity.h"
 #include "core/terms/numbers.h"
+#include "core/terms/own_units.h"
 
 #include <fmt/core.h>
 
@@ -70,7 +71,7 @@ Amount readAmount(std::string_view text, LoneMark mark)
             return {number.value * *factor, after.size() == 3 || before.empty() ? after : before};
         }
     }
-    throw BadInput(fmt::format("{} is not an amount of money. Write it like {}.", quote(text), example));
+    throw Misspelt(quote(text) + " is not an amount of money", example);
 }
 
 struct Mention {
@@ -84,7 +85,7 @@ std::vector<Mention> mentionsIn(const Term& term)
     if (const TermTable* table = termTable(term.table)) {
         for (const TermKey& key : table->keys) {
             if (key.type == TermType::Money || key.name == "currency") {
-                const std::string text = term.text(key.name);
+                const std::string text = withoutOwnUnit(key, term.text(key.name));
                 const std::string known = currencyOf(text);
                 mentions.push_back({&key, known.empty() && key.type != TermType::Money ? text : known});
             }
@@ -160,6 +161,20 @@ void checkCurrency(const Term& term, const Terms& others)
     requireSameCurrency(term, term);
 }
 
+bool isCurrencySymbol(std::string_view currency)
+{
+    constexpr auto symbols = std::to_array<std::string_view>({"$", "€", "£", "¥", "￥", "₹", "₩", "₪", "₺"});
+    return std::ranges::any_of(symbols, [&](std::string_view symbol) { return currency.ends_with(symbol); });
+}
+
+std::string withCurrency(std::string figure, std::string_view currency)
+{
+    if (isCurrencySymbol(currency)) {
+        return figure.insert(figure.starts_with('-') ? 1 : 0, currency);
+    }
+    return currency.empty() ? figure : figure.append(" ").append(currency);
+}
+
 std::string formatMoney(double amount, std::string_view currency)
 {
     const double size = std::abs(amount);
@@ -167,7 +182,7 @@ std::string formatMoney(double amount, std::string_view currency)
     if (size > 0 && size < 999.995) {
         text = formatGrouped(amount, 2, size < 10 ? 4 : 2);
     }
-    return currency.empty() ? text : text.append(" ").append(currency);
+    return withCurrency(text, currency);
 }
 
 } // namespace fg

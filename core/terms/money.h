@@ -16,7 +16,11 @@ bool mayBeSameCurrency(std::string_view one, std::string_view other);
 /// that have the term's identity are passed over.
 void checkCurrency(const Term& term, const Terms& others);
 
-/// "897,024 USD", "12.50 USD", "0.0425 USD". The currency may be empty.
+/// "$", "€" and "HK$" go before a number, and "USD" and "kr" after it.
+bool isCurrencySymbol(std::string_view currency);
+/// "$2M", "2M USD".
+std::string withCurrency(std::string figure, std::string_view currency);
+/// "897,024 USD", "$12.50", "0.0425 USD". The currency may be empty.
 std::string formatMoney(double amount, std::string_view currency);
 
 } // namespace fg

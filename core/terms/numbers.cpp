@@ -38,7 +38,7 @@ bool isDigit(char letter)
 
 [[noreturn]] void refuse(std::string_view text, std::string_view cause, std::string_view example)
 {
-    throw BadInput(fmt::format("{} {}. Write it like {}.", quote(text), cause, example));
+    throw Misspelt(fmt::format("{} {}", quote(text), cause), example);
 }
 
 std::string withPlainMarks(std::string_view text)

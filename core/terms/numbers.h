@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/measure/error.h"
 #include "core/measure/quantity.h"
 
 #include <optional>
@@ -9,6 +10,17 @@
 // Numbers as people type them, wherever they live. The parsers throw BadInput with the cause and a right spelling. The
 // caller adds where the text came from.
 namespace fg {
+
+/// Refuses with an example, for which a caller may have a better one.
+class Misspelt : public BadInput {
+public:
+    Misspelt(const std::string& why, std::string_view example)
+        : BadInput(why + ". Write it like " + std::string(example) + "."), cause(why)
+    {
+    }
+
+    std::string cause;
+};
 
 /// A number and the words on either side of it.
 struct WrittenNumber {

@@ -1,5 +1,7 @@
 #include "core/terms/features.h"
+#include "core/terms/own_units.h"
 #include "core/terms/tables.h"
+#include "core/terms/values.h"
 
 #include <fmt/core.h>
 
@@ -10,7 +12,7 @@ std::string title(const Term& rating)
 {
     const std::string candidate = rating.text("candidate");
     const std::string feature = rating.text("feature");
-    const std::string score = rating.text("score");
+    const std::string score = withoutOwnUnit(*termKey(rating, "score"), rating.text("score"));
     return (candidate.empty() ? "" : candidate + ": ") + (feature.empty() ? "new rating" : feature) +
            (score.empty() ? "" : fmt::format(", {} of {}", score, bestScore));
 }

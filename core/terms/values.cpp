@@ -1,9 +1,11 @@
 #include "core/terms/values.h"
 
+#include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/terms/metric_name.h"
 #include "core/terms/money.h"
 #include "core/terms/numbers.h"
+#include "core/terms/own_units.h"
 
 #include <fmt/core.h>
 
@@ -99,6 +101,20 @@ double parseByType(const Term& term, const TermKey& key, std::string_view text)
     }
 }
 
+/// A limit's example depends on its metric, and the advice for a rate tells bits from bytes.
+double parseWithOwnAdvice(const Term& term, const TermKey& key, std::string_view text)
+{
+    try {
+        return parseByType(term, key, text);
+    } catch (const Misspelt& problem) {
+        const std::string_view example = isUnitPrice(key) ? "1.25" : key.example;
+        if (example.empty() || key.type == TermType::Limit || key.type == TermType::Rate) {
+            throw;
+        }
+        throw Misspelt(problem.cause, quote(example));
+    }
+}
+
 std::string formatInUnit(double value, Unit unit)
 {
     switch (unit) {
@@ -139,9 +155,10 @@ bool runsToThousands(const Term& term, const TermKey& key)
 
 double parseTermValue(const Term& term, const TermKey& key, std::string_view text)
 {
-    const double value = parseByType(term, key, text);
+    const std::string figure = withoutOwnUnit(key, text);
+    const double value = parseWithOwnAdvice(term, key, figure);
     if (takesThousandsAndDecimals(term, key)) {
-        requireNoLoneMark(text);
+        requireNoLoneMark(figure);
     }
     if (key.least && value < *key.least) {
         throw BadInput(fmt::format("{} is too low. Use at least {}.", formatTermValue(term, key, value),

@@ -1,6 +1,5 @@
 #include "app/window/pages/plan_page.h"
 
-#include "app/window/plan/terms_notice.h"
 #include "app/window/pages/plan_summary.h"
 #include "app/window/parts/controls.h"
 #include "app/window/parts/empty_page.h"
@@ -10,6 +9,7 @@
 #include "app/window/plan/plan_text.h"
 #include "app/window/plan/saving.h"
 #include "app/window/plan/tab_order.h"
+#include "app/window/plan/terms_notice.h"
 
 #include <QEvent>
 #include <QShortcut>

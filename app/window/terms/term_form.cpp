@@ -1,9 +1,9 @@
 #include "app/window/terms/term_form.h"
 
-#include "app/window/terms/discarding.h"
 #include "app/window/parts/controls.h"
 #include "app/window/parts/labels.h"
 #include "app/window/parts/text.h"
+#include "app/window/terms/discarding.h"
 #include "app/window/terms/term_field.h"
 #include "app/window/work/term_book.h"
 

@@ -1,10 +1,10 @@
 #include "app/window/work/term_filing.h"
 
-#include "core/analysis/decision/precedence.h"
-#include "core/query/snapshot.h"
 #include "app/window/work/plan_reading.h"
+#include "core/analysis/decision/precedence.h"
 #include "core/conduct/terms.h"
 #include "core/measure/text.h"
+#include "core/query/snapshot.h"
 #include "core/store/amendment.h"
 #include "core/store/terms.h"
 

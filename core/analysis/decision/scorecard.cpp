@@ -65,8 +65,7 @@ std::optional<Timing> timingOf(const Term& term, std::span<const Run* const> run
     if (runs.empty()) {
         return std::nullopt;
     }
-    const auto later = std::ranges::count_if(
-        runs, [&](const Run* run) { return wasSetBefore(term, *run); });
+    const auto later = std::ranges::count_if(runs, [&](const Run* run) { return wasSetBefore(term, *run); });
     if (later == 0) {
         return Timing::After;
     }

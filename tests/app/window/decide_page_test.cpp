@@ -1,6 +1,7 @@
 #include "app/window/decide/blocks_view.h"
 #include "app/window/main_window.h"
 #include "app/window/pages/decide_page.h"
+#include "app/window/plan/plan_text.h"
 #include "app/window/terms/settling.h"
 #include "app/window/terms/term_form.h"
 #include "app/window/work/documents.h"
@@ -331,13 +332,14 @@ private slots:
         MainWindow window;
         window.show();
         window.open(plan);
+        VERIFY_SHOWS(window, "R&D trial");
+        const PlanText* text = allInSight<PlanText>(window).at(0);
         click(window, "Go to Run");
         click(window, "Start");
-        VERIFY_SHOWS(window, "Measuring");
-        // The end of the run leaves this page alone.
-        QSignalSpy ended(&runnerOf(window), &Runner::ended);
+        // The plan is locked while it runs, and the end of the run leaves another page alone.
+        QTRY_VERIFY_WITH_TIMEOUT(text->isReadOnly(), patience);
         click(window, "Decide page");
-        QVERIFY(ended.wait(60'000));
+        QTRY_VERIFY_WITH_TIMEOUT(!text->isReadOnly(), 3 * patience);
         QVERIFY(inSight<QWidget>(window, "Requirements topic") != nullptr);
 
         click(window, qs(titleOf(termsOf(home_ / "early.feedgauge").at(0))));

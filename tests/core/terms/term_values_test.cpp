@@ -261,6 +261,30 @@ private slots:
         QCOMPARE(notRefused({{"12.500/s", "thousands or decimals"}}, limitOn("step.iops")), "");
     }
 
+    void aKeyTakesItsOwnUnitAndAdvisesWithItsOwnExample()
+    {
+        const auto in = [](const char* table, const char* key) {
+            return
+                [term = Term{table}, key](const char* text) { return parseTermValue(term, *termKey(term, key), text); };
+        };
+        QCOMPARE(misread({{"5 years", 5}, {"1 Year", 1}, {"3y", 3}}, in("cost", "years")), "");
+        QCOMPARE(notRefused({{"5 months", "like \"5\"."}, {"many", "\"many\" is not"}}, in("cost", "years")), "");
+        QCOMPARE(misread({{"$2.50/h", 2.5}, {"2,50 € per hour", 2.5}, {"3 an hour", 3}}, in("cost", "gpu_hour")), "");
+        QCOMPARE(notRefused({{"$60/day", "like \"1.25\"."}, {"$12.290/h", "thousands or"}}, in("cost", "gpu_hour")),
+                 "");
+        QCOMPARE(misread({{"12.5 kW", 12.5}}, in("quote", "kilowatts")), "");
+        QCOMPARE(notRefused({{"500 W", "like \"12.5\"."}, {"5 kWh", "plain number"}}, in("quote", "kilowatts")), "");
+        QCOMPARE(misread({{"4/5", 4}, {"3.5 out of 5", 3.5}, {"5", 5}}, in("rating", "score")), "");
+        QCOMPARE(notRefused({{"4/10", "like \"3\"."}, {"4/15", "not one number"}}, in("rating", "score")), "");
+        QCOMPARE(misread({{"100GbE", 12.5e9}, {"400G", 5e10}, {"25GB/s", 25e9}}, in("network", "uplink")), "");
+        QCOMPARE(notRefused({{"400GB", "for bits"}}, in("network", "link")), "");
+        QCOMPARE(notRefused({{"400G", "for bits"}}, in("claim", "throughput")), "");
+
+        const Term cost{"cost", {{"currency", "USD"}, {"gpu_hour", "€2.50/h"}}};
+        VERIFY_CONTAINS(errorOf([&] { checkValues(cost); }), "converts nothing");
+        QCOMPARE(readBack({"cost", {{"gpu_hour", "$2.5/h"}}}, "gpu_hour"), "$2.50");
+    }
+
     void aMisspeltMetricGetsTheNearest()
     {
         QCOMPARE(notRefused({{"read.p99x", "mean \"read.p99\""},
@@ -287,6 +311,8 @@ private slots:
         VERIFY_CONTAINS(errorOf([&] { checkCurrency(priced("A", "$5"), {priced("B", "€7")}); }), "is in EUR");
         QCOMPARE(formatMoney(897'024.4, "USD"), "897,024 USD");
         QCOMPARE(formatMoney(-1234.6, "USD"), "-1,235 USD");
+        QCOMPARE(formatMoney(3'818'438, "$"), "$3,818,438");
+        QCOMPARE(formatMoney(-1234.6, "€"), "-€1,235");
         QCOMPARE(formatMoney(2.5, ""), "2.50");
         QCOMPARE(formatMoney(0.04251, "EUR"), "0.0425 EUR");
     }
