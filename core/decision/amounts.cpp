@@ -52,8 +52,7 @@ std::string roughMoneyText(double amount, std::string_view currency)
     }
     const double scaled = rough / (rough < 1e9 ? 1e6 : 1e9);
     const int decimals = (scaled < 10 ? 1 : 0) + (scaled < 100 ? 1 : 0);
-    return std::string(
-        trim(fmt::format("{:.{}f} {} {}", scaled, decimals, rough < 1e9 ? "million" : "billion", currency)));
+    return withCurrency(fmt::format("{:.{}f} {}", scaled, decimals, rough < 1e9 ? "million" : "billion"), currency);
 }
 
 doc::Cell amountCell(std::optional<double> value, std::string_view unit, std::string_view currency)
