@@ -11,7 +11,7 @@
 #include "core/store/run_rows.h"
 #include "core/store/schema.h"
 #include "core/store/term_merge.h"
-#include "core/store/terms.h"
+#include "core/store/term_rows.h"
 #include "core/store/writer_lock.h"
 
 #include <fmt/core.h>
@@ -36,7 +36,7 @@ public:
     {
     }
 
-    MergeOutcome merge(const Terms& terms)
+    MergeOutcome merge(const TermState& theirs)
     {
         for (const std::string& name : source_.candidates()) {
             into_.run("INSERT OR IGNORE INTO candidate (name) VALUES (?)", name);
@@ -46,7 +46,8 @@ public:
         copyIntervals();
         addNotes();
         addBookmarks();
-        mergeTerms(into_, terms, there_, ids_, outcome_);
+        mergeTerms(into_, theirs.terms, there_, ids_, outcome_);
+        mergePlannedTerms(into_, theirs);
         return outcome_;
     }
 
@@ -240,7 +241,7 @@ std::vector<MergeOutcome> mergeAll(const fs::path& into, std::span<const fs::pat
         database.script("SAVEPOINT source");
         readUndisturbed(source, [&](const StoreReader& reader) {
             database.script("ROLLBACK TO source");
-            outcome = Merger(database, reader, stop, tell).merge(termsOf(source));
+            outcome = Merger(database, reader, stop, tell).merge(readTermState(source));
         });
         database.script("RELEASE source");
         outcomes.push_back(std::move(outcome));

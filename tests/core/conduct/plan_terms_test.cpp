@@ -2,13 +2,10 @@
 #include "core/measure/text.h"
 #include "core/plan/editing.h"
 #include "core/plan/fields.h"
-#include "core/store/amendment.h"
 #include "core/store/last_plan.h"
 #include "core/store/merge.h"
 #include "core/store/reader.h"
 #include "core/store/slim.h"
-#include "core/store/term_merge.h"
-#include "core/store/term_rows.h"
 #include "core/store/terms.h"
 #include "core/terms/metric_name.h"
 #include "tests/core/store/files.h"
@@ -252,11 +249,6 @@ private slots:
         ours.update(smallest + "[cost]\ngpus = 8\n", "ours.toml");
         theirs.update(smallest + requirement("2ms") + "[cost]\nyears = 3\n");
         mergeEvaluations(ours.evaluation, theirs.evaluation);
-        {
-            Amendment amendment(ours.evaluation);
-            mergePlannedTerms(amendment.database(), readTermState(theirs.evaluation));
-            amendment.commit();
-        }
         VERIFY_CONTAINS(ours.update(smallest + requirement("3ms")), "at_most from \"2ms\" to \"3ms\"");
         QCOMPARE(termsOf(ours.evaluation).size(), 2U);
         QCOMPARE(ours.term("cost").values, (decltype(Term::values){{"gpus", "8"}}));
