@@ -9,6 +9,7 @@
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/record/device_facts.h"
+#include "core/record/file_system.h"
 #include "core/settings/footprints.h"
 #include "core/settings/size_keys.h"
 
@@ -236,14 +237,6 @@ void checkCandidate(Cluster& cluster, std::span<const PlannedRun> runs, std::siz
     if (const auto own = std::span(findings).last(nodes.size()); sharing.size() > 1 && problemsIn(own).empty()) {
         checkSharing(cluster, sharing, question, own);
     }
-}
-
-/// Tells one node's file systems apart. A disk can be mounted in several places, but other sources, such as "tmpfs" and
-/// "/dev/fuse", are the same for file systems that have nothing in common.
-std::string fileSystemOf(const RunNode& node)
-{
-    const std::string source = node.fact(fact::mountSource);
-    return source.starts_with("/dev/") && source != "/dev/fuse" ? source : node.fact(fact::mountPoint);
 }
 
 std::vector<std::string> sameFileSystemWarnings(std::span<const Finding> findings)
