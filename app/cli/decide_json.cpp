@@ -35,7 +35,7 @@ Json figureJson(const ClaimedFigure& figure)
 
 Json conditionsJson(const Claim& claim)
 {
-    const Load& load = claim.load;
+    const ClaimedLoad& load = claim.load;
     return {{"block_bytes", wholeOrNull(load.blockSize)},
             {"read_percent", orNull(load.readPercent)},
             {"pattern", textOrNull(load.pattern)},

@@ -76,16 +76,16 @@ doc::List passRule(std::size_t repeats)
         {fmt::format("Each workload runs {} times on each number of nodes above, on the delivered system, with the "
                      "fingerprint above. The number of repeats is fixed before the first run.",
                      repeats),
-         "A threshold is met when the 95% interval of the repeats' mean lies wholly on the required side of it, and "
-         "so does the figure of all repeats together. For a worst node, each repeat counts with its own worst.",
-         "The interval is worked out with Student's t distribution. For GPU stall, and where any repeat's value is "
-         "zero, the mean is the ordinary average of the repeats. For every other figure it is their geometric mean.",
+         ("A threshold is met when the 95% interval of the repeats' mean lies wholly on the required side of it, and "
+          "so does the figure of all repeats together. For a worst node, each repeat counts with its own worst."),
+         ("The interval is worked out with Student's t distribution. For GPU stall, and where any repeat's value is "
+          "zero, the mean is the ordinary average of the repeats. For every other figure it is their geometric mean."),
          fmt::format("The test is run and judged with {}, or a later version on which both parties agree.",
                      nameAndVersion()),
-         "Nothing is met by runs that a client's cache served, that have under ten samples beyond the percentile, or "
-         "that left work unfinished which could change the figure.",
-         "Every run counts. One that fails blocks acceptance, unless both parties agree to exclude it, with the "
-         "reason on record.",
+         ("Nothing is met by runs that a client's cache served, that have under ten samples beyond the percentile, or "
+          "that left work unfinished which could change the figure."),
+         ("Every run counts. One that fails blocks acceptance, unless both parties agree to exclude it, with the "
+          "reason on record."),
          "The system is accepted when every threshold is met. One that is unproven is not met."},
         true};
 }

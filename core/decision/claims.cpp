@@ -21,7 +21,7 @@ CheckedClaim check(const Claim& claim, const Grounds& grounds, std::span<const O
                          .workload = run.lead().workload,
                          .scale = run.scale,
                          .nodes = run.nodes.size(),
-                         .load = loadOf(run).value_or(Load()),
+                         .load = loadOf(run).value_or(ClaimedLoad()),
                          .simulated = run.simulated(),
                          .differences = differencesFrom(claim, run)};
         for (const Result& repeat : standing->repeats) {

@@ -16,7 +16,7 @@ struct CheckedClaim {
         std::string workload;
         std::string scale;
         std::size_t nodes = 0;
-        Load load;
+        ClaimedLoad load;
         std::vector<RunId> runs;
         bool simulated = false;
         std::vector<std::string> differences;

@@ -224,7 +224,7 @@ std::string flipFinding(const CostComparison& cost)
             ownStall = flipText(cost, sensitivity, *flip);
         }
     }
-    const std::string text = nearest.empty() ? "" : nearest + ", which is the nearest flip.";
+    std::string text = nearest.empty() ? "" : nearest + ", which is the nearest flip.";
     if (ownStall.empty() || ownStall == nearest) {
         return text;
     }

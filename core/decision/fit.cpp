@@ -132,7 +132,7 @@ std::string_view titleOf(const PipelineStage& stage, const Sets& sets)
     return allRead("0") ? "Writes" : stage.title;
 }
 
-StageFit fitOfStage(const Grounds& grounds, const PipelineStage& stage, const Cluster& cluster)
+StageFit fitOfStage(const Grounds& grounds, const PipelineStage& stage, const PlannedCluster& cluster)
 {
     const Sets sets = setsOfKind(grounds.snapshot, stage.kind);
     StageFit fit{.kind = stage.kind, .title = titleOf(stage, sets)};

@@ -42,7 +42,7 @@ struct StageFit {
 };
 
 struct PipelineFit {
-    Cluster cluster;
+    PlannedCluster cluster;
     std::vector<StageFit> stages;
 };
 

@@ -95,7 +95,8 @@ double totalAt(const Needs& needs, double generosity)
 std::vector<PlacedColumn> place(const Needs& needs, double width)
 {
     double generosity = 0;
-    for (double step = width; step > 0.001; step /= 2) {
+    double step = width;
+    for (int halving = 0; halving < 20; ++halving, step /= 2) {
         generosity += totalAt(needs, generosity + step) <= width ? step : 0;
     }
     const double spare = (width - totalAt(needs, generosity)) / static_cast<double>(needs.size());

@@ -25,6 +25,8 @@ public:
     /// Shows what the book has.
     virtual void follow() = 0;
 
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 protected:
     TermField(TermBook& book, const TermKey& key);
 
@@ -40,7 +42,6 @@ protected:
     void choose(const QString& text);
 
     void hideEvent(QHideEvent* event) override;
-    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     TermBook* book_;

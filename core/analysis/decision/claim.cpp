@@ -35,7 +35,7 @@ std::string mixText(std::optional<double> readPercent)
 
 } // namespace
 
-std::string Load::accessText() const
+std::string ClaimedLoad::accessText() const
 {
     if (!blockSize && !readPercent && pattern.empty()) {
         return "";
@@ -43,14 +43,14 @@ std::string Load::accessText() const
     return joinedIfAny({blockSize ? blockText(*blockSize) : "", pattern, mixText(readPercent)}, " ");
 }
 
-std::string Load::concurrencyText() const
+std::string ClaimedLoad::concurrencyText() const
 {
     return joinedIfAny({queueDepth ? "depth " + wholeText(*queueDepth) : "",
                         workers ? countedText(*workers, "worker") : "", clients ? countedText(*clients, "client") : ""},
                        " × ");
 }
 
-std::vector<std::string> Load::unstated() const
+std::vector<std::string> ClaimedLoad::unstated() const
 {
     std::vector<std::string> names{blockSize ? "" : "block size",    readPercent ? "" : "mix",
                                    pattern.empty() ? "pattern" : "", queueDepth ? "" : "queue depth",

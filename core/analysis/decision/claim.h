@@ -5,7 +5,7 @@
 namespace fg {
 
 /// What a test asks of storage. Whatever is not stated is none, or empty.
-struct Load {
+struct ClaimedLoad {
     /// In bytes.
     std::optional<double> blockSize;
     std::optional<double> readPercent;
@@ -46,7 +46,7 @@ struct Claim {
     /// "mean", "p99", or empty.
     std::string statistic;
 
-    Load load;
+    ClaimedLoad load;
     /// Bytes per second, of one link.
     std::optional<double> link;
     double links = 1;

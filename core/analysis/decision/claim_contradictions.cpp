@@ -34,7 +34,7 @@ Message throughputAgainstIops(const Claim& claim)
 /// Operations in flight are IOPS times the mean latency.
 Message littlesLaw(const Claim& claim)
 {
-    const Load& load = claim.load;
+    const ClaimedLoad& load = claim.load;
     std::optional<double> iops = claim.iops;
     if (!iops && claim.throughput && load.blockSize) {
         iops = *claim.throughput / *load.blockSize;

@@ -11,7 +11,7 @@
 namespace fg {
 namespace {
 
-Load loadIn(const WorkloadSettings& block, std::size_t nodes)
+ClaimedLoad loadIn(const WorkloadSettings& block, std::size_t nodes)
 {
     // Each block once in a random order is still random access.
     const std::string_view pattern = block.choice("pattern");
@@ -29,7 +29,7 @@ double doublings(std::optional<double> one, std::optional<double> other)
 }
 
 /// In doublings, or what is as grave. What `wanted` does not state costs nothing.
-double distance(const Load& wanted, const Load& load)
+double distance(const ClaimedLoad& wanted, const ClaimedLoad& load)
 {
     const double mix = wanted.readPercent ? std::abs(*wanted.readPercent - load.readPercent.value_or(0)) / 5 : 0;
     return (2 * doublings(wanted.blockSize, load.blockSize)) + mix +
@@ -43,10 +43,12 @@ bool isEligible(const Claim& claim, const Run& run)
     return !usesNullEngine(run) && (!claim.workload.empty() || run.lead().kind == "block");
 }
 
-void addLoadDifferences(std::vector<std::string>& differences, const Load& stated, const Load& load)
+void addLoadDifferences(std::vector<std::string>& differences, const ClaimedLoad& stated, const ClaimedLoad& load)
 {
-    const auto differs = [&](std::optional<double> Load::* part) { return stated.*part && stated.*part != load.*part; };
-    if (differs(&Load::blockSize)) {
+    const auto differs = [&](std::optional<double> ClaimedLoad::* part) {
+        return stated.*part && stated.*part != load.*part;
+    };
+    if (differs(&ClaimedLoad::blockSize)) {
         differences.push_back(
             fmt::format("blocks of {}, not {}", blockText(*load.blockSize), blockText(*stated.blockSize)));
     }
@@ -56,14 +58,14 @@ void addLoadDifferences(std::vector<std::string>& differences, const Load& state
     if (!stated.pattern.empty() && stated.pattern != load.pattern) {
         differences.push_back(fmt::format("{}, not {}", load.pattern, stated.pattern));
     }
-    if (differs(&Load::queueDepth)) {
+    if (differs(&ClaimedLoad::queueDepth)) {
         differences.push_back(fmt::format("depth {}, not {}", *load.queueDepth, wholeText(*stated.queueDepth)));
     }
-    if (differs(&Load::workers)) {
+    if (differs(&ClaimedLoad::workers)) {
         differences.push_back(
             fmt::format("{}, not {}", countedText(*load.workers, "worker"), wholeText(*stated.workers)));
     }
-    if (differs(&Load::clients)) {
+    if (differs(&ClaimedLoad::clients)) {
         differences.push_back(
             fmt::format("{}, not {}", countedText(*load.clients, "client"), wholeText(*stated.clients)));
     }
@@ -74,14 +76,14 @@ void addLoadDifferences(std::vector<std::string>& differences, const Load& state
 
 } // namespace
 
-std::optional<Load> loadOf(const Run& run)
+std::optional<ClaimedLoad> loadOf(const Run& run)
 {
     const std::optional<WorkloadSettings> settings = settingsOf(run);
     if (!settings) {
         return std::nullopt;
     }
     try {
-        Load load = loadIn(WorkloadSettings("block", settings->kind().flatOut(*settings)), run.nodes.size());
+        ClaimedLoad load = loadIn(WorkloadSettings("block", settings->kind().flatOut(*settings)), run.nodes.size());
         load.cache = settings->choice("cache");
         return load;
     } catch (const SettingError&) {
@@ -92,7 +94,7 @@ std::optional<Load> loadOf(const Run& run)
 std::vector<std::string> differencesFrom(const Claim& claim, const Run& run)
 {
     const Stream& stream = run.lead();
-    const std::optional<Load> load = loadOf(run);
+    const std::optional<ClaimedLoad> load = loadOf(run);
     if (stream.kind != "block" || !load) {
         return {fmt::format("a {} workload, not plain reads and writes", stream.kind)};
     }
@@ -115,7 +117,7 @@ std::vector<std::string> differencesFrom(const Claim& claim, const Run& run)
 
 const MatchedSet* setNearest(const Claim& claim, std::span<const MatchedSet> sets)
 {
-    const Load assumed = workloadFor(claim).load;
+    const ClaimedLoad assumed = workloadFor(claim).load;
     const MatchedSet* nearest = nullptr;
     std::tuple<bool, double, double, double> least;
     for (const MatchedSet* set : setsCalled(claim.workload, sets)) {
@@ -125,7 +127,7 @@ const MatchedSet* setNearest(const Claim& claim, std::span<const MatchedSet> set
             continue;
         }
         const Run& run = *entry->runs.front();
-        const std::optional<Load> load = loadOf(run);
+        const std::optional<ClaimedLoad> load = loadOf(run);
         if (!load) {
             continue;
         }

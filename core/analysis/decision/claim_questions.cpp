@@ -40,7 +40,7 @@ std::optional<Answer> lacking(const Claim& claim, std::initializer_list<std::str
                          : std::optional<Answer>({false, fmt::format("Ask for the {}.", listText(names))});
 }
 
-bool accessesAlike(const Load& stated, const Load& own)
+bool accessesAlike(const ClaimedLoad& stated, const ClaimedLoad& own)
 {
     return stated.blockSize && stated.readPercent &&
            (stated.pattern == "sequential") == (own.pattern == "sequential") &&
@@ -140,7 +140,7 @@ std::vector<OwnLoad> ownLoadsIn(std::span<const MatchedSet> sets)
     std::vector<OwnLoad> own;
     for (const MatchedSet& set : sets) {
         const Run& run = set.sample();
-        const std::optional<Load> load = loadOf(run);
+        const std::optional<ClaimedLoad> load = loadOf(run);
         if (!load || isClaimWorkload(set.workload) || usesNullEngine(run) || run.lead().kind == "metadata") {
             continue;
         }

@@ -8,7 +8,7 @@ namespace fg {
 /// One of the buyer's own workloads, at the largest scale that it ran at.
 struct OwnLoad {
     std::string workload;
-    Load load;
+    ClaimedLoad load;
 };
 
 /// Those that only test a claim or a client are left out, and so are those that move no data.

@@ -7,7 +7,7 @@
 namespace fg {
 
 /// Of another kind than `block`, the nearest that `block` can ask. None for settings that this version cannot read.
-std::optional<Load> loadOf(const Run& run);
+std::optional<ClaimedLoad> loadOf(const Run& run);
 
 /// Where the run is not what the claim states: "depth 1, not 32".
 std::vector<std::string> differencesFrom(const Claim& claim, const Run& run);

@@ -25,9 +25,9 @@ double withinRange(std::string_view key, double value)
 }
 
 /// What is not stated is as data sheets usually have it for such a figure.
-Load loadFor(const Claim& claim)
+ClaimedLoad loadFor(const Claim& claim)
 {
-    const Load& stated = claim.load;
+    const ClaimedLoad& stated = claim.load;
     const bool onlyLatency = !claim.iops && !claim.throughput;
     const double usualBlock = claim.throughput && !claim.iops ? mib : 4 * kib;
     const double block = withinRange("block_size", 512 * std::round(stated.blockSize.value_or(usualBlock) / 512));
@@ -44,7 +44,7 @@ Load loadFor(const Claim& claim)
             .cache = stated.cache.empty() ? "direct" : stated.cache};
 }
 
-std::string nameFor(const Load& load)
+std::string nameFor(const ClaimedLoad& load)
 {
     std::string mix = fmt::format("{}% reads", *load.readPercent);
     if (*load.readPercent == 100 || *load.readPercent == 0) {
@@ -63,7 +63,7 @@ std::string remarkOn(std::optional<double> stated, double used)
     return *stated == used ? "" : fmt::format("  # the nearest that a plan allows to {}", *stated);
 }
 
-std::string datasetLine(const Load& load)
+std::string datasetLine(const ClaimedLoad& load)
 {
     // Twice a block for each worker, as files are cut in whole MiB.
     const double least = std::ceil(2 * *load.blockSize * *load.workers / gib);
@@ -76,8 +76,8 @@ std::string datasetLine(const Load& load)
 
 ClaimWorkload workloadFor(const Claim& claim)
 {
-    const Load& stated = claim.load;
-    const Load load = loadFor(claim);
+    const ClaimedLoad& stated = claim.load;
+    const ClaimedLoad load = loadFor(claim);
     const std::string name = nameFor(load);
     return {name,
             load,

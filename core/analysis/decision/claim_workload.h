@@ -9,7 +9,7 @@ struct ClaimWorkload {
     /// It tells the load, and neither the vendor nor the product, since every candidate runs it.
     std::string name;
     /// The claim's, with assumptions for the rest, and within what a plan allows. It has no clients.
-    Load load;
+    ClaimedLoad load;
     /// The TOML beneath [[workload]], with a comment on each assumption.
     std::vector<std::string> lines;
 };

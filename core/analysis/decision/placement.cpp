@@ -18,12 +18,12 @@ constexpr double fewNodes = 4;
 /// In percent. Up to this, training counts as fed, as most presets ask for 90% busy.
 constexpr double bearableStall = 10;
 
-std::optional<bool> fitsEachNode(const Cluster& cluster)
+std::optional<bool> fitsEachNode(const PlannedCluster& cluster)
 {
     return cluster.data && cluster.nodeCapacity ? std::optional(*cluster.data <= *cluster.nodeCapacity) : std::nullopt;
 }
 
-PlacementAdvice forDataset(const Cluster& cluster)
+PlacementAdvice forDataset(const PlannedCluster& cluster)
 {
     PlacementAdvice advice;
     const std::optional<bool> fits = fitsEachNode(cluster);
@@ -59,7 +59,7 @@ std::string stagingReason(const std::string& candidate, const Staging& staging)
     return fmt::format("{}, and paid after {:.{}f} epochs.", took, staging.epochs, staging.epochs < 10 ? 2 : 0);
 }
 
-PlacementAdvice forTraining(const Cluster& cluster, const PlacementEvidence& evidence)
+PlacementAdvice forTraining(const PlannedCluster& cluster, const PlacementEvidence& evidence)
 {
     PlacementAdvice advice = forDataset(cluster);
     const std::optional<bool> fits = fitsEachNode(cluster);
@@ -113,9 +113,9 @@ std::string_view nameOf(Placement placement)
     return names.at(static_cast<std::size_t>(placement));
 }
 
-Cluster clusterOf(const Terms& terms)
+PlannedCluster clusterOf(const Terms& terms)
 {
-    Cluster cluster;
+    PlannedCluster cluster;
     const auto input = [&](std::string_view table, std::string_view key) {
         const std::optional<double> value = termIn(terms, table).number(key);
         if (!value) {
@@ -133,7 +133,7 @@ Cluster clusterOf(const Terms& terms)
     return cluster;
 }
 
-PlacementAdvice placementFor(std::string_view kind, const Cluster& cluster, const PlacementEvidence& evidence)
+PlacementAdvice placementFor(std::string_view kind, const PlannedCluster& cluster, const PlacementEvidence& evidence)
 {
     if (kind == "training") {
         return forTraining(cluster, evidence);

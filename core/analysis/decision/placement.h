@@ -17,7 +17,7 @@ struct PlacementAdvice {
 };
 
 /// The cluster that is to be bought, which may be larger than the one that was measured.
-struct Cluster {
+struct PlannedCluster {
     std::optional<double> nodes;
     /// In bytes.
     std::optional<double> data;
@@ -26,7 +26,7 @@ struct Cluster {
     std::vector<std::string> missing;
 };
 
-Cluster clusterOf(const Terms& terms);
+PlannedCluster clusterOf(const Terms& terms);
 
 /// What one candidate's runs say on a stage's placement.
 struct PlacementEvidence {
@@ -40,6 +40,6 @@ struct PlacementEvidence {
 };
 
 /// For the stage that a kind of workload models.
-PlacementAdvice placementFor(std::string_view kind, const Cluster& cluster, const PlacementEvidence& evidence);
+PlacementAdvice placementFor(std::string_view kind, const PlannedCluster& cluster, const PlacementEvidence& evidence);
 
 } // namespace fg
