@@ -46,6 +46,8 @@ fi
 if ((${#sources[@]} > 0)); then
     check format check_format "${sources[@]}"
     check layers awk -f scripts/layers.awk CMakeLists.txt "${sources[@]}"
+    mapfile -t headers < <(files_named -name '*.h')
+    check names awk -f scripts/twins.awk /dev/null "${headers[@]}"
     check clang-tidy scripts/tidy.sh "${sources[@]}"
 fi
 

@@ -59,8 +59,8 @@ std::string setLateNote(const Scorecard& card)
     bool during = false;
     bool after = false;
     for (const Scorecard::Line& line : card.lines) {
-        const bool ownDuring = std::ranges::count(line.rulings, std::optional(Timing::During), &Ruling::timing) > 0;
-        const bool ownAfter = std::ranges::count(line.rulings, std::optional(Timing::After), &Ruling::timing) > 0;
+        const bool ownDuring = std::ranges::count(line.rulings, std::optional(WhenSet::During), &Ruling::timing) > 0;
+        const bool ownAfter = std::ranges::count(line.rulings, std::optional(WhenSet::After), &Ruling::timing) > 0;
         late += ownDuring || ownAfter ? 1 : 0;
         during = during || ownDuring;
         after = after || ownAfter;

@@ -18,15 +18,15 @@ using Line = Scorecard::Line;
 
 constexpr std::size_t mostPictures = 4;
 
-std::string timingText(Timing timing, std::string_view whose)
+std::string timingText(WhenSet timing, std::string_view whose)
 {
     return fmt::format("set {} {} runs", nameOf(timing), whose);
 }
 
 /// None where it differs among the candidates that have runs.
-std::optional<Timing> sharedTiming(const Line& line)
+std::optional<WhenSet> sharedTiming(const Line& line)
 {
-    std::set<Timing> timings;
+    std::set<WhenSet> timings;
     for (const Ruling& ruling : line.rulings) {
         if (ruling.timing) {
             timings.insert(*ruling.timing);
@@ -35,7 +35,7 @@ std::optional<Timing> sharedTiming(const Line& line)
     if (timings.size() > 1) {
         return std::nullopt;
     }
-    return timings.empty() ? Timing::Before : *timings.begin();
+    return timings.empty() ? WhenSet::Before : *timings.begin();
 }
 
 /// Which of several cases decided. Empty where there is only one.
@@ -80,7 +80,7 @@ void addRows(doc::Table& table, const Line& line)
 {
     const Requirement& requirement = line.requirement;
     const std::string name = requirement.term.text("name");
-    const std::optional<Timing> timing = sharedTiming(line);
+    const std::optional<WhenSet> timing = sharedTiming(line);
     doc::Row verdicts{{{.text = name.empty() ? requirement.workload : name,
                         .note = joinedIfAny({name.empty() ? "" : requirement.workload,
                                              requirement.scale.empty() ? "every scale" : requirement.scale},

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The layer check, on a small tree of its own.
+# The checks of layers and of names, on a small tree of their own.
 set -euo pipefail
 
 check=$(readlink -f "$(dirname "${BASH_SOURCE[0]}")/../../scripts/layers.awk")
@@ -38,3 +38,14 @@ expect core/low/a.h '"tests/support/b.h"' "belongs to the tests"
 expect core/low/a.cpp '<QtCore/QString>' "is Qt"
 expect core/low/a.cpp '<qcustomplot.h>' "is Qt"
 expect core/new/a.cpp '<vector>' "in no layer"
+
+mkdir -p twins
+printf 'namespace fg {\nstruct One {\n};\nstruct Later;\n}\n' >twins/a.h
+printf 'namespace fg::doc {\nstruct One {\n};\nstruct Later {\n};\n}\n' >twins/b.h
+printf 'namespace fg {\nclass One : Base {\n};\n}\n' >twins/c.h
+twins=$(dirname "$check")/twins.awk
+awk -f "$twins" twins/a.h twins/b.h
+if awk -f "$twins" twins/*.h 2>complaint || ! grep -q '^twins/c.h:2: fg::One is also defined in twins/a.h' complaint; then
+    echo "Two types called fg::One were not found." >&2
+    exit 1
+fi

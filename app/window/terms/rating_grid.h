@@ -26,8 +26,9 @@ public:
     /// A rating's cell or a feature's weight, or else the first score.
     void reveal(const Term& term);
 
-protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
+
+protected:
     void showEvent(QShowEvent* event) override;
 
 private:

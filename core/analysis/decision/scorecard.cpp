@@ -60,21 +60,21 @@ double excessOf(const Judgement& judgement, const Requirement& requirement)
                     requirement.atLeast.value_or(-INFINITY) - *judgement.value);
 }
 
-std::optional<Timing> timingOf(const Term& term, std::span<const Run* const> runs)
+std::optional<WhenSet> timingOf(const Term& term, std::span<const Run* const> runs)
 {
     if (runs.empty()) {
         return std::nullopt;
     }
     const auto later = std::ranges::count_if(runs, [&](const Run* run) { return wasSetBefore(term, *run); });
     if (later == 0) {
-        return Timing::After;
+        return WhenSet::After;
     }
-    return later == std::ssize(runs) ? Timing::Before : Timing::During;
+    return later == std::ssize(runs) ? WhenSet::Before : WhenSet::During;
 }
 
 } // namespace
 
-std::string_view nameOf(Timing timing)
+std::string_view nameOf(WhenSet timing)
 {
     return std::to_array<std::string_view>({"before", "during", "after"}).at(static_cast<std::size_t>(timing));
 }

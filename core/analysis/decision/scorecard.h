@@ -7,9 +7,9 @@ namespace fg {
 
 /// When a requirement was last changed, against one candidate's runs. One that was set later may have been fitted to
 /// them.
-enum class Timing : std::uint8_t { Before, During, After };
+enum class WhenSet : std::uint8_t { Before, During, After };
 
-std::string_view nameOf(Timing timing);
+std::string_view nameOf(WhenSet timing);
 
 /// One candidate's verdict on a requirement, over all its cases.
 struct Ruling {
@@ -21,7 +21,7 @@ struct Ruling {
     /// Of its matched set. Empty without one.
     std::string key;
     /// None without runs.
-    std::optional<Timing> timing;
+    std::optional<WhenSet> timing;
     /// Runs of these cases that someone has excluded.
     std::size_t excludedRuns = 0;
 };
