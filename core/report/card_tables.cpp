@@ -31,7 +31,7 @@ doc::Table emptyTable(std::string title, std::string first)
 }
 
 void addRows(doc::Table& table, RatioNote& ratios, const Material& material, const Matchup& matchup, std::size_t index,
-             doc::Cell label)
+             const doc::Cell& label)
 {
     const Metric& metric = matchup.metrics.at(index);
     const Standing* baseline = material.baselineIn(matchup.standings);

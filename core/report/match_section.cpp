@@ -154,6 +154,7 @@ doc::Table unmatchedTable(const Material& material)
                      .columns = {{"Workload"}, {"Candidates"}, {"Ran with"}}};
     for (const Unmatched& each : material.unmatched) {
         std::vector<const MatchedSet*> sets;
+        sets.reserve(material.snapshot.sets.size() + material.snapshot.searches.size());
         for (const MatchedSet& set : material.snapshot.sets) {
             sets.push_back(&set);
         }

@@ -11,10 +11,10 @@
 namespace fg {
 namespace {
 
-template <Topic (*topicOf)(const Grounds&)>
+template <Topic (*TopicOf)(const Grounds&)>
 Topic fromTerms(const Material& material)
 {
-    return topicOf(material.grounds);
+    return TopicOf(material.grounds);
 }
 
 /// It has one or the other.

@@ -123,7 +123,6 @@ public:
         placeReading();
     }
 
-protected:
     bool eventFilter(QObject* watched, QEvent* event) override
     {
         if (const auto* press = dynamic_cast<QKeyEvent*>(event);
@@ -134,6 +133,7 @@ protected:
         return TermField::eventFilter(watched, event);
     }
 
+protected:
     void changeEvent(QEvent* event) override
     {
         if (event->type() == QEvent::StyleChange && chooser_ != nullptr) {

@@ -35,14 +35,6 @@ public:
         picker_->setEnabled(book().obstacle().empty());
     }
 
-protected:
-    void showEvent(QShowEvent* /*event*/) override
-    {
-        if (key().type == TermType::Workload) {
-            book().wantOffers();
-        }
-    }
-
     bool eventFilter(QObject* watched, QEvent* event) override
     {
         // Scrolling past it must not change it.
@@ -51,6 +43,14 @@ protected:
             return true;
         }
         return TermField::eventFilter(watched, event);
+    }
+
+protected:
+    void showEvent(QShowEvent* /*event*/) override
+    {
+        if (key().type == TermType::Workload) {
+            book().wantOffers();
+        }
     }
 
 private:
