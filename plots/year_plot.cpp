@@ -160,7 +160,7 @@ void YearPlot::paintFigure(QPainter& painter) const
     for (const double year : crossings_) {
         if (const std::optional<double> amount = meetingAt(drawing().series, year)) {
             const QPointF centre = positionOf({year, *amount});
-            const QString text = QString::fromStdString("cross in " + yearText(std::max(std::ceil(year), 1.0)));
+            const QString text = "cross at year " + QString::number(year, 'f', 1);
             painter.drawEllipse(centre, radius, radius);
             const QSizeF size = QFontMetricsF(painter.font()).size(Qt::TextSingleLine, text);
             if (const std::optional<QRectF> box = places.place(centre, size, radius + 4)) {

@@ -194,9 +194,14 @@ std::string findingOn(std::span<const CheckedClaim> claims)
     std::size_t figures = 0;
     bool simulated = false;
     std::vector<std::string> contradictory;
+    std::vector<std::string> fallShort;
     for (const CheckedClaim& checked : claims) {
         for (const ClaimedFigure& figure : checked.figures) {
             ++counts[std::min(figure.outcome, ClaimOutcome::OtherConditions)];
+            if (figure.outcome == ClaimOutcome::NotReached) {
+                fallShort.push_back(
+                    fmt::format("the {} of {}", figure.name == "iops" ? "IOPS" : figure.name, checked.claim.candidate));
+            }
         }
         figures += checked.figures.size();
         simulated = simulated || (checked.trial && checked.trial->simulated);
@@ -212,7 +217,8 @@ std::string findingOn(std::span<const CheckedClaim> claims)
                         outcome == ClaimOutcome::OtherConditions ? "not tested as claimed" : nameOf(outcome)));
     }
     return fmt::format(
-        "Of {}, {}{}.{}", plural(figures, "claimed figure"), listText(parts), simulated ? " (simulated)" : "",
+        "Of {}, {}{}.{}{}", plural(figures, "claimed figure"), listText(parts), simulated ? " (simulated)" : "",
+        fallShort.empty() || fallShort.size() > 3 ? "" : fmt::format(" Not reached: {}.", listText(fallShort)),
         contradictory.empty() ? "" : fmt::format(" Figures from {} contradict themselves.", listText(contradictory)));
 }
 

@@ -2,6 +2,7 @@
 #include "core/decision/cost_tables.h"
 #include "core/decision/cost_words.h"
 #include "core/decision/grounds.h"
+#include "core/decision/requirements.h"
 #include "core/decision/topics.h"
 #include "core/measure/lists.h"
 #include "core/measure/text.h"
@@ -81,6 +82,20 @@ doc::List caveatsOf(const CostComparison& cost)
     return list;
 }
 
+/// Empty unless one of the cheapest fails a requirement, since its price is then no reason to buy it.
+std::string failureOfCheapest(const Grounds& grounds, const CostComparison& cost)
+{
+    std::vector<std::string> sentences;
+    const Scorecard card = scorecardOf(grounds);
+    for (const Score& score : card.scores) {
+        const auto priced = std::ranges::find(cost.candidates, score.candidate, &CandidateCost::name);
+        if (priced != cost.candidates.end() && priced->rank == 1U && score.failed > 0) {
+            sentences.push_back(fmt::format("But {} fails {}.", score.candidate, plural(score.failed, "requirement")));
+        }
+    }
+    return join(sentences, " ");
+}
+
 } // namespace
 
 Topic costTopic(const Grounds& grounds)
@@ -95,15 +110,17 @@ Topic costTopic(const Grounds& grounds)
                            quotesTable(grounds, cost)}};
     }
     const std::string doubt = stallDoubt(cost);
-    Topic topic{.findings = {joinedIfAny({rankingFinding(cost, Detail::Brief), stallDecidesFinding(cost, Detail::Brief),
-                                          stallOrigin(cost, Detail::Brief)},
+    const std::string failure = failureOfCheapest(grounds, cost);
+    Topic topic{.findings = {joinedIfAny({rankingFinding(cost, Detail::Brief), failure,
+                                          stallDecidesFinding(cost, Detail::Brief), stallOrigin(cost, Detail::Brief)},
                                          " ")},
                 .gaps = costGaps(cost)};
     if (const std::string more = doubt.empty() ? flipFinding(cost) : doubt; !more.empty()) {
         topic.findings.push_back(more);
     }
     doc::Blocks& blocks = topic.blocks;
-    blocks.emplace_back(doc::Text{rankingFinding(cost, Detail::Full), doc::Text::Style::Lead});
+    blocks.emplace_back(
+        doc::Text{joinedIfAny({rankingFinding(cost, Detail::Full), failure}, " "), doc::Text::Style::Lead});
     blocks.emplace_back(tilesOf(grounds, cost));
     if (const std::string more = joinedIfAny(
             {stallDecidesFinding(cost, Detail::Full), flipFinding(cost), stallOrigin(cost, Detail::Full)}, " ");

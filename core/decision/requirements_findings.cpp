@@ -44,7 +44,8 @@ std::string shortfallOf(const Scorecard& card, std::size_t place)
     // Names are for when there is room for them.
     const bool named = failed.size() == 1 || (failed.size() == 2 && card.scores.size() <= 3);
     if (!failed.empty()) {
-        parts.push_back("fails " + (named ? listText(failed) : fmt::format("{} of them", failed.size())));
+        const std::string count = failed.size() == card.lines.size() ? "all" : std::to_string(failed.size());
+        parts.push_back("fails " + (named ? listText(failed) : count + " of them"));
     }
     if (score.unproven > 0) {
         parts.push_back(fmt::format("has {} unproven", score.unproven));

@@ -146,7 +146,7 @@ private slots:
         }).get();
         const QString text = outputOf("pdftotext", {"-raw", file, "-"});
         for (const char* words : {"Müller & Söhne", "B (simulated)", "required ≤ 200 ms", "1:30", "3,397,024 USD",
-                                  "GPU time lost", "cross in year 3", "extrapolated"}) {
+                                  "GPU time lost", "cross at year 2.5", "extrapolated"}) {
             QVERIFY2(text.contains(words), words);
         }
         // Its two lines of headings, and no image.

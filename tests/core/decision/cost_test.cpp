@@ -77,6 +77,15 @@ private slots:
         QCOMPARE(qs(cellIn(topic.blocks, "Cost over", "Per busy GPU-hour", 2).text), "0.4675 USD");
     }
 
+    void theCheapestIsSaidToFailARequirement()
+    {
+        const PricedEvaluation evaluation;
+        priceTwo(evaluation);
+        // A generated node does about 20,000 reads a second.
+        evaluation.set("requirement", {{"workload", "training"}, {"metric", "read.iops"}, {"at_least", "50000000"}});
+        VERIFY_CONTAINS(costTopic(Grounds(evaluation.file)).findings.at(0), "But Array A fails 1 requirement.");
+    }
+
     void flipsAreWhereTheGapCloses()
     {
         const PricedEvaluation evaluation;
