@@ -357,7 +357,10 @@ void NewEvaluation::estimate()
         [draft = Draft{.file = file(), .text = starterPlan(answersSoFar())}] { return judge(draft, {}); },
         [this](const PlanReading& reading) {
             showText(*estimate_, reading.plan ? estimateOf(*reading.plan) : QString());
-            showText(*problem_, reading.problem ? "✕ " + qtText(reading.problem->cause) : QString());
+            // On the last step it would wipe out why the plan could not be saved.
+            if (steps_->currentIndex() == workloadsStep) {
+                showText(*problem_, reading.problem ? "✕ " + qtText(reading.problem->cause) : QString());
+            }
         });
 }
 
