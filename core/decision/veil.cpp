@@ -81,6 +81,12 @@ std::string rivalsStorageFact(std::string_view name, const std::string& value)
     return name == fact::deviceZeroPercent ? value : "";
 }
 
+/// The buyer's own remarks may hold a rival's price, which no search for names would find.
+bool isRemark(std::string_view table, const TermKey& key)
+{
+    return (key.type == TermType::Prose || key.name == "note") && table != "response";
+}
+
 } // namespace
 
 const std::string& Veil::Aliases::operator()(const std::string& name, const std::string& wanted)
@@ -293,11 +299,9 @@ Terms Veil::covered(const Terms& terms)
         Term& copy = kept.emplace_back(term);
         copy.values.clear();
         for (const TermKey& key : table->keys) {
-            // The buyer's own remarks may hold a rival's price, which no search for names would find.
-            const bool remark = (key.type == TermType::Prose || key.name == "note") && term.table != "response";
             const auto given = term.values.find(key.name);
             if (given == term.values.end() ||
-                (!vendor_.empty() && (remark || isBuyersPosition(term.table, key.name)))) {
+                (!vendor_.empty() && (isRemark(term.table, key) || isBuyersPosition(term.table, key.name)))) {
                 continue;
             }
             std::string value = given->second;

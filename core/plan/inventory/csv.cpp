@@ -136,7 +136,7 @@ std::optional<Header> headerOf(const Text& text)
             const Header header(separator, *row);
             const bool isComment = !row->cells.empty() && row->cells[0].starts_with('#') && row->cells[0] != "#";
             const bool isWeak = separator == ' ' || isComment;
-            if (header.host && header.known() > (isWeak ? 1 : 0) && !(separator == ' ' && row->cells[0][0] == '#') &&
+            if (header.host && header.known() > (isWeak ? 1 : 0) && (separator != ' ' || row->cells[0][0] != '#') &&
                 (!best || (separator == ' ' ? header.known() > best->known() : merit(header) > merit(*best)))) {
                 best = header;
             }

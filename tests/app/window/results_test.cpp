@@ -200,7 +200,10 @@ private slots:
         }
         const CompareView plain = view;
         sheet->setView(view);
-        QTest::qWait(50);
+        // Layouts settle in turns of the event loop, and a busy machine takes few of those in any set time.
+        for (int turn = 0; turn < 20; ++turn) {
+            QTest::qWait(2);
+        }
         const int unwrapped = lastFigureOn("A");
 
         view.cards[2].figures[0].comparison = "+51.7 points (48.0 to 55.4), and words enough to wrap in any font";
