@@ -5,7 +5,7 @@
 #include <cmath>
 
 // A picture of each kind, with made-up figures, for candidates of any names.
-namespace fg::madeUp {
+namespace fg::made_up {
 
 using Names = std::vector<std::string>;
 
@@ -125,4 +125,4 @@ inline std::vector<doc::Picture> everyKind(const Names& names)
             byYear()};
 }
 
-} // namespace fg::madeUp
+} // namespace fg::made_up

@@ -57,7 +57,7 @@ class PicturesTest : public QObject {
 private slots:
     void everyKindHasItsTitleItsDataAndValuesToPointAt()
     {
-        for (const doc::Picture& picture : madeUp::everyKind({"A", "B"})) {
+        for (const doc::Picture& picture : made_up::everyKind({"A", "B"})) {
             const auto chart = shown(picture);
             QCOMPARE(chart->accessibleName().toStdString(), picture.title);
             QVERIFY(!chart->table().rows.empty());
@@ -72,7 +72,7 @@ private slots:
 
     void axisReachesARequirementFarAboveTheLines()
     {
-        const auto chart = shown(madeUp::overTime({"A"}));
+        const auto chart = shown(made_up::overTime({"A"}));
         const QRect area = chart->area();
         const auto y = static_cast<int>(chart->positionOf({.y = 2e8}).y());
         const QRect line(area.left(), y, area.width(), 1);
@@ -86,7 +86,7 @@ private slots:
 
     void repeatsLieOnALogarithmicAxisWithTheirLimit()
     {
-        const auto chart = shown(madeUp::repeats({"A", "=B"}));
+        const auto chart = shown(made_up::repeats({"A", "=B"}));
         const auto x = [&](double value) { return chart->positionOf({.x = value}).x(); };
         const QRect area = chart->area();
         QVERIFY(std::abs((x(2e6) - x(1e6)) - (x(2e7) - x(1e7))) < 0.01);
@@ -104,7 +104,7 @@ private slots:
 
     void partsOfABarFollowEachOtherAndAnUnknownOneIsNotZero()
     {
-        const auto chart = shown(madeUp::bars({"A", "B"}));
+        const auto chart = shown(made_up::bars({"A", "B"}));
         const auto at = [&](double amount, int quarter) {
             return readoutAt(*chart, QPointF(chart->positionOf({.x = amount}).x(),
                                              chart->area().top() + (chart->area().height() * quarter / 4.0)));
@@ -117,7 +117,7 @@ private slots:
 
     void yearsBeyondTheMeasuredAreShadedAndSaySo()
     {
-        const auto chart = shown(madeUp::byYear());
+        const auto chart = shown(made_up::byYear());
         const QImage image = chart->grab().toImage();
         QCOMPARE(image.pixelColor(chart->positionOf({3.2, 5e5}).toPoint()), theme().page);
         QCOMPARE(image.pixelColor(chart->positionOf({3.9, 5e5}).toPoint()), theme().side);
@@ -128,7 +128,7 @@ private slots:
 
     void menuOffersTheReportOnlyWhereThePageAsks()
     {
-        const auto chart = shown(madeUp::byYear());
+        const auto chart = shown(made_up::byYear());
         const QSignalSpy wanted(chart.get(), &Chart::pinWanted);
         QVERIFY(pinActionOf(*chart) == nullptr);
         chart->setPinnable(true);

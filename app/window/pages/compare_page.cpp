@@ -24,13 +24,6 @@ QWidget* makeNothingOpen(ComparePage& page)
     return empty;
 }
 
-QWidget* makeNoRuns(ComparePage& page)
-{
-    auto* empty = new EmptyPage("This evaluation has no runs yet", "Start a plan on Run. Its results appear here.");
-    QObject::connect(empty->addButton("Go to Run"), &QPushButton::clicked, &page, &ComparePage::runPageWanted);
-    return empty;
-}
-
 } // namespace
 
 ComparePage::ComparePage(Documents& documents)
@@ -46,7 +39,7 @@ ComparePage::ComparePage(Documents& documents)
       replay_(new ReplayBar(sheet_->time(), playback_)),
       results_(makeResults()),
       nothingOpen_(makeNothingOpen(*this)),
-      noRuns_(makeNoRuns(*this))
+      noRuns_(makeNoRunsPage("Its results appear here.", this))
 {
     setAccessibleName("Compare page");
     // A click beside the plots takes the arrow keys back from them.

@@ -9,34 +9,17 @@
 #include <QSplitter>
 
 namespace fg {
-namespace {
-
-QWidget* makeNothingOpen(EvidencePage& page)
-{
-    auto* empty = new EmptyPage("No evidence yet", "Open an evaluation to see its runs, node by node.");
-    QObject::connect(empty->addButton("Open an evaluation…"), &QPushButton::clicked, &page,
-                     &EvidencePage::evaluationWanted);
-    return empty;
-}
-
-QWidget* makeNoRuns(EvidencePage& page)
-{
-    auto* empty = new EmptyPage("This evaluation has no runs yet", "Start a plan on Run. Every run is listed here.");
-    QObject::connect(empty->addButton("Go to Run"), &QPushButton::clicked, &page, &EvidencePage::runPageWanted);
-    return empty;
-}
-
-} // namespace
 
 EvidencePage::EvidencePage(Documents& documents)
     : documents_(&documents),
       list_(new RunListView),
       sheet_(new RunSheet),
       runs_(makeRuns()),
-      noRuns_(makeNoRuns(*this))
+      noRuns_(makeNoRunsPage("Every run is listed here.", this))
 {
     setAccessibleName("Evidence page");
-    addWidget(makeNothingOpen(*this));
+    addWidget(makeEmptyPage("No evidence yet", "Open an evaluation to see its runs, node by node.",
+                            "Open an evaluation…", this, &EvidencePage::evaluationWanted));
     addWidget(noRuns_);
     addWidget(runs_);
     setFocusProxy(list_);

@@ -23,21 +23,6 @@ namespace {
 
 constexpr const char* setting = "Setting the report…";
 
-QWidget* makeNothingOpen(ReportPage& page)
-{
-    auto* empty = new EmptyPage("No report yet", "Open an evaluation to write its report.");
-    QObject::connect(empty->addButton("Open an evaluation…"), &QPushButton::clicked, &page,
-                     &ReportPage::evaluationWanted);
-    return empty;
-}
-
-QWidget* makeNoRuns(ReportPage& page)
-{
-    auto* empty = new EmptyPage("This evaluation has no runs yet", "Start a plan on Run. Its report appears here.");
-    QObject::connect(empty->addButton("Go to Run"), &QPushButton::clicked, &page, &ReportPage::runPageWanted);
-    return empty;
-}
-
 /// The evaluation's own name could hold a rival's or a host's.
 std::string stemFor(const std::filesystem::path& evaluation, const Audience& audience)
 {
@@ -65,10 +50,11 @@ ReportPage::ReportPage(Documents& documents, TermBook& book)
       inputs_(new ReportInputs(book)),
       preview_(new Preview),
       desk_(makeDesk()),
-      noRuns_(makeNoRuns(*this))
+      noRuns_(makeNoRunsPage("Its report appears here.", this))
 {
     setAccessibleName("Report page");
-    addWidget(makeNothingOpen(*this));
+    addWidget(makeEmptyPage("No report yet", "Open an evaluation to write its report.", "Open an evaluation…", this,
+                            &ReportPage::evaluationWanted));
     addWidget(noRuns_);
     addWidget(desk_);
     setFocusProxy(preview_);

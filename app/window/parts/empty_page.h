@@ -1,9 +1,8 @@
 #pragma once
 
-#include <QWidget>
+#include <QPushButton>
 
 class QHBoxLayout;
-class QPushButton;
 
 namespace fg {
 
@@ -17,5 +16,22 @@ public:
 private:
     QHBoxLayout* actions_;
 };
+
+/// With one button, which sends a signal of the page.
+template <class Page>
+QWidget* makeEmptyPage(const QString& heading, const QString& advice, const QString& button, Page* page,
+                       void (Page::*wanted)())
+{
+    auto* empty = new EmptyPage(heading, advice);
+    QObject::connect(empty->addButton(button), &QPushButton::clicked, page, wanted);
+    return empty;
+}
+
+template <class Page>
+QWidget* makeNoRunsPage(const QString& promise, Page* page)
+{
+    return makeEmptyPage("This evaluation has no runs yet", "Start a plan on Run. " + promise, "Go to Run", page,
+                         &Page::runPageWanted);
+}
 
 } // namespace fg

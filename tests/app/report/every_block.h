@@ -4,7 +4,7 @@
 #include "core/terms/image.h"
 #include "tests/plots/made_up_pictures.h"
 
-namespace fg::madeUp {
+namespace fg::made_up {
 
 /// It would leave an element, an attribute in either quotes and a script, then run and fetch something.
 inline const std::string markupName = "</script></title></text>\"'><script>window.ran=1</script>"
@@ -53,4 +53,4 @@ inline DrawnPictures drawAll(const doc::Document& document)
     return drawn;
 }
 
-} // namespace fg::madeUp
+} // namespace fg::made_up

@@ -11,7 +11,6 @@
 #include <sys/resource.h>
 
 using namespace fg;
-using test::qs;
 using test::Workbook;
 
 namespace {
