@@ -19,10 +19,10 @@ private slots:
             QSKIP("Chromium is not installed.");
         }
         QVERIFY(!chromium.isEmpty());
-        const doc::Document document = madeUp::documentWith(madeUp::markupName);
+        const doc::Document document = made_up::documentWith(made_up::markupName);
         QFile file(page_);
         QVERIFY(file.open(QIODevice::WriteOnly));
-        file.write(htmlOf(document, madeUp::drawAll(document)));
+        file.write(htmlOf(document, made_up::drawAll(document)));
         browser_.emplace(chromium);
     }
 
@@ -33,7 +33,7 @@ private slots:
             browser_->call("Page.setBypassCSP", {{"enabled", withoutPolicy}});
             browser_->open(page_, 1366);
             QCOMPARE(browser_->valueOf("document.querySelector('h1').innerText").toString().toStdString(),
-                     madeUp::markupName);
+                     made_up::markupName);
             QCOMPARE(browser_->valueOf("typeof window.ran").toString(), "undefined");
             QVERIFY(browser_->valueOf("document.querySelector('.logo').naturalWidth").toInt() > 0);
             QStringList requests;
@@ -78,7 +78,7 @@ private slots:
         for (int press = 0; press < 3; ++press) {
             browser_->call("Input.dispatchKeyEvent", {{"type", "keyDown"}, {"key", "ArrowRight"}});
         }
-        QCOMPARE(readout().toStdString(), "p99 " + madeUp::markupName + " 1.00 ms Array B 2.00 ms");
+        QCOMPARE(readout().toStdString(), "p99 " + made_up::markupName + " 1.00 ms Array B 2.00 ms");
     }
 
     void onAPhoneOnlyTablesAndPicturesScrollSideways()

@@ -20,7 +20,7 @@ namespace {
 
 QString pageOf(const doc::Document& document)
 {
-    const DrawnPictures pictures = madeUp::drawAll(document);
+    const DrawnPictures pictures = made_up::drawAll(document);
     return std::async(std::launch::async, [&] { return htmlOf(document, pictures); }).get();
 }
 
@@ -83,8 +83,8 @@ class HtmlTest : public QObject {
 private slots:
     void labelsAreLegibleAndInsideThePictureAtEitherWidth()
     {
-        const madeUp::Names names{madeUp::markupName, "Array B", "存储阵列", "مصفوفة", "bell\a", "=1+1", "G", "H"};
-        for (doc::Picture& picture : madeUp::everyKind(names)) {
+        const made_up::Names names{made_up::markupName, "Array B", "存储阵列", "مصفوفة", "bell\a", "=1+1", "G", "H"};
+        for (doc::Picture& picture : made_up::everyKind(names)) {
             for (const bool half : {false, true}) {
                 picture.half = half;
                 const DrawnPicture drawn = draw(picture);
@@ -107,7 +107,7 @@ private slots:
 
     void pictureIgnoresTheWindowsThemeAndTextSize()
     {
-        const doc::Picture picture = madeUp::bars({"A", "B", "C", "D", "E", "F", "G"});
+        const doc::Picture picture = made_up::bars({"A", "B", "C", "D", "E", "F", "G"});
         const QByteArray usual = draw(picture).svg;
         const QPalette palette = QApplication::palette();
         QApplication::setPalette(QPalette(Qt::black));
@@ -122,8 +122,8 @@ private slots:
 
     void aDayIsSmallAndKeepsItsOneSlowSecond()
     {
-        const DrawnPicture lines = draw(madeUp::overTime({"A", "B", "C"}, 86400));
-        const DrawnPicture heat = draw(madeUp::heat("A", 16, 86400));
+        const DrawnPicture lines = draw(made_up::overTime({"A", "B", "C"}, 86400));
+        const DrawnPicture heat = draw(made_up::heat("A", 16, 86400));
         QVERIFY(lines.svg.size() < 100'000 && lines.spots.size() < 200);
         QVERIFY(heat.svg.size() < 100'000 && heat.spots.size() < 1200);
         QVERIFY(anySpotSays(lines, "0:37\nA\t66.0 ms"));
@@ -135,7 +135,7 @@ private slots:
         const QTemporaryDir folder;
         const QString file = folder.filePath("pictures.pdf");
         std::vector<DrawnPicture> all;
-        std::ranges::transform(madeUp::everyKind({"Müller & Söhne", "B"}), std::back_inserter(all), draw);
+        std::ranges::transform(made_up::everyKind({"Müller & Söhne", "B"}), std::back_inserter(all), draw);
         std::async(std::launch::async, [&] {
             QPdfWriter pdf(file);
             QPainter painter(&pdf);
@@ -155,14 +155,14 @@ private slots:
 
     void noTextChangesThePagesStructure()
     {
-        const QString page = pageOf(madeUp::documentWith(madeUp::markupName));
-        QCOMPARE(skeletonOf(page), skeletonOf(pageOf(madeUp::documentWith(std::string(40, 'x')))));
+        const QString page = pageOf(made_up::documentWith(made_up::markupName));
+        QCOMPARE(skeletonOf(page), skeletonOf(pageOf(made_up::documentWith(std::string(40, 'x')))));
         QVERIFY(page.contains("window.ran=1&gt; Müller &amp; Söhne</h1>"));
     }
 
     void contentsFollowTheFirstSectionAndLeadToEach()
     {
-        const QString page = pageOf(madeUp::documentWith("Name"));
+        const QString page = pageOf(made_up::documentWith("Name"));
         QCOMPARE(matches(page, "<(section|nav)").join(' '), "section nav section section");
         QCOMPARE(matches(page, " id=.([a-z]*)").join(' '), "decision results method");
         QCOMPARE(matches(page, " href=.([#:,a-z]*)").join(' '), "data:, #decision #results #method");

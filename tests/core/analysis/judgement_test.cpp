@@ -82,7 +82,7 @@ public:
 private:
     bool ofStall_;
     double spread_;
-    std::mt19937_64 random_{20261225};
+    std::mt19937_64 random_{20261225}; // NOLINT(bugprone-random-generator-seed): a failure must repeat.
     std::normal_distribution<double> normal_;
 };
 

@@ -125,7 +125,8 @@ private slots:
                   ":12: support: \"€5\" is in EUR"},
                  {"[[rating]]\ncandidate = 'A'\nfeature = 'Snapshot'\nscore = 1\n", "Did you mean \"Snapshots\"?"},
                  {join(Names(1001, "[[feature]]\nname = 'f'\n"), ""), ":2008: a plan can have 1000"}}) {
-            VERIFY_CONTAINS(errorOf<BadInput>([text = smallest + tables] { parse(text); }), message);
+            const std::string text = smallest + tables;
+            VERIFY_CONTAINS(errorOf<BadInput>([&] { parse(text); }), message);
         }
     }
 
@@ -230,7 +231,7 @@ private slots:
                  {"currency = 'USD'", {{"currency", "USD"}, {"years", "3"}, {"gpus", "8"}}},
                  {"staff_year = '$9'", {{"staff_year", "$9"}, {"years", "3"}, {"gpus", "8"}}}}) {
             const Desk ours;
-            ours.update(smallest + requirement("2ms") + "[cost]\n" + cost);
+            ours.update((smallest + requirement("2ms")).append("[cost]\n").append(cost));
             const MergeOutcome outcome = mergeEvaluations(ours.evaluation, theirs.evaluation);
             QVERIFY(outcome.changed());
             QCOMPARE(outcome.termsKept, Names{"[cost]"});
