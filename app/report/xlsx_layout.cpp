@@ -2,6 +2,7 @@
 
 #include "app/report/xlsx_text.h"
 #include "core/measure/text.h"
+#include "core/record/document_parts.h"
 
 #include <fmt/core.h>
 
@@ -99,15 +100,14 @@ doc::Table withNotesBeside(const doc::Table& table)
 {
     doc::Table flat{table.title, {}, std::vector<doc::Row>(table.rows.size()), table.caption};
     for (std::size_t column = 0; column < table.columns.size(); ++column) {
-        const bool noted = std::ranges::any_of(table.rows, [&](const doc::Row& row) {
-            return column < row.cells.size() && !row.cells[column].note.empty();
-        });
+        const bool noted =
+            std::ranges::any_of(table.rows, [&](const doc::Row& row) { return !cellOf(row, column).note.empty(); });
         flat.columns.push_back(table.columns[column]);
         if (noted) {
             flat.columns.push_back({table.columns[column].title + ": note"});
         }
         for (std::size_t row = 0; row < table.rows.size(); ++row) {
-            doc::Cell cell = column < table.rows[row].cells.size() ? table.rows[row].cells[column] : doc::Cell();
+            doc::Cell cell = cellOf(table.rows[row], column);
             const doc::Cell note{.text = std::exchange(cell.note, ""), .tone = doc::Tone::Muted};
             flat.rows[row].cells.push_back(std::move(cell));
             if (noted) {

@@ -1,3 +1,4 @@
+#include "core/analysis/leader.h"
 #include "core/analysis/standing.h"
 #include "core/measure/text.h"
 
@@ -20,13 +21,8 @@ struct Ranked {
 std::vector<Ranked> rank(std::span<const Standing> standings, const Metric& metric)
 {
     std::vector<Ranked> ranking;
-    for (const Standing& standing : standings) {
-        if (const std::optional<double> value = metric.of(standing.pooled); value && standing.run().counts()) {
-            ranking.push_back({&standing, *value});
-        }
-    }
-    std::ranges::stable_sort(ranking, {},
-                             [&](const Ranked& each) { return metric.lowerIsBetter() ? each.value : -each.value; });
+    std::ranges::transform(rankedOn(metric, standings), std::back_inserter(ranking),
+                           [&](const Standing* each) { return Ranked{each, metric.of(each->pooled).value_or(0)}; });
     return ranking;
 }
 

@@ -105,8 +105,7 @@ Topic acceptanceTopic(const Grounds& grounds)
     Topic topic;
     std::vector<Clause> clauses;
     for (const Requirement& requirement : requirementsIn(grounds.terms)) {
-        std::vector<Case> cases =
-            casesToJudge(requirement, grounds.snapshot.sets, std::bind_front(&Grounds::standingsIn, &grounds));
+        std::vector<Case> cases = casesToJudge(requirement, grounds.snapshot.sets, grounds.standingsIn);
         if (cases.empty() || std::ranges::count(cases, nullptr, &Case::set) > 0 || !requirement.metric) {
             topic.gaps.push_back(fmt::format("The acceptance test leaves out “{}”, as no run fixes its settings and "
                                              "nodes. Run its workload first.",

@@ -1,6 +1,7 @@
 #include "core/decision/grounds.h"
 
 #include "core/decision/veil.h"
+#include "core/query/compliance.h"
 #include "core/store/terms.h"
 
 #include <algorithm>
@@ -13,7 +14,8 @@ Grounds::Grounds(const std::filesystem::path& file, Audience readers)
       snapshot(file),
       terms(termsOf(file)),
       title(snapshot.store.title()),
-      notes(snapshot.store.notes())
+      notes(snapshot.store.notes()),
+      standingsIn(standingsFrom(snapshot))
 {
     if (!audience.vendor && !audience.hideHosts) {
         return;
@@ -36,12 +38,6 @@ Grounds::Grounds(const std::filesystem::path& file, Audience readers)
     terms = veil.covered(terms);
     snapshot.sets = matchRuns(snapshot.runs, snapshot.candidates);
     snapshot.searches = findSearches(snapshot.runs, snapshot.candidates);
-}
-
-const std::vector<Standing>& Grounds::standingsIn(const MatchedSet& set) const
-{
-    const auto found = standings_.find(&set);
-    return found != standings_.end() ? found->second : standings_[&set] = snapshot.standingsIn(set);
 }
 
 doc::Cell Grounds::candidateCell(const std::string& name) const

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/decision/requirement_scope.h"
 #include "core/query/snapshot.h"
 #include "core/record/document.h"
 #include "core/terms/term.h"
@@ -19,8 +20,6 @@ public:
     /// Throws BadInput or Error.
     explicit Grounds(const std::filesystem::path& file, Audience readers = {});
 
-    /// Read once, however often they are asked for.
-    [[nodiscard]] const std::vector<Standing>& standingsIn(const MatchedSet& set) const;
     /// The name, with "(simulated)" beneath it where that holds.
     [[nodiscard]] doc::Cell candidateCell(const std::string& name) const;
     [[nodiscard]] doc::Column candidateColumn(const std::string& name, doc::Column::Kind kind) const;
@@ -33,9 +32,8 @@ public:
     /// These two stand in for the store's, which knows nothing of the audience. So does `snapshot` for `evaluation`.
     std::string title;
     std::vector<RunNote> notes;
-
-private:
-    mutable std::map<const MatchedSet*, std::vector<Standing>> standings_;
+    /// Each set's are read once, however often they are asked for.
+    StandingsOf standingsIn;
 };
 
 } // namespace fg

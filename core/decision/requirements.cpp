@@ -8,8 +8,7 @@ namespace fg {
 
 Scorecard scorecardOf(const Grounds& grounds)
 {
-    return scorecardOf(grounds.terms, grounds.snapshot.sets, grounds.snapshot.candidates,
-                       std::bind_front(&Grounds::standingsIn, &grounds));
+    return scorecardOf(grounds.terms, grounds.snapshot.sets, grounds.snapshot.candidates, grounds.standingsIn);
 }
 
 doc::Tone toneOf(Outcome outcome)

@@ -2,6 +2,7 @@
 
 #include "app/report/svg.h"
 #include "core/measure/text.h"
+#include "core/record/document_parts.h"
 #include "plots/marker.h"
 #include "plots/paper.h"
 
@@ -98,12 +99,6 @@ Markup markupOf(const doc::List& list)
         items += Markup::element("li", {}, Markup::text(item));
     }
     return list.items.empty() ? Markup() : Markup::element(list.numbered ? "ol" : "ul", {}, items);
-}
-
-const doc::Cell& cellOf(const doc::Row& row, std::size_t column)
-{
-    static const doc::Cell blank;
-    return column < row.cells.size() ? row.cells[column] : blank;
 }
 
 bool isNameless(const doc::Row& row)
@@ -226,12 +221,6 @@ Markup figureOf(const doc::Picture& picture, const DrawnPictures& pictures)
     }
     return Markup::element("figure", {{"class", picture.half ? "picture half" : "picture"}},
                            content + Markup::words("p", "note", picture.caption));
-}
-
-bool isHalf(const doc::Block& block)
-{
-    const auto* picture = std::get_if<doc::Picture>(&block);
-    return picture != nullptr && picture->half;
 }
 
 } // namespace

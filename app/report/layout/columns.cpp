@@ -1,5 +1,7 @@
 #include "app/report/layout/columns.h"
 
+#include "core/record/document_parts.h"
+
 #include <array>
 #include <cmath>
 #include <numeric>
@@ -33,12 +35,6 @@ struct Attempt {
 constexpr std::array attempts{Attempt{1, 150, 300}, Attempt{0.93, 130, 300}, Attempt{0.86, 110, 300},
                               Attempt{0.93, 90, 140}, Attempt{0.86, 80, 85}};
 constexpr Attempt whenSplit{0.93, 110, 140};
-
-const doc::Cell& cellOf(const doc::Row& row, std::size_t column)
-{
-    static const doc::Cell none;
-    return column < row.cells.size() ? row.cells[column] : none;
-}
 
 Need needOf(const Cells& cells, std::size_t column, const Attempt& attempt)
 {

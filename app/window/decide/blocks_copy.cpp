@@ -1,6 +1,7 @@
 #include "app/window/decide/blocks_copy.h"
 
 #include "app/window/parts/text.h"
+#include "core/record/document_parts.h"
 #include "plots/spreadsheet.h"
 
 #include <algorithm>
@@ -69,17 +70,14 @@ QString tabbedText(const doc::Table& table)
     // Notes get a column of their own, so that a figure is alone in its cell.
     Spreadsheet sheet{.rows = std::vector<std::vector<Spreadsheet::Cell>>(table.rows.size())};
     for (std::size_t column = 0; column < table.columns.size(); ++column) {
-        const auto cellOf = [&](const doc::Row& row) {
-            return column < row.cells.size() ? row.cells[column] : doc::Cell{};
-        };
         const bool hasNotes =
-            std::ranges::any_of(table.rows, [&](const auto& row) { return !cellOf(row).note.empty(); });
+            std::ranges::any_of(table.rows, [&](const auto& row) { return !cellOf(row, column).note.empty(); });
         sheet.headings << qtText(table.columns[column].title);
         if (hasNotes) {
             sheet.headings << "Note";
         }
         for (std::size_t row = 0; row < table.rows.size(); ++row) {
-            const doc::Cell cell = cellOf(table.rows[row]);
+            const doc::Cell& cell = cellOf(table.rows[row], column);
             sheet.rows[row].emplace_back(qtText(cell.text));
             if (hasNotes) {
                 sheet.rows[row].emplace_back(qtText(cell.note));

@@ -2,6 +2,7 @@
 
 #include "app/window/decide/blocks_copy.h"
 #include "app/window/parts/controls.h"
+#include "core/record/document_parts.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -14,12 +15,6 @@ namespace fg {
 namespace {
 
 constexpr int besideBar = 6;
-
-bool isHalf(const doc::Block& block)
-{
-    const auto* picture = std::get_if<doc::Picture>(&block);
-    return picture != nullptr && picture->half;
-}
 
 } // namespace
 
