@@ -26,6 +26,8 @@ public:
     /// The first trouble is kept.
     void reportTrouble(std::string message);
     [[nodiscard]] bool hasTrouble() const { return hasTrouble_; }
+    /// Whether an operation that fails is only counted. Wrong data is trouble all the same.
+    [[nodiscard]] bool toleratesErrors() const { return toleratesErrors_; }
 
     // For the thread that reads writes back. The last interval waits for that, within limits, to carry their number.
 
@@ -37,6 +39,7 @@ public:
 
     // The reporter's side. Times called `clock` are readings of the monotonic clock.
 
+    void tolerateErrors(bool tolerate) { toleratesErrors_ = tolerate; }
     void start(Duration zero);
     /// Moves the end forward to `at`, or to the present if that has passed.
     void endAt(RunTime at, Duration clock);
@@ -73,6 +76,7 @@ private:
     std::atomic<bool> readingBack_ = false;
     std::atomic<std::uint64_t> readBack_ = 0;
     std::atomic<bool> hasTrouble_ = false;
+    std::atomic<bool> toleratesErrors_ = false;
     mutable std::mutex mutex_;
     std::condition_variable changed_;
     bool started_ = false;

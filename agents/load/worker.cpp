@@ -101,6 +101,7 @@ inline void Worker::settle(const IoResult& result, RunTime now, Sheet& sheet)
         parts_.check->wrote(operation, slot.begun, now);
     } else if (checked && operation.kind == OpKind::Read) {
         if (const auto fault = parts_.check->checkRead(operation, parts_.buffers.at(result.slot), slot.sent)) {
+            parts_.load.reportTrouble(*fault);
             fail(slot, *fault, now, sheet);
             return;
         }
@@ -171,7 +172,7 @@ void Worker::fail(const Slot& slot, const std::string& cause, RunTime now, Sheet
     }
     parts_.meter.markDone(operation.slot);
     completions_.push_back({operation.slot, false});
-    if (!parts_.load.hasTrouble()) {
+    if (!parts_.load.hasTrouble() && !parts_.load.toleratesErrors()) {
         parts_.load.reportTrouble(cause);
     }
 }

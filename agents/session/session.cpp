@@ -53,6 +53,7 @@ void Session::on(const wire::Start& start)
                                          "this node, or give the workload a longer warmup.",
                                          format(late)));
     }
+    load_->tolerateErrors(start.toleratesErrors);
     load_->start(start.zero);
     runId_ = start.id;
     troubleSent_ = false;

@@ -15,6 +15,8 @@ public:
     void on(const wire::Check& check);
     void on(const wire::Meet& meet);
     void on(const wire::Proceed& proceed);
+    void on(const wire::Listen& listen) { send_(wire::Failure{listen.id, "unknown request"}); }
+    void on(const wire::Join& join) { send_(wire::Failure{join.id, "unknown request"}); }
     void on(const wire::Prepare& prepare);
     void on(const wire::Start& start);
     void on(const wire::Stop& stop);
@@ -26,6 +28,7 @@ public:
     void abandon();
     /// Abandons the work and gives it a moment to tidy up.
     void shutDown();
+    [[nodiscard]] bool isRunning() const { return stage_ == Stage::Running; }
 
 private:
     enum class Stage : std::uint8_t { Idle, Working, Ready, Running };

@@ -1,5 +1,7 @@
 #include "agents/session/streams.h"
 
+#include <algorithm>
+
 namespace fg {
 
 Session& Streams::sessionOf(std::uint32_t stream)
@@ -14,11 +16,16 @@ void Streams::handle(const wire::Request& request)
             send_(wire::Pong{message.sent, monotonicNow()});
         } else if constexpr (std::is_same_v<Message, wire::Quit>) {
             quit_ = true;
+        } else if constexpr (std::is_same_v<Message, wire::Inject>) {
+            faults_.on(message);
         } else if constexpr (requires { message.target; }) {
             sessionOf(message.target.stream).on(message);
         } else if constexpr (requires { message.stream; }) {
             sessionOf(message.stream).on(message);
         } else {
+            if constexpr (std::is_same_v<Message, wire::Stop>) {
+                faults_.on(message);
+            }
             for (auto& [stream, session] : sessions_) {
                 session.on(message);
             }
@@ -29,15 +36,22 @@ void Streams::handle(const wire::Request& request)
 
 Duration Streams::report()
 {
-    Duration next = never;
+    Duration next = faults_.report();
     for (auto& [stream, session] : sessions_) {
         next = std::min(next, session.report());
     }
     return next;
 }
 
+bool Streams::isRunning() const
+{
+    return faults_.isPending() ||
+           std::ranges::any_of(sessions_, [](const auto& entry) { return entry.second.isRunning(); });
+}
+
 void Streams::abandon()
 {
+    faults_.abandon();
     for (auto& [stream, session] : sessions_) {
         session.abandon();
     }

@@ -71,7 +71,7 @@ std::string planJson(const Plan& plan)
                     {"workload", workload.name},
                     {"scale", nameOf(run.scale)},
                     {"repeat", workload.search ? Json() : Json(run.repeat)},
-                    {"node_count", plan.nodesAt(run.scale).size()},
+                    {"node_count", nodesOf(plan, run).size()},
                     {"fingerprint", workload.search ? Json() : Json(workload.fingerprint())},
                     {"seconds", toSeconds(timeNeeded(plan, {&run, 1}))}};
     };

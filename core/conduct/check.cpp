@@ -274,12 +274,15 @@ std::vector<std::string> sameFileSystemWarnings(std::span<const Finding> finding
 
 NodeSet nodesUsedBy(const Plan& plan, std::span<const PlannedRun> runs)
 {
-    std::set<Scale> scales;
+    std::set<std::size_t> used;
     for (const PlannedRun& run : runs) {
-        scales.insert(run.scale);
+        const NodeSet nodes = nodesOf(plan, run);
+        used.insert(nodes.begin(), nodes.end());
+        if (const auto& part = plan.workloads[run.workload].scenario; part && part->fault && part->fault->host) {
+            used.insert(*part->fault->host);
+        }
     }
-    // Each scale's nodes include those of the one before.
-    return scales.empty() ? NodeSet{} : plan.nodesAt(*scales.rbegin());
+    return {used.begin(), used.end()};
 }
 
 std::vector<Finding> checkRuns(Cluster& cluster, std::span<const PlannedRun> runs, const Conduct& conduct)

@@ -7,7 +7,7 @@ namespace fg {
 CleanOutcome cleanPlan(const Plan& plan, const Conduct& conduct)
 {
     Cluster cluster(plan, allNodesOf(plan), conduct, randomUuid(), true);
-    const NodeSet nodes = plan.nodesAt(Scale::Slice);
+    const NodeSet nodes = plan.nodesAt({Scale::Kind::Slice});
     CleanOutcome outcome;
     NodeProblems problems;
     for (const Candidate& candidate : plan.workspaces()) {

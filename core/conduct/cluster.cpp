@@ -40,11 +40,13 @@ std::vector<std::string> hostsOf(const Plan& plan, const NodeSet& nodes)
     return hosts;
 }
 
-/// Sets are in the plan's order, so they are sorted.
-std::optional<std::size_t> placeIn(const NodeSet& nodes, std::size_t node)
+std::map<std::string, Reach, std::less<>> reachOf(const Plan& plan)
 {
-    const auto found = std::ranges::lower_bound(nodes, node);
-    return found != nodes.end() && *found == node ? std::optional<std::size_t>(found - nodes.begin()) : std::nullopt;
+    std::map<std::string, Reach, std::less<>> reach;
+    for (const Node& node : plan.nodes) {
+        reach.emplace(node.host, node.reach);
+    }
+    return reach;
 }
 
 struct Waiting {
@@ -105,6 +107,12 @@ NodeSet allNodesOf(const Plan& plan)
     return nodes;
 }
 
+std::optional<std::size_t> placeIn(const NodeSet& nodes, std::size_t node)
+{
+    const auto found = std::ranges::lower_bound(nodes, node);
+    return found != nodes.end() && *found == node ? std::optional<std::size_t>(found - nodes.begin()) : std::nullopt;
+}
+
 wire::Target targetOf(const Candidate& candidate, const Node& node)
 {
     return {candidate.pathOn(node), candidate.workspaceOf(node), candidate.disposable, node.scratch, candidate.stream};
@@ -136,9 +144,21 @@ Cluster::Cluster(const Plan& plan, NodeSet nodes, const Conduct& conduct, std::s
               .onConnected =
                   [&](std::size_t count) {
                       announce(conduct, fmt::format("Connecting ({} of {})", count, nodes_.size()));
-                  }},
+                  },
+              .reach = reachOf(plan),
+              .goOnWithout = [&](std::span<const Unreached> unreached) { return goOnWithout(unreached, conduct); }},
              conduct.stop)
 {
+}
+
+bool Cluster::goOnWithout(std::span<const Unreached> unreached, const Conduct& conduct)
+{
+    NodeProblems problems;
+    for (const Unreached& each : unreached) {
+        problems.add(each.host, each.cause);
+        absent_.push_back(nodes_[each.node]);
+    }
+    return conduct.goOnWithout && conduct.goOnWithout(problems.lines(), absent_.size(), nodes_.size() - absent_.size());
 }
 
 std::size_t Cluster::linkOf(std::size_t node) const
@@ -186,11 +206,18 @@ std::optional<Cluster::Event> Cluster::listen(const NodeSet& nodes)
     if (auto* lost = std::get_if<Lost>(&event->what)) {
         losses_.try_emplace(node, std::move(lost->message));
     }
+    if (auto* news = std::get_if<wire::FaultNews>(std::get_if<wire::Report>(&event->what))) {
+        constexpr std::size_t mostKept = 64;
+        if (faultNews_.size() < mostKept) {
+            faultNews_.push_back(std::move(*news));
+        }
+        return std::nullopt;
+    }
     const std::optional<std::size_t> place = placeIn(nodes, node);
     if (!place || lossOf(node) != nullptr) {
         return std::nullopt;
     }
-    return Event{*place, event->arrived, std::move(std::get<wire::Report>(event->what))};
+    return Event{*place, node, event->arrived, std::move(std::get<wire::Report>(event->what))};
 }
 
 template <class Answer>
@@ -242,6 +269,8 @@ std::vector<Cluster::Reply<Answer>> Cluster::ask(const NodeSet& nodes, const Que
 
 template std::vector<Cluster::Reply<wire::Checked>> Cluster::ask(const NodeSet&, const Question&);
 template std::vector<Cluster::Reply<wire::Paused>> Cluster::ask(const NodeSet&, const Question&);
+template std::vector<Cluster::Reply<wire::Listening>> Cluster::ask(const NodeSet&, const Question&);
+template std::vector<Cluster::Reply<wire::Joined>> Cluster::ask(const NodeSet&, const Question&);
 template std::vector<Cluster::Reply<wire::Ready>> Cluster::ask(const NodeSet&, const Question&);
 template std::vector<Cluster::Reply<wire::Cleaned>> Cluster::ask(const NodeSet&, const Question&);
 

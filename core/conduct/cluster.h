@@ -4,6 +4,7 @@
 #include "core/remote/fleet.h"
 
 #include <map>
+#include <utility>
 
 namespace fg {
 
@@ -11,6 +12,8 @@ namespace fg {
 using NodeSet = std::vector<std::size_t>;
 
 NodeSet allNodesOf(const Plan& plan);
+/// Sets are in the plan's order, so they are sorted.
+std::optional<std::size_t> placeIn(const NodeSet& nodes, std::size_t node);
 wire::Target targetOf(const Candidate& candidate, const Node& node);
 
 /// The agents on some of a plan's nodes, and the asking of many at once.
@@ -48,12 +51,15 @@ public:
     struct Event {
         /// The node's place in the set.
         std::size_t place = 0;
+        std::size_t node = 0;
         Duration arrived{};
         wire::Report report;
     };
     /// The next report from a node of the set, or none after a short wait. A lost link shows in lossOf().
     std::optional<Event> listen(const NodeSet& nodes);
     void send(std::size_t node, const wire::Request& request);
+    /// From any node, whatever set was listened to, since the last call.
+    std::vector<wire::FaultNews> takeFaultNews() { return std::exchange(faultNews_, {}); }
     std::uint64_t newId() { return ++lastId_; }
 
     /// Nothing more is taken from this node.
@@ -61,11 +67,14 @@ public:
     /// Null while the node is with us.
     [[nodiscard]] const std::string* lossOf(std::size_t node) const;
     [[nodiscard]] bool anyLost() const { return !losses_.empty(); }
+    /// The nodes that could not be reached, and that the user goes on without.
+    [[nodiscard]] const NodeSet& absent() const { return absent_; }
     [[nodiscard]] const Facts& factsOf(std::size_t node) const;
     [[nodiscard]] const Plan& plan() const { return plan_; }
     [[nodiscard]] bool stopRequested();
 
 private:
+    bool goOnWithout(std::span<const Unreached> unreached, const Conduct& conduct);
     [[nodiscard]] std::size_t linkOf(std::size_t node) const;
 
     const Plan& plan_;
@@ -73,7 +82,9 @@ private:
     std::stop_token stop_;
     /// When a stop was first seen.
     std::optional<Duration> stoppedAt_;
+    NodeSet absent_;
     Fleet fleet_;
+    std::vector<wire::FaultNews> faultNews_;
     std::map<std::size_t, std::string> losses_;
     std::uint64_t lastId_ = 0;
 };

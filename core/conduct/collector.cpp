@@ -24,6 +24,11 @@ RunTime nextTickStart(RunTime time, Duration interval)
     return -floorDivide(-time.count(), interval.count()) * interval;
 }
 
+const WorkloadSettings& settingsIn(const NamedWorkload& workload, const Run& run)
+{
+    return workload.streams()[run.leadStream].settings;
+}
+
 } // namespace
 
 Duration allowanceFor(const WorkloadSettings& settings, Duration interval)
@@ -32,25 +37,32 @@ Duration allowanceFor(const WorkloadSettings& settings, Duration interval)
     return round > 0ns ? (mostRounds * round) + nextTickStart(1min, interval) : 0ns;
 }
 
-Collector::Collector(Cluster& cluster, const NodeSet& nodes, StoreWriter& store, const Run& run,
-                     const WorkloadSettings& settings)
+Collector::Collector(Cluster& cluster, const NodeSet& nodes, std::vector<std::size_t> own, StoreWriter& store,
+                     const Run& run, const NamedWorkload& workload)
     : cluster_(cluster),
-      nodes_(nodes),
+      own_(std::move(own)),
       run_(run),
-      timeline_{settings.time("warmup"), settings.time("duration"), run.lead().timeline.interval},
+      timeline_{settingsIn(workload, run).time("warmup"), settingsIn(workload, run).time("duration"),
+                run.lead().timeline.interval},
       id_(cluster.newId()),
-      states_(nodes.size(), {.nextTick = timeline_.firstTick(), .reached = -timeline_.warmup}),
-      unfinished_(nodes.size()),
-      recorder_(store, timeline_, run.lead().timeline.warmup - timeline_.warmup, run.leadStream),
+      states_(own_.size(), {.nextTick = timeline_.firstTick(), .reached = -timeline_.warmup}),
+      unfinished_(own_.size()),
+      recorder_(store, timeline_, run.lead().timeline.warmup - timeline_.warmup, run.leadStream, own_),
       pulse_(run),
-      flushes_(settings.isOn("fsync_at_end"))
+      flushes_(settingsIn(workload, run).isOn("fsync_at_end")),
+      toleratesErrors_(workload.scenario && workload.scenario->fault)
 {
+    nodes_.reserve(own_.size());
+    for (const std::size_t place : own_) {
+        nodes_.push_back(nodes[place]);
+    }
+    const WorkloadSettings& settings = settingsIn(workload, run);
     timeline_.duration += allowanceFor(settings, timeline_.interval);
     if (settings.isOn("until_steady")) {
-        rounds_.emplace(recorder_, nodes.size(), timeline_, roundLength(settings, timeline_.interval));
+        rounds_.emplace(recorder_, nodes_.size(), timeline_, roundLength(settings, timeline_.interval));
     }
     if (settings.outlastsDuration()) {
-        overtime_.emplace(recorder_, nodes.size(), timeline_);
+        overtime_.emplace(recorder_, nodes_.size(), timeline_);
     }
 }
 
@@ -59,7 +71,8 @@ void Collector::start(std::span<const ClockOffset> clocks, Duration zero, Durati
     zero_ = zero;
     notice_ = notice;
     for (std::size_t place = 0; place < nodes_.size(); ++place) {
-        cluster_.send(nodes_[place], wire::Start{id_, zero_ + clocks[place].offset, run_.leadStream});
+        cluster_.send(nodes_[place],
+                      wire::Start{id_, zero_ + clocks[own_[place]].offset, run_.leadStream, toleratesErrors_});
     }
 }
 
@@ -73,18 +86,19 @@ void Collector::flush()
 
 void Collector::take(const Cluster::Event& event)
 {
-    NodeState& state = states_[event.place];
-    if (state.finished) {
+    const std::optional<std::size_t> place = placeIn(nodes_, event.node);
+    if (!place || states_[*place].finished) {
         return;
     }
+    NodeState& state = states_[*place];
     if (const auto* interval = std::get_if<Interval>(&event.report)) {
         if (interval->stream == run_.leadStream || interval->stream >= run_.streams.size()) {
-            takeInterval(event.place, *interval, event.arrived - zero_);
+            takeInterval(*place, *interval, event.arrived - zero_);
         }
     } else if (const auto* failure = std::get_if<wire::Failure>(&event.report); failure && failure->id == id_) {
         state.failure = causeOf(*failure);
     } else if (const auto* finished = std::get_if<wire::Finished>(&event.report); finished && finished->id == id_) {
-        takeEnd(event.place);
+        takeEnd(*place);
     }
 }
 
@@ -271,7 +285,7 @@ bool Collector::conclude(NodeProblems& problems)
     recordTheRest();
     for (std::size_t place = 0; place < nodes_.size(); ++place) {
         const NodeState& state = states_[place];
-        const bool unexplained = state.hadErrors && state.failure.empty();
+        const bool unexplained = state.hadErrors && !toleratesErrors_ && state.failure.empty();
         problems.add(run_.nodes[place].host, unexplained ? nonsenseFromAgent("errors without a cause") : state.failure);
     }
     return std::ranges::all_of(states_, &NodeState::whole);

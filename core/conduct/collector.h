@@ -15,9 +15,10 @@ Duration allowanceFor(const WorkloadSettings& settings, Duration interval);
 /// end of the plan's warm-up.
 class Collector : Immovable {
 public:
-    /// The run has begun in the store, and is led by this stream.
-    Collector(Cluster& cluster, const NodeSet& nodes, StoreWriter& store, const Run& run,
-              const WorkloadSettings& settings);
+    /// The run has begun in the store, and is led by this stream. `nodes` are all the run's, and `own` the places
+    /// of this stream's among them.
+    Collector(Cluster& cluster, const NodeSet& nodes, std::vector<std::size_t> own, StoreWriter& store, const Run& run,
+              const NamedWorkload& workload);
 
     /// `zero` is on our clock, and `notice` is how far ahead an order must lie to reach every node in time.
     void start(std::span<const ClockOffset> clocks, Duration zero, Duration notice);
@@ -68,7 +69,8 @@ private:
     [[nodiscard]] Duration driftAt(RunTime time) const;
 
     Cluster& cluster_;
-    const NodeSet& nodes_;
+    std::vector<std::size_t> own_;
+    NodeSet nodes_;
     const Run& run_;
     /// What the agents follow. While the run settles, its duration includes the allowance.
     Timeline timeline_;
@@ -82,6 +84,7 @@ private:
     Pulse pulse_;
     /// Whether it is a final flush that outlasts the duration, and not a checkpoint.
     bool flushes_;
+    bool toleratesErrors_;
     /// Our clock at run time zero.
     Duration zero_{};
     Duration notice_{};

@@ -15,6 +15,18 @@ namespace fg {
 /// a second or more.
 enum class Motion : std::uint8_t { Unknown, Moving, Frozen };
 
+/// Where a test of failure stands. When an operator makes the fault, this is what tells them.
+struct Cue {
+    enum class Stage : std::uint8_t { Before, During, After };
+
+    Stage stage = Stage::Before;
+    bool forOperator = false;
+    /// Until the next stage.
+    Duration left{};
+    /// "Make the fault in 5 s", "Undo the fault now".
+    std::string text;
+};
+
 /// Where the work stands.
 struct Status {
     /// "Connecting (3 of 8)", "Writing the dataset (1.2 GiB of 4.0 GiB)", "Measuring (48.0 MiB/s, 12.3k IOPS)".
@@ -31,6 +43,7 @@ struct Status {
     /// Of all the runs still to do, 0 to 1.
     double fraction = 0;
     Duration left{};
+    std::optional<Cue> cue;
 };
 
 struct RunOutcome {
@@ -51,6 +64,9 @@ struct Conduct {
     std::function<void(const std::vector<QueuedRun>&)> onQueue;
     /// Something worth a quiet word, which stops nothing.
     std::function<void(const std::string&)> onNotice;
+    /// Asked when only some nodes can be reached, with lines of "HOST: cause. Next step." and the number of nodes
+    /// that were and were not. Without it, or on false, the work throws Error with those lines.
+    std::function<bool(const std::vector<std::string>& problems, std::size_t missing, std::size_t reached)> goOnWithout;
     /// Those of commandsIn(plan) that the user has seen and allowed. With any other, the work throws BadInput.
     std::vector<std::string> allowedCommands;
     /// Beside which the pictures of the plan's terms lie. Without it, the evaluation keeps those that it has.

@@ -49,7 +49,7 @@ void checkRun(const Plan& plan, const PlannedRun& run, std::span<Finding> findin
 {
     const NamedWorkload& workload = plan.workloads[run.workload];
     std::map<std::string, const Node*> nodes;
-    for (const std::size_t node : plan.nodesAt(run.scale)) {
+    for (const std::size_t node : nodesOf(plan, run)) {
         nodes[plan.nodes[node].host] = &plan.nodes[node];
     }
     std::vector<Finding*> users;

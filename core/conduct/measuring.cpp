@@ -1,5 +1,6 @@
 #include "core/conduct/measuring.h"
 
+#include "core/conduct/fault_keeper.h"
 #include "core/record/mixes.h"
 
 #include <algorithm>
@@ -38,9 +39,8 @@ bool listen(Cluster& cluster, const NodeSet& nodes, Collectors& collectors, Pace
     return due || !event || !std::holds_alternative<Interval>(event->report);
 }
 
-RunOutcome outcomeOf(Collectors& collectors)
+RunOutcome outcomeOf(Collectors& collectors, NodeProblems& problems)
 {
-    NodeProblems problems;
     bool whole = true;
     for (Collector& collector : collectors) {
         whole = collector.conclude(problems) && whole;
@@ -59,29 +59,35 @@ RunOutcome measure(Cluster& cluster, const NodeSet& nodes, std::span<const Clock
     const std::vector<Run> streams = splitMixes({run});
     Collectors collectors;
     for (const Run& stream : streams) {
-        collectors.emplace_back(cluster, nodes, store, stream, workload.streams()[stream.leadStream].settings);
+        collectors.emplace_back(cluster, nodes, nodesOfStream(run, stream.leadStream), store, stream, workload);
     }
+    FaultKeeper fault(cluster, nodes, store, run, workload);
     const Duration slowest = std::ranges::max(clocks, {}, &ClockOffset::roundTrip).roundTrip;
     const Duration notice = 150ms + (2 * slowest) + (200us * static_cast<std::int64_t>(nodes.size() * streams.size()));
     const Duration zero = monotonicNow() + notice + workload.settings.time("warmup");
     for (Collector& collector : collectors) {
         collector.start(clocks, zero, notice);
     }
+    fault.start(zero);
     bool stopping = false;
     for (Pace pace, showing; !std::ranges::all_of(collectors, &Collector::isOver);) {
         const bool mayHaveFailed = listen(cluster, nodes, collectors, pace);
         if (!stopping && mayHaveFailed &&
-            (cluster.stopRequested() || std::ranges::any_of(collectors, &Collector::hasFailure))) {
+            (cluster.stopRequested() || fault.hasFailure() ||
+             std::ranges::any_of(collectors, &Collector::hasFailure))) {
             stopAll(cluster, nodes, collectors, monotonicNow() + notice - zero);
             stopping = true;
         }
         if (showing.isDue()) {
+            fault.review(tracker);
             std::ranges::for_each(collectors, &Collector::flush);
             const auto going = std::ranges::find(collectors, false, &Collector::isOver);
             (going == collectors.end() ? collectors.front() : *going).report(tracker);
         }
     }
-    return outcomeOf(collectors);
+    NodeProblems problems;
+    fault.conclude(problems, tracker);
+    return outcomeOf(collectors, problems);
 }
 
 } // namespace fg

@@ -10,7 +10,7 @@
 #include "core/record/data_facts.h"
 #include "core/record/flush.h"
 #include "core/record/mixes.h"
-#include "core/record/scales.h"
+#include "core/record/scenario_facts.h"
 #include "core/settings/footprints.h"
 #include "core/settings/rounds.h"
 
@@ -66,14 +66,16 @@ void prepareNodes(Cluster& cluster, const NodeSet& nodes, const PlannedRun& plan
         meeting.align();
     }
     const std::vector<wire::Ready> answers = meeting.awaitReady();
+    const std::vector<std::size_t> own = nodesOfStream(run, index);
     for (std::size_t place = 0; place < nodes.size(); ++place) {
-        RunNode& node = run.nodes[place];
+        RunNode& node = run.nodes[own[place]];
         problems.add(node.host, meeting.problems()[place]);
         Facts facts = answers.empty() ? Facts{} : answers[place].facts;
         facts.merge(Facts(cluster.factsOf(nodes[place])));
         // These are the workbench's findings, which no agent may supply.
         std::erase_if(facts, [](const auto& entry) {
-            return entry.first.starts_with(fact::steadyPrefix) || entry.first.starts_with(fact::flushPrefix);
+            return entry.first.starts_with(fact::steadyPrefix) || entry.first.starts_with(fact::flushPrefix) ||
+                   entry.first.starts_with(fact::scenarioPrefix);
         });
         node.facts.merge(factsOfStream(index, facts));
     }
@@ -95,16 +97,17 @@ RunOutcome prepareAndMeasure(Cluster& cluster, const PlannedRun& planned, std::s
                              StoreWriter& store, Tracker& tracker)
 {
     const Plan& plan = cluster.plan();
-    const NodeSet nodes = plan.nodesAt(planned.scale);
+    const NodeSet nodes = nodesOf(plan, planned);
     Run run = describeRun(plan, planned);
     NodeProblems problems;
     const std::uint64_t seed = seedOf(store.uuid(), run);
     for (std::uint32_t stream = 0; stream < run.streams.size() && problems.empty(); ++stream) {
         const WorkloadSettings& settings = plan.workloads[planned.workload].streams()[stream].settings;
-        requireSameMounts(cluster, nodes, plan.candidates[planned.candidate].forStream(stream),
-                          usesLocalDisk(settings, settings.footprint(nodes.size())), checked, tracker, problems);
+        const NodeSet own = nodesOf(plan, planned, stream);
+        requireSameMounts(cluster, own, plan.candidates[planned.candidate].forStream(stream),
+                          usesLocalDisk(settings, settings.footprint(own.size())), checked, tracker, problems);
         if (problems.empty()) {
-            prepareNodes(cluster, nodes, planned, stream, seed + stream, run, tracker, problems);
+            prepareNodes(cluster, own, planned, stream, seed + stream, run, tracker, problems);
         }
     }
     const std::vector<ClockOffset> clocks =
@@ -124,11 +127,11 @@ RunOutcome prepareAndMeasure(Cluster& cluster, const PlannedRun& planned, std::s
 std::vector<std::string> tidy(Cluster& cluster, const PlannedRun& planned, Tracker& tracker)
 {
     const Plan& plan = cluster.plan();
-    const NodeSet nodes = plan.nodesAt(planned.scale);
     const std::span<const NamedWorkload> streams = plan.workloads[planned.workload].streams();
     std::vector<std::string> problems;
     for (std::size_t stream = 0; stream < streams.size(); ++stream) {
         const WorkloadSettings& settings = streams[stream].settings;
+        const NodeSet nodes = nodesOf(plan, planned, stream);
         const Footprint footprint = settings.footprint(nodes.size());
         const bool localDisks = usesLocalDisk(settings, footprint);
         // The next run waits only for its own streams to wind down, so this waits for the others.
@@ -142,42 +145,6 @@ std::vector<std::string> tidy(Cluster& cluster, const PlannedRun& planned, Track
 }
 
 } // namespace
-
-Run describeRun(const Plan& plan, const PlannedRun& planned)
-{
-    const NamedWorkload& workload = plan.workloads[planned.workload];
-    Run run{.candidate = plan.candidates[planned.candidate].name,
-            .scale = std::string(nameOf(planned.scale)),
-            .repeat = planned.repeat,
-            .fingerprint = workload.fingerprint()};
-    for (const NamedWorkload& stream : workload.streams()) {
-        const WorkloadSettings& settings = stream.settings;
-        run.streams.push_back(
-            {.workload = stream.name,
-             .kind = std::string(settings.kind().name),
-             .settings = settings.texts(),
-             .governingMetric = settings.kind().governingMetric(settings),
-             .path = plan.candidates[planned.candidate].path,
-             .timeline = {longestWarmup(settings, plan.interval), settings.time("duration"), plan.interval}});
-    }
-    if (!workload.sweptKey.empty()) {
-        run.sweep = {workload.sweepName, workload.sweptKey};
-    }
-    std::vector<std::string> same;
-    for (const Scale scale : {Scale::Node, Scale::Rack, Scale::Slice}) {
-        if (plan.nodesAt(scale) == plan.nodesAt(planned.scale)) {
-            same.emplace_back(nameOf(scale));
-        }
-    }
-    Facts scales;
-    for (std::uint32_t stream = 0; stream < run.streams.size(); ++stream) {
-        scales.merge(factsOfStream(stream, {{fact::scales, join(same, " ")}}));
-    }
-    for (const std::size_t node : plan.nodesAt(planned.scale)) {
-        run.nodes.push_back({plan.nodes[node].host, plan.nodes[node].rack, scales});
-    }
-    return run;
-}
 
 RunOutcome conductRun(Cluster& cluster, const PlannedRun& planned, std::span<const Finding> checked, StoreWriter& store,
                       Tracker& tracker)

@@ -1,14 +1,11 @@
 #pragma once
 
 #include "core/conduct/cluster.h"
+#include "core/conduct/describe.h"
 #include "core/conduct/reporting.h"
-#include "core/plan/schedule.h"
 #include "core/store/writer.h"
 
 namespace fg {
-
-/// The record that a planned run starts from: all that is known before any node is asked.
-Run describeRun(const Plan& plan, const PlannedRun& planned);
 
 /// Prepares the nodes, starts them together and stores what they measure. A run that fails before its start is not
 /// stored. Its scratch is removed however it ends. The outcome has no label. Throws Cancelled for a stop before the

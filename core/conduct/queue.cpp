@@ -35,7 +35,7 @@ std::vector<QueuedRun> queueOf(const Plan& plan, std::span<const PlannedRun> run
             const NamedWorkload& workload = plan.workloads[run.workload];
             entry = {.workload = listedName(workload),
                      .scale = std::string(nameOf(run.scale)),
-                     .nodes = plan.nodesAt(run.scale).size(),
+                     .nodes = nodesOf(plan, run).size(),
                      .fingerprint = workload.fingerprint(),
                      .length = timeNeeded(plan, {&run, 1})};
         }

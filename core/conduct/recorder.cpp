@@ -4,8 +4,14 @@
 
 namespace fg {
 
-Recorder::Recorder(StoreWriter& store, const Timeline& timeline, RunTime origin, std::uint32_t stream)
-    : store_(store), timeline_(timeline), origin_(origin), covered_(timeline.duration), stream_(stream)
+Recorder::Recorder(StoreWriter& store, const Timeline& timeline, RunTime origin, std::uint32_t stream,
+                   std::vector<std::size_t> nodes)
+    : store_(store),
+      timeline_(timeline),
+      origin_(origin),
+      covered_(timeline.duration),
+      stream_(stream),
+      nodes_(std::move(nodes))
 {
 }
 
@@ -23,12 +29,12 @@ void Recorder::add(std::size_t place, Interval interval)
             **time -= origin_;
         }
     }
-    store_.add(place, interval);
+    store_.add(nodeAt(place), interval);
 }
 
 void Recorder::addFacts(std::size_t place, const Facts& facts)
 {
-    store_.setFacts(place, factsOfStream(stream_, facts));
+    store_.setFacts(nodeAt(place), factsOfStream(stream_, facts));
 }
 
 void Recorder::moveOrigin(RunTime origin)

@@ -8,8 +8,10 @@ namespace fg {
 /// the measured time, which differ by the rounds of settling. All arguments here are on the agents' axis.
 class Recorder {
 public:
-    /// Until it is known better, the measured time is taken to begin at `origin`, a tick's start.
-    Recorder(StoreWriter& store, const Timeline& timeline, RunTime origin, std::uint32_t stream = 0);
+    /// Until it is known better, the measured time is taken to begin at `origin`, a tick's start. `nodes`
+    /// are the stream's among the run's, where it lacks some.
+    Recorder(StoreWriter& store, const Timeline& timeline, RunTime origin, std::uint32_t stream = 0,
+             std::vector<std::size_t> nodes = {});
 
     void add(std::size_t place, Interval interval);
     /// Renumbers what is stored. Every node must have reported the same ticks, all before both origins.
@@ -19,12 +21,15 @@ public:
     void flush() { store_.flush(); }
 
 private:
+    [[nodiscard]] std::size_t nodeAt(std::size_t place) const { return nodes_.empty() ? place : nodes_[place]; }
+
     StoreWriter& store_;
     Timeline timeline_;
     RunTime origin_;
     /// The stored duration, which grows to cover a final flush.
     Duration covered_;
     std::uint32_t stream_;
+    std::vector<std::size_t> nodes_;
 };
 
 } // namespace fg

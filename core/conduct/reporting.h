@@ -42,6 +42,8 @@ public:
     void nextRun(std::string label, Duration length, std::size_t runsLeft, Duration timeLeft);
     void preparing(const wire::Progress& progress);
     void running(RunId run, Duration done, const std::string& phase, const Pulse& pulse);
+    /// It shows with the next of the others.
+    void setCue(std::optional<Cue> cue) { status_.cue = std::move(cue); }
     void tidying();
 
 private:

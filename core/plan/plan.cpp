@@ -4,6 +4,7 @@
 #include "core/measure/text.h"
 #include "core/plan/hosts.h"
 
+#include <algorithm>
 #include <array>
 
 namespace fg {
@@ -13,15 +14,16 @@ std::string_view nameOf(Role role)
     return role == Role::Gpu ? "gpu" : "storage";
 }
 
-std::string_view nameOf(Scale scale)
+std::string nameOf(Scale scale)
 {
-    constexpr std::array<std::string_view, 3> names{"node", "rack", "slice"};
-    return names.at(static_cast<std::size_t>(scale));
+    constexpr std::array names{"node", "rack", "slice", "", "each"};
+    return scale.kind == Scale::Kind::Count ? plural(scale.count, "node")
+                                            : names.at(static_cast<std::size_t>(scale.kind));
 }
 
 Candidate Candidate::forStream(std::size_t index) const
 {
-    return {name, path, disposable, static_cast<std::uint32_t>(index)};
+    return {name, path, disposable, static_cast<std::uint32_t>(index), clients};
 }
 
 std::string Candidate::workspaceOf(const Node& node) const
@@ -61,16 +63,21 @@ std::vector<Candidate> Plan::workspaces() const
     return all;
 }
 
-std::vector<std::size_t> Plan::nodesAt(Scale scale) const
+std::vector<std::size_t> Plan::nodesAt(Scale scale, std::size_t candidate) const
 {
-    std::vector<std::size_t> used;
-    for (std::size_t index = 0; index < nodes.size(); ++index) {
-        const Node& node = nodes[index];
-        if (node.role == Role::Gpu &&
-            (used.empty() || scale == Scale::Slice || (scale == Scale::Rack && node.rack == nodes[used[0]].rack))) {
+    std::vector<std::size_t> used = candidates.at(candidate).clients;
+    for (std::size_t index = 0; candidates[candidate].clients.empty() && index < nodes.size(); ++index) {
+        if (nodes[index].role == Role::Gpu) {
             used.push_back(index);
         }
     }
+    if (scale.kind == Scale::Kind::Node || scale.kind == Scale::Kind::Count) {
+        used.resize(std::min(used.size(), std::max<std::size_t>(scale.count, 1)));
+    } else if (scale.kind == Scale::Kind::Rack) {
+        const std::string& rack = nodes[used.at(0)].rack;
+        std::erase_if(used, [&](std::size_t node) { return nodes[node].rack != rack; });
+    }
+    std::erase_if(used, [&](std::size_t node) { return nodes[node].absent; });
     return used;
 }
 

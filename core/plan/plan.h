@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/plan/scenario.h"
+#include "core/settings/reach.h"
 #include "core/settings/workload_settings.h"
 
 #include <filesystem>
@@ -19,10 +21,21 @@ inline constexpr std::size_t mostRuns = 10'000;
 inline constexpr Bytes largestPlan{mib};
 
 enum class Role : std::uint8_t { Gpu, Storage };
-enum class Scale : std::uint8_t { Node, Rack, Slice };
+
+struct Scale {
+    /// Each stands for every node alone, one after another.
+    enum class Kind : std::uint8_t { Node, Rack, Slice, Count, Each };
+
+    Kind kind = Kind::Node;
+    /// Of Count: so many nodes, from the first.
+    std::size_t count = 0;
+
+    auto operator<=>(const Scale&) const = default;
+};
 
 std::string_view nameOf(Role role);
-std::string_view nameOf(Scale scale);
+/// "rack", "16 nodes", "each".
+std::string nameOf(Scale scale);
 
 struct Node {
     /// A name or an ssh alias; "local" is this machine.
@@ -33,6 +46,9 @@ struct Node {
     /// A directory on a local disk, for staging and for checkpoints that go there first. Empty when there is none.
     /// It is absolute, with any "{host}" already replaced.
     std::string scratch;
+    Reach reach;
+    /// It could not be reached, and the user goes on without it.
+    bool absent = false;
 };
 
 struct Candidate {
@@ -43,6 +59,8 @@ struct Candidate {
     std::vector<std::string> disposable;
     /// Each workload of a mix has a workspace of its own there, so that none disturbs another's data.
     std::uint32_t stream = 0;
+    /// The nodes that run its workloads, as sorted indexes into the plan's. Empty for the gpu nodes.
+    std::vector<std::size_t> clients;
 
     [[nodiscard]] Candidate forStream(std::size_t index) const;
     /// What the node's workspace is named after.
@@ -67,6 +85,7 @@ struct NamedWorkload {
     std::optional<SearchGoal> search;
     /// Of a mix: the workloads that run at once. Its own settings are the first one's.
     std::vector<NamedWorkload> members;
+    std::optional<ScenarioPart> scenario;
 
     /// The members, or else itself.
     [[nodiscard]] std::span<const NamedWorkload> streams() const;
@@ -89,8 +108,8 @@ struct Plan {
 
     /// Each candidate, once for each stream that a mix can have.
     [[nodiscard]] std::vector<Candidate> workspaces() const;
-    /// The gpu nodes that a scale uses, as indexes into `nodes`, in the plan's order.
-    [[nodiscard]] std::vector<std::size_t> nodesAt(Scale scale) const;
+    /// The clients that a scale uses on a candidate, as indexes into `nodes`, in the plan's order.
+    [[nodiscard]] std::vector<std::size_t> nodesAt(Scale scale, std::size_t candidate = 0) const;
 };
 
 /// The keys of the [run] table that hold one value: repeats and interval.

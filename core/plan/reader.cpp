@@ -20,7 +20,7 @@ namespace fg {
 namespace {
 
 constexpr std::size_t longestPath = 2048;
-constexpr std::array allScales{Scale::Node, Scale::Rack, Scale::Slice};
+constexpr std::array allScales{Scale{Scale::Kind::Node}, Scale{Scale::Kind::Rack}, Scale{Scale::Kind::Slice}};
 
 constexpr auto planKeys = std::to_array<std::string_view>({"title", "ssh", "node", "candidate", "run", "workload"});
 constexpr auto sshKeys = std::to_array<std::string_view>({"config"});
@@ -189,7 +189,8 @@ std::vector<Scale> distinctScales(const Plan& plan)
     std::vector<Scale> scales;
     std::size_t largest = 0;
     for (const Scale scale : allScales) {
-        if (const std::size_t size = plan.nodesAt(scale).size(); size > largest && (scale != Scale::Rack || hasRacks)) {
+        if (const std::size_t size = plan.nodesAt(scale).size();
+            size > largest && (scale.kind != Scale::Kind::Rack || hasRacks)) {
             scales.push_back(scale);
             largest = size;
         }

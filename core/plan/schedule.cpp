@@ -29,6 +29,30 @@ std::vector<PlannedRun> schedule(const Plan& plan)
     return runs;
 }
 
+std::vector<std::size_t> nodesOf(const Plan& plan, const PlannedRun& run, std::size_t stream)
+{
+    if (run.scale.kind == Scale::Kind::Each) {
+        return {run.node};
+    }
+    std::vector<std::size_t> nodes = plan.nodesAt(run.scale, run.candidate);
+    if (const auto& scenario = plan.workloads[run.workload].scenario; scenario && !scenario->besideNodes.empty()) {
+        std::erase_if(nodes, [&](std::size_t node) {
+            return std::ranges::binary_search(scenario->besideNodes, node) == (stream == 0);
+        });
+    }
+    return nodes;
+}
+
+std::vector<std::size_t> nodesOf(const Plan& plan, const PlannedRun& run)
+{
+    std::set<std::size_t> all;
+    for (std::size_t stream = 0; stream < plan.workloads[run.workload].streams().size(); ++stream) {
+        const std::vector<std::size_t> own = nodesOf(plan, run, stream);
+        all.insert(own.begin(), own.end());
+    }
+    return {all.begin(), all.end()};
+}
+
 Duration timeNeeded(const Plan& plan, std::span<const PlannedRun> runs)
 {
     Duration total{};

@@ -10,9 +10,11 @@ namespace fg {
 struct PlannedRun {
     std::size_t candidate = 0;
     std::size_t workload = 0;
-    Scale scale = Scale::Node;
+    Scale scale;
     /// From 1. In a search it only numbers the trials, whose GPUs and repeats are chosen as it goes.
     int repeat = 1;
+    /// At the scale Each: the node whose turn it is.
+    std::size_t node = 0;
 
     bool operator==(const PlannedRun&) const = default;
 };
@@ -20,6 +22,11 @@ struct PlannedRun {
 /// Every run, in the order of running: by workload, then scale, then repeat. Candidates take turns (A B, B A), so that
 /// drift favours nobody.
 std::vector<PlannedRun> schedule(const Plan& plan);
+
+/// The nodes that run any of its streams, as sorted indexes into the plan's.
+std::vector<std::size_t> nodesOf(const Plan& plan, const PlannedRun& run);
+/// Those of one stream, which are fewer only where another tenant has nodes of its own.
+std::vector<std::size_t> nodesOf(const Plan& plan, const PlannedRun& run, std::size_t stream);
 
 /// Warm-up and measuring, without the time to write datasets.
 Duration timeNeeded(const Plan& plan, std::span<const PlannedRun> runs);

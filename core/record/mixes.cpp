@@ -1,5 +1,7 @@
 #include "core/record/mixes.h"
 
+#include "core/record/scenario_facts.h"
+
 #include <fmt/core.h>
 
 namespace fg {
@@ -15,6 +17,7 @@ std::string prefixOf(std::uint32_t stream)
 Run ledBy(Run run, std::uint32_t stream)
 {
     const std::string prefix = prefixOf(stream);
+    std::erase_if(run.nodes, [&](const RunNode& node) { return node.facts.contains(prefix + fact::scenarioIdle); });
     for (RunNode& node : run.nodes) {
         Facts own;
         for (const auto& [name, value] : node.facts) {
@@ -42,6 +45,18 @@ Facts factsOfStream(std::uint32_t stream, const Facts& facts)
         }
     }
     return stored;
+}
+
+std::vector<std::size_t> nodesOfStream(const Run& run, std::uint32_t stream)
+{
+    const std::string idle = prefixOf(stream) + fact::scenarioIdle;
+    std::vector<std::size_t> nodes;
+    for (std::size_t node = 0; node < run.nodes.size(); ++node) {
+        if (!run.nodes[node].facts.contains(idle)) {
+            nodes.push_back(node);
+        }
+    }
+    return nodes;
 }
 
 std::vector<Run> splitMixes(std::vector<Run> runs)

@@ -1,20 +1,16 @@
 #include "core/remote/fleet.h"
 
 #include "core/measure/text.h"
-#include "core/remote/connector.h"
+#include "core/remote/roll_call.h"
 #include "core/remote/switchboard.h"
 
 #include <fmt/core.h>
 #include <sys/resource.h>
 
 #include <algorithm>
-#include <atomic>
 
 namespace fg {
 namespace {
-
-/// By default sshd starts to drop connections at ten that have not logged in, and many nodes may be behind one.
-constexpr std::size_t mostConnecting = 8;
 
 void refuseRepeats(std::vector<std::string> hosts)
 {
@@ -41,108 +37,18 @@ void allowDescriptorsFor(std::size_t nodes)
     ::setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-/// Lets the constructing thread follow the connecting ones.
-class Headcount {
-public:
-    void add(bool connected)
-    {
-        const std::scoped_lock lock(mutex_);
-        ++finished_;
-        connected_ += connected ? 1 : 0;
-        changed_.notify_one();
-    }
-
-    /// Returns when all `nodes` have connected or failed, or on a stop.
-    void follow(std::size_t nodes, const std::function<void(std::size_t)>& onConnected, const std::stop_token& stop)
-    {
-        std::unique_lock lock(mutex_);
-        for (std::size_t told = 0; finished_ < nodes || told < connected_;) {
-            if (!changed_.wait(lock, stop, [&] { return finished_ == nodes || told < connected_; })) {
-                return;
-            }
-            if (std::exchange(told, connected_) < connected_ && onConnected) {
-                lock.unlock();
-                onConnected(told);
-                lock.lock();
-            }
-        }
-    }
-
-private:
-    std::mutex mutex_;
-    std::condition_variable_any changed_;
-    std::size_t finished_ = 0;
-    std::size_t connected_ = 0;
-};
-
 } // namespace
 
 class Fleet::Links {
 public:
-    struct Node {
-        std::string host;
-        Facts facts;
-        std::string failure;
-    };
-
-    Links(std::vector<std::string> hosts, const FleetOptions& options)
-        : switchboard(hosts.size(), options.removeAgents ? 10s : 2s)
+    Links(std::vector<std::string> names, const FleetOptions& options)
+        : hosts(std::move(names)), facts(hosts.size()), switchboard(hosts.size(), options.removeAgents ? 10s : 2s)
     {
-        for (std::string& host : hosts) {
-            nodes.push_back({.host = std::move(host)});
-        }
     }
 
-    void connectAll(const FleetOptions& options, const std::stop_token& userStop)
-    {
-        std::stop_source source;
-        const std::stop_token stop = source.get_token();
-        const std::stop_callback passOn(userStop, [&] { source.request_stop(); });
-        remote::Connector connector(options, stop);
-        Headcount headcount;
-        std::atomic<std::size_t> taken = 0;
-        const auto work = [&](const std::stop_token& abandoned) {
-            const std::stop_callback abandonAll(abandoned, [&] { source.request_stop(); });
-            remote::leaveSignalsToOtherThreads();
-            for (std::size_t node = taken++; node < nodes.size() && !stop.stop_requested(); node = taken++) {
-                headcount.add(connect(node, connector, {options.loginTimeout, stop}));
-            }
-        };
-        std::vector<std::jthread> threads(std::min(mostConnecting, nodes.size()));
-        std::ranges::generate(threads, [&] { return std::jthread(work); });
-        headcount.follow(nodes.size(), options.onConnected, stop);
-    }
-
-    void throwFailures() const
-    {
-        std::vector<std::string> lines;
-        for (const Node& node : nodes) {
-            if (!node.failure.empty()) {
-                lines.push_back(replaceAll(printable(node.host, 255), "\n", "?") + ": " + node.failure);
-            }
-        }
-        if (!lines.empty()) {
-            throw Error(join(lines, "\n"));
-        }
-    }
-
-    std::vector<Node> nodes;
+    std::vector<std::string> hosts;
+    std::vector<Facts> facts;
     remote::Switchboard switchboard;
-
-private:
-    bool connect(std::size_t node, remote::Connector& connector, remote::Deadline greeting)
-    {
-        try {
-            remote::Link link = connector.connect(nodes[node].host);
-            greeting.renew();
-            nodes[node].facts = link.awaitGreeting(greeting);
-            switchboard.adopt(node, std::move(link));
-            return true;
-        } catch (const std::exception& error) {
-            nodes[node].failure = error.what();
-            return false;
-        }
-    }
 };
 
 Fleet::Fleet(std::vector<std::string> hosts, const FleetOptions& options, const std::stop_token& stop)
@@ -150,23 +56,25 @@ Fleet::Fleet(std::vector<std::string> hosts, const FleetOptions& options, const 
     refuseRepeats(hosts);
     allowDescriptorsFor(hosts.size());
     links_ = std::make_unique<Links>(std::move(hosts), options);
-    links_->connectAll(options, stop);
-    if (stop.stop_requested()) {
-        throw Cancelled();
-    }
-    links_->throwFailures();
+    std::stop_source source;
+    const std::stop_callback passOn(stop, [&] { source.request_stop(); });
+    remote::Connector connector(options, source.get_token());
+    remote::callRoll(links_->hosts, connector, options, source, [&](std::size_t node, remote::Link link, Facts facts) {
+        links_->facts[node] = std::move(facts);
+        links_->switchboard.adopt(node, std::move(link));
+    });
 }
 
 Fleet::~Fleet() = default;
 
 const std::string& Fleet::host(std::size_t node) const
 {
-    return links_->nodes.at(node).host;
+    return links_->hosts.at(node);
 }
 
 const Facts& Fleet::facts(std::size_t node) const
 {
-    return links_->nodes.at(node).facts;
+    return links_->facts.at(node);
 }
 
 void Fleet::send(std::size_t node, const wire::Request& request)

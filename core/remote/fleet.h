@@ -2,14 +2,24 @@
 
 #include "core/measure/immovable.h"
 #include "core/remote/prompter.h"
+#include "core/settings/reach.h"
 #include "core/wire/messages.h"
 
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <span>
 #include <stop_token>
 
 namespace fg {
+
+struct Unreached {
+    /// Its place among the fleet's hosts.
+    std::size_t node = 0;
+    std::string host;
+    /// With the next step.
+    std::string cause;
+};
 
 struct FleetOptions {
     /// The static agent on this machine.
@@ -29,6 +39,10 @@ struct FleetOptions {
     /// For each later step up to the agent's greeting. It allows for slow login scripts and for a second factor that
     /// is confirmed on a phone. Time at a prompt does not count.
     Duration loginTimeout = 60s;
+    /// By host. The others are reached with the built-in SSH client.
+    std::map<std::string, Reach, std::less<>> reach;
+    /// Asked once, on the constructing thread, when some nodes are reached and some are not.
+    std::function<bool(std::span<const Unreached>)> goOnWithout;
 };
 
 /// The link to a node is gone for good: it closed, fell silent or carried nonsense.
@@ -48,7 +62,8 @@ struct NodeEvent {
 class Fleet : Immovable {
 public:
     /// Connects to every host ("local" needs no SSH), starts its agent and waits for its greeting. Throws Error with
-    /// a line "HOST: cause. Next step." for each node that failed, or Cancelled.
+    /// a line "HOST: cause. Next step." for each node that failed, unless it is to go on without
+    /// them, or Cancelled.
     Fleet(std::vector<std::string> hosts, const FleetOptions& options, const std::stop_token& stop);
     /// Tells every agent to quit, and waits a short time for them to go.
     ~Fleet();

@@ -2,6 +2,7 @@
 
 #include "core/measure/error.h"
 #include "core/measure/hash.h"
+#include "core/record/mixes.h"
 #include "core/store/digest.h"
 #include "core/store/margin_rows.h"
 #include "core/store/reader.h"
@@ -122,7 +123,7 @@ RunId StoreWriter::beginRun(const Run& run)
     commit();
     streams_.clear();
     for (std::uint32_t stream = 0; stream < run.streams.size(); ++stream) {
-        streams_.push_back(std::make_unique<RollUps>(*database_, run_, stream, run.nodes.size()));
+        streams_.push_back(std::make_unique<RollUps>(*database_, run_, stream, nodesOfStream(run, stream).size()));
     }
     return run_;
 }

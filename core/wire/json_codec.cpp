@@ -1,26 +1,10 @@
 #include "core/measure/text.h"
 #include "core/wire/codec.h"
-
-#include <nlohmann/json.hpp>
+#include "core/wire/fault_json.h"
+#include "core/wire/peer_json.h"
 
 #include <algorithm>
 #include <array>
-
-template <>
-struct nlohmann::adl_serializer<fg::Duration> {
-    // NOLINTBEGIN(readability-identifier-naming): the library names these.
-    static void to_json(json& out, fg::Duration value) { out = value.count(); }
-    static void from_json(const json& in, fg::Duration& value)
-    {
-        // A century: a clock reading can then be added to or subtracted from another without overflow.
-        constexpr double limit = 3.2e18;
-        if (std::abs(in.get<double>()) > limit) {
-            throw fg::Error("a time is out of range");
-        }
-        value = fg::Duration(in.get<std::int64_t>());
-    }
-    // NOLINTEND(readability-identifier-naming)
-};
 
 namespace fg::wire {
 
@@ -32,7 +16,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Meet, id, target, nodes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Prepare, id, target, workload, seed, interval, allowance, node, nodes, jobSeed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Peer, node, token, key)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Proceed, id, peers, shared)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Start, id, zero, stream)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Start, id, zero, stream, toleratesErrors)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stop, at, orderly)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Clean, id, target, scratchOnly)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hello, protocol, facts)
@@ -50,9 +34,10 @@ namespace {
 using nlohmann::json;
 
 // In the order of the variants' alternatives.
-constexpr std::array requestTypes{"ping", "check", "prepare", "start", "stop", "clean", "quit", "meet", "proceed"};
-constexpr std::array reportTypes{"hello",   "pong",     "progress", "checked", "ready",
-                                 "failure", "finished", "cleaned",  "paused"};
+constexpr std::array requestTypes{"ping", "check", "prepare", "start",  "stop", "clean",
+                                  "quit", "meet",  "proceed", "listen", "join", "inject"};
+constexpr std::array reportTypes{"hello",    "pong",    "progress", "checked",   "ready",  "failure",
+                                 "finished", "cleaned", "paused",   "listening", "joined", "fault"};
 static_assert(requestTypes.size() == std::variant_size_v<Request>);
 static_assert(reportTypes.size() + 1 == std::variant_size_v<Report>, "every report but an interval is JSON");
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/record/run.h"
+#include "core/wire/fault_messages.h"
+#include "core/wire/peer_messages.h"
 
 #include <string>
 #include <variant>
@@ -92,6 +94,8 @@ struct Start {
     /// The end of warm-up, on the agent's monotonic clock.
     Duration zero{};
     std::uint32_t stream = 0;
+    /// In a test of failure, operations that fail are counted and the run goes on.
+    bool toleratesErrors = false;
 };
 /// End the run at `at`, or as soon after as can be, or abandon the task.
 struct Stop {
@@ -109,7 +113,7 @@ struct Clean {
 /// Exit now, without lingering.
 struct Quit {};
 
-using Request = std::variant<Ping, Check, Prepare, Start, Stop, Clean, Quit, Meet, Proceed>;
+using Request = std::variant<Ping, Check, Prepare, Start, Stop, Clean, Quit, Meet, Proceed, Listen, Join, Inject>;
 
 // From an agent.
 
@@ -167,6 +171,7 @@ struct Cleaned {
     std::uint64_t freedBytes = 0;
 };
 
-using Report = std::variant<Hello, Pong, Progress, Checked, Ready, Failure, Finished, Cleaned, Paused, Interval>;
+using Report = std::variant<Hello, Pong, Progress, Checked, Ready, Failure, Finished, Cleaned, Paused, Listening,
+                            Joined, FaultNews, Interval>;
 
 } // namespace fg::wire

@@ -66,7 +66,7 @@ private slots:
         QCOMPARE(plan.workloads[0].settings.count("rate"), 20000U);
         QCOMPARE(plan.workloads[0].settings.size("block_size").count, 8192U);
         QCOMPARE(plan.workloads[1].name, "training");
-        QCOMPARE(plan.nodesAt(Scale::Slice), (std::vector<std::size_t>{0, 1, 2, 4, 5}));
+        QCOMPARE(plan.nodesAt({Scale::Kind::Slice}), (std::vector<std::size_t>{0, 1, 2, 4, 5}));
     }
 
     void whatIsLeftOutHasADefault()
