@@ -2,6 +2,7 @@
 
 #include "core/measure/text.h"
 #include "core/record/data_facts.h"
+#include "core/record/scales.h"
 #include "core/record/search.h"
 
 #include <fmt/core.h>
@@ -47,8 +48,9 @@ bool shareATrial(const Runs& some, const Runs& others)
 std::vector<Runs> groupRuns(std::span<const Run> runs)
 {
     std::vector<Runs> named;
-    for (const Run& run :
-         runs | std::views::filter([](const Run& each) { return !each.exclusion && !busySought(each); })) {
+    for (const Run& run : runs | std::views::filter([](const Run& each) {
+                              return !each.exclusion && !busySought(each) && each.scale != eachAlone;
+                          })) {
         const auto group = std::ranges::find_if(
             named, [&](const Runs& each) { return matches(*each.front(), run) && sameName(*each.front(), run); });
         (group == named.end() ? named.emplace_back() : *group).push_back(&run);

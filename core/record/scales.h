@@ -12,6 +12,9 @@ namespace fact {
 inline constexpr const char* scales = "scales";
 } // namespace fact
 
+/// The scale at which every node runs by itself, one after another. Such runs are in no matched set.
+inline constexpr std::string_view eachAlone = "each";
+
 inline bool standsFor(const Run& run, std::string_view scale)
 {
     const std::string same = run.nodes.front().fact(fact::scales);

@@ -25,17 +25,13 @@ std::string Matchup::where() const
 }
 
 Material::Material(const Grounds& basis, Term makeUp, std::stop_token stop)
-    : grounds(basis),
-      snapshot(basis.snapshot),
+    : Origins(basis),
       report(std::move(makeUp)),
       digests(digestsToPrint(basis.evaluation)),
       unmatched(findUnmatched(snapshot.sets)),
       stop_(std::move(stop))
 {
     std::ranges::move(findUnmatched(snapshot.searches), std::back_inserter(unmatched));
-    std::ranges::copy_if(snapshot.candidates, std::back_inserter(simulated),
-                         [&](const std::string& name) { return grounds.isSimulated(name); });
-    allSimulated = !snapshot.runs.empty() && std::ranges::all_of(snapshot.runs, &Run::simulated);
     for (const Run& run : snapshot.runs) {
         mostNodes = std::max(mostNodes, run.counts() ? run.nodes.size() : 0);
     }
@@ -98,28 +94,6 @@ const Result& Material::resultOf(const Run& run) const
     proceed();
     const auto read = others_.find(&run);
     return read != others_.end() ? read->second : others_[&run] = snapshot.resultOf(run);
-}
-
-doc::Cell Material::candidateCell(const std::string& name) const
-{
-    const bool marked = !allSimulated && std::ranges::find(simulated, name) != simulated.end();
-    return {.text = name, .note = marked ? "simulated" : "", .candidate = snapshot.placeOf(name)};
-}
-
-doc::Column Material::candidateColumn(const std::string& name, doc::Column::Kind kind) const
-{
-    return allSimulated ? doc::Column{name, kind, snapshot.placeOf(name)} : grounds.candidateColumn(name, kind);
-}
-
-std::string Material::titled(const std::string& title) const
-{
-    return allSimulated ? title + " (simulated)" : title;
-}
-
-doc::Text Material::lead(const std::string& finding) const
-{
-    const char* origin = allSimulated ? "Simulated: " : "Partly simulated: ";
-    return {(simulated.empty() ? "" : origin) + finding, doc::Text::Style::Lead};
 }
 
 } // namespace fg

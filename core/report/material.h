@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/decision/grounds.h"
+#include "core/decision/origins.h"
 #include "core/query/search_views.h"
 #include "core/query/sweep_views.h"
 #include "core/store/digest.h"
@@ -36,7 +36,7 @@ struct Subject {
 };
 
 /// What the sections are made from, read once.
-class Material : Immovable {
+class Material : public Origins {
 public:
     /// Throws Cancelled, as proceed() does.
     Material(const Grounds& basis, Term makeUp, std::stop_token stop);
@@ -46,19 +46,9 @@ public:
     [[nodiscard]] const Standing* baselineIn(std::span<const Standing> standings) const;
     /// Of any run. Those that no comparison has are read now.
     [[nodiscard]] const Result& resultOf(const Run& run) const;
-    /// Where all is simulated a table's title says so, and otherwise each simulated candidate's cell.
-    [[nodiscard]] doc::Cell candidateCell(const std::string& name) const;
-    [[nodiscard]] doc::Column candidateColumn(const std::string& name, doc::Column::Kind kind) const;
-    [[nodiscard]] std::string titled(const std::string& title) const;
-    /// A finding, after "Simulated: " if any of the runs is.
-    [[nodiscard]] doc::Text lead(const std::string& finding) const;
 
-    const Grounds& grounds;
-    const Snapshot& snapshot;
     /// The [report], with the title and the paper that are used.
     Term report;
-    std::vector<std::string> simulated;
-    bool allSimulated = false;
     /// The most nodes of any run that counts.
     std::size_t mostNodes = 0;
     std::map<RunId, Digest> digests;

@@ -145,13 +145,4 @@ std::optional<doc::Picture> busyPicture(const SearchView& search)
                         .figure = doc::Busy{search.lines, search.busy}};
 }
 
-void addInPairs(doc::Blocks& blocks, std::vector<std::optional<doc::Picture>> pictures)
-{
-    std::erase_if(pictures, [](const auto& picture) { return !picture; });
-    for (std::size_t place = 0; place < pictures.size(); ++place) {
-        pictures[place]->half = place < pictures.size() / 2 * 2;
-        blocks.emplace_back(std::move(*pictures[place]));
-    }
-}
-
 } // namespace fg

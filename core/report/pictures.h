@@ -19,7 +19,4 @@ std::optional<doc::Picture> scalingPicture(std::vector<Series> series, const Plo
 std::optional<doc::Picture> loadPicture(const SweepView& sweep);
 std::optional<doc::Picture> busyPicture(const SearchView& search);
 
-/// Side by side in pairs. One that is left over takes the whole width.
-void addInPairs(doc::Blocks& blocks, std::vector<std::optional<doc::Picture>> pictures);
-
 } // namespace fg

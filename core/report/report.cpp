@@ -1,5 +1,6 @@
 #include "core/report/report.h"
 
+#include "core/decision/cluster_topics.h"
 #include "core/measure/text.h"
 #include "core/report/sections.h"
 #include "core/report/wording.h"
@@ -34,6 +35,7 @@ constexpr auto writers = std::to_array<Writer>({
     {"scaling", scalingSection},
     {"checkpoints", checkpointsSection},
     {"interference", interferenceSection},
+    {"failure", fromTerms<failureTopic>},
     {"figures", figuresSection},
     {"fit", fromTerms<fitTopic>},
     {"claims", fromTerms<claimsTopic>},

@@ -19,6 +19,7 @@ std::vector<SectionName> reportSections()
             {"scaling", "Scaling"},
             {"checkpoints", "Checkpoints and GPU stall"},
             {"interference", "Interference"},
+            {"failure", "Failure"},
             {"figures", "Selected figures"},
             {"fit", "Fit"},
             {"claims", "Claims against measurements"},

@@ -1,4 +1,4 @@
-#include "core/report/wording.h"
+#include "core/decision/wording.h"
 
 #include "core/measure/lists.h"
 #include "core/measure/text.h"
@@ -19,7 +19,7 @@ std::string listed(std::span<const std::string> names, std::size_t most)
 
 std::string scaleText(const std::string& scale, std::size_t nodes)
 {
-    return (scale == "node" ? "" : scale + ", ") + plural(nodes, "node");
+    return (scale == "node" || scale == plural(nodes, "node") ? "" : scale + ", ") + plural(nodes, "node");
 }
 
 std::string datesOf(std::span<const Run* const> runs)
@@ -43,6 +43,15 @@ void addOnce(std::vector<std::string>& texts, const std::string& text)
 {
     if (std::ranges::find(texts, text) == texts.end()) {
         texts.push_back(text);
+    }
+}
+
+void addInPairs(doc::Blocks& blocks, std::vector<std::optional<doc::Picture>> pictures)
+{
+    std::erase_if(pictures, [](const auto& picture) { return !picture; });
+    for (std::size_t place = 0; place < pictures.size(); ++place) {
+        pictures[place]->half = place < pictures.size() / 2 * 2;
+        blocks.emplace_back(std::move(*pictures[place]));
     }
 }
 
