@@ -43,6 +43,8 @@ enum class OpKind : std::uint8_t {
     Metadata,
     ReadInCheckpoint,
     ReadBetweenCheckpoints,
+    Collective,
+    Command,
 };
 /// Those of the stored series.
 inline constexpr auto opNames = std::to_array<std::string_view>({"read",
@@ -64,7 +66,9 @@ inline constexpr auto opNames = std::to_array<std::string_view>({"read",
                                                                  "query",
                                                                  "metadata",
                                                                  "read_in_checkpoint",
-                                                                 "read_between_checkpoints"});
+                                                                 "read_between_checkpoints",
+                                                                 "collective",
+                                                                 "command"});
 
 constexpr std::string_view nameOf(OpKind kind)
 {
@@ -125,6 +129,7 @@ struct Timing {
     /// Of what arrives at a rate: the part of `took` after it had stopped queueing, and the agent's own lateness.
     std::optional<Duration> service;
     Duration lateness{};
+    std::uint64_t bytes = 0;
 };
 
 /// The paced operations that have not been sent: the first is due at `nextDue`, and on average another every

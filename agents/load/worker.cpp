@@ -206,6 +206,7 @@ void Worker::takeTimings(Sheet& sheet)
     for (const Timing& timing : actions_.timings) {
         Sheet::Row& row = sheet.row(timing.kind);
         row.latency.record(timing.took);
+        row.bytes += timing.bytes;
         if (timing.service) {
             row.service.record(*timing.service);
             row.lateness.record(timing.lateness);

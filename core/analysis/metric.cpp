@@ -32,6 +32,8 @@ constexpr std::array wordings{
     Wording{.operation = "restore", .noun = "restore", .ofRanks = true},
     Wording{.operation = "read_in_checkpoint", .noun = "read", .when = " in checkpoints", .hasRate = false},
     Wording{.operation = "read_between_checkpoints", .noun = "read", .when = " between checkpoints", .hasRate = false},
+    Wording{.operation = "collective", .noun = "collective", .hasRate = false},
+    Wording{.operation = "command", .noun = "command", .hasRate = false},
 };
 
 Wording wordingOf(std::string_view operation)

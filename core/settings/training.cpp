@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 
 namespace fg {
 namespace {
@@ -59,6 +60,26 @@ std::optional<std::string> canonicalSource(std::string_view text)
     return join(names, "/") + "/";
 }
 
+/// As Linux allows them, less what would need quoting anywhere.
+std::optional<std::string> canonicalInterface(std::string_view text)
+{
+    const std::string_view name = trim(text);
+    if (lowerCase(name) == "auto") {
+        return std::nullopt;
+    }
+    const auto fits = [](unsigned char letter) {
+        return std::isalnum(letter) != 0 ||
+               std::string_view("_-.:").find(static_cast<char>(letter)) != std::string_view::npos;
+    };
+    if (name.empty() || name.size() > 15 || !std::ranges::all_of(name, fits) ||
+        name.find_first_not_of("0123456789.:") == std::string_view::npos) {
+        throw BadInput(fmt::format("{} is not the name of a network interface. Write one that `ip address` lists on "
+                                   "every node, like \"ib0\", or leave the key out.",
+                                   quote(text)));
+    }
+    return std::string(name);
+}
+
 void checkCheckpoints(const WorkloadSettings& settings)
 {
     for (const char* key : {"checkpoint.every", "checkpoint.mode"}) {
@@ -94,6 +115,9 @@ void check(const WorkloadSettings& settings)
     }
     checkCheckpoints(settings);
     checkSource(settings);
+    for (const char* key : {"interface", "collective"}) {
+        requireEffect(settings, key, meetsAcrossNodes(settings), "meet = \"job\"");
+    }
     if (settings.isSet("source")) {
         return;
     }
@@ -127,6 +151,23 @@ SettingTexts flatOut(const WorkloadSettings& settings)
 std::uint64_t filesOfOneStep(const WorkloadSettings& training)
 {
     return ceilDivide(training.count("gpus") * training.count("batch_size"), training.count("samples_per_file"));
+}
+
+bool meetsAcrossNodes(const WorkloadSettings& settings)
+{
+    return settings.kind().name == "training" && settings.choice("meet") == "job";
+}
+
+WorkloadSettings uncoupled(const WorkloadSettings& settings)
+{
+    if (!meetsAcrossNodes(settings)) {
+        return settings;
+    }
+    SettingTexts texts = settings.texts();
+    texts["meet"] = "node";
+    texts.erase("interface");
+    texts.erase("collective");
+    return {settings.kind().name, texts};
 }
 
 Bytes sampleStride(const WorkloadSettings& training)
@@ -178,12 +219,28 @@ WorkloadKind trainingKind()
                  .byDefault = "sync",
                  .help = "`sync` stops the GPUs while it is written; `async` only while the one before still is.",
                  .choices = {"sync", "async"}}),
+            optionalSetting({.name = "meet",
+                             .type = Choice,
+                             .byDefault = "job",
+                             .help = "Who waits for the slowest GPU after each step: those of [all nodes](one-job.md), "
+                                     "or only those of its own.",
+                             .choices = {"node", "job"}}),
+            optionalSetting(
+                {.name = "interface",
+                 .type = Choice,
+                 .byDefault = "auto",
+                 .help = "Where the nodes link to each other. `auto` takes the address that SSH came in on.",
+                 .choices = {"auto"},
+                 .notation = {"a network interface, like `ib0`", canonicalInterface}}),
+            shrinking(optionalSetting({"collective", Size, "", "4KiB", "64GiB",
+                                       "What the nodes all-reduce after each step, in a ring, over TCP."})),
         }),
         .check = check,
         .dataset = dataset,
         .governingMetric = [](const WorkloadSettings&) { return std::string("gpu.stall"); },
         .flatOut = flatOut,
         .footprint = footprint,
+        // Part of every stored fingerprint, and true whatever `meet` adds.
         .traits = "steps meet on each node",
     };
 }

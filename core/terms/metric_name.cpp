@@ -91,6 +91,7 @@ std::span<const std::string_view> operationNames()
     static constexpr auto names = std::to_array<std::string_view>({
         "read", "write", "open", "close", "fsync", "create", "stat", "list", "rename", "delete", "lock", "unlock",
         "step", "save", "pause", "restore", "query", "metadata", "read_in_checkpoint", "read_between_checkpoints",
+        "collective", "command",
     });
     // clang-format on
     return names;

@@ -58,6 +58,9 @@ SettingTexts exampleOf(const WorkloadKind& kind, const Setting& setting)
         {{"checkpoint", "every"}, {{"every", "20ms"}}},
         {{"checkpoint", "warmup"}, {{"warmup", "1s"}, {"every", "20ms"}}},
         {{"checkpoint", "duration"}, {{"duration", "1s"}, {"every", "20ms"}}},
+        {{"training", "meet"}, {{"meet", "node"}}},
+        {{"training", "interface"}, {{"interface", "ib0"}}},
+        {{"training", "collective"}, {{"collective", "1MiB"}}},
         {{"metadata", "engine"}, {{"engine", "sync"}}},
         {{"metadata", "operations"}, {{"operations", "lock"}}},
         {{"metadata", "lock_files"}, {{"lock_files", "2"}, {"operations", "lock"}}},
@@ -106,6 +109,10 @@ private slots:
         VERIFY_CONTAINS(refusalOf("block", {{"queue_depth", "4096"}, {"workers", "5"}}), "is 20480");
         VERIFY_CONTAINS(refusalOf("block", {{"queue_depth", "4096"}, {"workers", "4"}}), "accepted");
         VERIFY_CONTAINS(refusalOf("block", {{"engine", "aio"}, {"cache", "cold"}}), "at engine");
+        VERIFY_CONTAINS(refusalOf("training", {{"meet", "node"}, {"collective", "1MiB"}}), "at collective");
+        VERIFY_CONTAINS(refusalOf("training", {{"meet", "node"}, {"interface", "ib0"}}), "at interface");
+        VERIFY_CONTAINS(refusalOf("training", {{"interface", "10.0.0.1"}}), "not the name of a network interface");
+        VERIFY_CONTAINS(refusalOf("training", {{"interface", "ib0; ls"}}), "not the name of a network interface");
         VERIFY_CONTAINS(refusalOf("training", {{"read_size", "6KiB"}}), "at read_size");
         VERIFY_CONTAINS(refusalOf("training", {{"gpus", "1024"}, {"readers", "17"}}), "is 17408");
         VERIFY_CONTAINS(refusalOf("training", {{"sample_size", "32MiB"}}), "for 8 GPUs, which take 2.00 GiB");
