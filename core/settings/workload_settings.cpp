@@ -125,9 +125,11 @@ std::string WorkloadSettings::fingerprint() const
     for (std::size_t index = 0; index < values_.size(); ++index) {
         const Setting& setting = kind_->settings[index];
         const std::int64_t value = values_[index];
+        // A choice lists first what was done before there was one, which need not be today's default.
+        const std::int64_t silent = setting.type == SettingType::Choice ? 0 : setting.defaultValue();
         if (!notations_[index].empty()) {
             lines.push_back(fmt::format("{}={}\n", setting.name, notations_[index]));
-        } else if (!setting.silentAtDefault || value != setting.defaultValue()) {
+        } else if (!setting.silentAtDefault || value != silent) {
             lines.push_back(
                 fmt::format("{}={}\n", setting.name,
                             setting.type == SettingType::Choice ? setting.spell(value) : std::to_string(value)));
