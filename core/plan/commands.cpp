@@ -9,10 +9,55 @@
 
 namespace fg {
 
+namespace {
+
+/// Whole, and with nothing in it that could hide a part of it from whoever is to allow it.
+void add(std::vector<std::string>& commands, std::string_view where, std::string_view command)
+{
+    const std::string oneLine = replaceAll(command, "\n", "\\n");
+    std::string line = fmt::format("{}: {}", where, printable(oneLine, (4 * oneLine.size()) + 1));
+    if (std::ranges::count(commands, line) == 0) {
+        commands.push_back(std::move(line));
+    }
+}
+
+void addLaunchers(const Plan& plan, std::vector<std::string>& commands)
+{
+    for (const Node& node : plan.nodes) {
+        if (const Reach& reach = node.reach; reach.by == Reach::By::Command && node.host != "local") {
+            add(commands, fmt::format("on {}, to reach nodes", reach.via.empty() ? "this machine" : reach.via),
+                reach.command);
+        }
+    }
+}
+
+void addFault(const Plan& plan, const ScenarioPart& part, std::vector<std::string>& commands)
+{
+    if (part.fault && part.fault->by == PlannedFault::By::Commands) {
+        const std::string host = part.fault->host ? plan.nodes[*part.fault->host].host : "the run's first node";
+        add(commands, fmt::format("on {}, to make the fault of {}", host, quote(part.name)), part.fault->start);
+        add(commands, fmt::format("on {}, to undo the fault of {}", host, quote(part.name)), part.fault->stop);
+    }
+}
+
+} // namespace
+
 std::vector<std::string> commandsIn(const Plan& plan)
 {
     const bool usesSsh = std::ranges::any_of(plan.nodes, [](const Node& node) { return node.host != "local"; });
-    return usesSsh && plan.sshConfig ? commandsInSshConfig(*plan.sshConfig) : std::vector<std::string>();
+    auto commands = usesSsh && plan.sshConfig ? commandsInSshConfig(*plan.sshConfig) : std::vector<std::string>();
+    addLaunchers(plan, commands);
+    for (const NamedWorkload& workload : plan.workloads) {
+        for (const NamedWorkload& stream : workload.streams()) {
+            if (stream.settings.kind().name == "command") {
+                add(commands, "on the clients, as " + quote(stream.name), stream.settings.texts()["command"]);
+            }
+        }
+        if (workload.scenario) {
+            addFault(plan, *workload.scenario, commands);
+        }
+    }
+    return commands;
 }
 
 std::optional<std::filesystem::path> allowedSshConfig(const Plan& plan, std::span<const std::string> allowed)
@@ -20,7 +65,7 @@ std::optional<std::filesystem::path> allowedSshConfig(const Plan& plan, std::spa
     const std::vector<std::string> commands = commandsIn(plan);
     const auto isAllowed = [&](const std::string& each) { return std::ranges::find(allowed, each) != allowed.end(); };
     if (!std::ranges::all_of(commands, isAllowed)) {
-        throw BadInput(fmt::format("the plan would run {} on this machine:\n  {}\nNothing was run. If you trust what "
+        throw BadInput(fmt::format("the plan would run {}:\n  {}\nNothing was run. If you trust what "
                                    "is listed, give --allow-commands, or in the window start again and allow it.",
                                    plural(commands.size(), "command"), join(commands, "\n  ")));
     }

@@ -4,8 +4,9 @@
 
 namespace fg {
 
-/// Everything that the plan would have this machine run, each as "FILE:LINE: what stands there". Plans are passed
-/// around, so the user sees these first. Finding them runs nothing. Throws BadInput.
+/// Everything that the plan would have run: "FILE:LINE: what stands there" for its ssh config, and "on HOST, to do
+/// what: COMMAND" for the rest. Plans are passed around, so the user sees these first. Finding them runs nothing.
+/// Throws BadInput.
 std::vector<std::string> commandsIn(const Plan& plan);
 
 /// The plan's ssh config, for logging in. Throws BadInput, which lists them, if the plan has commands beyond `allowed`.

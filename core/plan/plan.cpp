@@ -4,6 +4,8 @@
 #include "core/measure/text.h"
 #include "core/plan/hosts.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
@@ -11,7 +13,8 @@ namespace fg {
 
 std::string_view nameOf(Role role)
 {
-    return role == Role::Gpu ? "gpu" : "storage";
+    constexpr std::array names{"gpu", "storage", "client"};
+    return names.at(static_cast<std::size_t>(role));
 }
 
 std::string nameOf(Scale scale)
@@ -43,7 +46,11 @@ std::string NamedWorkload::fingerprint() const
     for (const NamedWorkload& member : members) {
         all += member.settings.fingerprint() + '\n';
     }
-    return members.empty() ? settings.fingerprint() : hashText(all);
+    const std::string load = members.empty() ? settings.fingerprint() : hashText(all);
+    // Only its name tells one fault that is made by hand from another.
+    return scenario ? hashText(fmt::format("feedgauge scenario 1\n{}\n{}\n{}\n{}", load,
+                                           static_cast<int>(scenario->kind), scenario->name, scenario->conditions))
+                    : load;
 }
 
 std::string Candidate::pathOn(const Node& node) const
@@ -63,13 +70,22 @@ std::vector<Candidate> Plan::workspaces() const
     return all;
 }
 
-std::vector<std::size_t> Plan::nodesAt(Scale scale, std::size_t candidate) const
+std::vector<std::size_t> Plan::clientsOf(std::size_t candidate) const
 {
     std::vector<std::size_t> used = candidates.at(candidate).clients;
     for (std::size_t index = 0; candidates[candidate].clients.empty() && index < nodes.size(); ++index) {
         if (nodes[index].role == Role::Gpu) {
             used.push_back(index);
         }
+    }
+    return used;
+}
+
+std::vector<std::size_t> Plan::nodesAt(Scale scale, std::size_t candidate) const
+{
+    std::vector<std::size_t> used = clientsOf(candidate);
+    if (scale.count > used.size()) {
+        return {};
     }
     if (scale.kind == Scale::Kind::Node || scale.kind == Scale::Kind::Count) {
         used.resize(std::min(used.size(), std::max<std::size_t>(scale.count, 1)));

@@ -20,7 +20,8 @@ inline constexpr std::size_t mostInAMix = 8;
 inline constexpr std::size_t mostRuns = 10'000;
 inline constexpr Bytes largestPlan{mib};
 
-enum class Role : std::uint8_t { Gpu, Storage };
+/// A Client runs only for the candidates that name it among their clients.
+enum class Role : std::uint8_t { Gpu, Storage, Client };
 
 struct Scale {
     /// Each stands for every node alone, one after another.
@@ -86,6 +87,8 @@ struct NamedWorkload {
     /// Of a mix: the workloads that run at once. Its own settings are the first one's.
     std::vector<NamedWorkload> members;
     std::optional<ScenarioPart> scenario;
+    /// A scenario runs at this one, and not at the plan's.
+    std::optional<Scale> scale;
 
     /// The members, or else itself.
     [[nodiscard]] std::span<const NamedWorkload> streams() const;
@@ -93,7 +96,7 @@ struct NamedWorkload {
     [[nodiscard]] std::string sweptValue() const { return settings.texts()[sweptKey]; }
 };
 
-/// A plan, resolved and checked: it has at least one gpu node, candidate, workload and scale.
+/// A plan, resolved and checked: it has at least one candidate, workload and scale, and clients for each candidate.
 struct Plan {
     std::string title;
     /// The TOML as it was read, in UTF-8; an evaluation keeps it.
@@ -108,7 +111,9 @@ struct Plan {
 
     /// Each candidate, once for each stream that a mix can have.
     [[nodiscard]] std::vector<Candidate> workspaces() const;
-    /// The clients that a scale uses on a candidate, as indexes into `nodes`, in the plan's order.
+    /// Its own or else the gpu nodes, absent or not, as indexes into `nodes`, in the plan's order.
+    [[nodiscard]] std::vector<std::size_t> clientsOf(std::size_t candidate) const;
+    /// Those of them that a scale uses, without the absent. None if it counts more than the candidate has.
     [[nodiscard]] std::vector<std::size_t> nodesAt(Scale scale, std::size_t candidate = 0) const;
 };
 

@@ -1,9 +1,13 @@
 #include "core/measure/text.h"
 #include "core/plan/hosts.h"
 #include "core/plan/node_inventory.h"
+#include "core/plan/node_names.h"
 #include "core/plan/paths.h"
 #include "core/plan/plan.h"
-#include "core/plan/search.h"
+#include "core/plan/reach_reader.h"
+#include "core/plan/scale_reader.h"
+#include "core/plan/scenario_reader.h"
+#include "core/plan/schedule.h"
 #include "core/plan/section.h"
 #include "core/plan/syntax.h"
 #include "core/plan/term_reader.h"
@@ -20,13 +24,13 @@ namespace fg {
 namespace {
 
 constexpr std::size_t longestPath = 2048;
-constexpr std::array allScales{Scale{Scale::Kind::Node}, Scale{Scale::Kind::Rack}, Scale{Scale::Kind::Slice}};
 
-constexpr auto planKeys = std::to_array<std::string_view>({"title", "ssh", "node", "candidate", "run", "workload"});
+constexpr auto planKeys =
+    std::to_array<std::string_view>({"title", "ssh", "reach", "node", "candidate", "run", "workload", "scenario"});
 constexpr auto sshKeys = std::to_array<std::string_view>({"config"});
 constexpr auto nodeKeys =
-    std::to_array<std::string_view>({"host", "inventory", "group", "addresses", "rack", "role", "scratch"});
-constexpr auto candidateKeys = std::to_array<std::string_view>({"name", "path", "disposable"});
+    std::to_array<std::string_view>({"host", "inventory", "group", "addresses", "rack", "role", "scratch", "reach"});
+constexpr auto candidateKeys = std::to_array<std::string_view>({"name", "path", "disposable", "clients"});
 constexpr auto runKeys = std::to_array<std::string_view>({"scales", "repeats", "interval"});
 
 /// Runs a parser that knows nothing of lines, and puts the key and its line before any complaint.
@@ -75,12 +79,12 @@ std::optional<std::filesystem::path> readSshConfig(const Section& ssh, const std
 Role readRole(const Section& section)
 {
     const std::string text = section.text("role").value_or("gpu");
-    for (const Role role : {Role::Gpu, Role::Storage}) {
+    for (const Role role : {Role::Gpu, Role::Storage, Role::Client}) {
         if (nameOf(role) == lowerCase(text)) {
             return role;
         }
     }
-    section.fail("role", fmt::format("role: {} is not a role. Use \"gpu\" or \"storage\".", quote(text)));
+    section.fail("role", fmt::format("role: {} is not a role. Use \"gpu\", \"storage\" or \"client\".", quote(text)));
 }
 
 std::vector<Node> readHosts(const Section& section)
@@ -112,7 +116,20 @@ std::string readPath(const Section& section, std::string_view key, std::string_v
     return locate(section, key, [&] { return localPath(text, planFile).string(); });
 }
 
-std::vector<Node> readNodes(const std::vector<Section>& sections, const std::filesystem::path& planFile)
+/// Nodes that one command starts alike would be one machine under several names.
+void requireOwnCommands(const Section& section, std::span<const Node> nodes, const Reach& reach)
+{
+    const auto isAlike = [&](const Node& node) { return node.host != "local" && node.reach == reach; };
+    if (reach.by == Reach::By::Command && reach.command.find("{host}") == std::string::npos &&
+        std::ranges::count_if(nodes, isAlike) > 1) {
+        section.fail("reach", fmt::format("the command {} has no {{host}}, so it would reach the same place for "
+                                          "several nodes. Write {{host}} where the node's name belongs.",
+                                          quote(reach.command)));
+    }
+}
+
+std::vector<Node> readNodes(const std::vector<Section>& sections, const Reach& common,
+                            const std::filesystem::path& planFile)
 {
     std::vector<Node> nodes;
     UniqueNames hosts("host", "Name each node once.");
@@ -120,6 +137,7 @@ std::vector<Node> readNodes(const std::vector<Section>& sections, const std::fil
         section.allowOnly(nodeKeys);
         const std::string rack = section.name("rack", "");
         const Role role = readRole(section);
+        const Reach reach = readReach(section, common);
         const std::string_view key = namesInventory(section) ? "inventory" : "host";
         const std::vector<Node> named = key == "host" ? readHosts(section) : readInventory(section, planFile);
         const bool local = named.size() == 1 && named[0].host == "local";
@@ -128,15 +146,13 @@ std::vector<Node> readNodes(const std::vector<Section>& sections, const std::fil
         for (const Node& node : named) {
             hosts.add(node.host, section, key);
             nodes.push_back({node.host, section.has("rack") ? rack : node.rack, section.has("role") ? role : node.role,
-                             replaceAll(scratch, "{host}", withoutUser(node.host))});
+                             replaceAll(scratch, "{host}", withoutUser(node.host)), reach});
         }
+        requireOwnCommands(section, nodes, reach);
         if (nodes.size() > mostNodes) {
             section.fail(key, fmt::format("{}: this makes {} nodes, and a plan can have {}. Narrow the ranges.", key,
                                           nodes.size(), mostNodes));
         }
-    }
-    if (std::ranges::find(nodes, Role::Gpu, &Node::role) == nodes.end()) {
-        sections[0].fail("role", "every node has the role \"storage\", so none can run a workload. Add a gpu node.");
     }
     return nodes;
 }
@@ -165,57 +181,26 @@ std::vector<std::string> readDisposable(const Section& section)
     return serials;
 }
 
-std::vector<Candidate> readCandidates(const std::vector<Section>& sections, const std::vector<Node>& nodes,
-                                      const std::filesystem::path& planFile)
+void readCandidates(const std::vector<Section>& sections, const Section& firstNode,
+                    const std::filesystem::path& planFile, Plan& plan)
 {
-    const bool allLocal =
-        std::ranges::all_of(nodes, [](const Node& node) { return node.role != Role::Gpu || node.host == "local"; });
-    std::vector<Candidate> candidates;
     UniqueNames names("name", "Give each candidate its own name.");
     for (const Section& section : sections) {
         section.allowOnly(candidateKeys);
-        const std::string name = section.name("name", section.required("name", "Vendor A"));
-        names.add(name, section);
-        candidates.push_back(
-            {name, readPath(section, "path", "/mnt/vendor-a", allLocal, planFile), readDisposable(section)});
-    }
-    return candidates;
-}
-
-std::vector<Scale> distinctScales(const Plan& plan)
-{
-    const bool hasRacks =
-        std::ranges::any_of(plan.nodes, [](const Node& node) { return node.role == Role::Gpu && !node.rack.empty(); });
-    std::vector<Scale> scales;
-    std::size_t largest = 0;
-    for (const Scale scale : allScales) {
-        if (const std::size_t size = plan.nodesAt(scale).size();
-            size > largest && (scale.kind != Scale::Kind::Rack || hasRacks)) {
-            scales.push_back(scale);
-            largest = size;
+        Candidate& candidate = plan.candidates.emplace_back();
+        candidate.name = section.name("name", section.required("name", "Vendor A"));
+        names.add(candidate.name, section);
+        candidate.clients = readNodeNames(section, "clients", plan.nodes);
+        const std::vector<std::size_t> clients = plan.clientsOf(plan.candidates.size() - 1);
+        if (clients.empty()) {
+            firstNode.fail("role", fmt::format("no node has the role \"gpu\", so none can run a workload on {}. Add a "
+                                               "gpu node, or name that candidate's clients.",
+                                               quote(candidate.name)));
         }
+        const bool local = clients.size() == 1 && plan.nodes[clients[0]].host == "local";
+        candidate.path = readPath(section, "path", "/mnt/vendor-a", local, planFile);
+        candidate.disposable = readDisposable(section);
     }
-    return scales;
-}
-
-std::vector<Scale> readScales(const Section& run)
-{
-    std::vector<Scale> scales;
-    for (const std::string& text : run.texts("scales")) {
-        const auto* scale = std::ranges::find(allScales, lowerCase(text), [](Scale each) { return nameOf(each); });
-        if (scale == allScales.end()) {
-            run.fail("scales", fmt::format("scales: {} is not a scale. Choose from [\"node\", \"rack\", \"slice\"].",
-                                           quote(text)));
-        }
-        if (std::ranges::find(scales, *scale) != scales.end()) {
-            run.fail("scales", fmt::format("scales: {} is there twice. Use repeats to run it again.", quote(text)));
-        }
-        scales.push_back(*scale);
-    }
-    if (scales.empty()) {
-        run.fail("scales", "scales: the list is empty, so nothing would run. Name a scale, or leave the key out.");
-    }
-    return scales;
 }
 
 std::int64_t readRunSetting(const Section& run, std::string_view key)
@@ -226,19 +211,28 @@ std::int64_t readRunSetting(const Section& run, std::string_view key)
 void readRun(const Section& run, Plan& plan)
 {
     run.allowOnly(runKeys);
-    plan.scales = run.has("scales") ? readScales(run) : distinctScales(plan);
+    plan.scales = readScales(run, plan);
     plan.repeats = static_cast<int>(readRunSetting(run, "repeats"));
     plan.interval = Duration(readRunSetting(run, "interval"));
-    std::size_t runs = 0;
+}
+
+void checkRuns(const Section& run, const Plan& plan)
+{
     for (const NamedWorkload& workload : plan.workloads) {
-        runs += plan.candidates.size() * plan.scales.size() * runsEach(plan, workload);
+        if (scalesOf(plan, workload).empty()) {
+            run.fail("scales", fmt::format("scales: {} would never run, as \"each\" is not for sweeps, searches or "
+                                           "mixes. Add another scale, such as \"node\".",
+                                           quote(workload.name)));
+        }
     }
-    if (runs > mostRuns) {
+    if (const std::size_t runs = runCount(plan); runs > mostRuns) {
+        const bool each = std::ranges::count(plan.scales, Scale{Scale::Kind::Each}) > 0;
         run.fail("repeats",
-                 fmt::format("{}, {}, {} and {} make {} runs, and a plan can have {}. Lower repeats, or split "
+                 fmt::format("{}, {}, {} and {} make {} runs, and a plan can have {}. Lower repeats, {}or split "
                              "the plan.",
                              plural(plan.candidates.size(), "candidate"), plural(plan.workloads.size(), "workload"),
-                             plural(plan.scales.size(), "scale"), plural(plan.repeats, "repeat"), runs, mostRuns));
+                             plural(plan.scales.size(), "scale"), plural(plan.repeats, "repeat"), runs, mostRuns,
+                             each ? "leave out \"each\", " : ""));
     }
 }
 
@@ -267,13 +261,19 @@ Plan parsePlan(std::string_view text, const std::filesystem::path& file)
     if (const std::optional<Section> ssh = top.table("ssh")) {
         plan.sshConfig = readSshConfig(*ssh, file);
     }
-    plan.nodes = readNodes(readList(source, top, "node", mostNodes, "host = \"gpu[01-08]\" or host = \"local\""), file);
-    plan.candidates =
-        readCandidates(readList(source, top, "candidate", mostCandidates, "a name and a path"), plan.nodes, file);
-    plan.workloads =
-        readWorkloads(readList(source, top, "workload", mostWorkloads, "preset = \"screen\" or kind = \"block\""));
+    const auto nodes = readList(source, top, "node", mostNodes, "host = \"gpu[01-08]\" or host = \"local\"");
+    plan.nodes = readNodes(nodes, readReach(top, {}), file);
+    readCandidates(readList(source, top, "candidate", mostCandidates, "a name and a path"), nodes[0], file, plan);
+    const std::vector<Section> scenarios = top.tables("scenario");
+    if (top.has("workload") || scenarios.empty()) {
+        plan.workloads =
+            readWorkloads(readList(source, top, "workload", mostWorkloads, "preset = \"screen\" or kind = \"block\""));
+    }
     const toml::table noKeys;
-    readRun(top.table("run").value_or(Section(source, noKeys, "[run]")), plan);
+    const Section run = top.table("run").value_or(Section(source, noKeys, "[run]"));
+    readRun(run, plan);
+    readScenarios(scenarios, plan);
+    checkRuns(run, plan);
     const TermNames names = namesIn(plan);
     readTerms(top, file, &names);
     return plan;

@@ -42,6 +42,8 @@ struct ScenarioPart {
     /// Another tenant's nodes, as sorted indexes into the plan's. Empty when both workloads run on all.
     std::vector<std::size_t> besideNodes;
     std::optional<PlannedFault> fault;
+    /// For the fingerprint: the neighbour or the fault, in words that do not depend on the order of the plan's nodes.
+    std::string conditions;
 };
 
 } // namespace fg

@@ -8,25 +8,115 @@
 
 namespace fg {
 
+namespace {
+
+/// The workloads that take turns, from this one on: both halves of a scenario, or else itself.
+std::size_t halvesFrom(const Plan& plan, std::size_t workload)
+{
+    const auto isHalf = [&](std::size_t index, ScenarioPart::Kind kind) {
+        if (index >= plan.workloads.size()) {
+            return false;
+        }
+        const std::optional<ScenarioPart>& part = plan.workloads[index].scenario;
+        return part && part->kind == kind;
+    };
+    return isHalf(workload, ScenarioPart::Kind::Alone) && isHalf(workload + 1, ScenarioPart::Kind::Beside) ? 2 : 1;
+}
+
+/// One run of each candidate that can. At the scale Each there is such a round for every node.
+std::vector<std::vector<PlannedRun>> roundsOf(const Plan& plan, std::size_t workload, Scale scale)
+{
+    std::vector<std::vector<PlannedRun>> rounds;
+    for (std::size_t candidate = 0; candidate < plan.candidates.size(); ++candidate) {
+        const auto nodes = scale.kind == Scale::Kind::Each ? plan.clientsOf(candidate) : std::vector<std::size_t>{0};
+        rounds.resize(std::max(rounds.size(), nodes.size()));
+        for (std::size_t round = 0; round < nodes.size(); ++round) {
+            if (const PlannedRun run{candidate, workload, scale, 1, nodes[round]}; canRun(plan, run)) {
+                rounds[round].push_back(run);
+            }
+        }
+    }
+    return rounds;
+}
+
+void addRound(std::span<const PlannedRun> round, int repeat, std::size_t halves, bool backwards,
+              std::vector<PlannedRun>& runs)
+{
+    for (std::size_t turn = 0; turn < round.size(); ++turn) {
+        for (std::size_t half = 0; half < halves; ++half) {
+            PlannedRun& run = runs.emplace_back(round[backwards ? round.size() - 1 - turn : turn]);
+            run.workload += repeat % 2 == 0 ? halves - 1 - half : half;
+            run.repeat = repeat;
+        }
+    }
+}
+
+} // namespace
+
 std::vector<PlannedRun> schedule(const Plan& plan)
 {
-    const std::size_t candidates = plan.candidates.size();
     std::vector<PlannedRun> runs;
     // The order flips with every round, not with the repeat's number: an odd number of repeats would otherwise let
     // the first candidate lead in most rounds of the plan.
     bool backwards = false;
-    for (std::size_t workload = 0; workload < plan.workloads.size(); ++workload) {
-        const auto rounds = static_cast<int>(runsEach(plan, plan.workloads[workload]));
-        for (const Scale scale : plan.scales) {
-            for (int repeat = 1; repeat <= rounds; ++repeat) {
-                for (std::size_t turn = 0; turn < candidates; ++turn) {
-                    runs.push_back({backwards ? candidates - 1 - turn : turn, workload, scale, repeat});
+    for (std::size_t workload = 0; workload < plan.workloads.size(); workload += halvesFrom(plan, workload)) {
+        const auto repeats = static_cast<int>(runsEach(plan, plan.workloads[workload]));
+        for (const Scale scale : scalesOf(plan, plan.workloads[workload])) {
+            const auto rounds = roundsOf(plan, workload, scale);
+            for (int repeat = 1; repeat <= repeats; ++repeat) {
+                for (const std::vector<PlannedRun>& round : rounds) {
+                    addRound(round, repeat, halvesFrom(plan, workload), backwards, runs);
+                    backwards = !backwards;
                 }
-                backwards = !backwards;
+                // Or one candidate would lead on the same node in every repeat.
+                backwards = backwards != (rounds.size() % 2 == 0);
             }
         }
     }
     return runs;
+}
+
+std::size_t runCount(const Plan& plan)
+{
+    std::vector<std::size_t> clients(plan.candidates.size());
+    for (std::size_t candidate = 0; candidate < clients.size(); ++candidate) {
+        clients[candidate] = plan.clientsOf(candidate).size();
+    }
+    std::size_t runs = 0;
+    for (const NamedWorkload& workload : plan.workloads) {
+        const std::size_t repeats = runsEach(plan, workload);
+        for (const Scale scale : scalesOf(plan, workload)) {
+            for (const std::size_t count : clients) {
+                const std::size_t turns = scale.kind == Scale::Kind::Each ? count : 1;
+                runs += scale.count <= count ? turns * repeats : 0;
+            }
+        }
+    }
+    return runs;
+}
+
+std::vector<Scale> scalesOf(const Plan& plan, const NamedWorkload& workload)
+{
+    if (workload.scale) {
+        return {*workload.scale};
+    }
+    std::vector<Scale> scales = plan.scales;
+    if (workload.scenario || workload.search || !workload.members.empty() || !workload.sweptKey.empty()) {
+        std::erase(scales, Scale{Scale::Kind::Each});
+    }
+    return scales;
+}
+
+bool canRun(const Plan& plan, const PlannedRun& run)
+{
+    if (run.scale.kind == Scale::Kind::Each) {
+        return !plan.nodes[run.node].absent;
+    }
+    const std::optional<ScenarioPart>& part = plan.workloads[run.workload].scenario;
+    if (part && part->fault && part->fault->host && plan.nodes[*part->fault->host].absent) {
+        return false;
+    }
+    return !nodesOf(plan, run, 0).empty() && (!part || !nodesOf(plan, run, 1).empty());
 }
 
 std::vector<std::size_t> nodesOf(const Plan& plan, const PlannedRun& run, std::size_t stream)

@@ -98,6 +98,12 @@ bool Section::isTruthValue(std::string_view key) const
     return entry != nullptr && entry->value->is_boolean();
 }
 
+bool Section::isTable(std::string_view key) const
+{
+    const Entry* entry = find(key);
+    return entry != nullptr && entry->value->is_table();
+}
+
 std::optional<std::size_t> Section::listLength(std::string_view key) const
 {
     const Entry* entry = find(key);

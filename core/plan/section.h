@@ -29,6 +29,7 @@ public:
     [[nodiscard]] std::vector<std::string> keys() const;
     [[nodiscard]] bool has(std::string_view key) const { return find(key) != nullptr; }
     [[nodiscard]] bool isTruthValue(std::string_view key) const;
+    [[nodiscard]] bool isTable(std::string_view key) const;
     /// None unless the key holds a list.
     [[nodiscard]] std::optional<std::size_t> listLength(std::string_view key) const;
     void allowOnly(std::span<const std::string_view> known) const;

@@ -78,7 +78,8 @@ bool hasOnlyTerms(std::string_view text, const std::filesystem::path& file)
     const std::vector<std::string> keys = Section(source, root, "the plan").keys();
     // A misspelt table is no reason to ask for nodes.
     return std::ranges::none_of(keys, [](const std::string& key) {
-        return key == "node" || key == "candidate" || key == "workload" || key == "run" || key == "ssh";
+        return key == "node" || key == "candidate" || key == "workload" || key == "run" || key == "ssh" ||
+               key == "reach" || key == "scenario";
     });
 }
 

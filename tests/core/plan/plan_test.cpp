@@ -164,7 +164,7 @@ private slots:
         row("no host", "\n[[node]]\n" + candidate + workload, ":2: this [[node]] has no host");
         row("no kind", smallest + "[[workload]]\n", ":8: this [[workload]] has no kind");
         row("blank name", smallest + "[[candidate]]\nname = \" \"\n", ":9: this [[candidate]] has no name");
-        row("no gpu node", node + "role = \"storage\"\n" + candidate + workload, ":3: every node has the role");
+        row("no gpu node", node + "role = \"storage\"\n" + candidate + workload, ":3: no node has the role");
         row("bad role", node + "role = \"cpu\"\n", ":3: role: \"cpu\" is not a role");
         row("bad range", smallest + rack("n[2-1]", ""), ":9: host: the range");
         row("bad kind", smallest + "[[workload]]\nkind = \"blok\"\n", ":9: kind: \"blok\" is not a kind");
