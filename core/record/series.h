@@ -16,7 +16,7 @@ struct Point {
     double y = 0;
 };
 
-/// The ticks in which a checkpoint was being written, from the start of the first to the end of the last.
+/// A stretch of time, such as the ticks in which a checkpoint was being written.
 struct Band {
     double from = 0;
     double to = 0;
@@ -34,6 +34,8 @@ struct Series {
     bool simulated = false;
     /// In order, and apart.
     std::vector<Band> bands;
+    /// In a test of failure: from when the fault was made until it was undone.
+    std::optional<Band> fault;
 };
 
 /// One candidate in a sweep: p99 in nanoseconds against throughput, with a point or a gap for each value.

@@ -5,7 +5,7 @@
 
 namespace fg::wire {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inject, id, from, until, start, stop, interface)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FaultNews, id, at, undone, problem)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inject, id, trial, zero, from, until, start, stop, interface, candidate)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FaultNews, id, made, from, undone, until, over, problem)
 
 } // namespace fg::wire
