@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/remote/agent_image.h"
-#include "core/remote/host_keys.h"
 #include "core/remote/link.h"
+#include "core/remote/ssh_client.h"
 
 namespace fg::remote {
 
@@ -13,18 +13,17 @@ public:
     Connector(FleetOptions options, std::stop_token stop);
 
     /// Blocks until the agent's relay has been started. Throws Error, without the host's name, or Cancelled.
-    Link connect(const std::string& host);
+    /// It may be called again for a host whose link was lost, and then also replaces a lost login to its bastion.
+    Link connect(const std::string& host, const OnWaiting& onWaiting = {});
 
 private:
     [[nodiscard]] Link startLocally(const std::string& session) const;
-    Link startOverSsh(const std::string& host, const std::string& session);
-    [[nodiscard]] std::unique_ptr<SshSession> reach(const std::string& host) const;
+    Link startOverSsh(const std::string& host, const std::string& session, const OnWaiting& onWaiting);
 
     FleetOptions options_;
     std::stop_token stop_;
     AgentImage agent_;
-    Credentials credentials_;
-    HostKeys hostKeys_;
+    SshClient ssh_;
 };
 
 } // namespace fg::remote

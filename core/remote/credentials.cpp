@@ -80,13 +80,13 @@ std::string Credentials::answer(Account& account, Answers& sent, const std::stri
     return *typed;
 }
 
-void Credentials::answerServer(const std::string& user, const std::string& host,
+void Credentials::answerServer(const std::string& user, const std::string& host, Scope scope,
                                const std::function<bool(const Answerer&)>& attempt)
 {
     // Held until the server has judged, so that a wrong password goes to one node, and cannot lock the account.
     const std::scoped_lock lock(mutex_);
-    Account& account = accounts_[user];
     const std::string login = fmt::format("{}@{}", user, split(host, '@').back());
+    Account& account = accounts_[scope == Scope::Nodes ? user : login];
     for (int wrong = 0; account.givenUp.empty();) {
         const std::string label = fmt::format("{}({})", wrong > 0 ? "That was refused. " : "", login);
         Answers sent;

@@ -2,6 +2,7 @@
 
 #include "core/remote/prompter.h"
 
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <mutex>
@@ -16,6 +17,9 @@ public:
     /// Gives the answer to a server's question. Throws Error if there is none.
     using Answerer = std::function<std::string(const std::string& question, bool showAnswer)>;
 
+    /// Where else a password may be sent. A bastion's never goes to the nodes, which may be someone else's.
+    enum class Scope : std::uint8_t { Nodes, ThisHost };
+
     Credentials(Prompter* prompter, std::stop_token stop);
 
     [[nodiscard]] bool canAsk() const { return prompter_ != nullptr; }
@@ -28,7 +32,7 @@ public:
 
     /// Repeats `attempt`, which says whether the server took the answers, until it does, or refuses
     /// without a question. Throws Error once the user has declined or was wrong three times, here or on another node.
-    void answerServer(const std::string& user, const std::string& host,
+    void answerServer(const std::string& user, const std::string& host, Scope scope,
                       const std::function<bool(const Answerer&)>& attempt);
 
 private:

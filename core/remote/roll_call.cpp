@@ -4,8 +4,8 @@
 #include "core/remote/poller.h"
 
 #include <algorithm>
-#include <atomic>
 #include <condition_variable>
+#include <list>
 #include <thread>
 
 namespace fg::remote {
@@ -13,39 +13,103 @@ namespace {
 
 /// By default sshd starts to drop connections at ten that have not logged in, and many nodes may be behind one.
 constexpr std::size_t mostConnecting = 8;
+/// Each node that has given up its place keeps a sleeping thread until it answers or its time is up.
+constexpr std::size_t mostThreads = 256;
+/// How long a silent node keeps its place. Where one is silent, a whole rack often is, so the others get less.
+constexpr Duration firstPatience = 1s;
+constexpr Duration laterPatience = 100ms;
 
-/// Lets the constructing thread follow the connecting ones.
-class Headcount {
+/// Connects a few nodes at a time, and does not count those that are silent.
+class Pacer : Immovable {
 public:
-    void add(bool connected)
+    /// Connects one node, and says whether it could.
+    using Connect = std::function<bool(std::size_t node, const OnWaiting& onWaiting)>;
+
+    Pacer(std::size_t nodes, Connect connect, std::stop_source stop)
+        : nodes_(nodes), connect_(std::move(connect)), stop_(std::move(stop))
     {
-        const std::scoped_lock lock(mutex_);
-        ++finished_;
-        connected_ += connected ? 1 : 0;
-        changed_.notify_one();
     }
 
-    /// Returns when all `nodes` have connected or failed, or on a stop.
-    void follow(std::size_t nodes, const std::function<void(std::size_t)>& onConnected, const std::stop_token& stop)
+    /// Waits for those that are under way, which still look at one another.
+    ~Pacer()
     {
-        std::unique_lock lock(mutex_);
-        for (std::size_t told = 0; finished_ < nodes || told < connected_;) {
-            if (!changed_.wait(lock, stop, [&] { return finished_ == nodes || told < connected_; })) {
-                return;
+        for (Worker& worker : workers_) {
+            if (worker.thread.joinable()) {
+                worker.thread.join();
             }
+        }
+    }
+
+    /// Returns when all have connected or failed, or on a stop, which it also requests if it is left early.
+    void run(const std::function<void(std::size_t)>& onConnected)
+    try {
+        std::unique_lock lock(mutex_);
+        for (std::size_t told = 0; (finished_ < nodes_ || told < connected_) && !stop_.stop_requested();) {
+            workers_.remove_if([](const Worker& worker) { return worker.done; });
+            while (taken_ < nodes_ && placesTaken() < mostConnecting && workers_.size() < mostThreads) {
+                Worker& worker = workers_.emplace_back();
+                worker.thread = std::jthread([this, &worker, node = taken_++] { work(worker, node); });
+            }
+            changed_.wait_for(lock, stopCheck, [&] { return finished_ == nodes_ || told < connected_; });
             if (std::exchange(told, connected_) < connected_ && onConnected) {
                 lock.unlock();
                 onConnected(told);
                 lock.lock();
             }
         }
+    } catch (...) {
+        stop_.request_stop();
+        throw;
     }
 
 private:
+    struct Worker {
+        std::optional<Duration> silentSince;
+        bool done = false;
+        std::jthread thread;
+    };
+
+    [[nodiscard]] std::size_t placesTaken() const
+    {
+        const auto silentFor = [this, now = monotonicNow()](Duration time) {
+            return std::ranges::count_if(
+                workers_, [&](const Worker& one) { return one.silentSince && now - *one.silentSince >= time; });
+        };
+        const std::ptrdiff_t aside = silentFor(firstPatience) > 0 ? silentFor(laterPatience) : 0;
+        return std::ranges::count(workers_, false, &Worker::done) - aside;
+    }
+
+    void work(Worker& worker, std::size_t node)
+    {
+        leaveSignalsToOtherThreads();
+        const OnWaiting onWaiting = [&](bool waiting) {
+            const std::scoped_lock lock(mutex_);
+            worker.silentSince = waiting ? std::optional(monotonicNow()) : std::nullopt;
+        };
+        for (;;) {
+            const bool connected = connect_(node, onWaiting);
+            const std::scoped_lock lock(mutex_);
+            worker.silentSince.reset();
+            ++finished_;
+            connected_ += connected ? 1 : 0;
+            changed_.notify_one();
+            if (taken_ == nodes_ || placesTaken() > mostConnecting || stop_.stop_requested()) {
+                worker.done = true;
+                return;
+            }
+            node = taken_++;
+        }
+    }
+
+    std::size_t nodes_;
+    Connect connect_;
+    std::stop_source stop_;
     std::mutex mutex_;
-    std::condition_variable_any changed_;
+    std::condition_variable changed_;
+    std::size_t taken_ = 0;
     std::size_t finished_ = 0;
     std::size_t connected_ = 0;
+    std::list<Worker> workers_;
 };
 
 /// The cause for each host, which is empty where there is none.
@@ -54,30 +118,17 @@ std::vector<std::string> connectAll(std::span<const std::string> hosts, Connecto
 {
     const std::stop_token stop = source.get_token();
     std::vector<std::string> causes(hosts.size());
-    Headcount headcount;
-    std::atomic<std::size_t> taken = 0;
-    const auto work = [&] {
-        leaveSignalsToOtherThreads();
-        for (std::size_t node = taken++; node < hosts.size() && !stop.stop_requested(); node = taken++) {
-            try {
-                Link link = connector.connect(hosts[node]);
-                Facts facts = link.awaitGreeting({options.loginTimeout, stop});
-                adopt(node, std::move(link), std::move(facts));
-            } catch (const std::exception& error) {
-                causes[node] = error.what();
-            }
-            headcount.add(causes[node].empty());
+    const auto connect = [&](std::size_t node, const OnWaiting& onWaiting) {
+        try {
+            Link link = connector.connect(hosts[node], onWaiting);
+            Facts facts = link.awaitGreeting({options.loginTimeout, stop});
+            adopt(node, std::move(link), std::move(facts));
+        } catch (const std::exception& error) {
+            causes[node] = error.what();
         }
+        return causes[node].empty();
     };
-    std::vector<std::jthread> threads(std::min(mostConnecting, hosts.size()));
-    std::ranges::generate(threads, [&] { return std::jthread(work); });
-    try {
-        headcount.follow(hosts.size(), options.onConnected, stop);
-    } catch (...) {
-        source.request_stop();
-        throw;
-    }
-    threads.clear();
+    Pacer(hosts.size(), connect, source).run(options.onConnected);
     return causes;
 }
 

@@ -66,9 +66,19 @@ std::string literal(const fs::path& path)
     return replaceAll(path.string(), "%", "%%");
 }
 
-std::vector<std::string> opensshWith(const std::optional<fs::path>& config)
+std::vector<std::string> opensshFor(const Hop& hop, const std::optional<fs::path>& config)
 {
-    return config ? std::vector<std::string>{"ssh", "-F", *config} : std::vector<std::string>{"ssh"};
+    std::vector<std::string> words{"ssh"};
+    if (config) {
+        words.insert(words.end(), {"-F", *config});
+    }
+    if (!hop.jumps.empty()) {
+        words.insert(words.end(), {"-J", hop.jumps});
+    }
+    if (!hop.port.empty()) {
+        words.insert(words.end(), {"-p", hop.port});
+    }
+    return words;
 }
 
 /// None if OpenSSH is not installed.
@@ -151,17 +161,6 @@ std::vector<std::string> throughShell(const std::string& command, const Route& r
     return {"/bin/sh", "-c", replaceAll(expanded, "\n", "%")};
 }
 
-std::vector<std::string> throughJumps(const std::string& jumps, const Route& route, std::vector<std::string> command)
-{
-    const std::size_t comma = jumps.rfind(',');
-    if (comma != std::string::npos) {
-        command.insert(command.end(), {"-J", jumps.substr(0, comma)});
-    }
-    command.insert(command.end(),
-                   {"-W", fmt::format("[{}]:{}", route.address, route.port), "ssh://" + jumps.substr(comma + 1)});
-    return command;
-}
-
 NewKeys policyNamed(std::string_view name)
 {
     if (name == "false" || name == "accept-new") {
@@ -170,15 +169,14 @@ NewKeys policyNamed(std::string_view name)
     return name == "true" ? NewKeys::Refuse : NewKeys::Ask;
 }
 
-Route applySettings(ssh_session session, const std::string& host, const Settings& settings,
-                    const std::vector<std::string>& openssh)
+Route applySettings(ssh_session session, const std::string& host, const Settings& settings)
 {
     Route route{.address = valueOf(settings, "hostname"),
                 .port = static_cast<unsigned>(parseCount(valueOf(settings, "port"))),
                 .newKeys = policyNamed(valueOf(settings, "stricthostkeychecking"))};
     const std::string user = valueOf(settings, "user");
     if (settings.contains("proxyjump")) {
-        route.proxy = throughJumps(valueOf(settings, "proxyjump"), route, openssh);
+        route.bastion = lastHopOf(valueOf(settings, "proxyjump"));
     } else if (settings.contains("proxycommand")) {
         route.proxy = throughShell(valueOf(settings, "proxycommand"), route, host, user);
     }
@@ -220,9 +218,29 @@ Route readWithLibssh(ssh_session session, const std::string& host, const std::op
 
 } // namespace
 
-Route applySshConfig(ssh_session session, const std::string& host, std::optional<fs::path> config,
-                     const Deadline& deadline)
+Hop lastHopOf(std::string_view jumps)
 {
+    Hop hop;
+    if (const std::size_t comma = jumps.rfind(','); comma != std::string_view::npos) {
+        hop.jumps = jumps.substr(0, comma);
+        jumps.remove_prefix(comma + 1);
+    }
+    if (constexpr std::string_view scheme = "ssh://"; jumps.starts_with(scheme)) {
+        jumps.remove_prefix(scheme.size());
+        jumps.remove_suffix(jumps.ends_with('/') ? 1 : 0);
+    }
+    // An IPv6 address is in brackets.
+    if (const std::size_t at = jumps.find_last_of(":]@"); at != std::string_view::npos && jumps[at] == ':') {
+        hop.port = jumps.substr(at + 1);
+        jumps = jumps.substr(0, at);
+    }
+    hop.host = replaceAll(replaceAll(jumps, "[", ""), "]", "");
+    return hop;
+}
+
+Route applySshConfig(ssh_session session, const Hop& hop, std::optional<fs::path> config, const Deadline& deadline)
+{
+    const std::string& host = hop.host;
     if (!isPlainName(host)) {
         refuseName(host);
     }
@@ -232,9 +250,9 @@ Route applySshConfig(ssh_session session, const std::string& host, std::optional
             config = *home / ".ssh/config";
         }
     }
-    const std::vector<std::string> openssh = opensshWith(config);
+    const std::vector<std::string> openssh = opensshFor(hop, config);
     const std::optional<Settings> settings = askOpenssh(host, openssh, deadline);
-    Route route = settings ? applySettings(session, host, *settings, openssh) : readWithLibssh(session, host, config);
+    Route route = settings ? applySettings(session, host, *settings) : readWithLibssh(session, host, config);
     route.commandToTry = join(openssh, " ") + ' ' + host;
     return route;
 }

@@ -12,11 +12,26 @@ namespace fg::remote {
 
 enum class NewKeys : std::uint8_t { Ask, Accept, Refuse };
 
+/// A host to log in to, as a plan or a ProxyJump names it.
+struct Hop {
+    /// HOST or USER@HOST.
+    std::string host;
+    /// Where these are not empty, they take the place of the config's Port and ProxyJump.
+    std::string port;
+    std::string jumps;
+
+    auto operator<=>(const Hop&) const = default;
+};
+
+/// The last host of a ProxyJump, which is reached through those before it.
+Hop lastHopOf(std::string_view jumps);
+
 /// What the ssh config says about a host, beyond what a libssh session holds.
 struct Route {
     std::string address;
     unsigned port = 0;
-    /// A program that carries the connection. Empty for a direct one.
+    /// The bastion that carries the connection, or else the program that does. Neither for a direct one.
+    std::optional<Hop> bastion;
     std::vector<std::string> proxy;
     NewKeys newKeys = NewKeys::Ask;
     /// Every IdentityFile, whether or not it exists.
@@ -29,7 +44,7 @@ struct Route {
 ///
 /// Where OpenSSH is installed, `ssh -G` reads the config. libssh 0.10 reads it differently: it matches the Host lines
 /// that follow a HostName against that name, refuses aliases with underscores, and does not know "accept-new".
-Route applySshConfig(ssh_session session, const std::string& host, std::optional<std::filesystem::path> config,
+Route applySshConfig(ssh_session session, const Hop& hop, std::optional<std::filesystem::path> config,
                      const Deadline& deadline);
 
 bool opensKey(const std::string& file, const std::string& passphrase);

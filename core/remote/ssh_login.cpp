@@ -30,16 +30,12 @@ int errorInReading(const std::string& file)
 
 class Login : Immovable {
 public:
-    Login(const SshSession& session, Credentials& credentials) : session_(&session), credentials_(&credentials)
+    Login(const SshSession& session, Credentials& credentials, Credentials::Scope scope)
+        : session_(&session), credentials_(&credentials), scope_(scope)
     {
         ssh_set_callbacks(session_->get(), &callbacks_);
     }
-    ~Login()
-    {
-        // The session keeps the pointer, and takes no null.
-        static ssh_callbacks_struct none{.size = sizeof(ssh_callbacks_struct)};
-        ssh_set_callbacks(session_->get(), &none);
-    }
+    ~Login() { clearCallbacks(session_->get()); }
 
     void run();
 
@@ -60,6 +56,7 @@ private:
 
     const SshSession* session_;
     Credentials* credentials_;
+    Credentials::Scope scope_;
     ssh_callbacks_struct callbacks_{
         .size = sizeof(ssh_callbacks_struct), .userdata = this, .auth_function = onPassphrase};
     bool loggedIn_ = false;
@@ -150,7 +147,7 @@ void Login::tryQuestions()
 {
     constexpr int mostRounds = 32;
     const auto proceed = [this] { return ssh_userauth_kbdint(session_->get(), nullptr, nullptr); };
-    credentials_->answerServer(session_->option(SSH_OPTIONS_USER), session_->host(), [&](const auto& answer) {
+    credentials_->answerServer(session_->option(SSH_OPTIONS_USER), session_->host(), scope_, [&](const auto& answer) {
         int result = session_->complete(proceed);
         for (int round = 0; result == SSH_AUTH_INFO; ++round) {
             if (round == mostRounds) {
@@ -165,11 +162,12 @@ void Login::tryQuestions()
 
 void Login::tryPassword()
 {
-    credentials_->answerServer(session_->option(SSH_OPTIONS_USER), session_->host(), [this](const auto& answer) {
-        const std::string password = answer("Password:", false);
-        return taken(
-            session_->complete([&] { return ssh_userauth_password(session_->get(), nullptr, password.c_str()); }));
-    });
+    credentials_->answerServer(
+        session_->option(SSH_OPTIONS_USER), session_->host(), scope_, [this](const auto& answer) {
+            const std::string password = answer("Password:", false);
+            return taken(
+                session_->complete([&] { return ssh_userauth_password(session_->get(), nullptr, password.c_str()); }));
+        });
 }
 
 std::string Login::refusal() const
@@ -192,9 +190,9 @@ std::string Login::refusal() const
 
 } // namespace
 
-void logIn(const SshSession& session, Credentials& credentials)
+void logIn(const SshSession& session, Credentials& credentials, Credentials::Scope scope)
 {
-    Login(session, credentials).run();
+    Login(session, credentials, scope).run();
 }
 
 } // namespace fg::remote

@@ -13,11 +13,21 @@ public:
     using Error::Error;
 };
 
-/// A connection to one host's sshd, with keys exchanged but nothing yet checked. Calls on it block, each for at most
-/// the login timeout, and fail at once when the user stops the work.
-class SshSession {
+class Gateway;
+
+/// Told `true` when a wait for a node's first word begins, and `false` when that word has come. It may be empty.
+using OnWaiting = std::function<void(bool waiting)>;
+
+/// A connection to one host's sshd. Calls on it block, each for at most the login timeout, and fail at once when the
+/// user stops the work.
+class SshSession : Immovable {
 public:
-    SshSession(std::string host, const FleetOptions& options, const std::stop_token& stop);
+    /// Only reads the ssh config.
+    SshSession(const Hop& hop, const FleetOptions& options, const std::stop_token& stop);
+
+    /// Exchanges keys, but checks nothing. `bastion` is the login to the route's bastion, if it has one.
+    void connect(std::shared_ptr<Gateway> bastion, Duration timeout, const OnWaiting& onWaiting);
+    [[nodiscard]] bool isUp() const;
 
     [[nodiscard]] ssh_session get() const { return session_.get(); }
     /// As the plan has it.
@@ -35,18 +45,23 @@ public:
     void stopBlocking();
 
 private:
+    Descriptor openSocket(const Deadline& deadline);
     Descriptor openProxy();
-    void shakeHands(Descriptor socket, Duration timeout);
+    void shakeHands(Descriptor socket, Duration timeout, OnWaiting onWaiting);
     void setTimeout(Duration timeout) const;
 
     std::string host_;
     Deadline patience_;
     std::unique_ptr<Child> proxy_;
+    std::shared_ptr<Gateway> bastion_;
     std::unique_ptr<ssh_session_struct, void (*)(ssh_session)> session_;
     Route route_;
     /// A copy, as libssh may close its own at any time.
     Descriptor socket_;
     std::optional<std::stop_callback<std::function<void()>>> interrupter_;
 };
+
+/// Takes back callbacks that are about to go out of scope.
+void clearCallbacks(ssh_session session);
 
 } // namespace fg::remote
