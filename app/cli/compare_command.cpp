@@ -1,3 +1,4 @@
+#include "app/cli/blocks_text.h"
 #include "app/cli/commands.h"
 #include "app/cli/compare_requirements.h"
 #include "app/cli/json.h"
@@ -5,6 +6,8 @@
 #include "app/cli/staging_output.h"
 #include "app/cli/sweep_table.h"
 #include "app/cli/table.h"
+#include "core/decision/cluster_topics.h"
+#include "core/decision/grounds.h"
 #include "core/measure/text.h"
 #include "core/query/views.h"
 
@@ -82,11 +85,11 @@ void print(const Choice& choice, const CompareView& view, const std::string& tab
     fmt::print("\n");
 }
 
-void printComparisons(const Arguments& arguments)
+void printComparisons(const Arguments& arguments, bool hasRuns)
 {
     const std::vector<ChoiceView> views = readAllCards(arguments.evaluation, arguments.baseline);
     const std::vector<SearchView> searches = readSearchViews(arguments.evaluation);
-    if (views.empty() && searches.empty()) {
+    if (!hasRuns) {
         fmt::print("This evaluation has no runs to compare. `feedgauge run` adds them.\n");
     }
     std::set<std::string> notes;
@@ -114,6 +117,16 @@ void printComparisons(const Arguments& arguments)
     }
 }
 
+void printCluster(const Grounds& grounds)
+{
+    for (Topic topic : {scalingTopic(grounds), nodesTopic(grounds, NodeDetail::Stragglers), interferenceTopic(grounds),
+                        failureTopic(grounds)}) {
+        std::erase_if(topic.blocks,
+                      [](const doc::Block& block) { return std::holds_alternative<doc::Picture>(block); });
+        fmt::print("{}{}", topic.blocks.empty() ? "" : "\n", blocksText(topic.blocks));
+    }
+}
+
 } // namespace
 
 Exit compareCommand(const Arguments& arguments)
@@ -125,12 +138,15 @@ Exit compareCommand(const Arguments& arguments)
                         "it in with `feedgauge update`, or add one on the window's Decide page.",
                         arguments.evaluation));
     }
+    const Grounds grounds(arguments.evaluation);
     if (arguments.json) {
         fmt::print("{}", comparisonJson(readComparison(arguments.evaluation, arguments.baseline),
                                         readSweepViews(arguments.evaluation), readSearchViews(arguments.evaluation),
-                                        readStaging(arguments.evaluation), requirements));
+                                        readStaging(arguments.evaluation), requirements, grounds));
     } else {
-        printComparisons(arguments);
+        printComparisons(arguments,
+                         std::ranges::any_of(grounds.snapshot.runs, [](const Run& run) { return !run.exclusion; }));
+        printCluster(grounds);
         fmt::print("{}{}", requirements.lines.empty() ? "" : "\n", requirementsText(requirements));
     }
     return arguments.require && !requirements.allPass() ? Exit::NotMet : Exit::Done;

@@ -1,6 +1,7 @@
 #include "app/cli/json.h"
 #include "app/cli/json_parts.h"
 #include "app/cli/requirements_json.h"
+#include "app/cli/scaling_json.h"
 #include "app/cli/staging_output.h"
 
 namespace fg {
@@ -119,7 +120,7 @@ Json searchJson(const SearchView& view)
 
 std::string comparisonJson(const ComparisonReport& comparison, std::span<const SweepView> sweeps,
                            std::span<const SearchView> searches, std::span<const StagingRow> staging,
-                           const Scorecard& requirements)
+                           const Scorecard& requirements, const Grounds& grounds)
 {
     const auto unmatchedJson = [](const Unmatched& each) {
         return Json{{"workload", each.workload},
@@ -140,6 +141,7 @@ std::string comparisonJson(const ComparisonReport& comparison, std::span<const S
                   {"sweeps", listOf(sweeps, sweepJson)},
                   {"searches", listOf(searches, searchJson)},
                   {"staging", listOf(staging, stagingJson)},
+                  {"scaling", scalingJson(grounds)},
                   {"scenarios", Json::array()},
                   {"requirements", requirementsJson(requirements)}});
 }

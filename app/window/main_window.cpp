@@ -1,5 +1,6 @@
 #include "app/window/main_window.h"
 
+#include "app/window/pages/cluster_page.h"
 #include "app/window/pages/compare_page.h"
 #include "app/window/pages/decide_page.h"
 #include "app/window/pages/evidence_page.h"
@@ -17,6 +18,7 @@
 #include "app/window/plan/new_evaluation.h"
 #include "app/window/plan/saving.h"
 #include "app/window/report/pinning.h"
+#include "app/window/run/cue_bar.h"
 #include "app/window/sidebar.h"
 #include "app/window/terms/settling.h"
 #include "app/window/work/recent_files.h"
@@ -51,6 +53,7 @@ MainWindow::MainWindow()
       plan_(new PlanPage(documents_, runner_)),
       run_(new RunPage(documents_, runner_)),
       compare_(new ComparePage(documents_)),
+      cluster_(new ClusterPage(documents_)),
       evidence_(new EvidencePage(documents_)),
       decide_(new DecidePage(documents_, terms_)),
       report_(new ReportPage(documents_, terms_))
@@ -70,6 +73,7 @@ void MainWindow::arrange()
 {
     QVBoxLayout* column = makeColumn(0);
     column->addWidget(banner_);
+    column->addWidget(new CueBar(runner_));
     column->addWidget(pages_, 1);
     QHBoxLayout* row = makeRow(0, this);
     row->addWidget(sidebar_);
@@ -80,6 +84,7 @@ void MainWindow::arrange()
     addPage("Plan", plan_);
     addPage("Run", run_);
     addPage("Compare", compare_);
+    addPage("Cluster", cluster_);
     addPage("Evidence", evidence_);
     addPage("Decide", decide_);
     addPage("Report", report_);
@@ -106,6 +111,7 @@ void MainWindow::wireFiles()
     connect(start_, &StartPage::evaluationWanted, this, askForEvaluation);
     connect(overview_, &OverviewPage::evaluationWanted, this, askForEvaluation);
     connect(compare_, &ComparePage::evaluationWanted, this, askForEvaluation);
+    connect(cluster_, &ClusterPage::evaluationWanted, this, askForEvaluation);
     connect(evidence_, &EvidencePage::evaluationWanted, this, askForEvaluation);
     connect(decide_, &DecidePage::evaluationWanted, this, askForEvaluation);
     connect(report_, &ReportPage::evaluationWanted, this, askForEvaluation);
@@ -147,6 +153,8 @@ void MainWindow::wirePages()
         turnTo(compare_);
     };
     connect(overview_, &OverviewPage::comparisonWanted, this, turnToCompare);
+    connect(cluster_, &ClusterPage::comparisonWanted, this, turnToCompare);
+    connect(cluster_, &ClusterPage::planPageWanted, this, [this] { turnTo(plan_); });
     connect(decide_, &DecidePage::comparisonWanted, this, turnToCompare);
     connect(decide_, &DecidePage::planPageWanted, this, [this](std::size_t workload) {
         turnTo(plan_);
@@ -166,6 +174,7 @@ void MainWindow::wirePages()
     connect(plan_, &PlanPage::failed, this, &MainWindow::report);
     connect(run_, &RunPage::failed, this, &MainWindow::report);
     connect(compare_, &ComparePage::failed, this, &MainWindow::report);
+    connect(cluster_, &ClusterPage::failed, this, &MainWindow::report);
     connect(evidence_, &EvidencePage::failed, this, &MainWindow::report);
     connect(report_, &ReportPage::failed, this, &MainWindow::report);
     connect(decide_, &DecidePage::failed, this, &MainWindow::report);

@@ -11,6 +11,7 @@ class QStackedWidget;
 namespace fg {
 
 class Banner;
+class ClusterPage;
 class ComparePage;
 class DecidePage;
 class EvidencePage;
@@ -70,6 +71,7 @@ private:
     PlanPage* plan_;
     RunPage* run_;
     ComparePage* compare_;
+    ClusterPage* cluster_;
     EvidencePage* evidence_;
     DecidePage* decide_;
     ReportPage* report_;

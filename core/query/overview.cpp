@@ -8,6 +8,8 @@
 #include "core/query/overview_questions.h"
 #include "core/query/search_views.h"
 #include "core/query/sweep_views.h"
+#include "core/record/job_facts.h"
+#include "core/record/scales.h"
 #include "core/store/terms.h"
 
 #include <fmt/core.h>
@@ -31,7 +33,7 @@ std::string nameOf(State state)
 
 std::string scaleText(const std::string& scale, std::size_t nodes)
 {
-    return scale + " · " + plural(nodes, "node");
+    return (scale == plural(nodes, "node") ? "" : scale + " · ") + plural(nodes, "node");
 }
 
 void showVerdict(OverviewCell& cell, const Compliance& compliance)
@@ -116,12 +118,12 @@ void addPlannedRows(Overview& overview, std::span<const Run> stored, std::span<c
     std::set<std::pair<std::string, std::size_t>> begun;
     for (const Run& run : stored) {
         if (!run.exclusion) {
-            begun.emplace(run.fingerprint, run.nodes.size());
+            begun.emplace(plannedFingerprint(run), run.nodes.size());
         }
     }
     for (const QueuedRun& run : planned) {
         const std::string scale = scaleText(run.scale, run.nodes);
-        if (begun.emplace(run.fingerprint, run.nodes).second &&
+        if (run.scale != eachAlone && begun.emplace(run.fingerprint, run.nodes).second &&
             std::ranges::none_of(overview.rows, [&](const OverviewRow& row) {
                 return row.workload == run.workload && row.scale == scale;
             })) {

@@ -3,6 +3,7 @@
 #include "core/measure/text.h"
 #include "core/query/choices.h"
 #include "core/query/time_text.h"
+#include "core/record/job_facts.h"
 
 #include <fmt/core.h>
 
@@ -69,7 +70,7 @@ void addRepeats(std::vector<Gap>& gaps, const Snapshot& snapshot, const MatchedS
         covered.insert(run->repeat);
     }
     for (const QueuedRun* run : planned) {
-        if (run->fingerprint == set.sample().fingerprint && run->nodes == set.sample().nodes.size()) {
+        if (run->fingerprint == plannedFingerprint(set.sample()) && run->nodes == set.sample().nodes.size()) {
             covered.insert(run->repeat);
         }
     }

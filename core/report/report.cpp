@@ -13,7 +13,7 @@ namespace fg {
 namespace {
 
 template <Topic (*TopicOf)(const Grounds&)>
-Topic fromTerms(const Material& material)
+Topic fromGrounds(const Material& material)
 {
     return TopicOf(material.grounds);
 }
@@ -28,22 +28,23 @@ struct Writer {
 /// reportSections() gives their titles and order.
 constexpr auto writers = std::to_array<Writer>({
     {.name = "summary", .last = summarySection},
-    {"requirements", fromTerms<requirementsTopic>},
-    {"brief", fromTerms<briefTopic>},
+    {"requirements", fromGrounds<requirementsTopic>},
+    {"brief", fromGrounds<briefTopic>},
     {"match", matchSection},
     {"results", resultsSection},
-    {"scaling", scalingSection},
+    {"scaling", fromGrounds<scalingTopic>},
+    {"nodes", [](const Material& material) { return nodesTopic(material.grounds, NodeDetail::Stragglers); }},
     {"checkpoints", checkpointsSection},
     {"interference", interferenceSection},
-    {"failure", fromTerms<failureTopic>},
+    {"failure", fromGrounds<failureTopic>},
     {"figures", figuresSection},
-    {"fit", fromTerms<fitTopic>},
-    {"claims", fromTerms<claimsTopic>},
-    {"cost", fromTerms<costTopic>},
-    {"growth", fromTerms<growthTopic>},
-    {"network", fromTerms<networkTopic>},
+    {"fit", fromGrounds<fitTopic>},
+    {"claims", fromGrounds<claimsTopic>},
+    {"cost", fromGrounds<costTopic>},
+    {"growth", fromGrounds<growthTopic>},
+    {"network", fromGrounds<networkTopic>},
     {.name = "untested", .last = untestedSection},
-    {"acceptance", fromTerms<acceptanceTopic>},
+    {"acceptance", fromGrounds<acceptanceTopic>},
     {"signatures", signaturesSection},
     {"method", methodSection},
     {"runs", runsSection},

@@ -8,7 +8,6 @@ namespace fg {
 
 Topic matchSection(const Material& material);
 Topic resultsSection(const Material& material);
-Topic scalingSection(const Material& material);
 Topic checkpointsSection(const Material& material);
 Topic interferenceSection(const Material& material);
 Topic figuresSection(const Material& material);

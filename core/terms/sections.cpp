@@ -17,6 +17,7 @@ std::vector<SectionName> reportSections()
             {"match", "Whether the runs match", false},
             {"results", "Results by workload"},
             {"scaling", "Scaling"},
+            {"nodes", "Node by node"},
             {"checkpoints", "Checkpoints and GPU stall"},
             {"interference", "Interference"},
             {"failure", "Failure"},

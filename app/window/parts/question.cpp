@@ -2,6 +2,11 @@
 
 #include "app/window/parts/controls.h"
 #include "app/window/parts/labels.h"
+#include "app/window/parts/text.h"
+#include "core/measure/text.h"
+
+#include <QFontDatabase>
+#include <QTextEdit>
 
 namespace fg {
 
@@ -39,6 +44,20 @@ Question::Question(QWidget* parent, const QuestionText& text, QWidget* field) : 
     const bool toFillIn = field != nullptr && !field->property("readOnly").toBool();
     (toFillIn ? yes : no)->setDefault(true);
     (toFillIn ? field : no)->setFocus();
+}
+
+QWidget* makeListing(const QString& name, const std::vector<std::string>& items)
+{
+    auto* listing = new QTextEdit;
+    setRole(*listing, "editor");
+    listing->setAccessibleName(name);
+    listing->setReadOnly(true);
+    listing->setTabChangesFocus(true);
+    listing->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
+    listing->document()->setDefaultFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    listing->setPlainText(qtText(join(items, "\n\n")));
+    listing->setMinimumWidth(620);
+    return listing;
 }
 
 } // namespace fg

@@ -25,4 +25,7 @@ public:
     Question(QWidget* parent, const QuestionText& text, QWidget* field = nullptr);
 };
 
+/// A field that is only to be read, with a paragraph for each item.
+QWidget* makeListing(const QString& name, const std::vector<std::string>& items);
+
 } // namespace fg

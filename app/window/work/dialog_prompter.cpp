@@ -37,6 +37,18 @@ QDialog* loginDialog(QWidget* parent, const QString& question, bool showAnswer)
                         field);
 }
 
+QDialog* unreachedDialog(QWidget* parent, const std::vector<std::string>& problems, std::size_t missing,
+                         std::size_t reached)
+{
+    return new Question(parent,
+                        {.heading = qtText(plural(missing, "node") + " cannot be reached"),
+                         .body = "You can go on without them. A scale that lacks nodes does not match the full one, so "
+                                 "its runs are not compared with those that had all.",
+                         .accept = qtText("Go on with " + plural(reached, "node")),
+                         .decline = "Stop"},
+                        makeListing("Nodes that cannot be reached", problems));
+}
+
 } // namespace
 
 DialogPrompter::DialogPrompter(QWidget& parent, std::stop_token stop) : parent_(&parent), stop_(std::move(stop)) {}
@@ -50,6 +62,11 @@ bool DialogPrompter::trustHostKey(const std::string& host, const std::string& ke
 std::optional<std::string> DialogPrompter::ask(const std::string& question, bool showAnswer)
 {
     return await([this, text = safeText(question), showAnswer] { return loginDialog(parent_, text, showAnswer); });
+}
+
+bool DialogPrompter::goOnWithout(const std::vector<std::string>& problems, std::size_t missing, std::size_t reached)
+{
+    return await([=, this] { return unreachedDialog(parent_, problems, missing, reached); }).has_value();
 }
 
 std::optional<std::string> DialogPrompter::await(const MakeDialog& make)

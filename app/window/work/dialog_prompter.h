@@ -9,6 +9,7 @@
 #include <functional>
 #include <mutex>
 #include <stop_token>
+#include <vector>
 
 namespace fg {
 
@@ -20,6 +21,8 @@ public:
 
     bool trustHostKey(const std::string& host, const std::string& keyType, const std::string& fingerprint) override;
     std::optional<std::string> ask(const std::string& question, bool showAnswer) override;
+    /// As Conduct has it.
+    bool goOnWithout(const std::vector<std::string>& problems, std::size_t missing, std::size_t reached);
 
 private:
     using MakeDialog = std::function<QDialog*()>;

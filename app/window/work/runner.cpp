@@ -44,6 +44,7 @@ Ending Runner::conduct(const Work& work)
     lent.onNotice = [this](const std::string& notice) {
         QMetaObject::invokeMethod(this, [this, notice] { emit noticed(QString::fromStdString(notice)); });
     };
+    lent.goOnWithout = std::bind_front(&DialogPrompter::goOnWithout, prompter_.get());
     lent.onRunEnded = [this, &ending](const RunOutcome& outcome) {
         if (outcome.state == RunState::Failed && ending.error.isEmpty()) {
             ending.error = QString::fromStdString(outcome.label + " failed: " + outcome.error);

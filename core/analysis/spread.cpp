@@ -1,0 +1,214 @@
+#include "core/analysis/spread.h"
+
+#include "core/analysis/emphasis.h"
+#include "core/record/job_facts.h"
+#include "core/settings/notations.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace fg {
+namespace {
+
+using Lag = NodeShare::Lag;
+using Supply = NodeShare::Supply;
+
+/// In percent of the time. Some node is always the last, so a little of that is no finding.
+constexpr double leastHold = 2;
+constexpr double holdOverTypical = 3;
+
+struct Measured {
+    std::string rack;
+    Interval pooled;
+    /// By repeat.
+    std::map<int, double> rates;
+};
+using ByHost = std::map<std::string, Measured>;
+
+ByHost gather(std::span<const Result> results, const Metric& rate)
+{
+    ByHost all;
+    for (const Result& result : results) {
+        for (std::size_t place = 0; place < result.nodes.size(); ++place) {
+            const RunNode& node = result.run.nodes.at(place);
+            if (const std::optional<double> value = rate.of(result.nodes[place])) {
+                Measured& own = all[node.host];
+                own.rack = node.rack;
+                own.pooled.append(result.nodes[place]);
+                own.rates[result.run.repeat] = *value;
+            }
+        }
+    }
+    return all;
+}
+
+double betterMedian(std::vector<double> values, bool lowerIsBetter)
+{
+    std::ranges::sort(values);
+    return values.at((values.size() - (lowerIsBetter ? 1 : 0)) / 2);
+}
+
+std::map<int, double> typicalByRepeat(const ByHost& all)
+{
+    std::map<int, std::vector<double>> rates;
+    for (const auto& [host, own] : all) {
+        for (const auto& [repeat, rate] : own.rates) {
+            rates[repeat].push_back(rate);
+        }
+    }
+    std::map<int, double> typical;
+    for (auto& [repeat, values] : rates) {
+        typical[repeat] = betterMedian(std::move(values), false);
+    }
+    return typical;
+}
+
+/// One bad repeat makes no straggler: it must be behind in all.
+bool isAlwaysBehind(const Measured& own, const std::map<int, double>& typical)
+{
+    constexpr double behind = (1 + stragglerRate) / 2;
+    return std::ranges::all_of(own.rates,
+                               [&](const auto& each) { return each.second < behind * typical.at(each.first); });
+}
+
+void findStragglers(Spread& spread, const ByHost& all, const Metric& tail, bool ratesAreEqualByDesign)
+{
+    const std::map<int, double> typical = typicalByRepeat(all);
+    std::vector<double> holds(spread.nodes.size());
+    std::ranges::transform(spread.nodes, holds.begin(), &NodeShare::holdsOthers);
+    const double notableHold = std::max(leastHold, holdOverTypical * betterMedian(holds, true));
+    for (NodeShare& node : spread.nodes) {
+        const Measured& own = all.at(node.host);
+        if (ratesAreEqualByDesign && node.rate < stragglerRate * spread.typicalRate && isAlwaysBehind(own, typical)) {
+            node.lag = Lag::Rate;
+        } else if (node.holdsOthers >= notableHold) {
+            node.lag = Lag::HoldsOthers;
+        } else if (node.tail && spread.typicalTail && *node.tail > stragglerTail * *spread.typicalTail &&
+                   !tail.hasFewSamples(own.pooled)) {
+            node.lag = Lag::Tail;
+        }
+    }
+}
+
+bool getsItsNeed(const NodeShare& node, const Interval& pooled, const NodeNeed& need, const Run& run)
+{
+    if (need.source == NodeNeed::Source::Requirement) {
+        return node.rate >= need.rate;
+    }
+    if (need.source == NodeNeed::Source::Gpus) {
+        // Not by the rate: GPUs that wait for a checkpoint or a collective read less without lacking anything.
+        return valueOf("gpu.data_stall", pooled).value_or(100) <= 100 * (1 - enoughOfNeed);
+    }
+    // Random arrivals, and a random share of reads, scatter by the root of their number.
+    const bool random = run.lead().setting("arrivals") == "poisson" || countSetting(run, "read_percent") % 100 != 0;
+    const double scatter = random ? 3 / std::sqrt(std::max(completedIn(pooled, emphasisOf(run).latency), 100.0)) : 0;
+    return node.rate >= need.rate * (enoughOfNeed - scatter);
+}
+
+void judgeSupply(Spread& spread, const ByHost& all, const NodeNeed& need, const Run& run)
+{
+    const auto holds = [](const NodeShare& node) { return node.lag == Lag::HoldsOthers; };
+    const bool someHold = std::ranges::any_of(spread.nodes, holds);
+    for (NodeShare& node : spread.nodes) {
+        const Supply lacking = someHold && node.holdsOthers < leastHold ? Supply::Waits : Supply::Short;
+        node.supply = getsItsNeed(node, all.at(node.host).pooled, need, run) ? Supply::Met : lacking;
+    }
+}
+
+template <class Wanted>
+std::vector<const NodeShare*> nodesWhere(const Spread& spread, Wanted wanted)
+{
+    std::vector<const NodeShare*> found;
+    for (const NodeShare& node : spread.nodes) {
+        if (wanted(node)) {
+            found.push_back(&node);
+        }
+    }
+    return found;
+}
+
+} // namespace
+
+std::vector<const NodeShare*> Spread::stragglers() const
+{
+    return nodesWhere(*this, [](const NodeShare& node) { return node.lag != Lag::None; });
+}
+
+std::vector<const NodeShare*> Spread::with(Supply supply) const
+{
+    return nodesWhere(*this, [&](const NodeShare& node) { return node.supply == supply; });
+}
+
+const NodeShare* Spread::find(std::string_view host) const
+{
+    const auto found = std::ranges::find(nodes, host, &NodeShare::host);
+    return found == nodes.end() ? nullptr : &*found;
+}
+
+std::optional<double> jainIndex(std::span<const double> values)
+{
+    double sum = 0;
+    double squares = 0;
+    for (const double value : values) {
+        sum += value;
+        squares += value * value;
+    }
+    if (values.size() < 2 || squares <= 0) {
+        return std::nullopt;
+    }
+    return sum * sum / (static_cast<double>(values.size()) * squares);
+}
+
+std::optional<NodeNeed> needOf(const Run& run)
+{
+    const std::optional<WorkloadSettings> settings = settingsOf(run);
+    if (settings && run.lead().kind == "training") {
+        const auto batch = static_cast<double>(settings->count("batch_size") * settings->size("sample_size").count);
+        return NodeNeed{static_cast<double>(settings->count("gpus")) * batch / toSeconds(settings->time("step_time")),
+                        NodeNeed::Source::Gpus};
+    }
+    if (settings && run.lead().kind == "block" && settings->isSet("rate")) {
+        const double reads = static_cast<double>(settings->count("read_percent")) / 100;
+        const double share = emphasisOf(run).latency == "read" ? reads : 1 - reads;
+        return NodeNeed{operationsPerSecond(*settings) * meanBlockSize(*settings) * share, NodeNeed::Source::Pace};
+    }
+    return std::nullopt;
+}
+
+Spread spreadOf(std::span<const Result> results, const Metric& rate, const Metric& tail,
+                const std::optional<NodeNeed>& need)
+{
+    const ByHost all = gather(results, rate);
+    Spread spread;
+    if (all.empty()) {
+        return spread;
+    }
+    std::vector<double> rates;
+    std::vector<double> tails;
+    for (const auto& [host, own] : all) {
+        const Duration held(counterIn(own.pooled, heldOthersCounter).value_or(0));
+        const NodeShare& node =
+            spread.nodes.emplace_back(NodeShare{host, own.rack, rate.of(own.pooled).value_or(0), tail.of(own.pooled),
+                                                100 * toSeconds(held) / toSeconds(own.pooled.length)});
+        rates.push_back(node.rate);
+        if (node.tail) {
+            tails.push_back(*node.tail);
+        }
+    }
+    const Run& run = results.front().run;
+    // A checkpoint's ranks need not fill its nodes evenly.
+    const bool equalByDesign = run.lead().kind != "checkpoint" || countSetting(run, "ranks") % run.nodes.size() == 0;
+    spread.typicalRate = betterMedian(rates, false);
+    spread.typicalTail = tails.empty() ? std::nullopt : std::optional(betterMedian(tails, true));
+    spread.fairness = equalByDesign ? jainIndex(rates) : std::nullopt;
+    findStragglers(spread, all, tail, equalByDesign);
+    if (need) {
+        judgeSupply(spread, all, *need, run);
+    }
+    std::ranges::stable_sort(spread.nodes, {}, [](const NodeShare& node) {
+        return std::tuple(node.lag == Lag::None, node.lag == Lag::HoldsOthers ? -node.holdsOthers : node.rate);
+    });
+    return spread;
+}
+
+} // namespace fg
