@@ -1,3 +1,4 @@
+#include "agents/faults/guard.h"
 #include "agents/link/relay.h"
 #include "core/wire/messages.h"
 
@@ -14,6 +15,10 @@ int main(int argc, char** argv)
         const std::vector<std::string_view> arguments(argv + 1, argv + argc);
         if (arguments.size() == 1 && arguments[0] == "--version") {
             fmt::print("feedgauge-agent, protocol {}\n", fg::wire::protocolVersion);
+            return 0;
+        }
+        if (arguments.size() == 1 && arguments[0] == fg::guardArgument) {
+            fg::guardFault();
             return 0;
         }
         if (arguments.size() != 2 || arguments[0] != "relay") {

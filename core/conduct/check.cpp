@@ -1,6 +1,7 @@
 #include "core/conduct/check.h"
 
 #include "core/conduct/device_findings.h"
+#include "core/conduct/fault_order.h"
 #include "core/conduct/local_space.h"
 #include "core/conduct/meeting.h"
 #include "core/conduct/reporting.h"
@@ -308,6 +309,7 @@ std::vector<Finding> checkRuns(Cluster& cluster, std::span<const PlannedRun> run
         }
     }
     checkLocalSpace(cluster.plan(), runs, findings);
+    checkFaults(cluster, runs, findings);
     return findings;
 }
 
