@@ -15,7 +15,7 @@ program_packages=(
 # CMake looks for these as soon as the tests are configured, even if none is built.
 test_library_packages=(librapidcheck-dev libfuse3-dev libpam0g-dev)
 lab_packages=(
-    fuse3 util-linux-extra openssh-client tcsh libpcre2-32-0
+    fuse3 util-linux-extra openssh-client tcsh libpcre2-32-0 iproute2 sshfs openssh-sftp-server
     libaudit1 libcom-err2 libcrypt1 libgssapi-krb5-2 libkrb5-3 libpam0g libselinux1 libssl3 libsystemd0 libwrap0
 )
 window_test_packages=(xvfb xauth xdotool poppler-utils unzip)

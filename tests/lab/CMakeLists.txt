@@ -12,12 +12,20 @@ add_library(pam_question MODULE pam_question.cpp)
 set_target_properties(pam_question PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 target_link_libraries(pam_question PRIVATE ${pam_LIBRARY})
 
+add_library(fg_lab_wiring STATIC wiring.cpp)
+target_link_libraries(fg_lab_wiring PUBLIC fg_measure)
+add_executable(lab-plumber plumber_main.cpp)
+target_link_libraries(lab-plumber PRIVATE fg_lab_wiring)
+
 # It has no Qt, so that benchmarks can use it too.
-add_library(fg_lab STATIC appliance.cpp files.cpp loop_device.cpp loopback.cpp process.cpp sshd.cpp)
+add_library(fg_lab STATIC appliance.cpp files.cpp loop_device.cpp loopback.cpp network.cpp process.cpp sshd.cpp)
 target_compile_definitions(fg_lab PRIVATE FEEDGAUGE_BUILD_DIR="${PROJECT_BINARY_DIR}")
-target_link_libraries(fg_lab PUBLIC fg_lab_behaviour)
-add_dependencies(fg_lab feedgauge-appliance pam_question)
+target_link_libraries(fg_lab PUBLIC fg_lab_behaviour fg_lab_wiring)
+add_dependencies(fg_lab feedgauge-appliance lab-plumber pam_question)
 add_dependencies(fg_lab feedgauge-agent)
+
+add_executable(feedgauge-cluster cluster_main.cpp)
+target_link_libraries(feedgauge-cluster PRIVATE fg_lab)
 
 add_library(fg_lab_workbench STATIC known_answers.cpp workbench.cpp)
 target_link_libraries(fg_lab_workbench PUBLIC fg_lab nlohmann_json::nlohmann_json)
