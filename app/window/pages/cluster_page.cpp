@@ -52,7 +52,10 @@ ClusterPage::ClusterPage(Documents& documents)
     connect(documents_, &Documents::replaced, this, &ClusterPage::forget);
     connect(documents_, &Documents::changed, this, &ClusterPage::follow);
     connect(&reader_, &Background::failed, this, &ClusterPage::failed);
-    connect(segments_, &QButtonGroup::idClicked, this, &ClusterPage::read);
+    connect(segments_, &QButtonGroup::idClicked, this, [this] {
+        read();
+        setFocus();
+    });
     connect(copy_, &QPushButton::clicked, this, [this] { sheet().view->copy(); });
     follow();
 }
