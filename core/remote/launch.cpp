@@ -62,9 +62,11 @@ remove_all() {
 }
 start() {
     say start
-    [ -n "$remove" ] || exec "$folder/$name" relay "$session" 3>&-
+    [ -n "$remove$stay" ] || exec "$folder/$name" relay "$session" 3>&-
     "$folder/$name" relay "$session" 3>&-
-    remove_all "$@"
+    [ -z "$remove" ] || remove_all "$@"
+    exec </dev/null >/dev/null 2>&1 3>&-
+    while [ -n "$stay" ] && grep -q "@feedgauge-.*$session" /proc/net/unix; do sleep 1; done
     exit
 }
 
@@ -83,16 +85,20 @@ say nowhere
 exit
 )sh";
 
-std::string scriptFor(const AgentImage& agent, const std::string& session, bool removeAfter)
+std::string scriptFor(const AgentImage& agent, const std::string& session, bool removeAfter, bool stay)
 {
-    return fmt::format("{{\nname={} size={} machine='{}' session={} token={:x} remove={}{}}}\n", agent.name,
-                       agent.bytes.size(), agent.machine, session, randomWord(), removeAfter ? "yes" : "", script);
+    return fmt::format("{{\nname={} size={} machine='{}' session={} token={:x} remove={} stay={}{}}}\n", agent.name,
+                       agent.bytes.size(), agent.machine, session, randomWord(), removeAfter ? "yes" : "",
+                       stay ? "yes" : "", script);
 }
 
 /// Sends bytes to the shell, and picks the script's lines out of whatever else the login prints.
 class Dialogue {
 public:
-    Dialogue(Transport& shell, Deadline deadline) : shell_(&shell), deadline_(std::move(deadline)) {}
+    Dialogue(Transport& shell, Deadline deadline, Launched launched = {})
+        : shell_(&shell), deadline_(std::move(deadline)), launched_(std::move(launched))
+    {
+    }
 
     /// Sends all of `bytes` while it waits for the next line.
     std::string exchange(std::string_view bytes)
@@ -129,38 +135,57 @@ private:
     void awaitMore(StreamState state)
     {
         if (unread_.size() > wire::mostChatter) {
-            fail("the login printed more than 1 MiB");
+            fail("printed more than 1 MiB");
         }
         if (state != StreamState::Open) {
-            fail("the login ended before the agent could start");
+            fail("ended before the agent could start");
         }
         if (!awaitTransport(*shell_, deadline_)) {
-            fail("the login did not start the agent within " + spell(deadline_.allowed));
+            fail("did not start the agent within " + spell(deadline_.allowed));
         }
     }
 
     [[noreturn]] void fail(std::string_view cause)
     {
-        throw Error(fmt::format("{}.{} Check that the account can run commands over SSH, and that its login scripts "
-                                "end without reading input.",
-                                cause, lastWords(unread_ + shell_->takeErrors())));
+        const std::string said = unread_ + shell_->takeErrors();
+        if (launched_.explain) {
+            throw Error(launched_.explain(cause, said));
+        }
+        throw Error(
+            fmt::format("the login {}.{} Check that the account can run commands over SSH, and that its login scripts "
+                        "end without reading input.",
+                        cause, lastWords(said)));
     }
 
     Transport* shell_;
     Deadline deadline_;
+    Launched launched_;
     std::string unread_;
 };
 
 } // namespace
 
+std::string shellWord(std::string_view text)
+{
+    return fmt::format("'{}'", replaceAll(text, "'", "'\\''"));
+}
+
+void handOver(Transport& shell, std::string_view line, Deadline deadline)
+{
+    // In a shell of its own, a line with an open quote is an error, and does not wait for more.
+    Dialogue(shell, std::move(deadline))
+        .exchange(fmt::format("{{ printf %s {}; exec /bin/sh -c {}; }}\n", shellWord(fmt::format("{}over\n", marker)),
+                              shellWord(line)));
+}
+
 std::string launchAgent(Transport& shell, const AgentImage& agent, const std::string& session, bool removeAfter,
-                        Deadline deadline)
+                        Deadline deadline, const Launched& launched)
 {
     // Each of the four places takes at most two lines.
     constexpr int mostLines = 9;
-    Dialogue dialogue(shell, std::move(deadline));
+    Dialogue dialogue(shell, std::move(deadline), launched);
     std::vector<std::string> unfit;
-    std::string line = dialogue.exchange(scriptFor(agent, session, removeAfter));
+    std::string line = dialogue.exchange(scriptFor(agent, session, removeAfter, launched.outlastsRelay));
     for (int count = 0; count < mostLines && line != "nowhere"; ++count) {
         const std::string detail = line.substr(line.find(' ') + 1);
         if (line == "start") {
