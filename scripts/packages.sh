@@ -20,6 +20,7 @@ lab_packages=(
 )
 window_test_packages=(xvfb xauth xdotool poppler-utils unzip)
 heavy_test_packages=(chromium libreoffice-calc-nogui)
+slurm_library_packages=(libdbus-1-3 libhwloc15 libjson-c5 liblz4-1 libnuma1 libreadline8)
 bench_packages=(fio) # It comes with a service, which Debian leaves disabled and stopped.
 lint_packages=(clang-format-22 clang-tidy-22 shellcheck)
 
@@ -133,7 +134,11 @@ set_up_tests() {
 }
 
 set_up_heavy_tests() {
-    install_packages "${heavy_test_packages[@]}"
+    install_packages "${heavy_test_packages[@]}" "${slurm_library_packages[@]}"
+    unpack_package slurmctld slurmctld usr/sbin/slurmctld-wlm
+    unpack_package slurmd slurmd usr/sbin/slurmd-wlm
+    unpack_package slurm-client slurm-client usr/bin/srun
+    unpack_package slurm-wlm-basic-plugins slurm-plugins usr/lib # It would add an account.
 }
 
 set_up_bench() {

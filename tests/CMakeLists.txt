@@ -49,6 +49,7 @@ feedgauge_tests(plots fg_plots)
 add_subdirectory(lab)
 feedgauge_tests(lab fg_lab)
 feedgauge_tests(core/remote fg_remote fg_lab)
+set_tests_properties(slurm_test PROPERTIES LABELS full)
 
 add_executable(lying-agent app/cli/lying_agent.cpp)
 target_link_libraries(lying-agent PRIVATE fg_wire)
