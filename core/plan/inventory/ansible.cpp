@@ -1,6 +1,7 @@
 #include "core/plan/inventory/ansible.h"
 
 #include "core/plan/inventory/lines.h"
+#include "core/plan/inventory/names.h"
 
 #include <fmt/core.h>
 
@@ -139,10 +140,13 @@ void finishAnsibleGroups(Roster& roster)
         // Not every name that starts so: "storage_clients" are the very nodes that make the load.
         if (isOneOf(name, {"storage", "storage_node", "storage_nodes", "storage_servers"})) {
             roster.tellOfGroup(group, Fact::StorageGroup, name);
-        } else if (name.starts_with("gpu") || name.starts_with("compute")) {
+        } else if (namesService(name)) {
+            roster.tellOfGroup(group, Fact::Service, name);
+        } else if (namesWorkers(name)) {
             roster.tellOfGroup(group, Fact::GpuGroup, name);
         }
     }
+    roster.judgeByNames();
 }
 
 } // namespace fg::inventory

@@ -1,7 +1,10 @@
 #include "core/plan/inventory/ansible.h"
 #include "core/plan/inventory/formats.h"
+#include "core/plan/inventory/titles.h"
 
 #include <fmt/core.h>
+
+#include <set>
 
 namespace fg::inventory {
 namespace {
@@ -34,9 +37,20 @@ public:
         if (part_ == "vars") {
             readVariable(pairOf(join(words, " ")));
         } else if (part_ == "children") {
-            roster_->nest(*group_, roster_->group(join(words, " ")));
+            roster_->nest(*group_, *children_.insert(roster_->group(join(words, " "))).first);
         } else {
             readHosts(words);
+        }
+    }
+
+    /// Ansible refuses such a file, which may be one of several in a folder.
+    void noteUnknownChildren()
+    {
+        for (const Roster::Id child : children_) {
+            if (!headed_.contains(child)) {
+                roster_->note(fmt::format("The child group {} has no heading in this file, so it adds no hosts.",
+                                          quote(roster_->groupName(child))));
+            }
         }
     }
 
@@ -50,6 +64,7 @@ private:
                 "{} is no heading of an inventory. Write [NAME], [NAME:children] or [NAME:vars].", quote(heading)));
         }
         group_ = roster_->group(trim(parts[0]));
+        headed_.insert(*group_);
     }
 
     void readVariable(const Pair& variable)
@@ -84,6 +99,8 @@ private:
     Roster* roster_;
     std::optional<Roster::Id> group_;
     std::string part_;
+    std::set<Roster::Id> headed_;
+    std::set<Roster::Id> children_;
 };
 
 bool hasAnsibleSigns(std::string_view line)
@@ -110,8 +127,12 @@ bool looksLikeAnsibleIni(const Text& text)
 
 void readAnsibleIni(const Text& text, Roster& roster)
 {
+    const auto heading =
+        std::ranges::find_if(text.lines(), [](const Line& line) { return headingIn(line.text).has_value(); });
+    refuseTitles(text, {text.lines().begin(), heading}, roster);
     IniReader reader(roster);
     text.eachLine([&](std::string_view line) { reader.read(line); });
+    reader.noteUnknownChildren();
     finishAnsibleGroups(roster);
 }
 

@@ -219,6 +219,10 @@ void readCsv(const Text& text, Roster& roster)
             text.at(row->line, [&] { readRow(*row, header, roster); });
         }
     }
+    // A lone column is a list of the very hosts that are wanted.
+    if (header.row.cells.size() > 1) {
+        roster.judgeByNames();
+    }
 }
 
 } // namespace fg::inventory

@@ -16,11 +16,14 @@ struct InventoryChoice {
 struct Inventory {
     /// "Ansible INI".
     std::string format;
-    /// Each once, in the order in which the file first names them. There may be none.
+    /// Each once, in the order in which the file first names them. There may be none. Login and management
+    /// nodes have the role Client, so that they run nothing unasked.
     std::vector<Node> nodes;
     std::vector<std::string> groups;
     /// What was left out or had to be settled, as sentences.
     std::vector<std::string> notes;
+    /// The one of the notes that says why some of the wanted nodes may be missing. Empty when none can be.
+    std::string gap;
 };
 
 /// The content tells the format, and nothing in it is run. Both throw BadInput, with "FILE:LINE: " before the cause.

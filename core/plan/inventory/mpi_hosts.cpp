@@ -1,4 +1,5 @@
 #include "core/plan/inventory/formats.h"
+#include "core/plan/inventory/titles.h"
 
 #include <fmt/core.h>
 
@@ -17,6 +18,7 @@ bool looksLikeMpiHosts(const Text& text)
 /// business.
 void readMpiHosts(const Text& text, Roster& roster)
 {
+    refuseTitles(text, text.lines(), roster);
     const bool hasBareNames = text.anyLine([](std::string_view line) { return wordsOf(line).size() == 1; });
     text.eachLine([&](std::string_view line) {
         const std::vector<std::string> words = wordsOf(line);

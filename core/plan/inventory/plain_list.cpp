@@ -1,4 +1,5 @@
 #include "core/plan/inventory/formats.h"
+#include "core/plan/inventory/titles.h"
 
 #include <fmt/core.h>
 
@@ -6,6 +7,7 @@ namespace fg::inventory {
 
 void readPlainList(const Text& text, Roster& roster)
 {
+    refuseTitles(text, text.lines(), roster);
     text.eachLine([&](std::string_view line) {
         const std::string words = join(wordsOf(line), " ");
         const std::vector<std::string_view> hosts = itemsOf(words, ",; ");

@@ -1,7 +1,9 @@
 #include "core/plan/inventory/roster.h"
 
 #include "core/plan/hosts.h"
+#include "core/plan/inventory/folding.h"
 #include "core/plan/inventory/lines.h"
+#include "core/plan/inventory/names.h"
 
 #include <fmt/core.h>
 
@@ -30,12 +32,6 @@ void checkValue(std::string_view value)
         throw BadInput(
             fmt::format("{} has a tab, a line break or another control character in it. Remove that.", quote(value)));
     }
-}
-
-/// "rack1" or "rack_a", but not "rackspace" or "racks".
-bool namesRack(std::string_view lower)
-{
-    return lower.starts_with("rack") && lower.size() > 4 && lower.find_first_of("0123456789_-.") == 4;
 }
 
 } // namespace
@@ -121,6 +117,22 @@ void Roster::nest(Id parent, Id child)
 void Roster::tellOfGroup(Id group, Fact fact, std::string_view value)
 {
     keep(groups_[group].facts, fact, value);
+}
+
+void Roster::judgeByNames()
+{
+    for (Host& host : hosts_) {
+        const std::string_view name = withoutUser(host.name);
+        if (namesService(name.substr(0, name.find('.')))) {
+            host.facts.at(placeOf(Fact::Service)) = host.name;
+        }
+    }
+}
+
+void Roster::noteGap(std::string_view sentence)
+{
+    gap_ = gap_.empty() ? sentence : gap_;
+    note(sentence);
 }
 
 void Roster::note(std::string_view sentence)
@@ -239,8 +251,8 @@ std::vector<bool> Roster::membersOf(std::string_view name) const
     }
     if (!isGroup && std::ranges::count(members, true) == 0) {
         std::ranges::for_each(groups_, [&](const Group& group) { names.emplace_back(group.name); });
-        throw BadInput(fmt::format("there is no group or rack {}. The nearest is {}; `feedgauge nodes` lists them.",
-                                   quote(name), quote(nearest(name, names))));
+        throw BadInput(fmt::format("there is no group or rack {}. The nearest is {}; `feedgauge nodes` lists them.{}{}",
+                                   quote(name), quote(nearest(name, names)), gap_.empty() ? "" : " ", gap_));
     }
     return members;
 }
@@ -248,21 +260,57 @@ std::vector<bool> Roster::membersOf(std::string_view name) const
 Role Roster::roleOf(Id host)
 {
     const std::string& stated = factOf(host, Fact::Role);
-    const std::string lower = lowerCase(stated);
-    if (lower.starts_with("storage") || isOneOf(lower, {"nas", "nfs", "oss", "mds", "osd"})) {
-        return Role::Storage;
+    if (const std::optional<Role> role = statedRole(stated)) {
+        return *role;
     }
-    if (lower.starts_with("gpu") || lower.starts_with("compute") || isOneOf(lower, {"client", "worker"})) {
-        return Role::Gpu;
-    }
-    if (!factOf(host, Fact::StorageGroup).empty() && factOf(host, Fact::GpuGroup).empty()) {
-        return Role::Storage;
+    if (factOf(host, Fact::GpuGroup).empty()) {
+        if (!factOf(host, Fact::StorageGroup).empty()) {
+            return Role::Storage;
+        }
+        if (!factOf(host, Fact::Service).empty()) {
+            return Role::Client;
+        }
     }
     if (!stated.empty()) {
         note(fmt::format("The role {} counts as gpu, so its hosts would run workloads. Choose a group without them.",
                          quote(stated)));
     }
     return Role::Gpu;
+}
+
+void Roster::noteRoles(Inventory& found, const std::vector<bool>& members)
+{
+    // Whoever chooses nothing but login nodes means them.
+    if (std::ranges::count(found.nodes, Role::Client, &Node::role) == std::ssize(found.nodes)) {
+        std::ranges::for_each(found.nodes, [](Node& node) { node.role = Role::Gpu; });
+        return;
+    }
+    std::vector<Node> serving;
+    std::vector<Node> ungrouped;
+    bool anyGrouped = false;
+    for (std::size_t host = 0, place = 0; host < hosts_.size(); place += members[host++] ? 1 : 0) {
+        if (!members[host]) {
+            continue;
+        }
+        const Node& node = found.nodes[place];
+        const bool isGrouped = !factOf(host, Fact::GpuGroup).empty();
+        anyGrouped = anyGrouped || isGrouped;
+        if (node.role == Role::Client) {
+            serving.push_back(node);
+        } else if (node.role == Role::Gpu && !isGrouped && factOf(host, Fact::Role).empty()) {
+            ungrouped.push_back(node);
+        }
+    }
+    if (!serving.empty()) {
+        note(fmt::format("Taken for login or management nodes, which a plan leaves out: {}. To use one, name it as a "
+                         "host.",
+                         printable(foldHosts(serving), longestValue)));
+    }
+    if (anyGrouped && !ungrouped.empty()) {
+        note(fmt::format("In no group of GPU or compute nodes, yet taken for gpu nodes: {}. Choose a group to leave "
+                         "them out.",
+                         printable(foldHosts(ungrouped), longestValue)));
+    }
 }
 
 Node Roster::nodeOf(Id host, bool byAddress)
@@ -307,12 +355,15 @@ Inventory Roster::choose(const InventoryChoice& choice)
                                        quote(nameOf(host)), quote(found.nodes.back().host)));
         }
     }
+    noteRoles(found, members);
     const std::size_t rackless = std::ranges::count(found.nodes, "", &Node::rack);
     if (rackless > 0 && rackless < found.nodes.size()) {
         note(fmt::format("The file gives no rack for {} of these {} nodes.", rackless, found.nodes.size()));
     }
     std::ranges::transform(groups_, std::back_inserter(found.groups), &Group::name);
     found.notes = notes_;
+    const auto chosen = groupIds_.find(lowerCase(trim(choice.group)));
+    found.gap = chosen != groupIds_.end() && groups_[chosen->second].isWhole ? "" : gap_;
     return found;
 }
 

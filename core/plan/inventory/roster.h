@@ -7,10 +7,10 @@
 
 namespace fg::inventory {
 
-/// What a file can say of a host, or of all hosts of a group. The last three follow from groups' names, and count only
+/// What a file can say of a host, or of all hosts of a group. The last four follow from names, and count only
 /// where no rack or role is stated.
-enum class Fact : std::uint8_t { Rack, Role, Address, RackGroup, StorageGroup, GpuGroup };
-inline constexpr std::size_t factCount = 6;
+enum class Fact : std::uint8_t { Rack, Role, Address, RackGroup, StorageGroup, GpuGroup, Service };
+inline constexpr std::size_t factCount = 7;
 
 /// Gathers hosts and groups as a reader meets them. Names match in any letter case. It throws BadInput, without a line.
 class Roster {
@@ -35,6 +35,13 @@ public:
     void nest(Id parent, Id child);
     void tellOfGroup(Id group, Fact fact, std::string_view value);
 
+    /// Takes the hosts that are named like "login1" for login or management nodes.
+    void judgeByNames();
+    /// The group lists its hosts by name, and all of them are here.
+    void vouchFor(Id group) { groups_[group].isWhole = true; }
+    /// Notes why hosts may be missing.
+    void noteGap(std::string_view sentence);
+
     /// Only the first few are kept, each once.
     void note(std::string_view sentence);
     /// Counts work, and refuses a small file that stands for far too much of it.
@@ -53,6 +60,7 @@ private:
         Facts facts;
         std::vector<Id> hosts;
         std::vector<Id> children;
+        bool isWhole = false;
     };
 
     void keep(Facts& facts, Fact fact, std::string_view value);
@@ -60,6 +68,7 @@ private:
     void handDownFacts();
     [[nodiscard]] std::vector<bool> membersOf(std::string_view name) const;
     Role roleOf(Id host);
+    void noteRoles(Inventory& found, const std::vector<bool>& members);
     Node nodeOf(Id host, bool byAddress);
 
     std::vector<Host> hosts_;
@@ -67,6 +76,7 @@ private:
     std::map<std::string, Id> hostIds_;
     std::map<std::string, Id> groupIds_;
     std::vector<std::string> notes_;
+    std::string gap_;
     std::size_t spent_ = 0;
 };
 

@@ -21,7 +21,7 @@ SlurmRecord recordOf(const std::vector<std::string>& words)
         if (pair.key.empty() && isOneOf(record.kind, {"nodename", "switchname", "blockname"})) {
             throw BadInput(fmt::format("{} is no Key=value. Remove the space before it, or the word.", quote(word)));
         }
-        record.values[pair.key] = std::move(pair.value);
+        record.values[pair.key == "feature" ? "features" : pair.key] = std::move(pair.value);
     }
     return record;
 }
@@ -49,9 +49,11 @@ public:
             const std::vector<std::string> words = wordsOf(std::exchange(whole, {}));
             text.at(line.number, [&] {
                 if (words.size() == 2 && lowerCase(words[0]) == "include") {
-                    include(words[1], text.file().parent_path());
+                    include(replaceAll(words[1], "%c", cluster_), text.file().parent_path());
                 } else if (!words.empty()) {
-                    (*read_)(recordOf(words));
+                    const SlurmRecord record = recordOf(words);
+                    cluster_ = record.kind == "clustername" ? record.name : cluster_;
+                    (*read_)(record);
                 }
             });
         }
@@ -65,9 +67,9 @@ private:
         const bool isBeside = named.is_absolute() && is_regular_file(folder / named.filename(), unknown);
         const fs::path file = folder / (isBeside ? named.filename() : named);
         if (!is_regular_file(file, unknown)) {
-            roster_->note(fmt::format("The included file {} is not here, so any nodes in it are missing. Copy it "
-                                      "beside the inventory.",
-                                      quote(named.string())));
+            roster_->noteGap(fmt::format("The included file {} is not here, so any nodes in it are missing. Copy it "
+                                         "beside the inventory, or put # before its Include if it has none.",
+                                         quote(named.string())));
             return;
         }
         if (seen_.contains(fs::weakly_canonical(file, unknown))) {
@@ -82,6 +84,7 @@ private:
     Roster* roster_;
     const std::function<void(const SlurmRecord&)>* read_;
     std::set<fs::path> seen_;
+    std::string cluster_;
 };
 
 } // namespace

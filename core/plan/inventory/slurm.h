@@ -11,6 +11,7 @@ struct SlurmRecord {
     /// The first key, in lower case, and its value.
     std::string kind;
     std::string name;
+    /// "feature" is spelt "features".
     std::map<std::string, std::string> values;
 
     /// Empty when the key is absent.

@@ -45,6 +45,7 @@ void readSshConfig(const Text& text, Roster& roster)
             }
         }
     });
+    roster.judgeByNames();
 }
 
 } // namespace fg::inventory

@@ -2,6 +2,7 @@
 #include "core/plan/hosts.h"
 #include "core/plan/inventory/folding.h"
 #include "core/plan/inventory/inventory.h"
+#include "core/plan/node_inventory.h"
 #include "tests/core/plan/plan_texts.h"
 #include "tests/support/property.h"
 
@@ -16,12 +17,13 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// "g1/r1 nas/r1! g2": each host, with its rack and a mark for storage.
+/// "g1/r1 nas/r1! login?": each host, with its rack and a mark for storage or for a node that runs nothing.
 QString brief(const std::vector<Node>& nodes)
 {
+    const std::map<Role, std::string> marks{{Role::Gpu, ""}, {Role::Storage, "!"}, {Role::Client, "?"}};
     Names names;
     for (const Node& each : nodes) {
-        names.push_back(each.host + (each.rack.empty() ? "" : "/" + each.rack) + (each.role == Role::Gpu ? "" : "!"));
+        names.push_back(each.host + (each.rack.empty() ? "" : "/" + each.rack) + marks.at(each.role));
     }
     return qs(join(names, " "));
 }
@@ -63,7 +65,7 @@ const std::vector<Case> readable{
     {"INI addresses", "[x]\n[2001:db8::1]:22\nfe80::1\n", "2001:db8::1 fe80::1"},
     {"INI template", "g1 rack=\"{{ lookup('pipe', 'id') }}\"\n", "g1"},
     {"INI commented out", "[all]\n#g1\n[a:children]\nb\n[b]\n", ""},
-    {"YAML", yaml, "g08/r1 g10/r1 g11/r0! login/r0"},
+    {"YAML", yaml, "g08/r1 g10/r1 g11/r0! login/r0?"},
     {"YAML group", yaml, "g08/r1 g10/r1 g11/r0!", "gpu"},
     {"YAML list", "- g1\n- g2\n", "g1 g2"},
     {"JSON", "{\"_meta\": {\"hostvars\": {\"g1\": {\"rack\": 4}}}, \"gpu\": {\"hosts\": [\"g1\", \"g2\"]}}", "g1/4 g2"},
@@ -83,6 +85,15 @@ const std::vector<Case> readable{
     {"one column", "hostname\ng1\n", "g1"},
     {"list", "# hosts\ng1\n\n  G1 # again\nal@g[2-3],\nnode\n", "g1 al@g2 al@g3 node"},
     {"one line", "g[1-2],nas\n", "g1 g2 nas"},
+    {"service groups", "[mg_logins]\na\n[slurm-master]\nb\nc\n[slurm-node]\nc\n[gpu_login]\nd\n", "a? b? c d?"},
+    {"service names", "[x]\nmgmt01\nsite-head.example\nheadway1\ng1.admin.example\n",
+     "mgmt01? site-head.example? headway1 g1.admin.example"},
+    {"service chosen", "[login]\na\n[gpu]\nb\n", "a", "login"},
+    {"stated roles", "host,role\na,Login node\nb,storage client\nlogin1,gpu\nc,storage-head\n", "a? b login1 c!"},
+    {"a master among MPI hosts", "master slots=2\ng1 slots=2\n", "master g1"},
+    {"names without numbers", "Zeus\nHera\n", "Zeus Hera"},
+    {"partition named as a feature", "NodeName=g[1-2] Feature=gpu\nPartitionName=gpu Nodes=g1\n", "g1", "gpu"},
+    {"own feature", "NodeName=DEFAULT Features=rack1\nNodeName=g1 Feature=rack2\n", "g1/rack2"},
     {"ssh config", "Host *\n  User al\nHost=g1 g1.example\n  HostName 10.0.0.1\n", "g1"},
 };
 
@@ -124,9 +135,15 @@ const std::vector<Case> refused{
     {"two documents", yaml + "---\nb:\n", "hosts:18: a second YAML document"},
     {"no hosts key", "all:\n  g1:\n", "hosts:2: \"g1\" is skipped"},
     {"broken list", "NodeName=g1, g2\n", "hosts:1: \"g2\" is no Key=value"},
+    {"no node's name", "NodeName=g1\nNodeName=\n", "hosts:2: NodeName has no value"},
     {"bare switch", "SwitchName=a\n", "hosts:1: a switch needs"},
     {"stray nodes", "SwitchName=a Nodes=g1\nNodes=g2\n", "hosts:2: these nodes are under no switch"},
     {"numbered title", "Rack 1\ng1\n", "hosts:1: \"Rack 1\" is not a host with its slots"},
+    {"title of one word", "inventory\ng1\ng2\n", "hosts:1: \"inventory\" could be a title or a host"},
+    {"capital title", "g1\n\nSpares\ng2\n", "hosts:3: \"Spares\" could be a title"},
+    {"rack as a title", "Rack1\ng1\n", "hosts:1: \"Rack1\" could be a title"},
+    {"title over slots", "Production\ng1 slots=8\n", "hosts:1: \"Production\" could be a title"},
+    {"title over groups", "Production\n[gpu]\ng1\n", "hosts:1: \"Production\" could be a title"},
     {"no such group", ini, "no group or rack \"stroage\". The nearest is \"storage\"", "stroage"},
 };
 
@@ -256,6 +273,34 @@ private slots:
         VERIFY_CONTAINS(folder.refusal("host = 'a'\ngroup = 'b'"), ":3: group: it is for an inventory");
         VERIFY_CONTAINS(folder.refusal("host = 'G2'\n[[node]]\ninventory = 'hosts'"),
                         ":4: inventory: \"g2\" is already used on line 2");
+    }
+
+    void planRefusesAMissingIncludeUnlessItsPartitionIsWhole()
+    {
+        const Folder folder;
+        folder.write("slurm.conf", "ClusterName=c\nInclude %c.conf\nNodeName=g[1-2]\nPartitionName=a Nodes=g[1-2]\n"
+                                   "PartitionName=b Nodes=g[2-3]\nPartitionName=c Nodes=ALL\n");
+        const std::string keys = "inventory = 'slurm.conf'\n";
+        for (const char* group : {"", "group = 'b'", "group = 'c'", "group = 'd'"}) {
+            VERIFY_CONTAINS(folder.refusal(keys + group), "\"c.conf\" is not here");
+        }
+        QCOMPARE(brief(folder.plan(keys + "group = 'a'").nodes), "g1 g2");
+        folder.write("c.conf", "NodeName=g3\n");
+        QCOMPARE(brief(folder.plan(keys + "group = 'b'").nodes), "g3 g2");
+    }
+
+    void planLeavesServiceNodesOutAndSaysSo()
+    {
+        const Folder folder;
+        folder.write("hosts", "spare\n[login]\nl[1:2]\n[gpu]\ng1\n[site:children]\ngpus\n");
+        const Plan plan = folder.plan("inventory = 'hosts'\nrole = 'gpu'");
+        QCOMPARE(brief(plan.nodes), "spare g1");
+        const std::string notes = join(inventoryNotes(plan, folder.path / "plan.toml"), "\n");
+        VERIFY_CONTAINS(notes, "hosts: Taken for login or management nodes, which a plan leaves out: l[1-2].");
+        VERIFY_CONTAINS(notes, "yet taken for gpu nodes: spare.");
+        VERIFY_CONTAINS(notes, "\"spare\" is taken for a host");
+        VERIFY_CONTAINS(notes, "\"gpus\" has no heading");
+        QVERIFY(inventoryNotes(folder.plan("host = 'a'"), folder.path / "plan.toml").empty());
     }
 
     void formOffersTheGroupOnceThereIsAnInventory()
