@@ -76,7 +76,9 @@ Launcher commandLauncher(const Reach& reach, const std::string& host)
 
 Link startByLauncher(const Reach& reach, const std::string& host, const LaunchMeans& means)
 {
-    const Launcher launcher = launcherFor(reach, host, *means.options);
+    Launcher launcher = launcherFor(reach, host, *means.options);
+    // An agent takes this for its own node's address, and a launcher may pass it on from another machine.
+    launcher.line.insert(0, "unset SSH_CONNECTION\n");
     const auto explain = [&](std::string_view cause, std::string_view said) {
         // bash has other words than dash for a missing program.
         const std::string words = replaceAll(said, "command not found", "not found");
