@@ -116,6 +116,15 @@ private slots:
         QVERIFY(eventually([&] { return threadCount() <= threads + 3; }));
     }
 
+    void bastionMayChangeKeysWhileNodesConnect()
+    {
+        const Sshd bastion(asBastion({.serverConfig = "RekeyLimit 256K\nLogLevel DEBUG1"}));
+        const Sshd sshd(behind(bastion));
+        QCOMPARE(connectTo(nodes(24), optionsFor(sshd)), "connected");
+        QVERIFY(occurrences(bastion.log(), "SSH2_MSG_NEWKEYS received") > 2);
+        QCOMPARE(occurrences(bastion.log(), "Accepted publickey"), 1);
+    }
+
     void secondFactorIsAskedOnceAndThePasswordStaysWithTheBastion()
     {
         REQUIRE_ROOT();
