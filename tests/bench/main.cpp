@@ -2,6 +2,7 @@
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "tests/bench/bench.h"
+#include "tests/bench/reach.h"
 
 #include <fmt/core.h>
 
@@ -42,6 +43,8 @@ constexpr std::array cases{
     Case{"training/files", "Opening, reading and closing files of 16 KiB in the page cache, one core", smallFiles},
     Case{"training/memory", "The agent's peak memory as datasets, samples and checkpoints grow", memoryAgainstSize},
     Case{"agent", "The agent's size and memory", agentFootprint},
+    Case{"reach/direct", "Starting 256 agents over SSH, on one sshd", manyNodesDirectly},
+    Case{"reach/bastion", "The same through a bastion", manyNodesThroughABastion},
     Case{"kill", "SIGKILL on the workbench in mid-run", killedWorkbench},
     Case{"window", "Opening the window", windowStart},
     Case{"compare/wide", "Three candidates with 256 nodes for 20 minutes, generated", wideEvaluation},
