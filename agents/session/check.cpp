@@ -1,12 +1,18 @@
 #include "agents/engines/choice.h"
 #include "agents/probes/node.h"
+#include "agents/probes/volumes.h"
 #include "agents/session/pinning.h"
 #include "agents/session/places.h"
 #include "agents/session/room.h"
 #include "agents/session/task.h"
+#include "core/record/allocation_facts.h"
 #include "core/record/check_facts.h"
 #include "core/record/data_facts.h"
 #include "core/settings/local_scratch.h"
+
+#include <unistd.h>
+
+#include <cstdlib>
 
 namespace fg {
 namespace {
@@ -61,6 +67,10 @@ public:
         }
         if (local_) {
             surveyLocal();
+        }
+        if (std::getenv("SLURM_JOB_ID") != nullptr) {
+            facts_[fact::allocatedCpus] = std::to_string(allowedCpus().size());
+            facts_[fact::onlineCpus] = std::to_string(sysconf(_SC_NPROCESSORS_ONLN));
         }
         checked.id = request_.id;
         checked.facts.merge(facts_);
@@ -122,6 +132,9 @@ private:
 wire::Checked check(const wire::Check& request, Effort& effort)
 {
     effort.begin("Checking");
+    if (request.target.path.empty()) {
+        return {.id = request.id, .facts = volumeFacts(exclusiveMounts(""))};
+    }
     std::vector<WorkloadSettings> workloads;
     bool readOnly = true;
     for (const wire::Workload& workload : request.workloads) {

@@ -2,6 +2,7 @@
 
 #include "core/measure/text.h"
 #include "core/plan/inventory/inventory.h"
+#include "core/plan/inventory_notes.h"
 #include "core/plan/paths.h"
 #include "core/plan/syntax.h"
 

@@ -2,7 +2,7 @@
 #include "core/plan/hosts.h"
 #include "core/plan/inventory/folding.h"
 #include "core/plan/inventory/inventory.h"
-#include "core/plan/node_inventory.h"
+#include "core/plan/inventory_notes.h"
 #include "tests/core/plan/plan_texts.h"
 #include "tests/support/property.h"
 
