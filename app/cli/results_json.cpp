@@ -2,6 +2,7 @@
 #include "app/cli/json_parts.h"
 #include "core/analysis/client.h"
 #include "core/record/flush.h"
+#include "core/record/scenario_runs.h"
 #include "core/record/search.h"
 #include "core/record/steady.h"
 
@@ -102,6 +103,16 @@ Json steadyJson(const Run& run)
             {"bytes_per_s", settling->rounds}};
 }
 
+Json scenarioJson(const Run& run)
+{
+    if (!inScenario(run)) {
+        return {};
+    }
+    return {{"name", scenarioFact(run, fact::scenarioName)},
+            {"part", run.leadStream == 0 ? scenarioFact(run, fact::scenarioPart) : "neighbour"},
+            {"workload", scenarioFact(run, run.leadStream == 0 ? fact::scenarioWorkload : fact::scenarioBeside)}};
+}
+
 Json nodesJson(const Result& result)
 {
     Json nodes = Json::array();
@@ -138,6 +149,7 @@ Json runJson(const Result& result)
                                        {"key", run.sweep->key},
                                        {"value", run.lead().setting(busySought(run) ? "gpus" : run.sweep->key)}}
                                 : Json()},
+            {"scenario", scenarioJson(run)},
             {"scale", run.scale},
             {"repeat", run.repeat},
             {"source", run.source},

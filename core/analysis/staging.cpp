@@ -2,6 +2,7 @@
 
 #include "core/analysis/matching.h"
 #include "core/record/data_facts.h"
+#include "core/record/scenario_runs.h"
 
 namespace fg {
 namespace {
@@ -61,7 +62,7 @@ bool differsOnlyInStaging(const Run& staged, const Run& unstaged)
     own.erase("staging");
     other.erase("staging");
     return isStaged(staged) && !isStaged(unstaged) && own == other && staged.candidate == unstaged.candidate &&
-           samePlace(staged, unstaged);
+           samePlace(staged, unstaged) && !inScenario(staged) && !inScenario(unstaged);
 }
 
 std::optional<Staging> stagingOf(const Standing& staged, const Standing* unstaged)

@@ -3,6 +3,7 @@
 #include "core/decision/topics.h"
 #include "core/measure/text.h"
 #include "core/measure/version.h"
+#include "core/record/scenario_runs.h"
 
 #include <fmt/core.h>
 
@@ -113,6 +114,10 @@ Topic acceptanceTopic(const Grounds& grounds)
         } else if (std::ranges::any_of(cases, isShrunk)) {
             topic.gaps.push_back(fmt::format("The acceptance test leaves out “{}”, as its workload was shrunk. Run it "
                                              "without shrink first.",
+                                             requirement.title()));
+        } else if (std::ranges::any_of(cases, [](const Case& one) { return inScenario(one.set->sample()); })) {
+            topic.gaps.push_back(fmt::format("The acceptance test leaves out “{}”, as it is about a scenario. Add the "
+                                             "plan's own [[scenario]] to it.",
                                              requirement.title()));
         } else {
             clauses.push_back({requirement, std::move(cases)});

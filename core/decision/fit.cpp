@@ -6,6 +6,7 @@
 #include "core/decision/search_fit.h"
 #include "core/decision/subjects.h"
 #include "core/query/staging.h"
+#include "core/record/scenario_runs.h"
 #include "core/record/search.h"
 
 #include <algorithm>
@@ -39,7 +40,7 @@ auto meritOf(const MatchedSet& set)
 }
 
 /// One for each workload of the kind. A curve stands by the last value that the most candidates ran. A search's trials
-/// are left out, as they overload on purpose.
+/// and a scenario's runs are left out, as they overload or disturb on purpose.
 Sets setsOfKind(const Snapshot& snapshot, std::string_view kind)
 {
     const auto familyOf = [](const MatchedSet* set) {
@@ -49,7 +50,7 @@ Sets setsOfKind(const Snapshot& snapshot, std::string_view kind)
     for (const MatchedSet* set : snapshot.setsAndTrials()) {
         const Run& run = set->sample();
         if (run.lead().kind != kind || countingIn(*set) == 0 || usesNullEngine(run) || isClaimWorkload(set->workload) ||
-            busySought(run)) {
+            busySought(run) || inScenario(run)) {
             continue;
         }
         const auto known = std::ranges::find(chosen, familyOf(set), familyOf);
@@ -99,7 +100,8 @@ bool differsOnlyInLocalFirst(const Run& local, const Run& direct)
 {
     SettingTexts own = conditionsOf(local);
     own["local_first"] = "false";
-    return own == conditionsOf(direct) && local.candidate == direct.candidate && samePlace(local, direct);
+    return own == conditionsOf(direct) && local.candidate == direct.candidate && samePlace(local, direct) &&
+           !inScenario(direct);
 }
 
 void addEvidence(PlacementEvidence& evidence, const Snapshot& snapshot, const Standing& standing)

@@ -5,6 +5,7 @@
 #include "core/record/data_facts.h"
 #include "core/record/device_facts.h"
 #include "core/record/remote_mount.h"
+#include "core/record/scenario_facts.h"
 
 #include <fmt/core.h>
 
@@ -235,7 +236,8 @@ std::string Veil::factOf(const std::string& name, const std::string& value, bool
         return rivalsStorageFact(name, value);
     }
     const bool analysed =
-        isAmong(name, {fact::engine, fact::sourceDigest}) || isAmong(value, {simulatedMountType, "true"}) ||
+        isAmong(name, {fact::engine, fact::sourceDigest, fact::scenarioPart}) ||
+        isAmong(value, {simulatedMountType, "true"}) ||
         (value.find_first_not_of("0123456789.") == std::string::npos && std::ranges::count(value, '.') < 2);
     if (name.ends_with(fact::mountSource) && hideHosts_ && !serversIn(value).empty()) {
         return hiddenWord;
@@ -276,7 +278,10 @@ void Veil::cover(Run& run)
         stream.workload = workload(stream.workload);
         stream.path = paths_((ofRival ? "rival " : "") + stream.path, ofRival ? hiddenWord : words(stream.path));
         for (auto& [key, value] : stream.settings) {
-            if (value.starts_with('/')) {
+            if (key == "command") {
+                // It may name any host, path or account, and not only those that the runs know of.
+                value = paths_("command " + value, hiddenWord);
+            } else if (value.starts_with('/')) {
                 const std::string path = paths_(value, words(value));
                 value = path.starts_with('/') ? path : '/' + path;
             }

@@ -1,9 +1,11 @@
 #include "core/query/details.h"
 
 #include "core/analysis/emphasis.h"
+#include "core/analysis/interference.h"
 #include "core/measure/units.h"
 #include "core/query/cards.h"
 #include "core/query/staging.h"
+#include "core/record/scenario_runs.h"
 
 #include <fmt/core.h>
 
@@ -26,24 +28,11 @@ std::string stagingRemark(const Staging& staging)
                        staging.gainIsClear ? "" : " The repeats do not prove that gain.");
 }
 
-/// A mix gives its members one warm-up and duration, so those may differ.
-bool ranAlone(const Run& member, const Run& other)
-{
-    const auto conditions = [](const Run& run) {
-        SettingTexts texts = conditionsOf(run);
-        for (const char* key : {"mix", "warmup", "duration"}) {
-            texts.erase(key);
-        }
-        return texts;
-    };
-    return other.streams.size() == 1 && samePlace(member, other) && conditions(member) == conditions(other);
-}
-
 /// Empty unless the evaluation has the member's runs alone.
 std::string aloneRemark(const Standing& member, const Snapshot& snapshot)
 {
     const Run& run = member.run();
-    const Entry* entry = aloneOf(run, snapshot);
+    const Entry* entry = aloneOf(run, snapshot.sets);
     const std::optional<Metric> metric = Metric::named(run.lead().governingMetric);
     if (entry == nullptr || !metric) {
         return {};
@@ -56,7 +45,9 @@ std::string aloneRemark(const Standing& member, const Snapshot& snapshot)
     if (std::min(alone.repeats.size(), member.repeats.size()) < 2) {
         return value + " (one repeat).";
     }
-    return fmt::format("{}, and in the mix {}. By the means of the repeats: {}.", value, member.text(*metric),
+    const std::string other = scenarioFact(run, run.leadStream == 0 ? fact::scenarioBeside : fact::scenarioWorkload);
+    return fmt::format("{}, and {} {}. By the means of the repeats: {}.", value,
+                       inScenario(run) ? "beside “" + other + "”" : "in the mix", member.text(*metric),
                        comparisonText(*metric, alone, member));
 }
 
@@ -108,11 +99,6 @@ std::vector<CompareView::Table> operationTables(const Run& sample, std::span<con
 }
 
 } // namespace
-
-const Entry* aloneOf(const Run& member, const Snapshot& snapshot)
-{
-    return member.streams.size() > 1 ? counterpartOf(member, snapshot.sets, ranAlone) : nullptr;
-}
 
 std::vector<std::string> remarksOn(const Standing& standing, const Snapshot& snapshot)
 {

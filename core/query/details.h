@@ -9,10 +9,8 @@ namespace fg {
 void addDetails(CompareView& view, const Snapshot& snapshot, const MatchedSet& set,
                 std::span<const Standing> standings);
 
-/// Those on its runs, and what other runs of the evaluation add: when staging pays, and a member of a mix alone.
+/// Those on its runs, and what other runs of the evaluation add: when staging pays, and how a workload in company did
+/// alone.
 std::vector<std::string> remarksOn(const Standing& standing, const Snapshot& snapshot);
-
-/// The same candidate's runs of a member of a mix, alone. Null if there are none, or if it is no member of a mix.
-const Entry* aloneOf(const Run& member, const Snapshot& snapshot);
 
 } // namespace fg

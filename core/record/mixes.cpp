@@ -36,6 +36,11 @@ Run ledBy(Run run, std::uint32_t stream)
 
 } // namespace
 
+std::string factOfStream(std::uint32_t stream, std::string_view name)
+{
+    return prefixOf(stream).append(name);
+}
+
 Facts factsOfStream(std::uint32_t stream, const Facts& facts)
 {
     Facts stored;
@@ -49,7 +54,7 @@ Facts factsOfStream(std::uint32_t stream, const Facts& facts)
 
 std::vector<std::size_t> nodesOfStream(const Run& run, std::uint32_t stream)
 {
-    const std::string idle = prefixOf(stream) + fact::scenarioIdle;
+    const std::string idle = factOfStream(stream, fact::scenarioIdle);
     std::vector<std::size_t> nodes;
     for (std::size_t node = 0; node < run.nodes.size(); ++node) {
         if (!run.nodes[node].facts.contains(idle)) {

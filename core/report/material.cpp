@@ -3,6 +3,7 @@
 #include "core/query/cards.h"
 #include "core/query/choices.h"
 #include "core/query/summary.h"
+#include "core/record/scenario_runs.h"
 #include "core/report/wording.h"
 
 #include <algorithm>
@@ -57,6 +58,10 @@ void Material::readSubjects()
             continue;
         }
         const MatchedSet& set = *std::ranges::find(snapshot.sets, choice.key, &MatchedSet::key);
+        // These have sections of their own, and must not count as one more workload that a candidate leads on.
+        if (inScenario(set.sample())) {
+            continue;
+        }
         Matchup matchup{.set = &set, .standings = grounds.standingsIn(set), .metrics = cardMetrics(set.sample())};
         const Standing* baseline = baselineIn(matchup.standings);
         matchup.view = summarise(snapshot, set, matchup.standings, matchup.metrics,

@@ -1,5 +1,6 @@
 #include "core/decision/setting_lines.h"
 #include "core/measure/text.h"
+#include "core/record/scenario_runs.h"
 #include "core/report/sections.h"
 #include "core/report/wording.h"
 
@@ -64,6 +65,11 @@ std::vector<Recipe> recipesIn(const Material& material)
             addRecipe(recipes, subject.name, settingLines(each->sample().lead()), *each->set);
         }
     }
+    for (const MatchedSet& set : snapshot.sets) {
+        if (inScenario(set.sample()) && scenarioFact(set.sample(), fact::scenarioPart) != fact::partAlone) {
+            addRecipe(recipes, set.workload, settingLines(set.sample().lead()), set);
+        }
+    }
     for (const SweepView& sweep : material.sweeps) {
         const MatchedSet& set = *std::ranges::find(snapshot.sets, sweep.choice.values.front().key, &MatchedSet::key);
         std::vector<std::string> values;
@@ -97,8 +103,13 @@ Topic rerunSection(const Material& material)
     if (table.rows.empty()) {
         return {};
     }
-    if (std::ranges::any_of(material.snapshot.runs, [](const Run& run) { return run.streams.size() > 1; })) {
+    if (std::ranges::any_of(material.snapshot.runs,
+                            [](const Run& run) { return run.streams.size() > 1 && !inScenario(run); })) {
         table.caption = R"(A name such as "busy day: loader" is a member of a mix, whose members run at once.)";
+    }
+    if (std::ranges::any_of(material.snapshot.runs, inScenario)) {
+        table.caption += table.caption.empty() ? "" : " ";
+        table.caption += R"(A name such as "reads (noisy neighbour)" is a workload of the [[scenario]] in brackets.)";
     }
     return {
         .blocks = {doc::Text{"The evaluation keeps its plan: open it in feedgauge, and choose Run again. Without it, "

@@ -3,6 +3,7 @@
 #include "core/measure/error.h"
 #include "core/measure/packing.h"
 #include "core/measure/text.h"
+#include "core/record/mixes.h"
 #include "core/store/reader.h"
 #include "core/store/sqlite.h"
 
@@ -159,7 +160,8 @@ std::string Digester::totalsOf(const Run& run) const
         const std::int64_t end = store_.pooledEnd(run.id, stream);
         totals.add(packed(store_.merged(run.id, stream, std::nullopt, run.streams[stream].timeline.firstTick(), 0)));
         totals.add(packed(store_.merged(run.id, stream, std::nullopt, 0, end)));
-        for (std::size_t node = 0; node < run.nodes.size(); ++node) {
+        const std::size_t nodes = nodesOfStream(run, stream).size();
+        for (std::size_t node = 0; node < nodes; ++node) {
             totals.add(packed(store_.merged(run.id, stream, node, 0, end)));
         }
     }

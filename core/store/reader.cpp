@@ -1,5 +1,7 @@
 #include "core/store/reader.h"
 
+#include "core/record/mixes.h"
+#include "core/record/scenario_facts.h"
 #include "core/store/margin_rows.h"
 #include "core/store/opening.h"
 #include "core/store/run_rows.h"
@@ -44,9 +46,22 @@ std::vector<Interval> intervalsOf(std::vector<IntervalRow> rows)
     return intervals;
 }
 
-std::int64_t keyOf(std::optional<std::size_t> node)
+/// Callers count among a stream's own nodes, as splitMixes() gives them, and the file among all of the run's.
+std::int64_t keyOf(Database& database, RunId run, std::uint32_t stream, std::optional<std::size_t> node)
 {
-    return node ? static_cast<std::int64_t>(*node) : pooledNode;
+    if (!node) {
+        return pooledNode;
+    }
+    const auto place = static_cast<std::int64_t>(*node);
+    // Only a scenario's two streams can have nodes of their own, and then every node is idle in one of them.
+    if (database.number("SELECT count(*) FROM fact WHERE run = ? AND node = 0 AND name IN (?, ?)", run,
+                        factOfStream(0, fact::scenarioIdle), factOfStream(1, fact::scenarioIdle)) == 0) {
+        return place;
+    }
+    Query row = database.query("SELECT node FROM node WHERE run = ?1 AND NOT EXISTS (SELECT 1 FROM fact WHERE run = ?1 "
+                               "AND fact.node = node.node AND name = ?2) ORDER BY node LIMIT 1 OFFSET ?3",
+                               run, factOfStream(stream, fact::scenarioIdle), place);
+    return row.next() ? row.number(0) : INT32_MAX;
 }
 
 constexpr std::array<std::int64_t, 4> spansByLevel{1, rollUpSpans[0], rollUpSpans[1], wholeSpan};
@@ -201,7 +216,7 @@ Interval StoreReader::merged(RunId run, std::uint32_t stream, std::optional<std:
                              std::int64_t to) const
 {
     Interval sum{.stream = stream, .tick = from};
-    const SeriesKey key{run, stream, wholeSpan, keyOf(node)};
+    const SeriesKey key{run, stream, wholeSpan, keyOf(*database_, run, stream, node)};
     const std::int64_t step = node ? grain(run).node : grain(run).pool;
     if (step == 1) {
         gather(*database_, key, spansByLevel.size() - 1, from, to, sum);
@@ -233,7 +248,8 @@ Interval StoreReader::merged(RunId run, std::uint32_t stream, std::optional<std:
 std::vector<Interval> StoreReader::rows(RunId run, std::uint32_t stream, std::optional<std::size_t> node,
                                         std::int64_t span, std::int64_t from, std::int64_t to, Only only) const
 {
-    return intervalsOf(selectIntervals(*database_, {run, stream, span, keyOf(node)}, from, to, only));
+    return intervalsOf(
+        selectIntervals(*database_, {run, stream, span, keyOf(*database_, run, stream, node)}, from, to, only));
 }
 
 std::vector<std::int64_t> StoreReader::outline(RunId run, std::uint32_t stream, std::int64_t span, std::int64_t from,

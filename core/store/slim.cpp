@@ -1,6 +1,7 @@
 #include "core/store/slim.h"
 
 #include "core/measure/error.h"
+#include "core/record/mixes.h"
 #include "core/store/long_read.h"
 #include "core/store/margin_rows.h"
 #include "core/store/new_file.h"
@@ -44,6 +45,11 @@ std::vector<Group> groupsOf(std::span<const Run> runs)
     return groups;
 }
 
+/// With its node's place among the stream's own, by which the reader knows it.
+struct Line : SeriesKey {
+    std::optional<std::size_t> place;
+};
+
 class Slimmer {
 public:
     Slimmer(const StoreReader& source, Database& copy, const std::stop_token& stop, Bytes room)
@@ -80,7 +86,7 @@ public:
 
 private:
     /// Copies something of one line of the pool or of a node. False when it does not fit.
-    using Piece = std::function<bool(const SeriesKey&)>;
+    using Piece = std::function<bool(const Line&)>;
 
     void copyHeadsAndMargin()
     {
@@ -105,24 +111,24 @@ private:
     void keepEssentials(Group& group)
     {
         mustFit_ = false;
-        const Piece total = [&](const SeriesKey& key) {
+        const Piece total = [&](const Line& key) {
             addMerged(key, 0, source_.pooledEnd(key.run, key.stream));
             return true;
         };
         forEachLine(group, wholeSpan, Lines::Nodes, total);
-        forEachLine(group, wholeSpan, Lines::Pool, [&](const SeriesKey& key) {
+        forEachLine(group, wholeSpan, Lines::Pool, [&](const Line& key) {
             const Run& run = *std::ranges::find(runs_, key.run, &Run::id);
             addMerged(key, run.streams[key.stream].timeline.firstTick(), 0);
             return total(key);
         });
         forEachLine(group, coarse, Lines::Pool,
-                    [&](const SeriesKey& key) { return copyRollUps(key) && copyOutlined(key, true); });
+                    [&](const Line& key) { return copyRollUps(key) && copyOutlined(key, true); });
         mustFit_ = true;
     }
 
     void tryPooledTicks(Group& group)
     {
-        const Piece piece = [&](SeriesKey key) {
+        const Piece piece = [&](Line key) {
             const bool fits = copyRollUps(key);
             key.span = 1;
             return fits && copyRows(key);
@@ -135,7 +141,7 @@ private:
     void tryWholeOutline(Group& group)
     {
         if (group.grain.pool > 1) {
-            attempt(group, coarse, Lines::Pool, [&](const SeriesKey& key) { return copyOutlined(key, false); });
+            attempt(group, coarse, Lines::Pool, [&](const Line& key) { return copyOutlined(key, false); });
         }
     }
 
@@ -165,11 +171,13 @@ private:
     static bool forEachLine(const Group& group, std::int64_t span, Lines lines, const Piece& piece)
     {
         for (const Run* run : group.runs) {
-            const auto [first, end] = lines == Lines::Pool ? std::pair(pooledNode, pooledNode + 1)
-                                                           : std::pair(std::int64_t{0}, std::ssize(run->nodes));
             for (std::uint32_t stream = 0; stream < run->streams.size(); ++stream) {
-                for (std::int64_t node = first; node < end; ++node) {
-                    if (!piece({run->id, stream, span, node})) {
+                if (lines == Lines::Pool && !piece({{run->id, stream, span, pooledNode}})) {
+                    return false;
+                }
+                const auto nodes = lines == Lines::Nodes ? nodesOfStream(*run, stream) : std::vector<std::size_t>();
+                for (std::size_t place = 0; place < nodes.size(); ++place) {
+                    if (!piece({{run->id, stream, span, static_cast<std::int64_t>(nodes[place])}, place})) {
                         return false;
                     }
                 }
@@ -189,7 +197,7 @@ private:
 
     bool attemptRollUps(const Group& group, std::int64_t span, Lines lines)
     {
-        return attempt(group, span, lines, [&](const SeriesKey& key) { return copyRollUps(key); });
+        return attempt(group, span, lines, [&](const Line& key) { return copyRollUps(key); });
     }
 
     bool fits() { return !mustFit_ || std::cmp_less_equal(copy_.number("PRAGMA page_count") * pageBytes, room_.count); }
@@ -200,7 +208,7 @@ private:
     }
 
     /// With the last one, which a writer that died or is still at work has not written.
-    bool copyRollUps(const SeriesKey& key)
+    bool copyRollUps(const Line& key)
     {
         if (!copyRows(key)) {
             return false;
@@ -217,7 +225,7 @@ private:
         return true;
     }
 
-    bool copyOutlined(const SeriesKey& key, bool onlyPeaks)
+    bool copyOutlined(const Line& key, bool onlyPeaks)
     {
         Query row = copy_.query("SELECT tick FROM outline WHERE run = ? AND stream = ? AND span = ? AND peak >= ? AND "
                                 "tick BETWEEN 0 AND ?",
@@ -230,13 +238,12 @@ private:
         return true;
     }
 
-    void addMerged(const SeriesKey& key, std::int64_t from, std::int64_t to)
+    void addMerged(const Line& key, std::int64_t from, std::int64_t to)
     {
         if (stop_.stop_requested()) {
             throw Cancelled();
         }
-        const auto node = key.node == pooledNode ? std::nullopt : std::optional<std::size_t>(key.node);
-        if (const IntervalRow row{source_.merged(key.run, key.stream, node, from, to), to - from};
+        if (const IntervalRow row{source_.merged(key.run, key.stream, key.place, from, to), to - from};
             row.interval.length > 0ns) {
             insertInterval(copy_, key, row);
         }

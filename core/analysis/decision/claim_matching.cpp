@@ -2,6 +2,7 @@
 #include "core/analysis/decision/claim_workload.h"
 #include "core/analysis/decision/named_sets.h"
 #include "core/analysis/decision/vendor_units.h"
+#include "core/record/scenario_runs.h"
 #include "core/settings/notations.h"
 
 #include <fmt/core.h>
@@ -79,7 +80,7 @@ void addLoadDifferences(std::vector<std::string>& differences, const ClaimedLoad
 std::optional<ClaimedLoad> loadOf(const Run& run)
 {
     const std::optional<WorkloadSettings> settings = settingsOf(run);
-    if (!settings) {
+    if (!settings || settings->kind().flatOut == nullptr) {
         return std::nullopt;
     }
     try {
@@ -111,6 +112,9 @@ std::vector<std::string> differencesFrom(const Claim& claim, const Run& run)
     }
     if (run.streams.size() > 1) {
         differences.emplace_back("beside other workloads");
+    }
+    if (scenarioFact(run, fact::scenarioPart) == fact::partFailure) {
+        differences.emplace_back("through a fault");
     }
     return differences;
 }

@@ -4,6 +4,7 @@
 #include "core/analysis/decision/claim_workload.h"
 #include "core/analysis/decision/vendor_units.h"
 #include "core/measure/text.h"
+#include "core/record/scenario_runs.h"
 
 #include <fmt/core.h>
 
@@ -141,7 +142,8 @@ std::vector<OwnLoad> ownLoadsIn(std::span<const MatchedSet> sets)
     for (const MatchedSet& set : sets) {
         const Run& run = set.sample();
         const std::optional<ClaimedLoad> load = loadOf(run);
-        if (!load || isClaimWorkload(set.workload) || usesNullEngine(run) || run.lead().kind == "metadata") {
+        if (!load || isClaimWorkload(set.workload) || usesNullEngine(run) || inScenario(run) ||
+            run.lead().kind == "metadata") {
             continue;
         }
         const auto known = std::ranges::find(own, set.workload, &OwnLoad::workload);

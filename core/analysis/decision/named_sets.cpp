@@ -1,6 +1,7 @@
 #include "core/analysis/decision/named_sets.h"
 
 #include "core/measure/text.h"
+#include "core/record/scenario_runs.h"
 
 #include <algorithm>
 
@@ -33,6 +34,9 @@ bool goesBy(const MatchedSet& set, std::string_view name)
     // A sweep's values are called "NAME (queue_depth = 8)", and the members of a mix or a suite "NAME: member".
     const auto fits = [&](const Run* run) {
         const std::string own = lowerCase(run->lead().workload);
+        if (inScenario(*run)) {
+            return own == lower;
+        }
         return own == lower || own.starts_with(lower + ": ") ||
                (run->sweep && (lowerCase(run->sweep->name) == lower || own.starts_with(lower + " (")));
     };
@@ -41,13 +45,15 @@ bool goesBy(const MatchedSet& set, std::string_view name)
 
 std::vector<const MatchedSet*> setsCalled(std::string_view name, std::span<const MatchedSet> sets)
 {
+    // A scenario's runs answer only to their full name.
     // Beside a workload called "reads", one called "reads: large" is no member of it.
     const bool isOneWorkload =
         std::ranges::any_of(sets, [&](const MatchedSet& set) { return sameWorkload(set.workload, name); });
     const std::string ofMember = lowerCase(name) + ": ";
     std::vector<const MatchedSet*> called;
     for (const MatchedSet& set : sets) {
-        if (name.empty() || (goesBy(set, name) && !(isOneWorkload && lowerCase(set.workload).starts_with(ofMember)))) {
+        if (name.empty() ? !inScenario(set.sample())
+                         : goesBy(set, name) && !(isOneWorkload && lowerCase(set.workload).starts_with(ofMember))) {
             called.push_back(&set);
         }
     }

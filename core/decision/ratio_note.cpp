@@ -1,4 +1,4 @@
-#include "core/report/ratio_note.h"
+#include "core/decision/ratio_note.h"
 
 #include <fmt/core.h>
 

@@ -1,0 +1,162 @@
+#include "core/decision/interference_words.h"
+
+#include "core/decision/wording.h"
+#include "core/measure/lists.h"
+#include "core/query/cards.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace fg {
+namespace {
+
+using Exposures = std::vector<const Exposure*>;
+
+template <class Test>
+Exposures those(const Interference& scenario, Test test)
+{
+    Exposures found;
+    for (const Exposure& each : scenario.exposures) {
+        if (test(each)) {
+            found.push_back(&each);
+        }
+    }
+    return found;
+}
+
+std::string namesOf(const Exposures& exposures)
+{
+    std::vector<std::string> names(exposures.size());
+    std::ranges::transform(exposures, names.begin(), &Exposure::candidate);
+    return listed(names, 4);
+}
+
+const Exposure& worstOf(const Exposures& exposures, const Metric& metric)
+{
+    return **std::ranges::max_element(exposures, {}, [&](const Exposure* each) { return each->loss(metric); });
+}
+
+Exposures hurtIn(const Interference& scenario, const Metric& metric)
+{
+    return those(scenario, [&](const Exposure& each) { return each.change(metric).verdict == Verdict::Worse; });
+}
+
+std::string fromTo(const Metric& metric, const Exposure& exposure)
+{
+    return fmt::format("{} goes from {} to {}", metric.phrase(), exposure.alone->text(metric),
+                       exposure.beside->text(metric));
+}
+
+std::string harmText(const Interference& scenario, const Exposures& hurt)
+{
+    const Metric& metric = scenario.governing();
+    const Exposure& worst = worstOf(hurt, metric);
+    const std::string where = hurt.size() > 1 ? fmt::format(", most on {}", worst.candidate()) : "";
+    return fmt::format("“{}” suffers beside “{}” on {}{}: {}, {}.", scenario.workload, scenario.beside, namesOf(hurt),
+                       where, fromTo(metric, worst), comparisonText(metric, *worst.alone, *worst.beside));
+}
+
+/// Of the candidates on which no loss is proven, which must not all pass for unharmed.
+std::string restText(const Interference& scenario, const Exposures& rest, bool isAll)
+{
+    const Metric& metric = scenario.governing();
+    if (rest.empty()) {
+        return {};
+    }
+    const std::string unproven = isAll ? fmt::format("“{}” is not proven to suffer beside “{}” in {}.",
+                                                     scenario.workload, scenario.beside, metric.phrase())
+                                       : fmt::format("No loss is proven on {}.", namesOf(rest));
+    const Exposure& worst = worstOf(rest, metric);
+    const std::optional<double> before = metric.of(worst.alone->pooled);
+    const std::optional<double> after = metric.of(worst.beside->pooled);
+    const bool once = std::min(worst.alone->repeats.size(), worst.beside->repeats.size()) < 2;
+    if (before && after && worst.loss(metric) > 1 && farApart(metric, *before, *after)) {
+        return fmt::format("{} On {} {}, but {}.", unproven, worst.candidate(), fromTo(metric, worst),
+                           once ? "one repeat gives no interval" : "the repeats do not bear that out");
+    }
+    return unproven + (once ? " One repeat gives no interval." : "");
+}
+
+std::string rankingText(const Interference& scenario, const Exposure& least, const Exposures& outdone, bool anyHurt)
+{
+    if (!outdone.empty()) {
+        return fmt::format("{} shields it better than {}.", least.candidate(), namesOf(outdone));
+    }
+    return anyHurt && scenario.exposures.size() > 1 ? "No candidate is proven to shield it better than another." : "";
+}
+
+std::string heldBackText(const Interference& scenario, const Exposures& lookGood)
+{
+    const auto shareOn = [](const Exposure* each) { return each->neighbour ? each->neighbour->share : 1; };
+    Exposures held = lookGood;
+    std::erase_if(held, [](const Exposure* each) { return !each->neighbour || !each->neighbour->wasHeldBack(); });
+    if (held.empty()) {
+        return {};
+    }
+    const Exposure& most = **std::ranges::min_element(held, {}, shareOn);
+    return fmt::format("But “{}” was held back on {}: {}it got {}.", scenario.beside, namesOf(held),
+                       held.size() > 1 ? "on " + most.candidate() + ' ' : "",
+                       most.neighbour ? shareText(*most.neighbour) : "");
+}
+
+} // namespace
+
+std::string findingOn(const Interference& scenario)
+{
+    const Metric& metric = scenario.governing();
+    const Exposure* least = scenario.leastHurt();
+    if (least == nullptr) {
+        return fmt::format("“{}” gave no {} both alone and beside “{}”. Raise its duration.", scenario.workload,
+                           metric.phrase(), scenario.beside);
+    }
+    const Exposures hurt = hurtIn(scenario, metric);
+    const Exposures rest = those(scenario, [&](const Exposure& each) { return std::ranges::count(hurt, &each) == 0; });
+    const Exposures outdone = those(scenario, [&](const Exposure& each) {
+        return &each != least && std::ranges::count(hurt, &each) > 0 &&
+               contrastOfChanges(metric, *least, each).verdict == Verdict::Worse;
+    });
+    Exposures lookGood = rest;
+    if (!outdone.empty() && std::ranges::count(rest, least) == 0) {
+        lookGood.push_back(least);
+    }
+    return joinedIfAny({hurt.empty() ? "" : harmText(scenario, hurt), restText(scenario, rest, hurt.empty()),
+                        rankingText(scenario, *least, outdone, !hurt.empty()), heldBackText(scenario, lookGood)},
+                       " ");
+}
+
+std::string otherLossesIn(const Interference& scenario)
+{
+    std::vector<std::string> losses;
+    for (const Metric& metric : std::span(scenario.metrics).subspan(1)) {
+        if (const Exposures hurt = hurtIn(scenario, metric); !hurt.empty()) {
+            losses.push_back(fmt::format("{} on {}", metric.phrase(), namesOf(hurt)));
+        }
+    }
+    return losses.empty() ? "" : fmt::format("Of its other figures, these are proven worse: {}.", join(losses, "; "));
+}
+
+std::string lossText(const Interference& one, const Exposure& exposure)
+{
+    const Metric& metric = one.governing();
+    return fmt::format("On {}, {} goes from {} alone to {} in {}.", exposure.candidate(), metric.phrase(),
+                       exposure.alone->text(metric), exposure.beside->text(metric), one.workload);
+}
+
+std::string shareText(const Neighbour& neighbour)
+{
+    const std::string percent = fmt::format("{:.{}f}%", 100 * neighbour.share, neighbour.share < 0.01 ? 1 : 0);
+    switch (neighbour.yardstick) {
+    case Neighbour::Yardstick::AskedRate:
+        return percent + " of the rate that it asked for";
+    case Neighbour::Yardstick::Alone:
+        return percent + " of what it got alone";
+    case Neighbour::Yardstick::Rival:
+        return fmt::format("{} of what it got on {}", percent, neighbour.rival);
+    case Neighbour::Yardstick::None:
+        break;
+    }
+    return {};
+}
+
+} // namespace fg
