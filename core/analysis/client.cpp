@@ -88,8 +88,8 @@ std::string depthText(double depth)
 
 bool dataIsChecked(const Run& run, const RunNode& node)
 {
-    return run.lead().kind != "metadata" && !usesNullEngine(run) && !node.facts.contains(fact::deviceZeroPercent) &&
-           !node.facts.contains(fact::sourceDigest);
+    return run.lead().kind != "metadata" && run.lead().kind != "command" && !usesNullEngine(run) &&
+           !node.facts.contains(fact::deviceZeroPercent) && !node.facts.contains(fact::sourceDigest);
 }
 
 } // namespace fg

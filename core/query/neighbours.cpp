@@ -2,6 +2,7 @@
 
 #include "core/query/choices.h"
 #include "core/query/lines.h"
+#include "core/record/job_facts.h"
 
 #include <fmt/core.h>
 
@@ -67,7 +68,7 @@ std::vector<Series> scalingOf(const MatchedSet& set, const Snapshot& snapshot, s
 {
     std::map<std::size_t, const MatchedSet*> byNodes{{set.sample().nodes.size(), &set}};
     for (const MatchedSet& other : snapshot.sets) {
-        if (other.workload == set.workload && other.sample().fingerprint == set.sample().fingerprint) {
+        if (other.workload == set.workload && sameWorkAtAnyScale(other.sample(), set.sample())) {
             byNodes.try_emplace(other.sample().nodes.size(), &other);
         }
     }

@@ -109,7 +109,7 @@ Topic rerunSection(const Material& material)
     }
     if (std::ranges::any_of(material.snapshot.runs, inScenario)) {
         table.caption += table.caption.empty() ? "" : " ";
-        table.caption += R"(A name such as "reads (noisy neighbour)" is a workload of the [[scenario]] in brackets.)";
+        table.caption += "A name that ends in brackets is a workload of the [[scenario]] that they name.";
     }
     return {
         .blocks = {doc::Text{"The evaluation keeps its plan: open it in feedgauge, and choose Run again. Without it, "

@@ -88,7 +88,8 @@ void checkCommonSettings(const WorkloadSettings& settings)
         throw SettingError("engine", "engine: aio keeps requests in flight only with O_DIRECT. Set cache = \"direct\", "
                                      "or leave engine out.");
     }
-    if (settings.choice("poll") == "device" && (!direct || (engine != "auto" && engine != "io_uring"))) {
+    if (settings.isSet("poll") && settings.choice("poll") == "device" &&
+        (!direct || (engine != "auto" && engine != "io_uring"))) {
         throw SettingError("poll", "poll: a device can be polled only by io_uring, with O_DIRECT. Set engine = "
                                    "\"io_uring\" and cache = \"direct\", or poll = \"spin\".");
     }

@@ -1,6 +1,7 @@
 #include "core/analysis/decision/named_sets.h"
 
 #include "core/measure/text.h"
+#include "core/record/job_facts.h"
 #include "core/record/scenario_runs.h"
 
 #include <algorithm>
@@ -78,7 +79,7 @@ const Run& latestRunOf(const MatchedSet& set, std::span<const MatchedSet> sets)
 
 bool hasLatestSettings(const MatchedSet& set, std::span<const MatchedSet> sets)
 {
-    return set.sample().fingerprint == latestRunOf(set, sets).fingerprint;
+    return sameWorkAtAnyScale(set.sample(), latestRunOf(set, sets));
 }
 
 } // namespace fg

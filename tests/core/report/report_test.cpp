@@ -177,8 +177,8 @@ private slots:
         const doc::Document document = composeReport(evaluation.file, {.date = "2026-03-21"});
         verifySound(document);
         const doc::Table table = allIn<doc::Table>(document, "scaling").at(0);
-        QCOMPARE(cellUnder(table, table.rows.at(0), "Efficiency").text, "100%");
-        QCOMPARE(cellUnder(table, table.rows.at(1), "Efficiency").text, "50%");
+        QCOMPARE(cellUnder(table, table.rows.at(1), "Efficiency").text, "100%");
+        QCOMPARE(cellUnder(table, table.rows.at(3), "Efficiency").text, "50%");
         VERIFY_CONTAINS(textOf(document, "summary"),
                         "On B, throughput per node in reads falls to 50% from 1 node to 4");
         VERIFY_CONTAINS(textOf(document, "summary"), "No decision is recorded yet");
