@@ -2,18 +2,19 @@
 
 #include "core/settings/kinds.h"
 
+#include <utility>
+
 namespace fg {
 namespace {
 
 constexpr std::uint32_t requestsPerGpu = 4;
 constexpr std::uint32_t saveLane = 0;
-constexpr std::uint32_t pauseLane = 1;
+constexpr std::uint32_t pauseLane = JobSteps::pauseLane;
 
 } // namespace
 
-Checkpoints::Checkpoints(const WorkloadSettings& training, const Job& job, std::uint32_t firstSlot, Steps& steps)
-    : steps_(steps),
-      saver_({.layout = {.firstSlot = firstSlot,
+Checkpoints::Checkpoints(const WorkloadSettings& training, const Job& job, std::uint32_t firstSlot)
+    : saver_({.layout = {.firstSlot = firstSlot,
                          .ranks = static_cast<std::uint32_t>(training.count("gpus")),
                          .depth = requestsPerGpu,
                          .shard = checkpointShard(training, job.nodes),
@@ -24,7 +25,6 @@ Checkpoints::Checkpoints(const WorkloadSettings& training, const Job& job, std::
       // In the middle of its period, so that a run holds as many checkpoints as periods.
       nextDue_(every_ / 2)
 {
-    steps_.holdFrom(nextDue_);
 }
 
 void Checkpoints::addTo(Needs& needs) const
@@ -47,40 +47,45 @@ void Checkpoints::sortRead(RunTime now, Duration took, Actions& actions) const
     actions.timings.push_back({inside ? OpKind::ReadInCheckpoint : OpKind::ReadBetweenCheckpoints, took});
 }
 
-void Checkpoints::advance(RunTime now, Actions& actions)
+bool Checkpoints::serve(RunTime now, Actions& actions)
 {
-    if (steps_.isHeld()) {
-        if (!begun_ && !saver_.busy()) {
-            saver_.start(now, actions);
-            begun_ = true;
-            // Those that came due while the last one was written are left out.
-            nextDue_ += ((now - nextDue_) / every_ + 1) * every_;
-        }
-        if (!begun_ || (waitsForSave_ && saver_.saving()) || saver_.failed()) {
-            pause(now, actions);
-        } else {
-            resume(now, actions);
-        }
+    if (!begun_ && !saver_.busy()) {
+        saver_.start(now, actions);
+        begun_ = true;
+        // Those that came due while the last one was written are left out.
+        nextDue_ += (std::max(now - nextDue_, 0ns) / every_ + 1) * every_;
     }
-    steps_.setSaving(saver_.saving());
+    return begun_ && !(waitsForSave_ && saver_.saving()) && !saver_.failed();
 }
 
-void Checkpoints::pause(RunTime now, Actions& actions)
+Duration Checkpoints::release(RunTime now)
 {
-    if (!pausedSince_) {
+    begun_ = false;
+    return now - std::exchange(pausedSince_, std::nullopt).value_or(now);
+}
+
+void Checkpoints::advance(RunTime now, Steps& steps, Actions& actions)
+{
+    if (steps.isHeld() && serve(now, actions)) {
+        actions.timings.push_back({OpKind::Pause, release(now), pauseLane});
+        // At least one step lies between two checkpoints.
+        steps.resume(std::max(nextDue_, now + 1ns));
+    } else if (steps.isHeld() && !pausedSince_) {
         pausedSince_ = now;
-        steps_.pause();
+        steps.pause();
         actions.beginnings.push_back({OpKind::Pause, pauseLane, now});
     }
+    steps.setSaving(saver_.saving());
 }
 
-void Checkpoints::resume(RunTime now, Actions& actions)
+void Checkpoints::advance(RunTime now, JobSteps& steps, Actions& actions)
 {
-    actions.timings.push_back({OpKind::Pause, now - pausedSince_.value_or(now), pauseLane});
-    pausedSince_.reset();
-    begun_ = false;
-    // At least one step lies between two checkpoints.
-    steps_.resume(std::max(nextDue_, now + 1ns));
+    if (steps.isHeld() && serve(now, actions)) {
+        steps.resume(release(now), nextDue_);
+    } else if (steps.isHeld() && !pausedSince_) {
+        pausedSince_ = now;
+    }
+    steps.setSaving(saver_.saving());
 }
 
 } // namespace fg

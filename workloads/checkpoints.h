@@ -1,5 +1,6 @@
 #pragma once
 
+#include "workloads/job_steps.h"
 #include "workloads/saver.h"
 #include "workloads/steps.h"
 
@@ -9,20 +10,23 @@ namespace fg {
 /// (`sync`), or only for the one before (`async`).
 class Checkpoints {
 public:
-    Checkpoints(const WorkloadSettings& training, const Job& job, std::uint32_t firstSlot, Steps& steps);
+    Checkpoints(const WorkloadSettings& training, const Job& job, std::uint32_t firstSlot);
 
+    [[nodiscard]] RunTime nextDue() const { return nextDue_; }
     void addTo(Needs& needs) const;
     void complete(RunTime now, const Completion& completion, Actions& actions);
     /// Times one of the loader's reads as inside a checkpoint, if any part of it was, or else as between them.
     void sortRead(RunTime now, Duration took, Actions& actions) const;
     /// Call in each turn, after the completions.
-    void advance(RunTime now, Actions& actions);
+    void advance(RunTime now, Steps& steps, Actions& actions);
+    void advance(RunTime now, JobSteps& steps, Actions& actions);
 
 private:
-    void pause(RunTime now, Actions& actions);
-    void resume(RunTime now, Actions& actions);
+    /// For GPUs that are held: begins the checkpoint as soon as it can, and says whether they may go on.
+    bool serve(RunTime now, Actions& actions);
+    /// Gives how long they waited.
+    Duration release(RunTime now);
 
-    Steps& steps_;
     Saver saver_;
     Duration every_;
     bool waitsForSave_;

@@ -21,8 +21,13 @@ struct GpuClock {
     /// The part of the stall that was for checkpoints, and the time in which one was being written.
     Duration checkpointStall{};
     Duration savingTime{};
+    /// In a job that spans nodes: the part of the stall in which this node was not ready. A verdict can lower such a
+    /// job's totals, where they were foreseen too high.
+    Duration heldOthers{};
     bool waitsForCheckpoint = false;
     bool saving = false;
+    bool holdsOthers = false;
+    bool spansNodes = false;
 
     void advanceTo(RunTime time)
     {
@@ -30,6 +35,7 @@ struct GpuClock {
         const Duration waited = time > stallFrom ? time - std::max(at, stallFrom) : 0ns;
         stall += waited;
         checkpointStall += waitsForCheckpoint ? waited : 0ns;
+        heldOthers += holdsOthers ? waited : 0ns;
         savingTime += saving ? time - at : 0ns;
         at = time;
     }

@@ -2,6 +2,8 @@
 
 #include "workloads/shuffle.h"
 
+#include <utility>
+
 namespace fg {
 namespace {
 
@@ -13,9 +15,8 @@ std::uint64_t strideIn(Bytes file, std::uint64_t samples)
 
 } // namespace
 
-Loader::Loader(const WorkloadSettings& settings, std::uint64_t seed, const Job& job, Steps& steps)
-    : steps_(steps),
-      seed_(job.sharesDataset ? job.seed : seed),
+Loader::Loader(const WorkloadSettings& settings, std::uint64_t seed, const Job& job)
+    : seed_(job.sharesDataset ? job.seed : seed),
       catalog_(job.catalog),
       shape_(settings.kind().dataset(settings)),
       files_(catalog_ != nullptr ? catalog_->files() : shape_.files * (job.sharesDataset ? job.nodes : 1)),
@@ -60,7 +61,7 @@ void Loader::chooseFile(Reader& reader) const
 void Loader::issue(std::uint32_t slot, Actions& actions)
 {
     Reader& reader = readers_[slot];
-    if (reader.busy || reader.batch >= steps_.fetchLimit()) {
+    if (reader.busy || reader.batch >= fetchLimit_) {
         return;
     }
     const OpKind kind = reader.nextKind();
@@ -76,15 +77,15 @@ void Loader::issue(std::uint32_t slot, Actions& actions)
                                   .offset = reader.offset});
 }
 
-void Loader::issue(std::span<const Completion> completed, Actions& actions)
+void Loader::issue(std::span<const Completion> completed, std::uint64_t fetchLimit, Actions& actions)
 {
+    const bool limitMoved = std::exchange(fetchLimit_, fetchLimit) != fetchLimit;
     for (const Completion& completion : completed) {
         if (completion.slot < slotCount()) {
             issue(completion.slot, actions);
         }
     }
-    if (fetchLimit_ != steps_.fetchLimit()) {
-        fetchLimit_ = steps_.fetchLimit();
+    if (limitMoved) {
         for (std::uint32_t slot = 0; slot < slotCount(); ++slot) {
             issue(slot, actions);
         }
@@ -92,7 +93,7 @@ void Loader::issue(std::span<const Completion> completed, Actions& actions)
 }
 
 /// A failed open or read is tried again, so that the GPUs never compute on data that did not come.
-OpKind Loader::complete(const Completion& completion)
+Loader::Outcome Loader::complete(const Completion& completion)
 {
     Reader& reader = readers_[completion.slot];
     reader.busy = false;
@@ -111,11 +112,10 @@ OpKind Loader::complete(const Completion& completion)
         reader.samplesRead += samplesSoFar();
     }
     if (reader.samplesRead >= batchSize_ && reader.nextKind() != OpKind::Close) {
-        steps_.batchReady(reader.batch);
-        reader.batch += readersPerGpu_;
         reader.samplesRead -= batchSize_;
+        return {kind, std::exchange(reader.batch, reader.batch + readersPerGpu_)};
     }
-    return kind;
+    return {kind};
 }
 
 } // namespace fg

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/settings/workload_settings.h"
-#include "workloads/steps.h"
+#include "workloads/workload.h"
 
 namespace fg {
 
@@ -9,16 +9,22 @@ namespace fg {
 /// Reader n has slot n.
 class Loader {
 public:
-    Loader(const WorkloadSettings& settings, std::uint64_t seed, const Job& job, Steps& steps);
+    Loader(const WorkloadSettings& settings, std::uint64_t seed, const Job& job);
 
     [[nodiscard]] std::uint32_t slotCount() const { return static_cast<std::uint32_t>(readers_.size()); }
     [[nodiscard]] Bytes largestRead() const { return Bytes{readSize_}; }
     [[nodiscard]] bool isFetching() const { return busyReaders_ > 0; }
 
-    /// Says what kind of operation it was.
-    OpKind complete(const Completion& completion);
-    /// Sets to work the readers that have completed something, and any that the steps now allow.
-    void issue(std::span<const Completion> completed, Actions& actions);
+    static constexpr std::uint64_t noBatch = UINT64_MAX;
+    struct Outcome {
+        OpKind kind = OpKind::Read;
+        /// The batch that one GPU now has.
+        std::uint64_t batch = noBatch;
+    };
+
+    Outcome complete(const Completion& completion);
+    /// Sets to work the readers that have completed something, and any that a new limit on batches allows.
+    void issue(std::span<const Completion> completed, std::uint64_t fetchLimit, Actions& actions);
 
 private:
     struct Reader {
@@ -42,7 +48,6 @@ private:
     void chooseFile(Reader& reader) const;
     void issue(std::uint32_t slot, Actions& actions);
 
-    Steps& steps_;
     std::uint64_t seed_;
     const Catalog* catalog_;
     DatasetShape shape_;

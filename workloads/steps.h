@@ -4,9 +4,9 @@
 
 namespace fg {
 
-/// The emulated GPUs of one job. They meet after each step, so a step begins at the later of the last step's end and
-/// its batch being ready on every GPU. Steps are laid out from timestamps as soon as their batches are ready; when
-/// the timer fires changes nothing.
+/// The emulated GPUs of a node on its own. They meet after each step, so a step begins at the later of the last step's
+/// end and its batch being ready on every GPU. Steps are laid out from timestamps as soon as their batches are ready;
+/// when the timer fires changes nothing.
 class Steps {
 public:
     /// `readers` is for each GPU, and `prefetch` for each reader.

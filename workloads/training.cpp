@@ -11,10 +11,18 @@ public:
     Training(const WorkloadSettings& settings, std::uint64_t seed, const Job& job)
         : steps_(settings.count("gpus"), settings.count("readers"), settings.count("prefetch"),
                  settings.time("step_time"), settings.time("warmup")),
-          loader_(settings, seed, job, steps_)
+          loader_(settings, seed, job),
+          link_(job.link)
     {
+        if (link_ != nullptr) {
+            jobSteps_.emplace(settings, job);
+        }
         if (settings.isSet("checkpoint.size")) {
-            checkpoints_.emplace(settings, job, loader_.slotCount(), steps_);
+            const RunTime due = checkpoints_.emplace(settings, job, loader_.slotCount()).nextDue();
+            steps_.holdFrom(due);
+            if (jobSteps_) {
+                jobSteps_->holdFrom(due);
+            }
         }
     }
 
@@ -27,32 +35,53 @@ public:
         if (checkpoints_) {
             checkpoints_->addTo(needs);
         }
+        if (jobSteps_) {
+            jobSteps_->addTo(needs);
+        }
         return needs;
     }
 
     void advance(RunTime now, std::span<const Completion> completed, Actions& actions) override
     {
-        steps_.advanceTo(now);
-        steps_.catchUp(actions);
+        if (jobSteps_ && link_->isLinked()) {
+            advanceWith(*jobSteps_, now, completed, actions);
+        } else {
+            advanceWith(steps_, now, completed, actions);
+        }
+    }
+
+private:
+    void advanceWith(auto& steps, RunTime now, std::span<const Completion> completed, Actions& actions)
+    {
+        steps.advanceTo(now);
+        steps.catchUp(actions);
         for (const Completion& completion : completed) {
             if (completion.slot >= loader_.slotCount()) {
                 checkpoints_->complete(now, completion, actions);
-            } else if (loader_.complete(completion) == OpKind::Read && completion.succeeded && checkpoints_) {
+                continue;
+            }
+            const Loader::Outcome outcome = loader_.complete(completion);
+            if (outcome.batch != Loader::noBatch) {
+                steps.batchReady(outcome.batch);
+            }
+            if (outcome.kind == OpKind::Read && completion.succeeded && checkpoints_) {
                 checkpoints_->sortRead(now, completion.took, actions);
             }
         }
         if (checkpoints_) {
-            checkpoints_->advance(now, actions);
+            checkpoints_->advance(now, steps, actions);
         }
-        steps_.catchUp(actions);
-        loader_.issue(completed, actions);
-        steps_.publish(loader_.isFetching(), actions);
+        steps.catchUp(actions);
+        loader_.issue(completed, steps.fetchLimit(), actions);
+        steps.publish(loader_.isFetching(), actions);
     }
 
-private:
     Steps steps_;
     Loader loader_;
     std::optional<Checkpoints> checkpoints_;
+    /// Whether the nodes could link is known only after they are prepared, so both ways of stepping stand ready.
+    const JobLink* link_;
+    std::optional<JobSteps> jobSteps_;
 };
 
 } // namespace

@@ -15,6 +15,7 @@
 
 namespace fg {
 
+class JobLink;
 class WorkloadSettings;
 
 /// Those from Step on are no operations: a workload times them and reports them.
@@ -217,6 +218,8 @@ struct Job {
     bool sharesDataset = false;
     /// Null for a dataset that the agents wrote. It outlives the workloads.
     const Catalog* catalog = nullptr;
+    /// Null unless steps are to meet across nodes. It outlives the workloads too.
+    JobLink* link = nullptr;
 };
 
 /// One for each worker of a node. Equal settings, seeds and jobs give equal requests.

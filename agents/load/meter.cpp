@@ -1,5 +1,7 @@
 #include "agents/load/meter.h"
 
+#include "core/record/job_facts.h"
+
 #include <thread>
 #include <utility>
 
@@ -141,8 +143,10 @@ void Meter::addGpuTime(RunTime end, bool last, Interval& interval)
     }
     gpus_->advanceTo(std::max(end, gpus_->at));
     const auto add = [&](std::string_view counter, Duration GpuClock::* total) {
-        interval.counters[std::string(counter)] +=
-            static_cast<std::uint64_t>(((*gpus_).*total - reported_.*total).count());
+        // What was reported too early is taken off later ticks.
+        const Duration more = std::max((*gpus_).*total - reported_.*total, 0ns);
+        interval.counters[std::string(counter)] += static_cast<std::uint64_t>(more.count());
+        reported_.*total += more;
     };
     add(gpuBusyCounter, &GpuClock::busy);
     add(gpuStallCounter, &GpuClock::stall);
@@ -150,7 +154,9 @@ void Meter::addGpuTime(RunTime end, bool last, Interval& interval)
         add(checkpointStallCounter, &GpuClock::checkpointStall);
         add(checkpointActiveCounter, &GpuClock::savingTime);
     }
-    reported_ = *gpus_;
+    if (gpus_->spansNodes) {
+        add(heldOthersCounter, &GpuClock::heldOthers);
+    }
     if (last && gpus_->stallFrom < end) {
         Tally& steps = tallyOf(interval, OpKind::Step);
         steps.latency.record(end - gpus_->stallFrom);

@@ -7,6 +7,7 @@
 #include "agents/session/holdings.h"
 #include "agents/session/pinning.h"
 #include "agents/session/room.h"
+#include "core/settings/training.h"
 
 #include <fmt/core.h>
 
@@ -43,7 +44,7 @@ void condition(const Dataset& dataset, const WorkloadSettings& settings, Effort&
 /// Measures the client's ceiling, sets up the workers, answers Ready, and returns when the run is over and nothing
 /// is in flight.
 void runLoad(const wire::Prepare& request, const WorkloadSettings& settings, const Workloads& workloads,
-             const CrewOrders& orders, Facts facts, Task& task)
+             const CrewOrders& orders, Facts facts, const std::shared_ptr<Post>& post, Task& task)
 {
     task.effort().begin("Measuring the client's ceiling");
     facts.merge(measureCeiling(settings, orders));
@@ -54,7 +55,7 @@ void runLoad(const wire::Prepare& request, const WorkloadSettings& settings, con
     const std::stop_callback abandon(task.effort().token(), [&] { load->abandon(); });
     runCrew(workloads, *load, orders, [&](const std::string& engineDetail) {
         facts[fact::engineDetail] = engineDetail;
-        task.answer({wire::Ready{request.id, facts}, load});
+        task.answer({wire::Ready{request.id, facts}, load, post});
     });
 }
 
@@ -66,6 +67,7 @@ void prepareAndRun(const wire::Prepare& request, Task& task)
     effort.begin("Preparing");
     const WorkloadSettings settings(request.workload.kind, request.workload.settings);
     Holdings holdings(request, settings, task);
+    const auto post = request.nodes > 1 && meetsAcrossNodes(settings) ? std::make_shared<Post>() : nullptr;
     Workloads workloads = makeWorkloads(settings, request.seed, holdings.job());
     requireMemory(workloads);
     const EngineChoice engine = chooseEngine(settings, workloads);
@@ -79,7 +81,9 @@ void prepareAndRun(const wire::Prepare& request, Task& task)
     holdings.provide(workloads.front()->needs());
     // Only now is it known whether the dataset is shared.
     workloads.clear();
-    workloads = makeWorkloads(settings, request.seed, holdings.job());
+    Job job = holdings.job();
+    job.link = post.get();
+    workloads = makeWorkloads(settings, request.seed, job);
     const Dataset* dataset = holdings.dataset();
     if (dataset != nullptr) {
         condition(*dataset, settings, effort, facts);
@@ -95,7 +99,7 @@ void prepareAndRun(const wire::Prepare& request, Task& task)
                             .submitsWithoutBlocking = place.submitsWithoutBlocking(),
                             .polling = static_cast<Polling>(settings.count("poll")),
                             .pinning = pin.pinning};
-    runLoad(request, settings, workloads, orders, std::move(facts), task);
+    runLoad(request, settings, workloads, orders, std::move(facts), post, task);
     // Or the kernel would write this run's dirty pages back during the next candidate's.
     if (dataset != nullptr && !orders.direct && workloads.front()->needs().writesDataset()) {
         evictFromCache(*dataset, task.tidying());

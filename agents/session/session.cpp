@@ -54,6 +54,7 @@ void Session::on(const wire::Start& start)
                                          format(late)));
     }
     load_->tolerateErrors(start.toleratesErrors);
+    membership_.start(start.zero);
     load_->start(start.zero);
     runId_ = start.id;
     troubleSent_ = false;
@@ -85,6 +86,7 @@ void Session::abandon()
         task_->effort().stop();
     }
     load_.reset();
+    membership_ = Membership();
     stage_ = Stage::Idle;
 }
 
@@ -98,6 +100,12 @@ void Session::shutDown()
 
 Duration Session::report()
 {
+    if (membership_.owesAnswer()) {
+        if (const std::optional<wire::Joined> answer = membership_.takeAnswer()) {
+            send_(*answer);
+        }
+        return monotonicNow() + 5ms;
+    }
     if (stage_ == Stage::Working) {
         reportTask();
         return monotonicNow() + 5ms;
@@ -112,6 +120,7 @@ void Session::reportTask()
 {
     if (std::optional<Task::Answer> answer = task_->takeAnswer()) {
         load_ = std::move(answer->load);
+        membership_ = Membership(std::move(answer->post));
         stage_ = load_ ? Stage::Ready : Stage::Idle;
         send_(answer->report);
         return;
@@ -130,6 +139,9 @@ void Session::reportRun()
     while (std::optional<Interval> interval = load_->collect(monotonicNow())) {
         interval->stream = stream_;
         send_(std::move(*interval));
+    }
+    if (std::string loss = membership_.trouble(load_->end()); !loss.empty()) {
+        load_->reportTrouble(std::move(loss));
     }
     if (load_->hasTrouble() && !troubleSent_) {
         troubleSent_ = true;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "agents/peers/membership.h"
 #include "agents/session/task.h"
 
 namespace fg {
@@ -15,8 +16,8 @@ public:
     void on(const wire::Check& check);
     void on(const wire::Meet& meet);
     void on(const wire::Proceed& proceed);
-    void on(const wire::Listen& listen) { send_(wire::Failure{listen.id, "unknown request"}); }
-    void on(const wire::Join& join) { send_(wire::Failure{join.id, "unknown request"}); }
+    void on(const wire::Listen& listen) { send_(membership_.listen(listen)); }
+    void on(const wire::Join& join) { membership_.join(join); }
     void on(const wire::Prepare& prepare);
     void on(const wire::Start& start);
     void on(const wire::Stop& stop);
@@ -42,6 +43,7 @@ private:
     Stage stage_ = Stage::Idle;
     std::shared_ptr<Task> task_;
     std::shared_ptr<Load> load_;
+    Membership membership_;
     std::uint64_t runId_ = 0;
     bool troubleSent_ = false;
     std::uint64_t stepsSent_ = 0;

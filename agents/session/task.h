@@ -2,6 +2,7 @@
 
 #include "agents/data/effort.h"
 #include "agents/load/load.h"
+#include "agents/peers/post.h"
 #include "agents/session/mailbox.h"
 #include "core/wire/messages.h"
 
@@ -14,6 +15,8 @@ public:
         wire::Report report;
         /// With Ready: the run that waits for its start.
         std::shared_ptr<Load> load;
+        /// And, if its steps are to meet across nodes, its way to them.
+        std::shared_ptr<Post> post;
     };
     using Work = std::function<void(Task&)>;
 

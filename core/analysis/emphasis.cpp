@@ -1,6 +1,7 @@
 #include "core/analysis/emphasis.h"
 
 #include "core/analysis/result.h"
+#include "core/record/job_facts.h"
 
 #include <algorithm>
 #include <array>
@@ -45,6 +46,10 @@ Emphasis training(const Run& run)
                       .rate = "read.throughput",
                       .events = {"save", "pause"},
                       .operations = {"read", "read_in_checkpoint", "read_between_checkpoints", "open", "write"}};
+    if (isOneJob(run) && has(run, "collective")) {
+        emphasis.figures.back() = "collective.p99";
+        emphasis.operations.emplace_back("collective");
+    }
     if (has(run, "checkpoint.size")) {
         emphasis.figures = {"gpu.stall", "read_in_checkpoint.p99", "read_between_checkpoints.p99"};
         emphasis.parts = {"gpu.data_stall", "gpu.checkpoint_stall"};

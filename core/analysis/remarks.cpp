@@ -1,5 +1,6 @@
 #include "core/analysis/result.h"
 #include "core/measure/units.h"
+#include "core/record/job_facts.h"
 #include "core/settings/checkpoint.h"
 
 #include <fmt/core.h>
@@ -11,6 +12,9 @@ std::vector<std::string> remarksOn(const Run& run)
     std::vector<std::string> remarks;
     if (isStaged(run)) {
         remarks.emplace_back("Training read a copy on the nodes' local disks, not from the candidate.");
+    }
+    if (isUncoupled(run)) {
+        remarks.emplace_back("Each node went its own pace: in one job, the slowest would hold up the rest.");
     }
     const std::size_t ranks = countSetting(run, "ranks") * run.nodes.size();
     if (const std::size_t jobRanks = countSetting(run, "job_ranks"); ranks < jobRanks) {

@@ -1,5 +1,7 @@
 #include "core/analysis/result.h"
 
+#include "core/record/job_facts.h"
+
 #include <fmt/core.h>
 
 #include <charconv>
@@ -44,7 +46,7 @@ std::size_t countSetting(const Run& run, std::string_view key)
 std::optional<WorkloadSettings> settingsOf(const Run& run)
 {
     try {
-        return WorkloadSettings(run.lead().kind, run.lead().settings);
+        return WorkloadSettings(run.lead().kind, settingsAsRun(run.lead()));
     } catch (const SettingError&) {
         return std::nullopt;
     }

@@ -1,6 +1,7 @@
 #include "core/analysis/standing.h"
 
 #include "core/measure/units.h"
+#include "core/record/job_facts.h"
 
 #include <fmt/core.h>
 
@@ -89,10 +90,21 @@ std::optional<Standing::WorstNode> Standing::worstNode(const Metric& metric) con
         }
     }
     std::optional<WorstNode> worst;
+    double worstRank = 0;
     for (const auto& [host, own] : byHost) {
         const std::optional<double> value = metric.of(own);
-        if (value && (!worst || (metric.lowerIsBetter() ? *value > worst->value : *value < worst->value))) {
+        if (!value) {
+            continue;
+        }
+        double rank = metric.lowerIsBetter() ? *value : -*value;
+        // All nodes of one job stall alike, and the worst is the one that they waited for.
+        if (const auto held = own.counters.find(heldOthersCounter);
+            metric.unit() == Unit::Percent && held != own.counters.end()) {
+            rank = static_cast<double>(held->second);
+        }
+        if (!worst || rank > worstRank) {
             worst = {host, *value, metric.isLowerBound(own)};
+            worstRank = rank;
         }
     }
     return worst;

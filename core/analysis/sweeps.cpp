@@ -1,5 +1,6 @@
 #include "core/analysis/sweeps.h"
 
+#include "core/record/job_facts.h"
 #include "core/settings/load_keys.h"
 #include "core/settings/notations.h"
 
@@ -13,7 +14,7 @@ namespace {
 std::optional<WorkloadSettings> settingsOf(const Run& run)
 {
     try {
-        return WorkloadSettings(run.lead().kind, run.lead().settings);
+        return WorkloadSettings(run.lead().kind, settingsAsRun(run.lead()));
     } catch (const SettingError&) {
         return std::nullopt;
     }
@@ -39,6 +40,9 @@ struct Member {
         SettingTexts base = conditions;
         if (key != "engine" || base[key] != "null") {
             base.erase(key);
+        }
+        if (set->sample().nodes.size() == 1) {
+            base.erase("meet");
         }
         return base;
     }

@@ -1,14 +1,17 @@
 #include "core/conduct/one_run.h"
 
+#include "core/conduct/coupling.h"
 #include "core/conduct/measuring.h"
 #include "core/conduct/meeting.h"
 #include "core/conduct/mounts.h"
+#include "core/conduct/run_fingerprint.h"
 #include "core/conduct/scratch.h"
 #include "core/measure/hash.h"
 #include "core/measure/random.h"
 #include "core/measure/text.h"
 #include "core/record/data_facts.h"
 #include "core/record/flush.h"
+#include "core/record/job_facts.h"
 #include "core/record/mixes.h"
 #include "core/record/scenario_facts.h"
 #include "core/settings/footprints.h"
@@ -30,10 +33,11 @@ std::string utcNow()
     return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&now, &parts))};
 }
 
-/// Never from the candidate, so that all candidates get the same requests; never from a name, which may change.
-std::uint64_t seedOf(const std::string& evaluation, const Run& run)
+/// Never from the candidate, so that all candidates get the same requests; never from a name, which may change;
+/// never from whether the nodes meet, which is not known yet.
+std::uint64_t seedOf(const std::string& evaluation, const std::string& fingerprint, const Run& run)
 {
-    return hash64(fmt::format("{} {} {} {}", evaluation, run.fingerprint, run.nodes.size(), run.repeat));
+    return hash64(fmt::format("{} {} {} {}", evaluation, fingerprint, run.nodes.size(), run.repeat));
 }
 
 void prepareNodes(Cluster& cluster, const NodeSet& nodes, const PlannedRun& planned, std::uint32_t index,
@@ -75,7 +79,7 @@ void prepareNodes(Cluster& cluster, const NodeSet& nodes, const PlannedRun& plan
         // These are the workbench's findings, which no agent may supply.
         std::erase_if(facts, [](const auto& entry) {
             return entry.first.starts_with(fact::steadyPrefix) || entry.first.starts_with(fact::flushPrefix) ||
-                   entry.first.starts_with(fact::scenarioPrefix);
+                   entry.first.starts_with(fact::scenarioPrefix) || entry.first.starts_with(fact::jobPrefix);
         });
         node.facts.merge(factsOfStream(index, facts));
     }
@@ -100,7 +104,7 @@ RunOutcome prepareAndMeasure(Cluster& cluster, const PlannedRun& planned, std::s
     const NodeSet nodes = nodesOf(plan, planned);
     Run run = describeRun(plan, planned);
     NodeProblems problems;
-    const std::uint64_t seed = seedOf(store.uuid(), run);
+    const std::uint64_t seed = seedOf(store.uuid(), fingerprintAlone(plan, planned), run);
     for (std::uint32_t stream = 0; stream < run.streams.size() && problems.empty(); ++stream) {
         const WorkloadSettings& settings = plan.workloads[planned.workload].streams()[stream].settings;
         const NodeSet own = nodesOf(plan, planned, stream);
@@ -110,6 +114,7 @@ RunOutcome prepareAndMeasure(Cluster& cluster, const PlannedRun& planned, std::s
             prepareNodes(cluster, own, planned, stream, seed + stream, run, tracker, problems);
         }
     }
+    linkNodes(cluster, planned, run, tracker, problems);
     const std::vector<ClockOffset> clocks =
         problems.empty() ? alignClocks(cluster, nodes, run, problems) : std::vector<ClockOffset>{};
     if (!problems.empty()) {

@@ -266,8 +266,8 @@ std::string worstNodeDoubt(const CostComparison& cost)
         }
     }
     return sentences.empty() ? ""
-                             : "The stall that is priced is that of all nodes together, but in one job across nodes "
-                               "the slowest holds up all. " +
+                             : "The stall that is priced is that of nodes that each went their own pace, but in one "
+                               "job across nodes the slowest holds up all. " +
                                    join(sentences, " ");
 }
 

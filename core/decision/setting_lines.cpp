@@ -1,5 +1,6 @@
 #include "core/decision/setting_lines.h"
 
+#include "core/record/job_facts.h"
 #include "core/settings/toml_string.h"
 
 #include <algorithm>
@@ -11,7 +12,7 @@ namespace {
 std::optional<WorkloadSettings> readable(const Stream& stream)
 {
     try {
-        return WorkloadSettings(stream.kind, stream.settings);
+        return WorkloadSettings(stream.kind, settingsAsRun(stream));
     } catch (const SettingError&) {
         return std::nullopt;
     }
@@ -23,7 +24,7 @@ std::vector<std::string> settingLines(const Stream& stream)
 {
     const std::optional<WorkloadSettings> settings = readable(stream);
     std::vector<std::string> lines{"kind = " + tomlString(stream.kind)};
-    for (const auto& [key, value] : stream.settings) {
+    for (const auto& [key, value] : settingsAsRun(stream)) {
         if (!value.empty() && key != "shrink" && (!settings || settings->isSet(key))) {
             lines.push_back(key + " = " + literalOf(value));
         }

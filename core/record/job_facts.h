@@ -9,15 +9,14 @@ namespace fact {
 inline constexpr std::string_view jobPrefix = "job.";
 /// The fingerprint that the run's work has on one node, if that is another: there is nobody to meet there.
 inline constexpr const char* jobFingerprintAlone = "job.fingerprint_alone";
-/// Where the nodes could not link: the fingerprint that the plan asked for, and, on the nodes at fault, why.
+/// The plan's fingerprint, if the run has another; and, on the nodes that could not link, why not.
 inline constexpr const char* jobFingerprintPlanned = "job.fingerprint_planned";
 inline constexpr const char* jobUnlinked = "job.unlinked";
 /// The network interface on which the node was linked.
 inline constexpr const char* jobInterface = "job.interface";
 } // namespace fact
 
-/// The part of the job's stall in which this node was the last to be ready. Over all nodes it adds up to one node's
-/// stall, which is the same on each. Only in runs whose nodes meet.
+/// The part of the job's stall in which this node was not ready, which several can be at once. Only where nodes meet.
 inline constexpr std::string_view heldOthersCounter = "gpu.held_others_ns";
 
 /// Whether the GPUs of several nodes waited for each other.

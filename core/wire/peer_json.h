@@ -5,9 +5,10 @@
 
 namespace fg::wire {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Listen, id, stream, interface, secret)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Listening, id, address)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Join, id, stream, node, addresses)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Joined, id)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Listen, id, stream, interface, beyondLoopback)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Listening, id, interface, address, port, problem)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PeerLink, role, host, address, port, ours, theirs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Join, id, stream, links, nodes, payload, patience)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Joined, id, problem)
 
 } // namespace fg::wire

@@ -96,6 +96,17 @@ struct Simulated {
     Interval total;
     std::string trouble;
     std::size_t largestBatch = 0;
+
+    /// Takes the intervals that are over by `clock`.
+    void collect(Load& load, Duration clock)
+    {
+        while (const std::optional<Interval> interval = load.collect(clock)) {
+            ticks[interval->tick] = *interval;
+            if (interval->tick >= 0) {
+                total.append(*interval);
+            }
+        }
+    }
 };
 
 inline double milliseconds(const Histogram& histogram, double percent)
@@ -122,14 +133,7 @@ inline Simulated simulate(const char* kind, const SettingTexts& texts, const Sto
 
     Simulated simulated;
     SimulatedEngine engine(model, -timeline.warmup);
-    engine.onWait = [&](Duration clock) {
-        while (const std::optional<Interval> interval = load.collect(clock)) {
-            simulated.ticks[interval->tick] = *interval;
-            if (interval->tick >= 0) {
-                simulated.total.append(*interval);
-            }
-        }
-    };
+    engine.onWait = [&](Duration clock) { simulated.collect(load, clock); };
     const Needs needs = workloads[0]->needs();
     const Buffers buffers(needs.slotCount, needs.bufferSize);
     Worker worker(

@@ -33,6 +33,10 @@ Message notMounted(const Result& result);
 Message uncheckedData(const Result& result);
 Message writesUnverified(const Result& result);
 
+// job.cpp: whether the nodes ran as one job.
+Message notLinked(const Result& result);
+Message linksLate(const Result& result);
+
 // source.cpp: whether the data was what it should be, and came from the candidate.
 Message sourcesDiffer(const Result& result);
 Message stagedFromMemory(const Result& result);

@@ -51,6 +51,8 @@ constexpr std::array seriousCaveats{
     SeriousCaveat{"failed_run", Bias::Flatters, "a run failed", isAny,
                   " If the candidate was not at fault, exclude that run, with the reason."},
     SeriousCaveat{"shrunk", Bias::Flatters, "shrunk workload"},
+    SeriousCaveat{"not_linked", Bias::Flatters, "nodes not linked"},
+    SeriousCaveat{"links_late", Bias::Either, "limited by the nodes' links"},
     SeriousCaveat{"cache_served", Bias::Flatters, "served from memory"},
     SeriousCaveat{"cache_not_warm", Bias::Harms, "cache not warm"},
     SeriousCaveat{"attributes_cached", Bias::Flatters, "served from memory", isOfLookups},
