@@ -1,7 +1,9 @@
 #include "core/conduct/resume.h"
 
 #include "core/conduct/one_run.h"
+#include "core/conduct/run_fingerprint.h"
 #include "core/conduct/search.h"
+#include "core/record/job_facts.h"
 #include "core/record/search.h"
 
 #include <algorithm>
@@ -9,11 +11,11 @@
 namespace fg {
 namespace {
 
-using Trial = std::tuple<std::string, std::string, std::string, std::vector<std::string>, int>;
+using Trial = std::tuple<std::string, std::string, std::vector<std::string>, int>;
 
 Trial trialOf(const Run& run)
 {
-    return {run.candidate, run.lead().path, run.fingerprint, run.hosts(), run.repeat};
+    return {run.candidate, run.lead().path, run.hosts(), run.repeat};
 }
 
 void dropStored(const Plan& plan, std::span<const Run> stored, Remainder& left)
@@ -31,10 +33,14 @@ void dropStored(const Plan& plan, std::span<const Run> stored, Remainder& left)
                 return false;
             }
             const Run wanted = describeRun(plan, planned);
+            const std::string asItWouldRun = fingerprintOf(plan, planned);
             const auto [first, last] = unclaimed.equal_range(trialOf(wanted));
             const auto found = std::find_if(first, last, [&](const auto& entry) {
                 const Run& run = *entry.second;
-                return !namesMustAgree || (run.lead().workload == wanted.lead().workload && run.scale == wanted.scale);
+                // Nodes that could not link would most likely fail to again.
+                return (run.fingerprint == asItWouldRun || plannedFingerprint(run) == wanted.fingerprint) &&
+                       (!namesMustAgree ||
+                        (run.lead().workload == wanted.lead().workload && run.scale == wanted.scale));
             });
             if (found == last) {
                 return false;
