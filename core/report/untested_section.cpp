@@ -3,6 +3,7 @@
 #include "core/query/choices.h"
 #include "core/query/overview_gaps.h"
 #include "core/query/time_text.h"
+#include "core/record/job_facts.h"
 #include "core/record/scales.h"
 #include "core/report/sections.h"
 #include "core/report/wording.h"
@@ -172,11 +173,15 @@ Lines limitsOfMethod(const Material& material)
         "Intervals show how repeats of the same test differ. They say nothing of a fuller or older system, of other "
         "tenants, or of other firmware."};
     if (anyCounts(material.snapshot, [](const Run& run) { return gpuCount(run) > 0; })) {
-        lines.emplace_back("GPUs were emulated, so no real job was run. Decoding, augmentation and the traffic between "
-                           "GPUs are not included.");
-        lines.emplace_back("Emulated GPUs wait for each other only within their node. In one job across nodes the "
-                           "slowest holds up all, so its stall is nearer the worst node's than the pooled one, and "
-                           "can be higher still.");
+        lines.emplace_back(
+            "GPUs were emulated, so no real job was run. Decoding and augmentation are not included, "
+            "nor is the traffic between GPUs but for any collective, which was TCP on the CPU and no NCCL.");
+    }
+    if (anyCounts(material.snapshot, isUncoupled)) {
+        lines.emplace_back(
+            "In some runs, emulated GPUs waited for each other only within their node. In one job across "
+            "nodes the slowest holds up all, so its stall is nearer the worst node's than the pooled one, "
+            "and can be higher still.");
     }
     return lines;
 }
