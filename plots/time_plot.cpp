@@ -29,6 +29,28 @@ void addExtremes(Series& extremes, std::span<const Series> all, Band sight)
     }
 }
 
+/// Candidates differ only by the time that the commands took, so there is one for all.
+std::optional<Band> faultAmong(std::span<const Series> all)
+{
+    std::optional<Band> whole;
+    for (const Series& series : all) {
+        if (const std::optional<Band>& own = series.fault) {
+            whole = whole ? Band{std::min(whole->from, own->from), std::max(whole->to, own->to)} : own;
+        }
+    }
+    return whole;
+}
+
+void paintShade(QPainter& painter, const QRect& shade, const QString& label, const QColor& wash, const QColor& ink)
+{
+    painter.fillRect(shade, wash);
+    painter.setFont(fontOf(11));
+    painter.setPen(ink);
+    if (shade.width() > painter.fontMetrics().horizontalAdvance(label)) {
+        painter.drawText(shade, Qt::AlignHCenter | Qt::AlignTop, label);
+    }
+}
+
 } // namespace
 
 TimePlot::TimePlot(Unit unit, TimeCursor& cursor, QWidget* parent) : TimeChart(cursor, parent), unit_(unit) {}
@@ -156,20 +178,25 @@ void TimePlot::paintUnder(QPainter& painter) const
         }
         top += stripHeight();
     }
+    if (const std::optional<Band> fault = faultAmong(drawing().series); fault && fault->from < to && fault->to > from) {
+        const QRect shade = columnsOf({std::max(fault->from, from), std::min(fault->to, to)});
+        paintShade(painter, shade, "fault", theme().badWash, theme().bad);
+        // Its edges show in grey too, and where it is too narrow for its name.
+        painter.setRenderHint(QPainter::Antialiasing, false);
+        painter.setPen(QPen(theme().bad, 1, Qt::DotLine));
+        for (const auto& [x, inView] :
+             {std::pair(shade.left(), fault->from >= from), {shade.right(), fault->to <= to}}) {
+            if (inView) {
+                painter.drawLine(x, shade.top(), x, shade.bottom());
+            }
+        }
+    }
 }
 
 void TimePlot::paintWarmUp(QPainter& painter) const
 {
-    if (inSight().from >= 0) {
-        return;
-    }
-    const QString label = "warm-up";
-    const QRect shade = columnsOf({inSight().from, 0});
-    painter.fillRect(shade, theme().side);
-    painter.setFont(fontOf(11));
-    painter.setPen(theme().muted);
-    if (shade.width() > painter.fontMetrics().horizontalAdvance(label)) {
-        painter.drawText(shade, Qt::AlignHCenter | Qt::AlignTop, label);
+    if (inSight().from < 0) {
+        paintShade(painter, columnsOf({inSight().from, 0}), "warm-up", theme().side, theme().muted);
     }
 }
 

@@ -78,6 +78,10 @@ private:
             const timespec timeout{left / 1s, (left % 1s).count()};
             std::array waits{pollfd{line, POLLIN, 0}, pollfd{signals_.get(), POLLIN, 0}};
             calledOff_ = ppoll(waits.data(), waits.size(), &timeout, nullptr) > 0;
+            if (waits[1].revents != 0) {
+                news_.problem = "the process that makes the fault was told to end, so it cut the fault short. Find out "
+                                "by what, then run again.";
+            }
             if (now() >= time) {
                 break;
             }

@@ -2,6 +2,7 @@
 
 #include "core/measure/units.h"
 #include "core/query/tail.h"
+#include "core/record/fault_facts.h"
 
 #include <fmt/core.h>
 
@@ -28,6 +29,33 @@ void EventFinder::addCheckpoints(std::span<const Band> bands)
         addEvent(events_,
                  {std::min(band.from + toSeconds(interval_), band.to), Event::Kind::Checkpoint, "A checkpoint begins"});
     }
+}
+
+std::optional<Band> faultIn(std::span<const Run* const> runs)
+{
+    std::optional<Band> all;
+    for (const Run* run : runs) {
+        const std::optional<StoredFault> fault = faultOf(*run);
+        if (fault && (fault->began || fault->by == StoredFault::By::Operator || run->state == RunState::Running)) {
+            const Band own{toSeconds(fault->from()), toSeconds(fault->until())};
+            all = all ? Band{std::min(all->from, own.from), std::max(all->to, own.to)} : own;
+        }
+    }
+    return all;
+}
+
+void EventFinder::addFault(std::span<const Run* const> runs)
+{
+    const std::optional<StoredFault> fault = faultOf(*runs.back());
+    if (!fault || !faultIn(runs)) {
+        return;
+    }
+    // At the planned times, which all candidates share.
+    const bool byHand = fault->by == StoredFault::By::Operator;
+    addEvent(events_, {toSeconds(fault->at), Event::Kind::Trouble,
+                       byHand ? "The operator is told to make the fault" : "The fault is made"});
+    addEvent(events_, {toSeconds(fault->at + fault->lasts), Event::Kind::Trouble,
+                       byHand ? "The operator is told to undo the fault" : "The fault is to be undone"});
 }
 
 void EventFinder::addNotes(std::span<const RunNote> notes, std::span<const Run* const> runs)

@@ -10,6 +10,9 @@ namespace fg {
 /// Keeps the list in order of time, and has each event once.
 void addEvent(std::vector<Event>& events, Event event);
 
+/// From the soonest start to the latest end among these repeats. None unless they test failure, and got that far.
+std::optional<Band> faultIn(std::span<const Run* const> runs);
+
 /// Adds one candidate's events to a list.
 class EventFinder {
 public:
@@ -21,6 +24,7 @@ public:
     /// For each tick in order: a freeze and a spell of errors are events where they begin.
     void look(double time, const Interval& tick);
     void addCheckpoints(std::span<const Band> bands);
+    void addFault(std::span<const Run* const> runs);
     void addNotes(std::span<const RunNote> notes, std::span<const Run* const> runs);
 
 private:

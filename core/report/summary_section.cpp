@@ -1,5 +1,6 @@
 #include "core/decision/cost_words.h"
 #include "core/measure/text.h"
+#include "core/record/fault_facts.h"
 #include "core/report/laggards.h"
 #include "core/report/sections.h"
 #include "core/report/standings_tiles.h"
@@ -125,8 +126,8 @@ doc::Blocks decisionOf(const Material& material, std::span<const Part> parts)
 Lines findingsIn(const Material& material, std::span<const Part> parts)
 {
     constexpr auto order = std::to_array<std::string_view>(
-        {"requirements", "results", "cost", "results", "brief", "claims", "cost", "scaling", "interference", "results",
-         "requirements", "fit", "growth", "results", "results", "results"});
+        {"requirements", "results", "cost", "results", "failure", "brief", "claims", "cost", "scaling", "interference",
+         "results", "requirements", "fit", "growth", "results", "results", "results"});
     Lines lines;
     std::map<std::string_view, std::size_t> taken;
     for (const std::string_view name : order) {
@@ -180,7 +181,9 @@ std::string reachText(const Material& material)
         text += " and " + plural(gpus, "emulated GPU");
         text += planned > static_cast<double>(gpus) ? fmt::format(", against {:.0f} in the cluster", planned) : "";
     }
-    return text + ". Recovery from failure was not tested";
+    const bool failureTested = std::ranges::any_of(
+        material.snapshot.runs, [](const Run& run) { return run.counts() && faultOf(run).has_value(); });
+    return failureTested ? text : text + ". Recovery from failure was not tested";
 }
 
 Lines doubtsIn(const Material& material, std::span<const Part> parts)

@@ -88,24 +88,6 @@ void addStages(Lines& lines, const Snapshot& snapshot)
     }
 }
 
-Lines notRun(const Material& material, std::span<const Part> parts)
-{
-    Lines lines;
-    addCandidates(lines, material.snapshot);
-    if (material.mostNodes > 0) {
-        addScales(lines, material);
-        addStages(lines, material.snapshot);
-    }
-    if (const Lines single = singleRepeats(material); !single.empty()) {
-        lines.push_back(fmt::format("One repeat gives no interval and no verdict: {}.", listed(single)));
-    }
-    for (const char* name : {"scaling", "checkpoints", "interference"}) {
-        std::ranges::copy(partNamed(parts, name).topic.gaps, std::back_inserter(lines));
-    }
-    lines.emplace_back("Failure: no link, drive or controller was taken away, so outages and recovery are unknown.");
-    return lines;
-}
-
 /// A gap ends on the next step, which is for whoever runs the tests, and not for a signed document.
 std::string factIn(const std::string& gap)
 {
@@ -121,6 +103,24 @@ std::string factIn(const std::string& gap)
     const bool instructs =
         words.size() > 1 && std::ranges::count(verbs, words[0]) > 0 && words[1].find_first_of("0123456789") != 0;
     return instructs ? gap.substr(0, end + 1) : gap;
+}
+
+Lines notRun(const Material& material, std::span<const Part> parts)
+{
+    Lines lines;
+    addCandidates(lines, material.snapshot);
+    if (material.mostNodes > 0) {
+        addScales(lines, material);
+        addStages(lines, material.snapshot);
+    }
+    if (const Lines single = singleRepeats(material); !single.empty()) {
+        lines.push_back(fmt::format("One repeat gives no interval and no verdict: {}.", listed(single)));
+    }
+    for (const char* name : {"scaling", "checkpoints", "interference"}) {
+        std::ranges::copy(partNamed(parts, name).topic.gaps, std::back_inserter(lines));
+    }
+    std::ranges::transform(partNamed(parts, "failure").topic.gaps, std::back_inserter(lines), factIn);
+    return lines;
 }
 
 Lines notInReport(const Material& material, std::span<const Part> parts)
