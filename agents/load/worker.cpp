@@ -12,6 +12,8 @@ namespace {
 
 /// A worker that waits for a timer looks up this often, in case the run has been stopped.
 constexpr Duration longestSleep = 100ms;
+/// Short beside any outage, and long enough that storage which refuses at once is not flooded.
+constexpr Duration retryAfter = 10ms;
 
 /// What began in warm-up must not count in full, or the depth would come out above the one asked for.
 Duration measuredPartOf(Duration flight, RunTime now)
@@ -36,6 +38,7 @@ Worker::Worker(const WorkerParts& parts)
     requests_.reserve(needs_.slotCount);
     results_.reserve(needs_.slotCount);
     completions_.reserve(needs_.slotCount);
+    retries_.reserve(needs_.slotCount);
     actions_.operations.reserve(3 * static_cast<std::size_t>(needs_.slotCount));
 }
 
@@ -57,6 +60,9 @@ bool Worker::turn()
     }
     meter.leave();
 
+    if (now >= retryAt_) [[unlikely]] {
+        retry();
+    }
     send(now);
     if (results_.empty() && operationsSent_ == actions_.operations.size() && !parts_.spins && !actions_.done) {
         wait(now);
@@ -80,6 +86,9 @@ void Worker::settleAll(RunTime now, Sheet& sheet)
     if (std::ranges::any_of(completions_, &Completion::succeeded)) {
         sheet.completions.add(now);
     }
+    for (; !forgiven_.empty(); forgiven_.pop_back()) {
+        completions_.push_back(forgiven_.back());
+    }
     inFlight_ -= results_.size();
     results_.clear();
 }
@@ -89,7 +98,7 @@ inline void Worker::settle(const IoResult& result, RunTime now, Sheet& sheet)
     Slot& slot = slots_[result.slot];
     const Operation& operation = slot.operation;
     slot.inFlight = false;
-    if (result.started != 0ns && slot.moved == 0) {
+    if (result.started != 0ns && slot.moved == 0 && !slot.retried) {
         slot.sent = result.started - parts_.zero;
     }
     if ((result.value <= 0 || static_cast<std::uint32_t>(result.value) != operation.length) &&
@@ -136,8 +145,11 @@ bool Worker::isComplete(const IoResult& result, Slot& slot, RunTime now, Sheet& 
         return true;
     }
     if (result.value < 0 || (result.value == 0 && operation.length > 0)) {
-        const std::string object = files_.objectOf(operation, slot.moved);
         const int code = result.value < 0 ? -result.value : ENODATA;
+        if (parts_.load.toleratesErrors() && now < parts_.load.duration()) {
+            return tolerate(code, slot, now, sheet);
+        }
+        const std::string object = files_.objectOf(operation, slot.moved);
         fail(slot, storageError(nameOf(operation.kind), object, code).what(), now, sheet);
         return false;
     }
@@ -175,6 +187,38 @@ void Worker::fail(const Slot& slot, const std::string& cause, RunTime now, Sheet
     if (!parts_.load.hasTrouble() && !parts_.load.toleratesErrors()) {
         parts_.load.reportTrouble(cause);
     }
+}
+
+/// In a test of failure the workload never hears of an error, so every kind goes on once the storage is back. True if
+/// the operation turns out to be complete.
+bool Worker::tolerate(int code, Slot& slot, RunTime now, Sheet& sheet)
+{
+    const OpKind kind = slot.operation.kind;
+    if (slot.retried && code == ENOENT && (kind == OpKind::Rename || kind == OpKind::Delete)) {
+        // An earlier try took effect, and only its answer was lost.
+        return true;
+    }
+    ++sheet.row(kind).errors;
+    if (kind == OpKind::Close) {
+        // The descriptor is gone all the same, and its number may be another file's by now.
+        parts_.meter.markDone(slot.operation.slot);
+        forgiven_.push_back({slot.operation.slot, true});
+        return false;
+    }
+    slot.retried = true;
+    retries_.push_back(slot.operation.slot);
+    retryAt_ = std::min(retryAt_, now + retryAfter);
+    return false;
+}
+
+void Worker::retry()
+{
+    for (const std::uint32_t index : retries_) {
+        slots_[index].inFlight = true;
+        describe(slots_[index], requests_.emplace_back());
+    }
+    retries_.clear();
+    retryAt_ = never;
 }
 
 void Worker::consult(RunTime now, bool wasSubmitting, Sheet& sheet)
@@ -235,6 +279,7 @@ void Worker::send(RunTime now)
         slot.operation = operation;
         slot.begun = now;
         slot.moved = 0;
+        slot.retried = false;
         slot.inFlight = true;
         if (punctual_) {
             slot.punctual = punctual_->start(operation.due, now);
@@ -304,6 +349,7 @@ void Worker::wait(RunTime now)
         wakeAt = catchUp_.wakeFor(wakeAt, inFlight_ == 0);
         wakeAt = needs_.outlastsDuration && !finishing_ ? std::min(wakeAt, parts_.load.duration()) : wakeAt;
     }
+    wakeAt = std::min(wakeAt, retryAt_);
     // A workload that has given up after a failure has nothing in flight to wake its worker.
     const bool willBeWoken = wakeAt == never && inFlight_ > 0;
     parts_.engine.wait(willBeWoken ? never : parts_.zero + std::min(wakeAt, now + longestSleep), results_);

@@ -57,6 +57,8 @@ private:
         /// Bytes moved so far: a short transfer is continued.
         std::uint32_t moved = 0;
         bool inFlight = false;
+        /// It has failed, and is being tried again.
+        bool retried = false;
     };
 
     [[nodiscard]] RunTime clock() const { return parts_.engine.now() - parts_.zero; }
@@ -65,6 +67,8 @@ private:
     bool isComplete(const IoResult& result, Slot& slot, RunTime now, Sheet& sheet);
     void recordPaced(const Slot& slot, Duration service, Sheet::Row& row);
     void fail(const Slot& slot, const std::string& cause, RunTime now, Sheet& sheet);
+    bool tolerate(int code, Slot& slot, RunTime now, Sheet& sheet);
+    void retry();
     void consult(RunTime now, bool wasSubmitting, Sheet& sheet);
     void takeTimings(Sheet& sheet);
     void send(RunTime now);
@@ -88,6 +92,11 @@ private:
     std::vector<Completion> completions_;
     std::size_t inFlight_ = 0;
     bool finishing_ = false;
+    /// The slots whose operations have failed, and when they are sent again.
+    std::vector<std::uint32_t> retries_;
+    RunTime retryAt_ = never;
+    /// Failed closes, which the workload takes as done though nothing has completed.
+    std::vector<Completion> forgiven_;
 
     BatchSize batchSize_;
     std::optional<PunctualWorker> punctual_;

@@ -1,3 +1,4 @@
+#include "app/cli/failure_json.h"
 #include "app/cli/json.h"
 #include "app/cli/json_parts.h"
 #include "app/cli/requirements_json.h"
@@ -142,7 +143,7 @@ std::string comparisonJson(const ComparisonReport& comparison, std::span<const S
                   {"searches", listOf(searches, searchJson)},
                   {"staging", listOf(staging, stagingJson)},
                   {"scaling", scalingJson(grounds)},
-                  {"scenarios", Json::array()},
+                  {"scenarios", failureJson(grounds.snapshot)},
                   {"requirements", requirementsJson(requirements)}});
 }
 

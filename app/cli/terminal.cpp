@@ -33,8 +33,19 @@ std::string lineFor(const Status& status)
     if (status.runNumber == 0) {
         return status.activity;
     }
-    return fmt::format("[{}/{}] {} left · {} · {}", status.runNumber, status.runCount, formatClock(status.left),
-                       status.activity, status.runLabel);
+    return fmt::format("[{}/{}] {} left · {}{} · {}", status.runNumber, status.runCount, formatClock(status.left),
+                       status.cue ? status.cue->text + " · " : "", status.activity, status.runLabel);
+}
+
+/// An operator's cue gets a line of its own when this changes: with each new order, and ever more often as it counts
+/// down.
+std::string stepOf(const Cue& cue)
+{
+    const std::int64_t left = std::chrono::ceil<std::chrono::seconds>(cue.left).count();
+    if (cue.text.ends_with("now") || left <= 5) {
+        return cue.text;
+    }
+    return fmt::format("{} {}", static_cast<int>(cue.stage), (left - 1) / (left > 60 ? 60 : 10) + (left > 60 ? 6 : 0));
 }
 
 /// A log gets a line when this changes: as a run begins, with the first figure of each phase, and around a freeze.
@@ -81,6 +92,7 @@ void Terminal::show(const Status& status)
     if (!lock) {
         return;
     }
+    showCue(status);
     if (interactive_) {
         // With wrapping off, a line that is too long cannot scroll the screen.
         put("\r\x1b[K\x1b[?7l" + printable(lineFor(status), columns() - 1) + "\x1b[?7h");
@@ -92,6 +104,22 @@ void Terminal::show(const Status& status)
         lastLogged_ = stage;
         loggedAt_ = monotonicNow();
         put(lineFor(status) + '\n');
+    }
+}
+
+void Terminal::showCue(const Status& status)
+{
+    const std::string step = status.cue && status.cue->forOperator ? stepOf(*status.cue) : "";
+    if (step == std::exchange(lastCue_, step) || step.empty()) {
+        return;
+    }
+    clearLine();
+    const std::string line = fmt::format(">>> {} <<< {}", status.cue->text, printable(status.runLabel));
+    if (!interactive_) {
+        put(line + '\n');
+    } else {
+        // Bold; an order to act is also inverted, and rings the bell.
+        put((step.ends_with("now") ? "\a\x1b[1;7m" : "\x1b[1m") + line + "\x1b[0m\n");
     }
 }
 

@@ -22,6 +22,7 @@ public:
 
 private:
     void show(const Status& status);
+    void showCue(const Status& status);
     void tell(const RunOutcome& outcome);
     void clearLine();
     [[nodiscard]] std::optional<std::string> readLine() const;
@@ -33,6 +34,7 @@ private:
     bool lineShown_ = false;
     std::string lastLogged_;
     Duration loggedAt_{};
+    std::string lastCue_;
 };
 
 } // namespace fg

@@ -156,6 +156,7 @@ void addTimeLines(Plots& plots, const StoreReader& store, std::span<const Run* c
 
     Series tail = seriesOf(last, place);
     tail.bands = checkpointsIn(store, inStep, timeline, range);
+    tail.fault = faultIn(runs);
     Series throughput = tail;
     Series stall = tail;
     const std::optional<Metric> tailMetric = Metric::named(plots.tailMetric);
@@ -178,6 +179,7 @@ void addTimeLines(Plots& plots, const StoreReader& store, std::span<const Run* c
         }
     }
     events.addCheckpoints(tail.bands);
+    events.addFault(runs);
     events.addNotes(store.notes(), runs);
 
     plots.tail.push_back(std::move(tail));
