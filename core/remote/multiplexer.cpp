@@ -3,6 +3,8 @@
 #include "core/measure/text.h"
 
 #include <libssh/server.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
 
@@ -22,6 +24,14 @@ bool watch(const Descriptor& epoll, int operation, int descriptor, std::uint32_t
 {
     epoll_event event{.events = events, .data = {.u64 = key}};
     return ::epoll_ctl(epoll.get(), operation, descriptor, &event) == 0;
+}
+
+/// sshd holds small packets back until its last is acknowledged, which Linux puts off for 40 ms. That would delay the
+/// answers of all nodes but the first, and set their clocks 20 ms off.
+void acknowledgeNow(int socket)
+{
+    const int yes = 1;
+    ::setsockopt(socket, IPPROTO_TCP, TCP_QUICKACK, &yes, sizeof yes);
 }
 
 /// Takes `lead` and the number after it off `text`.
@@ -99,6 +109,9 @@ bool Multiplexer::turn()
     pump();
     // Any call may have taken packets in, for a tunnel that had already had its turn.
     busy_ = traffic_.in_bytes + traffic_.out_bytes != before;
+    if (busy_) {
+        acknowledgeNow(ssh_get_fd(session_->get()));
+    }
     return session_->isUp() && silence() < wire::silenceLimit;
 }
 
