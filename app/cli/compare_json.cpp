@@ -1,9 +1,11 @@
 #include "app/cli/failure_json.h"
+#include "app/cli/interference_json.h"
 #include "app/cli/json.h"
 #include "app/cli/json_parts.h"
 #include "app/cli/requirements_json.h"
 #include "app/cli/scaling_json.h"
 #include "app/cli/staging_output.h"
+#include "core/decision/grounds.h"
 
 namespace fg {
 namespace {
@@ -117,6 +119,14 @@ Json searchJson(const SearchView& view)
             {"answers", answers}};
 }
 
+Json scenariosJson(const Snapshot& snapshot)
+{
+    Json rows = interferenceJson(snapshot);
+    const Json failures = failureJson(snapshot);
+    rows.insert(rows.end(), failures.begin(), failures.end());
+    return rows;
+}
+
 } // namespace
 
 std::string comparisonJson(const ComparisonReport& comparison, std::span<const SweepView> sweeps,
@@ -143,7 +153,7 @@ std::string comparisonJson(const ComparisonReport& comparison, std::span<const S
                   {"searches", listOf(searches, searchJson)},
                   {"staging", listOf(staging, stagingJson)},
                   {"scaling", scalingJson(grounds)},
-                  {"scenarios", failureJson(grounds.snapshot)},
+                  {"scenarios", scenariosJson(grounds.snapshot)},
                   {"requirements", requirementsJson(requirements)}});
 }
 
