@@ -5,11 +5,13 @@
 #include "core/measure/text.h"
 
 #include <fmt/core.h>
+#include <linux/rtnetlink.h>
 #include <net/if.h>
 #include <sys/ioctl.h>
 
 #include <cerrno>
 #include <cstdlib>
+#include <cstring>
 #include <thread>
 
 namespace fg {
@@ -43,6 +45,28 @@ std::vector<std::string> asRoot(std::vector<std::string> arguments)
         arguments.insert(arguments.begin(), {"sudo", "-n"});
     }
     return arguments;
+}
+
+/// The kernel makes its own routes again, and would hold some twice if they were put back too. What `ip` saves is a
+/// word of its own, and then netlink's messages.
+Descriptor withoutKernelsRoutes(const Descriptor& saved)
+{
+    std::string all(static_cast<std::size_t>(lseek(saved.get(), 0, SEEK_END)), '\0');
+    std::ignore = pread(saved.get(), all.data(), all.size(), 0);
+    std::string kept = all.substr(0, sizeof(std::uint32_t));
+    struct {
+        nlmsghdr header;
+        rtmsg route;
+    } message{};
+    for (std::size_t at = kept.size(); at + sizeof message <= all.size();) {
+        std::memcpy(&message, &all[at], sizeof message);
+        const std::size_t length = std::max<std::size_t>(message.header.nlmsg_len, sizeof message);
+        kept += message.route.rtm_protocol == RTPROT_KERNEL ? "" : all.substr(at, length);
+        at += length;
+    }
+    Descriptor file = memoryFile();
+    std::ignore = write(file.get(), kept.data(), kept.size());
+    return file;
 }
 
 } // namespace
@@ -88,7 +112,8 @@ void Interface::remember()
             continue;
         }
         std::vector<std::string> arguments{"ip", family, object, "save", "dev", name_};
-        if (std::string_view(object) == "route") {
+        const bool routes = std::string_view(object) == "route";
+        if (routes) {
             arguments.insert(arguments.end(), {"table", "all"});
         }
         Descriptor file = memoryFile();
@@ -97,7 +122,7 @@ void Interface::remember()
                                     "Install iproute2 on this node.",
                                     name_, problem));
         }
-        saved_.push_back({family, object, std::move(file)});
+        saved_.push_back({family, object, routes ? withoutKernelsRoutes(file) : std::move(file)});
     }
 }
 
