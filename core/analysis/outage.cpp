@@ -120,6 +120,7 @@ Disruption worstOf(std::span<const Disruption> repeats)
         worst.outageIsOpen = worst.outageIsOpen || repeat.outageIsOpen;
         worst.outageStandsOut = worst.outageStandsOut || repeat.outageStandsOut;
         worst.wasSteady = worst.wasSteady && repeat.wasSteady;
+        worst.usualGap = std::max(worst.usualGap, repeat.usualGap);
         worst.dip = std::max(worst.dip, repeat.dip);
         worst.window = std::max(worst.window, repeat.window);
     }
