@@ -53,7 +53,7 @@ Message unfinishedWork(const Result& result)
     // Every run ends with its depth in flight. That is news when it decides p99, or includes the run's slowest
     // operation.
     for (const auto& [operation, tally] : result.pooled.ops) {
-        if (operation == "metadata" || operation == "save" || operation == "pause") {
+        if (operation == "metadata" || operation == "save" || operation == "pause" || operation == "collective") {
             continue;
         }
         // The oldest of all may be a checkpoint.
