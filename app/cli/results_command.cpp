@@ -43,7 +43,7 @@ void addRows(Table& table, std::vector<std::string> head, const Emphasis& emphas
              const Standing* pooledOf)
 {
     const std::optional<double> depth = depthReached(interval, pooledOf != nullptr ? pooledOf->run().nodes.size() : 1);
-    head.push_back(depth ? depthText(*depth) : "");
+    head.push_back(depth && !interval.ops.contains("command") ? depthText(*depth) : "");
     head.push_back(valueOf("gpu.stall", interval) ? cell("gpu.stall", interval) : "");
     for (const char* part : {"gpu.data_stall", "gpu.checkpoint_stall"}) {
         head.push_back(std::ranges::count(emphasis.parts, part) > 0 ? cell(part, interval) : "");
