@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <cstring>
 
 namespace fg {
 namespace {
@@ -37,16 +38,21 @@ constexpr unsigned ones(unsigned count)
 
 std::string riceEncode(std::string_view bytes)
 {
-    std::string code;
-    std::uint64_t pending = 0;
+    // A byte takes at most 20 bits. Always writing four bytes saves a branch that no processor can foresee.
+    std::string code((3 * bytes.size()) + 8, '\0');
+    char* end = code.data();
+    std::uint32_t pending = 0;
     unsigned held = 0;
-    const auto put = [&](std::uint64_t bits, unsigned count) {
+    const auto put = [&](std::uint32_t bits, unsigned count) {
         pending |= bits << held;
-        for (held += count; held >= 8; held -= 8, pending >>= 8U) {
-            code.push_back(static_cast<char>(pending));
-        }
+        held += count;
+        static_assert(std::endian::native == std::endian::little);
+        std::memcpy(end, &pending, sizeof pending);
+        end += held / 8;
+        pending >>= held & ~7U;
+        held %= 8;
     };
-    put(bytes.size(), lengthBits);
+    put(static_cast<std::uint32_t>(bytes.size()), lengthBits);
     Model model;
     for (const unsigned char byte : bytes) {
         const unsigned difference = (byte - model.expected()) & 0xffU;
@@ -61,6 +67,7 @@ std::string riceEncode(std::string_view bytes)
         model.follow(byte, miss);
     }
     put(0, 7);
+    code.resize(end - code.data());
     return code;
 }
 
