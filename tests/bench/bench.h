@@ -54,4 +54,9 @@ void wideEvaluation(Scorecard& scorecard);
 void longEvaluation(Scorecard& scorecard);
 void exampleReport(Scorecard& scorecard);
 
+void sharedCaps(Scorecard& scorecard);
+void clocksFarApart(Scorecard& scorecard);
+void intakeFromManyAgents(Scorecard& scorecard);
+void costAgainstNodes(Scorecard& scorecard);
+
 } // namespace fg::bench

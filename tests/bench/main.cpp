@@ -50,6 +50,10 @@ constexpr std::array cases{
     Case{"compare/wide", "Three candidates with 256 nodes for 20 minutes, generated", wideEvaluation},
     Case{"compare/long", "Three candidates with 8 nodes for 24 hours, generated", longEvaluation},
     Case{"report", "The example's report, in each format", exampleReport},
+    Case{"cluster/caps", "Two racks in namespaces, with capped links to a simulated storage", sharedCaps},
+    Case{"cluster/clocks", "Four nodes in namespaces, whose clocks are days apart", clocksFarApart},
+    Case{"nodes/intake", "1,024 real agents, with made-up histograms, for 40 s at 1 s intervals", intakeFromManyAgents},
+    Case{"nodes/growth", "100, 300 and 1,000 such agents, on two candidates for 8 s each", costAgainstNodes},
 };
 
 void printUsage()

@@ -28,9 +28,9 @@ add_dependencies(fg_lab feedgauge-agent)
 add_executable(feedgauge-cluster cluster_main.cpp)
 target_link_libraries(feedgauge-cluster PRIVATE fg_lab)
 
-add_library(fg_lab_workbench STATIC known_answers.cpp workbench.cpp)
-target_link_libraries(fg_lab_workbench PUBLIC fg_lab nlohmann_json::nlohmann_json)
-add_dependencies(fg_lab_workbench feedgauge)
+add_library(fg_lab_workbench STATIC cluster_answers.cpp known_answers.cpp workbench.cpp)
+target_link_libraries(fg_lab_workbench PUBLIC fg_lab nlohmann_json::nlohmann_json PRIVATE fg_store)
+add_dependencies(fg_lab_workbench feedgauge feedgauge-cluster)
 # Implicit conversions of JSON values make Qt Test's comparisons ambiguous.
 target_compile_definitions(fg_lab_workbench PUBLIC JSON_USE_IMPLICIT_CONVERSIONS=0)
 

@@ -22,8 +22,8 @@ constexpr int filePort = 2049;
 
 /// The first process of a host. When it ends, the kernel ends all the others, and takes mounts and cables away.
 ///
-/// Small windows keep queues short without any loss. Retransmissions, which only an interface that was taken down
-/// needs, come as often as the kernel allows.
+/// Small windows keep queues short without any loss, and equal bundles and backlogs share them fairly. Retransmissions,
+/// which only an interface that was taken down needs, come as often as the kernel allows.
 constexpr std::string_view hostTemplate = R"(set -e
 PATH=$PATH:/usr/sbin:/sbin
 cd '{directory}'
@@ -38,6 +38,8 @@ tune ipv4/tcp_congestion_control reno
 tune ipv4/tcp_rmem '4096 262144 262144'
 tune ipv4/tcp_slow_start_after_idle 0
 tune ipv4/tcp_no_metrics_save 1
+tune ipv4/tcp_min_tso_segs 3
+tune ipv4/tcp_limit_output_bytes 32768
 tune ipv4/tcp_thin_linear_timeouts 1
 tune ipv4/tcp_rto_max_ms 1000
 tune ipv4/tcp_retries2 100
