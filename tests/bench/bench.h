@@ -43,6 +43,7 @@ void pacedReads(Scorecard& scorecard);
 void agreementOnReads(Scorecard& scorecard);
 void agreementOnWrites(Scorecard& scorecard);
 void freezeBesideFio(Scorecard& scorecard);
+void outageOfThreeSeconds(Scorecard& scorecard);
 
 void eightGpusOnOneCore(Scorecard& scorecard);
 void smallFiles(Scorecard& scorecard);

@@ -39,6 +39,7 @@ constexpr std::array cases{
     Case{"agreement/reads", "Each engine beside fio's on the simulated appliance, reading", agreementOnReads},
     Case{"agreement/writes", "Each engine beside fio's on the simulated appliance, writing", agreementOnWrites},
     Case{"freeze", "The simulated appliance freezes for 2 s of 10, at 1,000 reads a second", freezeBesideFio},
+    Case{"outage", "A fault of 3 s, in three repeats at 200 reads a second on each node", outageOfThreeSeconds},
     Case{"training/gpus", "Eight GPUs of retinanet-b200 from the page cache, one core", eightGpusOnOneCore},
     Case{"training/files", "Opening, reading and closing files of 16 KiB in the page cache, one core", smallFiles},
     Case{"training/memory", "The agent's peak memory as datasets, samples and checkpoints grow", memoryAgainstSize},
