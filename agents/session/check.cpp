@@ -8,6 +8,7 @@
 #include "core/record/allocation_facts.h"
 #include "core/record/check_facts.h"
 #include "core/record/data_facts.h"
+#include "core/settings/command.h"
 #include "core/settings/local_scratch.h"
 
 #include <unistd.h>
@@ -139,6 +140,11 @@ wire::Checked check(const wire::Check& request, Effort& effort)
     bool readOnly = true;
     for (const wire::Workload& workload : request.workloads) {
         const WorkloadSettings& settings = workloads.emplace_back(workload.kind, workload.settings);
+        // It needs nothing of the agent, and a check must not run it.
+        if (isCommand(settings)) {
+            workloads.pop_back();
+            continue;
+        }
         const Footprint footprint = settings.footprint(request.nodeCounts.at(0));
         requireFolders(request.target, settings, footprint);
         readOnly = readOnly && onlyReads(settings, footprint);

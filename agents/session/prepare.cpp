@@ -1,3 +1,4 @@
+#include "agents/commands/command_run.h"
 #include "agents/data/dataset_writer.h"
 #include "agents/data/device_dataset.h"
 #include "agents/data/page_cache.h"
@@ -7,6 +8,7 @@
 #include "agents/session/holdings.h"
 #include "agents/session/pinning.h"
 #include "agents/session/room.h"
+#include "core/settings/command.h"
 #include "core/settings/training.h"
 
 #include <fmt/core.h>
@@ -66,6 +68,10 @@ void prepareAndRun(const wire::Prepare& request, Task& task)
     Effort& effort = task.effort();
     effort.begin("Preparing");
     const WorkloadSettings settings(request.workload.kind, request.workload.settings);
+    if (isCommand(settings)) {
+        runCommand(request, settings, task);
+        return;
+    }
     Holdings holdings(request, settings, task);
     const auto post = request.nodes > 1 && meetsAcrossNodes(settings) ? std::make_shared<Post>() : nullptr;
     Workloads workloads = makeWorkloads(settings, request.seed, holdings.job());

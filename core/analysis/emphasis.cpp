@@ -97,6 +97,20 @@ Emphasis kvcache(const Run& /*run*/)
             .operations = {"restore", "read", "write"}};
 }
 
+Emphasis command(const Run& run)
+{
+    if (run.lead().governingMetric == "collective.throughput") {
+        return {.figures = {"collective.throughput", "collective.p50", "command.p50"},
+                .latency = "collective",
+                .rate = "collective.throughput",
+                .operations = {"collective", "command"}};
+    }
+    return {.figures = {"command.p50", "command.max", "command.iops"},
+            .latency = "command",
+            .rate = "command.iops",
+            .operations = {"command", "collective"}};
+}
+
 struct Stage {
     std::string_view kind;
     Emphasis (*emphasis)(const Run&);
@@ -105,6 +119,7 @@ struct Stage {
 constexpr std::array stages{
     Stage{"block", block},       Stage{"training", training},   Stage{"checkpoint", checkpoint},
     Stage{"metadata", metadata}, Stage{"vector", vectorSearch}, Stage{"kvcache", kvcache},
+    Stage{"command", command},
 };
 
 } // namespace

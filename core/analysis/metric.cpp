@@ -33,7 +33,7 @@ constexpr std::array wordings{
     Wording{.operation = "read_in_checkpoint", .noun = "read", .when = " in checkpoints", .hasRate = false},
     Wording{.operation = "read_between_checkpoints", .noun = "read", .when = " between checkpoints", .hasRate = false},
     Wording{.operation = "collective", .noun = "collective", .hasRate = false},
-    Wording{.operation = "command", .noun = "command", .hasRate = false},
+    Wording{.operation = "command", .noun = "command"},
 };
 
 Wording wordingOf(std::string_view operation)
@@ -45,6 +45,12 @@ Wording wordingOf(std::string_view operation)
 bool movesData(std::string_view operation)
 {
     return operation == "read" || operation == "write";
+}
+
+/// A collective's bytes are what a node sent, and count over its own time, as in nccl-tests.
+bool isBusBandwidth(const Metric& metric)
+{
+    return metric.operation() == "collective" && metric.unit() == Unit::BytesPerSecond;
 }
 
 std::optional<double> stallPercent(const Interval& interval, std::string_view statistic)
@@ -138,6 +144,9 @@ std::string Metric::phrase() const
     if (unit() == Unit::Percent) {
         return std::string("emulated ").append(what);
     }
+    if (isBusBandwidth(*this)) {
+        return "bus bandwidth";
+    }
     const Wording wording = wordingOf(operation_);
     if (statistic() == "max" && wording.ofRanks) {
         what = "time";
@@ -161,7 +170,7 @@ bool Metric::lowerIsBetter() const
 bool Metric::meansSomething() const
 {
     if (unit() == Unit::BytesPerSecond) {
-        return movesData(operation_);
+        return movesData(operation_) || isBusBandwidth(*this);
     }
     return unit() != Unit::PerSecond || wordingOf(operation_).hasRate;
 }
@@ -184,6 +193,10 @@ std::optional<double> Metric::of(const Interval& interval) const
     if (unit() == Unit::Nanoseconds) {
         const auto latency = tally != nullptr ? tally->latency.percentile(statistic_.percentile) : std::nullopt;
         return latency ? std::optional(static_cast<double>(latency->count())) : std::nullopt;
+    }
+    if (isBusBandwidth(*this)) {
+        const double seconds = tally != nullptr ? static_cast<double>(tally->latency.sum()) / 1e9 : 0;
+        return seconds > 0 ? std::optional(static_cast<double>(tally->bytes) / seconds) : std::nullopt;
     }
     // The time was measured, so no operation means a rate of zero and not a gap.
     if (tally == nullptr) {

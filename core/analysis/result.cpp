@@ -23,6 +23,9 @@ std::optional<double> cachedPercent(const Run& run)
 
 std::string cacheNote(const Run& run)
 {
+    if (run.lead().kind == "command") {
+        return "The nodes' page cache was left as it was. An appliance's own cache cannot be seen from the nodes.";
+    }
     if (run.lead().kind == "metadata") {
         return "The nodes may answer from their own caches of names and attributes. An appliance's own cache cannot be "
                "seen from the nodes.";

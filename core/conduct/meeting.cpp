@@ -63,6 +63,15 @@ void Meeting::align()
     proceedWith({});
 }
 
+void Meeting::introduce()
+{
+    hear<wire::Paused>();
+    std::vector<wire::Peer> peers(nodes_.size());
+    std::ranges::transform(nodes_, peers.begin(),
+                           [&](std::size_t node) { return wire::Peer{cluster_.plan().nodes[node].host}; });
+    proceedWith({.peers = std::move(peers)});
+}
+
 std::vector<wire::Ready> Meeting::awaitReady()
 {
     return hear<wire::Ready>();

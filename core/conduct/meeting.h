@@ -15,6 +15,8 @@ public:
     void findWhetherShared(bool required);
     /// One pause, so that what follows begins on all nodes at once.
     void align();
+    /// One pause, in which each node is told the hosts of all.
+    void introduce();
     /// The task's last answers, by place. None after a failure.
     std::vector<wire::Ready> awaitReady();
 

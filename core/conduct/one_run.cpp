@@ -14,6 +14,7 @@
 #include "core/record/job_facts.h"
 #include "core/record/mixes.h"
 #include "core/record/scenario_facts.h"
+#include "core/settings/command.h"
 #include "core/settings/footprints.h"
 #include "core/settings/rounds.h"
 
@@ -68,6 +69,9 @@ void prepareNodes(Cluster& cluster, const NodeSet& nodes, const PlannedRun& plan
     }
     if (nodes.size() > 1 && settings.isOn("staging")) {
         meeting.align();
+    }
+    if (isCommand(settings)) {
+        meeting.introduce();
     }
     const std::vector<wire::Ready> answers = meeting.awaitReady();
     const std::vector<std::size_t> own = nodesOfStream(run, index);

@@ -24,6 +24,7 @@ constexpr auto stages = std::to_array<Stage>({
     {"metadata", "Metadata"},
     {"vector", "Vector search"},
     {"kvcache", "KV cache"},
+    {"command", "Your own command"},
 });
 
 std::vector<Shelf> stockShelves()

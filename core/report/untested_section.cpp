@@ -79,7 +79,8 @@ void addStages(Lines& lines, const Snapshot& snapshot)
                                                                {"kvcache", "KV cache"}};
     Lines stages;
     for (const WorkloadKind& kind : workloadKinds()) {
-        if (!anyCounts(snapshot, [&](const Run& run) { return run.lead().kind == kind.name; })) {
+        if (kind.name != "command" &&
+            !anyCounts(snapshot, [&](const Run& run) { return run.lead().kind == kind.name; })) {
             stages.push_back(names.contains(kind.name) ? names.at(kind.name) : std::string(kind.name));
         }
     }

@@ -2,6 +2,7 @@
 
 #include "core/measure/hash.h"
 #include "core/measure/text.h"
+#include "core/settings/command.h"
 #include "core/settings/key_names.h"
 #include "core/settings/kinds.h"
 
@@ -14,8 +15,8 @@ namespace fg {
 
 std::span<const WorkloadKind> workloadKinds()
 {
-    static const std::array kinds{blockKind(),    trainingKind(), checkpointKind(),
-                                  metadataKind(), vectorKind(),   kvcacheKind()};
+    static const std::array kinds{blockKind(),  trainingKind(), checkpointKind(), metadataKind(),
+                                  vectorKind(), kvcacheKind(),  commandKind()};
     return kinds;
 }
 

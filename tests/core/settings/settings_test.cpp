@@ -61,6 +61,7 @@ SettingTexts exampleOf(const WorkloadKind& kind, const Setting& setting)
         {{"training", "meet"}, {{"meet", "node"}}},
         {{"training", "interface"}, {{"interface", "ib0"}}},
         {{"training", "collective"}, {{"collective", "1MiB"}}},
+        {{"command", "command"}, {{"command", "sleep 1"}}},
         {{"metadata", "engine"}, {{"engine", "sync"}}},
         {{"metadata", "operations"}, {{"operations", "lock"}}},
         {{"metadata", "lock_files"}, {{"lock_files", "2"}, {"operations", "lock"}}},
