@@ -3,7 +3,8 @@
 #include "app/cli/table.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
-#include "core/plan/schedule.h"
+#include "core/plan/briefing.h"
+#include "core/plan/demand.h"
 #include "core/plan/search.h"
 #include "core/plan/terms.h"
 #include "core/terms/values.h"
@@ -11,34 +12,76 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace fg {
 namespace {
 
+bool anyHasClients(const Plan& plan)
+{
+    return std::ranges::any_of(plan.candidates, [](const Candidate& each) { return !each.clients.empty(); });
+}
+
+/// Once for the candidates that run on the gpu nodes, and once for each that has clients of its own.
 std::string scalesTable(const Plan& plan)
 {
-    Table table({"Scale", ">Nodes", "Hosts"});
-    for (const Scale scale : plan.scales) {
-        const std::vector<std::size_t> nodes = plan.nodesAt(scale);
-        std::vector<std::string> hosts;
-        for (std::size_t place = 0; place < nodes.size(); ++place) {
-            if (place < 3 || place + 1 == nodes.size()) {
-                hosts.push_back(plan.nodes[nodes[place]].host);
-            } else if (place == 3) {
-                hosts.emplace_back("…");
+    Table table({"Scale", ">Nodes", "Hosts", "For"});
+    bool sharedAreListed = false;
+    for (std::size_t index = 0; index < plan.candidates.size(); ++index) {
+        const Candidate& candidate = plan.candidates[index];
+        if (candidate.clients.empty() && std::exchange(sharedAreListed, true)) {
+            continue;
+        }
+        const std::string others = anyHasClients(plan) ? "those without clients" : "";
+        for (const Scale scale : plan.scales) {
+            if (const std::vector<std::size_t> nodes = plan.nodesAt(scale, index); !nodes.empty()) {
+                table.add({nameOf(scale),
+                           fmt::format("{}{}", nodes.size(), scale.kind == Scale::Kind::Each ? " × 1" : ""),
+                           hostsText(plan, nodes), candidate.clients.empty() ? others : candidate.name});
             }
         }
-        table.add({std::string(nameOf(scale)), std::to_string(nodes.size()), join(hosts, ", ")});
     }
     return table.text();
 }
 
-/// The dataset and what a run writes beside it, at the scale where a node has the most.
-Bytes dataPerNode(const Plan& plan, const WorkloadSettings& settings)
+/// With a blank line after it, or empty while the built-in client reaches all nodes.
+std::string reachTable(const Plan& plan)
 {
+    std::map<std::pair<std::string, std::string>, std::vector<std::size_t>> ways;
+    for (std::size_t index = 0; index < plan.nodes.size(); ++index) {
+        const Node& node = plan.nodes[index];
+        ways[{reachText(node), node.host == "local" ? "" : node.reach.command}].push_back(index);
+    }
+    Table table({"Reached by", ">Nodes", "Hosts", "Launcher"});
+    for (const auto& [way, nodes] : ways) {
+        table.add({way.first, std::to_string(nodes.size()), hostsText(plan, nodes), way.second});
+    }
+    return std::ranges::all_of(plan.nodes, [](const Node& node) { return node.reach == Reach{}; })
+               ? ""
+               : table.text() + "\n";
+}
+
+/// With a blank line after it, or empty for a plan without scenarios.
+std::string scenariosTable(const Plan& plan)
+{
+    Table table({"Scenario", "Measures", "Scale", "Conditions"});
+    const std::vector<const NamedWorkload*> scenarios = scenariosOf(plan);
+    for (const NamedWorkload* each : scenarios) {
+        const ScenarioPart part = each->scenario.value_or(ScenarioPart{});
+        table.add({part.name, part.workload, nameOf(scalesOf(plan, *each).front()), conditionsText(plan, part)});
+    }
+    return scenarios.empty() ? "" : table.text() + "\n";
+}
+
+/// The dataset and what a run writes beside it, in the run where a node has the most.
+Bytes dataPerNode(const Plan& plan, std::span<const PlannedRun> runs, std::size_t workload, std::size_t stream)
+{
+    const WorkloadSettings& settings = plan.workloads[workload].streams()[stream].settings;
     Bytes scratch;
-    for (const Scale scale : plan.scales) {
-        scratch = std::max(scratch, settings.footprint(plan.nodesAt(scale).size()).bytes);
+    for (const PlannedRun& run : runs) {
+        if (run.workload == workload) {
+            scratch = std::max(scratch, settings.footprint(nodesOf(plan, run, stream).size()).bytes);
+        }
     }
     scratch += settings.dataset().size();
     return scratch;
@@ -55,11 +98,13 @@ std::string durationOf(const WorkloadSettings& settings)
 std::string workloadsTable(const Plan& plan)
 {
     Table table({"Workload", "Kind", "Judged by", "Cache", ">Data per node", ">Warm-up", ">Duration", ">Shrunk"});
-    for (const NamedWorkload& planned : plan.workloads) {
-        for (const NamedWorkload& workload : planned.streams()) {
+    const std::vector<PlannedRun> runs = withoutRepeats(schedule(plan));
+    for (std::size_t index = 0; index < plan.workloads.size(); ++index) {
+        for (std::size_t stream = 0; stream < plan.workloads[index].streams().size(); ++stream) {
+            const NamedWorkload& workload = plan.workloads[index].streams()[stream];
             const WorkloadSettings& settings = workload.settings;
             table.add({workload.name, std::string(settings.kind().name), settings.kind().governingMetric(settings),
-                       std::string(settings.choice("cache")), format(dataPerNode(plan, settings)),
+                       std::string(settings.choice("cache")), format(dataPerNode(plan, runs, index, stream)),
                        spell(settings.time("warmup")), durationOf(settings),
                        settings.isSet("shrink") ? fmt::format("{}×", settings.count("shrink")) : ""});
         }
@@ -107,9 +152,10 @@ std::string searchesTable(const Plan& plan)
 
 std::string candidatesTable(const Plan& plan)
 {
-    Table table({"Candidate", "Path", "Devices whose data may be destroyed"});
+    Table table({"Candidate", "Path", "Clients", "Devices whose data may be destroyed"});
     for (const Candidate& candidate : plan.candidates) {
-        table.add({candidate.name, candidate.path, join(candidate.disposable, ", ")});
+        table.add(
+            {candidate.name, candidate.path, hostsText(plan, candidate.clients), join(candidate.disposable, ", ")});
     }
     return table.text();
 }
@@ -139,6 +185,9 @@ Exit planCommand(const Arguments& arguments)
     for (const std::string& notice : lostPicturesIn(terms)) {
         fmt::print(stderr, "{}\n", notice);
     }
+    for (const std::string& warning : unevenScales(plan)) {
+        fmt::print(stderr, "! {}\n", warning);
+    }
     if (arguments.json) {
         fmt::print("{}", planJson(plan));
         return Exit::Done;
@@ -150,13 +199,15 @@ Exit planCommand(const Arguments& arguments)
         plan.workloads, [](const NamedWorkload& each) { return each.settings.isSet("precondition"); });
     const SpaceNeeded space = spaceNeeded(plan);
     fmt::print("{}\n\n{}\n{}\n{}{}\n", plan.title, candidatesTable(plan), workloadsTable(plan),
-               sweepsTable(plan) + searchesTable(plan) + requirementsTable(terms), scalesTable(plan));
-    fmt::print(
-        "Runs   {}{}, with {} of each\nTime   {}, and the time to write the datasets{}{}\nSpace  {} on each candidate "
-        "({} per node)\n",
-        hasSearch(plan) ? "about " : "", runs.size(), plural(static_cast<std::size_t>(plan.repeats), "repeat"),
-        formatClock(timeNeeded(plan, runs)), preconditions ? ", again for each pass of each preconditioned run" : "",
-        outlasts ? " and to finish checkpoints and syncs" : "", format(space.total), format(space.perNode));
+               sweepsTable(plan) + searchesTable(plan) + scenariosTable(plan) + requirementsTable(terms),
+               reachTable(plan) + scalesTable(plan));
+    fmt::print("Runs   {}{}, with {} of each\nTime   {}, and the time to write the datasets{}{}\nSpace  {} on {} "
+               "({} per node)\n",
+               hasSearch(plan) ? "about " : "", runs.size(), plural(static_cast<std::size_t>(plan.repeats), "repeat"),
+               formatClock(timeNeeded(plan, runs)),
+               preconditions ? ", again for each pass of each preconditioned run" : "",
+               outlasts ? " and to finish checkpoints and syncs" : "", format(space.total),
+               anyHasClients(plan) ? "the candidate that needs most" : "each candidate", format(space.perNode));
     return Exit::Done;
 }
 

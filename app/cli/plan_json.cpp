@@ -1,9 +1,13 @@
 #include "app/cli/json.h"
 #include "app/cli/json_parts.h"
+#include "core/plan/briefing.h"
+#include "core/plan/reach_reader.h"
 #include "core/plan/schedule.h"
 #include "core/plan/search.h"
 #include "core/plan/terms.h"
 #include "core/terms/identity.h"
+
+#include <array>
 
 namespace fg {
 namespace {
@@ -30,6 +34,52 @@ Json searchJson(const Plan& plan, const NamedWorkload& workload)
     return {{"busy_percent", search.target}, {"most", search.most}, {"trials", runsEach(plan, workload)}};
 }
 
+Json hostsJson(const Plan& plan, const std::vector<std::size_t>& nodes)
+{
+    return listOf(nodes, [&](std::size_t node) { return Json(plan.nodes[node].host); });
+}
+
+Json nodeJson(const Node& node)
+{
+    Json json{{"host", node.host}, {"rack", textOrNull(node.rack)}, {"role", nameOf(node.role)}};
+    if (!node.scratch.empty()) {
+        json["scratch"] = node.scratch;
+    }
+    if (const Reach& reach = node.reach; reach != Reach{} && node.host != "local") {
+        json["reach"] = {{"by", nameOf(reach.by)},
+                         {"job", textOrNull(reach.job)},
+                         {"via", textOrNull(reach.via)},
+                         {"command", textOrNull(reach.command)}};
+    }
+    return json;
+}
+
+Json faultJson(const Plan& plan, const PlannedFault& fault)
+{
+    constexpr std::array ways{"manual", "commands", "interface"};
+    return {{"by", ways.at(static_cast<std::size_t>(fault.by))},
+            {"at_s", toSeconds(fault.at)},
+            {"lasts_s", toSeconds(fault.lasts)},
+            {"recover_within_s", fault.recoverWithin ? Json(toSeconds(*fault.recoverWithin)) : Json()},
+            {"start", textOrNull(fault.start)},
+            {"stop", textOrNull(fault.stop)},
+            {"interface", textOrNull(fault.interface)},
+            {"host", fault.host ? Json(plan.nodes[*fault.host].host) : Json()}};
+}
+
+Json scenarioJson(const Plan& plan, const NamedWorkload& workload)
+{
+    const ScenarioPart part = workload.scenario.value_or(ScenarioPart{});
+    return {{"name", part.name},
+            {"kind", part.fault ? "failure" : "interference"},
+            {"workload", part.workload},
+            {"scale", nameOf(scalesOf(plan, workload).front())},
+            {"duration_s", toSeconds(workload.settings.time("duration"))},
+            {"beside", textOrNull(part.beside)},
+            {"beside_nodes", hostsJson(plan, part.besideNodes)},
+            {"fault", part.fault ? faultJson(plan, *part.fault) : Json()}};
+}
+
 Json requirementJson(const Term* term)
 {
     return {{"name", titleOf(*term)},
@@ -46,13 +96,6 @@ Json requirementJson(const Term* term)
 std::string planJson(const Plan& plan)
 {
     const std::vector<PlannedRun> runs = schedule(plan);
-    const auto nodeJson = [](const Node& node) {
-        Json json{{"host", node.host}, {"rack", textOrNull(node.rack)}, {"role", nameOf(node.role)}};
-        if (!node.scratch.empty()) {
-            json["scratch"] = node.scratch;
-        }
-        return json;
-    };
     const auto workloadJson = [&](const NamedWorkload& workload) {
         return Json{{"name", workload.name},
                     {"kind", workload.settings.kind().name},
@@ -61,8 +104,11 @@ std::string planJson(const Plan& plan)
                     {"sweep", sweepJson(workload)},
                     {"search", searchJson(plan, workload)}};
     };
-    const auto candidateJson = [](const Candidate& each) {
-        return Json{{"name", each.name}, {"path", each.path}, {"disposable", each.disposable}};
+    const auto candidateJson = [&](const Candidate& each) {
+        return Json{{"name", each.name},
+                    {"path", each.path},
+                    {"disposable", each.disposable},
+                    {"clients", each.clients.empty() ? Json() : hostsJson(plan, each.clients)}};
     };
     const auto plannedJson = [&](const PlannedRun& run) {
         const NamedWorkload& workload = plan.workloads[run.workload];
@@ -71,21 +117,25 @@ std::string planJson(const Plan& plan)
                     {"workload", workload.name},
                     {"scale", nameOf(run.scale)},
                     {"repeat", workload.search ? Json() : Json(run.repeat)},
+                    {"scenario", workload.scenario ? Json(workload.scenario->name) : Json()},
+                    {"host", run.scale.kind == Scale::Kind::Each ? Json(plan.nodes[run.node].host) : Json()},
                     {"node_count", nodesOf(plan, run).size()},
                     {"fingerprint", workload.search ? Json() : Json(workload.fingerprint())},
                     {"seconds", toSeconds(timeNeeded(plan, {&run, 1}))}};
     };
     const SpaceNeeded space = spaceNeeded(plan);
     const Terms terms = termsOfPlan(plan, {}).terms;
-    return print({{"title", plan.title},
-                  {"nodes", listOf(plan.nodes, nodeJson)},
-                  {"candidates", listOf(plan.candidates, candidateJson)},
-                  {"workloads", listOf(plan.workloads, workloadJson)},
-                  {"requirements", listOf(termsIn(terms, "requirement"), requirementJson)},
-                  {"runs", listOf(runs, plannedJson)},
-                  {"seconds", toSeconds(timeNeeded(plan, runs))},
-                  {"bytes_per_node", space.perNode.count},
-                  {"bytes_per_candidate", space.total.count}});
+    return print(
+        {{"title", plan.title},
+         {"nodes", listOf(plan.nodes, nodeJson)},
+         {"candidates", listOf(plan.candidates, candidateJson)},
+         {"workloads", listOf(plan.workloads, workloadJson)},
+         {"scenarios", listOf(scenariosOf(plan), [&](const NamedWorkload* each) { return scenarioJson(plan, *each); })},
+         {"requirements", listOf(termsIn(terms, "requirement"), requirementJson)},
+         {"runs", listOf(runs, plannedJson)},
+         {"seconds", toSeconds(timeNeeded(plan, runs))},
+         {"bytes_per_node", space.perNode.count},
+         {"bytes_per_candidate", space.total.count}});
 }
 
 } // namespace fg

@@ -2,6 +2,7 @@
 #include "app/cli/json_parts.h"
 #include "app/cli/table.h"
 #include "core/plan/presets.h"
+#include "core/plan/ready_scenarios.h"
 
 #include <fmt/core.h>
 
@@ -30,25 +31,49 @@ Json presetJson(const Preset& preset)
             {"workloads", listOf(preset.recipes, recipeJson)}};
 }
 
+Json scenarioJson(const ReadyScenario& ready)
+{
+    return {{"name", ready.preset},
+            {"kind", ready.kind()},
+            {"question", ready.question},
+            {"help", ready.help},
+            {"workload", ready.workload.preset},
+            {"beside", textOrNull(std::string(ready.beside.preset))}};
+}
+
 std::string listing()
 {
     Table table({"Preset", "Kind", "What it is"});
     for (const Preset& preset : presets()) {
         table.add({preset.name, kindOf(preset), preset.help});
     }
-    return table.text() + "\nIn a plan, write preset = \"NAME\" under [[workload]]. `feedgauge presets NAME` prints "
-                          "one in full.\n";
+    Table scenarios({"Scenario", "Kind", "What it answers"});
+    for (const ReadyScenario& ready : readyScenarios()) {
+        scenarios.add({std::string(ready.preset), std::string(ready.kind()), std::string(ready.question)});
+    }
+    return fmt::format("{}\n{}\nIn a plan, write preset = \"NAME\" under [[workload]] or [[scenario]]. `feedgauge "
+                       "presets NAME` prints one in full.\n",
+                       table.text(), scenarios.text());
 }
 
 } // namespace
 
 Exit presetsCommand(const Arguments& arguments)
 {
-    const std::span<const Preset> chosen = arguments.preset ? std::span(&presetNamed(*arguments.preset), 1) : presets();
+    std::span<const Preset> workloads = presets();
+    std::span<const ReadyScenario> scenarios = readyScenarios();
+    if (arguments.preset) {
+        const ReadyScenario* ready = readyScenarioNamed(*arguments.preset);
+        scenarios = {ready, ready != nullptr ? 1U : 0U};
+        workloads = ready != nullptr ? std::span<const Preset>() : std::span(&presetNamed(*arguments.preset), 1);
+    }
     if (arguments.json) {
-        fmt::print("{}", print({{"presets", listOf(chosen, presetJson)}}));
+        fmt::print("{}",
+                   print({{"presets", listOf(workloads, presetJson)}, {"scenarios", listOf(scenarios, scenarioJson)}}));
+    } else if (arguments.preset) {
+        fmt::print("{}", scenarios.empty() ? asToml(workloads.front()) : asToml(scenarios.front()));
     } else {
-        fmt::print("{}", arguments.preset ? asToml(chosen.front()) : listing());
+        fmt::print("{}", listing());
     }
     return Exit::Done;
 }

@@ -35,8 +35,12 @@ void Agenda::finishFirst()
 std::size_t Agenda::abandonFirst()
 {
     const PlannedRun failed = runs_.front();
+    const std::optional<ScenarioPart>& part = plan_.workloads[failed.workload].scenario;
     const auto isAlike = [&](const PlannedRun& run) {
-        return run.candidate == failed.candidate && run.workload == failed.workload;
+        // One half of a scenario shows nothing without the other.
+        const std::optional<ScenarioPart>& other = plan_.workloads[run.workload].scenario;
+        return run.candidate == failed.candidate &&
+               (run.workload == failed.workload || (part && other && part->name == other->name));
     };
     return std::erase_if(runs_, isAlike) - 1;
 }

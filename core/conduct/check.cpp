@@ -1,6 +1,7 @@
 #include "core/conduct/check.h"
 
 #include "core/conduct/device_findings.h"
+#include "core/conduct/duties.h"
 #include "core/conduct/fault_order.h"
 #include "core/conduct/local_space.h"
 #include "core/conduct/meeting.h"
@@ -9,6 +10,8 @@
 #include "core/measure/hash.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/plan/briefing.h"
+#include "core/plan/demand.h"
 #include "core/record/device_facts.h"
 #include "core/record/file_system.h"
 #include "core/settings/footprints.h"
@@ -20,6 +23,9 @@
 
 namespace fg {
 namespace {
+
+/// On the first finding: what is doubtful about the plan as a whole, a sentence to a line.
+constexpr const char* planWarnings = "plan.warnings";
 
 /// One node's part in one file system or disk.
 struct Sharer {
@@ -33,26 +39,42 @@ struct Sharer {
 /// By the identity of what they share.
 using Sharers = std::map<std::string, std::vector<Sharer>>;
 
-/// The most scratch that any one run keeps there.
-Amount mostScratch(const Plan& plan, std::span<const PlannedRun> runs, std::span<const Sharer> members)
+Amount scratchOf(const Plan& plan, const PlannedRun& run, std::span<const Sharer> members)
 {
-    std::map<Scale, NodeSet> nodesAt;
-    for (const Scale scale : plan.scales) {
-        nodesAt[scale] = plan.nodesAt(scale);
-    }
-    Amount most;
-    for (const PlannedRun& run : runs) {
-        const NodeSet& nodes = nodesAt[run.scale];
+    Amount all;
+    const std::span<const NamedWorkload> streams = plan.workloads[run.workload].streams();
+    for (std::size_t stream = 0; stream < streams.size(); ++stream) {
+        const NodeSet nodes = nodesOf(plan, run, stream);
         const auto count = static_cast<std::uint64_t>(std::ranges::count_if(members, [&](const Sharer& member) {
             return member.candidate == run.candidate && std::ranges::binary_search(nodes, member.node);
         }));
-        Amount each;
-        for (const NamedWorkload& stream : plan.workloads[run.workload].streams()) {
-            each += scratchAmount(stream.settings.footprint(nodes.size()));
-        }
-        most = {std::max(most.bytes, Bytes{count * each.bytes.count}), std::max(most.files, count * each.files)};
+        const Amount each = scratchAmount(streams[stream].settings.footprint(nodes.size()));
+        all += {Bytes{count * each.bytes.count}, count * each.files};
+    }
+    return all;
+}
+
+/// The most scratch that any one run keeps there.
+Amount mostScratch(const Plan& plan, std::span<const PlannedRun> runs, std::span<const Sharer> members)
+{
+    Amount most;
+    for (const PlannedRun& run : runs) {
+        const Amount own = scratchOf(plan, run, members);
+        most = {std::max(most.bytes, own.bytes), std::max(most.files, own.files)};
     }
     return most;
+}
+
+/// Most leave nothing but their datasets, and there can be a file system for each node.
+std::vector<PlannedRun> withScratch(const Plan& plan, std::vector<PlannedRun> runs)
+{
+    std::erase_if(runs, [&](const PlannedRun& run) {
+        return std::ranges::all_of(plan.workloads[run.workload].streams(), [](const NamedWorkload& stream) {
+            const Amount each = scratchAmount(stream.settings.footprint(1));
+            return each.bytes.count == 0 && each.files == 0;
+        });
+    });
+    return runs;
 }
 
 SizeKeys sizeKeysOf(const Plan& plan)
@@ -93,39 +115,6 @@ void checkSharedSpace(std::span<const Sharer> members, Amount scratch, const Siz
     }
 }
 
-/// What one node runs on one candidate.
-struct Duties {
-    std::set<std::size_t> workloads;
-    std::set<std::uint64_t> nodeCounts;
-    Bytes scratch;
-    bool needsSharedPath = false;
-};
-
-/// For each node that runs anything on the candidate.
-std::map<std::size_t, Duties> dutiesByNode(const Plan& plan, std::span<const PlannedRun> runs, std::size_t candidate,
-                                           std::size_t stream)
-{
-    std::set<std::pair<Scale, std::size_t>> kinds;
-    for (const PlannedRun& run : runs) {
-        if (run.candidate == candidate && stream < plan.workloads[run.workload].streams().size()) {
-            kinds.emplace(run.scale, run.workload);
-        }
-    }
-    std::map<std::size_t, Duties> byNode;
-    for (const auto& [scale, workload] : kinds) {
-        const NodeSet nodes = plan.nodesAt(scale);
-        const Footprint footprint = plan.workloads[workload].streams()[stream].settings.footprint(nodes.size());
-        for (const std::size_t node : nodes) {
-            Duties& duties = byNode[node];
-            duties.workloads.insert(workload);
-            duties.nodeCounts.insert(nodes.size());
-            duties.scratch = std::max(duties.scratch, footprint.bytes);
-            duties.needsSharedPath = duties.needsSharedPath || needsSharedPath(footprint);
-        }
-    }
-    return byNode;
-}
-
 /// `findings` are those of the candidate's nodes, of which all have passed their own checks.
 void checkSharing(Cluster& cluster, const NodeSet& nodes, Cluster::Question question, std::span<Finding> findings)
 {
@@ -147,37 +136,45 @@ void checkSharing(Cluster& cluster, const NodeSet& nodes, Cluster::Question ques
     }
 }
 
-/// Adds what was found for a later stream of a mix, from `first` on, to the same node's finding for the first stream.
-void foldStream(std::size_t first, std::vector<Finding>& findings, Sharers& sharers, const Sharers& later)
+void foldFinding(Finding later, Finding& own)
 {
-    const auto firstOf = [&](std::size_t finding) {
+    own.needed += later.needed;
+    own.facts.merge(later.facts);
+    own.problem = own.problem.empty() ? later.problem : own.problem;
+    if (own.problem.empty() && isOnDevice(own) && own.facts[fact::deviceAccess] == fact::disposableAccess) {
+        own.problem = fmt::format("cannot run a mix on {}: a disposable device holds one dataset, and each workload "
+                                  "needs its own. Use a directory, or leave disposable out to only read.",
+                                  own.facts[fact::path]);
+    }
+}
+
+/// Adds what was found for a later stream to each node's finding. Another tenant's node may have none yet.
+void foldStream(const std::vector<Finding>& later, const Sharers& laterSharers, std::vector<Finding>& findings,
+                Sharers& sharers)
+{
+    std::vector<std::size_t> places;
+    places.reserve(later.size());
+    for (const Finding& finding : later) {
         const auto same = [&](const Finding& other) {
-            return other.candidate == findings[finding].candidate && other.host == findings[finding].host;
+            return other.host == finding.host && other.candidate == finding.candidate;
         };
-        return static_cast<std::size_t>(std::ranges::find_if(findings, same) - findings.begin());
-    };
-    for (const auto& [identity, members] : later) {
-        for (const Sharer& member : members) {
-            const auto own = std::ranges::find(sharers[identity], firstOf(member.finding), &Sharer::finding);
-            if (own != sharers[identity].end()) {
+        places.push_back(static_cast<std::size_t>(std::ranges::find_if(findings, same) - findings.begin()));
+        if (places.back() == findings.size()) {
+            findings.push_back({.candidate = finding.candidate, .host = finding.host, .free = finding.free});
+        }
+        foldFinding(finding, findings[places.back()]);
+    }
+    for (const auto& [identity, members] : laterSharers) {
+        for (Sharer member : members) {
+            member.finding = places[member.finding];
+            std::vector<Sharer>& known = sharers[identity];
+            if (const auto own = std::ranges::find(known, member.finding, &Sharer::finding); own != known.end()) {
                 own->datasets += member.datasets;
+            } else {
+                known.push_back(member);
             }
         }
     }
-    std::erase_if(sharers, [](const auto& entry) { return entry.second.empty(); });
-    for (std::size_t index = first; index < findings.size(); ++index) {
-        Finding& own = findings[firstOf(index)];
-        own.needed += findings[index].needed;
-        own.facts.merge(findings[index].facts);
-        own.problem = own.problem.empty() ? findings[index].problem : own.problem;
-        if (own.problem.empty() && isOnDevice(own) && own.facts[fact::deviceAccess] == fact::disposableAccess) {
-            own.problem =
-                fmt::format("cannot run a mix on {}: a disposable device holds one dataset, and each workload "
-                            "needs its own. Use a directory, or leave disposable out to only read.",
-                            own.facts[fact::path]);
-        }
-    }
-    findings.resize(first);
 }
 
 void checkCandidate(Cluster& cluster, std::span<const PlannedRun> runs, std::size_t index, std::size_t stream,
@@ -276,7 +273,7 @@ std::vector<std::string> sameFileSystemWarnings(std::span<const Finding> finding
 NodeSet nodesUsedBy(const Plan& plan, std::span<const PlannedRun> runs)
 {
     std::set<std::size_t> used;
-    for (const PlannedRun& run : runs) {
+    for (const PlannedRun& run : withoutRepeats(runs)) {
         const NodeSet nodes = nodesOf(plan, run);
         used.insert(nodes.begin(), nodes.end());
         if (const auto& part = plan.workloads[run.workload].scenario; part && part->fault && part->fault->host) {
@@ -288,27 +285,30 @@ NodeSet nodesUsedBy(const Plan& plan, std::span<const PlannedRun> runs)
 
 std::vector<Finding> checkRuns(Cluster& cluster, std::span<const PlannedRun> runs, const Conduct& conduct)
 {
+    const std::vector<PlannedRun> distinct = withoutRepeats(runs);
     std::vector<Finding> findings;
     Sharers sharers;
     for (std::size_t candidate = 0; candidate < cluster.plan().candidates.size(); ++candidate) {
-        checkCandidate(cluster, runs, candidate, 0, conduct, findings, sharers);
+        checkCandidate(cluster, distinct, candidate, 0, conduct, findings, sharers);
         for (std::size_t stream = 1; stream < mostInAMix; ++stream) {
-            const std::size_t first = findings.size();
-            Sharers later;
-            checkCandidate(cluster, runs, candidate, stream, conduct, findings, later);
-            foldStream(first, findings, sharers, later);
+            std::vector<Finding> later;
+            Sharers laterSharers;
+            checkCandidate(cluster, distinct, candidate, stream, conduct, later, laterSharers);
+            foldStream(later, laterSharers, findings, sharers);
         }
     }
+    const std::vector<PlannedRun> scratching = withScratch(cluster.plan(), distinct);
     for (const auto& [identity, members] : sharers) {
         if (isOnDevice(findings[members.front().finding])) {
             std::vector<std::size_t> onDisk(members.size());
             std::ranges::transform(members, onDisk.begin(), &Sharer::finding);
             checkSharedDisk(onDisk, findings);
         } else {
-            checkSharedSpace(members, mostScratch(cluster.plan(), runs, members), sizeKeysOf(cluster.plan()), findings);
+            checkSharedSpace(members, mostScratch(cluster.plan(), scratching, members), sizeKeysOf(cluster.plan()),
+                             findings);
         }
     }
-    checkLocalSpace(cluster.plan(), runs, findings);
+    checkLocalSpace(cluster.plan(), distinct, findings);
     checkFaults(cluster, runs, findings);
     return findings;
 }
@@ -331,6 +331,13 @@ std::vector<std::string> warningsIn(std::span<const Finding> findings)
         }
     }
     std::vector<std::string> warnings;
+    if (!findings.empty() && findings.front().facts.contains(planWarnings)) {
+        for (const std::string_view line : split(findings.front().facts.at(planWarnings), '\n')) {
+            if (!line.empty()) {
+                warnings.emplace_back(line);
+            }
+        }
+    }
     for (const auto& [candidate, nodes] : byCandidate) {
         if (const std::optional<std::string> doubt = missingMount(nodes)) {
             warnings.push_back(fmt::format("{}: {}", candidate, *doubt));
@@ -343,8 +350,26 @@ std::vector<std::string> warningsIn(std::span<const Finding> findings)
 
 std::vector<Finding> checkPlan(const Plan& plan, const Conduct& conduct)
 {
-    Cluster cluster(plan, allNodesOf(plan), conduct, randomUuid());
-    return checkRuns(cluster, schedule(plan), conduct);
+    Plan reached = plan;
+    Cluster cluster(reached, allNodesOf(plan), conduct, randomUuid());
+    for (const std::size_t node : cluster.absent()) {
+        reached.nodes[node].absent = true;
+    }
+    const std::vector<PlannedRun> runs = schedule(reached);
+    if (runs.empty()) {
+        throw Error(fmt::format("cannot check the plan: none of its runs can do without {}. Bring the nodes back, or "
+                                "take them out of the plan.",
+                                hostsText(plan, cluster.absent())));
+    }
+    std::vector<Finding> findings = checkRuns(cluster, runs, conduct);
+    std::vector<std::string> warnings = unevenScales(reached);
+    if (!cluster.absent().empty()) {
+        warnings.push_back(fmt::format("Not reached, and so not checked: {} ({}). Runs without them do not match runs "
+                                       "on all nodes.",
+                                       hostsText(plan, cluster.absent()), plural(cluster.absent().size(), "node")));
+    }
+    findings.front().facts[planWarnings] = join(warnings, "\n");
+    return findings;
 }
 
 } // namespace fg

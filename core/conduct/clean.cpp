@@ -2,15 +2,22 @@
 #include "core/conduct/reporting.h"
 #include "core/measure/hash.h"
 
+#include <algorithm>
+
 namespace fg {
 
 CleanOutcome cleanPlan(const Plan& plan, const Conduct& conduct)
 {
     Cluster cluster(plan, allNodesOf(plan), conduct, randomUuid(), true);
-    const NodeSet nodes = plan.nodesAt({Scale::Kind::Slice});
     CleanOutcome outcome;
     NodeProblems problems;
+    for (const std::size_t node : cluster.absent()) {
+        problems.add(plan.nodes[node].host, "it was not reached, so its datasets stay. Clean again once it is back.");
+    }
     for (const Candidate& candidate : plan.workspaces()) {
+        const auto own = std::ranges::find(plan.candidates, candidate.name, &Candidate::name);
+        NodeSet nodes = plan.clientsOf(static_cast<std::size_t>(own - plan.candidates.begin()));
+        std::erase_if(nodes, [&](std::size_t node) { return std::ranges::count(cluster.absent(), node) > 0; });
         const auto request = [&](std::size_t place, std::uint64_t id) {
             return wire::Clean{id, targetOf(candidate, plan.nodes[nodes[place]])};
         };

@@ -8,8 +8,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
-#include <set>
 
 namespace fg {
 namespace {
@@ -22,14 +22,19 @@ std::uint64_t numberIn(const Finding& finding, const std::string& name, std::uin
     return otherwise;
 }
 
-Amount needOf(const NamedWorkload& workload, std::size_t nodes, const Finding& finding)
+/// `nodes` are those of each stream.
+Amount needOf(const NamedWorkload& workload, std::span<const std::vector<std::size_t>> nodes, std::size_t node,
+              const Finding& finding)
 {
     Amount need;
-    for (const NamedWorkload& stream : workload.streams()) {
-        const std::string source = stream.settings.isSet("source") ? stream.settings.notation("source") : "";
-        need += localAmount(
-            stream.settings, nodes,
-            {Bytes{numberIn(finding, fact::sourceBytes(source), 0)}, numberIn(finding, fact::sourceFiles(source), 0)});
+    for (std::size_t stream = 0; stream < nodes.size(); ++stream) {
+        const WorkloadSettings& settings = workload.streams()[stream].settings;
+        const std::string source = settings.isSet("source") ? settings.notation("source") : "";
+        if (std::ranges::binary_search(nodes[stream], node)) {
+            need += localAmount(settings, nodes[stream].size(),
+                                {Bytes{numberIn(finding, fact::sourceBytes(source), 0)},
+                                 numberIn(finding, fact::sourceFiles(source), 0)});
+        }
     }
     return need;
 }
@@ -48,9 +53,13 @@ std::string lackOf(Amount need, const Finding& finding)
 void checkRun(const Plan& plan, const PlannedRun& run, std::span<Finding> findings)
 {
     const NamedWorkload& workload = plan.workloads[run.workload];
-    std::map<std::string, const Node*> nodes;
-    for (const std::size_t node : nodesOf(plan, run)) {
-        nodes[plan.nodes[node].host] = &plan.nodes[node];
+    std::vector<std::vector<std::size_t>> byStream(workload.streams().size());
+    std::map<std::string, std::size_t> nodes;
+    for (std::size_t stream = 0; stream < byStream.size(); ++stream) {
+        byStream[stream] = nodesOf(plan, run, stream);
+        for (const std::size_t node : byStream[stream]) {
+            nodes[plan.nodes[node].host] = node;
+        }
     }
     std::vector<Finding*> users;
     std::map<std::string, Amount> needs;
@@ -58,7 +67,7 @@ void checkRun(const Plan& plan, const PlannedRun& run, std::span<Finding> findin
         if (finding.candidate == plan.candidates[run.candidate].name && nodes.contains(finding.host) &&
             finding.facts.contains(fact::scratchIdentity)) {
             users.push_back(&finding);
-            needs[finding.facts[fact::scratchIdentity]] += needOf(workload, nodes.size(), finding);
+            needs[finding.facts[fact::scratchIdentity]] += needOf(workload, byStream, nodes[finding.host], finding);
         }
     }
     for (Finding* finding : users) {
@@ -66,7 +75,7 @@ void checkRun(const Plan& plan, const PlannedRun& run, std::span<Finding> findin
         if (!lack.empty() && finding->problem.empty()) {
             finding->problem = fmt::format("cannot fit the files of {} in {}: all who share this file system need {}. "
                                            "Lower the workloads' sizes, or give the node a larger scratch.",
-                                           quote(workload.name), nodes[finding->host]->scratch, lack);
+                                           quote(workload.name), plan.nodes[nodes[finding->host]].scratch, lack);
         }
     }
 }
@@ -75,13 +84,11 @@ void checkRun(const Plan& plan, const PlannedRun& run, std::span<Finding> findin
 
 void checkLocalSpace(const Plan& plan, std::span<const PlannedRun> runs, std::span<Finding> findings)
 {
-    std::set<std::tuple<std::size_t, std::size_t, Scale>> seen;
     for (const PlannedRun& run : runs) {
         const auto isLocal = [](const NamedWorkload& stream) {
             return usesLocalDisk(stream.settings, stream.settings.footprint(1));
         };
-        if (seen.emplace(run.candidate, run.workload, run.scale).second &&
-            std::ranges::any_of(plan.workloads[run.workload].streams(), isLocal)) {
+        if (std::ranges::any_of(plan.workloads[run.workload].streams(), isLocal)) {
             checkRun(plan, run, findings);
         }
     }

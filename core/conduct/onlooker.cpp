@@ -2,6 +2,7 @@
 
 #include "core/conduct/queue.h"
 #include "core/conduct/resume.h"
+#include "core/record/job_facts.h"
 #include "core/record/search.h"
 #include "core/store/presence.h"
 #include "core/store/reader.h"
@@ -17,13 +18,14 @@ namespace {
 /// Whether both are of one workload on one candidate. A search's trials each have settings of their own.
 bool isAlike(const QueuedRun& queued, const Run& run)
 {
-    return queued.candidate == run.candidate &&
-           (busySought(run) ? queued.workload == run.sweep->name + ", search" : queued.fingerprint == run.fingerprint);
+    return queued.candidate == run.candidate && (busySought(run) ? queued.workload == run.sweep->name + ", search"
+                                                                 : queued.fingerprint == plannedFingerprint(run));
 }
 
 bool standsFor(const QueuedRun& queued, const Run& run)
 {
-    return isAlike(queued, run) && queued.scale == run.scale && (busySought(run) || queued.repeat == run.repeat);
+    const bool sameNodes = queued.scale == run.scale && (run.scale != "each" || queued.label == labelOf(run));
+    return isAlike(queued, run) && sameNodes && (busySought(run) || queued.repeat == run.repeat);
 }
 
 } // namespace

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 namespace fg {
 namespace {
 
@@ -20,30 +22,29 @@ std::string listedName(const NamedWorkload& workload)
 
 std::string labelOf(const Plan& plan, const PlannedRun& run)
 {
-    return runLabel(plan.workloads[run.workload].name, nameOf(run.scale), plan.candidates[run.candidate].name,
-                    run.repeat);
+    return runLabel(plan.workloads[run.workload].name, scaleLabel(nameOf(run.scale), plan.nodes[run.node].host),
+                    plan.candidates[run.candidate].name, run.repeat);
 }
 
 std::vector<QueuedRun> queueOf(const Plan& plan, std::span<const PlannedRun> runs)
 {
     std::vector<QueuedRun> queue;
     queue.reserve(runs.size());
-    QueuedRun entry;
-    for (const PlannedRun* last = nullptr; const PlannedRun& run : runs) {
-        // Runs of one workload and scale follow each other, and a fingerprint is dear.
-        if (last == nullptr || last->workload != run.workload || last->scale != run.scale) {
-            const NamedWorkload& workload = plan.workloads[run.workload];
-            entry = {.workload = listedName(workload),
-                     .scale = std::string(nameOf(run.scale)),
-                     .nodes = nodesOf(plan, run).size(),
-                     .fingerprint = workload.fingerprint(),
-                     .length = timeNeeded(plan, {&run, 1})};
+    // A fingerprint is dear.
+    std::map<std::size_t, QueuedRun> byWorkload;
+    for (const PlannedRun& run : runs) {
+        const auto [common, isNew] = byWorkload.try_emplace(run.workload);
+        if (const NamedWorkload& workload = plan.workloads[run.workload]; isNew) {
+            common->second = {.workload = listedName(workload),
+                              .fingerprint = workload.fingerprint(),
+                              .length = timeNeeded(plan, {&run, 1})};
         }
+        QueuedRun& entry = queue.emplace_back(common->second);
         entry.label = labelOf(plan, run);
         entry.candidate = plan.candidates[run.candidate].name;
+        entry.scale = nameOf(run.scale);
+        entry.nodes = nodesOf(plan, run, 0).size();
         entry.repeat = run.repeat;
-        queue.push_back(entry);
-        last = &run;
     }
     return queue;
 }

@@ -1,6 +1,7 @@
 #include "core/conduct/search.h"
 
 #include "core/conduct/one_run.h"
+#include "core/record/job_facts.h"
 #include "core/record/search.h"
 
 #include <fmt/core.h>
@@ -12,7 +13,7 @@ bool isTrialOf(const NamedWorkload& search, const Run& run)
 {
     try {
         const NamedWorkload trial = trialOf(search, gpusOf(run));
-        return run.sweep && run.sweep->key == trial.sweptKey && run.fingerprint == trial.settings.fingerprint();
+        return run.sweep && run.sweep->key == trial.sweptKey && plannedFingerprint(run) == trial.settings.fingerprint();
     } catch (const SettingError&) {
         return false;
     }

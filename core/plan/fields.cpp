@@ -1,7 +1,9 @@
 #include "core/plan/fields.h"
 
 #include "core/measure/text.h"
+#include "core/plan/cluster_fields.h"
 #include "core/plan/editing.h"
+#include "core/plan/field_parts.h"
 #include "core/plan/gallery.h"
 #include "core/plan/plan.h"
 #include "core/plan/search.h"
@@ -11,56 +13,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 
 namespace fg {
 namespace {
-
-std::string labelOf(std::string_view key)
-{
-    std::string label = replaceAll(replaceAll(replaceAll(key, "_", " "), ".", " "), "gpus", "GPUs");
-    if (!label.empty()) {
-        label[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(label[0])));
-    }
-    return label;
-}
-
-/// A setting's help is written for the reference page.
-std::string withoutMarkdown(std::string_view help)
-{
-    std::string text = replaceAll(help, "`", "\"");
-    for (std::size_t link = text.find("]("); link != std::string::npos; link = text.find("](")) {
-        text.erase(link, text.find(')', link) + 1 - link);
-        text.erase(text.rfind('[', link), 1);
-    }
-    return text;
-}
-
-Field textField(std::string_view key, std::string placeholder, std::string help, std::vector<std::string> choices = {})
-{
-    return {std::string(key), labelOf(key), std::move(help), std::move(placeholder), std::move(choices)};
-}
-
-Field asList(Field field)
-{
-    field.isList = true;
-    return field;
-}
-
-Field asMinor(Field field)
-{
-    field.isMinor = true;
-    return field;
-}
-
-Field settingField(const Setting& setting)
-{
-    Field field = textField(setting.name, setting.byDefault.empty() ? "not set" : std::string(setting.byDefault),
-                            withoutMarkdown(setting.help), {setting.choices.begin(), setting.choices.end()});
-    field.setting = &setting;
-    field.isMinor = setting.silentAtDefault;
-    return field;
-}
 
 /// What the preset gives, or else the default. Empty for neither.
 std::string valueIn(const Recipe& recipe, const Field& field, const Setting& setting)
@@ -155,16 +110,18 @@ std::vector<Field> nodeFields(const OutlineTable& table)
         asMinor(textField("addresses", "false", "Take the inventory's addresses in place of its names.",
                           {"false", "true"})),
         textField("rack", fromFile ? "the inventory's" : "none", "The rack scale runs on the rack of the first node."),
-        asMinor(textField("role", fromFile ? "the inventory's, or gpu" : "gpu", "Only gpu nodes run workloads.",
-                          {"gpu", "storage"})),
+        asMinor(textField("role", fromFile ? "the inventory's, or gpu" : "gpu",
+                          "gpu nodes run workloads. The others do only where a candidate names them as clients.",
+                          {"gpu", "storage", "client"})),
         asMinor(textField("scratch", "none", "A folder on a local disk, for staging and for checkpoints."))};
     fields[0].isMinor = fromFile;
     fields[1].isMinor = !table.text("host").empty();
     fields[2].isMinor = !fromFile;
+    std::ranges::move(ownReachFields(), std::back_inserter(fields));
     return fields;
 }
 
-std::vector<Field> knownFields(const OutlineTable& table)
+std::vector<Field> knownFields(const OutlineTable& table, const TermNames& names)
 {
     const std::string& name = table.ref.name;
     if (name == "node") {
@@ -173,15 +130,24 @@ std::vector<Field> knownFields(const OutlineTable& table)
     if (name == "candidate") {
         return {textField("name", "like Vendor A", "What results call it."),
                 textField("path", "like /mnt/vendor-a", "A folder or block device on every node. It is never created."),
+                textField("clients", "the gpu nodes", "Other nodes of the plan to run on, such as a vendor's lab."),
                 asMinor(asList(
                     textField("disposable", "none", "Serial numbers of block devices whose data may be destroyed.")))};
     }
     if (name == "run") {
-        std::vector<Field> fields{asList(textField("scales", "those that differ in size",
-                                                   "node is the first node, rack is its rack, and slice is all nodes.",
-                                                   {"node", "slice", "node, slice", "node, rack, slice"}))};
+        std::vector<Field> fields{
+            asList(textField("scales", "those that differ in size",
+                             "node is the first node, rack its rack, slice all nodes, 16 the first sixteen, and each "
+                             "is every node alone.",
+                             {"node", "slice", "node, slice", "node, rack, slice", "each, slice"}))};
         std::ranges::transform(runSettings(), std::back_inserter(fields), settingField);
         return fields;
+    }
+    if (name == "reach") {
+        return reachFields(table);
+    }
+    if (name == "scenario") {
+        return scenarioFields(table, names.workloads);
     }
     if (name == "ssh") {
         return {textField("config", "~/.ssh/config", "An ssh config to use in place of your own.")};
@@ -274,7 +240,8 @@ std::string Field::shown(const std::vector<std::string>& values) const
 std::string Field::toml(std::string_view typed) const
 {
     const auto spelt = [&](std::string_view value) {
-        return setting != nullptr && isBare(value) ? std::string(value) : tomlString(value);
+        const bool takesNumbers = setting != nullptr || key == "scales" || key == "scale" || key == "shrink";
+        return takesNumbers && isBare(value) ? std::string(value) : tomlString(value);
     };
     const std::string_view text = unquoted(typed);
     if (termKey != nullptr) {
@@ -294,7 +261,8 @@ std::string Field::toml(std::string_view typed) const
 
 std::vector<Field> fieldsOf(const OutlineTable& table, const TermNames& names)
 {
-    std::vector<Field> fields = termTable(table.ref.name) != nullptr ? termFields(table, names) : knownFields(table);
+    std::vector<Field> fields =
+        termTable(table.ref.name) != nullptr ? termFields(table, names) : knownFields(table, names);
     for (const OutlineEntry& entry : table.entries) {
         if (std::ranges::find(fields, entry.key, &Field::key) == fields.end()) {
             fields.push_back(textField(entry.key, "", "This key does not belong here. Empty the field to remove it."));

@@ -34,7 +34,7 @@ struct Field {
 };
 
 /// Those of a workload follow from its kind or preset. Keys that do not belong come last, so that they can be cleared.
-/// A term's fields offer `names` as choices.
+/// A term's and a scenario's fields offer `names` as choices.
 std::vector<Field> fieldsOf(const OutlineTable& table, const TermNames& names = {});
 
 } // namespace fg

@@ -45,6 +45,22 @@ void addEntries(const Regions& regions, const toml::table& from, const std::stri
     }
 }
 
+/// The reader knows the keys of a table within a table without the outer one's name: "stop" for "inject.stop".
+void locateInner(const Outline& outline, PlanProblem& problem)
+{
+    for (const OutlineTable& table : outline.tables) {
+        for (const OutlineEntry& entry : table.entries) {
+            const std::size_t dot = entry.key.find('.');
+            if (entry.line <= problem.line && problem.line <= entry.lastLine && dot != std::string::npos) {
+                problem.table = table.ref;
+                problem.key =
+                    entry.key.starts_with(problem.key + ".") ? entry.key : entry.key.substr(0, dot + 1) + problem.key;
+                return;
+            }
+        }
+    }
+}
+
 void locate(const Outline& outline, PlanProblem& problem)
 {
     for (const OutlineTable& table : outline.tables) {
@@ -63,6 +79,7 @@ void locate(const Outline& outline, PlanProblem& problem)
             return;
         }
     }
+    locateInner(outline, problem);
 }
 
 } // namespace

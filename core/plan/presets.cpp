@@ -2,6 +2,7 @@
 
 #include "core/measure/text.h"
 #include "core/plan/preset_files.h"
+#include "core/plan/ready_scenarios.h"
 #include "core/plan/recipe_reader.h"
 #include "core/plan/syntax.h"
 
@@ -83,6 +84,9 @@ std::span<const Preset> presets()
 
 const Preset& presetNamed(std::string_view name, std::span<const Preset> known)
 {
+    if (readyScenarioNamed(name) != nullptr) {
+        throw BadInput(fmt::format("{} is a scenario, and not a workload. Write it under [[scenario]].", quote(name)));
+    }
     const std::string wanted = lowerCase(trim(name));
     std::vector<std::string_view> names;
     for (const Preset& preset : known) {

@@ -2,6 +2,8 @@
 
 #include "core/measure/text.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
@@ -41,6 +43,18 @@ const ReadyScenario* readyScenarioNamed(std::string_view preset)
     const std::string wanted = replaceAll(replaceAll(lowerCase(trim(preset)), " ", "-"), "neighbor", "neighbour");
     const auto* found = std::ranges::find(all, wanted, &ReadyScenario::preset);
     return found == all.end() ? nullptr : found;
+}
+
+std::string asToml(const ReadyScenario& ready)
+{
+    std::string text = fmt::format("# {} {}\n[[scenario]]\nname = \"{}\"\nkind = \"{}\"\n", ready.question, ready.help,
+                                   ready.name, ready.kind());
+    for (const auto& [key, own] : {std::pair("workload", ready.workload), {"beside", ready.beside}}) {
+        if (!own.preset.empty()) {
+            text += fmt::format("{} = {{ name = \"{}\", preset = \"{}\" }}\n", key, own.name, own.preset);
+        }
+    }
+    return text + (ready.splitsNodes ? "beside_nodes = \"half\"\n" : "");
 }
 
 } // namespace fg

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 
 namespace fg {
@@ -30,5 +31,8 @@ std::span<const ReadyScenario> readyScenarios();
 
 /// In any letter case. Null if there is none.
 const ReadyScenario* readyScenarioNamed(std::string_view preset);
+
+/// As a [[scenario]] that names only its workloads' presets, and gives the same runs.
+std::string asToml(const ReadyScenario& ready);
 
 } // namespace fg

@@ -1,7 +1,7 @@
 #include "core/plan/scale_reader.h"
 
+#include "core/measure/node_count.h"
 #include "core/measure/text.h"
-#include "core/record/node_count.h"
 
 #include <fmt/core.h>
 

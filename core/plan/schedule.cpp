@@ -1,10 +1,10 @@
 #include "core/plan/schedule.h"
 
+#include "core/plan/demand.h"
 #include "core/plan/search.h"
 #include "core/settings/rounds.h"
 
 #include <algorithm>
-#include <set>
 
 namespace fg {
 
@@ -49,6 +49,21 @@ void addRound(std::span<const PlannedRun> round, int repeat, std::size_t halves,
             run.repeat = repeat;
         }
     }
+}
+
+/// What one run keeps beside the datasets, on each of the plan's nodes.
+std::vector<Bytes> scratchByNode(const Plan& plan, const PlannedRun& run)
+{
+    std::vector<Bytes> scratch(plan.nodes.size());
+    const std::span<const NamedWorkload> streams = plan.workloads[run.workload].streams();
+    for (std::size_t stream = 0; stream < streams.size(); ++stream) {
+        const std::vector<std::size_t> nodes = nodesOf(plan, run, stream);
+        const Bytes each = streams[stream].settings.footprint(nodes.size()).bytes;
+        for (const std::size_t node : nodes) {
+            scratch[node] += each;
+        }
+    }
+    return scratch;
 }
 
 } // namespace
@@ -135,12 +150,10 @@ std::vector<std::size_t> nodesOf(const Plan& plan, const PlannedRun& run, std::s
 
 std::vector<std::size_t> nodesOf(const Plan& plan, const PlannedRun& run)
 {
-    std::set<std::size_t> all;
-    for (std::size_t stream = 0; stream < plan.workloads[run.workload].streams().size(); ++stream) {
-        const std::vector<std::size_t> own = nodesOf(plan, run, stream);
-        all.insert(own.begin(), own.end());
-    }
-    return {all.begin(), all.end()};
+    // Another tenant has just the nodes that the first stream leaves.
+    const std::optional<ScenarioPart>& part = plan.workloads[run.workload].scenario;
+    return part && part->kind == ScenarioPart::Kind::Beside ? plan.nodesAt(run.scale, run.candidate)
+                                                            : nodesOf(plan, run, 0);
 }
 
 Duration timeNeeded(const Plan& plan, std::span<const PlannedRun> runs)
@@ -155,30 +168,18 @@ Duration timeNeeded(const Plan& plan, std::span<const PlannedRun> runs)
 
 SpaceNeeded spaceNeeded(const Plan& plan)
 {
-    // Datasets stay, in the workspace of their stream, and scratch lasts for one run.
-    std::set<std::pair<std::size_t, DatasetShape>> shapes;
-    for (const NamedWorkload& workload : plan.workloads) {
-        for (std::size_t stream = 0; stream < workload.streams().size(); ++stream) {
-            shapes.emplace(stream, workload.streams()[stream].settings.dataset());
-        }
-    }
-    Bytes datasets;
-    for (const auto& [stream, shape] : shapes) {
-        datasets += shape.size();
-    }
     SpaceNeeded space;
-    for (const Scale scale : plan.scales) {
-        const std::size_t nodes = plan.nodesAt(scale).size();
-        for (const NamedWorkload& workload : plan.workloads) {
-            Bytes perNode = datasets;
-            for (const NamedWorkload& stream : workload.streams()) {
-                perNode += stream.settings.footprint(nodes).bytes;
+    for (const std::vector<PlannedRun>& runs : runsByCandidate(plan)) {
+        const std::vector<Bytes> datasets = datasetsByNode(plan, runs);
+        ManyBytes mostScratch = 0;
+        for (const PlannedRun& run : runs) {
+            const std::vector<Bytes> scratch = scratchByNode(plan, run);
+            mostScratch = std::max(mostScratch, sumOf(scratch));
+            for (std::size_t node = 0; node < scratch.size(); ++node) {
+                space.perNode = std::max(space.perNode, Bytes{datasets[node].count + scratch[node].count});
             }
-            const __uint128_t total = static_cast<__uint128_t>(perNode.count) * nodes;
-            space.perNode = std::max(space.perNode, perNode);
-            space.total =
-                std::max(space.total, Bytes{static_cast<std::uint64_t>(std::min<__uint128_t>(total, UINT64_MAX))});
         }
+        space.total = std::max(space.total, saturated(sumOf(datasets) + mostScratch));
     }
     return space;
 }

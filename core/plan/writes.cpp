@@ -1,10 +1,10 @@
 #include "core/plan/writes.h"
 
+#include "core/plan/demand.h"
 #include "core/plan/search.h"
 #include "core/settings/checkpoint.h"
 
 #include <algorithm>
-#include <set>
 
 namespace fg {
 namespace {
@@ -22,44 +22,44 @@ bool keepsWriting(const NamedWorkload& stream)
             (savesCheckpoints(settings) && settings.isSet("every")));
 }
 
-__uint128_t writtenByANodeInARun(const WorkloadSettings& settings, std::size_t nodes)
+ManyBytes writtenByANodeInARun(const WorkloadSettings& settings, std::size_t nodes)
 {
     if (settings.isSet("precondition")) {
-        return static_cast<__uint128_t>(settings.dataset().size().count) * settings.count("precondition");
+        return static_cast<ManyBytes>(settings.dataset().size().count) * settings.count("precondition");
     }
     const bool saves = savesCheckpoints(settings) && settings.choice("engine") != "null";
-    return saves ? static_cast<__uint128_t>(rankShard(settings, nodes).count) * settings.count("ranks") : 0;
+    return saves ? static_cast<ManyBytes>(rankShard(settings, nodes).count) * settings.count("ranks") : 0;
+}
+
+Writes writesOf(const Plan& plan, std::span<const PlannedRun> runs)
+{
+    ManyBytes bytes = sumOf(datasetsByNode(plan, runs));
+    Duration writing{};
+    for (const PlannedRun& run : runs) {
+        const NamedWorkload& workload = plan.workloads[run.workload];
+        const std::size_t repeats = runsEach(plan, workload);
+        for (std::size_t stream = 0; stream < workload.streams().size(); ++stream) {
+            const std::size_t nodes = nodesOf(plan, run, stream).size();
+            bytes += writtenByANodeInARun(workload.streams()[stream].settings, nodes) * nodes * repeats;
+        }
+        if (std::ranges::any_of(workload.streams(), keepsWriting)) {
+            writing += (workload.settings.time("warmup") + workload.settings.time("duration")) *
+                       static_cast<std::int64_t>(repeats);
+        }
+    }
+    return {saturated(bytes), writing};
 }
 
 } // namespace
 
 Writes writesOf(const Plan& plan)
 {
-    std::set<std::pair<std::size_t, DatasetShape>> datasets;
-    __uint128_t bytes = 0;
-    std::size_t mostNodesUsed = 0;
-    Writes writes;
-    for (const Scale scale : plan.scales) {
-        const std::size_t nodes = plan.nodesAt(scale).size();
-        mostNodesUsed = std::max(mostNodesUsed, nodes);
-        for (const NamedWorkload& workload : plan.workloads) {
-            const std::size_t runs = runsEach(plan, workload);
-            for (std::size_t stream = 0; stream < workload.streams().size(); ++stream) {
-                const WorkloadSettings& settings = workload.streams()[stream].settings;
-                datasets.emplace(stream, settings.dataset());
-                bytes += writtenByANodeInARun(settings, nodes) * nodes * runs;
-            }
-            if (std::ranges::any_of(workload.streams(), keepsWriting)) {
-                writes.writing += (workload.settings.time("warmup") + workload.settings.time("duration")) *
-                                  static_cast<std::int64_t>(runs);
-            }
-        }
+    Writes most;
+    for (const std::vector<PlannedRun>& runs : runsByCandidate(plan)) {
+        const Writes own = writesOf(plan, runs);
+        most = {std::max(most.atLeast, own.atLeast), std::max(most.writing, own.writing)};
     }
-    for (const auto& [stream, shape] : datasets) {
-        bytes += static_cast<__uint128_t>(shape.size().count) * mostNodesUsed;
-    }
-    writes.atLeast = Bytes{static_cast<std::uint64_t>(std::min<__uint128_t>(bytes, UINT64_MAX))};
-    return writes;
+    return most;
 }
 
 } // namespace fg

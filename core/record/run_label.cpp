@@ -11,6 +11,11 @@ std::string runLabel(std::string_view workload, std::string_view scale, std::str
     return fmt::format("{} · {} · {} · repeat {}", workload, scale, candidate, repeat);
 }
 
+std::string scaleLabel(std::string_view scale, std::string_view host)
+{
+    return scale == "each" ? fmt::format("{} alone", host) : std::string(scale);
+}
+
 std::string labelOf(const Run& run)
 {
     std::vector<std::string> names;
@@ -18,7 +23,8 @@ std::string labelOf(const Run& run)
     for (const Stream& stream : run.streams) {
         names.push_back(stream.workload);
     }
-    return runLabel(join(names, " + "), run.scale, run.candidate, run.repeat);
+    return runLabel(join(names, " + "), scaleLabel(run.scale, run.nodes.empty() ? "" : run.nodes.front().host),
+                    run.candidate, run.repeat);
 }
 
 } // namespace fg

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/measure/node_count.h"
 #include "core/measure/text.h"
 #include "core/record/run.h"
 
@@ -18,7 +19,8 @@ inline constexpr std::string_view eachAlone = "each";
 inline bool standsFor(const Run& run, std::string_view scale)
 {
     const std::string same = run.nodes.front().fact(fact::scales);
-    return run.scale == scale || std::ranges::count(split(same, ' '), scale) > 0;
+    return run.scale == scale || std::ranges::count(split(same, ' '), scale) > 0 ||
+           (run.scale != "each" && nodeCountIn(scale) == run.nodes.size());
 }
 
 } // namespace fg

@@ -1,3 +1,4 @@
+#include "core/measure/node_count.h"
 #include "core/measure/text.h"
 #include "core/terms/identity.h"
 #include "core/terms/image.h"
@@ -31,10 +32,12 @@ void checkText(const TermKey& key, std::string_view text)
 
 void checkChoice(const TermKey& key, std::string_view text)
 {
-    if (std::ranges::count(key.choices, text) == 0) {
+    const bool isScale = key.name == "scale";
+    if (std::ranges::count(key.choices, text) == 0 && !(isScale && nodeCountIn(text))) {
         std::vector<std::string> choices(key.choices.size());
         std::ranges::transform(key.choices, choices.begin(), quote);
-        throw BadInput(fmt::format("{} is not one of its choices. Use one of {}.", quote(text), join(choices, ", ")));
+        throw BadInput(fmt::format("{} is not one of its choices. Use one of {}{}.", quote(text), join(choices, ", "),
+                                   isScale ? ", or a number of nodes" : ""));
     }
 }
 

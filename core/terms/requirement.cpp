@@ -81,7 +81,7 @@ const TermTable& requirementTable()
                  {.name = "scale",
                   .label = "Scale",
                   .type = TermType::Choice,
-                  .help = "Without one, it must hold at every scale at which the workload ran.",
+                  .help = "Or a number of nodes. Without one, it must hold at every scale at which the workload ran.",
                   .choices = {"node", "rack", "slice"}},
                  {.name = "of",
                   .label = "Of",

@@ -1,5 +1,6 @@
 #include "core/terms/term.h"
 
+#include "core/measure/node_count.h"
 #include "core/measure/text.h"
 #include "core/terms/metric_name.h"
 #include "core/terms/tables.h"
@@ -18,6 +19,9 @@ std::string Term::text(std::string_view key) const
         return std::string(known != nullptr ? known->byDefault : "");
     }
     if (known != nullptr && known->type == TermType::Choice) {
+        if (const std::optional<std::size_t> nodes = key == "scale" ? nodeCountIn(given->second) : std::nullopt) {
+            return plural(*nodes, "node");
+        }
         const auto choice = std::ranges::find(known->choices, lowerCase(trim(given->second)), lowerCase);
         return choice == known->choices.end() ? given->second : std::string(*choice);
     }

@@ -20,6 +20,27 @@ std::string listOf(const std::vector<Item>& items, NameOf nameOf)
     return join(names, ", ") + (items.size() > mostNames ? ", …" : "");
 }
 
+std::pair<std::string, std::string> workloadsTile(const Plan& plan)
+{
+    std::vector<std::string> names;
+    std::size_t scenarios = 0;
+    for (const NamedWorkload& workload : plan.workloads) {
+        if (!workload.scenario) {
+            names.push_back(workload.name);
+        } else if (workload.scenario->kind != ScenarioPart::Kind::Alone) {
+            names.push_back(workload.scenario->name);
+            ++scenarios;
+        }
+    }
+    std::vector<std::string> counts;
+    for (const auto& [count, noun] : {std::pair(names.size() - scenarios, "workload"), {scenarios, "scenario"}}) {
+        if (count > 0) {
+            counts.push_back(plural(count, noun));
+        }
+    }
+    return {join(counts, ", "), listOf(names, std::identity())};
+}
+
 std::string runsText(const WorkLeft& left)
 {
     const std::string all = plural(left.held + left.runs, "run");
@@ -57,7 +78,7 @@ void PlanSummary::setPlan(const OpenPlan& open)
     const auto texts = std::to_array<std::pair<std::string, std::string>>({
         {plural(plan.nodes.size(), "node"), listOf(plan.nodes, &Node::host)},
         {plural(plan.candidates.size(), "candidate"), listOf(plan.candidates, &Candidate::name)},
-        {plural(plan.workloads.size(), "workload"), listOf(plan.workloads, &NamedWorkload::name)},
+        workloadsTile(plan),
         {runsText(open.left), plural(plan.repeats, "repeat") + " · " + scales},
         {timeText(open.left.time) + " to run",
          open.left.runs > 0 ? "plus writing the datasets" : "all are in the evaluation"},

@@ -5,6 +5,7 @@
 #include "app/window/parts/question.h"
 #include "app/window/parts/text.h"
 #include "app/window/plan/gallery_view.h"
+#include "app/window/plan/scenario_offers.h"
 #include "app/window/plan/table_form.h"
 #include "app/window/plan/table_list.h"
 #include "core/measure/text.h"
@@ -31,17 +32,18 @@ struct Tab {
 constexpr auto tabs = std::to_array<Tab>({{"Nodes", "node"},
                                           {"Candidates", "candidate"},
                                           {"Workloads", "workload"},
+                                          {"Scenarios", "scenario"},
                                           {"Requirements", "requirement"},
                                           {"Terms", ""},
                                           {"Options", ""},
                                           {"Check", ""}});
-constexpr int termsTab = 4;
-constexpr int optionsTab = 5;
-constexpr int checkTab = 6;
+constexpr int termsTab = 5;
+constexpr int optionsTab = 6;
+constexpr int checkTab = 7;
 
 int tabOf(const TableRef& table)
 {
-    const auto* own = std::ranges::find(tabs, table.name, &Tab::table);
+    const auto* own = std::ranges::find(tabs, table.name == "reach" ? "node" : table.name, &Tab::table);
     if (own != tabs.end() && !table.name.empty()) {
         return static_cast<int>(own - tabs.begin());
     }
@@ -75,8 +77,8 @@ PlanForms::PlanForms(PlanModel& model, Documents& documents, QWidget* check)
     QFrame* bar = makeFrame("panel");
     QHBoxLayout* row = makeRow(0, bar);
     row->setContentsMargins(2, 2, 2, 2);
-    for (QWidget* sheet :
-         {makeNodes(), makeCandidates(), makeWorkloads(), makeRequirements(), makeOtherTerms(), makeOptions(), check}) {
+    for (QWidget* sheet : {makeNodes(), makeCandidates(), makeWorkloads(), makeScenarios(), makeRequirements(),
+                           makeOtherTerms(), makeOptions(), check}) {
         const int index = sheets_->addWidget(sheet);
         QPushButton* tab = makeButton("segment", "");
         tab->setAccessibleName(tabs.at(index).title);
@@ -111,7 +113,11 @@ QWidget* PlanForms::makeNodes()
     racks->setAccessibleName("Racks");
     racks_ = makeColumn(4, racks);
     racks_->setContentsMargins(15, 0, 0, 0);
-    return makeList("node", 3, racks, "Add nodes", [this] { addTable("node", {"host = \"\""}); });
+    QFrame* reach = makeFrame("panel");
+    QVBoxLayout* form = makeColumn(0, reach);
+    form->setContentsMargins(14, 12, 12, 12);
+    form->addWidget(forms_["reach"] = new TableForm(*model_, {"reach"}));
+    return makeList("node", 3, racks, "Add nodes", [this] { addTable("node", {"host = \"\""}); }, reach);
 }
 
 QWidget* PlanForms::makeCandidates()
@@ -128,6 +134,19 @@ QWidget* PlanForms::makeWorkloads()
                     new Paragraph("text", Tone::Muted,
                                   "An empty field has the value in grey. Several values, like 1, 8, 64, make a sweep."),
                     "Add workloads…", [this] { askForWorkloads(); });
+}
+
+QWidget* PlanForms::makeScenarios()
+{
+    TableList* list = lists_["scenario"] = new TableList(*model_, "scenario", 1);
+    auto* content = new QWidget;
+    QVBoxLayout* column = makeColumn(10, content);
+    column->setContentsMargins(0, 0, 2, 0);
+    column->addWidget(
+        makeScenarioOffers(*model_, [this, list] { list->reveal(model_->outline().count("scenario") - 1, {}); }));
+    column->addWidget(list);
+    column->addStretch();
+    return makeScrolling(content);
 }
 
 QWidget* PlanForms::makeRequirements()
@@ -178,7 +197,7 @@ QWidget* PlanForms::makeOptions()
 }
 
 QWidget* PlanForms::makeList(const std::string& name, std::size_t fewEnoughToOpen, QWidget* above,
-                             const QString& adding, const std::function<void()>& add)
+                             const QString& adding, const std::function<void()>& add, QWidget* below)
 {
     QPushButton* button = makeButton("button", adding);
     connect(button, &QPushButton::clicked, this, add);
@@ -188,6 +207,9 @@ QWidget* PlanForms::makeList(const std::string& name, std::size_t fewEnoughToOpe
     column->addWidget(above);
     column->addWidget(lists_[name] = new TableList(*model_, name, fewEnoughToOpen));
     column->addWidget(button, 0, Qt::AlignLeft);
+    if (below != nullptr) {
+        column->addWidget(below);
+    }
     column->addStretch();
     return makeScrolling(content);
 }

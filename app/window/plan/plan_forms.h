@@ -32,11 +32,12 @@ private:
     QWidget* makeNodes();
     QWidget* makeCandidates();
     QWidget* makeWorkloads();
+    QWidget* makeScenarios();
     QWidget* makeRequirements();
     QWidget* makeOtherTerms();
     QWidget* makeOptions();
     QWidget* makeList(const std::string& name, std::size_t fewEnoughToOpen, QWidget* above, const QString& adding,
-                      const std::function<void()>& add);
+                      const std::function<void()>& add, QWidget* below = nullptr);
     void addTable(const std::string& name, const std::vector<std::string>& lines);
     void addTerm(const TermTable& table);
     void askForTerm(QWidget& below);

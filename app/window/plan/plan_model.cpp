@@ -2,6 +2,7 @@
 
 #include "app/window/parts/text.h"
 #include "core/plan/editing.h"
+#include "core/plan/scenario_editing.h"
 #include "core/plan/term_fields.h"
 #include "core/plan/terms.h"
 
@@ -24,6 +25,12 @@ TermNames PlanModel::names() const
     TermNames known = documents_->plan() ? namesIn(documents_->plan()->plan) : TermNames();
     known.features = featuresIn(outline_);
     return known;
+}
+
+std::vector<std::string> PlanModel::singleWorkloads() const
+{
+    const std::optional<OpenPlan>& open = documents_->plan();
+    return open ? workloadsForScenarios(open->plan) : std::vector<std::string>();
 }
 
 const PlanProblem* PlanModel::problemIn(const TableRef& table) const

@@ -21,6 +21,8 @@ public:
     [[nodiscard]] const Outline& outline() const { return outline_; }
     /// What terms may name: from the plan when it last was sound, and the features in the text.
     [[nodiscard]] TermNames names() const;
+    /// Those of that plan that a scenario can name.
+    [[nodiscard]] std::vector<std::string> singleWorkloads() const;
     [[nodiscard]] bool isToml() const { return isToml_; }
     /// Null unless the draft's problem lies in this table.
     [[nodiscard]] const PlanProblem* problemIn(const TableRef& table) const;

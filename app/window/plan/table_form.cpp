@@ -36,8 +36,11 @@ void TableForm::follow()
 {
     const OutlineTable table = model_->outline().table(table_);
     const PlanProblem* problem = model_->problemIn(table_);
-    const std::vector<Field> fields =
-        fieldsOf(table, termTable(table_.name) != nullptr ? model_->names() : TermNames());
+    TermNames names = termTable(table_.name) != nullptr ? model_->names() : TermNames();
+    if (table_.name == "scenario") {
+        names.workloads = model_->singleWorkloads();
+    }
+    const std::vector<Field> fields = fieldsOf(table, names);
     arrangeRows(fields);
     std::size_t spare = 0;
     for (std::size_t index = 0; index < fields.size(); ++index) {

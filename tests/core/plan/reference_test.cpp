@@ -1,5 +1,8 @@
 #include "core/measure/text.h"
+#include "core/plan/briefing.h"
+#include "core/plan/fault_reader.h"
 #include "core/plan/plan.h"
+#include "core/plan/ready_scenarios.h"
 #include "core/plan/terms.h"
 #include "core/terms/identity.h"
 #include "core/terms/image.h"
@@ -116,6 +119,7 @@ private slots:
     void thePageIsInStepWithTheSettings()
     {
         std::string expected = withGenerated(readPage(), "run", tableOf(runSettings()));
+        expected = withGenerated(expected, "fault", tableOf(faultSettings()));
         expected = withGenerated(expected, "workloads", kindTables());
         expected = withGenerated(expected, "limits", limitsTable());
         if (qEnvironmentVariableIsSet("FEEDGAUGE_UPDATE_DOCS")) {
@@ -167,6 +171,16 @@ private slots:
         QCOMPARE(plan.workloads.at(1).settings.kind().name, "training");
         for (const Node& node : plan.nodes) {
             QVERIFY(node.host.ends_with(".example")); // Reserved, so running it unedited reaches nobody.
+        }
+    }
+
+    void theClusterPlanHasEveryReadyMadeScenario()
+    {
+        const Plan plan = loadPlan(checkout / "resources/plans/cluster.toml");
+        QCOMPARE(scenariosOf(plan).size(), readyScenarios().size());
+        for (const Node& node : plan.nodes) {
+            QVERIFY(node.host.ends_with(".example") &&
+                    (node.reach.via.empty() || node.reach.via.ends_with(".example")));
         }
     }
 };

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/plan/schedule.h"
+
+#include <set>
+
+namespace fg {
+
+/// What one node runs in one workspace of a candidate.
+struct Duties {
+    std::set<std::size_t> workloads;
+    std::set<std::uint64_t> nodeCounts;
+    Bytes scratch;
+    bool needsSharedPath = false;
+};
+
+/// For each node that runs anything there.
+std::map<std::size_t, Duties> dutiesByNode(const Plan& plan, std::span<const PlannedRun> runs, std::size_t candidate,
+                                           std::size_t stream);
+
+} // namespace fg
