@@ -74,3 +74,6 @@ target_compile_definitions(feedgauge-bench PRIVATE FEEDGAUGE_SOURCE_DIR="${PROJE
 add_executable(bench-viewer bench/viewer/main.cpp)
 target_link_libraries(bench-viewer PRIVATE fg_window fg_lab Qt6::Test)
 add_dependencies(feedgauge-bench bench-viewer)
+add_executable(bench-node bench/node/main.cpp)
+target_link_libraries(bench-node PRIVATE fg_lab_generated fg_wire)
+add_dependencies(feedgauge-bench bench-node)
