@@ -32,13 +32,15 @@ feedgauge_layer(plots plots QT USES record terms PUBLIC Qt6::Widgets PRIVATE Qt6
 feedgauge_layer(print app/report QT USES report plots PRIVATE Qt6::Svg PkgConfig::xlsxwriter PkgConfig::minizip)
 feedgauge_layer(window app/window QT USES conduct print)
 feedgauge_layer(cli app/cli USES conduct report PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
-# Neither is on a hot path, and together they would be a fifth of the agent.
-set_source_files_properties(core/wire/json_codec.cpp core/measure/fmt_runtime.cpp PROPERTIES COMPILE_OPTIONS -Os)
+# None of these is on a hot path, and the agent is uploaded to every node.
+file(GLOB cold_sources CONFIGURE_DEPENDS agents/commands/*.cpp agents/faults/*.cpp agents/link/*.cpp agents/probes/*.cpp
+     agents/peers/*.cpp agents/session/*.cpp core/wire/json_codec.cpp core/measure/fmt_runtime.cpp)
+set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS -Os)
 set_source_files_properties(core/measure/version.cpp PROPERTIES COMPILE_DEFINITIONS FEEDGAUGE_VERSION="${PROJECT_VERSION}")
 
 add_executable(feedgauge-agent agents/main.cpp)
 target_link_libraries(feedgauge-agent PRIVATE fg_agents)
-target_link_options(feedgauge-agent PRIVATE -static -s -Wl,--gc-sections)
+target_link_options(feedgauge-agent PRIVATE -static -s -Wl,--gc-sections $<$<BOOL:${MOLD}>:-Wl,--icf=safe>)
 
 add_executable(feedgauge app/main.cpp)
 target_link_libraries(feedgauge PRIVATE fg_cli fg_window)
