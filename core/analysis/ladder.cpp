@@ -3,7 +3,7 @@
 #include "core/analysis/emphasis.h"
 #include "core/record/job_facts.h"
 #include "core/record/scales.h"
-#include "core/record/scenario_facts.h"
+#include "core/record/scenario_runs.h"
 
 #include <algorithm>
 #include <cmath>
@@ -15,8 +15,7 @@ namespace {
 
 bool hasLadder(const Run& run)
 {
-    return run.counts() && !run.sweep && run.lead().kind != "command" &&
-           run.nodes.front().fact(fact::scenarioPart).empty();
+    return run.counts() && !run.sweep && run.lead().kind != "command" && !inScenario(run);
 }
 
 bool sameWorkload(const Run& one, const Run& other)

@@ -4,7 +4,6 @@
 #include "core/decision/origins.h"
 #include "core/decision/wording.h"
 #include "core/measure/text.h"
-#include "core/measure/units.h"
 #include "core/query/lines.h"
 
 #include <fmt/core.h>

@@ -2,6 +2,7 @@
 #include "core/analysis/metric.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/record/fault_facts.h"
 #include "core/record/flush.h"
 #include "core/record/search.h"
 #include "core/record/steady.h"
@@ -78,6 +79,10 @@ Message unfinishedWork(const Result& result)
 Message freeze(const Result& result)
 {
     const Run& run = result.run;
+    // There it is what is measured.
+    if (faultOf(run)) {
+        return std::nullopt;
+    }
     std::vector<std::string> operations{"read", "write", "open"};
     if (countSetting(run, "fsync_every") > 0 || run.state != RunState::Complete) {
         operations.emplace_back("fsync");
