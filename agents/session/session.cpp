@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace fg {
 namespace {
 
@@ -76,6 +78,7 @@ void Session::launch(std::uint64_t id, Task::Work work)
 {
     abandon();
     task_ = Task::launch(id, task_, std::move(work));
+    launched_ = monotonicNow();
     stepsSent_ = 0;
     stage_ = Stage::Working;
 }
@@ -108,7 +111,8 @@ Duration Session::report()
     }
     if (stage_ == Stage::Working) {
         reportTask();
-        return monotonicNow() + 5ms;
+        // A long task need not be looked at often, and on a crowded node the looking would hold it up.
+        return monotonicNow() + std::clamp<Duration>((monotonicNow() - launched_) / 4, 5ms, progressEvery);
     }
     if (stage_ == Stage::Running) {
         reportRun();

@@ -47,6 +47,7 @@ private:
     std::uint64_t runId_ = 0;
     bool troubleSent_ = false;
     std::uint64_t stepsSent_ = 0;
+    Duration launched_{};
     Duration progressSent_{};
 };
 
