@@ -1,7 +1,7 @@
 #include "core/analysis/standing.h"
 
+#include "core/analysis/badness.h"
 #include "core/measure/units.h"
-#include "core/record/job_facts.h"
 
 #include <fmt/core.h>
 
@@ -96,13 +96,7 @@ std::optional<Standing::WorstNode> Standing::worstNode(const Metric& metric) con
         if (!value) {
             continue;
         }
-        double rank = metric.lowerIsBetter() ? *value : -*value;
-        // All nodes of one job stall alike, and the worst is the one that they waited for.
-        if (const auto held = own.counters.find(heldOthersCounter);
-            metric.unit() == Unit::Percent && held != own.counters.end()) {
-            rank = static_cast<double>(held->second);
-        }
-        if (!worst || rank > worstRank) {
+        if (const double rank = badnessOf(metric, *value, own); !worst || rank > worstRank) {
             worst = {host, *value, metric.isLowerBound(own)};
             worstRank = rank;
         }

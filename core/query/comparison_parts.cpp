@@ -1,5 +1,6 @@
 // What a comparison answers about part of its time.
 
+#include "core/analysis/badness.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/query/cards.h"
@@ -94,10 +95,12 @@ double valueAt(const Metric& metric, const Interval& tick, Duration interval)
 std::string worstNodeAt(const std::map<std::string, Interval>& nodes, const Metric& metric, Duration interval)
 {
     std::optional<Standing::WorstNode> worst;
+    double worstRank = 0;
     for (const auto& [host, own] : nodes) {
         const double value = valueAt(metric, own, interval);
-        if (!std::isnan(value) && (!worst || (metric.lowerIsBetter() ? value > worst->value : value < worst->value))) {
+        if (const double rank = badnessOf(metric, value, own); !std::isnan(value) && (!worst || rank > worstRank)) {
             worst = {host, value};
+            worstRank = rank;
         }
     }
     return worst ? worst->host + ": " + format(worst->value, metric.unit()) : "";

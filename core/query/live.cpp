@@ -56,7 +56,7 @@ void addToTotals(Result& totals, const StoreReader& store, std::int64_t from, st
 
 std::string sourceOf(const Run& run)
 {
-    return runLabel(run.lead().workload, run.scale, run.candidate, run.repeat) +
+    return runLabel(run.lead().workload, scaleLabel(run.scale, run.nodes.front().host), run.candidate, run.repeat) +
            (run.simulated() ? " · simulated" : "");
 }
 

@@ -3,9 +3,9 @@
 #include "core/analysis/decision/repeats_mean.h"
 #include "core/decision/cells.h"
 #include "core/decision/ratio_note.h"
+#include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/query/evidence_run.h"
-#include "core/report/wording.h"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #include "core/decision/cells.h"
+#include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/report/pictures.h"
 #include "core/report/sections.h"
-#include "core/report/wording.h"
 
 #include <fmt/core.h>
 

@@ -1,5 +1,6 @@
 // Draws [[figure]] terms. pins.cpp makes them.
 
+#include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/query/choices.h"
@@ -11,7 +12,6 @@
 #include "core/query/tick_range.h"
 #include "core/report/pictures.h"
 #include "core/report/sections.h"
-#include "core/report/wording.h"
 
 #include <fmt/core.h>
 

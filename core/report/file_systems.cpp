@@ -1,9 +1,9 @@
 #include "core/report/file_systems.h"
 
 #include "core/analysis/result.h"
+#include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/record/file_system.h"
-#include "core/report/wording.h"
 
 #include <fmt/core.h>
 

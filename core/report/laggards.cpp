@@ -1,7 +1,7 @@
 #include "core/report/laggards.h"
 
+#include "core/decision/wording.h"
 #include "core/measure/units.h"
-#include "core/report/wording.h"
 
 #include <fmt/core.h>
 

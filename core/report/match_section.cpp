@@ -1,8 +1,8 @@
+#include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/query/evidence_facts.h"
 #include "core/report/file_systems.h"
 #include "core/report/sections.h"
-#include "core/report/wording.h"
 
 #include <fmt/core.h>
 

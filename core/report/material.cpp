@@ -1,10 +1,10 @@
 #include "core/report/material.h"
 
+#include "core/decision/wording.h"
 #include "core/query/cards.h"
 #include "core/query/choices.h"
 #include "core/query/summary.h"
 #include "core/record/scenario_runs.h"
-#include "core/report/wording.h"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
 #include "core/report/report.h"
 
 #include "core/decision/cluster_topics.h"
+#include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/report/sections.h"
-#include "core/report/wording.h"
 
 #include <algorithm>
 #include <array>

@@ -1,8 +1,8 @@
 #include "core/decision/setting_lines.h"
+#include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/record/scenario_runs.h"
 #include "core/report/sections.h"
-#include "core/report/wording.h"
 
 #include <fmt/core.h>
 

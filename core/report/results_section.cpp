@@ -1,5 +1,6 @@
 #include "core/analysis/leader.h"
 #include "core/decision/cells.h"
+#include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/query/evidence_run.h"
@@ -9,7 +10,6 @@
 #include "core/report/laggards.h"
 #include "core/report/pictures.h"
 #include "core/report/sections.h"
-#include "core/report/wording.h"
 
 #include <fmt/core.h>
 

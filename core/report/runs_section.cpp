@@ -1,9 +1,9 @@
 #include "core/decision/cells.h"
+#include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/query/evidence_run.h"
 #include "core/report/sections.h"
-#include "core/report/wording.h"
 
 #include <fmt/core.h>
 

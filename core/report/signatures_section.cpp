@@ -1,6 +1,6 @@
+#include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/report/sections.h"
-#include "core/report/wording.h"
 
 #include <fmt/core.h>
 

@@ -3,9 +3,9 @@
 #include "core/decision/cells.h"
 #include "core/decision/cost_words.h"
 #include "core/decision/requirements.h"
+#include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/query/evidence_run.h"
-#include "core/report/wording.h"
 
 #include <fmt/core.h>
 

@@ -1,10 +1,10 @@
 #include "core/decision/cost_words.h"
+#include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/record/fault_facts.h"
 #include "core/report/laggards.h"
 #include "core/report/sections.h"
 #include "core/report/standings_tiles.h"
-#include "core/report/wording.h"
 
 #include <fmt/core.h>
 

@@ -1,3 +1,4 @@
+#include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/query/choices.h"
@@ -6,7 +7,6 @@
 #include "core/record/job_facts.h"
 #include "core/record/scales.h"
 #include "core/report/sections.h"
-#include "core/report/wording.h"
 
 #include <fmt/core.h>
 
