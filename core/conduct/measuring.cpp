@@ -9,85 +9,154 @@
 namespace fg {
 namespace {
 
-using Collectors = std::list<Collector>;
-
-void stopAll(Cluster& cluster, const NodeSet& nodes, Collectors& collectors, RunTime at)
-{
-    for (const std::size_t node : nodes) {
-        cluster.send(node, wire::Stop{at});
-    }
-    for (Collector& collector : collectors) {
-        collector.expectStop(at);
-    }
-}
-
-/// Takes the next report, if one comes soon. False when that was just another interval, which fails nothing.
-bool listen(Cluster& cluster, const NodeSet& nodes, Collectors& collectors, Pace& pace)
-{
-    const std::optional<Cluster::Event> event = cluster.listen(nodes);
-    // By what has been read, not by the clock: if our own disk held us up, the nodes are not late.
-    const Duration heardUntil = event ? event->arrived : monotonicNow();
-    const bool due = pace.isDue();
-    for (Collector& collector : collectors) {
-        if (event) {
-            collector.take(*event);
-        }
-        if (due || !event) {
-            collector.review(heardUntil);
+/// All streams of one run, and its fault.
+class Measuring : Immovable {
+public:
+    Measuring(Cluster& cluster, const NodeSet& nodes, StoreWriter& store, const Run& run, const NamedWorkload& workload)
+        : cluster_(cluster), nodes_(nodes), streams_(splitMixes({run})), fault_(cluster, nodes, store, run, workload)
+    {
+        for (const Run& stream : streams_) {
+            collectors_.emplace_back(cluster, nodes, nodesOfStream(run, stream.leadStream), store, stream, workload);
         }
     }
-    return due || !event || !std::holds_alternative<Interval>(event->report);
-}
 
-RunOutcome outcomeOf(Collectors& collectors, NodeProblems& problems)
-{
-    bool whole = true;
-    for (Collector& collector : collectors) {
-        whole = collector.conclude(problems) && whole;
+    void start(std::span<const ClockOffset> clocks, Duration warmup)
+    {
+        notice_ = noticeFor(std::ranges::max(clocks, {}, &ClockOffset::roundTrip).roundTrip);
+        zero_ = monotonicNow() + notice_ + warmup;
+        for (Collector& collector : collectors_) {
+            collector.start(clocks, zero_, notice_);
+        }
+        fault_.start(zero_);
     }
-    if (!problems.empty()) {
-        return {.state = RunState::Failed, .error = problems.text()};
+
+    void join(const Underway& underway)
+    {
+        // No round trip was timed, so a poor one is assumed.
+        notice_ = noticeFor(400ms);
+        zero_ = underway.zero;
+        for (Collector& collector : collectors_) {
+            collector.join(underway, notice_);
+        }
+        fault_.follow(zero_);
     }
-    return {.state = whole ? RunState::Complete : RunState::Cancelled};
-}
+
+    RunOutcome collect(Tracker& tracker)
+    {
+        bool stopping = false;
+        for (Pace pace, showing; !std::ranges::all_of(collectors_, &Collector::isOver);) {
+            const bool mayHaveFailed = listen(pace);
+            if (!stopping && mayHaveFailed &&
+                (cluster_.stopRequested() || fault_.hasFailure() ||
+                 std::ranges::any_of(collectors_, &Collector::hasFailure))) {
+                stopAll();
+                stopping = true;
+            }
+            if (showing.isDue()) {
+                fault_.review(tracker);
+                std::ranges::for_each(collectors_, &Collector::flush);
+                const auto going = std::ranges::find(collectors_, false, &Collector::isOver);
+                (going == collectors_.end() ? collectors_.front() : *going).report(tracker);
+            }
+        }
+        return conclude(tracker);
+    }
+
+private:
+    [[nodiscard]] Duration noticeFor(Duration roundTrip) const
+    {
+        return 150ms + (2 * roundTrip) + (200us * static_cast<std::int64_t>(nodes_.size() * streams_.size()));
+    }
+
+    void stopAll()
+    {
+        const RunTime at = monotonicNow() + notice_ - zero_;
+        for (const std::size_t node : nodes_) {
+            cluster_.send(node, wire::Stop{at});
+        }
+        for (Collector& collector : collectors_) {
+            collector.expectStop(at);
+        }
+    }
+
+    /// Takes the next report, if one comes soon. False when that was just another interval, which fails nothing.
+    bool listen(Pace& pace)
+    {
+        const std::optional<Cluster::Event> event = cluster_.listen(nodes_);
+        allowForSleep();
+        // By what has been read, not by the clock: if our own disk held us up, the nodes are not late.
+        const Duration heardUntil = event ? event->arrived : monotonicNow();
+        const bool due = pace.isDue();
+        for (Collector& collector : collectors_) {
+            if (event) {
+                collector.take(*event);
+            }
+            if (due || !event) {
+                collector.review(heardUntil);
+            }
+        }
+        return due || !event || !std::holds_alternative<Interval>(event->report);
+    }
+
+    void allowForSleep()
+    {
+        if (const Duration slept = sleep_.take(); slept > 0ns) {
+            zero_ -= slept;
+            for (Collector& collector : collectors_) {
+                collector.follow(zero_);
+            }
+            fault_.follow(zero_);
+        }
+    }
+
+    RunOutcome conclude(Tracker& tracker)
+    {
+        NodeProblems problems;
+        fault_.conclude(problems, tracker);
+        bool whole = true;
+        for (Collector& collector : collectors_) {
+            whole = collector.conclude(problems) && whole;
+        }
+        if (!problems.empty()) {
+            return {.state = RunState::Failed, .error = problems.text()};
+        }
+        return {.state = whole ? RunState::Complete : RunState::Cancelled};
+    }
+
+    Cluster& cluster_;
+    const NodeSet& nodes_;
+    std::vector<Run> streams_;
+    std::list<Collector> collectors_;
+    FaultKeeper fault_;
+    SleepWatch sleep_;
+    /// Our clock at the end of warm-up.
+    Duration zero_{};
+    /// How far ahead an order must lie to reach every node in time.
+    Duration notice_{};
+};
 
 } // namespace
 
 RunOutcome measure(Cluster& cluster, const NodeSet& nodes, std::span<const ClockOffset> clocks, StoreWriter& store,
                    const Run& run, const NamedWorkload& workload, Tracker& tracker)
 {
-    const std::vector<Run> streams = splitMixes({run});
-    Collectors collectors;
-    for (const Run& stream : streams) {
-        collectors.emplace_back(cluster, nodes, nodesOfStream(run, stream.leadStream), store, stream, workload);
+    for (const std::size_t node : nodes) {
+        cluster.send(node, wire::Hold{run.uuid});
     }
-    FaultKeeper fault(cluster, nodes, store, run, workload);
-    const Duration slowest = std::ranges::max(clocks, {}, &ClockOffset::roundTrip).roundTrip;
-    const Duration notice = 150ms + (2 * slowest) + (200us * static_cast<std::int64_t>(nodes.size() * streams.size()));
-    const Duration zero = monotonicNow() + notice + workload.settings.time("warmup");
-    for (Collector& collector : collectors) {
-        collector.start(clocks, zero, notice);
+    if (const auto& part = workload.scenario; part && part->fault && part->fault->host) {
+        cluster.send(*part->fault->host, wire::Hold{run.uuid});
     }
-    fault.start(zero);
-    bool stopping = false;
-    for (Pace pace, showing; !std::ranges::all_of(collectors, &Collector::isOver);) {
-        const bool mayHaveFailed = listen(cluster, nodes, collectors, pace);
-        if (!stopping && mayHaveFailed &&
-            (cluster.stopRequested() || fault.hasFailure() ||
-             std::ranges::any_of(collectors, &Collector::hasFailure))) {
-            stopAll(cluster, nodes, collectors, monotonicNow() + notice - zero);
-            stopping = true;
-        }
-        if (showing.isDue()) {
-            fault.review(tracker);
-            std::ranges::for_each(collectors, &Collector::flush);
-            const auto going = std::ranges::find(collectors, false, &Collector::isOver);
-            (going == collectors.end() ? collectors.front() : *going).report(tracker);
-        }
-    }
-    NodeProblems problems;
-    fault.conclude(problems, tracker);
-    return outcomeOf(collectors, problems);
+    Measuring measuring(cluster, nodes, store, run, workload);
+    measuring.start(clocks, workload.settings.time("warmup"));
+    return measuring.collect(tracker);
+}
+
+RunOutcome goOnMeasuring(Cluster& cluster, const NodeSet& nodes, const Underway& underway, StoreWriter& store,
+                         const Run& run, const NamedWorkload& workload, Tracker& tracker)
+{
+    Measuring measuring(cluster, nodes, store, run, workload);
+    measuring.join(underway);
+    return measuring.collect(tracker);
 }
 
 } // namespace fg

@@ -1,6 +1,8 @@
 #include "core/remote/fleet.h"
 
+#include "core/measure/hash.h"
 #include "core/measure/text.h"
+#include "core/remote/redial.h"
 #include "core/remote/roll_call.h"
 #include "core/remote/switchboard.h"
 
@@ -39,16 +41,55 @@ void allowDescriptorsFor(std::size_t nodes)
 
 } // namespace
 
-class Fleet::Links {
+class Fleet::Links : Immovable {
 public:
     Links(std::vector<std::string> names, const FleetOptions& options)
-        : hosts(std::move(names)), facts(hosts.size()), switchboard(hosts.size(), options.removeAgents ? 10s : 2s)
+        : hosts(std::move(names)),
+          greetings(hosts.size()),
+          connector(options, stop.get_token()),
+          switchboard(hosts.size(), {.farewell = options.removeAgents ? 10s : 2s,
+                                     .patience = options.reconnectWithin,
+                                     .redial = [this](std::size_t node) { redial_.add(node); }}),
+          loginTimeout_(options.loginTimeout),
+          onLeftAlone_(options.onLeftAlone)
     {
     }
 
+    ~Links()
+    {
+        if (const std::size_t alone = switchboard.close(); alone > 0 && onLeftAlone_) {
+            onLeftAlone_(alone);
+        }
+        stop.request_stop();
+    }
+
+    void adopt(std::size_t node, remote::Link link)
+    {
+        switchboard.adopt(node, std::move(link), hashText(fmt::format("{}\n{}", unattendedSession, hosts[node])));
+    }
+
     std::vector<std::string> hosts;
-    std::vector<Facts> facts;
+    std::vector<Greeting> greetings;
+    std::stop_source stop;
+    remote::Connector connector;
     remote::Switchboard switchboard;
+
+private:
+    bool reconnect(std::size_t node)
+    {
+        try {
+            remote::Link link = connector.connect(hosts[node]);
+            link.awaitGreeting({loginTimeout_, stop.get_token()});
+            adopt(node, std::move(link));
+            return true;
+        } catch (const std::exception& error) {
+            return !switchboard.noteFailure(node, error.what()) || stop.stop_requested();
+        }
+    }
+
+    Duration loginTimeout_;
+    std::function<void(std::size_t)> onLeftAlone_;
+    remote::Redial redial_{[this](std::size_t node) { return reconnect(node); }};
 };
 
 Fleet::Fleet(std::vector<std::string> hosts, const FleetOptions& options, const std::stop_token& stop)
@@ -56,12 +97,10 @@ Fleet::Fleet(std::vector<std::string> hosts, const FleetOptions& options, const 
     refuseRepeats(hosts);
     allowDescriptorsFor(hosts.size());
     links_ = std::make_unique<Links>(std::move(hosts), options);
-    std::stop_source source;
-    const std::stop_callback passOn(stop, [&] { source.request_stop(); });
-    remote::Connector connector(options, source.get_token());
-    remote::callRoll(links_->hosts, connector, options, source, [&](std::size_t node, remote::Link link, Facts facts) {
-        links_->facts[node] = std::move(facts);
-        links_->switchboard.adopt(node, std::move(link));
+    const std::stop_callback passOn(stop, [&] { links_->stop.request_stop(); });
+    remote::callRoll(links_->hosts, links_->connector, options, links_->stop, [&](std::size_t node, remote::Link link, Facts facts) {
+        links_->greetings[node] = {std::move(facts), link.standing(), monotonicNow()};
+        links_->adopt(node, std::move(link));
     });
 }
 
@@ -72,9 +111,14 @@ const std::string& Fleet::host(std::size_t node) const
     return links_->hosts.at(node);
 }
 
-const Facts& Fleet::facts(std::size_t node) const
+const Greeting& Fleet::greeting(std::size_t node) const
 {
-    return links_->facts.at(node);
+    return links_->greetings.at(node);
+}
+
+void Fleet::takeOver(std::size_t node)
+{
+    send(node, wire::Attach{.from = greeting(node).standing.runsFirstReport});
 }
 
 void Fleet::send(std::size_t node, const wire::Request& request)

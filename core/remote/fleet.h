@@ -43,6 +43,10 @@ struct FleetOptions {
     std::map<std::string, Reach, std::less<>> reach;
     /// Asked once, on the constructing thread, when some nodes are reached and some are not.
     std::function<bool(std::span<const Unreached>)> goOnWithout;
+    /// For how long a link that is cut is tried again, while its agent goes on. With zero, the node is lost at once.
+    Duration reconnectWithin{};
+    /// Told, as the fleet ends, how many agents could not be told to quit, if any.
+    std::function<void(std::size_t agents)> onLeftAlone;
 };
 
 /// The link to a node is gone for good: it closed, fell silent or carried nonsense.
@@ -51,11 +55,29 @@ struct Lost {
     std::string message;
 };
 
+/// The link to a node is cut, or is back. No request and no report is lost by that, unless Lost follows.
+struct LinkNews {
+    bool up = false;
+    /// Of a cut: for how long nothing had come when it was found.
+    Duration silentFor{};
+};
+
+/// What an agent said of itself when the fleet first reached it.
+struct Greeting {
+    Facts facts;
+    wire::Standing standing;
+    /// On this machine's monotonic clock.
+    Duration arrived{};
+};
+
+/// The session that finds any agent of this user that has lost its workbench.
+inline constexpr std::string_view unattendedSession = "unattended";
+
 struct NodeEvent {
     std::size_t node = 0;
     /// This machine's monotonic clock when the bytes were read.
     Duration arrived{};
-    std::variant<wire::Report, Lost> what;
+    std::variant<wire::Report, Lost, LinkNews> what;
 };
 
 /// Running agents on a set of nodes. One thread serves all links, and keeps them alive with pings.
@@ -65,13 +87,17 @@ public:
     /// a line "HOST: cause. Next step." for each node that failed, unless it is to go on without
     /// them, or Cancelled.
     Fleet(std::vector<std::string> hosts, const FleetOptions& options, const std::stop_token& stop);
-    /// Tells every agent to quit, and waits a short time for them to go.
+    /// Tells every agent to quit, and waits a short time for them to go. One whose run was neither taken over nor ended stays.
     ~Fleet();
 
     [[nodiscard]] const std::string& host(std::size_t node) const;
     /// From the agent's greeting.
-    [[nodiscard]] const Facts& facts(std::size_t node) const;
+    [[nodiscard]] const Facts& facts(std::size_t node) const { return greeting(node).facts; }
+    [[nodiscard]] const Greeting& greeting(std::size_t node) const;
 
+    /// Has the agent send all that it reported of the run in its greeting, and go on with that. It must come before any
+    /// request to the node, since the first ends what an earlier workbench left there.
+    void takeOver(std::size_t node);
     /// Never blocks. A request to a lost node is dropped.
     void send(std::size_t node, const wire::Request& request);
     /// The next event, or none after `timeout`. Each node's come in order, and Lost is its last. The answers to the

@@ -10,7 +10,7 @@ namespace {
 
 [[noreturn]] void rejectNonsense(std::string_view cause)
 {
-    throw Error(fmt::format("the agent sent nonsense: {}. Check that nothing else writes to the login's output, and "
+    throw Nonsense(fmt::format("the agent sent nonsense: {}. Check that nothing else writes to the login's output, and "
                             "remove ~/.cache/feedgauge there to have the agent uploaded afresh.",
                             cause));
 }
@@ -48,6 +48,7 @@ Facts Link::awaitGreeting(const Deadline& deadline)
         transport_->takeErrors();
     }
     greeted_ = true;
+    standing_ = std::move(hello->standing);
     return std::move(hello->facts);
 }
 

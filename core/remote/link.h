@@ -1,11 +1,18 @@
 #pragma once
 
+#include "core/measure/error.h"
 #include "core/remote/transport.h"
 #include "core/wire/frames.h"
 
 #include <memory>
 
 namespace fg::remote {
+
+/// What came cannot be from a sound agent, so another connection would not help.
+class Nonsense : public Error {
+public:
+    using Error::Error;
+};
 
 /// Frames to and from one agent. When it fails, it throws Error with the cause and the next step.
 class Link {
@@ -23,6 +30,8 @@ public:
     /// The next report among what was taken in. Once there are none, a link that has closed throws.
     std::optional<wire::Report> next();
 
+    /// From the greeting.
+    [[nodiscard]] const wire::Standing& standing() const { return standing_; }
     [[nodiscard]] const Transport& transport() const { return *transport_; }
 
 private:
@@ -30,6 +39,7 @@ private:
     wire::FrameReader reader_;
     std::string unsent_;
     StreamState state_ = StreamState::Open;
+    wire::Standing standing_;
     bool greeted_ = false;
 };
 

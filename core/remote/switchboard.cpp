@@ -10,14 +10,13 @@ namespace {
 
 bool isHeartbeat(const wire::Report& report)
 {
-    const auto* pong = std::get_if<wire::Pong>(&report);
-    return pong != nullptr && pong->sent == Duration::zero();
+    return std::holds_alternative<wire::Pong>(report) && wire::isPassing(report);
 }
 
 } // namespace
 
-Switchboard::Switchboard(std::size_t nodes, Duration farewell)
-    : farewell_(farewell),
+Switchboard::Switchboard(std::size_t nodes, Options options)
+    : options_(std::move(options)),
       events_([this] { poller_.wake(); }),
       mailboxes_(nodes),
       lines_(nodes),
@@ -25,28 +24,40 @@ Switchboard::Switchboard(std::size_t nodes, Duration farewell)
 {
 }
 
-void Switchboard::adopt(std::size_t node, Link link)
+void Switchboard::adopt(std::size_t node, Link link, std::string alias)
 {
     {
         const std::scoped_lock lock(mutex_);
         mailboxes_.at(node).newLink = std::move(link);
+        mailboxes_[node].alias = std::move(alias);
         withMail_.insert(node);
     }
     poller_.wake();
+}
+
+bool Switchboard::noteFailure(std::size_t node, std::string cause)
+{
+    const std::scoped_lock lock(mutex_);
+    mailboxes_.at(node).lastFailure = std::move(cause);
+    return !mailboxes_[node].lost;
 }
 
 void Switchboard::send(std::size_t node, const wire::Request& request)
 {
     {
         const std::scoped_lock lock(mutex_);
-        Mailbox& mailbox = mailboxes_.at(node);
-        if (mailbox.lost) {
-            return;
-        }
-        mailbox.frames += mailbox.writer.frame(request);
+        mailboxes_.at(node).requests.push_back(request);
         withMail_.insert(node);
     }
     poller_.wake();
+}
+
+std::size_t Switchboard::close()
+{
+    if (thread_.request_stop()) {
+        thread_.join();
+    }
+    return leftAlone_;
 }
 
 void Switchboard::run(const std::stop_token& stop)
@@ -87,19 +98,53 @@ std::vector<std::size_t> Switchboard::deliverMail()
     const std::vector<std::size_t> nodes(withMail_.begin(), withMail_.end());
     withMail_.clear();
     for (const std::size_t node : nodes) {
-        std::optional<Link>& link = lines_[node].link;
-        if (mailboxes_[node].newLink) {
-            link = std::exchange(mailboxes_[node].newLink, std::nullopt);
-            ++open_;
-        }
-        const std::string frames = std::exchange(mailboxes_[node].frames, {});
+        std::optional<Link> link = std::exchange(mailboxes_[node].newLink, std::nullopt);
+        std::string alias = std::exchange(mailboxes_[node].alias, {});
+        const std::vector<wire::Request> requests = std::exchange(mailboxes_[node].requests, {});
         lock.unlock();
         if (link) {
-            link->send(frames);
+            connect(node, std::move(*link), std::move(alias));
+        }
+        for (const wire::Request& request : requests) {
+            transmit(node, request);
         }
         lock.lock();
     }
     return nodes;
+}
+
+void Switchboard::connect(std::size_t node, Link link, std::string alias)
+{
+    Line& line = lines_[node];
+    const wire::Standing standing = link.standing();
+    if (!line.ledger) {
+        line.ledger.emplace(standing, wire::Attach{.patience = options_.patience, .alias = std::move(alias)});
+    }
+    const std::string objection = line.ledger->objectionTo(standing);
+    if (!objection.empty()) {
+        line.cutBeats.reset();
+        lose(node, objection);
+    }
+    if (line.lost && standing.served) {
+        return;
+    }
+    link.send(line.lost ? wire::FrameWriter().frame(wire::Request(wire::Quit{})) : line.ledger->open(standing));
+    line.link = std::move(link);
+    line.silentBeats = 0;
+    ++open_;
+    if (line.cutBeats) {
+        transmit(node, wire::Ping{});
+    }
+}
+
+void Switchboard::transmit(std::size_t node, const wire::Request& request)
+{
+    if (Line& line = lines_[node]; line.ledger && !line.lost) {
+        const std::string frames = line.ledger->send(request);
+        if (line.link) {
+            line.link->send(frames);
+        }
+    }
 }
 
 void Switchboard::serve(std::size_t node)
@@ -116,8 +161,12 @@ void Switchboard::serve(std::size_t node)
         } else if (!std::exchange(line.held, true)) {
             held_.push_back(node);
         }
-    } catch (const Error& error) {
+    } catch (const Nonsense& error) {
+        transmit(node, wire::Quit{});
+        disconnect(node);
         lose(node, error.what());
+    } catch (const Error& error) {
+        cut(node, error.what());
     }
 }
 
@@ -127,7 +176,14 @@ void Switchboard::readReports(std::size_t node, Link& link)
     line.unweighed += link.receive();
     const Duration arrived = monotonicNow();
     while (std::optional<wire::Report> report = link.next()) {
+        if (line.lost || !line.ledger) {
+            continue;
+        }
         line.silentBeats = 0;
+        line.ledger->receive(*report);
+        if (std::exchange(line.cutBeats, std::nullopt)) {
+            events_.push({.node = node, .arrived = arrived, .what = LinkNews{.up = true}}, 0);
+        }
         const std::size_t size = std::exchange(line.unweighed, 0);
         if (!closing_ && !isHeartbeat(*report)) {
             events_.push({.node = node, .arrived = arrived, .what = std::move(*report)}, size);
@@ -149,29 +205,70 @@ void Switchboard::beat()
     lastBeat_ = monotonicNow();
     for (std::size_t node = 0; node < lines_.size(); ++node) {
         Line& line = lines_[node];
+        // The first beat comes after any part of a period.
+        if (line.cutBeats && !line.lost && !line.held &&
+            (*line.cutBeats)++ * wire::heartbeat >= options_.patience) {
+            stopWaiting(node);
+        }
         if (!line.link) {
             continue;
         }
         // A link that we do not read is not silent.
         if (!line.held && ++line.silentBeats * wire::heartbeat > wire::silenceLimit) {
-            lose(node, fmt::format("nothing came from the agent for {}. Check the node and the network, and run again.",
-                                   spell(wire::silenceLimit)));
+            cut(node, fmt::format("nothing came from the agent for {}. Check the node and the network, and run again.",
+                                  spell(wire::silenceLimit)));
         } else {
             send(node, wire::Ping{});
         }
     }
 }
 
-void Switchboard::lose(std::size_t node, std::string message)
+void Switchboard::disconnect(std::size_t node)
 {
+    open_ -= lines_[node].link ? 1 : 0;
+    lines_[node].link.reset();
+}
+
+void Switchboard::cut(std::size_t node, std::string cause)
+{
+    Line& line = lines_[node];
+    disconnect(node);
+    if (line.lost || closing_) {
+        return;
+    }
+    if (line.ledger && line.ledger->canResume() && !line.ledger->hasQuit()) {
+        if (!line.cutBeats) {
+            line.cutBeats = 0;
+            const Duration silent = std::max(line.silentBeats - 1, 0) * wire::heartbeat;
+            events_.push({.node = node, .arrived = monotonicNow(), .what = LinkNews{.silentFor = silent}}, 0);
+        }
+        noteFailure(node, std::move(cause));
+        options_.redial(node);
+        return;
+    }
     noteOwnSilence();
     if (ownSilenceEnded_ && monotonicNow() - *ownSilenceEnded_ < wire::silenceLimit) {
-        message = fmt::format("feedgauge itself sent nothing for {}, as when it is suspended with Ctrl-Z, and an agent "
-                              "gives up after {}. Run again, and leave feedgauge running.",
-                              spell(ownSilence_), spell(wire::silenceLimit));
+        cause = fmt::format("feedgauge itself sent nothing for {}, as when it is suspended with Ctrl-Z, and an agent "
+                            "gives up after {}. Run again, and leave feedgauge running.",
+                            spell(ownSilence_), spell(wire::silenceLimit));
     }
-    lines_[node].link.reset();
-    --open_;
+    lose(node, std::move(cause));
+}
+
+void Switchboard::stopWaiting(std::size_t node)
+{
+    std::unique_lock lock(mutex_);
+    const std::string cause = mailboxes_[node].lastFailure;
+    lock.unlock();
+    disconnect(node);
+    lose(node, fmt::format("its link was lost, and did not come back within {}: {}", spell(options_.patience), cause));
+}
+
+void Switchboard::lose(std::size_t node, std::string message)
+{
+    if (std::exchange(lines_[node].lost, true)) {
+        return;
+    }
     {
         const std::scoped_lock lock(mutex_);
         mailboxes_[node].lost = true;
@@ -182,13 +279,23 @@ void Switchboard::lose(std::size_t node, std::string message)
 void Switchboard::dismissAgents()
 {
     closing_ = true;
+    turn(Duration::zero());
     for (std::size_t node = 0; node < lines_.size(); ++node) {
-        send(node, wire::Quit{});
+        // A run that we could not even look at may yet be taken over by the next workbench.
+        if (const std::optional<Ledger>& ledger = lines_[node].ledger; ledger && ledger->isUndecided()) {
+            disconnect(node);
+        } else {
+            send(node, wire::Quit{});
+        }
     }
-    const Duration deadline = monotonicNow() + farewell_;
+    const Duration deadline = monotonicNow() + options_.farewell;
     turn(Duration::zero());
     while (open_ > 0 && monotonicNow() < deadline) {
         turn(deadline - monotonicNow());
+    }
+    for (const Line& line : lines_) {
+        const bool unheard = line.cutBeats || (line.link && !line.lost && line.silentBeats > 1);
+        leftAlone_ += unheard && line.ledger && line.ledger->canResume() ? 1 : 0;
     }
 }
 

@@ -101,7 +101,7 @@ void StoreWriter::commit()
 
 void StoreWriter::flush()
 {
-    inTransaction_ = inTransaction_ && !database_->tryCommit();
+    inTransaction_ = inTransaction_ && (isBehind() || !database_->tryCommit());
 }
 
 void StoreWriter::adoptPlan(const std::string& title, const std::string& text, std::span<const std::string> candidates)
@@ -121,17 +121,41 @@ RunId StoreWriter::beginRun(const Run& run)
     begin();
     run_ = insertRun(*database_, run, plan_);
     commit();
+    openStreams(run);
+    return run_;
+}
+
+void StoreWriter::beginAgain(const Run& run)
+{
+    begin();
+    run_ = run.id;
+    for (Query row = database_->query("SELECT stream, node, count(*) FROM interval WHERE run = ? AND span = 1 AND node >= 0 GROUP BY stream, node", run_); row.next();) {
+        owed_[{row.number(0), row.number(1)}] = row.number(2);
+    }
+    // Notes have moved with the end of warm-up, and will again.
+    const Duration warmup(database_->number("SELECT warmup_ns FROM stream WHERE run = ? AND stream = 0", run_));
+    database_->run("UPDATE note SET at_ns = at_ns + ? WHERE run = ?", warmup - run.streams.at(0).timeline.warmup, run_);
+    const std::int64_t plan = database_->number("SELECT plan FROM run WHERE id = ?", run_);
+    deleteRun(*database_, run_);
+    insertRun(*database_, run, plan, run_);
+    openStreams(run);
+}
+
+void StoreWriter::openStreams(const Run& run)
+{
     streams_.clear();
     for (std::uint32_t stream = 0; stream < run.streams.size(); ++stream) {
         streams_.push_back(std::make_unique<RollUps>(*database_, run_, stream, nodesOfStream(run, stream).size()));
     }
-    return run_;
 }
 
 void StoreWriter::add(std::size_t node, const Interval& interval)
 {
     begin();
     streams_.at(interval.stream)->add(node, interval);
+    if (const auto owed = owed_.find({interval.stream, node}); owed != owed_.end() && --owed->second == 0) {
+        owed_.erase(owed);
+    }
 }
 
 void StoreWriter::setFacts(std::size_t node, const Facts& facts)
@@ -166,6 +190,13 @@ void StoreWriter::shiftWarmup(std::uint32_t stream, std::int64_t ticks)
 
 void StoreWriter::endRun(RunState state, const std::string& error)
 {
+    if (isBehind()) {
+        owed_.clear();
+        streams_.clear();
+        inTransaction_ = false;
+        database_->run("ROLLBACK");
+        return;
+    }
     begin();
     for (const std::unique_ptr<RollUps>& stream : streams_) {
         stream->finish();

@@ -27,6 +27,10 @@ public:
     /// The runs that follow belong to this plan.
     void adoptPlan(const std::string& title, const std::string& text, std::span<const std::string> candidates);
     RunId beginRun(const Run& run);
+    /// Empties an unfinished run, to be given all its ticks again. `run` has its id, and its timelines as they began.
+    /// The file keeps the run as it was until each node has got as far as it had, and for good if the run ends sooner.
+    void beginAgain(const Run& run);
+    [[nodiscard]] bool isBehind() const { return !owed_.empty(); }
 
     // These four are for the run that has begun, and are durable after flush().
 
@@ -46,6 +50,7 @@ public:
 private:
     void begin();
     void commit();
+    void openStreams(const Run& run);
 
     WriterLock lock_;
     std::unique_ptr<Database> database_;
@@ -53,6 +58,8 @@ private:
     std::int64_t plan_ = 0;
     RunId run_ = 0;
     std::vector<std::unique_ptr<RollUps>> streams_;
+    /// By stream and node: the ticks that a run which began again still lacks of those that it had.
+    std::map<std::pair<std::int64_t, std::int64_t>, std::int64_t> owed_;
     bool inTransaction_ = false;
 };
 

@@ -29,6 +29,12 @@ std::uint64_t littleEndian(std::string_view bytes)
 
 } // namespace
 
+std::string encode(const Report& report)
+{
+    const auto* interval = std::get_if<Interval>(&report);
+    return interval != nullptr ? intervalType + packInterval(*interval) : controlType + toJson(report);
+}
+
 std::string FrameWriter::wrap(char type, std::string_view payload)
 {
     std::string frame;
@@ -41,14 +47,6 @@ std::string FrameWriter::wrap(char type, std::string_view payload)
 std::string FrameWriter::frame(const Request& request)
 {
     return wrap(controlType, toJson(request));
-}
-
-std::string FrameWriter::frame(const Report& report)
-{
-    if (const auto* interval = std::get_if<Interval>(&report)) {
-        return wrap(intervalType, packInterval(*interval));
-    }
-    return wrap(controlType, toJson(report));
 }
 
 void FrameReader::feed(std::string_view bytes)

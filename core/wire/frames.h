@@ -13,12 +13,16 @@ inline constexpr std::string_view preamble{"\n\0feedgauge-agent\0\n", 19};
 inline constexpr std::size_t mostChatter = mib;
 inline constexpr std::size_t largestFrame = mib;
 
+/// The type and the payload of a report's frame, to keep until a connection takes it.
+std::string encode(const Report& report);
+
 /// A frame is a 32-bit payload length, a 64-bit number that counts up from 1 (both little-endian), a type byte and
 /// the payload: 'J' for a JSON control message, 'I' for a packed interval.
 class FrameWriter {
 public:
     std::string frame(const Request& request);
-    std::string frame(const Report& report);
+    std::string frame(const Report& report) { return frameEncoded(encode(report)); }
+    std::string frameEncoded(std::string_view report) { return wrap(report.front(), report.substr(1)); }
 
 private:
     std::string wrap(char type, std::string_view payload);

@@ -2,6 +2,7 @@
 
 #include "core/record/run.h"
 #include "core/wire/fault_messages.h"
+#include "core/wire/link_messages.h"
 #include "core/wire/peer_messages.h"
 
 #include <string>
@@ -16,8 +17,10 @@ inline constexpr int protocolVersion = 1;
 /// The workbench pings this often; either end gives a link up after `silenceLimit` without a frame.
 inline constexpr Duration heartbeat = 2s;
 inline constexpr Duration silenceLimit = 10s;
-/// How long an agent waits for a workbench to return.
+/// How long an agent waits for a workbench that has asked for no patience.
 inline constexpr Duration linger = 20s;
+/// The bytes of its latest reports that an agent keeps.
+inline constexpr std::uint64_t spoolSize = 16 * mib;
 
 /// A node's own place on a candidate.
 struct Target {
@@ -111,9 +114,12 @@ struct Clean {
     bool scratchOnly = false;
 };
 /// Exit now, without lingering.
-struct Quit {};
+struct Quit {
+    /// Remove the last run's scratch first.
+    bool tidy = false;
+};
 
-using Request = std::variant<Ping, Check, Prepare, Start, Stop, Clean, Quit, Meet, Proceed, Listen, Join, Inject>;
+using Request = std::variant<Ping, Check, Prepare, Start, Stop, Clean, Quit, Meet, Proceed, Listen, Join, Inject, Attach, Hold>;
 
 // From an agent.
 
@@ -121,11 +127,13 @@ using Request = std::variant<Ping, Check, Prepare, Start, Stop, Clean, Quit, Mee
 struct Hello {
     int protocol = 0;
     Facts facts;
+    Standing standing;
 };
 struct Pong {
     /// Copied from the Ping.
     Duration sent{};
     Duration agentClock{};
+    std::uint64_t requestsHeard = 0;
 };
 struct Progress {
     std::uint64_t id = 0;
@@ -172,6 +180,10 @@ struct Cleaned {
 };
 
 using Report = std::variant<Hello, Pong, Progress, Checked, Ready, Failure, Finished, Cleaned, Paused, Listening,
-                            Joined, FaultNews, Interval>;
+                            Joined, FaultNews, Crowded, Interval>;
+
+/// Whether it matters only on its own connection, so that it is neither counted nor sent again.
+bool isPassing(const Request& request);
+bool isPassing(const Report& report);
 
 } // namespace fg::wire
