@@ -28,7 +28,8 @@ void Spool::add(std::string_view record)
 std::optional<Spool::Mark> Spool::find(std::uint64_t number) const
 {
     Mark mark = number >= end_.number ? end_ : oldest_;
-    while (mark.number < number && skip(mark)) {}
+    while (mark.number < number && skip(mark)) {
+    }
     return mark.number == number ? std::optional(mark) : std::nullopt;
 }
 

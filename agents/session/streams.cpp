@@ -12,7 +12,8 @@ Session& Streams::sessionOf(std::uint32_t stream)
 void Streams::handle(const wire::Request& request)
 {
     const auto route = [&]<class Message>(const Message& message) {
-        if constexpr (std::is_same_v<Message, wire::Ping> || std::is_same_v<Message, wire::Attach> || std::is_same_v<Message, wire::Hold>) {
+        if constexpr (std::is_same_v<Message, wire::Ping> || std::is_same_v<Message, wire::Attach> ||
+                      std::is_same_v<Message, wire::Hold>) {
             // These concern only the link.
         } else if constexpr (std::is_same_v<Message, wire::Quit>) {
             quit_ = true;

@@ -90,11 +90,17 @@ private:
     {
         command.add_option("PLAN", arguments_.plan, "The plan, a TOML file")->required()->type_name("");
     }
-    void addPlanToRun(CLI::App& command)
+    void addPlanToReach(CLI::App& command)
     {
         addPlan(command);
         command.add_flag("--allow-commands", arguments_.allowCommands,
                          "Let the plan run its commands, which are listed without this");
+    }
+    void addPlanToRun(CLI::App& command)
+    {
+        addPlanToReach(command);
+        command.add_flag("--skip-unreachable", arguments_.skipUnreachable,
+                         "Go on without the nodes that cannot be reached");
     }
     void addEvaluation(CLI::App& command)
     {
@@ -147,6 +153,13 @@ private:
 
         addPlanToRun(add("clean", cleanCommand, "Remove datasets and agents from a plan's nodes",
                          "Only folders that feedgauge made and marked are removed. Evaluations are not touched."));
+
+        CLI::App& stop =
+            add("stop", stopCommand, "End the agents that were left on a plan's nodes",
+                "An agent that loses feedgauge finishes its run, and waits for `feedgauge run` to take it over.\n"
+                "This ends it at once: its fault is undone, its scratch removed, and what it kept is lost.");
+        addPlanToReach(stop);
+        addStore(stop, "Only this evaluation's agents (default: any that have lost their feedgauge)");
     }
 
     void addNodesCommand()

@@ -16,6 +16,7 @@ struct Arguments {
     bool json = false;
     bool perNode = false;
     bool allowCommands = false;
+    bool skipUnreachable = false;
     std::optional<std::string> baseline;
     bool require = false;
     std::optional<std::string> topic;
@@ -45,6 +46,7 @@ Exit mergeCommand(const Arguments& arguments);
 Exit exportCommand(const Arguments& arguments);
 Exit verifyCommand(const Arguments& arguments);
 Exit cleanCommand(const Arguments& arguments);
+Exit stopCommand(const Arguments& arguments);
 
 /// A line for each format that `export` writes.
 std::string describeFormats();

@@ -32,7 +32,7 @@ void throwIfAny(const std::vector<std::string>& problems)
 Exit checkCommand(const Arguments& arguments)
 {
     const Plan plan = loadPlan(arguments.plan);
-    const std::vector<Finding> findings = checkPlan(plan, Terminal().conductFor(plan, arguments.allowCommands));
+    const std::vector<Finding> findings = checkPlan(plan, Terminal().conductFor(plan, arguments));
     Table table({"Candidate", "Node", "Check", "Mounted", ">Free", ">To write", "Engine", "Because"});
     for (const Finding& finding : findings) {
         table.add(rowOf(finding));
@@ -51,9 +51,27 @@ Exit checkCommand(const Arguments& arguments)
 Exit cleanCommand(const Arguments& arguments)
 {
     const Plan plan = loadPlan(arguments.plan);
-    const CleanOutcome outcome = cleanPlan(plan, Terminal().conductFor(plan, arguments.allowCommands));
+    std::size_t skipped = 0;
+    const CleanOutcome outcome = [&] {
+        Terminal terminal;
+        CleanOutcome cleaned = cleanPlan(plan, terminal.conductFor(plan, arguments));
+        skipped = terminal.skipped();
+        return cleaned;
+    }();
     fmt::print("Removed {} of datasets, and the agents, from {}{}.\n", format(outcome.freed),
-               plural(plan.nodes.size(), "node"), outcome.problems.empty() ? "" : ", but not everything");
+               plural(plan.nodes.size() - skipped, "node"), outcome.problems.empty() ? "" : ", but not everything");
+    throwIfAny(outcome.problems);
+    return Exit::Done;
+}
+
+Exit stopCommand(const Arguments& arguments)
+{
+    const Plan plan = loadPlan(arguments.plan);
+    const auto evaluation =
+        arguments.evaluation.empty() ? std::nullopt : std::optional<std::filesystem::path>(arguments.evaluation);
+    const StopOutcome outcome = stopAgents(plan, evaluation, Terminal().conductFor(plan, arguments));
+    fmt::print("{}{}.\n", outcome.found == 0 ? "Found no agent" : "Found and stopped " + plural(outcome.found, "agent"),
+               outcome.problems.empty() ? "" : ", but could not look on every node");
     throwIfAny(outcome.problems);
     return Exit::Done;
 }

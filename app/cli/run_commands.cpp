@@ -41,7 +41,7 @@ Exit runCommand(const Arguments& arguments)
     const std::string evaluation = evaluationOf(arguments);
     const auto run = [&] {
         Terminal terminal;
-        Conduct conduct = terminal.conductFor(plan, arguments.allowCommands);
+        Conduct conduct = terminal.conductFor(plan, arguments);
         conduct.planFile = arguments.plan;
         return runPlan(plan, evaluation, conduct);
     };

@@ -1,5 +1,6 @@
 #include "app/cli/terminal.h"
 
+#include "core/measure/error.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/plan/commands.h"
@@ -48,9 +49,13 @@ std::string stepOf(const Cue& cue)
     return fmt::format("{} {}", static_cast<int>(cue.stage), (left - 1) / (left > 60 ? 60 : 10) + (left > 60 ? 6 : 0));
 }
 
-/// A log gets a line when this changes: as a run begins, with the first figure of each phase, and around a freeze.
+/// A log gets a line when this changes: as a run begins, with the first figure of each phase, and around a freeze
+/// or a cut.
 std::string stageOf(const Status& status)
 {
+    if (status.cutOff > 0) {
+        return "cut off";
+    }
     const bool byPhase = status.runNumber == 0 || status.motion == Motion::Moving;
     return fmt::format("{} {} {}", status.runNumber, static_cast<int>(status.motion),
                        byPhase ? status.activity.substr(0, status.activity.find_first_of(":(")) : "");
@@ -65,11 +70,43 @@ Terminal::~Terminal()
     clearLine();
 }
 
-Conduct Terminal::conductFor(const Plan& plan, bool allowCommands)
+Conduct Terminal::conductFor(const Plan& plan, const Arguments& arguments)
 {
     Conduct lent = conduct();
-    lent.allowedCommands = allowCommands ? commandsIn(plan) : std::vector<std::string>();
+    lent.allowedCommands = arguments.allowCommands ? commandsIn(plan) : std::vector<std::string>();
+    lent.goOnWithout = [this, decided = arguments.skipUnreachable](const auto& problems, auto missing, auto reached) {
+        return goOnWithout(problems, missing, reached, decided);
+    };
     return lent;
+}
+
+bool Terminal::goOnWithout(const std::vector<std::string>& problems, std::size_t missing, std::size_t reached,
+                           bool decided)
+{
+    const std::string tally = fmt::format("{}\n{} of {} could not be reached.", join(problems, "\n"), missing,
+                                          plural(missing + reached, "node"));
+    if (!decided && (!interactive_ || isatty(STDIN_FILENO) != 1)) {
+        throw Error(fmt::format("{} Add --skip-unreachable to go on with the other {}.", tally, reached));
+    }
+    say(printable(tally, 20'000));
+    if (decided) {
+        say(fmt::format("Going on with the other {}. Runs on fewer nodes do not match those on all.", reached));
+    } else if (!agrees(
+                   fmt::format("Go on with the other {}? Runs on fewer nodes do not match those on all.", reached))) {
+        if (interrupts_.token().stop_requested()) {
+            throw Cancelled();
+        }
+        throw Error("Nothing was done. Reach those nodes, or take them out of the plan.");
+    }
+    skipped_ = missing;
+    return true;
+}
+
+void Terminal::say(const std::string& text)
+{
+    const std::scoped_lock lock(mutex_);
+    clearLine();
+    put(text + '\n');
 }
 
 Conduct Terminal::conduct()
@@ -78,12 +115,7 @@ Conduct Terminal::conduct()
             .prompter = isatty(STDIN_FILENO) == 1 ? this : nullptr,
             .onStatus = [this](const Status& status) { show(status); },
             .onRunEnded = [this](const RunOutcome& outcome) { tell(outcome); },
-            .onNotice =
-                [this](const std::string& notice) {
-                    const std::scoped_lock lock(mutex_);
-                    clearLine();
-                    put(notice + '\n');
-                }};
+            .onNotice = [this](const std::string& notice) { say(notice); }};
 }
 
 void Terminal::show(const Status& status)
@@ -140,10 +172,13 @@ void Terminal::clearLine()
 
 bool Terminal::trustHostKey(const std::string& host, const std::string& keyType, const std::string& fingerprint)
 {
-    const std::optional<std::string> answer =
-        ask(fmt::format("{} is not in known_hosts. Its {} key has the fingerprint\n  {}\nTrust it and add it? [yes/no]",
-                        host, keyType, fingerprint),
-            true);
+    return agrees(fmt::format("{} is not in known_hosts. Its {} key has the fingerprint\n  {}\nTrust it and add it?",
+                              host, keyType, fingerprint));
+}
+
+bool Terminal::agrees(const std::string& question)
+{
+    const std::optional<std::string> answer = ask(question + " [yes/no]", true);
     const std::string word = lowerCase(trim(answer.value_or("")));
     return word == "yes" || word == "y";
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/cli/commands.h"
 #include "app/cli/interrupts.h"
 #include "core/conduct/conduct.h"
 
@@ -15,7 +16,9 @@ public:
 
     Conduct conduct();
     /// For a plan's work, which is refused if the plan has commands and they are not allowed.
-    Conduct conductFor(const Plan& plan, bool allowCommands);
+    Conduct conductFor(const Plan& plan, const Arguments& arguments);
+    /// The nodes that the work went on without.
+    [[nodiscard]] std::size_t skipped() const { return skipped_; }
 
     bool trustHostKey(const std::string& host, const std::string& keyType, const std::string& fingerprint) override;
     std::optional<std::string> ask(const std::string& question, bool showAnswer) override;
@@ -24,6 +27,9 @@ private:
     void show(const Status& status);
     void showCue(const Status& status);
     void tell(const RunOutcome& outcome);
+    void say(const std::string& text);
+    bool agrees(const std::string& question);
+    bool goOnWithout(const std::vector<std::string>& problems, std::size_t missing, std::size_t reached, bool decided);
     void clearLine();
     [[nodiscard]] std::optional<std::string> readLine() const;
 
@@ -35,6 +41,7 @@ private:
     std::string lastLogged_;
     Duration loggedAt_{};
     std::string lastCue_;
+    std::size_t skipped_ = 0;
 };
 
 } // namespace fg

@@ -4,6 +4,8 @@ namespace fg {
 namespace {
 
 constexpr int rounds = 6;
+/// By then a link that is cut has been found so.
+constexpr Duration patience = wire::silenceLimit + (3 * wire::heartbeat);
 
 void pingAll(Cluster& cluster, const NodeSet& nodes, std::vector<ClockOffset>& clocks)
 {
@@ -11,8 +13,8 @@ void pingAll(Cluster& cluster, const NodeSet& nodes, std::vector<ClockOffset>& c
     for (std::size_t place = 0; place < nodes.size(); ++place) {
         cluster.send(nodes[place], wire::Ping{sent[place] = monotonicNow()});
     }
-    const Duration deadline = monotonicNow() + wire::silenceLimit + wire::heartbeat;
-    while (!sent.empty() && monotonicNow() < deadline) {
+    for (Duration since = monotonicNow(); !sent.empty() && monotonicNow() < since + patience;) {
+        since = cluster.cuts().size() > 0 ? monotonicNow() : since;
         if (cluster.stopRequested()) {
             throw Cancelled();
         }
@@ -40,8 +42,15 @@ void pingAll(Cluster& cluster, const NodeSet& nodes, std::vector<ClockOffset>& c
 std::vector<ClockOffset> measureClocks(Cluster& cluster, const NodeSet& nodes)
 {
     std::vector<ClockOffset> clocks(nodes.size());
+    SleepWatch sleep;
     for (int round = 0; round < rounds; ++round) {
+        const std::size_t cuts = cluster.cuts().total();
         pingAll(cluster, nodes, clocks);
+        // Readings from before a long pause no longer hold.
+        if (sleep.take() > 0ns || cluster.cuts().total() != cuts) {
+            clocks.assign(nodes.size(), {});
+            round = -1;
+        }
     }
     return clocks;
 }

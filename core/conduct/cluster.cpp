@@ -1,8 +1,10 @@
 #include "core/conduct/cluster.h"
 
 #include "core/conduct/reporting.h"
+#include "core/measure/hash.h"
 #include "core/measure/units.h"
 #include "core/plan/commands.h"
+#include "core/record/absence_facts.h"
 
 #include <fmt/core.h>
 
@@ -131,10 +133,12 @@ std::string causeOf(const wire::Failure& failure)
     return failure.message.empty() ? nonsenseFromAgent("a failure without a cause") : failure.message;
 }
 
-Cluster::Cluster(const Plan& plan, NodeSet nodes, const Conduct& conduct, std::string session, bool removeAgents)
+Cluster::Cluster(const Plan& plan, NodeSet nodes, const Conduct& conduct, std::string session, bool removeAgents,
+                 Duration patience)
     : plan_(plan),
       nodes_(std::move(nodes)),
       stop_(conduct.stop),
+      onNotice_(conduct.onNotice),
       fleet_(hostsOf(plan, nodes_),
              {.agentProgram = agentProgram(),
               .sshConfig = allowedSshConfig(plan, conduct.allowedCommands),
@@ -146,8 +150,11 @@ Cluster::Cluster(const Plan& plan, NodeSet nodes, const Conduct& conduct, std::s
                       announce(conduct, fmt::format("Connecting ({} of {})", count, nodes_.size()));
                   },
               .reach = reachOf(plan),
-              .goOnWithout = [&](std::span<const Unreached> unreached) { return goOnWithout(unreached, conduct); }},
-             conduct.stop)
+              .goOnWithout = [&](std::span<const Unreached> unreached) { return goOnWithout(unreached, conduct); },
+              .reconnectWithin = patience,
+              .onLeftAlone = [this, patience](std::size_t agents) { tell(leftAloneText(agents, patience)); }},
+             conduct.stop),
+      lastId_(randomWord() >> 16U)
 {
 }
 
@@ -171,9 +178,14 @@ void Cluster::send(std::size_t node, const wire::Request& request)
     fleet_.send(linkOf(node), request);
 }
 
-const Facts& Cluster::factsOf(std::size_t node) const
+Facts Cluster::factsOf(std::size_t node) const
 {
-    return fleet_.facts(linkOf(node));
+    Facts facts = greetingOf(node).facts;
+    facts.erase(fact::nodesLeftOut);
+    if (!absent_.empty()) {
+        facts[fact::nodesLeftOut] = std::to_string(absent_.size());
+    }
+    return facts;
 }
 
 bool Cluster::stopRequested()
@@ -186,6 +198,7 @@ bool Cluster::stopRequested()
 
 void Cluster::giveUp(std::size_t node, const std::string& reason)
 {
+    cuts_.remove(node);
     losses_.try_emplace(node, reason);
     send(node, wire::Quit{});
 }
@@ -196,21 +209,70 @@ const std::string* Cluster::lossOf(std::size_t node) const
     return found == losses_.end() ? nullptr : &found->second;
 }
 
+void Cluster::leaveBehind(std::size_t node)
+{
+    cuts_.remove(node);
+    if (losses_.try_emplace(node, "it is out of reach.").second) {
+        leftBehind_.insert(node);
+    }
+}
+
+void Cluster::takeOver(const std::string& run)
+{
+    for (const std::size_t node : nodes_) {
+        if (const std::string& held = greetingOf(node).standing.run; !held.empty() && held == run) {
+            fleet_.takeOver(linkOf(node));
+        } else if (!held.empty()) {
+            send(node, wire::Stop{});
+        }
+    }
+}
+
+void Cluster::tell(const std::string& notice) const
+{
+    if (onNotice_) {
+        onNotice_(notice);
+    }
+}
+
+bool Cluster::attendTo(std::size_t node, NodeEvent& event)
+{
+    constexpr std::size_t mostNews = 64;
+    auto* report = std::get_if<wire::Report>(&event.what);
+    if (auto* lost = std::get_if<Lost>(&event.what)) {
+        cuts_.remove(node);
+        losses_.try_emplace(node, std::move(lost->message));
+    } else if (const auto* link = std::get_if<LinkNews>(&event.what)) {
+        if (!link->up && lossOf(node) == nullptr) {
+            cuts_.add(node, plan_.nodes[node].host, event.arrived - link->silentFor);
+        } else if (cuts_.remove(node) && cuts_.size() == 0) {
+            tell("Reconnected. The agents hand over what they reported meanwhile.");
+        }
+    } else if (auto* news = std::get_if<wire::FaultNews>(report)) {
+        if (faultNews_.size() < mostNews) {
+            faultNews_.push_back(std::move(*news));
+        }
+    } else if (std::get_if<wire::Crowded>(report) == nullptr) {
+        return false;
+    } else if (!std::exchange(toldOfCrowding_, true)) {
+        tell(fmt::format("{}: an agent that another evaluation left behind is still at work there, and may disturb "
+                         "what is measured. `feedgauge stop PLAN` ends it.",
+                         plan_.nodes[node].host));
+    }
+    return true;
+}
+
 std::optional<Cluster::Event> Cluster::listen(const NodeSet& nodes)
 {
+    while (cuts_.size() > 0 && stopRequested()) {
+        leaveBehind(cuts_.first());
+    }
     std::optional<NodeEvent> event = fleet_.next(20ms);
     if (!event) {
         return std::nullopt;
     }
     const std::size_t node = nodes_[event->node];
-    if (auto* lost = std::get_if<Lost>(&event->what)) {
-        losses_.try_emplace(node, std::move(lost->message));
-    }
-    if (auto* news = std::get_if<wire::FaultNews>(std::get_if<wire::Report>(&event->what))) {
-        constexpr std::size_t mostKept = 64;
-        if (faultNews_.size() < mostKept) {
-            faultNews_.push_back(std::move(*news));
-        }
+    if (attendTo(node, *event)) {
         return std::nullopt;
     }
     const std::optional<std::size_t> place = placeIn(nodes, node);
@@ -239,6 +301,8 @@ std::vector<Cluster::Reply<Answer>> Cluster::ask(const NodeSet& nodes, const Que
         }
         if (const std::string* loss = lossOf(nodes[place])) {
             reply = {.problem = *loss};
+        } else if (cuts_.contains(nodes[place])) {
+            waiting[place].heard = monotonicNow();
         } else if (!reply.answer && reply.problem.empty()) {
             reply.problem = whyOverdue(question, plan_.nodes[nodes[place]], waiting[place].heard, stoppedAt_);
         }

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "core/conduct/conduct.h"
+#include "core/conduct/cuts.h"
 #include "core/remote/fleet.h"
 
 #include <map>
+#include <set>
 #include <utility>
 
 namespace fg {
@@ -19,7 +21,9 @@ wire::Target targetOf(const Candidate& candidate, const Node& node);
 /// The agents on some of a plan's nodes, and the asking of many at once.
 class Cluster {
 public:
-    Cluster(const Plan& plan, NodeSet nodes, const Conduct& conduct, std::string session, bool removeAgents = false);
+    /// A link that is cut is tried again for as long as `patience`, and no request or report is lost by that.
+    Cluster(const Plan& plan, NodeSet nodes, const Conduct& conduct, std::string session, bool removeAgents = false,
+            Duration patience = {});
 
     struct Question {
         /// The request for the node at this place in the set.
@@ -62,6 +66,15 @@ public:
     std::vector<wire::FaultNews> takeFaultNews() { return std::exchange(faultNews_, {}); }
     std::uint64_t newId() { return ++lastId_; }
 
+    /// Has the agents that hold the run with this uuid report it again, and ends all else that they were left with.
+    void takeOver(const std::string& run);
+    /// A notice for the user.
+    void tell(const std::string& notice) const;
+
+    [[nodiscard]] const Cuts& cuts() const { return cuts_; }
+    /// After the user's stop, a node that is out of reach is not waited for. It is lost, but has not failed.
+    void leaveBehind(std::size_t node);
+    [[nodiscard]] bool isLeftBehind(std::size_t node) const { return leftBehind_.contains(node); }
     /// Nothing more is taken from this node.
     void giveUp(std::size_t node, const std::string& reason);
     /// Null while the node is with us.
@@ -69,12 +82,18 @@ public:
     [[nodiscard]] bool anyLost() const { return !losses_.empty(); }
     /// The nodes that could not be reached, and that the user goes on without.
     [[nodiscard]] const NodeSet& absent() const { return absent_; }
-    [[nodiscard]] const Facts& factsOf(std::size_t node) const;
+    /// All that it was to reach.
+    [[nodiscard]] const NodeSet& nodes() const { return nodes_; }
+    /// Empty for an absent node.
+    [[nodiscard]] const Greeting& greetingOf(std::size_t node) const { return fleet_.greeting(linkOf(node)); }
+    [[nodiscard]] Facts factsOf(std::size_t node) const;
     [[nodiscard]] const Plan& plan() const { return plan_; }
     [[nodiscard]] bool stopRequested();
 
 private:
     bool goOnWithout(std::span<const Unreached> unreached, const Conduct& conduct);
+    /// False for a report that is not for the cluster itself.
+    bool attendTo(std::size_t node, NodeEvent& event);
     [[nodiscard]] std::size_t linkOf(std::size_t node) const;
 
     const Plan& plan_;
@@ -82,11 +101,16 @@ private:
     std::stop_token stop_;
     /// When a stop was first seen.
     std::optional<Duration> stoppedAt_;
+    std::function<void(const std::string&)> onNotice_;
     NodeSet absent_;
     Fleet fleet_;
     std::vector<wire::FaultNews> faultNews_;
     std::map<std::size_t, std::string> losses_;
-    std::uint64_t lastId_ = 0;
+    Cuts cuts_;
+    std::set<std::size_t> leftBehind_;
+    bool toldOfCrowding_ = false;
+    /// It starts anywhere, so that no answer to an earlier workbench is taken for one to ours.
+    std::uint64_t lastId_;
 };
 
 /// The reason for giving up on an agent whose frames are sound but whose messages are not.

@@ -1,5 +1,6 @@
 #include "core/conduct/collector.h"
 
+#include "core/measure/hash.h"
 #include "core/measure/units.h"
 #include "core/settings/rounds.h"
 
@@ -14,6 +15,8 @@ namespace {
 constexpr Duration stopPatience = 4s;
 /// How far from its time an interval may come.
 constexpr Duration patience = wire::silenceLimit + wire::heartbeat;
+/// By then a link that is cut has been found so.
+constexpr Duration latest = patience + (2 * wire::heartbeat);
 /// A node that misses the end of a settled run fails it, so that order gets more notice than others.
 constexpr Duration extraNotice = 1s;
 /// Past the duration: for a flush to be over, or for anything of a checkpoint to complete.
@@ -44,7 +47,8 @@ Collector::Collector(Cluster& cluster, const NodeSet& nodes, std::vector<std::si
       run_(run),
       timeline_{settingsIn(workload, run).time("warmup"), settingsIn(workload, run).time("duration"),
                 run.lead().timeline.interval},
-      id_(cluster.newId()),
+      // A later workbench can work it out again.
+      id_(hash64(fmt::format("{} {}", run.uuid, run.leadStream))),
       states_(own_.size(), {.nextTick = timeline_.firstTick(), .reached = -timeline_.warmup}),
       unfinished_(own_.size()),
       recorder_(store, timeline_, run.lead().timeline.warmup - timeline_.warmup, run.leadStream, own_),
@@ -76,6 +80,32 @@ void Collector::start(std::span<const ClockOffset> clocks, Duration zero, Durati
     }
 }
 
+void Collector::join(const Underway& underway, Duration notice)
+{
+    notice_ = notice;
+    follow(underway.zero);
+    if (rounds_ && underway.orderlyEnd > 0ns) {
+        endIsFixed_ = true;
+        timeline_.duration = std::min(timeline_.duration, underway.orderlyEnd);
+        sendOrderlyEnd();
+    }
+}
+
+void Collector::follow(Duration zero)
+{
+    zero_ = zero;
+    for (NodeState& state : states_) {
+        state.excused = monotonicNow();
+    }
+}
+
+void Collector::sendOrderlyEnd()
+{
+    for (const std::size_t node : nodes_) {
+        cluster_.send(node, wire::Stop{.at = timeline_.duration, .orderly = true});
+    }
+}
+
 void Collector::flush()
 {
     if (overtime_) {
@@ -87,7 +117,7 @@ void Collector::flush()
 void Collector::take(const Cluster::Event& event)
 {
     const std::optional<std::size_t> place = placeIn(nodes_, event.node);
-    if (!place || states_[*place].finished) {
+    if (!place || states_[*place].finished || states_[*place].endedAhead) {
         return;
     }
     NodeState& state = states_[*place];
@@ -110,6 +140,7 @@ void Collector::takeInterval(std::size_t place, const Interval& interval, RunTim
         return;
     }
     ++state.nextTick;
+    state.excused = std::max(state.excused, zero_ + arrived);
     state.reached += interval.length;
     state.hadErrors =
         state.hadErrors || std::ranges::any_of(interval.ops, [](const auto& op) { return op.second.errors > 0; });
@@ -141,6 +172,25 @@ void Collector::takeEnd(std::size_t place)
         cluster_.giveUp(nodes_[place], nonsenseFromAgent("the end of a run that is not over"));
         return;
     }
+    state.endedAhead = true;
+    if (!rounds_) {
+        settleEnd(place);
+    }
+}
+
+void Collector::settleEndsAhead()
+{
+    for (std::size_t place = 0; place < nodes_.size(); ++place) {
+        if (states_[place].endedAhead) {
+            settleEnd(place);
+        }
+    }
+}
+
+void Collector::settleEnd(std::size_t place)
+{
+    NodeState& state = states_[place];
+    state.endedAhead = false;
     const bool cutInOvertime = overtime_ && state.reached >= stopAt_.value_or(never);
     state.whole = state.reached >= soonestEnd() && !cutInOvertime && !rounds_;
     if (overtime_ && state.whole) {
@@ -171,30 +221,41 @@ void Collector::beginMeasuring(Rounds& rounds)
     // Right after the last round, unless so short a duration would be over before the nodes heard of it.
     const Duration duration = run_.lead().timeline.duration;
     const RunTime furthest = std::max(now(), std::ranges::max(states_, {}, &NodeState::reached).reached);
-    const RunTime origin = std::clamp(nextTickStart(furthest + notice_ + extraNotice - duration, timeline_.interval),
-                                      rounds.end(), timeline_.duration - duration);
+    const RunTime end = endIsFixed_ ? timeline_.duration : furthest + notice_ + extraNotice;
+    const RunTime origin = std::max(
+        rounds.end(), std::min(nextTickStart(end - duration, timeline_.interval), timeline_.duration - duration));
     timeline_.duration = origin + duration;
-    for (const std::size_t node : nodes_) {
-        cluster_.send(node, wire::Stop{.at = timeline_.duration, .orderly = true});
-    }
+    sendOrderlyEnd();
     recorder_.moveOrigin(origin);
     std::vector<Rounds::Early> early = rounds.takeEarly();
     rounds_.reset();
     for (auto& [place, interval] : early) {
         record(place, std::move(interval));
     }
+    settleEndsAhead();
+}
+
+bool Collector::isOverdue(const NodeState& state, Duration heardUntil) const
+{
+    const RunTime due = std::max(stopAt_.value_or(endOf(state.nextTick)), state.excused - zero_);
+    return heardUntil - zero_ > due + (stopAt_ ? stopPatience : latest) + driftAt(heardUntil - zero_);
 }
 
 void Collector::review(Duration heardUntil)
 {
-    heardUntil -= zero_;
+    if (stopAt_ || std::ranges::all_of(states_, [](const auto& state) { return state.finished || state.endedAhead; })) {
+        settleEndsAhead();
+    }
     for (std::size_t place = 0; place < nodes_.size(); ++place) {
         NodeState& state = states_[place];
-        if (state.finished) {
+        if (state.finished || state.endedAhead) {
             continue;
         }
-        const RunTime deadline = stopAt_ ? *stopAt_ + stopPatience : endOf(state.nextTick) + patience;
-        if (heardUntil > deadline + driftAt(heardUntil)) {
+        if (cluster_.cuts().contains(nodes_[place])) {
+            state.excused = monotonicNow();
+        } else if (isOverdue(state, heardUntil) && cluster_.stopRequested()) {
+            cluster_.leaveBehind(nodes_[place]);
+        } else if (isOverdue(state, heardUntil)) {
             cluster_.giveUp(nodes_[place],
                             "its agent stopped reporting. Check the node and its link, then run the plan "
                             "again to resume it.");
@@ -208,7 +269,7 @@ void Collector::review(Duration heardUntil)
                          : fmt::format("its checkpoint stood still for {}. Check the storage.", spell(longestWait));
         }
         if (const std::string* loss = cluster_.lossOf(nodes_[place])) {
-            state.failure = state.failure.empty() ? *loss : state.failure;
+            state.failure = state.failure.empty() && !cluster_.isLeftBehind(nodes_[place]) ? *loss : state.failure;
             finish(place);
         }
     }

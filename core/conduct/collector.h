@@ -11,6 +11,14 @@ namespace fg {
 /// What agents add to the workload's duration, so that the load outlasts every round of settling.
 Duration allowanceFor(const WorkloadSettings& settings, Duration interval);
 
+/// Where a run stands that an earlier workbench started.
+struct Underway {
+    /// The end of warm-up, on our clock.
+    Duration zero{};
+    /// The end that nodes were given when the run had settled, or zero.
+    RunTime orderlyEnd{};
+};
+
 /// Stores one stream's intervals until each node has finished it. Its times are on the agents' axis, where zero is the
 /// end of the plan's warm-up.
 class Collector : Immovable {
@@ -22,6 +30,10 @@ public:
 
     /// `zero` is on our clock, and `notice` is how far ahead an order must lie to reach every node in time.
     void start(std::span<const ClockOffset> clocks, Duration zero, Duration notice);
+    /// In place of start().
+    void join(const Underway& underway, Duration notice);
+    /// Takes zero to lie there on our clock, and no node to be overdue yet.
+    void follow(Duration zero);
     /// Passes over what belongs to another stream.
     void take(const Cluster::Event& event);
     /// Gives up on nodes that are overdue. `heardUntil` is on our clock.
@@ -44,6 +56,10 @@ private:
         RunTime reached{};
         /// The end of the last interval in which something completed.
         RunTime lastMoved{};
+        /// On our clock: when it last had an interval for us, or a reason to have none.
+        Duration excused{};
+        /// Its end came while others were still handing their rounds over.
+        bool endedAhead = false;
         bool finished = false;
         /// It ran to its own end, and was not cut short.
         bool whole = false;
@@ -55,6 +71,10 @@ private:
     /// Why the interval cannot be the node's next; empty when it can.
     [[nodiscard]] std::string objectionTo(const NodeState& state, const Interval& interval, RunTime arrived) const;
     void takeEnd(std::size_t place);
+    void settleEnd(std::size_t place);
+    void settleEndsAhead();
+    [[nodiscard]] bool isOverdue(const NodeState& state, Duration heardUntil) const;
+    void sendOrderlyEnd();
     void record(std::size_t place, Interval interval);
     void beginMeasuring(Rounds& rounds);
     void finish(std::size_t place);
@@ -85,6 +105,8 @@ private:
     /// Whether it is a final flush that outlasts the duration, and not a checkpoint.
     bool flushes_;
     bool toleratesErrors_;
+    /// Whether an earlier workbench has fixed the end of a run that settles.
+    bool endIsFixed_ = false;
     /// Our clock at run time zero.
     Duration zero_{};
     Duration notice_{};

@@ -44,6 +44,8 @@ struct Status {
     double fraction = 0;
     Duration left{};
     std::optional<Cue> cue;
+    /// The nodes whose links are down and being tried again. The activity then tells of that.
+    std::size_t cutOff = 0;
 };
 
 struct RunOutcome {
@@ -78,13 +80,14 @@ struct PlanOutcome {
     std::size_t held = 0;
     std::size_t completed = 0;
     std::size_t failed = 0;
-    /// Still to do: after a stop, a lost node, or a failure of the same workload on the same candidate.
+    /// Still to do: after a stop, a lost or absent node, or a failure of the same workload on the same candidate.
     std::size_t left = 0;
     bool stopped = false;
 };
 
 /// Runs what `evaluation` does not yet hold of the plan, creating the file if need be, and takes its terms in
-/// first. Throws BadInput or Error when no run could start or the file cannot be written; a run that fails is in the
+/// first. A run that its agents went on with, after an earlier call lost them, is completed.
+/// Throws BadInput or Error when no run could start or the file cannot be written; a run that fails is in the
 /// outcome instead.
 PlanOutcome runPlan(const Plan& plan, const std::filesystem::path& evaluation, const Conduct& conduct);
 
@@ -129,6 +132,18 @@ struct CleanOutcome {
 
 /// Removes datasets and agents from the nodes. Throws Error when nodes cannot be reached, or Cancelled.
 CleanOutcome cleanPlan(const Plan& plan, const Conduct& conduct);
+
+struct StopOutcome {
+    /// The agents that were there, and have been ended.
+    std::size_t found = 0;
+    /// Lines for the nodes that could not be reached.
+    std::vector<std::string> problems;
+};
+
+/// Ends the agents that an evaluation left on the plan's nodes or, without one, any that have lost their workbench.
+/// They undo their faults and remove their scratch. Throws BadInput, Error when no node can be reached, or Cancelled.
+StopOutcome stopAgents(const Plan& plan, const std::optional<std::filesystem::path>& evaluation,
+                       const Conduct& conduct);
 
 /// Evaluates this machine's disk against its memory in under a minute, and leaves nothing behind but the evaluation.
 PlanOutcome runDemo(const std::filesystem::path& evaluation, const Conduct& conduct);

@@ -23,10 +23,11 @@ Duration reconnectWithin()
 
 std::string leftAloneText(std::size_t agents, Duration patience)
 {
-    return fmt::format("{} could not be told to stop. An agent finishes its run, waits {} for feedgauge, then removes "
-                       "the run's files and leaves. Until then, running the plan again takes over, and `feedgauge stop` "
-                       "ends it.",
-                       plural(agents, "agent"), spell(patience));
+    return fmt::format(
+        "{} could not be told to stop. An agent finishes its run, waits {} for feedgauge, then removes "
+        "the run's files and leaves. Until then, running the plan again takes over, and `feedgauge stop` "
+        "ends it.",
+        plural(agents, "agent"), spell(patience));
 }
 
 void Cuts::add(std::size_t node, std::string host, Duration since)

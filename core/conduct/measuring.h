@@ -9,5 +9,8 @@ namespace fg {
 /// begun in the store. The outcome has no label.
 RunOutcome measure(Cluster& cluster, const NodeSet& nodes, std::span<const ClockOffset> clocks, StoreWriter& store,
                    const Run& run, const NamedWorkload& workload, Tracker& tracker);
+/// The same for a run that an earlier workbench started, and that its agents now report again from its beginning.
+RunOutcome goOnMeasuring(Cluster& cluster, const NodeSet& nodes, const Underway& underway, StoreWriter& store,
+                         const Run& run, const NamedWorkload& workload, Tracker& tracker);
 
 } // namespace fg

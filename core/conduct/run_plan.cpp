@@ -4,8 +4,12 @@
 #include "core/conduct/queue.h"
 #include "core/conduct/resume.h"
 #include "core/conduct/stay_awake.h"
+#include "core/conduct/take_over.h"
 #include "core/conduct/terms.h"
 #include "core/measure/text.h"
+
+#include <algorithm>
+#include <set>
 
 namespace fg {
 namespace {
@@ -38,10 +42,9 @@ void takeInAndTell(const Plan& plan, const std::filesystem::path& evaluation, co
 
 /// One candidate's failure does not cost the others their night. A lost node ends it, as later runs need that node.
 void runAll(Cluster& cluster, Agenda& agenda, std::span<const Finding> checked, StoreWriter& store,
-            const Conduct& conduct, StayAwake& awake, PlanOutcome& outcome)
+            const Conduct& conduct, StayAwake& awake, Tracker& tracker, PlanOutcome& outcome)
 {
     const Plan& plan = cluster.plan();
-    Tracker tracker(conduct);
     while (!agenda.runs().empty()) {
         const std::optional<PlannedRun> run = agenda.first();
         if (!run) {
@@ -77,34 +80,106 @@ void runAll(Cluster& cluster, Agenda& agenda, std::span<const Finding> checked, 
     }
 }
 
+/// Drops the runs that the evaluation now holds, as the plan's nodes now are.
+void dropHeld(const Plan& plan, const std::filesystem::path& evaluation, std::vector<PlannedRun>& toDo)
+{
+    // A search's trials are not told apart by their repeats, and their number may have changed.
+    const auto keyOf = [&](const PlannedRun& run) {
+        return std::tuple(run.candidate, run.workload, run.scale, plan.workloads[run.workload].search ? 0 : run.repeat,
+                          run.node);
+    };
+    std::set<decltype(keyOf({}))> wanted;
+    for (const PlannedRun& run : toDo) {
+        wanted.insert(keyOf(run));
+    }
+    // What is held with all its nodes is not made again with fewer.
+    toDo = remainderOf(plan, evaluation).runs;
+    std::erase_if(toDo, [&](const PlannedRun& run) { return !wanted.contains(keyOf(run)); });
+}
+
+void goOnWithout(const NodeSet& absent, Plan& plan, const std::filesystem::path& evaluation,
+                 std::vector<PlannedRun>& toDo, PlanOutcome& outcome)
+{
+    for (const std::size_t node : absent) {
+        plan.nodes[node].absent = true;
+    }
+    outcome.left += std::erase_if(toDo, [&](const PlannedRun& run) { return !canRun(plan, run); });
+    const std::size_t before = toDo.size();
+    dropHeld(plan, evaluation, toDo);
+    outcome.held += before - std::min(before, toDo.size());
+}
+
+/// While links are down, every status tells of that.
+Conduct tellingOfCuts(const Cluster& cluster, Conduct conduct)
+{
+    if (conduct.onStatus) {
+        conduct.onStatus = [&cluster, show = std::move(conduct.onStatus)](Status status) {
+            status.cutOff = cluster.cuts().size();
+            if (status.cutOff > 0) {
+                status.activity = cluster.cuts().describe(status.run.has_value());
+                status.motion = Motion::Unknown;
+            }
+            show(status);
+        };
+    }
+    return conduct;
+}
+
+/// False if the plan cannot go on. Throws Cancelled.
+bool countTakenOver(const RunOutcome& ended, Cluster& cluster, const Conduct& conduct, PlanOutcome& outcome)
+{
+    outcome.completed += ended.state == RunState::Complete ? 1 : 0;
+    outcome.failed += ended.state == RunState::Failed ? 1 : 0;
+    if (conduct.onRunEnded) {
+        conduct.onRunEnded(ended);
+    }
+    if (cluster.stopRequested()) {
+        throw Cancelled();
+    }
+    return !cluster.anyLost();
+}
+
 } // namespace
 
 PlanOutcome runPlan(const Plan& plan, const std::filesystem::path& evaluation, const Conduct& conduct)
 {
+    const Duration patience = reconnectWithin();
     StoreWriter store(evaluation);
-    const auto [held, toDo] = remainderOf(plan, evaluation);
+    auto [held, toDo] = remainderOf(plan, evaluation);
     PlanOutcome outcome{.held = held};
     if (toDo.empty()) {
         takeInAndTell(plan, evaluation, conduct);
         return outcome;
     }
     StayAwake awake(conduct);
-    Plan withTrials = plan;
-    Agenda agenda(withTrials, toDo, evaluation);
+    Plan working = plan;
+    std::optional<Agenda> agenda;
     try {
         // Only what is still to do is reached and checked: last month's candidate may have gone back to its vendor.
-        Cluster cluster(withTrials, nodesUsedBy(plan, toDo), conduct, store.uuid());
-        const std::vector<Finding> checked = checkRuns(cluster, toDo, conduct);
-        if (const auto problems = problemsIn(checked); !problems.empty()) {
-            throw Error(join(problems, "\n"));
+        Cluster cluster(working, nodesUsedBy(plan, toDo), conduct, store.uuid(), false, patience);
+        const Conduct telling = tellingOfCuts(cluster, conduct);
+        Tracker tracker(telling);
+        if (!cluster.absent().empty()) {
+            goOnWithout(cluster.absent(), working, evaluation, toDo, outcome);
         }
-        adopt(plan, store);
-        takeInAndTell(plan, evaluation, conduct);
-        runAll(cluster, agenda, checked, store, conduct, awake, outcome);
+        const std::optional<RunOutcome> takenOver = takeOver(cluster, working, toDo, store, evaluation, tracker);
+        if (takenOver) {
+            dropHeld(working, evaluation, toDo);
+        }
+        if (!takenOver || countTakenOver(*takenOver, cluster, conduct, outcome)) {
+            const std::vector<Finding> checked = checkRuns(cluster, toDo, telling);
+            if (const auto problems = problemsIn(checked); !problems.empty()) {
+                throw Error(join(problems, "\n"));
+            }
+            adopt(plan, store);
+            takeInAndTell(plan, evaluation, conduct);
+            runAll(cluster, agenda.emplace(working, toDo, evaluation), checked, store, conduct, awake, tracker,
+                   outcome);
+        }
     } catch (const Cancelled&) {
         outcome.stopped = true;
     }
-    outcome.left += agenda.runs().size();
+    outcome.left += agenda ? agenda->runs().size() : toDo.size();
     return outcome;
 }
 

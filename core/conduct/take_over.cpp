@@ -33,7 +33,7 @@ std::optional<Run> heldRun(const Cluster& cluster, const StoreWriter& store)
 
 bool isSameRun(const Run& wanted, const Run& stored)
 {
-    return wanted.repeat == stored.repeat && plannedFingerprint(stored) == wanted.fingerprint &&
+    return wanted.repeat == stored.repeat && plannedFingerprint(stored) == plannedFingerprint(wanted) &&
            wanted.lead().path == stored.lead().path && wanted.streams.size() == stored.streams.size() &&
            wanted.lead().timeline.interval == stored.lead().timeline.interval &&
            std::ranges::equal(wanted.nodes, stored.nodes, {}, &RunNode::host, &RunNode::host);
@@ -121,8 +121,8 @@ RunOutcome complete(Run run, const PlannedRun& planned, Cluster& cluster, StoreW
     run.error.clear();
     store.beginAgain(run);
     const NodeSet nodes = nodesOf(plan, planned);
-    RunOutcome outcome =
-        goOnMeasuring(cluster, nodes, underwayOn(cluster, nodes), store, run, plan.workloads[planned.workload], tracker);
+    RunOutcome outcome = goOnMeasuring(cluster, nodes, underwayOn(cluster, nodes), store, run,
+                                       plan.workloads[planned.workload], tracker);
     if (outcome.state == RunState::Complete && store.isBehind()) {
         outcome = {.state = RunState::Failed, .error = nonsenseFromAgent("less of the run than it had sent before")};
     }

@@ -2,8 +2,7 @@
 
 namespace fg::fact {
 
-/// How many of the plan's nodes could not be reached, and were left out, when the run was made. The workbench gives it
-/// to each node, and no agent may supply it.
+/// How many of the plan's nodes could not be reached, and were left out, when the run was made. Each node has it.
 inline constexpr const char* nodesLeftOut = "plan.nodes_left_out";
 
 } // namespace fg::fact

@@ -98,10 +98,11 @@ Fleet::Fleet(std::vector<std::string> hosts, const FleetOptions& options, const 
     allowDescriptorsFor(hosts.size());
     links_ = std::make_unique<Links>(std::move(hosts), options);
     const std::stop_callback passOn(stop, [&] { links_->stop.request_stop(); });
-    remote::callRoll(links_->hosts, links_->connector, options, links_->stop, [&](std::size_t node, remote::Link link, Facts facts) {
-        links_->greetings[node] = {std::move(facts), link.standing(), monotonicNow()};
-        links_->adopt(node, std::move(link));
-    });
+    remote::callRoll(links_->hosts, links_->connector, options, links_->stop,
+                     [&](std::size_t node, remote::Link link, Facts facts) {
+                         links_->greetings[node] = {std::move(facts), link.standing(), monotonicNow()};
+                         links_->adopt(node, std::move(link));
+                     });
 }
 
 Fleet::~Fleet() = default;

@@ -87,7 +87,8 @@ public:
     /// a line "HOST: cause. Next step." for each node that failed, unless it is to go on without
     /// them, or Cancelled.
     Fleet(std::vector<std::string> hosts, const FleetOptions& options, const std::stop_token& stop);
-    /// Tells every agent to quit, and waits a short time for them to go. One whose run was neither taken over nor ended stays.
+    /// Tells every agent to quit, and waits a short time for them to go. One whose run was neither taken over nor ended
+    /// stays.
     ~Fleet();
 
     [[nodiscard]] const std::string& host(std::size_t node) const;

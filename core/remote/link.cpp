@@ -11,8 +11,8 @@ namespace {
 [[noreturn]] void rejectNonsense(std::string_view cause)
 {
     throw Nonsense(fmt::format("the agent sent nonsense: {}. Check that nothing else writes to the login's output, and "
-                            "remove ~/.cache/feedgauge there to have the agent uploaded afresh.",
-                            cause));
+                               "remove ~/.cache/feedgauge there to have the agent uploaded afresh.",
+                               cause));
 }
 
 } // namespace

@@ -206,8 +206,7 @@ void Switchboard::beat()
     for (std::size_t node = 0; node < lines_.size(); ++node) {
         Line& line = lines_[node];
         // The first beat comes after any part of a period.
-        if (line.cutBeats && !line.lost && !line.held &&
-            (*line.cutBeats)++ * wire::heartbeat >= options_.patience) {
+        if (line.cutBeats && !line.lost && !line.held && (*line.cutBeats)++ * wire::heartbeat >= options_.patience) {
             stopWaiting(node);
         }
         if (!line.link) {

@@ -129,7 +129,10 @@ void StoreWriter::beginAgain(const Run& run)
 {
     begin();
     run_ = run.id;
-    for (Query row = database_->query("SELECT stream, node, count(*) FROM interval WHERE run = ? AND span = 1 AND node >= 0 GROUP BY stream, node", run_); row.next();) {
+    for (Query row = database_->query("SELECT stream, node, count(*) FROM interval WHERE run = ? AND span = 1 AND node "
+                                      ">= 0 GROUP BY stream, node",
+                                      run_);
+         row.next();) {
         owed_[{row.number(0), row.number(1)}] = row.number(2);
     }
     // Notes have moved with the end of warm-up, and will again.

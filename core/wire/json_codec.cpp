@@ -22,7 +22,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Clean, id, target, scratchOnly)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Quit, tidy)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Attach, from, patience, alias)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hold, run)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Standing, agent, served, requestsHeard, oldestReport, reportsMade, clock, run, runsFirstReport, started, zero, stopped, orderlyEnd)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Standing, agent, served, requestsHeard, oldestReport, reportsMade, clock, run,
+                                   runsFirstReport, started, zero, stopped, orderlyEnd)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hello, protocol, facts, standing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pong, sent, agentClock, requestsHeard)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, id, activity, doneBytes, totalBytes)
@@ -38,10 +39,10 @@ namespace {
 using nlohmann::json;
 
 // In the order of the variants' alternatives.
-constexpr std::array requestTypes{"ping", "check", "prepare", "start",  "stop", "clean",
-                                  "quit", "meet",  "proceed", "listen", "join", "inject", "attach", "hold"};
-constexpr std::array reportTypes{"hello",    "pong",    "progress", "checked",   "ready",  "failure",
-                                 "finished", "cleaned", "paused",   "listening", "joined", "fault", "crowded"};
+constexpr std::array requestTypes{"ping", "check",   "prepare", "start", "stop",   "clean",  "quit",
+                                  "meet", "proceed", "listen",  "join",  "inject", "attach", "hold"};
+constexpr std::array reportTypes{"hello",   "pong",   "progress",  "checked", "ready", "failure", "finished",
+                                 "cleaned", "paused", "listening", "joined",  "fault", "crowded"};
 static_assert(requestTypes.size() == std::variant_size_v<Request>);
 static_assert(reportTypes.size() + 1 == std::variant_size_v<Report>, "every report but an interval is JSON");
 

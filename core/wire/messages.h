@@ -119,7 +119,8 @@ struct Quit {
     bool tidy = false;
 };
 
-using Request = std::variant<Ping, Check, Prepare, Start, Stop, Clean, Quit, Meet, Proceed, Listen, Join, Inject, Attach, Hold>;
+using Request =
+    std::variant<Ping, Check, Prepare, Start, Stop, Clean, Quit, Meet, Proceed, Listen, Join, Inject, Attach, Hold>;
 
 // From an agent.
 
