@@ -1,5 +1,6 @@
 #include "agents/link/server.h"
 
+#include "agents/engines/engine.h"
 #include "agents/link/custody.h"
 #include "agents/link/socket.h"
 #include "agents/link/spool.h"
