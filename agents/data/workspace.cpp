@@ -83,9 +83,10 @@ void Workspace::lock(Effort& effort) const
     const Duration deadline = monotonicNow() + 3s;
     while (flock(marker_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         if (monotonicNow() > deadline) {
-            throw Error(fmt::format("cannot use {}: another feedgauge run is using it, or still waits for the storage "
-                                    "to answer. Let that run end, then try again.",
-                                    folder_.path()));
+            throw Error(fmt::format(
+                "cannot use {}: another feedgauge run is using it, or still waits for the storage "
+                "to answer. Let that run end, or end its agents with `feedgauge stop PLAN`, then try again.",
+                folder_.path()));
         }
         effort.advance({});
         std::this_thread::sleep_for(20ms);

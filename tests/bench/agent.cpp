@@ -116,9 +116,11 @@ void killedWorkbench(Scorecard& scorecard)
     const double lost = toSeconds(killed - began) - run["seconds"].get<double>();
     scorecard.add("the run reads", run["state"].get<std::string>(), "interrupted", run["state"] == "interrupted");
     scorecard.add("measurements lost, at 1 s intervals", fmt::format("{:.1f} s", lost), "at most 2 s", lost <= 2);
+    const Duration asked = monotonicNow();
+    std::ignore = workbench.command({"stop", workbench.plan(), "--store", workbench.evaluation()});
     const bool gone = lab::eventually([&] { return lab::agentsOn(sshd).empty(); }, 60s);
-    const Duration lingered = monotonicNow() - killed;
-    scorecard.add("the last agent is gone after", format(lingered), "at most 30 s", gone && lingered <= 30s);
+    const Duration took = monotonicNow() - asked;
+    scorecard.add("`feedgauge stop` ends the last agent in", format(took), "at most 5 s", gone && took <= 5s);
 }
 
 } // namespace fg::bench

@@ -168,12 +168,12 @@ private slots:
         process = workbench.startAndMeasure(0.25);
         process->signal(SIGKILL);
         QCOMPARE(process->wait(), 128 + SIGKILL);
-        QVERIFY(holdsScratch(appliance.backing()));
-        std::ignore = Workbench(training(sshd, appliance.mountPoint(), smallSet)).measure();
-        QVERIFY(!holdsScratch(appliance.backing()));
         for (const pid_t agent : agentsOn(sshd)) {
             kill(agent, SIGKILL);
         }
+        QVERIFY(holdsScratch(appliance.backing()));
+        std::ignore = Workbench(training(sshd, appliance.mountPoint(), smallSet)).measure();
+        QVERIFY(!holdsScratch(appliance.backing()));
     }
 
     void scratchThatCannotFitIsRefused_data()

@@ -139,7 +139,7 @@ private slots:
         VERIFY_NEAR(runs[0]["ops"]["read"]["iops"].get<double>(), 400, 40);
     }
 
-    void aKilledWorkbenchLeavesASoundFileAndNoAgent()
+    void aKilledWorkbenchLeavesASoundFileAndAgentsThatCanBeStopped()
     {
         const Sshd sshd;
         const TempDir disk;
@@ -148,6 +148,8 @@ private slots:
         const Outcome second = workbench.run();
         QCOMPARE(second.status, 1);
         VERIFY_CONTAINS(second.errors, "another feedgauge is writing it");
+        const std::vector<std::string> stop{"stop", workbench.plan(), "--store", workbench.evaluation()};
+        VERIFY_CONTAINS(workbench.command(stop).errors, "another feedgauge is running its plan");
 
         process->signal(SIGKILL);
         QCOMPARE(process->wait(), 128 + SIGKILL);
@@ -155,7 +157,8 @@ private slots:
         QCOMPARE(run["state"], "interrupted");
         QVERIFY(run["seconds"] >= 1 && run["ops"]["read"]["count"] > 300);
         QVERIFY(!eventually([&] { return agentsOn(sshd).empty(); }, 3s));
-        QVERIFY(eventually([&] { return agentsOn(sshd).empty(); }, 40s));
+        VERIFY_CONTAINS(workbench.command(stop).output, "stopped 2 agents");
+        QVERIFY(eventually([&] { return agentsOn(sshd).empty(); }, 10s));
     }
 
     void anAgentThatLiesGetsNoResult_data()

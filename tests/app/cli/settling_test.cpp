@@ -85,6 +85,7 @@ private slots:
         QVERIFY(awaitRounds(workbench, *process, 1));
         process->signal(signal);
         QCOMPARE(process->wait(5s), 128 + signal);
+        QCOMPARE(workbench.command({"stop", workbench.plan(), "--store", workbench.evaluation()}).status, 0);
         const Json run = workbench.runs().at(0);
         QCOMPARE(run["state"], QTest::currentDataTag());
         QVERIFY(run["seconds"] == 0 && run["ops"].empty() && run["steady"]["reached"].is_null());

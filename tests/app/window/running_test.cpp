@@ -261,7 +261,8 @@ private slots:
     {
         Desk desk;
         writePlan(desk.plan, reads("300ms") + reads("1h", "long", 400));
-        lab::Process writer(desk.command());
+        // Its agent is not to go on for an hour when it is killed.
+        lab::Process writer(desk.command(), {.environment = {{"FEEDGAUGE_RECONNECT_WITHIN", "0s"}}});
         QVERIFY(writer.waitFor("IOPS) · long"));
         Desk::turnTo(desk.run);
         desk.documents.open(desk.evaluation);

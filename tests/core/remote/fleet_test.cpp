@@ -237,6 +237,33 @@ private slots:
         VERIFY_CONTAINS(nextLoss(fleet), "node1: the connection broke.");
     }
 
+    void requestsAndReportsCrossBrokenConnectionsOnceEach()
+    {
+        constexpr std::int64_t count = 300;
+        const Sshd sshd;
+        FleetOptions options = optionsFor(sshd);
+        options.reconnectWithin = 1min;
+        Fleet fleet(nodes(1), options, {});
+        std::int64_t answered = 0;
+        int cuts = 0;
+        for (std::int64_t sent = 1; sent <= count; ++sent) {
+            fleet.send(0, wire::Ping{.sent = Duration(sent)});
+            if (sent % 100 == 50) {
+                sshd.signalConnections(SIGKILL);
+            }
+            while (sent % 100 == 0 && answered < sent) {
+                const NodeEvent event = fleet.next(60s).value();
+                if (const auto* news = std::get_if<LinkNews>(&event.what)) {
+                    cuts += news->up ? 0 : 1;
+                } else {
+                    QCOMPARE(std::get<wire::Pong>(std::get<wire::Report>(event.what)).sent.count(), ++answered);
+                }
+            }
+        }
+        QCOMPARE(cuts, 3);
+        QVERIFY(answersPing(fleet, 0));
+    }
+
     void deadLinkIsNoticedByBothEndsWhileAnIdleOneLives()
     {
         const Sshd sshd;

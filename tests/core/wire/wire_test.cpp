@@ -35,7 +35,11 @@ std::vector<Report> everyReport()
             Failure{4, "two\nlines"},
             Finished{5},
             Cleaned{6, 70},
-            Paused{7, UINT64_MAX, 8, true, 9}};
+            Paused{7, UINT64_MAX, 8, true, 9},
+            Listening{8},
+            Joined{9},
+            FaultNews{10},
+            Crowded{}};
 }
 
 std::string streamOf(const std::vector<Report>& reports)
@@ -96,7 +100,12 @@ private slots:
                                             Clean{4, target},
                                             Quit{},
                                             Meet{5, target, 3},
-                                            Proceed{5, {{"gpu02", UINT64_MAX, 7}}, true}};
+                                            Proceed{5, {{"gpu02", UINT64_MAX, 7}}, true},
+                                            Listen{6},
+                                            Join{7},
+                                            Inject{8},
+                                            Attach{9, 30min, "alias"},
+                                            Hold{"run"}};
         QCOMPARE(requests.size(), std::variant_size_v<Request>);
         FrameWriter writer;
         FrameReader reader;
