@@ -1,4 +1,5 @@
 #include "app/cli/commands.h"
+#include "app/cli/noted_plan.h"
 #include "app/cli/table.h"
 #include "app/cli/terminal.h"
 #include "core/conduct/finding_cells.h"
@@ -31,7 +32,7 @@ void throwIfAny(const std::vector<std::string>& problems)
 
 Exit checkCommand(const Arguments& arguments)
 {
-    const Plan plan = loadPlan(arguments.plan);
+    const Plan plan = loadPlanWithNotes(arguments.plan);
     const std::vector<Finding> findings = checkPlan(plan, Terminal().conductFor(plan, arguments));
     Table table({"Candidate", "Node", "Check", "Mounted", ">Free", ">To write", "Engine", "Because"});
     for (const Finding& finding : findings) {

@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/json.h"
+#include "app/cli/noted_plan.h"
 #include "app/cli/table.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
@@ -180,7 +181,7 @@ std::string requirementsTable(const Terms& terms)
 
 Exit planCommand(const Arguments& arguments)
 {
-    const Plan plan = loadPlan(arguments.plan);
+    const Plan plan = loadPlanWithNotes(arguments.plan);
     const Terms terms = termsOfPlan(plan, arguments.plan).terms;
     for (const std::string& notice : lostPicturesIn(terms)) {
         fmt::print(stderr, "{}\n", notice);

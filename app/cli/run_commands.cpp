@@ -1,4 +1,5 @@
 #include "app/cli/commands.h"
+#include "app/cli/noted_plan.h"
 #include "app/cli/terminal.h"
 #include "core/conduct/terms.h"
 #include "core/measure/text.h"
@@ -37,7 +38,7 @@ Exit conclude(const PlanOutcome& outcome, const std::string& evaluation)
 
 Exit runCommand(const Arguments& arguments)
 {
-    const Plan plan = loadPlan(arguments.plan);
+    const Plan plan = loadPlanWithNotes(arguments.plan);
     const std::string evaluation = evaluationOf(arguments);
     const auto run = [&] {
         Terminal terminal;

@@ -1,6 +1,8 @@
 #include "core/conduct/check.h"
 
+#include "core/conduct/allocation.h"
 #include "core/conduct/device_findings.h"
+#include "core/conduct/double_mounts.h"
 #include "core/conduct/duties.h"
 #include "core/conduct/fault_order.h"
 #include "core/conduct/local_space.h"
@@ -286,6 +288,10 @@ NodeSet nodesUsedBy(const Plan& plan, std::span<const PlannedRun> runs)
 std::vector<Finding> checkRuns(Cluster& cluster, std::span<const PlannedRun> runs, const Conduct& conduct)
 {
     const std::vector<PlannedRun> distinct = withoutRepeats(runs);
+    const DoubleMounts twice = findDoubleMounts(cluster, cluster.nodes(), distinct);
+    if (!twice.refused.empty()) {
+        return twice.refused;
+    }
     std::vector<Finding> findings;
     Sharers sharers;
     for (std::size_t candidate = 0; candidate < cluster.plan().candidates.size(); ++candidate) {
@@ -310,6 +316,9 @@ std::vector<Finding> checkRuns(Cluster& cluster, std::span<const PlannedRun> run
     }
     checkLocalSpace(cluster.plan(), distinct, findings);
     checkFaults(cluster, runs, findings);
+    if (!twice.doubts.empty() && !findings.empty()) {
+        findings.front().facts[planWarnings] = join(twice.doubts, "\n") + '\n';
+    }
     return findings;
 }
 
@@ -344,6 +353,7 @@ std::vector<std::string> warningsIn(std::span<const Finding> findings)
         }
     }
     std::ranges::move(sameFileSystemWarnings(findings), std::back_inserter(warnings));
+    std::ranges::move(allocationWarnings(findings), std::back_inserter(warnings));
     std::ranges::move(deviceWarnings(findings), std::back_inserter(warnings));
     return warnings;
 }
@@ -368,7 +378,7 @@ std::vector<Finding> checkPlan(const Plan& plan, const Conduct& conduct)
                                        "on all nodes.",
                                        hostsText(plan, cluster.absent()), plural(cluster.absent().size(), "node")));
     }
-    findings.front().facts[planWarnings] = join(warnings, "\n");
+    findings.front().facts[planWarnings] += join(warnings, "\n");
     return findings;
 }
 

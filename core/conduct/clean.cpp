@@ -1,4 +1,5 @@
 #include "core/conduct/cluster.h"
+#include "core/conduct/double_mounts.h"
 #include "core/conduct/reporting.h"
 #include "core/measure/hash.h"
 
@@ -9,6 +10,10 @@ namespace fg {
 CleanOutcome cleanPlan(const Plan& plan, const Conduct& conduct)
 {
     Cluster cluster(plan, allNodesOf(plan), conduct, randomUuid(), true);
+    // To remove a file is to write.
+    if (const auto refused = findDoubleMounts(cluster, allNodesOf(plan), schedule(plan)).refused; !refused.empty()) {
+        return {.problems = problemsIn(refused)};
+    }
     CleanOutcome outcome;
     NodeProblems problems;
     for (const std::size_t node : cluster.absent()) {
