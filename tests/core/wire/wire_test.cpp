@@ -83,7 +83,7 @@ private slots:
     void aFrameIsLengthNumberTypeAndPayload()
     {
         FrameWriter writer;
-        QCOMPARE(writer.frame(Quit{}), "\x0f\0\0\0\x01\0\0\0\0\0\0\0J{\"type\":\"quit\"}"s);
+        QCOMPARE(writer.frame(Quit{}), "\x1c\0\0\0\x01\0\0\0\0\0\0\0J{\"tidy\":false,\"type\":\"quit\"}"s);
         QCOMPARE(writer.frame(Stop{-1us}),
                  "\x2a\0\0\0\x02\0\0\0\0\0\0\0J{\"at\":-1000,\"orderly\":false,\"type\":\"stop\"}"s);
     }
