@@ -38,10 +38,10 @@ std::string unevennessAt(const Plan& plan, Scale scale)
         parts.push_back(fmt::format("{} for {}", count == 0 ? "too few" : plural(count, "node"), join(names, ", ")));
     }
     const std::size_t fewest = byCount.rbegin()->first;
-    return fmt::format("The scale {} has {}, so those runs cannot be compared. {}", quote(nameOf(scale)),
-                       join(parts, " and "),
-                       fewest == 0 ? "It is left out where there are too few."
-                                   : fmt::format("For runs that can, use {} in scales.", fewest));
+    return fmt::format(
+        "The scale {} has {}{}", quote(nameOf(scale)), join(parts, ", and "),
+        fewest == 0 ? ". Those with too few leave it out, so they cannot be compared there."
+                    : fmt::format(". Those runs cannot be compared. For runs that can, use {} in scales.", fewest));
 }
 
 } // namespace

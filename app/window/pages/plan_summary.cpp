@@ -6,6 +6,8 @@
 #include "core/measure/units.h"
 #include "core/query/time_text.h"
 
+#include <algorithm>
+
 namespace fg {
 namespace {
 
@@ -47,9 +49,12 @@ std::string runsText(const WorkLeft& left)
     return left.held == 0 ? all : std::to_string(left.runs) + " of " + all + " to do";
 }
 
-std::string writesText(const Writes& writes)
+std::string writesText(const Writes& writes, bool alike)
 {
-    return writes.writing > 0s ? "to each, plus " + timeText(writes.writing) + " of writes" : "to each candidate";
+    if (writes.writing > 0s) {
+        return (alike ? "to each, plus " : "to one, plus ") + timeText(writes.writing) + " of writes";
+    }
+    return alike ? "to each candidate" : "to one, at most";
 }
 
 } // namespace
@@ -74,7 +79,12 @@ PlanSummary::PlanSummary()
 void PlanSummary::setPlan(const OpenPlan& open)
 {
     const Plan& plan = open.plan;
-    const std::string scales = listOf(plan.scales, [](Scale scale) { return nameOf(scale); });
+    // A longer list would crowd out the other figures.
+    constexpr std::size_t longestScales = 18;
+    const std::string names = listOf(plan.scales, [](Scale scale) { return nameOf(scale); });
+    const std::string scales = names.size() > longestScales ? plural(plan.scales.size(), "scale") : names;
+    const bool alike = std::ranges::all_of(
+        plan.candidates, [&](const Candidate& each) { return each.clients == plan.candidates.front().clients; });
     const auto texts = std::to_array<std::pair<std::string, std::string>>({
         {plural(plan.nodes.size(), "node"), listOf(plan.nodes, &Node::host)},
         {plural(plan.candidates.size(), "candidate"), listOf(plan.candidates, &Candidate::name)},
@@ -82,8 +92,8 @@ void PlanSummary::setPlan(const OpenPlan& open)
         {runsText(open.left), plural(plan.repeats, "repeat") + " · " + scales},
         {timeText(open.left.time) + " to run",
          open.left.runs > 0 ? "plus writing the datasets" : "all are in the evaluation"},
-        {format(open.space.total) + " of space", "on each candidate"},
-        {format(open.writes.atLeast) + " written", writesText(open.writes)},
+        {format(open.space.total) + " of space", alike ? "on each candidate" : "on one, at most"},
+        {format(open.writes.atLeast) + " written", writesText(open.writes, alike)},
     });
     for (std::size_t index = 0; index < tiles_.size(); ++index) {
         tiles_.at(index).heading->setText(qtText(texts.at(index).first));

@@ -117,7 +117,11 @@ QWidget* PlanForms::makeNodes()
     QVBoxLayout* form = makeColumn(0, reach);
     form->setContentsMargins(14, 12, 12, 12);
     form->addWidget(forms_["reach"] = new TableForm(*model_, {"reach"}));
-    return makeList("node", 3, racks, "Add nodes", [this] { addTable("node", {"host = \"\""}); }, reach);
+    auto* above = new QWidget;
+    QVBoxLayout* column = makeColumn(10, above);
+    column->addWidget(racks);
+    column->addWidget(reach);
+    return makeList("node", 3, above, "Add nodes", [this] { addTable("node", {"host = \"\""}); });
 }
 
 QWidget* PlanForms::makeCandidates()
@@ -197,7 +201,7 @@ QWidget* PlanForms::makeOptions()
 }
 
 QWidget* PlanForms::makeList(const std::string& name, std::size_t fewEnoughToOpen, QWidget* above,
-                             const QString& adding, const std::function<void()>& add, QWidget* below)
+                             const QString& adding, const std::function<void()>& add)
 {
     QPushButton* button = makeButton("button", adding);
     connect(button, &QPushButton::clicked, this, add);
@@ -207,9 +211,6 @@ QWidget* PlanForms::makeList(const std::string& name, std::size_t fewEnoughToOpe
     column->addWidget(above);
     column->addWidget(lists_[name] = new TableList(*model_, name, fewEnoughToOpen));
     column->addWidget(button, 0, Qt::AlignLeft);
-    if (below != nullptr) {
-        column->addWidget(below);
-    }
     column->addStretch();
     return makeScrolling(content);
 }

@@ -37,7 +37,7 @@ private:
     QWidget* makeOtherTerms();
     QWidget* makeOptions();
     QWidget* makeList(const std::string& name, std::size_t fewEnoughToOpen, QWidget* above, const QString& adding,
-                      const std::function<void()>& add, QWidget* below = nullptr);
+                      const std::function<void()>& add);
     void addTable(const std::string& name, const std::vector<std::string>& lines);
     void addTerm(const TermTable& table);
     void askForTerm(QWidget& below);

@@ -20,6 +20,10 @@ private slots:
         const Json workloads = workbench.json({"plan", workbench.plan()})["workloads"];
         QCOMPARE(workloads.at(1)["settings"], workloads.at(0)["settings"]);
 
+        VERIFY_CONTAINS(workbench.command({"presets"}).output, "Can one tenant slow another?");
+        writeFile(workbench.plan(), readFile(workbench.plan()) + workbench.command({"presets", "pull-a-link"}).output);
+        QCOMPARE(workbench.json({"plan", workbench.plan()})["scenarios"][0]["fault"]["by"], "manual");
+
         const Outcome unknown = workbench.command({"presets", "resnet-h100"});
         QCOMPARE(unknown.status, 2);
         VERIFY_CONTAINS(unknown.errors, "The nearest is \"resnet50-h100\"");

@@ -235,6 +235,65 @@ private slots:
         VERIFY_SHOWS(desk.window, "2 workloads");
     }
 
+    void aReadyMadeScenarioIsOneClick()
+    {
+        Desk desk;
+        desk.open(smallPlan);
+        const QString original = desk.text();
+        click(desk.window, "Scenarios");
+        for (const char* offer : {"Add checkpoint impact", "Add noisy neighbour", "Add pull a link"}) {
+            click(desk.window, offer);
+        }
+        VERIFY_SHOWS(desk.window, "1 workload, 3 scenarios");
+        // One plain run, two halves twice, and a failure.
+        VERIFY_SHOWS(desk.window, "6 runs");
+        click(desk.window, "Add pull a link");
+        VERIFY_CONTAINS(desk.text(), "name = \"pull a link 2\"\npreset = \"pull-a-link\"\n");
+        for (int step = 0; step < 4; ++step) {
+            click(desk.window, "Undo");
+        }
+        QCOMPARE(desk.text(), original);
+    }
+
+    void aFaultIsFilledInAndItsMistakeShowsAtItsField()
+    {
+        Desk desk;
+        desk.open(smallPlan);
+        click(desk.window, "Scenarios");
+        click(desk.window, "Add failure");
+        VERIFY_CONTAINS(desk.text(), "kind = \"failure\"\nworkload = \"reads\"\n");
+        QWidget& card = find(desk.window, "scenario 1");
+        fill(card, "At", "2s");
+        click(card, "6 more settings");
+        fill(card, "Start command", "touch 'a b'");
+        QTRY_VERIFY(find<QLineEdit>(card, "Stop command").accessibleDescription().contains("made and undone"));
+        fill(card, "Stop command", "rm 'a b'");
+        VERIFY_SHOWS(desk.window, "1 workload, 1 scenario");
+        const PlannedFault fault = parsePlan(desk.text().toStdString(), desk.file)
+                                       .workloads.back()
+                                       .scenario.value_or(ScenarioPart{})
+                                       .fault.value_or(PlannedFault{});
+        QCOMPARE(fault.at, 2s);
+        QCOMPARE(fault.stop, "rm 'a b'");
+    }
+
+    void reachClientsAndScalesHaveFields()
+    {
+        Desk desk;
+        desk.open(replaceAll(smallPlan, "'local'", "'gpu[1-8].example'"));
+        fill(desk.window, "Reach by", "slurm");
+        fill(desk.window, "Slurm job", "77");
+        VERIFY_CONTAINS(desk.text(), "[reach]\nby = \"slurm\"\njob = \"77\"\n");
+        click(desk.window, "Candidates");
+        fill(desk.window, "Clients", "gpu[6-9].example");
+        VERIFY_SHOWS(find(desk.window, "candidate 1"), "is not a node of this plan");
+        fill(desk.window, "Clients", "gpu[6-8].example");
+        click(desk.window, "Options");
+        fill(desk.window, "Scales", "2, each");
+        VERIFY_CONTAINS(desk.text(), "scales = [2, \"each\"]");
+        VERIFY_SHOWS(desk.window, "4 runs");
+    }
+
     void termsAreAddedByFormAndReachTheEvaluation()
     {
         Desk desk;

@@ -87,7 +87,7 @@ private slots:
         QCOMPARE(orderOf(plan, 1), "B0:2 nodes A0:2 nodes A0:4 nodes B0:slice A0:slice");
         const Names warnings = unevenScales(plan);
         QCOMPARE(warnings.size(), 2U);
-        VERIFY_CONTAINS(warnings[0], "\"slice\" has 8 nodes for A and 2 nodes for B");
+        VERIFY_CONTAINS(warnings[0], "\"slice\" has 8 nodes for A, and 2 nodes for B");
         QVERIFY(unevenScales(parse(eight + lab + "[run]\nscales = [1, 2]")).empty());
         QCOMPARE(parse(node + "role = 'storage'\n" + candidate + "clients = 'gpu01'\n" + workload).clientsOf(0),
                  Indexes{0});
