@@ -112,8 +112,9 @@ NamedWorkload readNeighbour(const Section& section, const Plan& plan, const Outs
     NamedWorkload neighbour = readScenarioWorkload(section, "beside", plan, outset.ready.beside);
     const Duration duration = outset.measured.settings.time("duration");
     SettingTexts times{{"warmup", spell(outset.measured.settings.time("warmup"))}, {"duration", spell(duration)}};
-    if (isOneCheckpoint(neighbour.settings)) {
-        // It would be over before the other had warmed up.
+    const WorkloadSettings& own = neighbour.settings;
+    if (isOneCheckpoint(own) || (own.kind().name == "checkpoint" && own.time("every") >= duration)) {
+        // A single one could be over before the other had warmed up.
         times["every"] = spell(duration / checkpointsInARun / 1ms * Duration(1ms));
     }
     neighbour.settings = withChanges(section, "beside", neighbour, times);

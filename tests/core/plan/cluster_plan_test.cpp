@@ -127,6 +127,8 @@ private slots:
         QCOMPARE((std::array{saves.time("warmup"), saves.time("duration"), saves.time("every")}),
                  (std::array<Duration, 3>{1s, 8s, 2s}));
         QCOMPARE(plan.workloads.size(), 4U);
+        const Plan brief = parse(eight + "[[scenario]]\npreset = 'checkpoint-impact'\nduration = '4s'");
+        QCOMPARE(brief.workloads.back().members.at(1).settings.time("every"), 1s);
     }
 
     void aFailureIsByHandAndLongEnoughToRecover()
