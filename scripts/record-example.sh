@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Records resources/example/example.feedgauge: real agents, over a real sshd, against three simulated appliances.
-# Run it as root after `./run test`, on a quiet machine. It takes about five minutes, and needs ip and sqlite3.
+# Run it as root after `./run test`, on a quiet machine. It takes about seven minutes, and needs ip and sqlite3.
 #
 # Usage: scripts/record-example.sh [OUTPUT]
 set -euo pipefail
@@ -59,6 +59,27 @@ queue_depth = 1
 dataset_size = "64MiB"
 warmup = "0s"
 duration = "3s"
+
+[[scenario]]
+name = "noisy neighbour"
+kind = "interference"
+workload = { name = "steady reads", kind = "block", block_size = "4KiB", queue_depth = 8, rate = 200, dataset_size = "64MiB" }
+beside = { name = "bulk writes", kind = "block", block_size = "1MiB", read_percent = 0, queue_depth = 2, rate = "12MB/s", dataset_size = "16MiB" }
+beside_nodes = "gpu[01-02]"
+warmup = "0s"
+duration = "4s"
+
+[[scenario]]
+name = "pull a link"
+kind = "failure"
+workload = { name = "steady reads", kind = "block", block_size = "4KiB", queue_depth = 8, rate = 200, dataset_size = "64MiB" }
+scale = "rack"
+warmup = "0s"
+duration = "11s"
+at = "3s"
+lasts = "3s"
+recover_within = "3s"
+inject = { start = "/mnt/lab/link down", stop = "/mnt/lab/link up" }
 EOF
 }
 
@@ -151,6 +172,18 @@ rules() {
     esac
 }
 
+# write_link LETTER PID: a fault that stops that appliance. A and C fail over by themselves, and B waits for the link.
+write_link() {
+    local -A failover=([a]=0.4 [b]=4 [c]=1.5)
+    cat >./link <<EOF
+#!/bin/sh
+[ "\$1" = down ] || { kill -CONT $2; exit; }
+kill -STOP $2
+(sleep ${failover[$1]} && kill -CONT $2) >/dev/null 2>&1 &
+EOF
+    chmod +x link
+}
+
 # Each of gpu01 to gpu04 is a loopback address, and a login to it gets that host name.
 start_nodes() {
     local sshd=$build/tools/openssh/usr/sbin/sshd
@@ -184,6 +217,7 @@ record() {
     start_nodes
     # Fresh rules twice a second give the figures the unrest of a real system.
     while rules "$1"; do sleep 0.5; done | "$build/tests/bin/feedgauge-appliance" backing "/mnt/array-$1" >/dev/null &
+    write_link "$1" $!
     for _ in {1..100}; do
         mountpoint -q "/mnt/array-$1" || sleep 0.1
     done
@@ -191,7 +225,9 @@ record() {
     sed '/^duration = "20s"/q' plan.toml >training.toml
     "$feedgauge" run training.toml --store "$2" >/dev/null
     # These reads go as fast as they can, so here the labs take turns.
-    flock "$(dirname "$2")" "$feedgauge" run plan.toml --store "$2" >/dev/null
+    sed '/^duration = "3s"/q' plan.toml >reads.toml
+    flock "$(dirname "$2")" "$feedgauge" run reads.toml --store "$2" >/dev/null
+    flock --shared "$(dirname "$2")" "$feedgauge" run plan.toml --store "$2" --allow-commands >/dev/null
 }
 
 # bookmark NOTE WORKLOAD SCALE [KEY VALUE]...
