@@ -14,6 +14,8 @@ namespace {
 constexpr auto injectKeys = std::to_array<std::string_view>({"start", "stop", "interface", "host"});
 constexpr std::int64_t ticksOfBaseline = 2;
 constexpr std::int64_t ticksAfterRecovery = 5;
+/// Any less would not show that the recovery lasts.
+constexpr Duration leastAfterRecovery = 3s;
 constexpr std::size_t longestInterface = 15;
 constexpr std::size_t longestCommand = 4096;
 
@@ -106,7 +108,8 @@ PlannedFault readFault(const Section& scenario, const Plan& plan)
 Duration durationFor(const PlannedFault& fault, Duration interval)
 {
     const Duration recovered = std::max(fault.lasts, fault.recoverWithin.value_or(2 * fault.lasts));
-    return (((fault.at + recovered + interval - 1ns) / interval) + ticksAfterRecovery) * interval;
+    const Duration after = std::max(ticksAfterRecovery * interval, leastAfterRecovery);
+    return (fault.at + recovered + after + interval - 1ns) / interval * interval;
 }
 
 } // namespace fg

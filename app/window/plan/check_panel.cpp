@@ -50,9 +50,20 @@ QuestionText questionOnCleaning(const Plan& plan)
             .body = qtText("This removes the agents, and every dataset that feedgauge wrote for these nodes on: " +
                            join(names, ", ") +
                            ".\n\nYour own files and the evaluation stay. A later run writes its datasets again, "
-                           "which can take long."),
+                           "which can take long.\n\nYou can also only stop the agents that have lost their feedgauge. "
+                           "What they have not handed over is then lost."),
             .accept = "Remove them",
-            .decline = "Keep them"};
+            .decline = "Keep them",
+            .other = "Only stop agents"};
+}
+
+QStringList linesOf(const Ending& ending, const std::vector<std::string>& problems)
+{
+    QStringList lines = ending.error.split('\n', Qt::SkipEmptyParts);
+    for (const std::string& problem : problems) {
+        lines << qtText(problem);
+    }
+    return lines;
 }
 
 } // namespace
@@ -121,8 +132,13 @@ void CheckPanel::clean()
 void CheckPanel::askToClean(const Plan& plan, const std::vector<std::string>& allowedCommands)
 {
     auto* question = new Question(this, questionOnCleaning(plan));
-    connect(question, &QDialog::accepted, this,
-            [this, plan, allowedCommands] { beginCleaning(plan, allowedCommands); });
+    connect(question, &QDialog::finished, this, [this, plan, allowedCommands](int answer) {
+        if (answer == QDialog::Accepted) {
+            beginCleaning(plan, allowedCommands);
+        } else if (answer == Question::otherAnswer) {
+            beginStopping(plan, allowedCommands);
+        }
+    });
     question->open();
 }
 
@@ -135,6 +151,19 @@ void CheckPanel::beginCleaning(const Plan& plan, const std::vector<std::string>&
         Conduct lent = conduct;
         lent.allowedCommands = allowedCommands;
         *cleaned = cleanPlan(plan, lent);
+        return PlanOutcome{};
+    });
+}
+
+void CheckPanel::beginStopping(const Plan& plan, const std::vector<std::string>& allowedCommands)
+{
+    startOver();
+    stopped_ = std::make_shared<StopOutcome>();
+    showBusy("Looking for agents…", "Stop looking");
+    runner_.start([plan, allowedCommands, stopped = stopped_](const Conduct& conduct) {
+        Conduct lent = conduct;
+        lent.allowedCommands = allowedCommands;
+        *stopped = stopAgents(plan, std::nullopt, lent);
         return PlanOutcome{};
     });
 }
@@ -152,6 +181,8 @@ void CheckPanel::showEnding(const Ending& ending)
     stop_->hide();
     if (cleaned_) {
         showCleaned(ending);
+    } else if (stopped_ && !ending.outcome.stopped) {
+        showStopped(ending);
     } else if (ending.outcome.stopped || !checkedText_) {
         startOver();
     } else if (ending.error.isEmpty()) {
@@ -173,15 +204,21 @@ void CheckPanel::showCleaned(const Ending& ending)
         detail_->setText("Some datasets may be gone already. Clean again to remove the rest.");
         return;
     }
-    QStringList problems = ending.error.split('\n', Qt::SkipEmptyParts);
-    for (const std::string& problem : cleaned_->problems) {
-        problems << qtText(problem);
-    }
+    const QStringList problems = linesOf(ending, cleaned_->problems);
     const QString freed = ending.error.isEmpty() ? qtText("Freed " + format(cleaned_->freed) + " of datasets. ") : "";
     verdict_->setText(problems.isEmpty() ? "✓ Cleaned" : "✕ Not everything was removed");
     setTone(*verdict_, problems.isEmpty() ? Tone::Good : Tone::Bad);
     detail_->setText(freed +
                      (problems.isEmpty() ? "The agents are removed too." : "Mend what is listed, and clean again."));
+    showProblems(problems);
+}
+
+void CheckPanel::showStopped(const Ending& ending)
+{
+    const QStringList problems = linesOf(ending, stopped_->problems);
+    verdict_->setText(problems.isEmpty() ? "✓ No agent is left" : "✕ Not every node could be reached");
+    setTone(*verdict_, problems.isEmpty() ? Tone::Good : Tone::Bad);
+    detail_->setText(qtText("Found and stopped " + plural(stopped_->found, "agent") + ". The datasets stay."));
     showProblems(problems);
 }
 
@@ -252,6 +289,7 @@ void CheckPanel::startOver()
     stop();
     checkedText_.reset();
     cleaned_.reset();
+    stopped_.reset();
     verdict_->setText("Not checked yet");
     setTone(*verdict_, Tone::Plain);
     detail_->setText("Check nodes logs in to every node, and tries each candidate's path, free space and engine. It "

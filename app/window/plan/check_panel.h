@@ -11,8 +11,8 @@ namespace fg {
 
 class Notes;
 
-/// Checks or cleans every node of the draft, saved or not, and says what to do about each failure. The two share a
-/// runner, so that they never overlap.
+/// Checks or cleans every node of the draft, saved or not, or stops its agents, and says what to do about each
+/// failure. All share a runner, so that they never overlap.
 class CheckPanel : public QWidget {
 public:
     explicit CheckPanel(Documents& documents);
@@ -26,9 +26,11 @@ private:
     void begin(const Plan& plan, const std::vector<std::string>& allowedCommands);
     void askToClean(const Plan& plan, const std::vector<std::string>& allowedCommands);
     void beginCleaning(const Plan& plan, const std::vector<std::string>& allowedCommands);
+    void beginStopping(const Plan& plan, const std::vector<std::string>& allowedCommands);
     void showBusy(const QString& verdict, const QString& stopping);
     void showEnding(const Ending& ending);
     void showCleaned(const Ending& ending);
+    void showStopped(const Ending& ending);
     void showProblems(const QStringList& lines);
     void showFindings();
     void fillTable();
@@ -39,8 +41,9 @@ private:
     Runner runner_;
     /// The check's thread fills it in, and it is read once that has ended.
     std::shared_ptr<std::vector<Finding>> findings_;
-    /// Likewise, and null unless the panel is about a cleaning.
+    /// Likewise, and null unless the panel is about a cleaning, or about stopping agents.
     std::shared_ptr<CleanOutcome> cleaned_;
+    std::shared_ptr<StopOutcome> stopped_;
     std::optional<std::string> checkedText_;
     QLabel* verdict_;
     QLabel* detail_;

@@ -500,6 +500,11 @@ private slots:
         QVERIFY(entries() > 1);
 
         click(desk.window, "Clean nodes…");
+        click(desk.window, "Only stop agents");
+        VERIFY_SHOWS(desk.window, "✓ No agent is left");
+        QVERIFY(entries() > 1);
+
+        click(desk.window, "Clean nodes…");
         click(desk.window, "Remove them");
         VERIFY_SHOWS(desk.window, "✓ Cleaned\nFreed 1.00 MiB");
         QCOMPARE(entries(), 1);
