@@ -26,7 +26,7 @@ struct Vote {
     RunTime at{};
 };
 
-struct Verdict : Vote {
+struct JobVerdict : Vote {
     /// When it reached this node.
     RunTime arrived{};
 };
@@ -40,7 +40,7 @@ public:
     [[nodiscard]] virtual bool isLinked() const = 0;
     virtual void vote(Round round, Vote vote) = 0;
     /// The oldest that has come and not been taken.
-    virtual std::optional<Verdict> take(Round round) = 0;
+    virtual std::optional<JobVerdict> take(Round round) = 0;
     /// Tells all nodes that storage keeps this one from a vote that is due. Such waits have rising numbers.
     virtual void announceWait(std::uint64_t number) = 0;
     [[nodiscard]] virtual std::uint64_t latestWait() const = 0;

@@ -87,7 +87,7 @@ void JobSteps::catchUp(Actions& actions)
 /// False when it has to wait.
 bool JobSteps::moveOn(Actions& actions)
 {
-    std::optional<Verdict> verdict;
+    std::optional<JobVerdict> verdict;
     if (phase_ == Phase::Batch && laidOut_ < voted_ && (verdict = link_.take(Round::Batch))) {
         layOut(*verdict);
     } else if (phase_ == Phase::Computing && now_ >= end_) {
@@ -121,7 +121,7 @@ Duration JobSteps::endWait(RunTime from, RunTime arrived, Duration punctual, Dur
     return stall;
 }
 
-void JobSteps::layOut(const Verdict& verdict)
+void JobSteps::layOut(const JobVerdict& verdict)
 {
     const RunTime due = punctualEnd_ + allowance();
     const RunTime own = window_.readyAt(laidOut_)->punctual;
@@ -139,14 +139,14 @@ void JobSteps::layOut(const Verdict& verdict)
     }
 }
 
-void JobSteps::startCollective(const Verdict& verdict)
+void JobSteps::startCollective(const JobVerdict& verdict)
 {
     Duration nothingOwed{};
     endWait(end_, verdict.arrived, 0ns, 0ns, nothingOwed);
     phase_ = Phase::Exchanging;
 }
 
-void JobSteps::endCollective(const Verdict& verdict, Actions& actions)
+void JobSteps::endCollective(const JobVerdict& verdict, Actions& actions)
 {
     const Duration waited = std::max(std::min(verdict.arrived, now_) - end_, 0ns);
     const Duration took = waited > verdict.amount + longestSilence ? waited : std::clamp(verdict.amount, 0ns, waited);
@@ -160,7 +160,7 @@ void JobSteps::endCollective(const Verdict& verdict, Actions& actions)
     afterStep();
 }
 
-void JobSteps::endPause(const Verdict& verdict, Actions& actions)
+void JobSteps::endPause(const JobVerdict& verdict, Actions& actions)
 {
     const Duration longest = std::max(verdict.amount, 0ns);
     const Duration stall = endWait(end_, verdict.arrived, longest, ownPause_, owedForPauses_);

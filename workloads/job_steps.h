@@ -46,10 +46,10 @@ private:
     };
 
     bool moveOn(Actions& actions);
-    void layOut(const Verdict& verdict);
-    void startCollective(const Verdict& verdict);
-    void endCollective(const Verdict& verdict, Actions& actions);
-    void endPause(const Verdict& verdict, Actions& actions);
+    void layOut(const JobVerdict& verdict);
+    void startCollective(const JobVerdict& verdict);
+    void endCollective(const JobVerdict& verdict, Actions& actions);
+    void endPause(const JobVerdict& verdict, Actions& actions);
     Duration endWait(RunTime from, RunTime arrived, Duration punctual, Duration own, Duration& owed);
     void afterStep() { phase_ = commonEnd_ >= holdFrom_ ? Phase::Held : Phase::Batch; }
     void vote(Round round, Vote vote);

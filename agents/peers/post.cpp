@@ -27,14 +27,14 @@ void Post::vote(Round round, Vote vote)
     ring();
 }
 
-std::optional<Verdict> Post::take(Round round)
+std::optional<JobVerdict> Post::take(Round round)
 {
     const auto kind = static_cast<std::size_t>(round);
     if (waiting_[kind] == 0) {
         return std::nullopt;
     }
     const std::scoped_lock lock(mutex_);
-    const Verdict verdict = verdicts_[kind].front();
+    const JobVerdict verdict = verdicts_[kind].front();
     verdicts_[kind].pop_front();
     --waiting_[kind];
     return verdict;

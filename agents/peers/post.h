@@ -23,7 +23,7 @@ public:
 
     [[nodiscard]] bool isLinked() const override { return linked_; }
     void vote(Round round, Vote vote) override;
-    std::optional<Verdict> take(Round round) override;
+    std::optional<JobVerdict> take(Round round) override;
     void announceWait(std::uint64_t number) override;
     [[nodiscard]] std::uint64_t latestWait() const override { return latestWait_; }
 
@@ -48,7 +48,7 @@ private:
     std::array<std::atomic<std::size_t>, roundKinds> waiting_{};
     std::mutex mutex_;
     Votes votes_;
-    std::array<std::deque<Verdict>, roundKinds> verdicts_;
+    std::array<std::deque<JobVerdict>, roundKinds> verdicts_;
 };
 
 } // namespace fg

@@ -22,7 +22,7 @@ struct NetworkModel {
 struct Board {
     struct Ballot {
         std::size_t votes = 0;
-        Verdict verdict;
+        JobVerdict verdict;
     };
 
     [[nodiscard]] RunTime arrivalOf(RunTime sent)
@@ -61,7 +61,7 @@ public:
         }
     }
 
-    std::optional<Verdict> take(Round round) override
+    std::optional<JobVerdict> take(Round round) override
     {
         const std::vector<Board::Ballot>& ballots = board_.ballots.at(static_cast<std::size_t>(round));
         std::size_t& next = taken_[round];

@@ -64,9 +64,9 @@ struct Nodes {
         }
         return problems;
     }
-    Verdict verdict(std::size_t place, Round round)
+    JobVerdict verdict(std::size_t place, Round round)
     {
-        return await([&] { return posts[place]->take(round); }).value_or(Verdict{{-1h, -1h}});
+        return await([&] { return posts[place]->take(round); }).value_or(JobVerdict{{-1h, -1h}});
     }
 
     std::vector<std::shared_ptr<Post>> posts;
@@ -119,7 +119,7 @@ private slots:
         nodes.posts[39]->announceWait(17);
         for (std::size_t place = 0; place < 40; ++place) {
             for (std::int64_t step = 0; step < 50; ++step) {
-                const Verdict verdict = nodes.verdict(place, Round::Batch);
+                const JobVerdict verdict = nodes.verdict(place, Round::Batch);
                 QCOMPARE(verdict.amount, (39 + step) * 1ms);
                 QCOMPARE(verdict.at, -1s);
             }

@@ -11,9 +11,11 @@ public:
     explicit CueBar(const Runner& runner);
 
 private:
-    void showCue(const std::optional<Cue>& cue);
+    void showStatus(const Status& status);
 
     Line* text_ = new Line("welcome", Tone::Plain);
+    /// Candidates take turns, so the operator must see whose cable to pull.
+    Line* run_ = new Line("headline", Tone::Plain);
     std::optional<Cue::Stage> stage_;
 };
 

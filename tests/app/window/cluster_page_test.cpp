@@ -1,4 +1,5 @@
 #include "app/window/main_window.h"
+#include "app/window/pages/compare_page.h"
 #include "core/store/reader.h"
 #include "tests/app/window/gestures.h"
 #include "tests/app/window/plans.h"
@@ -26,6 +27,11 @@ struct Bench {
         click(window, "Start");
     }
 
+    [[nodiscard]] bool reachesCompare() const
+    {
+        return QTest::qWaitFor([&] { return !allInSight<ComparePage>(window).isEmpty(); }, 90'000);
+    }
+
     [[nodiscard]] std::vector<Run> runs() const { return StoreReader(folder / "trial.feedgauge").runs(); }
 };
 
@@ -48,16 +54,17 @@ private slots:
         VERIFY_SHOWS(bench.window, "1 node cannot be reached");
         VERIFY_SHOWS(bench.window, "node3: ");
         click(bench.window, "Go on with 2 nodes");
-        QVERIFY(QTest::qWaitFor([&] { return inSight<QWidget>(bench.window, "Compare page") != nullptr; }, 90'000));
+        QVERIFY(bench.reachesCompare());
+        QCOMPARE(bench.runs().size(), 4U);
         QCOMPARE(bench.runs().back().hosts(), (std::vector<std::string>{"node1", "node2"}));
 
-        click(bench.window, "Cluster");
+        click(bench.window, "Cluster page");
         VERIFY_SHOWS(bench.window, "throughput per node");
         click(bench.window, "Nodes topic");
         VERIFY_SHOWS(bench.window, "reads: read throughput of each node");
         click(bench.window, "Failure topic");
         click(bench.window, "Go to Plan");
-        find(bench.window, "Plan page");
+        find(bench.window, "Check nodes");
     }
 
     void anOperatorIsCountedDownOnEveryPage()
@@ -65,14 +72,15 @@ private slots:
         Bench bench;
         bench.start("[[scenario]]\nname = 'pull'\nkind = 'failure'\nworkload = 'reads'\nat = '3s'\nlasts = '1s'\n" +
                     reads("1s"));
-        click(bench.window, "Overview");
+        click(bench.window, "Overview page");
         const QWidget& countdown = find(bench.window, "Countdown");
         VERIFY_SHOWS(countdown, "Make the fault");
+        VERIFY_SHOWS(countdown, "reads (pull) · node · Vendor A");
         VERIFY_SHOWS(countdown, "Undo the fault");
-        click(bench.window, "Run");
-        QVERIFY(QTest::qWaitFor([&] { return inSight<QWidget>(bench.window, "Compare page") != nullptr; }, 90'000));
+        click(bench.window, "Run page");
+        QVERIFY(bench.reachesCompare());
         QVERIFY(!countdown.isVisible());
-        click(bench.window, "Cluster");
+        click(bench.window, "Cluster page");
         click(bench.window, "Failure topic");
         find(bench.window, "Failure figures");
     }

@@ -1,3 +1,5 @@
+#include "core/record/job_facts.h"
+#include "core/record/scenario_runs.h"
 #include "core/store/margin.h"
 #include "core/store/reader.h"
 #include "core/store/rice.h"
@@ -195,7 +197,7 @@ private slots:
         QCOMPARE(runs.size(), 8U);
         for (const Run& run : runs) {
             QVERIFY(run.counts() && run.simulated());
-            QCOMPARE(WorkloadSettings(run.lead().kind, run.lead().settings).fingerprint(), run.fingerprint);
+            QCOMPARE(WorkloadSettings(run.lead().kind, settingsAsRun(run.lead())).fingerprint(), run.fingerprint);
             QCOMPARE(reader.ticks(run.id, 0, 0).size(), run.sweep ? 2U : 25U);
         }
         QVERIFY(runs.back().sweep == (Sweep{"depths", "queue_depth"}));
@@ -220,7 +222,9 @@ private slots:
         std::set<std::size_t> scales;
         for (const Run& run : reader.runs()) {
             QVERIFY(run.counts() && run.simulated() && reader.pooledEnd(run.id, 0) > 0);
-            QCOMPARE(WorkloadSettings(run.lead().kind, run.lead().settings).fingerprint(), run.fingerprint);
+            // A scenario's fingerprint covers its conditions too.
+            QVERIFY(inScenario(run) ||
+                    WorkloadSettings(run.lead().kind, settingsAsRun(run.lead())).fingerprint() == run.fingerprint);
             uuids.insert(run.uuid);
             scales.insert(run.nodes.size());
         }
