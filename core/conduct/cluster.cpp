@@ -1,6 +1,7 @@
 #include "core/conduct/cluster.h"
 
 #include "core/conduct/reporting.h"
+#include "core/conduct/stall_watch.h"
 #include "core/measure/hash.h"
 #include "core/measure/units.h"
 #include "core/plan/commands.h"
@@ -71,6 +72,15 @@ wire::Progress overallProgress(const std::vector<Waiting>& nodes)
         }
     }
     return sum;
+}
+
+void excuse(std::vector<Waiting>& nodes, Duration stall)
+{
+    if (stall > 0ns) {
+        for (Waiting& node : nodes) {
+            node.heard += stall;
+        }
+    }
 }
 
 /// Empty while the node is still waited for.
@@ -310,8 +320,11 @@ std::vector<Cluster::Reply<Answer>> Cluster::ask(const NodeSet& nodes, const Que
         left -= waiting[place].done ? 1 : 0;
         failed = failed || !reply.problem.empty();
     };
+    StallWatch stalls;
     for (Pace pace; left > 0 && !(failed && question.allOrNothing) && !cancelled();) {
-        if (const std::optional<Event> event = listen(nodes); event && !waiting[event->place].done) {
+        const std::optional<Event> event = listen(nodes);
+        excuse(waiting, stalls.take());
+        if (event && !waiting[event->place].done) {
             absorb(event->report, id, waiting[event->place], replies[event->place]);
             settle(event->place);
         }

@@ -17,6 +17,10 @@ constexpr Duration stopPatience = 4s;
 constexpr Duration patience = wire::silenceLimit + wire::heartbeat;
 /// By then a link that is cut has been found so.
 constexpr Duration latest = patience + (2 * wire::heartbeat);
+/// An agent that has itself just woken may answer a ping before it reports, so it is asked twice.
+constexpr int emptyAnswers = 2;
+/// On a link that is alive. No backlog is that long.
+constexpr Duration longestAnswer = 5min;
 /// A node that misses the end of a settled run fails it, so that order gets more notice than others.
 constexpr Duration extraNotice = 1s;
 /// Past the duration: for a flush to be over, or for anything of a checkpoint to complete.
@@ -96,6 +100,7 @@ void Collector::follow(Duration zero)
     zero_ = zero;
     for (NodeState& state : states_) {
         state.excused = monotonicNow();
+        state.inquiry = {};
     }
 }
 
@@ -129,6 +134,8 @@ void Collector::take(const Cluster::Event& event)
         state.failure = causeOf(*failure);
     } else if (const auto* finished = std::get_if<wire::Finished>(&event.report); finished && finished->id == id_) {
         takeEnd(*place);
+    } else if (const auto* pong = std::get_if<wire::Pong>(&event.report); pong && pong->sent == state.inquiry.sent) {
+        state.inquiry = {.lastAnswer = event.arrived, .answers = state.inquiry.answers + 1};
     }
 }
 
@@ -141,6 +148,7 @@ void Collector::takeInterval(std::size_t place, const Interval& interval, RunTim
     }
     ++state.nextTick;
     state.excused = std::max(state.excused, zero_ + arrived);
+    state.inquiry = {};
     state.reached += interval.length;
     state.hadErrors =
         state.hadErrors || std::ranges::any_of(interval.ops, [](const auto& op) { return op.second.errors > 0; });
@@ -241,6 +249,17 @@ bool Collector::isOverdue(const NodeState& state, Duration heardUntil) const
     return heardUntil - zero_ > due + (stopAt_ ? stopPatience : latest) + driftAt(heardUntil - zero_);
 }
 
+void Collector::inquire(std::size_t place, Duration heardUntil)
+{
+    Inquiry& inquiry = states_[place].inquiry;
+    if (inquiry.answers >= emptyAnswers || (inquiry.sent && heardUntil > *inquiry.sent + longestAnswer)) {
+        cluster_.giveUp(nodes_[place], "its agent stopped reporting. Check the node and its link, then run the plan "
+                                       "again to resume it.");
+    } else if (!inquiry.sent && heardUntil > inquiry.lastAnswer + wire::heartbeat) {
+        cluster_.send(nodes_[place], wire::Ping{inquiry.sent.emplace(monotonicNow())});
+    }
+}
+
 void Collector::review(Duration heardUntil)
 {
     if (stopAt_ || std::ranges::all_of(states_, [](const auto& state) { return state.finished || state.endedAhead; })) {
@@ -253,12 +272,11 @@ void Collector::review(Duration heardUntil)
         }
         if (cluster_.cuts().contains(nodes_[place])) {
             state.excused = monotonicNow();
+            state.inquiry = {};
         } else if (isOverdue(state, heardUntil) && cluster_.stopRequested()) {
             cluster_.leaveBehind(nodes_[place]);
         } else if (isOverdue(state, heardUntil)) {
-            cluster_.giveUp(nodes_[place],
-                            "its agent stopped reporting. Check the node and its link, then run the plan "
-                            "again to resume it.");
+            inquire(place, heardUntil);
         }
         // A checkpoint is as long as its size makes it, so only one that stands still is given up.
         const RunTime waitedFrom = flushes_ ? timeline_.duration : std::max(timeline_.duration, state.lastMoved);

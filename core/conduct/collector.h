@@ -36,7 +36,7 @@ public:
     void follow(Duration zero);
     /// Passes over what belongs to another stream.
     void take(const Cluster::Event& event);
-    /// Gives up on nodes that are overdue. `heardUntil` is on our clock.
+    /// Gives up on nodes that have nothing for us long after they should. `heardUntil` is on our clock.
     void review(Duration heardUntil);
     /// Commits what has come.
     void flush();
@@ -50,6 +50,14 @@ public:
     bool conclude(NodeProblems& problems);
 
 private:
+    /// Pings to a node that seems overdue. Their answers queue behind its intervals, so they tell an agent that has
+    /// none for us from one whose intervals we have not yet read.
+    struct Inquiry {
+        /// On our clock, when the ping went that is not yet answered.
+        std::optional<Duration> sent;
+        Duration lastAnswer{};
+        int answers = 0;
+    };
     struct NodeState {
         std::int64_t nextTick = 0;
         /// How far its intervals reach.
@@ -58,6 +66,7 @@ private:
         RunTime lastMoved{};
         /// On our clock: when it last had an interval for us, or a reason to have none.
         Duration excused{};
+        Inquiry inquiry;
         /// Its end came while others were still handing their rounds over.
         bool endedAhead = false;
         bool finished = false;
@@ -74,6 +83,7 @@ private:
     void settleEnd(std::size_t place);
     void settleEndsAhead();
     [[nodiscard]] bool isOverdue(const NodeState& state, Duration heardUntil) const;
+    void inquire(std::size_t place, Duration heardUntil);
     void sendOrderlyEnd();
     void record(std::size_t place, Interval interval);
     void beginMeasuring(Rounds& rounds);

@@ -161,6 +161,17 @@ private slots:
         QVERIFY(eventually([&] { return agentsOn(sshd).empty(); }, 10s));
     }
 
+    void anAgentThatAnswersButDoesNotReportIsGivenUp()
+    {
+        const TempDir disk;
+        Workbench workbench(
+            {.candidates = {disk.path()}, .workload = "kind = 'block'\nwarmup = '0s'\nduration = '1s'"});
+        workbench.options.environment = {{"FEEDGAUGE_AGENT", binary("lying-agent")}, {"LIE", "reports nothing"}};
+        const auto process = workbench.start();
+        QVERIFY(process->waitFor("its agent stopped reporting", 60s));
+        QCOMPARE(process->wait(), 1);
+    }
+
     void anAgentThatLiesGetsNoResult_data()
     {
         QTest::addColumn<QString>("lie");

@@ -26,6 +26,9 @@ std::vector<wire::Report> lie(std::string_view kind, std::uint64_t id)
     if (const auto end = ends.find(kind); end != ends.end()) {
         return idleUntil(end->second, id);
     }
+    if (kind == "reports nothing") {
+        return {};
+    }
     if (kind == "finishes early") {
         return {wire::Finished{id}};
     }

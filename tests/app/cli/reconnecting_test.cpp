@@ -126,6 +126,24 @@ private slots:
         verifyWhole(workbench, 1, 6);
     }
 
+    void aSuspendedWorkbenchDoesNotBlameTheNodes()
+    {
+        const Sshd sshd;
+        const TempDir disk;
+        const Workbench workbench(twoNodes(sshd, disk.path(), reads("20s")));
+        const auto process = workbench.startAndMeasure(0.25);
+        // With the links dead too, nothing is there to be read when it wakes.
+        sshd.signalConnections(SIGSTOP);
+        std::this_thread::sleep_for(300ms);
+        process->signal(SIGSTOP);
+        std::this_thread::sleep_for(18s);
+        process->signal(SIGCONT);
+        std::this_thread::sleep_for(500ms);
+        sshd.signalConnections(SIGCONT);
+        QVERIFY2(process->wait() == 0, process->errors().c_str());
+        verifyWhole(workbench, 1, 20);
+    }
+
     void aPreparationGoesOnThroughACut()
     {
         REQUIRE_APPLIANCE();
