@@ -1,39 +1,65 @@
 #include "core/conduct/clocks.h"
 
+#include "core/conduct/stall_watch.h"
+
+#include <algorithm>
+#include <numeric>
+
 namespace fg {
 namespace {
 
 constexpr int rounds = 6;
 /// By then a link that is cut has been found so.
 constexpr Duration patience = wire::silenceLimit + (3 * wire::heartbeat);
+/// A round trip that is longer than the quickest node's by this may have waited behind another node's.
+constexpr Duration suspectDelay = 5ms;
+constexpr Duration timeForSinglePings = 2s;
 
-void pingAll(Cluster& cluster, const NodeSet& nodes, std::vector<ClockOffset>& clocks)
+void ping(Cluster& cluster, const NodeSet& nodes, std::span<const std::size_t> places, std::vector<ClockOffset>& clocks)
 {
     std::map<std::size_t, Duration> sent;
-    for (std::size_t place = 0; place < nodes.size(); ++place) {
+    for (const std::size_t place : places) {
         cluster.send(nodes[place], wire::Ping{sent[place] = monotonicNow()});
     }
-    for (Duration since = monotonicNow(); !sent.empty() && monotonicNow() < since + patience;) {
+    StallWatch stalls;
+    for (Duration since = monotonicNow(); !sent.empty() && monotonicNow() < since + patience; since += stalls.take()) {
         since = cluster.cuts().size() > 0 ? monotonicNow() : since;
         if (cluster.stopRequested()) {
             throw Cancelled();
         }
         const std::optional<Cluster::Event> event = cluster.listen(nodes);
         if (!event) {
-            std::erase_if(sent, [&](const auto& ping) { return cluster.lossOf(nodes[ping.first]) != nullptr; });
+            std::erase_if(sent, [&](const auto& entry) { return cluster.lossOf(nodes[entry.first]) != nullptr; });
             continue;
         }
         const auto* pong = std::get_if<wire::Pong>(&event->report);
-        if (const auto ping = sent.find(event->place);
-            pong != nullptr && ping != sent.end() && ping->second == pong->sent) {
+        if (const auto found = sent.find(event->place);
+            pong != nullptr && found != sent.end() && found->second == pong->sent) {
             if (const Duration roundTrip = event->arrived - pong->sent; roundTrip < clocks[event->place].roundTrip) {
                 clocks[event->place] = {pong->agentClock - (pong->sent + (roundTrip / 2)), roundTrip};
             }
-            sent.erase(ping);
+            sent.erase(found);
         }
     }
     for (const auto& [place, time] : sent) {
         cluster.giveUp(nodes[place], nonsenseFromAgent("no reading of its clock"));
+    }
+}
+
+/// Where nodes share a connection that is not ours, as under ssh's ControlMaster, all answers to a round but the first
+/// wait for TCP's delayed acknowledgement, which sets those clocks 20 ms off. A ping that goes alone does not wait.
+void pingSlowOnesAlone(Cluster& cluster, const NodeSet& nodes, std::vector<std::size_t> places,
+                       std::vector<ClockOffset>& clocks)
+{
+    std::ranges::sort(places, std::greater(), [&](std::size_t place) { return clocks[place].roundTrip; });
+    const Duration deadline = monotonicNow() + timeForSinglePings;
+    for (const std::size_t& place : places) {
+        if (monotonicNow() > deadline || clocks[place].roundTrip - clocks[places.back()].roundTrip < suspectDelay) {
+            return;
+        }
+        if (cluster.lossOf(nodes[place]) == nullptr) {
+            ping(cluster, nodes, {&place, 1}, clocks);
+        }
     }
 }
 
@@ -42,10 +68,15 @@ void pingAll(Cluster& cluster, const NodeSet& nodes, std::vector<ClockOffset>& c
 std::vector<ClockOffset> measureClocks(Cluster& cluster, const NodeSet& nodes)
 {
     std::vector<ClockOffset> clocks(nodes.size());
+    std::vector<std::size_t> places(nodes.size());
+    std::iota(places.begin(), places.end(), 0);
     SleepWatch sleep;
     for (int round = 0; round < rounds; ++round) {
         const std::size_t cuts = cluster.cuts().total();
-        pingAll(cluster, nodes, clocks);
+        ping(cluster, nodes, places, clocks);
+        if (round + 1 == rounds) {
+            pingSlowOnesAlone(cluster, nodes, places, clocks);
+        }
         // Readings from before a long pause no longer hold.
         if (sleep.take() > 0ns || cluster.cuts().total() != cuts) {
             clocks.assign(nodes.size(), {});
