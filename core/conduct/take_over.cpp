@@ -6,8 +6,10 @@
 #include "core/conduct/scratch.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/record/fault_facts.h"
 #include "core/record/job_facts.h"
 #include "core/settings/footprints.h"
+#include "core/store/reader.h"
 
 #include <fmt/core.h>
 
@@ -72,16 +74,6 @@ std::string obstacleIn(const wire::Standing& standing, const Run& run)
     return standing.stopped ? "was told to stop it" : "";
 }
 
-std::string obstacleTo(const Run& run, const Cluster& cluster, const NodeSet& nodes)
-{
-    for (const std::size_t node : nodes) {
-        if (const std::string obstacle = obstacleIn(cluster.greetingOf(node).standing, run); !obstacle.empty()) {
-            return fmt::format("the agent on {} {}", cluster.plan().nodes[node].host, obstacle);
-        }
-    }
-    return "";
-}
-
 Underway underwayOn(const Cluster& cluster, const NodeSet& nodes)
 {
     Underway underway{.zero = Duration::max()};
@@ -92,6 +84,31 @@ Underway underwayOn(const Cluster& cluster, const NodeSet& nodes)
         underway.orderlyEnd = std::max(underway.orderlyEnd, standing.orderlyEnd);
     }
     return underway;
+}
+
+/// A fault that nobody made would pass for a perfect failover.
+bool missedOperatorsCue(const Run& run, RunTime now, const std::filesystem::path& evaluation)
+{
+    constexpr Duration shortestCountdown = 5s;
+    const std::optional<StoredFault> fault = faultOf(run);
+    if (!fault || fault->by != StoredFault::By::Operator || now + shortestCountdown < fault->at) {
+        return false;
+    }
+    const RunTime watchedUntil = StoreReader(evaluation).pooledEnd(run.id, 0) * run.lead().timeline.interval;
+    return watchedUntil <= fault->until();
+}
+
+std::string obstacleTo(const Run& run, const Cluster& cluster, const NodeSet& nodes,
+                       const std::filesystem::path& evaluation)
+{
+    for (const std::size_t node : nodes) {
+        if (const std::string obstacle = obstacleIn(cluster.greetingOf(node).standing, run); !obstacle.empty()) {
+            return fmt::format("the agent on {} {}", cluster.plan().nodes[node].host, obstacle);
+        }
+    }
+    return missedOperatorsCue(run, monotonicNow() - underwayOn(cluster, nodes).zero, evaluation)
+               ? "the countdown for its fault was interrupted. If you made the fault, undo it now"
+               : "";
 }
 
 void removeItsScratch(Cluster& cluster, const PlannedRun& planned, Tracker& tracker)
@@ -144,8 +161,8 @@ std::optional<RunOutcome> takeOver(Cluster& cluster, Plan& plan, std::span<const
     }
     const std::ptrdiff_t workloads = std::ssize(plan.workloads);
     const std::optional<PlannedRun> planned = plannedAs(*run, plan, toDo, evaluation);
-    const std::string obstacle =
-        planned ? obstacleTo(*run, cluster, nodesOf(plan, *planned)) : "the plan no longer asks for it on these nodes";
+    const std::string obstacle = planned ? obstacleTo(*run, cluster, nodesOf(plan, *planned), evaluation)
+                                         : "the plan no longer asks for it on these nodes";
     cluster.takeOver(obstacle.empty() ? run->uuid : "");
     std::optional<RunOutcome> outcome;
     if (planned && obstacle.empty()) {
