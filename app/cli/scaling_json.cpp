@@ -24,7 +24,7 @@ Json nodeJson(const NodeShare& node)
 /// `rung` is null for the nodes alone.
 Json rowJson(const Ladder& ladder, const Rung* rung)
 {
-    const Spread& spread = rung != nullptr ? rung->spread : ladder.alone;
+    const NodeSpread& spread = rung != nullptr ? rung->spread : ladder.alone;
     const std::optional<NodeNeed>& need = rung != nullptr ? rung->need : ladder.needAlone;
     const std::optional<Estimate> efficiency = rung != nullptr ? rung->efficiency : std::nullopt;
     const std::optional<Estimate::Bounds> bounds = efficiency.value_or(Estimate{}).bounds;

@@ -15,7 +15,7 @@ struct Rung {
     /// The rate per node in percent of that on the first rung, which has none.
     std::optional<Estimate> efficiency;
     std::optional<NodeNeed> need;
-    Spread spread;
+    NodeSpread spread;
 
     [[nodiscard]] double perNode() const { return total / static_cast<double>(nodes); }
 };
@@ -32,7 +32,7 @@ struct Ladder {
     /// Empty when every node ran alone and that is all.
     std::vector<Rung> rungs;
     /// Without nodes unless each ran alone.
-    Spread alone;
+    NodeSpread alone;
     std::optional<NodeNeed> needAlone;
     bool simulated = false;
 

@@ -85,7 +85,9 @@ void findRecovery(const Course& course, const Levels& levels, std::span<const Ga
     }
     if (const std::optional<Duration> within = course.fault.recoverWithin) {
         if (holds) {
-            found.met = found.recovery <= *within;
+            // Only its trace shows that an operator made the fault at all.
+            const bool happened = course.fault.by != StoredFault::By::Operator || found.leftTrace();
+            found.met = happened ? std::optional(found.recovery <= *within) : std::nullopt;
         } else if (found.watched >= *within + found.window) {
             found.met = false;
         }

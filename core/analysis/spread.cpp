@@ -71,7 +71,7 @@ bool isAlwaysBehind(const Measured& own, const std::map<int, double>& typical)
                                [&](const auto& each) { return each.second < behind * typical.at(each.first); });
 }
 
-void findStragglers(Spread& spread, const ByHost& all, const Metric& tail, bool ratesAreEqualByDesign)
+void findStragglers(NodeSpread& spread, const ByHost& all, const Metric& tail)
 {
     const std::map<int, double> typical = typicalByRepeat(all);
     std::vector<double> holds(spread.nodes.size());
@@ -79,7 +79,7 @@ void findStragglers(Spread& spread, const ByHost& all, const Metric& tail, bool 
     const double notableHold = std::max(leastHold, holdOverTypical * betterMedian(holds, true));
     for (NodeShare& node : spread.nodes) {
         const Measured& own = all.at(node.host);
-        if (ratesAreEqualByDesign && node.rate < stragglerRate * spread.typicalRate && isAlwaysBehind(own, typical)) {
+        if (node.rate < stragglerRate * spread.typicalRate && isAlwaysBehind(own, typical)) {
             node.lag = Lag::Rate;
         } else if (node.holdsOthers >= notableHold) {
             node.lag = Lag::HoldsOthers;
@@ -105,7 +105,7 @@ bool getsItsNeed(const NodeShare& node, const Interval& pooled, const NodeNeed& 
     return node.rate >= need.rate * (enoughOfNeed - scatter);
 }
 
-void judgeSupply(Spread& spread, const ByHost& all, const NodeNeed& need, const Run& run)
+void judgeSupply(NodeSpread& spread, const ByHost& all, const NodeNeed& need, const Run& run)
 {
     const auto holds = [](const NodeShare& node) { return node.lag == Lag::HoldsOthers; };
     const bool someHold = std::ranges::any_of(spread.nodes, holds);
@@ -116,7 +116,7 @@ void judgeSupply(Spread& spread, const ByHost& all, const NodeNeed& need, const 
 }
 
 template <class Wanted>
-std::vector<const NodeShare*> nodesWhere(const Spread& spread, Wanted wanted)
+std::vector<const NodeShare*> nodesWhere(const NodeSpread& spread, Wanted wanted)
 {
     std::vector<const NodeShare*> found;
     for (const NodeShare& node : spread.nodes) {
@@ -129,17 +129,17 @@ std::vector<const NodeShare*> nodesWhere(const Spread& spread, Wanted wanted)
 
 } // namespace
 
-std::vector<const NodeShare*> Spread::stragglers() const
+std::vector<const NodeShare*> NodeSpread::stragglers() const
 {
     return nodesWhere(*this, [](const NodeShare& node) { return node.lag != Lag::None; });
 }
 
-std::vector<const NodeShare*> Spread::with(Supply supply) const
+std::vector<const NodeShare*> NodeSpread::with(Supply supply) const
 {
     return nodesWhere(*this, [&](const NodeShare& node) { return node.supply == supply; });
 }
 
-const NodeShare* Spread::find(std::string_view host) const
+const NodeShare* NodeSpread::find(std::string_view host) const
 {
     const auto found = std::ranges::find(nodes, host, &NodeShare::host);
     return found == nodes.end() ? nullptr : &*found;
@@ -175,11 +175,11 @@ std::optional<NodeNeed> needOf(const Run& run)
     return std::nullopt;
 }
 
-Spread spreadOf(std::span<const Result> results, const Metric& rate, const Metric& tail,
-                const std::optional<NodeNeed>& need)
+NodeSpread spreadOf(std::span<const Result> results, const Metric& rate, const Metric& tail,
+                    const std::optional<NodeNeed>& need)
 {
     const ByHost all = gather(results, rate);
-    Spread spread;
+    NodeSpread spread;
     if (all.empty()) {
         return spread;
     }
@@ -196,12 +196,11 @@ Spread spreadOf(std::span<const Result> results, const Metric& rate, const Metri
         }
     }
     const Run& run = results.front().run;
-    // A checkpoint's ranks need not fill its nodes evenly.
-    const bool equalByDesign = run.lead().kind != "checkpoint" || countSetting(run, "ranks") % run.nodes.size() == 0;
     spread.typicalRate = betterMedian(rates, false);
     spread.typicalTail = tails.empty() ? std::nullopt : std::optional(betterMedian(tails, true));
-    spread.fairness = equalByDesign ? jainIndex(rates) : std::nullopt;
-    findStragglers(spread, all, tail, equalByDesign);
+    // The nodes of one job keep step, however unevenly they are served.
+    spread.fairness = isOneJob(run) ? std::nullopt : jainIndex(rates);
+    findStragglers(spread, all, tail);
     if (need) {
         judgeSupply(spread, all, *need, run);
     }

@@ -31,7 +31,7 @@ struct NodeNeed {
 };
 
 /// How evenly a candidate serves its nodes.
-struct Spread {
+struct NodeSpread {
     /// The slowest first.
     std::vector<NodeShare> nodes;
     /// The median node's. Of two in the middle it is the better, so that a slow half stands out too.
@@ -59,7 +59,7 @@ std::optional<double> jainIndex(std::span<const double> values);
 std::optional<NodeNeed> needOf(const Run& run);
 
 /// From complete runs of one workload: its repeats on all nodes, or its runs on each node alone.
-Spread spreadOf(std::span<const Result> results, const Metric& rate, const Metric& tail,
-                const std::optional<NodeNeed>& need = {});
+NodeSpread spreadOf(std::span<const Result> results, const Metric& rate, const Metric& tail,
+                    const std::optional<NodeNeed>& need = {});
 
 } // namespace fg

@@ -1,3 +1,4 @@
+#include "core/analysis/participants.h"
 #include "core/decision/acceptance_plan.h"
 #include "core/decision/grounds.h"
 #include "core/decision/topics.h"
@@ -43,7 +44,9 @@ void addRows(doc::Table& table, const Clause& clause)
     const Requirement& requirement = clause.requirement;
     for (const Case* last = nullptr; const Case& one : clause.cases) {
         const std::string nodes = fmt::format("{} ({})", one.set->sample().nodes.size(), one.scale);
-        if (last != nullptr && last->workload == one.workload) {
+        // A job has another fingerprint on one node than on several.
+        if (last != nullptr && last->workload == one.workload &&
+            last->set->sample().fingerprint == one.set->sample().fingerprint) {
             table.rows.back().cells[2].text += ", " + nodes;
         } else {
             table.rows.push_back({{{.text = requirement.condition(),
@@ -119,6 +122,12 @@ Topic acceptanceTopic(const Grounds& grounds)
             topic.gaps.push_back(fmt::format("The acceptance test leaves out “{}”, as it is about a scenario. Add the "
                                              "plan's own [[scenario]] to it.",
                                              requirement.title()));
+        } else if (std::ranges::any_of(cases,
+                                       [](const Case& one) { return nodesMissingFrom(one.set->sample()) > 0; })) {
+            topic.gaps.push_back(
+                fmt::format("The acceptance test leaves out “{}”, as its runs went on without nodes that "
+                            "could not be reached. Run it on all first.",
+                            requirement.title()));
         } else {
             clauses.push_back({requirement, std::move(cases)});
         }
@@ -137,6 +146,12 @@ Topic acceptanceTopic(const Grounds& grounds)
                     thresholdsOf(clauses)};
     for (const std::string& gap : topic.gaps) {
         topic.blocks.emplace_back(doc::Text{gap, Style::Body, doc::Tone::Doubt});
+    }
+    if (std::ranges::any_of(grounds.snapshot.runs, inScenario)) {
+        topic.blocks.emplace_back(
+            doc::Text{"This test has none of the scenarios that were run here, so it asks nothing "
+                      "about interference or recovery from failure.",
+                      Style::Body, doc::Tone::Doubt});
     }
     topic.blocks.insert(
         topic.blocks.end(),

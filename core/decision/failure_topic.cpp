@@ -1,4 +1,5 @@
 #include "core/decision/cells.h"
+#include "core/decision/client_doubts.h"
 #include "core/decision/cluster_topics.h"
 #include "core/decision/failures.h"
 #include "core/decision/origins.h"
@@ -273,6 +274,7 @@ Topic failureTopic(const Grounds& grounds)
         topic.findings.push_back(lead.text);
         topic.blocks.insert(topic.blocks.end(), {lead, doc::Text{conditionsText(test)}});
         addDoubts(topic.blocks, test);
+        addClientDoubts(topic.blocks, *test.set);
         topic.blocks.insert(topic.blocks.end(), {tableOf(origins, test), pictureOf(origins, test)});
         addGaps(topic, grounds.snapshot, test);
     }

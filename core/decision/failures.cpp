@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 namespace fg {
 namespace {
@@ -56,19 +57,41 @@ Course courseOf(const StoreReader& store, const Run& run, const StoredFault& fau
     return course;
 }
 
-Survival survivalOf(const StoreReader& store, const Entry& entry)
+/// The worst repeat may be missing, or the load may never have needed the storage.
+bool mayHideOutage(const Caveat& caveat)
+{
+    constexpr auto codes = std::to_array<std::string_view>(
+        {"failed_run", "null_engine", "not_mounted", "cache_served", "unflushed_writes"});
+    return std::ranges::count(codes, caveat.code) > 0;
+}
+
+void addCaveats(Survival& survival, const Standing& standing)
+{
+    constexpr auto worthSaying = std::to_array<std::string_view>({"excluded_run", "moved", "shrunk", "not_linked"});
+    for (const Caveat& caveat : standing.caveats()) {
+        if (mayHideOutage(caveat) || std::ranges::count(worthSaying, caveat.code) > 0) {
+            survival.caveats.push_back(caveat);
+        }
+    }
+    if (survival.worst.met == true && std::ranges::any_of(survival.caveats, mayHideOutage)) {
+        survival.worst.met.reset();
+    }
+}
+
+Survival survivalOf(const Snapshot& snapshot, const Entry& entry)
 {
     Survival survival;
     for (const Run* run : entry.runs) {
         if (const std::optional<StoredFault> fault = faultOf(*run); fault && run->counts()) {
             survival.runs.push_back(run);
-            survival.repeats.push_back(disruptionIn(courseOf(store, *run, *fault)));
+            survival.repeats.push_back(disruptionIn(courseOf(snapshot.store, *run, *fault)));
         }
     }
     if (!survival.runs.empty()) {
         survival.worst = worstOf(survival.repeats);
         const auto longest = std::ranges::max_element(survival.repeats, {}, &Disruption::outage);
         survival.worstNode = survival.runs[longest - survival.repeats.begin()]->nodes.at(longest->node).host;
+        addCaveats(survival, snapshot.standingOf(entry));
     }
     return survival;
 }
@@ -91,7 +114,7 @@ std::vector<FailureTest> failureTestsIn(const Snapshot& snapshot)
     for (const MatchedSet& set : snapshot.sets) {
         FailureTest test{.set = &set};
         for (const Entry& entry : set.entries) {
-            if (Survival survival = survivalOf(snapshot.store, entry); !survival.runs.empty()) {
+            if (Survival survival = survivalOf(snapshot, entry); !survival.runs.empty()) {
                 test.candidates.push_back(std::move(survival));
             }
         }
@@ -129,6 +152,7 @@ std::vector<std::string> doubtsAbout(const Survival& survival, const StoredFault
     add([](const Disruption& each) { return each.errorsBefore > 0; }, "operations failed even before the fault.");
     add([](const Disruption& each) { return each.recovery && each.watched - *each.recovery < holdFor / 2; },
         fmt::format("the run ended less than {} after the recovery, which may not have lasted.", format(holdFor / 2)));
+    std::ranges::transform(survival.caveats, std::back_inserter(doubts), &Caveat::message);
     return doubts;
 }
 

@@ -15,6 +15,8 @@ struct Survival {
     Disruption worst;
     /// Of the repeat with the longest outage.
     std::string worstNode;
+    /// Those of its runs that bear on the outage. A fault causes others, such as unfinished work, on purpose.
+    std::vector<Caveat> caveats;
 };
 
 /// One scenario's matched runs.

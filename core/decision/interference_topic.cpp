@@ -1,5 +1,6 @@
 #include "core/analysis/decision/repeats_mean.h"
 #include "core/decision/cells.h"
+#include "core/decision/client_doubts.h"
 #include "core/decision/cluster_topics.h"
 #include "core/decision/interference_words.h"
 #include "core/decision/origins.h"
@@ -264,6 +265,7 @@ Topic interferenceTopic(const Grounds& grounds)
     for (Interference& one : findInterference(grounds.snapshot.sets, grounds.standingsIn)) {
         if (!one.scenario.empty()) {
             addScenario(topic, origins, one);
+            addClientDoubts(topic.blocks, *one.set);
         } else if (const auto known = std::ranges::find(members, one.workload, &Interference::workload);
                    known == members.end()) {
             members.push_back(std::move(one));

@@ -27,7 +27,7 @@ std::vector<std::span<const Ladder>> byWorkload(std::span<const Ladder> ladders)
     return groups;
 }
 
-std::string nodesText(std::span<const NodeShare* const> some, const Spread& among, std::size_t most)
+std::string nodesText(std::span<const NodeShare* const> some, const NodeSpread& among, std::size_t most)
 {
     if (some.size() > 2 && some.size() == among.nodes.size()) {
         return fmt::format("all {} nodes", some.size());

@@ -12,6 +12,6 @@ std::vector<Ladder> laddersOf(const Grounds& grounds);
 std::vector<std::span<const Ladder>> byWorkload(std::span<const Ladder> ladders);
 
 /// "gpu03 and gpu07", or "all 8 nodes of rack r2" where they are just those.
-std::string nodesText(std::span<const NodeShare* const> some, const Spread& among, std::size_t most = 3);
+std::string nodesText(std::span<const NodeShare* const> some, const NodeSpread& among, std::size_t most = 3);
 
 } // namespace fg

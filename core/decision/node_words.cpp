@@ -17,7 +17,7 @@ using Supply = NodeShare::Supply;
 
 std::string lagText(const Ladder& ladder, const NodeShare& node)
 {
-    const Spread& spread = topOf(ladder);
+    const NodeSpread& spread = topOf(ladder);
     if (node.lag == Lag::HoldsOthers) {
         return fmt::format("holds up the others for {:.0f}% of the time", node.holdsOthers);
     }
@@ -33,7 +33,7 @@ std::string lagText(const Ladder& ladder, const NodeShare& node)
 /// Whether the node or the candidate is to blame, as far as other runs tell.
 std::string blameText(const Ladder& ladder, const std::string& host, std::span<const Ladder> all)
 {
-    const auto lagsIn = [&](const Spread& spread) {
+    const auto lagsIn = [&](const NodeSpread& spread) {
         const NodeShare* node = spread.nodes.size() > 1 ? spread.find(host) : nullptr;
         return node != nullptr ? std::optional(node->lag != Lag::None) : std::nullopt;
     };
@@ -46,13 +46,17 @@ std::string blameText(const Ladder& ladder, const std::string& host, std::span<c
     if (!alone) {
         return {};
     }
+    // A node can hold up its job with far less of a loss than makes it a straggler alone.
+    if (!*alone && ladder.alone.find(host)->supply == Supply::Short) {
+        return " Alone it gets less than it needs too.";
+    }
     return *alone ? " It is slow alone too, so look at the node and its path to the storage."
                   : " Alone it keeps up, so it loses out on something that the nodes share.";
 }
 
 std::string stragglerText(const Ladder& ladder, std::span<const Ladder> all)
 {
-    const Spread& spread = topOf(ladder);
+    const NodeSpread& spread = topOf(ladder);
     const std::vector<const NodeShare*> stragglers = spread.stragglers();
     const NodeShare& worst = *stragglers.front();
     const std::string who =
@@ -63,7 +67,7 @@ std::string stragglerText(const Ladder& ladder, std::span<const Ladder> all)
 
 std::string shortageText(const Ladder& ladder)
 {
-    const Spread& spread = topOf(ladder);
+    const NodeSpread& spread = topOf(ladder);
     const std::vector<const NodeShare*> lacking = spread.with(Supply::Short);
     return fmt::format("On {} in {}, {} {} less than the {} that a node needs.", ladder.candidate, ladder.workload,
                        nodesText(lacking, spread), lacking.size() == 1 ? "gets" : "get",
@@ -77,7 +81,7 @@ bool runsTogether(const Ladder& ladder)
     return !ladder.rungs.empty() && ladder.rungs.back().nodes > 1;
 }
 
-const Spread& topOf(const Ladder& ladder)
+const NodeSpread& topOf(const Ladder& ladder)
 {
     return runsTogether(ladder) ? ladder.rungs.back().spread : ladder.alone;
 }
@@ -107,7 +111,8 @@ std::string nodeNote(const Ladder& ladder, const NodeShare& node)
 std::string nodesCaption()
 {
     return fmt::format("At each candidate's largest scale. A straggler gets under {:.0f}% of the typical node's rate, "
-                       "has over {:.0f} times its p99, or holds up its job. A node's need is that of a requirement on "
+                       "has over {:.0f} times its p99, or holds up its job, whose nodes then all get its rate. A "
+                       "node's need is that of a requirement on "
                        "the worst node's throughput, or else what its emulated GPUs or the workload's rate ask for.",
                        100 * stragglerRate, stragglerTail);
 }

@@ -8,7 +8,7 @@ namespace fg {
 /// Whether it has runs on two or more nodes at once.
 bool runsTogether(const Ladder& ladder);
 /// Its largest scale, or else its nodes alone.
-const Spread& topOf(const Ladder& ladder);
+const NodeSpread& topOf(const Ladder& ladder);
 std::optional<NodeNeed> needAtTop(const Ladder& ladder);
 
 /// "short · straggler · alone 1.20 GiB/s".

@@ -1,4 +1,5 @@
 #include "core/decision/cells.h"
+#include "core/decision/client_doubts.h"
 #include "core/decision/cluster_topics.h"
 #include "core/decision/ladders.h"
 #include "core/decision/node_words.h"
@@ -30,7 +31,7 @@ doc::Cell supplyCell(const Ladder& ladder)
     if (!need) {
         return {.text = "no need is set", .tone = doc::Tone::Muted};
     }
-    const Spread& spread = topOf(ladder);
+    const NodeSpread& spread = topOf(ladder);
     const std::vector<const NodeShare*> lacking = spread.with(Supply::Short);
     const std::string note = "needs " + format(need->rate, ladder.rate.unit());
     return lacking.empty()
@@ -40,7 +41,7 @@ doc::Cell supplyCell(const Ladder& ladder)
 
 doc::Row summaryRow(const Origins& origins, const Ladder& ladder, bool first)
 {
-    const Spread& spread = topOf(ladder);
+    const NodeSpread& spread = topOf(ladder);
     const NodeShare& slowest = *std::ranges::min_element(spread.nodes, {}, &NodeShare::rate);
     doc::Cell least = figureCell(slowest.rate, ladder.rate.unit());
     least.note = slowest.host;
@@ -152,8 +153,9 @@ Topic nodesTopic(const Grounds& grounds, NodeDetail detail)
     const Origins origins(grounds);
     std::vector<std::string> findings = nodeFindings(ladders);
     findings.resize(std::min(findings.size(), mostFindings));
-    Topic topic{.blocks = {origins.lead(findings.empty() ? allIsWell(ladders) : join(findings, " ")),
-                           summaryTable(origins, ladders)}};
+    Topic topic{.blocks = {origins.lead(findings.empty() ? allIsWell(ladders) : join(findings, " "))}};
+    addClientDoubts(topic.blocks, ladders);
+    topic.blocks.emplace_back(summaryTable(origins, ladders));
     for (const std::span<const Ladder> own : byWorkload(ladders)) {
         if (std::optional<doc::Table> table = nodeTable(origins, own, detail)) {
             topic.blocks.emplace_back(std::move(*table));

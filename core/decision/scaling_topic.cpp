@@ -1,4 +1,5 @@
 #include "core/decision/cells.h"
+#include "core/decision/client_doubts.h"
 #include "core/decision/cluster_topics.h"
 #include "core/decision/ladders.h"
 #include "core/decision/origins.h"
@@ -100,7 +101,9 @@ std::string lossText(const Ladder& ladder)
         text += fmt::format("; it keeps up as far as {}", std::prev(bend)->nodes);
     }
     const std::optional<Estimate::Bounds> bounds = last.efficiency.value_or(Estimate{}).bounds;
-    return text + (bounds && bounds->high < 100 ? "." : ", though the repeats do not prove a loss.");
+    text += bounds && bounds->high < 100 ? "." : ", though the repeats do not prove a loss.";
+    const bool exchanges = last.standing->pooled.ops.contains("collective");
+    return text + (exchanges ? " That includes the time for collectives, which is the network's." : "");
 }
 
 /// Sentences on the candidates that lose most, and then one on those that do not.
@@ -151,6 +154,7 @@ Topic scalingTopic(const Grounds& grounds)
     if (const Ladder& worst = *worstFirst.front(); !keepsUp(lastEfficiency(worst))) {
         topic.findings.push_back((worst.simulated ? "Simulated: " : "") + findings.front());
     }
+    addClientDoubts(topic.blocks, ladders);
     const std::vector<std::span<const Ladder>> workloads = byWorkload(ladders);
     std::vector<std::optional<doc::Picture>> pictures;
     for (const std::span<const Ladder> own : std::span(workloads).first(std::min(workloads.size(), mostPictured))) {
@@ -163,7 +167,8 @@ Topic scalingTopic(const Grounds& grounds)
     topic.blocks.emplace_back(
         doc::Text{"Efficiency is the rate per node as a share of that on the fewest nodes, with its 95% interval. It "
                   "says how a candidate holds up as nodes join, and not how fast it is. Fairness is Jain's index of "
-                  "the nodes' rates: 1 when all get the same, and 1/n when one of n gets everything.",
+                  "the nodes' rates: 1 when all get the same, and 1/n when one of n gets everything. One job across "
+                  "nodes has none, as they keep step.",
                   doc::Text::Style::Note});
     return topic;
 }

@@ -4,6 +4,8 @@
 #include "core/measure/text.h"
 #include "core/record/data_facts.h"
 #include "core/record/device_facts.h"
+#include "core/record/fault_facts.h"
+#include "core/record/job_facts.h"
 #include "core/record/remote_mount.h"
 #include "core/record/scenario_facts.h"
 
@@ -82,6 +84,14 @@ std::string rivalsStorageFact(std::string_view name, const std::string& value)
     return name == fact::deviceZeroPercent ? value : "";
 }
 
+/// Its error may quote what a command printed, or name the node that made a fault, which need be in no run.
+bool mayNameOtherHosts(const Run& run)
+{
+    const std::optional<StoredFault> fault = faultOf(run);
+    return (fault && fault->by != StoredFault::By::Operator) ||
+           std::ranges::count(run.streams, "command", &Stream::kind) > 0;
+}
+
 /// The buyer's own remarks may hold a rival's price, which no search for names would find.
 bool isRemark(std::string_view table, const TermKey& key)
 {
@@ -116,6 +126,9 @@ Veil::Veil(const Audience& audience, std::span<const std::string> candidates, st
         candidates_.try_emplace(candidates[place], names(candidates[place], fmt::format("Candidate {}", place + 1)));
     }
     if (!vendor_.empty()) {
+        if (!hideHosts_) {
+            learnRivalsClients(candidates, runs);
+        }
         learnRivals(candidates);
         learnRivalsPlaces(runs);
     }
@@ -202,6 +215,27 @@ void Veil::learnRivals(std::span<const std::string> candidates)
     }
 }
 
+/// A rival that shares no node with the vendor ran in its own lab, or on its storage nodes, whose names tell.
+void Veil::learnRivalsClients(std::span<const std::string> candidates, std::span<const Run> runs)
+{
+    std::set<std::string> own;
+    for (const Run& run : runs) {
+        if (!isRival(run.candidate)) {
+            std::ranges::transform(run.nodes, std::inserter(own, own.end()), &RunNode::host);
+        }
+    }
+    std::set<std::string> alongside;
+    for (const Run& run : runs) {
+        if (std::ranges::any_of(run.nodes, [&](const RunNode& node) { return own.contains(node.host); })) {
+            alongside.insert(run.candidate);
+        }
+    }
+    std::vector<Run> elsewhere;
+    std::ranges::copy_if(runs, std::back_inserter(elsewhere),
+                         [&](const Run& run) { return !alongside.contains(run.candidate); });
+    learnHosts(candidates, elsewhere);
+}
+
 void Veil::learnRivalsPlaces(std::span<const Run> runs)
 {
     std::set<std::string> own;
@@ -236,7 +270,8 @@ std::string Veil::factOf(const std::string& name, const std::string& value, bool
         return rivalsStorageFact(name, value);
     }
     const bool analysed =
-        isAmong(name, {fact::engine, fact::sourceDigest, fact::scenarioPart}) ||
+        isAmong(name, {fact::engine, fact::sourceDigest, fact::scenarioPart, fact::jobFingerprintAlone,
+                       fact::jobFingerprintPlanned}) ||
         isAmong(value, {simulatedMountType, "true"}) ||
         (value.find_first_not_of("0123456789.") == std::string::npos && std::ranges::count(value, '.') < 2);
     if (name.ends_with(fact::mountSource) && hideHosts_ && !serversIn(value).empty()) {
@@ -264,12 +299,12 @@ void Veil::cover(Run& run)
     const bool ofRival = isRival(run.candidate);
     run.candidate = candidate(run.candidate);
     // No search for names would find a price or a product in them.
-    const auto reason = [&](const std::string& text) {
-        return ofRival && !text.empty() ? "The reason is left out of this copy." : words(text);
+    const auto reason = [&](const std::string& text, bool secret) {
+        return secret && !text.empty() ? "The reason is left out of this copy." : words(text);
     };
-    run.error = reason(run.error);
+    run.error = reason(run.error, ofRival || (hideHosts_ && mayNameOtherHosts(run)));
     if (run.exclusion) {
-        run.exclusion = reason(*run.exclusion);
+        run.exclusion = reason(*run.exclusion, ofRival);
     }
     if (run.sweep) {
         run.sweep->name = workload(run.sweep->name);

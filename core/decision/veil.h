@@ -38,6 +38,7 @@ private:
     [[nodiscard]] bool isRival(const std::string& name) const { return !vendor_.empty() && name != vendor_; }
     void learnHosts(std::span<const std::string> candidates, std::span<const Run> runs);
     void learnRivals(std::span<const std::string> candidates);
+    void learnRivalsClients(std::span<const std::string> candidates, std::span<const Run> runs);
     void learnRivalsPlaces(std::span<const Run> runs);
     void cover(RunNode& node, bool ofRival);
     [[nodiscard]] std::string factOf(const std::string& name, const std::string& value, bool ofRival) const;

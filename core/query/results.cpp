@@ -1,5 +1,6 @@
 #include "core/query/results.h"
 
+#include "core/analysis/participants.h"
 #include "core/measure/text.h"
 #include "core/query/compliance.h"
 #include "core/store/terms.h"
@@ -57,6 +58,15 @@ ComparisonReport readComparison(const std::filesystem::path& evaluation, const s
                 comparison.caveats.push_back({set.workload, set.scale, other.run().candidate, caveat});
             }
             if (base != nullptr && &other != base && other.run().counts()) {
+                if (onOtherClients(base->run(), other.run())) {
+                    comparison.caveats.push_back(
+                        {set.workload,
+                         set.scale,
+                         other.run().candidate,
+                         {"other_clients", fmt::format("It ran on other clients than {}, so a difference may lie in "
+                                                       "the clients or their network.",
+                                                       base->run().candidate)}});
+                }
                 addRows(set, *base, other, comparison.rows);
             }
         }

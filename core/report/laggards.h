@@ -2,7 +2,8 @@
 
 #include "core/report/material.h"
 
-// A node lags when it does twice as badly as the pool on the governing metric.
+// The stragglers that weigh on a result: they do twice as badly as the pool on the governing metric, or hold up their
+// job.
 namespace fg {
 
 /// Of the node that lags furthest. Empty if none does.

@@ -109,7 +109,9 @@ Topic rerunSection(const Material& material)
     }
     if (std::ranges::any_of(material.snapshot.runs, inScenario)) {
         table.caption += table.caption.empty() ? "" : " ";
-        table.caption += "A name that ends in brackets is a workload of the [[scenario]] that they name.";
+        table.caption +=
+            "A name that ends in brackets is a workload of the [[scenario]] that they name. Its own keys, such as the "
+            "fault or the neighbour's nodes, are not given here: take them from the evaluation's plan.";
     }
     return {
         .blocks = {doc::Text{"The evaluation keeps its plan: open it in feedgauge, and choose Run again. Without it, "

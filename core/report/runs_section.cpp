@@ -3,11 +3,14 @@
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/query/evidence_run.h"
+#include "core/record/run_label.h"
+#include "core/record/scales.h"
 #include "core/report/sections.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 namespace fg {
@@ -86,7 +89,8 @@ doc::Table runsTable(const Material& material, const std::set<RunId>& compared)
     for (const Run& run : material.snapshot.runs) {
         const std::optional<Metric> metric = Metric::named(run.lead().governingMetric);
         const std::string group =
-            fmt::format("{} · {} · {}", run.lead().workload, run.scale, metric ? metric->label() : "–");
+            fmt::format("{} · {} · {}", run.lead().workload, scaleLabel(run.scale, run.nodes.front().host),
+                        metric ? metric->label() : "–");
         addOnce(groups, group);
         runs[group].push_back(&run);
     }
@@ -103,6 +107,18 @@ doc::Table runsTable(const Material& material, const std::set<RunId>& compared)
         }
     }
     return table;
+}
+
+/// Each node's last complete run alone. Those are in no matched set.
+void addRunsAlone(std::set<RunId>& compared, std::span<const Run> runs)
+{
+    std::set<std::tuple<std::string, std::string, std::string, int>> seen;
+    for (const Run& run : runs | std::views::reverse) {
+        if (run.scale == eachAlone && run.counts() &&
+            seen.emplace(run.candidate, run.lead().workload, run.nodes.front().host, run.repeat).second) {
+            compared.insert(run.id);
+        }
+    }
 }
 
 } // namespace
@@ -122,6 +138,7 @@ Topic runsSection(const Material& material)
             }
         }
     }
+    addRunsAlone(compared, material.snapshot.runs);
     std::map<std::string, std::size_t> states;
     for (const Run& run : material.snapshot.runs) {
         if (run.leadStream == 0 && !compared.contains(run.id)) {

@@ -6,6 +6,7 @@
 #include "core/query/time_text.h"
 #include "core/record/job_facts.h"
 #include "core/record/scales.h"
+#include "core/record/scenario_runs.h"
 #include "core/report/sections.h"
 
 #include <fmt/core.h>
@@ -69,6 +70,12 @@ void addScales(Lines& lines, const Material& material)
     }
 }
 
+/// It only disturbs what a scenario measures.
+bool isNeighbour(const Run& run)
+{
+    return inScenario(run) && run.leadStream > 0;
+}
+
 void addStages(Lines& lines, const Snapshot& snapshot)
 {
     static const std::map<std::string_view, std::string> names{{"block", "plain reads and writes"},
@@ -80,7 +87,7 @@ void addStages(Lines& lines, const Snapshot& snapshot)
     Lines stages;
     for (const WorkloadKind& kind : workloadKinds()) {
         if (kind.name != "command" &&
-            !anyCounts(snapshot, [&](const Run& run) { return run.lead().kind == kind.name; })) {
+            !anyCounts(snapshot, [&](const Run& run) { return run.lead().kind == kind.name && !isNeighbour(run); })) {
             stages.push_back(names.contains(kind.name) ? names.at(kind.name) : std::string(kind.name));
         }
     }

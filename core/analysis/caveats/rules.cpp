@@ -18,6 +18,7 @@ constexpr std::array rules{
     Rule{"null_engine", caveat::nullEngine},
     Rule{"not_mounted", caveat::notMounted},
     Rule{"shrunk", caveat::shrunk},
+    Rule{"nodes_left_out", caveat::nodesLeftOut},
     Rule{"not_linked", caveat::notLinked},
     Rule{"cache_served", caveat::cacheServed},
     Rule{"cache_not_warm", caveat::cacheNotWarm},

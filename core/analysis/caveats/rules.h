@@ -10,6 +10,9 @@ using Message = std::optional<std::string>;
 /// Its writes are then synced within the time that it gives, and lie in scratch files, which are not read back.
 bool savesCheckpoints(const Run& run);
 
+// absence.cpp: whether all nodes of the scale took part.
+Message nodesLeftOut(const Result& result);
+
 // cache.cpp: whether memory stood in for the storage.
 Message cacheServed(const Result& result);
 Message cacheNotWarm(const Result& result);

@@ -51,6 +51,7 @@ constexpr std::array seriousCaveats{
     SeriousCaveat{"failed_run", Bias::Flatters, "a run failed", isAny,
                   " If the candidate was not at fault, exclude that run, with the reason."},
     SeriousCaveat{"shrunk", Bias::Flatters, "shrunk workload"},
+    SeriousCaveat{"nodes_left_out", Bias::Either, "nodes left out"},
     SeriousCaveat{"not_linked", Bias::Flatters, "nodes not linked"},
     SeriousCaveat{"links_late", Bias::Either, "limited by the nodes' links"},
     SeriousCaveat{"cache_served", Bias::Flatters, "served from memory"},

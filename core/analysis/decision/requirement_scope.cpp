@@ -2,11 +2,24 @@
 
 #include "core/analysis/decision/judgement.h"
 #include "core/analysis/decision/named_sets.h"
+#include "core/analysis/participants.h"
 
 #include <algorithm>
 
 namespace fg {
 namespace {
+
+/// Candidates with clients of their own take no turns on one cluster, so running later must not decide whose scale
+/// is the real one. That of most candidates is, and among equals the larger.
+bool outweighs(const MatchedSet& older, const MatchedSet& newer)
+{
+    const auto counting = [](const MatchedSet& set) { return std::ranges::count_if(set.entries, &Entry::counts); };
+    const bool apart = std::ranges::none_of(
+        older.entries, [&](const Entry& entry) { return newer.entryOf(entry.candidate) != nullptr; });
+    return apart && onOtherClients(older.sample(), newer.sample()) &&
+           std::pair(counting(older), older.sample().nodes.size()) >
+               std::pair(counting(newer), newer.sample().nodes.size());
+}
 
 /// Takes it out of the case's sets, which are all among `superseded` until then.
 void chooseSet(Case& one, std::span<const MatchedSet> sets)
@@ -17,7 +30,7 @@ void chooseSet(Case& one, std::span<const MatchedSet> sets)
         // A plan may run two scales that have the same nodes.
         const bool isBetterNamed = one.set != nullptr && one.set->scale != one.scale && set->scale == one.scale &&
                                    one.set->sample().nodes.size() == set->sample().nodes.size();
-        if (hasLatestSettings(*set, sets) && (one.set == nullptr || isBetterNamed)) {
+        if (hasLatestSettings(*set, sets) && (one.set == nullptr || isBetterNamed || outweighs(*set, *one.set))) {
             one.set = set;
         }
     }

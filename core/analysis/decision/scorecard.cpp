@@ -1,6 +1,7 @@
 #include "core/analysis/decision/scorecard.h"
 
 #include "core/analysis/decision/precedence.h"
+#include "core/analysis/participants.h"
 #include "core/measure/text.h"
 
 #include <fmt/core.h>
@@ -36,6 +37,14 @@ Obstacle whyMissing(const Case& one, const std::string& candidate)
         return entry != nullptr && entry->counts();
     });
     if (other != one.superseded.end()) {
+        if (const Run& run = (*other)->sample(); one.set != nullptr &&
+                                                 run.nodes.size() != one.set->sample().nodes.size() &&
+                                                 onOtherClients(run, one.set->sample())) {
+            return {"other_settings", "other clients",
+                    fmt::format("Its {} scale had {}, and that of the others {}. Give it as many clients, or set the "
+                                "requirement on a number of nodes that all have.",
+                                one.scale, plural(run.nodes.size(), "node"), one.set->sample().nodes.size())};
+        }
         const SettingTexts own = conditionsOf((*other)->sample());
         SettingTexts latest = conditionsOf(one.set != nullptr ? one.set->sample() : *one.latest);
         latest["nodes"] = one.set != nullptr ? latest["nodes"] : own.at("nodes");

@@ -209,6 +209,23 @@ private slots:
         }
     }
 
+    void aFaultThatNobodyMayHaveMadeMeetsNothing()
+    {
+        QVERIFY(!after(byHand, {steady()}).met.has_value());
+        QVERIFY(after(byCommands, {steady()}).met == true);
+    }
+
+    void aRepeatThatFailedLeavesTheObjectiveUnproven()
+    {
+        const Evaluation evaluation;
+        addRun(evaluation, "A", 1, byCommands, {thinned(steady(), 10s, 13s)});
+        VERIFY_CONTAINS(rowsOf(failureTopic(Grounds(evaluation.file))), "|met|");
+        addRun(evaluation, "A", 2, byCommands, {thinned(steady(), 10s, length)}, RunState::Failed);
+        const Topic topic = failureTopic(Grounds(evaluation.file));
+        VERIFY_CONTAINS(rowsOf(topic), "|unproven|");
+        VERIFY_CONTAINS(std::get<doc::Text>(topic.blocks.at(2)).text, "A: Run 2 failed.");
+    }
+
     void withoutAFormerLevelNothingIsMet()
     {
         const Disruption found = after(byCommands, {thinned(steady(), 0s, 12s)});

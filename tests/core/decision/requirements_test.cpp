@@ -6,6 +6,8 @@
 #include "core/measure/version.h"
 #include "core/plan/plan.h"
 #include "core/query/overview.h"
+#include "core/record/absence_facts.h"
+#include "core/record/job_facts.h"
 #include "core/record/scales.h"
 #include "core/store/terms.h"
 #include "tests/core/query/evaluation.h"
@@ -140,6 +142,34 @@ private slots:
         // The cluster has grown since.
         trial.measure(runAt("A", "slice", 4), 4ms);
         QCOMPARE(trial.rulings(), "fail at slice");
+    }
+
+    void aSliceThatLacksNodesProvesNothing()
+    {
+        const Trial trial;
+        for (Run run : {runAt("A", "node", 1), runAt("A", "slice", 3)}) {
+            run.nodes[0].facts[fact::nodesLeftOut] = "1";
+            trial.measure(run, 1ms);
+        }
+        trial.require({{"at_most", "2ms"}, {"scale", "node"}});
+        QCOMPARE(trial.rulings(), "pass at node");
+        trial.require({{"at_most", "2ms"}, {"scale", "slice"}});
+        QCOMPARE(trial.rulings(), "nodes_left_out at slice");
+        VERIFY_CONTAINS(acceptanceTopic(Grounds(trial.file)).gaps.at(0), "could not be reached");
+        trial.measure(runAt("A", "slice", 4), 1ms);
+        QCOMPARE(trial.rulings(), "pass at slice");
+    }
+
+    void aSmallLabThatRanLastIsNotTheSlice()
+    {
+        const Trial trial;
+        trial.measure(runAt("A", "slice", 4), 1ms);
+        Run lab = runAt("B", "slice", 1);
+        lab.nodes[0].host = "lab1";
+        trial.measure(lab, 1ms);
+        trial.require({{"at_most", "2ms"}, {"scale", "slice"}});
+        QCOMPARE(trial.rulings(), "pass at slice, other_settings at slice");
+        VERIFY_CONTAINS(requirementsTopic(Grounds(trial.file)).gaps.at(0), "had 1 node, and that of the others 4.");
     }
 
     void nobodyPassesOnSettingsThatHaveBeenGivenUp()
@@ -329,6 +359,21 @@ private slots:
         QCOMPARE(expected, QStringList());
         VERIFY_CONTAINS(blocksIn<doc::Text>(topic).back().text,
                         "name = \"search\"\nkind = \"vector\"\nduration = \"1min\"\n\n");
+    }
+
+    void acceptanceGivesEachScalesFingerprint()
+    {
+        const Trial trial;
+        const Run single = runAt("A", "node", 1);
+        Run job = runAt("A", "slice", 4);
+        job.fingerprint = "0123456789abcdef";
+        job.nodes[0].facts[fact::jobFingerprintAlone] = single.fingerprint;
+        trial.measure(single, 1ms);
+        trial.measure(job, 1ms);
+        trial.require({{"at_most", "2ms"}});
+        const doc::Table table = blocksIn<doc::Table>(acceptanceTopic(Grounds(trial.file))).at(0);
+        VERIFY_CONTAINS(textsOf(table.rows.at(0)), qs("1 (node) | " + single.fingerprint));
+        VERIFY_CONTAINS(textsOf(table.rows.at(1)), "4 (slice) | 0123456789abcdef");
     }
 
     void aShrunkWorkloadIsLeftOutOfAcceptance()

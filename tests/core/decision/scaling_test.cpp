@@ -1,5 +1,6 @@
 #include "core/decision/cluster_topics.h"
 #include "core/decision/ladders.h"
+#include "core/record/absence_facts.h"
 #include "core/record/job_facts.h"
 #include "tests/core/decision/deliberation.h"
 #include "tests/support/property.h"
@@ -158,6 +159,28 @@ private slots:
         VERIFY_CONTAINS(trials.nodes(), "gpu3 holds up the others for 50% of the time.");
         VERIFY_CONTAINS(trials.nodes(), "|No: gpu3 (needs 80.0 MiB/s)|");
         VERIFY_CONTAINS(trials.nodes(), "gpu1|r1|40.0 MiB/s (waits for others)|");
+        QVERIFY(!laddersOf(Grounds(trials.file)).at(0).rungs.at(0).spread.fairness);
+    }
+
+    void everyNodeHasAsManyRanksOfACheckpoint()
+    {
+        const Trials trials;
+        trials.addRun(makeRun("A", 1, 3, {{"mode", "restore"}, {"ranks", "8"}}, "checkpoint"),
+                      {makeTick(0, 2560, 1ms), makeTick(0, 640, 1ms), makeTick(0, 2560, 1ms)});
+        VERIFY_CONTAINS(trials.nodes(), "gpu2 gets 2.50 MiB/s against a typical 10.0 MiB/s.");
+    }
+
+    void otherClientsAndMissingOnesAreSaid()
+    {
+        const Trials trials;
+        trials.addCounts("A", 1, {1000, 1000, 1000});
+        trials.addCounts("B", 1, {1000, 1000});
+        QVERIFY(!qs(trials.nodes()).contains("other clients"));
+        Run lab = makeRun("C", 1, 2);
+        lab.nodes = {{"lab1", "", {{fact::nodesLeftOut, "2"}}}, {"lab2"}};
+        trials.add(lab, {makeTick(0, 1000, 1ms)});
+        VERIFY_CONTAINS(trials.nodes(), "\nC ran on other clients than A,");
+        VERIFY_CONTAINS(trials.nodes(), "Runs on C went on without 2 nodes");
     }
 
     void fairnessIsTheShareOfNodesThatGetAnything()

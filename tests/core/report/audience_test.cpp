@@ -1,5 +1,7 @@
 #include "core/measure/random.h"
+#include "core/measure/text.h"
 #include "core/query/replacer.h"
+#include "core/record/fault_facts.h"
 #include "core/store/margin.h"
 #include "tests/core/report/documents.h"
 
@@ -154,8 +156,13 @@ private slots:
                 addRuns(evaluation, name, "A random read", {{fact::path, "/srv/" + std::to_string(name.size())}});
             }
             const doc::Document copy = composeReport(evaluation.file, {.audience = {.vendor = "Ours"}});
-            return textOf(copy, "method") + textOf(copy, "untested") + textOf(copy, "scaling") +
-                   textOf(copy, "summary");
+            std::string text =
+                textOf(copy, "method") + textOf(copy, "untested") + textOf(copy, "scaling") + textOf(copy, "summary");
+            // Links name their runs by UUID.
+            for (const Run& run : StoreReader(evaluation.file).runs()) {
+                text = replaceAll(text, run.uuid, "a run");
+            }
+            return text;
         };
         const std::string plain = textWith("Zenith", "Nadir");
         VERIFY_CONTAINS(plain, "A random read");
@@ -181,6 +188,30 @@ private slots:
         QCOMPARE(heat.rows, (std::vector<std::string>{"node-1", "node-2"}));
         verifyWithout(composeReport(evaluation.file, {.audience = {"Array A", true}}),
                       secrets + QStringList{"Array B"});
+    }
+
+    void aRivalsOwnClientsAreNotNamed()
+    {
+        const Evaluation evaluation;
+        evaluation.add(shortRun("Array A", 1, 2), steady(2000, 1ms));
+        Run lab = shortRun("Array B", 1, 2);
+        lab.nodes = {{"quasar1", "fremont"}, {"quasar2", "fremont"}};
+        evaluation.add(lab, steady(2000, 1ms));
+        const doc::Document copy = composeReport(evaluation.file, {.audience = {"Array A"}});
+        verifyWithout(copy, {"quasar", "fremont"});
+        VERIFY_CONTAINS(Strings(copy).text, "gpu2");
+    }
+
+    void theNodeThatMadeAFaultIsHiddenToo()
+    {
+        const Evaluation evaluation;
+        Run run = shortRun("A", 1, 2);
+        run.nodes[0].facts.merge(factsOf(StoredFault{.by = StoredFault::By::Commands, .at = 1s, .lasts = 1s}));
+        run.state = RunState::Failed;
+        run.error = "oss07: cannot make the fault.";
+        evaluation.add(run, {});
+        VERIFY_CONTAINS(textOf(composeReport(evaluation.file, {}), "runs"), "oss07");
+        verifyWithout(composeReport(evaluation.file, {.audience = {.hideHosts = true}}), {"oss07"});
     }
 
     void anUnknownVendorGetsTheList()

@@ -2,6 +2,7 @@
 #include "core/measure/version.h"
 #include "core/plan/plan.h"
 #include "core/query/results.h"
+#include "core/record/job_facts.h"
 #include "core/record/scales.h"
 #include "core/report/description.h"
 #include "core/report/pins.h"
@@ -123,6 +124,42 @@ private slots:
         QVERIFY(!qs(textOf(document, "cost")).contains("On Array A, gpu"));
         VERIFY_CONTAINS(textOf(document, "untested"), "The quote of Array B lacks");
         QVERIFY(!qs(textOf(document, "untested")).contains("Enter "));
+    }
+
+    void theNodeThatAJobWaitsForIsADoubt()
+    {
+        const Evaluation evaluation;
+        for (const std::string name : {"A", "B"}) {
+            StoreWriter writer(evaluation.file);
+            writer.adoptPlan("Trial", "", std::vector{name});
+            writer.beginRun(makeRun(name, 1, 3, {}, "training"));
+            for (std::size_t node = 0; node < 3; ++node) {
+                Interval tick = makeTick(0, 2000, 1ms);
+                tick.counters = {{std::string(gpuBusyCounter), 500'000'000},
+                                 {std::string(gpuStallCounter), 500'000'000},
+                                 {std::string(heldOthersCounter), name == "B" && node != 1 ? 0 : 500'000'000}};
+                writer.add(node, tick);
+            }
+            writer.endRun(RunState::Complete, "");
+        }
+        const doc::Document document = composeReport(evaluation.file, {});
+        VERIFY_CONTAINS(textOf(document, "results"), "On B, gpu2 holds up the other nodes for 50% of the time.");
+        VERIFY_CONTAINS(textOf(document, "summary"), "gpu2, weighs on the result of B");
+    }
+
+    void runsOfEachNodeAloneCount()
+    {
+        const Evaluation evaluation;
+        const auto add = [&](const char* host) {
+            Run run = shortRun("A", 1, 1);
+            run.scale = "each";
+            run.nodes[0].host = host;
+            evaluation.add(run, steady(2000, 1ms));
+            return textOf(composeReport(evaluation.file, {}), "runs");
+        };
+        add("gpu1");
+        VERIFY_CONTAINS(add("gpu2"), "has 2 runs. None failed, and none is left out.");
+        VERIFY_CONTAINS(add("gpu2"), "1 of 3 runs does not count: 1 replaced");
     }
 
     void aScaleWithTheSameNodesCountsAsRun()
