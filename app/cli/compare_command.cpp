@@ -71,8 +71,9 @@ void printRemarks(const std::vector<Card>& cards)
 
 void print(const Choice& choice, const CompareView& view, const std::string& table)
 {
-    fmt::print("{} · {} · {} · {}\n{}\n\n{}", choice.workload, choice.scale, plural(choice.nodes, "node"), view.match,
-               view.finding, table);
+    const std::string nodes = plural(choice.nodes, "node");
+    fmt::print("{} · {}{} · {}\n{}\n\n{}", choice.workload, choice.scale == nodes ? "" : choice.scale + " · ", nodes,
+               view.match, view.finding, table);
     for (const CompareView::Table& figures : view.tables) {
         fmt::print("{}", tableText(figures));
     }

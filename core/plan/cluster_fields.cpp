@@ -37,7 +37,11 @@ void addWorkload(std::vector<Field>& fields, const OutlineTable& scenario, Field
     const std::size_t before = fields.size();
     for (const OutlineEntry& entry : scenario.entries) {
         if (entry.key.starts_with(named.key + ".")) {
-            fields.push_back(textField(entry.key, "", "A setting of a workload that runs only in this scenario."));
+            // The whole key would not fit a label.
+            const std::string own = replaceAll(entry.key.substr(named.key.size() + 1), "_", " ");
+            fields.push_back(fields.size() == before
+                                 ? textField(entry.key, "", "This workload runs only in this scenario.")
+                                 : labelled("· " + own, textField(entry.key, "", "")));
         }
     }
     if (fields.size() == before) {

@@ -105,7 +105,7 @@ std::vector<Alert> AlertWatch::alerts() const
     add(Alert::Kind::Fault, freezes_, "Frozen: " + hostsText(freezes_.hosts),
         fmt::format(". Requests waited, and nothing completed for at least {} s.", freezes_.worst / 1s));
     add(Alert::Kind::Fault, silences_, "Silent: " + hostsText(silences_.hosts),
-        fmt::format(". No report came for {} s. Check the node and its link.", silences_.worst / 1s));
+        fmt::format(". No report came for {} s. Check the node, and this machine's link to it.", silences_.worst / 1s));
     for (const auto& [operation, trouble] : errors_) {
         add(Alert::Kind::Fault, trouble, plural(trouble.count, operationLabel(operation) + " error"), ".");
     }
