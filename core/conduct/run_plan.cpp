@@ -98,12 +98,17 @@ void dropHeld(const Plan& plan, const std::filesystem::path& evaluation, std::ve
 }
 
 void goOnWithout(const NodeSet& absent, Plan& plan, const std::filesystem::path& evaluation,
-                 std::vector<PlannedRun>& toDo, PlanOutcome& outcome)
+                 std::vector<PlannedRun>& toDo, const Conduct& conduct, PlanOutcome& outcome)
 {
     for (const std::size_t node : absent) {
         plan.nodes[node].absent = true;
     }
-    outcome.left += std::erase_if(toDo, [&](const PlannedRun& run) { return !canRun(plan, run); });
+    const std::size_t barred = std::erase_if(toDo, [&](const PlannedRun& run) { return !canRun(plan, run); });
+    outcome.left += barred;
+    if (barred > 0 && conduct.onNotice) {
+        conduct.onNotice(plural(barred, "run") + " cannot be made without those nodes, as a fault is made on one or a "
+                                                 "workload would have none. Run the plan again once they are back.");
+    }
     const std::size_t before = toDo.size();
     dropHeld(plan, evaluation, toDo);
     outcome.held += before - std::min(before, toDo.size());
@@ -160,7 +165,7 @@ PlanOutcome runPlan(const Plan& plan, const std::filesystem::path& evaluation, c
         const Conduct telling = tellingOfCuts(cluster, conduct);
         Tracker tracker(telling);
         if (!cluster.absent().empty()) {
-            goOnWithout(cluster.absent(), working, evaluation, toDo, outcome);
+            goOnWithout(cluster.absent(), working, evaluation, toDo, conduct, outcome);
         }
         const std::optional<RunOutcome> takenOver = takeOver(cluster, working, toDo, store, evaluation, tracker);
         if (takenOver) {
