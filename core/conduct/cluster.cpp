@@ -192,9 +192,6 @@ Facts Cluster::factsOf(std::size_t node) const
 {
     Facts facts = greetingOf(node).facts;
     facts.erase(fact::nodesLeftOut);
-    if (!absent_.empty()) {
-        facts[fact::nodesLeftOut] = std::to_string(absent_.size());
-    }
     return facts;
 }
 

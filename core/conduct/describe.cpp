@@ -1,28 +1,50 @@
 #include "core/conduct/describe.h"
 
 #include "core/measure/text.h"
+#include "core/record/absence_facts.h"
 #include "core/record/mixes.h"
 #include "core/record/scales.h"
 #include "core/record/scenario_facts.h"
 #include "core/settings/rounds.h"
 
+#include <algorithm>
 #include <array>
 
 namespace fg {
 namespace {
+
+/// The most that any of these scales lacks on the candidate.
+std::size_t nodesLacking(const Plan& plan, std::span<const Scale> scales, std::size_t candidate)
+{
+    Plan whole{.nodes = plan.nodes, .candidates = plan.candidates};
+    for (Node& node : whole.nodes) {
+        node.absent = false;
+    }
+    std::size_t most = 0;
+    for (const Scale scale : scales) {
+        most = std::max(most, whole.nodesAt(scale, candidate).size() - plan.nodesAt(scale, candidate).size());
+    }
+    return most;
+}
 
 /// What holds for every node and stream.
 Facts commonFacts(const Plan& plan, const PlannedRun& planned)
 {
     using enum Scale::Kind;
     std::vector<std::string> same;
+    std::vector<Scale> standsFor{planned.scale};
     for (const Scale::Kind kind : {Node, Rack, Slice}) {
         if (planned.scale.kind != Each &&
             plan.nodesAt({kind}, planned.candidate) == plan.nodesAt(planned.scale, planned.candidate)) {
             same.push_back(nameOf(Scale{kind}));
+            standsFor.push_back({kind});
         }
     }
     Facts facts{{fact::scales, join(same, " ")}};
+    if (const std::size_t lacking = planned.scale.kind == Each ? 0 : nodesLacking(plan, standsFor, planned.candidate);
+        lacking > 0) {
+        facts[fact::nodesLeftOut] = std::to_string(lacking);
+    }
     if (const std::optional<ScenarioPart>& part = plan.workloads[planned.workload].scenario) {
         constexpr std::array parts{fact::partAlone, fact::partBeside, fact::partFailure};
         facts[fact::scenarioName] = part->name;
