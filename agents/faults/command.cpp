@@ -44,10 +44,10 @@ constexpr off_t mostKept = 16 * mib;
 
 } // namespace
 
-Descriptor memoryFile()
+Descriptor memoryFile(std::string_view content)
 {
     Descriptor file(memfd_create("feedgauge", MFD_CLOEXEC));
-    if (!file) {
+    if (!file || pwrite(file.get(), content.data(), content.size(), 0) != std::ssize(content)) {
         throw Error(fmt::format("cannot make a file in memory: {}.", systemMessage(errno)));
     }
     return file;

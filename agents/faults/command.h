@@ -6,12 +6,13 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace fg {
 
-/// A file in memory. Throws Error.
-Descriptor memoryFile();
+/// A file in memory, to be read from its start. Throws Error.
+Descriptor memoryFile(std::string_view content = {});
 
 /// A program in a process group of its own. What it leaves running is left alone: that may be the storage's server.
 class Command : Immovable {

@@ -96,7 +96,9 @@ private:
             return;
         }
         for (const auto& [key, text] : {std::pair{"start", &order_.start}, {"stop", &order_.stop}}) {
-            if (const std::string problem = Command({"/bin/sh", "-n", "-c", *text}).await(10s); !problem.empty()) {
+            // Not with -c: older versions of dash and BusyBox then run the command in spite of -n.
+            const Descriptor script = memoryFile(*text);
+            if (const std::string problem = Command({"/bin/sh", "-n"}, script.get()).await(10s); !problem.empty()) {
                 throw Error(fmt::format("cannot use the fault's {} command: reading it, sh {}. Correct it in the plan.",
                                         key, problem));
             }
@@ -112,6 +114,10 @@ private:
 
     void make()
     {
+        if (now() >= order_.until) {
+            throw Error("cannot make the fault: the order came when it should have been over. Check the link to this "
+                        "node, then run again.");
+        }
         if (interface_) {
             interface_->remember();
             begin();
@@ -119,7 +125,7 @@ private:
             return;
         }
         begin();
-        Command start({"/bin/sh", "-c", order_.start});
+        Command start({"/bin/sh", "-c", "--", order_.start});
         while (!start.isOver() && now() < order_.until && waitUntil(now() + 2ms)) {
         }
         if (!start.isOver()) {
@@ -136,15 +142,16 @@ private:
     {
         if (interface_) {
             interface_->bringUp();
-        } else if (const std::string problem = Command({"/bin/sh", "-c", order_.stop}).await(longestUndo);
+        } else if (const std::string problem = Command({"/bin/sh", "-c", "--", order_.stop}).await(longestUndo);
                    !problem.empty()) {
             throw Error(fmt::format("cannot undo the fault: its stop command {}.", problem));
         }
-        news_.undone = true;
         news_.until = now();
         if (interface_) {
             interface_->restore();
         }
+        // Only now: without its routes, the node may reach the storage by another network.
+        news_.undone = true;
     }
 
     wire::Inject order_;

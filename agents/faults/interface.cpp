@@ -64,9 +64,7 @@ Descriptor withoutKernelsRoutes(const Descriptor& saved)
         kept += message.route.rtm_protocol == RTPROT_KERNEL ? "" : all.substr(at, length);
         at += length;
     }
-    Descriptor file = memoryFile();
-    std::ignore = write(file.get(), kept.data(), kept.size());
-    return file;
+    return memoryFile(kept);
 }
 
 } // namespace

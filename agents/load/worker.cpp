@@ -149,6 +149,9 @@ bool Worker::isComplete(const IoResult& result, Slot& slot, RunTime now, Sheet& 
         if (parts_.load.toleratesErrors() && now < parts_.load.duration()) {
             return tolerate(code, slot, now, sheet);
         }
+        if (parts_.load.toleratesErrors()) {
+            parts_.load.endReadBack();
+        }
         const std::string object = files_.objectOf(operation, slot.moved);
         fail(slot, storageError(nameOf(operation.kind), object, code).what(), now, sheet);
         return false;
@@ -357,6 +360,11 @@ void Worker::wait(RunTime now)
 
 void Worker::windDown()
 {
+    // Storage that never came back is a result, which an error in reading back must not turn into a failed run.
+    const auto isStillTried = [](const Slot& slot) { return slot.retried && slot.inFlight; };
+    if (!retries_.empty() || std::ranges::any_of(slots_, isStillTried)) {
+        parts_.load.endReadBack();
+    }
     while (true) {
         for (const IoResult& result : results_) {
             Slot& slot = slots_[result.slot];

@@ -1,10 +1,12 @@
 #include "agents/engines/choice.h"
+#include "agents/peers/port.h"
 #include "agents/probes/node.h"
 #include "agents/probes/volumes.h"
 #include "agents/session/pinning.h"
 #include "agents/session/places.h"
 #include "agents/session/room.h"
 #include "agents/session/task.h"
+#include "core/measure/text.h"
 #include "core/record/allocation_facts.h"
 #include "core/record/check_facts.h"
 #include "core/record/data_facts.h"
@@ -43,6 +45,9 @@ public:
         const Workloads workers = makeWorkloads(
             settings, 0, {.nodes = nodes, .sharesDataset = footprint.sharing != Sharing::None, .catalog = source});
         tryWorkers(settings, workers);
+        if (nodes > 1 && settings.isSet("interface")) {
+            lookForInterface(settings.notation("interface"));
+        }
         if (!onlyReads(settings, footprint)) {
             place_->rehearse(settings, workers.front()->needs(), effort_);
         }
@@ -91,6 +96,16 @@ private:
             if (system.freeFiles) {
                 facts_[fact::scratchFreeFiles] = std::to_string(*system.freeFiles);
             }
+        }
+    }
+
+    void lookForInterface(const std::string& name)
+    {
+        if (std::ranges::count(localAddresses(), name, &LocalAddress::interface) > 0) {
+            return;
+        }
+        if (std::string& missing = facts_[fact::missingInterfaces]; missing.find(quote(name)) == std::string::npos) {
+            missing += (missing.empty() ? "" : ", ") + quote(name);
         }
     }
 

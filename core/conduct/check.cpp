@@ -14,6 +14,7 @@
 #include "core/measure/units.h"
 #include "core/plan/briefing.h"
 #include "core/plan/demand.h"
+#include "core/record/check_facts.h"
 #include "core/record/device_facts.h"
 #include "core/record/file_system.h"
 #include "core/settings/footprints.h"
@@ -270,6 +271,20 @@ std::vector<std::string> sameFileSystemWarnings(std::span<const Finding> finding
     return doubts.lines();
 }
 
+std::vector<std::string> interfaceWarnings(std::span<const Finding> findings)
+{
+    NodeProblems doubts;
+    for (const Finding& finding : findings) {
+        if (const auto missing = finding.facts.find(fact::missingInterfaces); missing != finding.facts.end()) {
+            doubts.add(finding.host, fmt::format("no interface {} is up and has an address, so training would run "
+                                                 "with each node at its own pace and no collective. Set interface to "
+                                                 "one that `ip address` lists on every node.",
+                                                 printable(missing->second)));
+        }
+    }
+    return doubts.lines();
+}
+
 } // namespace
 
 NodeSet nodesUsedBy(const Plan& plan, std::span<const PlannedRun> runs)
@@ -288,7 +303,7 @@ NodeSet nodesUsedBy(const Plan& plan, std::span<const PlannedRun> runs)
 std::vector<Finding> checkRuns(Cluster& cluster, std::span<const PlannedRun> runs, const Conduct& conduct)
 {
     const std::vector<PlannedRun> distinct = withoutRepeats(runs);
-    const DoubleMounts twice = findDoubleMounts(cluster, cluster.nodes(), distinct);
+    const DoubleMounts twice = findDoubleMounts(cluster, distinct, Writing::ByRuns);
     if (!twice.refused.empty()) {
         return twice.refused;
     }
@@ -353,6 +368,7 @@ std::vector<std::string> warningsIn(std::span<const Finding> findings)
         }
     }
     std::ranges::move(sameFileSystemWarnings(findings), std::back_inserter(warnings));
+    std::ranges::move(interfaceWarnings(findings), std::back_inserter(warnings));
     std::ranges::move(allocationWarnings(findings), std::back_inserter(warnings));
     std::ranges::move(deviceWarnings(findings), std::back_inserter(warnings));
     return warnings;

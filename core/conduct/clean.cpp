@@ -11,7 +11,8 @@ CleanOutcome cleanPlan(const Plan& plan, const Conduct& conduct)
 {
     Cluster cluster(plan, allNodesOf(plan), conduct, randomUuid(), true);
     // To remove a file is to write.
-    if (const auto refused = findDoubleMounts(cluster, allNodesOf(plan), schedule(plan)).refused; !refused.empty()) {
+    if (const auto refused = findDoubleMounts(cluster, schedule(plan), Writing::ByAllClients).refused;
+        !refused.empty()) {
         return {.problems = problemsIn(refused)};
     }
     CleanOutcome outcome;

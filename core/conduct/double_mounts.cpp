@@ -29,11 +29,11 @@ struct Writers {
     std::set<std::size_t> toScratch;
 };
 
-std::map<std::size_t, Writers> writersByCandidate(const Plan& plan, std::span<const PlannedRun> runs)
+std::map<std::size_t, Writers> writersByCandidate(const Plan& plan, std::span<const PlannedRun> runs, Writing writing)
 {
     std::map<std::size_t, Writers> all;
     for (const PlannedRun& run : runs) {
-        const NodeSet nodes = nodesOf(plan, run);
+        const NodeSet nodes = writing == Writing::ByRuns ? nodesOf(plan, run) : plan.clientsOf(run.candidate);
         for (const NamedWorkload& stream : plan.workloads[run.workload].streams()) {
             const Footprint footprint = stream.settings.footprint(nodes.size());
             if (!onlyReads(stream.settings, footprint)) {
@@ -102,18 +102,24 @@ MountedVolumes::Verdict MountedVolumes::judge(const std::string& host, const std
     return verdict;
 }
 
-DoubleMounts findDoubleMounts(Cluster& cluster, const NodeSet& nodes, std::span<const PlannedRun> runs)
+DoubleMounts findDoubleMounts(Cluster& cluster, std::span<const PlannedRun> runs, Writing writing)
 {
     const Plan& plan = cluster.plan();
-    NodeSet reached = nodes;
+    NodeSet reached = cluster.nodes();
     std::erase_if(reached, [&](std::size_t node) { return std::ranges::count(cluster.absent(), node) > 0; });
     MountedVolumes volumes;
     const auto lists = look(cluster, reached, {.name = "its mounts", .path = "/sys"}, [](const Node&) { return ""; });
-    for (std::size_t at = 0; at < reached.size(); ++at) {
-        volumes.add(plan.nodes[reached[at]].host, lists[at].answer.value_or(wire::Checked{}).facts);
-    }
     DoubleMounts found;
-    if (!volumes.anyTwice()) {
+    for (std::size_t at = 0; at < reached.size(); ++at) {
+        const std::string& host = plan.nodes[reached[at]].host;
+        if (const auto& [answer, problem] = lists[at]; answer) {
+            volumes.add(host, answer->facts);
+        } else {
+            // It may be the one that has another node's volume.
+            found.refused.push_back({plan.candidates.front().name, host, problem});
+        }
+    }
+    if (!found.refused.empty() || !volumes.anyTwice()) {
         return found;
     }
     NodeProblems doubts;
@@ -136,7 +142,7 @@ DoubleMounts findDoubleMounts(Cluster& cluster, const NodeSet& nodes, std::span<
             }
         }
     };
-    for (const auto& [index, writers] : writersByCandidate(plan, runs)) {
+    for (const auto& [index, writers] : writersByCandidate(plan, runs, writing)) {
         const Candidate& candidate = plan.candidates[index];
         judge(candidate, writers.toCandidate, [&](const Node& node) { return candidate.pathOn(node); });
         judge(candidate, writers.toScratch, [](const Node& node) { return node.scratch; });

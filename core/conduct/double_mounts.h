@@ -37,9 +37,12 @@ struct DoubleMounts {
     std::vector<std::string> doubts;
 };
 
+/// Who writes in a place that some run writes in. Cleaning is also for the nodes that earlier plans ran on.
+enum class Writing : std::uint8_t { ByRuns, ByAllClients };
+
 /// Finds the folders that these runs would write to, and whose file system is also mounted by a kernel that knows
-/// nothing of the first. `nodes` are all that were reached, whether they run anything or not. It writes nothing, so it
-/// comes before any other check. Throws Cancelled.
-DoubleMounts findDoubleMounts(Cluster& cluster, const NodeSet& nodes, std::span<const PlannedRun> runs);
+/// nothing of the first. It asks all nodes that were reached, whether they run anything or not. It writes nothing, so
+/// it comes before any other check. Throws Cancelled.
+DoubleMounts findDoubleMounts(Cluster& cluster, std::span<const PlannedRun> runs, Writing writing);
 
 } // namespace fg

@@ -9,6 +9,8 @@ namespace fg::fact {
 inline constexpr const char* scratchIdentity = "scratch.identity";
 /// Absent where the file system does not say.
 inline constexpr const char* scratchFreeFiles = "scratch.free_files";
+/// Those that training is to link on and that the node cannot, quoted and with commas.
+inline constexpr const char* missingInterfaces = "links.missing_interfaces";
 
 /// Of the user's dataset in this folder.
 inline std::string sourceBytes(std::string_view folder)

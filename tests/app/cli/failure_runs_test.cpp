@@ -154,6 +154,67 @@ private slots:
         QCOMPARE(result["outage_is_lower_bound"], false);
     }
 
+    void storageThatNeverComesBackIsAResult_data()
+    {
+        QTest::addColumn<std::string>("workload");
+        QTest::newRow("block") << std::string(reads) + "\nread_percent = 0";
+        QTest::newRow("checkpoint") << std::string(
+            "kind = 'checkpoint'\nsize = '1MiB'\nranks = 2\nevery = '100ms'\nduration = '1s'");
+    }
+    void storageThatNeverComesBackIsAResult()
+    {
+        REQUIRE_APPLIANCE();
+        QFETCH(const std::string, workload);
+        Appliance appliance;
+        const Trial trial(appliance.mountPoint(), std::string(byNotes) + "at = '1s'\nlasts = '1s'", workload);
+        const auto process = trial.start();
+        QVERIFY2(trial.comes("made"), process->errors().c_str());
+        appliance.program({.failReads = true, .failWrites = true});
+        QVERIFY2(process->wait() == 0, process->errors().c_str());
+        QCOMPARE(trial.result()["recovered"], false);
+    }
+
+    void aHostOutsideTheRunMakesTheFaultAndUndoesItOnAStop()
+    {
+        REQUIRE_SSHD();
+        const Sshd sshd;
+        const TempDir disk;
+        const TempDir notes;
+        const Workbench workbench({});
+        const auto start = [&](const char* lasts) {
+            writeFile(workbench.plan(),
+                      fmt::format("[ssh]\nconfig = '{0}'\n[[node]]\nhost = 'local'\n[[node]]\nhost = 'node1'\n"
+                                  "role = 'storage'\n[[candidate]]\nname = 'A'\npath = '{1}'\n[run]\nrepeats = 1\n"
+                                  "interval = '100ms'\n[[scenario]]\nkind = 'failure'\nwarmup = '0s'\n"
+                                  "duration = '1s'\nat = '500ms'\nlasts = '{2}'\nworkload = {{ {3} }}\n"
+                                  "inject = {{ host = 'node1', start = 'echo $HOME >{4}/made', "
+                                  "stop = 'mv {4}/made {4}/undone' }}\n",
+                                  sshd.config().string(), disk.path().string(), lasts, replaceAll(reads, "\n", ", "),
+                                  notes.path().string()));
+            return std::make_unique<Process>(std::vector<std::string>{binary("feedgauge"), "run", workbench.plan(),
+                                                                      "--store", workbench.evaluation(),
+                                                                      "--allow-commands"},
+                                             workbench.options);
+        };
+        const auto whole = start("1s");
+        QVERIFY2(whole->wait() == 0, whole->errors().c_str());
+        const Json result = workbench.json({"compare", workbench.evaluation()}).at("scenarios").at(0);
+        QCOMPARE(result["nodes"], 1);
+        VERIFY_BETWEEN(result["repeats"][0]["undone_s"].get<double>(), 1.5, 3);
+        QCOMPARE(readFile(notes / "undone"), sshd.home().string() + '\n');
+
+        fs::remove(notes / "undone");
+        VERIFY_CONTAINS(workbench.command({"check", workbench.plan()}).errors, "--allow-commands");
+        QCOMPARE(workbench.command({"check", workbench.plan(), "--allow-commands"}).status, 0);
+        QVERIFY(fs::is_empty(notes.path()));
+
+        const auto stopped = start("2min");
+        QVERIFY2(eventually([&] { return fs::exists(notes / "made"); }, 30s), stopped->errors().c_str());
+        stopped->signal(SIGINT);
+        QCOMPARE(stopped->wait(), 130);
+        QVERIFY(fs::exists(notes / "undone"));
+    }
+
     void theFaultIsUndoneWhateverEnds_data()
     {
         QTest::addColumn<QString>("victim");

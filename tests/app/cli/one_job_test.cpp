@@ -100,6 +100,8 @@ private slots:
                         .workload = training("duration = '300ms'\ninterface = 'nosuch0'\ncollective = '1MiB'"),
                         .run = "repeats = 1\nscales = ['node', 'slice']"};
         const Workbench workbench(parts);
+        const auto warnings = [&] { return workbench.command({"check", workbench.plan()}).output; };
+        VERIFY_CONTAINS(warnings(), "node2: no interface \"nosuch0\" is up");
         const Json unlinked = workbench.measure();
         VERIFY_CONTAINS(caveatOf(unlinked, "not_linked"), "node1 has no interface \"nosuch0\"");
         QVERIFY(unlinked["settings"]["meet"] == "node" && !unlinked["settings"].contains("collective"));
@@ -111,11 +113,30 @@ private slots:
         QCOMPARE(workbench.runs().size(), 2U);
 
         // The run on one node stands whatever the plan says about meeting.
-        parts.workload = training("duration = '300ms'");
+        parts.workload = training("duration = '300ms'\ninterface = 'lo'");
         workbench.setPlan(parts);
+        QVERIFY(warnings().find("no interface") == std::string::npos);
         const Json linked = workbench.measure();
         QCOMPARE(workbench.runs().size(), 3U);
         QVERIFY(linked["fingerprint"] != unlinked["fingerprint"] && caveatOf(linked, "not_linked").empty());
+    }
+
+    void aSearchEndsThoughItsNodesCannotLink()
+    {
+        REQUIRE_SSHD();
+        const Sshd sshd;
+        const TempDir disk;
+        const Workbench workbench({.sshd = &sshd,
+                                   .hosts = "node[1-2]",
+                                   .candidates = {disk.path()},
+                                   .workload = "kind = 'training'\nbatch_size = 1\nsample_size = '4KiB'\n"
+                                               "dataset_size = '64KiB'\nwarmup = '0s'\nduration = '500ms'\n"
+                                               "interface = 'nosuch0'\nsearch = { busy = 50, most = 3 }"});
+        VERIFY_CONTAINS(caveatOf(workbench.measure(), "not_linked"), "nosuch0");
+        const Json searches = workbench.json({"compare", workbench.evaluation()}).at("searches");
+        QCOMPARE(searches.size(), 1U);
+        QCOMPARE(searches[0].at("answers").at(0).at("gpus"), 3);
+        VERIFY_CONTAINS(workbench.run().errors, "0 runs completed");
     }
 
     void aNetworkThatDropsTheCallsDelaysTheRunOnlyBySeconds()

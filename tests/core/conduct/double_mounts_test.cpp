@@ -116,6 +116,19 @@ private slots:
                         "a: cannot write in " + (site.folder / "a").string());
     }
 
+    void cleaningMindsNodesThatThePlanNoLongerRunsOn()
+    {
+        const Site site;
+        const LoopDevice twin(site.disk.backing());
+        fs::create_directory(site.folder / "b");
+        const Mounted second(twin.path(), site.folder / "other", "ro,noload");
+        Plan plan = site.plan();
+        std::swap(plan.nodes[0], plan.nodes[1]);
+        plan.scales = {{Scale::Kind::Node}};
+        QCOMPARE(Site::problems(plan), std::string());
+        VERIFY_CONTAINS(join(cleanPlan(plan, Site::conduct(plan)).problems, "\n"), "a: cannot write in");
+    }
+
     void nodesOnOneKernelMayShareAMount()
     {
         const Site site;
