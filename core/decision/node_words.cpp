@@ -33,25 +33,24 @@ std::string lagText(const Ladder& ladder, const NodeShare& node)
 /// Whether the node or the candidate is to blame, as far as other runs tell.
 std::string blameText(const Ladder& ladder, const std::string& host, std::span<const Ladder> all)
 {
-    const auto lagsIn = [&](const NodeSpread& spread) {
-        const NodeShare* node = spread.nodes.size() > 1 ? spread.find(host) : nullptr;
-        return node != nullptr ? std::optional(node->lag != Lag::None) : std::nullopt;
-    };
+    const auto nodeIn = [&](const NodeSpread& spread) { return spread.nodes.size() > 1 ? spread.find(host) : nullptr; };
+    const auto lags = [](const NodeShare* node) { return node != nullptr && node->lag != Lag::None; };
+    const NodeShare* alone = runsTogether(ladder) ? nodeIn(ladder.alone) : nullptr;
     for (const Ladder& other : all) {
-        if (other.workload == ladder.workload && &other != &ladder && lagsIn(topOf(other)).value_or(false)) {
-            return fmt::format(" It lags on {} too, so the node may be at fault.", other.candidate);
+        if (other.workload == ladder.workload && &other != &ladder && lags(nodeIn(topOf(other)))) {
+            return fmt::format(" It {}lags on {} too, so the node may be at fault.",
+                               lags(alone) ? "is slow alone and " : "", other.candidate);
         }
     }
-    const std::optional<bool> alone = runsTogether(ladder) ? lagsIn(ladder.alone) : std::nullopt;
-    if (!alone) {
+    if (alone == nullptr) {
         return {};
     }
-    // A node can hold up its job with far less of a loss than makes it a straggler alone.
-    if (!*alone && ladder.alone.find(host)->supply == Supply::Short) {
-        return " Alone it gets less than it needs too.";
+    if (lags(alone)) {
+        return " It is slow alone too, so look at the node and its path to the storage.";
     }
-    return *alone ? " It is slow alone too, so look at the node and its path to the storage."
-                  : " Alone it keeps up, so it loses out on something that the nodes share.";
+    // A node can hold up its job with far less of a loss than makes it a straggler alone.
+    return alone->supply == Supply::Short ? " Alone it gets less than it needs too."
+                                          : " Alone it keeps up, so it loses out on something that the nodes share.";
 }
 
 std::string stragglerText(const Ladder& ladder, std::span<const Ladder> all)

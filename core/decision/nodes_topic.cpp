@@ -42,7 +42,9 @@ doc::Cell supplyCell(const Ladder& ladder)
 doc::Row summaryRow(const Origins& origins, const Ladder& ladder, bool first)
 {
     const NodeSpread& spread = topOf(ladder);
-    const NodeShare& slowest = *std::ranges::min_element(spread.nodes, {}, &NodeShare::rate);
+    // The nodes of one job read alike, so there the slowest is the one that they wait for.
+    const NodeShare& slowest = *std::ranges::min_element(
+        spread.nodes, {}, [](const NodeShare& node) { return std::pair(-node.holdsOthers, node.rate); });
     doc::Cell least = figureCell(slowest.rate, ladder.rate.unit());
     least.note = slowest.host;
     doc::Cell typical = figureCell(spread.typicalRate, ladder.rate.unit());
@@ -154,6 +156,10 @@ Topic nodesTopic(const Grounds& grounds, NodeDetail detail)
     std::vector<std::string> findings = nodeFindings(ladders);
     findings.resize(std::min(findings.size(), mostFindings));
     Topic topic{.blocks = {origins.lead(findings.empty() ? allIsWell(ladders) : join(findings, " "))}};
+    if (!findings.empty()) {
+        topic.findings.push_back((std::ranges::any_of(ladders, &Ladder::simulated) ? "Simulated: " : "") +
+                                 findings.front());
+    }
     addClientDoubts(topic.blocks, ladders);
     topic.blocks.emplace_back(summaryTable(origins, ladders));
     for (const std::span<const Ladder> own : byWorkload(ladders)) {

@@ -102,6 +102,10 @@ std::string lossText(const Ladder& ladder)
     }
     const std::optional<Estimate::Bounds> bounds = last.efficiency.value_or(Estimate{}).bounds;
     text += bounds && bounds->high < 100 ? "." : ", though the repeats do not prove a loss.";
+    if (const std::vector<const NodeShare*> stragglers = last.spread.stragglers(); !stragglers.empty()) {
+        text += fmt::format(" That includes {}, which {} behind.", nodesText(stragglers, last.spread),
+                            stragglers.size() == 1 ? "lags" : "lag");
+    }
     const bool exchanges = last.standing->pooled.ops.contains("collective");
     return text + (exchanges ? " That includes the time for collectives, which is the network's." : "");
 }

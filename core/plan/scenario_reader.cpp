@@ -149,10 +149,28 @@ std::vector<NamedWorkload> readInterference(const Section& section, const Plan& 
     return {std::move(alone), std::move(together)};
 }
 
+/// A client's link that carries none of a candidate's load would pass for a perfect failover.
+void requireStruckNodeInRun(const Section& section, const Plan& plan, const PlannedFault& fault, Scale scale)
+{
+    if (fault.by != PlannedFault::By::Interface || !fault.host || plan.nodes[*fault.host].role == Role::Storage) {
+        return;
+    }
+    for (std::size_t candidate = 0; candidate < plan.candidates.size(); ++candidate) {
+        if (!std::ranges::binary_search(plan.nodesAt(scale, candidate), *fault.host)) {
+            section.fail("inject",
+                         fmt::format("inject: {} runs nothing on {} at the scale {}, so losing its link would show "
+                                     "nothing. Name a node that does, or leave host out for each run's first.",
+                                     quote(plan.nodes[*fault.host].host), quote(plan.candidates[candidate].name),
+                                     quote(nameOf(scale))));
+        }
+    }
+}
+
 std::vector<NamedWorkload> readFailure(const Section& section, const Plan& plan, const Outset& outset)
 {
     const auto& [name, ready, scale, measured] = outset;
     const PlannedFault fault = readFault(section, plan);
+    requireStruckNodeInRun(section, plan, fault, scale);
     const Duration duration = std::max(measured.settings.time("duration"), durationFor(fault, plan.interval));
     const std::string conditions = fmt::format("{} {} {}\n{}\n{}\n{}\n{}", fault.at.count(), fault.lasts.count(),
                                                fault.recoverWithin.value_or(0ns).count(), fault.start, fault.stop,

@@ -87,6 +87,14 @@ private slots:
         VERIFY_CONTAINS(wordsIn(scalingTopic(Grounds(trials.file))), "70% from 1 node to 2, though the repeats do not");
     }
 
+    void aLossNamesTheStragglerInIt()
+    {
+        const Trials trials;
+        trials.addCounts("A", 1, {1000});
+        trials.addCounts("A", 1, {1000, 1000, 100});
+        VERIFY_CONTAINS(wordsIn(scalingTopic(Grounds(trials.file))), "That includes gpu3, which lags behind.");
+    }
+
     void runsWithOtherSettingsAreNoRung()
     {
         const Trials trials;
@@ -107,7 +115,7 @@ private slots:
         VERIFY_CONTAINS(trials.nodes(), "\ngpu3|r2|2.50 MiB/s (straggler · alone 2.50 MiB/s)|\ngpu1|");
         QCOMPARE(Snapshot(trials.file).sets.size(), 1);
         trials.addCounts("B", 1, {5000, 5000, 640, 5000});
-        VERIFY_CONTAINS(trials.nodes(), "It lags on B too, so the node may be at fault.");
+        VERIFY_CONTAINS(trials.nodes(), "It is slow alone and lags on B too, so the node may be at fault.");
     }
 
     void oneBadRepeatMakesNoStraggler()
@@ -158,6 +166,7 @@ private slots:
         trials.addRun(makeRun("A", 1, 3, job, "training"), {waiting, waiting, last});
         VERIFY_CONTAINS(trials.nodes(), "gpu3 holds up the others for 50% of the time.");
         VERIFY_CONTAINS(trials.nodes(), "|No: gpu3 (needs 80.0 MiB/s)|");
+        VERIFY_CONTAINS(trials.nodes(), "|40.0 MiB/s (gpu3)|");
         VERIFY_CONTAINS(trials.nodes(), "gpu1|r1|40.0 MiB/s (waits for others)|");
         QVERIFY(!laddersOf(Grounds(trials.file)).at(0).rungs.at(0).spread.fairness);
     }

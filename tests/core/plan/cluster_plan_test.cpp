@@ -246,6 +246,7 @@ private slots:
         row(failure + "inject = { start = 'x' }", ":17: inject: a fault must be made and undone");
         row(failure + "inject = { interface = 'a', stop = 'x' }", "both an interface and commands");
         row(failure + "inject = { interface = 'a', host = 'gpu[01-02]' }", ":17: host: it names 2 nodes");
+        row(failure + "inject = { interface = 'a', host = 'gpu05' }\nscale = 4", ":17: inject: \"gpu05\" runs nothing");
         row(failure + "shrink = 2", ":17: shrink: it divides only");
         row("[[scenario]]\npreset = 'screen'", ":14: preset: \"screen\" is not a ready-made scenario");
         row("[[workload]]\npreset = 'pull-a-link'", "Write it under [[scenario]]");
