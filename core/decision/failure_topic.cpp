@@ -3,15 +3,18 @@
 #include "core/decision/cluster_topics.h"
 #include "core/decision/failures.h"
 #include "core/decision/origins.h"
+#include "core/decision/setbacks.h"
 #include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/query/evidence_run.h"
 #include "core/query/lines.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 namespace fg {
 namespace {
@@ -211,17 +214,13 @@ doc::Picture pictureOf(const Origins& origins, const FailureTest& test)
         addLines(plots, origins.snapshot, std::span(survival.runs).subspan(slowest - survival.repeats.begin(), 1));
         repeated = repeated || survival.runs.size() > 1;
     }
-    std::string label = plots.throughputLabel;
-    if (!label.empty()) {
-        label.front() = static_cast<char>(std::toupper(label.front()));
-    }
-    return {.title = origins.titled(label + " through the fault"),
-            .caption =
-                fmt::format("{}{} is shaded.", repeated ? "Each candidate's repeat with the slowest recovery. " : "",
-                            test.fault.by == StoredFault::By::Operator
-                                ? "The time for which the operator was told to make the fault"
-                                : "The time of the fault"),
-            .figure = doc::OverTime{plots.throughput, plots.throughputUnit, plots.from, plots.to}};
+    return {
+        .title = origins.titled(fmt::format("{}: {} through the fault", asHeading(test.name), plots.throughputLabel)),
+        .caption = fmt::format("{}{} is shaded.", repeated ? "Each candidate's repeat with the slowest recovery. " : "",
+                               test.fault.by == StoredFault::By::Operator
+                                   ? "The time for which the operator was told to make the fault"
+                                   : "The time of the fault"),
+        .figure = doc::OverTime{plots.throughput, plots.throughputUnit, plots.from, plots.to}};
 }
 
 /// Candidates with the same doubt share a box.
@@ -250,11 +249,35 @@ void addGaps(Topic& topic, const Snapshot& snapshot, const FailureTest& test)
     }
 }
 
+bool isSetback(const FailureTest& test)
+{
+    return std::ranges::any_of(
+        test.candidates, [](const Survival& each) { return each.worst.met == false || each.worst.neverRecovered(); });
+}
+
+/// Setbacks, and then by the slowest recovery and the longest outage.
+auto gravityOf(const FailureTest& test)
+{
+    Duration recovery{};
+    Duration outage{};
+    for (const Survival& each : test.candidates) {
+        recovery = std::max(recovery, each.worst.neverRecovered() ? never : each.worst.recovery.value_or(0ns));
+        outage = std::max(outage, each.worst.outage);
+    }
+    return std::tuple(isSetback(test), recovery, outage);
+}
+
 } // namespace
+
+std::size_t failureSetbacks(const Grounds& grounds)
+{
+    return std::ranges::count_if(failureTestsIn(grounds.snapshot), isSetback);
+}
 
 Topic failureTopic(const Grounds& grounds)
 {
-    const std::vector<FailureTest> tests = failureTestsIn(grounds.snapshot);
+    std::vector<FailureTest> tests = failureTestsIn(grounds.snapshot);
+    std::ranges::stable_sort(tests, std::greater(), gravityOf);
     if (tests.empty()) {
         const bool tried =
             std::ranges::any_of(grounds.snapshot.runs, [](const Run& run) { return faultOf(run).has_value(); });

@@ -5,6 +5,7 @@
 #include "core/decision/interference_words.h"
 #include "core/decision/origins.h"
 #include "core/decision/ratio_note.h"
+#include "core/decision/setbacks.h"
 #include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/query/cards.h"
@@ -13,11 +14,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 
 namespace fg {
 namespace {
 
 using Kind = doc::Column::Kind;
+
+/// For the report's first page, by the loss that each proves: 0 for none.
+using Findings = std::multimap<double, std::string, std::greater<>>;
 
 std::string whereOf(const MatchedSet& set)
 {
@@ -43,7 +48,7 @@ doc::Cell worstNodeCell(const Standing& standing, const Metric& metric)
     // A node's part of a rate would read as a loss beside the total.
     const bool isTotal = !metric.lowerIsBetter();
     const std::string text = standing.worstNodeText(metric);
-    return {.text = text, .note = isTotal && !text.empty() ? "its own part" : ""};
+    return {.text = text, .note = isTotal && !text.empty() ? "this node only" : ""};
 }
 
 void addNeighbourRows(doc::Table& table, RatioNote& ratios, const Origins& origins, const Interference& scenario)
@@ -129,7 +134,7 @@ std::optional<doc::Picture> pictureOf(const Origins& origins, const Interference
     if (repeats.lines.empty()) {
         return std::nullopt;
     }
-    return doc::Picture{.title = asHeading(metric.phrase()) + " in each repeat",
+    return doc::Picture{.title = fmt::format("{}: {} in each repeat", asHeading(scenario.scenario), metric.phrase()),
                         .caption = fmt::format("{} is better. The further a candidate's two rows lie apart, the less "
                                                "it shields the workload.",
                                                metric.lowerIsBetter() ? "Lower" : "Higher"),
@@ -165,22 +170,33 @@ std::string doubtsOn(const Interference& scenario)
     return text.empty() ? text : "Reasons for doubt" + text;
 }
 
-void addScenario(Topic& topic, const Origins& origins, const Interference& scenario)
+/// At full width, which a candidate's name needs with "beside" after it.
+void addPictures(doc::Blocks& blocks, const Origins& origins, const Interference& scenario)
+{
+    for (const Metric& metric : scenario.metrics) {
+        // Storage can keep the GPUs fed and still slow their collective.
+        const bool shown = &metric == scenario.metrics.data() ||
+                           (metric.name() == "collective.p99" && scenario.governing().operation() != "collective");
+        if (std::optional<doc::Picture> picture = shown ? pictureOf(origins, scenario, metric) : std::nullopt) {
+            blocks.emplace_back(std::move(*picture));
+        }
+    }
+}
+
+void addScenario(Topic& topic, Findings& findings, const Origins& origins, const Interference& scenario)
 {
     topic.blocks.emplace_back(doc::Heading{asHeading(scenario.scenario) + " · " + whereOf(*scenario.set)});
     if (!scenario.exposures.empty()) {
-        const doc::Text lead = origins.lead(findingOn(scenario));
-        topic.findings.push_back(lead.text);
+        const Interference led = ledByLoss(scenario);
+        const doc::Text lead = origins.lead(findingOn(led));
+        const std::optional<double> loss = provenLossIn(led);
+        findings.emplace(loss.value_or(0), loss ? origins.lead(harmIn(led)).text : lead.text);
         topic.blocks.emplace_back(lead);
-        if (const std::string others = otherLossesIn(scenario); !others.empty()) {
+        if (const std::string others = otherLossesIn(led); !others.empty()) {
             topic.blocks.emplace_back(doc::Text{others});
         }
         topic.blocks.emplace_back(tableOf(origins, scenario));
-        // Storage can keep the GPUs fed and still slow their collective.
-        const auto collective = std::ranges::find(scenario.metrics, "collective.p99", &Metric::name);
-        const bool both = collective != scenario.metrics.end() && scenario.governing().operation() != "collective";
-        addInPairs(topic.blocks, {pictureOf(origins, scenario, scenario.governing()),
-                                  both ? pictureOf(origins, scenario, *collective) : std::nullopt});
+        addPictures(topic.blocks, origins, led);
         if (const std::string doubts = doubtsOn(scenario); !doubts.empty()) {
             topic.blocks.emplace_back(doc::Text{doubts, doc::Text::Style::Note, doc::Tone::Doubt});
         }
@@ -216,7 +232,7 @@ doc::Table tableOfMixes(const Origins& origins, std::span<const Interference> me
     return table;
 }
 
-void addMixes(Topic& topic, const Origins& origins, std::span<const Interference> members)
+void addMixes(Topic& topic, Findings& findings, const Origins& origins, std::span<const Interference> members)
 {
     std::vector<std::string> hurt;
     double greatest = 0;
@@ -243,7 +259,7 @@ void addMixes(Topic& topic, const Origins& origins, std::span<const Interference
     } else {
         topic.blocks.emplace_back(origins.lead(fmt::format(
             "Workloads slow each other down on {}. The greatest loss: o{}", listed(hurt), worst.substr(1))));
-        topic.findings.push_back((simulated ? "Simulated: " : "") + worst);
+        findings.emplace(greatest, (simulated ? "Simulated: " : "") + worst);
     }
     topic.blocks.emplace_back(tableOfMixes(origins, members));
 }
@@ -255,16 +271,14 @@ auto meritOf(const Interference& one)
                       one.exposures.size());
 }
 
-} // namespace
-
-Topic interferenceTopic(const Grounds& grounds)
+Topic topicOf(const Grounds& grounds, Findings& findings)
 {
     const Origins origins(grounds);
     Topic topic;
     std::vector<Interference> members;
     for (Interference& one : findInterference(grounds.snapshot.sets, grounds.standingsIn)) {
         if (!one.scenario.empty()) {
-            addScenario(topic, origins, one);
+            addScenario(topic, findings, origins, one);
             addClientDoubts(topic.blocks, *one.set);
         } else if (const auto known = std::ranges::find(members, one.workload, &Interference::workload);
                    known == members.end()) {
@@ -274,11 +288,30 @@ Topic interferenceTopic(const Grounds& grounds)
         }
     }
     if (!members.empty()) {
-        addMixes(topic, origins, members);
+        addMixes(topic, findings, origins, members);
     }
     if (topic.blocks.empty()) {
         topic.gaps.emplace_back("Interference: no workload was run both alone and beside another. Add a [[scenario]] "
                                 "with kind = \"interference\" to the plan.");
+    }
+    return topic;
+}
+
+} // namespace
+
+std::size_t interferenceSetbacks(const Grounds& grounds)
+{
+    Findings findings;
+    topicOf(grounds, findings);
+    return findings.size() - findings.count(0);
+}
+
+Topic interferenceTopic(const Grounds& grounds)
+{
+    Findings findings;
+    Topic topic = topicOf(grounds, findings);
+    for (auto& [loss, text] : findings) {
+        topic.findings.push_back(std::move(text));
     }
     return topic;
 }

@@ -48,13 +48,30 @@ std::string fromTo(const Metric& metric, const Exposure& exposure)
                        exposure.beside->text(metric));
 }
 
-std::string harmText(const Interference& scenario, const Exposures& hurt)
+std::string changeText(const Metric& metric, const Exposure& exposure)
 {
-    const Metric& metric = scenario.governing();
-    const Exposure& worst = worstOf(hurt, metric);
-    const std::string where = hurt.size() > 1 ? fmt::format(", most on {}", worst.candidate()) : "";
-    return fmt::format("“{}” suffers beside “{}” on {}{}: {}, {}.", scenario.workload, scenario.beside, namesOf(hurt),
-                       where, fromTo(metric, worst), comparisonText(metric, *worst.alone, *worst.beside));
+    return fromTo(metric, exposure) + ", " + comparisonText(metric, *exposure.alone, *exposure.beside);
+}
+
+/// The governing metric, and then the step and the collective, for which a job is run beside another.
+std::string changesText(const Interference& scenario, const Exposure& exposure)
+{
+    std::string text = changeText(scenario.governing(), exposure);
+    for (const std::string_view operation : {"step", "collective"}) {
+        const auto metric = std::ranges::find_if(scenario.metrics, [&](const Metric& each) {
+            return each.operation() == operation && exposure.change(each).verdict == Verdict::Worse;
+        });
+        if (metric != scenario.metrics.end() && metric != scenario.metrics.begin()) {
+            text += "; " + changeText(*metric, exposure);
+        }
+    }
+    return text;
+}
+
+bool hurtInAny(const Interference& scenario, const Exposure& exposure)
+{
+    return std::ranges::any_of(scenario.metrics,
+                               [&](const Metric& metric) { return exposure.change(metric).verdict == Verdict::Worse; });
 }
 
 /// Of the candidates on which no loss is proven, which must not all pass for unharmed.
@@ -64,9 +81,11 @@ std::string restText(const Interference& scenario, const Exposures& rest, bool i
     if (rest.empty()) {
         return {};
     }
+    const bool otherwise = std::ranges::any_of(rest, [&](const Exposure* each) { return hurtInAny(scenario, *each); });
+    const std::string limit = otherwise ? " in " + metric.phrase() : "";
     const std::string unproven = isAll ? fmt::format("“{}” is not proven to suffer beside “{}” in {}.",
                                                      scenario.workload, scenario.beside, metric.phrase())
-                                       : fmt::format("No loss is proven on {}.", namesOf(rest));
+                                       : fmt::format("No loss{} is proven on {}.", limit, namesOf(rest));
     const Exposure& worst = worstOf(rest, metric);
     const std::optional<double> before = metric.of(worst.alone->pooled);
     const std::optional<double> after = metric.of(worst.beside->pooled);
@@ -102,6 +121,35 @@ std::string heldBackText(const Interference& scenario, const Exposures& lookGood
 
 } // namespace
 
+Interference ledByLoss(Interference scenario)
+{
+    const auto lost =
+        std::ranges::find_if(scenario.metrics, [&](const Metric& metric) { return !hurtIn(scenario, metric).empty(); });
+    if (lost != scenario.metrics.end()) {
+        std::rotate(scenario.metrics.begin(), lost, lost + 1);
+    }
+    return scenario;
+}
+
+std::optional<double> provenLossIn(const Interference& scenario)
+{
+    const Metric& metric = scenario.governing();
+    const Exposures hurt = hurtIn(scenario, metric);
+    return hurt.empty() ? std::nullopt : std::optional(worstOf(hurt, metric).loss(metric).value_or(1));
+}
+
+std::string harmIn(const Interference& scenario)
+{
+    const Exposures hurt = hurtIn(scenario, scenario.governing());
+    if (hurt.empty()) {
+        return {};
+    }
+    const Exposure& worst = worstOf(hurt, scenario.governing());
+    const std::string where = hurt.size() > 1 ? fmt::format(", most on {}", worst.candidate()) : "";
+    return fmt::format("“{}” suffers beside “{}” on {}{}: {}.", scenario.workload, scenario.beside, namesOf(hurt),
+                       where, changesText(scenario, worst));
+}
+
 std::string findingOn(const Interference& scenario)
 {
     const Metric& metric = scenario.governing();
@@ -120,7 +168,7 @@ std::string findingOn(const Interference& scenario)
     if (!outdone.empty() && std::ranges::count(rest, least) == 0) {
         lookGood.push_back(least);
     }
-    return joinedIfAny({hurt.empty() ? "" : harmText(scenario, hurt), restText(scenario, rest, hurt.empty()),
+    return joinedIfAny({harmIn(scenario), restText(scenario, rest, hurt.empty()),
                         rankingText(scenario, *least, outdone, !hurt.empty()), heldBackText(scenario, lookGood)},
                        " ");
 }

@@ -1,4 +1,5 @@
 #include "core/decision/cost_words.h"
+#include "core/decision/setbacks.h"
 #include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/record/fault_facts.h"
@@ -122,8 +123,66 @@ doc::Blocks decisionOf(const Material& material, std::span<const Part> parts)
             doc::Text{fmt::format("The decision is given in full in {}.", pointerTo(signatures)), Style::Note}};
 }
 
-/// The weightiest first.
-Lines findingsIn(const Material& material, std::span<const Part> parts)
+std::string findingAt(const Material& material, const Part& part, std::size_t place)
+{
+    std::string text = part.topic.findings.at(place);
+    // The page says it once, at its head.
+    for (const char* label : {"Partly simulated: ", "Simulated: ", ", with simulated storage"}) {
+        text = material.allSimulated ? replaceAll(text, label, "") : text;
+    }
+    return withPointer(text, part);
+}
+
+/// A section whose first findings are bad news.
+struct Setbacks {
+    const Part* part = nullptr;
+    const char* noun = nullptr;
+    std::size_t count = 0;
+};
+
+std::vector<Setbacks> setbacksIn(const Material& material, std::span<const Part> parts)
+{
+    std::vector<Setbacks> all;
+    const auto add = [&](std::string_view name, const char* noun, std::size_t (*countOf)(const Grounds&)) {
+        const Part& part = partNamed(parts, name);
+        if (part.number.empty() || part.topic.findings.empty()) {
+            return;
+        }
+        if (const std::size_t count = countOf != nullptr ? countOf(material.grounds) : part.topic.findings.size();
+            count > 0) {
+            all.push_back({&part, noun, count});
+        }
+    };
+    add("failure", "failed fault test", failureSetbacks);
+    add("interference", "proven slowdown", interferenceSetbacks);
+    add("nodes", "node problem", nullptr);
+    return all;
+}
+
+/// The worst of each section, as far as there is room, and a note that counts the rest. It may be empty.
+std::pair<Lines, doc::Text> worstOf(const Material& material, std::span<const Setbacks> setbacks, std::size_t& room)
+{
+    Lines worst;
+    Lines more;
+    for (const Setbacks& each : setbacks) {
+        std::string text = findingAt(material, *each.part, 0);
+        const bool fits = linesIn(text) < room;
+        if (fits) {
+            room -= linesIn(text);
+            worst.push_back(std::move(text));
+        }
+        if (const std::size_t rest = each.count - (fits ? 1 : 0); rest > 0) {
+            more.push_back(fmt::format("{} ({})", plural(rest, (fits ? "more " : "") + std::string(each.noun)),
+                                       pointerTo(*each.part)));
+        }
+    }
+    doc::Text note{more.empty() ? "" : fmt::format("Not on this page: {}.", listed(more)), Style::Note};
+    room -= more.empty() ? 0 : std::min(room, linesIn(doc::Block(note)));
+    return {std::move(worst), std::move(note)};
+}
+
+/// The weightiest first, of the sections without setbacks.
+Lines findingsIn(const Material& material, std::span<const Part> parts, std::span<const Setbacks> setbacks)
 {
     constexpr auto order = std::to_array<std::string_view>(
         {"requirements", "results", "cost", "results", "failure", "brief", "claims", "cost", "scaling", "interference",
@@ -132,13 +191,11 @@ Lines findingsIn(const Material& material, std::span<const Part> parts)
     std::map<std::string_view, std::size_t> taken;
     for (const std::string_view name : order) {
         const Part& part = partNamed(parts, name);
-        if (const std::size_t next = taken[name]++; next < part.topic.findings.size() && !part.number.empty()) {
-            std::string text = part.topic.findings[next];
-            // The page says it once, at its head.
-            for (const char* label : {"Partly simulated: ", "Simulated: ", ", with simulated storage"}) {
-                text = material.allSimulated ? replaceAll(text, label, "") : text;
-            }
-            lines.push_back(withPointer(text, part));
+        if (part.number.empty() || std::ranges::count(setbacks, &part, &Setbacks::part) > 0) {
+            continue;
+        }
+        if (const std::size_t next = taken[name]++; next < part.topic.findings.size()) {
+            lines.push_back(findingAt(material, part, next));
         }
     }
     return lines;
@@ -235,6 +292,28 @@ Lines fitting(const Lines& all, std::size_t most, std::size_t& room)
     return kept.empty() && !all.empty() ? Lines{std::ranges::min(all, {}, &std::string::size)} : kept;
 }
 
+doc::Blocks findingBlocks(const Material& material, std::span<const Part> parts, std::size_t room)
+{
+    const std::vector<Setbacks> setbacks = setbacksIn(material, parts);
+    auto [findings, note] = worstOf(material, setbacks, room);
+    Lines others = findingsIn(material, parts, setbacks);
+    if (!setbacks.empty()) {
+        std::erase_if(others, [&](const std::string& text) { return linesIn(text) > room; });
+    }
+    std::ranges::move(fitting(others, mostFindings - findings.size(), room), std::back_inserter(findings));
+    if (findings.empty() && note.text.empty()) {
+        return {};
+    }
+    doc::Blocks blocks{doc::Heading{"Findings"}};
+    if (!findings.empty()) {
+        blocks.emplace_back(doc::List{std::move(findings)});
+    }
+    if (!note.text.empty()) {
+        blocks.emplace_back(std::move(note));
+    }
+    return blocks;
+}
+
 } // namespace
 
 bool decisionIsLong(const Material& material)
@@ -263,9 +342,7 @@ doc::Blocks summarySection(const Material& material, std::span<const Part> parts
     const Lines allDoubts = doubtsIn(material, parts);
     const Lines doubts = fitting(allDoubts, mostDoubts, forDoubts);
     room += forDoubts;
-    if (const Lines findings = fitting(findingsIn(material, parts), mostFindings, room); !findings.empty()) {
-        blocks.insert(blocks.end(), {doc::Heading{"Findings"}, doc::List{findings}});
-    }
+    std::ranges::move(findingBlocks(material, parts, room), std::back_inserter(blocks));
     blocks.insert(blocks.end(), {doc::Heading{"Reasons for doubt"}, doc::List{doubts}});
     if (doubts.size() < allDoubts.size()) {
         blocks.emplace_back(

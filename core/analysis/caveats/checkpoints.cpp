@@ -1,5 +1,6 @@
 #include "core/analysis/caveats/rules.h"
 #include "core/measure/units.h"
+#include "core/record/scenario_runs.h"
 
 #include <fmt/core.h>
 
@@ -12,6 +13,15 @@ const Tally* checkpointsIn(const Result& result)
     const auto found = result.pooled.ops.find(savesCheckpoints(result.run) ? "save" : "restore");
     return found == result.pooled.ops.end() ? nullptr : &found->second;
 }
+
+/// A scenario gives its neighbour a duration, and often an `every`, that the plan does not mention.
+bool isNeighbour(const Run& run)
+{
+    return inScenario(run) && run.leadStream > 0;
+}
+
+constexpr std::string_view easeNeighbour =
+    "In the scenario's `beside`, make checkpoints smaller with `size` or rarer with `every`.";
 
 } // namespace
 
@@ -40,7 +50,8 @@ Message checkpointsBehind(const Result& result)
         }
         evidence = fmt::format("Only {} of {} checkpoints began", made, due);
     }
-    return fmt::format("{}, so they fell behind, and slower storage is given less to do. Raise {}.", evidence, key);
+    return fmt::format("{}, so they fell behind, and slower storage is given less to do. {}", evidence,
+                       isNeighbour(run) && !inTraining ? std::string(easeNeighbour) : fmt::format("Raise {}.", key));
 }
 
 Message outlastedMix(const Result& result)
@@ -55,10 +66,14 @@ Message outlastedMix(const Result& result)
     if (alone <= std::max<Duration>(checkpoints->latency.max() / 10, 10ms)) {
         return std::nullopt;
     }
-    return fmt::format(
-        "The last checkpoint went on for {} after the mix's duration, without the other workloads, which "
-        "flatters slow storage. Raise every, and make duration a multiple of it.",
-        format(alone));
+    if (isNeighbour(run)) {
+        return fmt::format("The last checkpoint went on for {} after the measured workload had ended, which flatters "
+                           "slow storage. {}",
+                           format(alone), easeNeighbour);
+    }
+    return fmt::format("The last checkpoint went on for {} after the other workloads had ended, which "
+                       "flatters slow storage. Raise every, and make duration a multiple of it.",
+                       format(alone));
 }
 
 } // namespace fg::caveat

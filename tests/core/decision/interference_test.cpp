@@ -3,76 +3,16 @@
 #include "core/decision/cluster_topics.h"
 #include "core/query/details.h"
 #include "core/query/evidence_run.h"
-#include "core/record/mixes.h"
 #include "core/record/scenario_facts.h"
 #include "core/store/digest.h"
 #include "core/store/merge.h"
 #include "core/store/slim.h"
-#include "tests/core/decision/deliberation.h"
+#include "tests/core/decision/tenants.h"
 
 using namespace fg;
 using namespace fg::test;
 
 namespace {
-
-using Counts = std::vector<std::uint64_t>;
-
-Facts factsOfPart(const char* part)
-{
-    return {{fact::scenarioName, "noisy"},
-            {fact::scenarioPart, part},
-            {fact::scenarioWorkload, "reads"},
-            {fact::scenarioBeside, "bulk"},
-            {fact::mountType, "nfs4"}};
-}
-
-/// The workload has gpu2 and gpu4, and the neighbour gpu1 and gpu3.
-struct Tenants : Deliberation {
-    void addHalf(const std::string& candidate, int repeat, const char* part, std::uint64_t reads) const
-    {
-        Run run = makeRun(candidate, repeat, 2);
-        run.fingerprint += part;
-        run.streams[0].workload = std::string("reads (noisy, ") + part + ")";
-        run.nodes = {{"gpu2", "r1", factsOfPart(part)}, {"gpu4", "r1", factsOfPart(part)}};
-        add(run, {makeTick(0, reads, 1ms)});
-    }
-
-    /// Each node's latency is its number, in milliseconds.
-    void addBeside(const std::string& candidate, int repeat, std::uint64_t reads, std::uint64_t bulk) const
-    {
-        Run run = makeRun(candidate, repeat, 4);
-        run.fingerprint += "beside";
-        run.streams.push_back(makeRun(candidate, repeat, 2, neighbourSettings).lead());
-        run.streams[0].workload = "reads (noisy)";
-        run.streams[1].workload = "bulk (noisy)";
-        for (std::uint32_t node = 0; node < 4; ++node) {
-            run.nodes[node].facts = factsOfStream(1 - (node % 2), factsOfPart(fact::partBeside));
-            run.nodes[node].facts.merge(factsOfStream(node % 2, {{fact::scenarioIdle, "true"}}));
-        }
-        StoreWriter writer(file);
-        writer.adoptPlan("Trial", "", std::vector{candidate});
-        writer.beginRun(run);
-        for (std::uint32_t node = 0; node < 4; ++node) {
-            Interval tick = makeTick(0, node % 2 == 1 ? reads : bulk, (node + 1) * 1ms);
-            tick.stream = 1 - (node % 2);
-            writer.add(node, tick);
-        }
-        writer.endRun(RunState::Complete, "");
-    }
-
-    void addScenario(const std::string& candidate, const Counts& alone, const Counts& beside,
-                     std::uint64_t bulk = 500) const
-    {
-        for (std::size_t at = 0; at < alone.size(); ++at) {
-            addHalf(candidate, static_cast<int>(at) + 1, fact::partAlone, alone[at]);
-            addBeside(candidate, static_cast<int>(at) + 1, beside[at], bulk);
-        }
-    }
-
-    [[nodiscard]] std::string words() const { return wordsIn(interferenceTopic(Grounds(file))); }
-
-    SettingTexts neighbourSettings{{"queue_depth", "64"}};
-};
 
 /// "gpu2 2 gpu4 4 | gpu1 1 gpu3 3 | ": each stream's hosts, with the latency that is read for them.
 QString latenciesIn(const std::filesystem::path& file)
@@ -118,7 +58,7 @@ private slots:
         const Tenants other;
         other.addHalf("B", 1, fact::partAlone, 100);
         mergeEvaluations(other.file, evaluation.file);
-        QCOMPARE(latenciesIn(other.file), "gpu2 1 gpu4 1 | " + expected);
+        QCOMPARE(latenciesIn(other.file), "gpu2 4 gpu4 4 | " + expected);
         QCOMPARE(digestsToPrint(other.file).at(2).totals, digest);
     }
 
@@ -147,6 +87,22 @@ private slots:
                                "(0.40–0.63). No loss is proven on B. B shields it better than A.\n");
         VERIFY_CONTAINS(words, "gpu4: 4.00 ms");
         VERIFY_CONTAINS(words, "nodes of its own");
+    }
+
+    void aProvenLossLeadsThoughTheGoverningMetricHasNone()
+    {
+        Tenants evaluation;
+        evaluation.alsoAlone = {{"step", 100ms}, {"collective", 10ms}};
+        evaluation.alsoBeside = {{"step", 200ms}, {"collective", 40ms}};
+        evaluation.addScenario("A", {1000, 1100, 900}, {1000, 1100, 900});
+        evaluation.alsoBeside["step"] = 100ms;
+        evaluation.addScenario("B", {1000, 1100, 900}, {1000, 1100, 900});
+        const Topic topic = interferenceTopic(Grounds(evaluation.file));
+        const std::string& lead = std::get<doc::Text>(topic.blocks.at(1)).text;
+        VERIFY_CONTAINS(lead, "“reads” suffers beside “bulk” on A: step p50 goes from 100 ms to 200 ms, 2.00×");
+        VERIFY_CONTAINS(lead, "; collective p50 goes from 10.0 ms to 40.0 ms, 4.00×");
+        VERIFY_CONTAINS(lead, "No loss in step p50 is proven on B.");
+        QCOMPARE(std::get<doc::Picture>(topic.blocks.at(4)).title, "Noisy: step p50 in each repeat");
     }
 
     void candidatesThatLoseAlikeAreNotRanked()

@@ -2,12 +2,14 @@
 #include "core/measure/version.h"
 #include "core/plan/plan.h"
 #include "core/query/results.h"
+#include "core/record/fault_facts.h"
 #include "core/record/job_facts.h"
 #include "core/record/scales.h"
 #include "core/report/description.h"
 #include "core/report/pins.h"
 #include "core/store/digest.h"
 #include "core/store/margin.h"
+#include "tests/core/decision/tenants.h"
 #include "tests/core/report/documents.h"
 #include "tests/lab/generated.h"
 #include "tests/support/searches.h"
@@ -26,6 +28,28 @@ void addTwoCandidates(const Evaluation& evaluation)
             evaluation.add(shortRun("B", repeat, nodes), steady((nodes == 1 ? 998 : 498) + repeat, 4ms));
         }
     }
+}
+
+/// Nothing completes for so many seconds from the tenth, and the objective is 5 s.
+void addFault(const Evaluation& evaluation, const std::string& name, int seconds)
+{
+    Run run = makeRun("A", 1, 1, {{"warmup", "0s"}, {"duration", "30s"}});
+    run.fingerprint += name;
+    run.streams[0].workload = "reads (" + name + ")";
+    run.nodes[0].facts.merge(factsOf(StoredFault{
+        .by = StoredFault::By::Commands, .at = 10s, .lasts = 3s, .recoverWithin = 5s, .began = 10s, .ended = 13s}));
+    run.nodes[0].facts.merge(Facts{{fact::scenarioName, name}, {fact::scenarioPart, fact::partFailure}});
+    std::vector<Interval> ticks(30);
+    for (int tick = 0; tick < 30; ++tick) {
+        ticks[tick] = {.tick = tick, .length = 1s};
+        if (tick < 10 || tick >= 10 + seconds) {
+            ticks[tick] = makeTick(tick, 100, 1ms);
+            ticks[tick].flow.firstCompletion = tick * 1s + 5ms;
+            ticks[tick].flow.lastCompletion = tick * 1s + 995ms;
+            ticks[tick].flow.longestGap = 10ms;
+        }
+    }
+    evaluation.add(run, ticks);
 }
 
 const doc::Cell& cellUnder(const doc::Table& table, const doc::Row& row, std::string_view title)
@@ -124,6 +148,32 @@ private slots:
         QVERIFY(!qs(textOf(document, "cost")).contains("On Array A, gpu"));
         VERIFY_CONTAINS(textOf(document, "untested"), "The quote of Array B lacks");
         QVERIFY(!qs(textOf(document, "untested")).contains("Enter "));
+    }
+
+    void pageOneLeadsWithTheWorstAndCountsTheRest()
+    {
+        Tenants evaluation;
+        addTwoCandidates(evaluation);
+        addFault(evaluation, "brief", 3);
+        evaluation.name = "harmless";
+        evaluation.addScenario("A", {900, 910, 890}, {900, 910, 890});
+        const auto findings = [&] {
+            return allIn<doc::List>(composeReport(evaluation.file, {}), "summary").at(0).items;
+        };
+        QVERIFY(findings().at(0).starts_with("In reads"));
+
+        addFault(evaluation, "long", 7);
+        addFault(evaluation, "longest", 9);
+        for (const std::uint64_t beside : {450U, 100U, 300U}) {
+            evaluation.name = std::to_string(beside);
+            evaluation.addScenario("A", {900, 910, 890}, {beside, beside + 1, beside - 1});
+        }
+        VERIFY_CONTAINS(findings().at(0), "In “longest”");
+        VERIFY_CONTAINS(findings().at(1), "goes from 1.80k/s to 200/s");
+        const std::string page = textOf(composeReport(evaluation.file, {}), "summary");
+        VERIFY_CONTAINS(page, "Not on this page: 1 more failed fault test (section");
+        VERIFY_CONTAINS(page, "2 more proven slowdowns (section");
+        QVERIFY(page.find("“brief”") == std::string::npos);
     }
 
     void theNodeThatAJobWaitsForIsADoubt()
