@@ -1,7 +1,7 @@
 #include "app/cli/failure_json.h"
 
 #include "core/analysis/emphasis.h"
-#include "core/decision/failures.h"
+#include "core/query/failures.h"
 
 #include <array>
 

@@ -19,6 +19,12 @@ std::size_t nodesMissingFrom(const Run& run)
     return isWhole && !standsFor(run, "slice") ? 0 : static_cast<std::size_t>(absent);
 }
 
+std::size_t workingNodes(const Run& run)
+{
+    const bool onFirst = run.nodes.size() > 1 && run.lead().kind == "command" && run.lead().setting("on") != "every";
+    return onFirst ? 1 : run.nodes.size();
+}
+
 bool onOtherClients(const Run& one, const Run& other)
 {
     const std::vector<std::string> own = one.hosts();

@@ -1,6 +1,7 @@
 #include "core/analysis/spread.h"
 
 #include "core/analysis/emphasis.h"
+#include "core/analysis/participants.h"
 #include "core/record/job_facts.h"
 #include "core/settings/notations.h"
 
@@ -29,7 +30,7 @@ ByHost gather(std::span<const Result> results, const Metric& rate)
 {
     ByHost all;
     for (const Result& result : results) {
-        for (std::size_t place = 0; place < result.nodes.size(); ++place) {
+        for (std::size_t place = 0; place < std::min(result.nodes.size(), workingNodes(result.run)); ++place) {
             const RunNode& node = result.run.nodes.at(place);
             if (const std::optional<double> value = rate.of(result.nodes[place])) {
                 Measured& own = all[node.host];

@@ -1,6 +1,7 @@
 #include "core/analysis/standing.h"
 
 #include "core/analysis/badness.h"
+#include "core/analysis/participants.h"
 #include "core/measure/units.h"
 
 #include <fmt/core.h>
@@ -85,7 +86,7 @@ std::optional<Standing::WorstNode> Standing::worstNode(const Metric& metric) con
 {
     std::map<std::string, Interval> byHost;
     for (const Result& repeat : repeats) {
-        for (std::size_t node = 0; node < repeat.nodes.size(); ++node) {
+        for (std::size_t node = 0; node < std::min(repeat.nodes.size(), workingNodes(repeat.run)); ++node) {
             addRepeat(byHost[repeat.run.nodes.at(node).host], repeat.nodes[node]);
         }
     }
@@ -106,7 +107,7 @@ std::optional<Standing::WorstNode> Standing::worstNode(const Metric& metric) con
 
 std::string Standing::worstNodeText(const Metric& metric) const
 {
-    const std::optional<WorstNode> worst = run().nodes.size() > 1 ? worstNode(metric) : std::nullopt;
+    const std::optional<WorstNode> worst = workingNodes(run()) > 1 ? worstNode(metric) : std::nullopt;
     return worst ? worst->host + (worst->lowerBound ? ": ≥ " : ": ") + format(worst->value, metric.unit()) : "";
 }
 

@@ -1,13 +1,13 @@
 #include "core/decision/cells.h"
 #include "core/decision/client_doubts.h"
 #include "core/decision/cluster_topics.h"
-#include "core/decision/failures.h"
 #include "core/decision/origins.h"
 #include "core/decision/setbacks.h"
 #include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/query/evidence_run.h"
+#include "core/query/failure_words.h"
 #include "core/query/lines.h"
 
 #include <fmt/core.h>
@@ -20,76 +20,6 @@ namespace fg {
 namespace {
 
 using Kind = doc::Column::Kind;
-
-constexpr std::size_t mostNamed = 3;
-
-/// As a plan would give it: "10 s", "500 ms".
-std::string plannedText(Duration time)
-{
-    return time < 1s ? fmt::format("{:g} ms", toSeconds(time) * 1e3) : fmt::format("{:g} s", toSeconds(time));
-}
-
-std::string outageText(const Disruption& disruption)
-{
-    return (disruption.outageIsOpen ? "≥ " : "") + format(disruption.outage);
-}
-
-/// "has an outage of 3.02 s and recovers in 4.00 s".
-std::string fateOf(const Disruption& worst)
-{
-    if (worst.formerLevel && !worst.leftTrace()) {
-        return "shows no trace of the fault";
-    }
-    const std::string outage = worst.outageStandsOut ? "has an outage of " + outageText(worst) : "has no clear outage";
-    if (!worst.recovery) {
-        return worst.neverRecovered() ? outage + " and does not recover" : outage;
-    }
-    return outage +
-           (*worst.recovery > 0ns ? " and recovers in " + format(*worst.recovery) : " and keeps its throughput");
-}
-
-std::string objectiveFinding(const FailureTest& test)
-{
-    std::vector<std::string> missing;
-    std::vector<std::string> meeting;
-    for (const Survival& each : test.candidates) {
-        if (each.worst.met == false) {
-            missing.push_back(each.run().candidate);
-        } else if (each.worst.met == true && std::ranges::all_of(each.repeats, &Disruption::leftTrace)) {
-            meeting.push_back(each.run().candidate);
-        }
-    }
-    const std::vector<std::string>& names = missing.empty() ? meeting : missing;
-    if (names.empty() || !test.fault.recoverWithin) {
-        return {};
-    }
-    const std::array<const char*, 2> verb =
-        missing.empty() ? std::array{"meets", "meet"} : std::array{"misses", "miss"};
-    return fmt::format(" {} {} the objective of {}.", test.candidates.size() > 1 ? listed(names, mostNamed) : "It",
-                       verb.at(names.size() > 1 ? 1 : 0), plannedText(*test.fault.recoverWithin));
-}
-
-/// Of many candidates, it names the quickest and the slowest.
-std::string findingOf(const FailureTest& test)
-{
-    std::vector<const Survival*> named(test.candidates.size());
-    std::ranges::transform(test.candidates, named.begin(), [](const Survival& each) { return &each; });
-    std::ranges::stable_sort(named, {}, [](const Survival* each) {
-        return std::pair(each->worst.recovery.value_or(never), each->worst.outage);
-    });
-    if (named.size() > mostNamed) {
-        named = {named.front(), named.back()};
-    }
-    std::vector<std::string> parts;
-    parts.reserve(named.size());
-    for (const Survival* each : named) {
-        parts.push_back(each->run().candidate + ' ' + fateOf(each->worst));
-    }
-    if (parts.size() < test.candidates.size()) {
-        parts.emplace_back("the others lie between");
-    }
-    return fmt::format("In “{}”, {}.{}", test.name, join(parts, "; "), objectiveFinding(test));
-}
 
 std::string conditionsText(const FailureTest& test)
 {
@@ -151,8 +81,8 @@ void addRows(doc::Table& table, const Origins& origins, const FailureTest& test,
     const bool several = survival.run().nodes.size() > 1;
     doc::Cell name = origins.candidateCell(survival.run().candidate);
     name.link.choice = test.set->key;
-    doc::Row& head = table.rows.emplace_back(rowOf(std::move(name), survival.worst, several ? survival.worstNode : "",
-                                                   std::ranges::all_of(survival.repeats, &Disruption::leftTrace)));
+    doc::Row& head = table.rows.emplace_back(
+        rowOf(std::move(name), survival.worst, several ? survival.worstNode : "", survival.alwaysTraced()));
     if (survival.repeats.size() == 1) {
         return;
     }
@@ -293,7 +223,7 @@ Topic failureTopic(const Grounds& grounds)
         if (tests.size() > 1) {
             topic.blocks.emplace_back(doc::Heading{test.name});
         }
-        const doc::Text lead = origins.lead(findingOf(test));
+        const doc::Text lead = origins.lead(fmt::format("In “{}”, {}", test.name, findingOf(test)));
         topic.findings.push_back(lead.text);
         topic.blocks.insert(topic.blocks.end(), {lead, doc::Text{conditionsText(test)}});
         addDoubts(topic.blocks, test);

@@ -1,6 +1,7 @@
 // What a comparison answers about part of its time.
 
 #include "core/analysis/badness.h"
+#include "core/analysis/participants.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/query/cards.h"
@@ -208,7 +209,7 @@ std::vector<Figure> Comparison::figuresAt(const StoreReader& store, std::size_t 
     const Duration interval = runs.back()->lead().timeline.interval;
     std::map<std::string, Interval> nodes;
     for (const Run* run : runs) {
-        for (std::size_t node = 0; nodesTick && run->nodes.size() > 1 && node < run->nodes.size(); ++node) {
+        for (std::size_t node = 0; nodesTick && workingNodes(*run) > 1 && node < run->nodes.size(); ++node) {
             for (const Interval& own : store.rows(run->id, run->leadStream, node, 1, *nodesTick, *nodesTick + 1)) {
                 nodes[run->nodes[node].host].append(own);
             }

@@ -70,6 +70,18 @@ Compliance complianceOf(std::span<const Asked> asked, const std::string& candida
     return compliance;
 }
 
+/// With the details of both. A card may have a verdict already, on a failure scenario's objective.
+Compliance graverOf(Compliance one, std::optional<Compliance> other)
+{
+    if (other) {
+        if (other->outcome >= one.outcome) {
+            std::swap(one, *other);
+        }
+        one.details.insert(one.details.end(), other->details.begin(), other->details.end());
+    }
+    return one;
+}
+
 } // namespace
 
 StandingsOf standingsFrom(const Snapshot& snapshot)
@@ -98,7 +110,8 @@ void addCompliance(std::span<Card> cards, const Snapshot& snapshot, const Terms&
     for (Card& card : cards) {
         if (card.complete && !asked.empty()) {
             card.compliance =
-                complianceOf(asked, snapshot.candidates.at(card.candidate), snapshot.disguise, standingsOf);
+                graverOf(complianceOf(asked, snapshot.candidates.at(card.candidate), snapshot.disguise, standingsOf),
+                         card.compliance);
         }
     }
 }

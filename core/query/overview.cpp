@@ -4,6 +4,7 @@
 #include "core/query/cards.h"
 #include "core/query/choices.h"
 #include "core/query/compliance.h"
+#include "core/query/failure_cards.h"
 #include "core/query/overview_gaps.h"
 #include "core/query/overview_questions.h"
 #include "core/query/search_views.h"
@@ -45,7 +46,8 @@ void showVerdict(OverviewCell& cell, const Compliance& compliance)
                                                             : cell.words.substr(cell.words.find(" · "));
     cell.state = states.at(static_cast<std::size_t>(compliance.outcome));
     cell.words = nameOf(cell.state) + basis;
-    cell.reasons.insert(cell.reasons.begin(), compliance.details.begin(), compliance.details.end());
+    std::ranges::remove_copy(compliance.details, std::inserter(cell.reasons, cell.reasons.begin()),
+                             compliance.text + '.');
     cell.reasons.insert(cell.reasons.begin(), compliance.text);
 }
 
@@ -90,6 +92,15 @@ OverviewRow rowOf(const Choice& choice, std::span<const Card> cards, std::size_t
     return row;
 }
 
+/// A failure scenario's cards say in a remark how long the recovery took.
+OverviewRow withRemarks(OverviewRow row, std::span<const Card> cards)
+{
+    for (const Card& card : cards) {
+        std::ranges::copy(card.remarks, std::back_inserter(row.cells.at(card.candidate).reasons));
+    }
+    return row;
+}
+
 OverviewRow rowOf(const Snapshot& snapshot, const Terms& terms, const Choice& choice,
                   const std::filesystem::path& evaluation, std::size_t candidates, const StandingsOf& standingsOf)
 {
@@ -106,11 +117,16 @@ OverviewRow rowOf(const Snapshot& snapshot, const Terms& terms, const Choice& ch
         return row;
     }
     std::vector<Card> cards;
-    for (const Standing& standing : standingsOf(*std::ranges::find(snapshot.sets, choice.key, &MatchedSet::key))) {
+    const MatchedSet& set = *std::ranges::find(snapshot.sets, choice.key, &MatchedSet::key);
+    for (const Standing& standing : standingsOf(set)) {
         cards.push_back(makeCard(standing, snapshot.placeOf(standing.run().candidate), nullptr));
     }
+    if (const std::optional<FailureTest> test = failureTestOf(snapshot, set)) {
+        addSurvivals(cards, *test);
+        showOutages(cards, *test);
+    }
     addCompliance(cards, snapshot, terms, std::array{choice.key}, standingsOf);
-    return rowOf(choice, cards, 0, candidates);
+    return withRemarks(rowOf(choice, cards, 0, candidates), cards);
 }
 
 void addPlannedRows(Overview& overview, std::span<const Run> stored, std::span<const QueuedRun> planned)

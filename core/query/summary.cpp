@@ -2,6 +2,8 @@
 
 #include "core/query/cards.h"
 #include "core/query/details.h"
+#include "core/query/failure_cards.h"
+#include "core/query/failure_words.h"
 #include "core/query/match_note.h"
 
 #include <algorithm>
@@ -27,15 +29,32 @@ bool anySimulated(std::span<const Standing> standings)
     return std::ranges::any_of(standings, [](const Standing& standing) { return standing.run().simulated(); });
 }
 
+std::string faultFinding(const FailureTest& test, std::span<const Standing> standings)
+{
+    std::vector<std::string> failing;
+    for (const Standing& standing : standings) {
+        if (standing.hasFailed()) {
+            failing.push_back(standing.run().candidate);
+        }
+    }
+    const bool traced = std::ranges::all_of(test.candidates, &Survival::alwaysTraced);
+    return findingOf(test) + (traced ? "" : " Where a fault left no trace, check that it was made.") +
+           failureNote(failing);
+}
+
 } // namespace
 
 CompareView summarise(const Snapshot& snapshot, const MatchedSet& set, std::span<const Standing> standings,
                       std::span<const Metric> metrics, const std::optional<std::string>& baseline)
 {
     CompareView view = describeMatch(set, findUnmatched(snapshot.sets));
-    view.finding = limitsOn(standings) + finding(standings);
     view.cards = cardsOf(snapshot, standings, metrics, baselineToShow(standings, baseline));
     addDetails(view, snapshot, set, standings);
+    const std::optional<FailureTest> test = failureTestOf(snapshot, set);
+    view.finding = limitsOn(standings) + (test ? faultFinding(*test, standings) : finding(standings));
+    if (test) {
+        addSurvivals(view.cards, *test);
+    }
     return view;
 }
 

@@ -3,8 +3,27 @@
 #include "core/query/cards.h"
 #include "core/query/choices.h"
 #include "core/query/summary.h"
+#include "core/record/scenario_runs.h"
+
+#include <algorithm>
 
 namespace fg {
+namespace {
+
+/// Compare opens on the first choice with GPUs, or else the first. A scenario answers a narrower question than a plain
+/// workload, so beside one it is neither.
+void putScenariosLast(std::vector<Choice>& choices, std::span<const MatchedSet> sets)
+{
+    const auto scenarios = std::ranges::stable_partition(choices, [&](const Choice& choice) {
+        const auto set = std::ranges::find(sets, choice.key, &MatchedSet::key);
+        return set == sets.end() || !inScenario(set->sample());
+    });
+    if (scenarios.size() < choices.size()) {
+        std::ranges::for_each(scenarios, [](Choice& choice) { choice.gpus = false; });
+    }
+}
+
+} // namespace
 
 Contents readContents(const std::filesystem::path& evaluation)
 {
@@ -16,6 +35,7 @@ Contents readContents(const std::filesystem::path& evaluation)
     for (const SearchSets& search : snapshot.searches) {
         contents.choices.push_back(choiceOf(search));
     }
+    putScenariosLast(contents.choices, snapshot.sets);
     for (const std::string& name : snapshot.candidates) {
         contents.candidates.push_back({.name = name});
     }

@@ -1,6 +1,7 @@
 #include "core/analysis/decision/judgement.h"
 
 #include "core/analysis/decision/repeats_mean.h"
+#include "core/analysis/participants.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 
@@ -57,13 +58,14 @@ WorstNodes worstNodesOf(const Standing& whole, const Metric& metric)
     std::set<std::string> hosts;
     bool anyLowerBound = false;
     for (const Result& repeat : whole.repeats) {
-        const auto worst = std::ranges::max_element(repeat.nodes, {}, [&](const Interval& node) {
+        const auto nodes = std::span(repeat.nodes).first(std::min(repeat.nodes.size(), workingNodes(repeat.run)));
+        const auto worst = std::ranges::max_element(nodes, {}, [&](const Interval& node) {
             const std::optional<double> value = metric.of(node);
             return value && !metric.lowerIsBetter() ? std::optional(-*value) : value;
         });
-        if (worst != repeat.nodes.end()) {
+        if (worst != nodes.end()) {
             repeats.push_back({.pooled = *worst});
-            hosts.insert(repeat.run.nodes.at(static_cast<std::size_t>(worst - repeat.nodes.begin())).host);
+            hosts.insert(repeat.run.nodes.at(static_cast<std::size_t>(worst - nodes.begin())).host);
         }
         anyLowerBound = anyLowerBound || std::ranges::any_of(repeat.nodes, [&](const Interval& node) {
                             return metric.isLowerBound(node);

@@ -90,6 +90,18 @@ class AnalysisTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void nodesThatRunNoCommandAreNotRanked()
+    {
+        const auto worstOn = [](const char* nodes) {
+            const Standing standing({resultOf(makeRun("A", 1, 2, {{"on", nodes}}, "command"),
+                                              {makeTick(0, 50, 1ms), makeTick(0, 0, 1ms)})});
+            return standing.worstNode(metric("read.iops")).value().host + '|' +
+                   standing.worstNodeText(metric("read.iops"));
+        };
+        QCOMPARE(worstOn("first"), "gpu1|");
+        QCOMPARE(worstOn("every"), "gpu2|gpu2: 0/s");
+    }
+
     void pooledTailShowsTheOneSlowNode()
     {
         const Standing standing({resultOf(

@@ -1,7 +1,8 @@
 #include "core/analysis/outage.h"
 #include "core/decision/cluster_topics.h"
-#include "core/decision/failures.h"
 #include "core/decision/grounds.h"
+#include "core/query/failures.h"
+#include "core/query/overview.h"
 #include "core/record/scenario_facts.h"
 #include "tests/core/query/evaluation.h"
 #include "tests/support/checks.h"
@@ -261,6 +262,50 @@ private slots:
 
         const std::string veiled = rowsOf(failureTopic(Grounds(evaluation.file, {.hideHosts = true})));
         VERIFY_CONTAINS(veiled, "repeat 1|3.00 s (node-2)");
+    }
+
+    void compareAndOverviewJudgeByTheOutage()
+    {
+        const Evaluation evaluation;
+        for (const int repeat : {1, 2}) {
+            addRun(evaluation, "A", repeat, byHand, {steady(), thinned(steady(), 10s, 13s)});
+            addRun(evaluation, "B", repeat, byHand, {thinned(steady(), 10s, 18s), steady()});
+            addRun(evaluation, "C", repeat, byHand, {steady(), steady()});
+        }
+        const CompareView view = evaluation.view();
+        QCOMPARE(qs(view.finding),
+                 "C shows no trace of the fault; A has an outage of 3.01 s and recovers in 3.01 s; B has an outage of "
+                 "8.01 s and recovers in 8.01 s. B misses the objective of 5 s. Where a fault left no trace, check "
+                 "that it was made.");
+        QCOMPARE(qs(view.cards.at(0).remarks.at(0)),
+                 "At its worst, it has an outage of 3.01 s and recovers in 3.01 s.");
+        QCOMPARE(qs(view.cards.at(0).compliance.value().text), "Meets recovery within 5 s");
+        QCOMPARE(qs(view.cards.at(1).compliance.value().text), "Misses recovery within 5 s (8.01 s)");
+        QCOMPARE(qs(view.cards.at(2).caveats.at(0).code), "no_trace");
+        QCOMPARE(std::ranges::count(view.cards.at(2).figures, Verdict::Better, &Figure::verdict), 0);
+
+        using State = OverviewCell::State;
+        const OverviewRow row = readOverview(evaluation.file).rows.at(0);
+        QCOMPARE(qs(row.metric), "outage");
+        QVERIFY(row.cells.at(0).state == State::Pass && row.cells.at(1).state == State::Fail);
+        QCOMPARE(qs(row.cells.at(1).worstNode), "gpu1: 8.01 s");
+        QCOMPARE(qs(row.cells.at(1).value), "8.01 s");
+        QVERIFY(row.cells.at(2).state == State::Unproven);
+        QCOMPARE(qs(row.cells.at(2).value), "no trace");
+    }
+
+    void aPlainWorkloadIsOfferedBeforeAScenarioWithGpus()
+    {
+        const Evaluation evaluation;
+        Run training = makeRun("A", 1, 1, {}, "training");
+        training.streams.front().workload = "training (cut)";
+        training.nodes.front().facts.merge(Facts{{fact::scenarioName, "cut"}, {fact::scenarioPart, fact::partFailure}});
+        evaluation.add(training, {makeTick(0, 10, 1ms)});
+        QVERIFY(readContents(evaluation.file).choices.at(0).gpus);
+        evaluation.add(makeRun("A"), {makeTick(0, 10, 1ms)});
+        const std::vector<Choice> choices = readContents(evaluation.file).choices;
+        QCOMPARE(qs(choices.at(0).workload), "reads");
+        QVERIFY(!choices.at(1).gpus);
     }
 
     void withoutSuchARunItSaysWhatToAdd()

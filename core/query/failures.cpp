@@ -1,4 +1,4 @@
-#include "core/decision/failures.h"
+#include "core/query/failures.h"
 
 #include "core/analysis/emphasis.h"
 #include "core/analysis/metric.h"
@@ -108,50 +108,75 @@ std::string inRepeats(const Survival& survival, std::ptrdiff_t count, std::strin
 
 } // namespace
 
+bool Survival::alwaysTraced() const
+{
+    return std::ranges::all_of(repeats, &Disruption::leftTrace);
+}
+
+std::optional<FailureTest> failureTestOf(const Snapshot& snapshot, const MatchedSet& set)
+{
+    FailureTest test{.set = &set};
+    for (const Entry& entry : set.entries) {
+        if (Survival survival = survivalOf(snapshot, entry); !survival.runs.empty()) {
+            test.candidates.push_back(std::move(survival));
+        }
+    }
+    if (test.candidates.empty()) {
+        return std::nullopt;
+    }
+    const Run& run =
+        std::ranges::max_element(test.candidates, {}, [](const Survival& each) { return each.run().id; })->run();
+    test.name = run.nodes.front().fact(fact::scenarioName);
+    test.workload = run.nodes.front().fact(fact::scenarioWorkload);
+    test.fault = faultOf(run).value_or(StoredFault{});
+    return test;
+}
+
 std::vector<FailureTest> failureTestsIn(const Snapshot& snapshot)
 {
     std::vector<FailureTest> tests;
     for (const MatchedSet& set : snapshot.sets) {
-        FailureTest test{.set = &set};
-        for (const Entry& entry : set.entries) {
-            if (Survival survival = survivalOf(snapshot, entry); !survival.runs.empty()) {
-                test.candidates.push_back(std::move(survival));
-            }
-        }
-        if (!test.candidates.empty()) {
-            const Run& run = std::ranges::max_element(test.candidates, {}, [](const Survival& each) {
-                                 return each.run().id;
-                             })->run();
-            test.name = run.nodes.front().fact(fact::scenarioName);
-            test.workload = run.nodes.front().fact(fact::scenarioWorkload);
-            test.fault = faultOf(run).value_or(StoredFault{});
-            tests.push_back(std::move(test));
+        if (std::optional<FailureTest> test = failureTestOf(snapshot, set)) {
+            tests.push_back(std::move(*test));
         }
     }
     return tests;
 }
 
-std::vector<std::string> doubtsAbout(const Survival& survival, const StoredFault& fault)
+std::vector<Caveat> faultCaveats(const Survival& survival, const StoredFault& fault)
 {
-    std::vector<std::string> doubts;
-    const auto add = [&](const auto& test, const std::string& text) {
+    std::vector<Caveat> caveats;
+    const auto add = [&](const char* code, const auto& test, const std::string& text) {
         if (const std::ptrdiff_t count = std::ranges::count_if(survival.repeats, test); count > 0) {
-            doubts.push_back(inRepeats(survival, count, text));
+            caveats.push_back({code, inRepeats(survival, count, text)});
         }
     };
-    add([](const Disruption& each) { return each.formerLevel && !each.leftTrace(); },
+    add(
+        "no_trace", [](const Disruption& each) { return each.formerLevel && !each.leftTrace(); },
         fmt::format("the fault left no trace: no gap, error or dip. That is a perfect failover only if {}.",
                     fault.by == StoredFault::By::Operator ? "the operator did make it, on this storage"
                                                           : "it did strike this storage's path"));
-    add([](const Disruption& each) { return !each.formerLevel; },
+    add(
+        "no_former_level", [](const Disruption& each) { return !each.formerLevel; },
         "throughput before the fault is not known, so neither is the recovery: nothing was moved then, or this is a "
-        "slim "
-        "copy that lacks it.");
-    add([](const Disruption& each) { return !each.wasSteady; },
+        "slim copy that lacks it.");
+    add(
+        "unsteady_before", [](const Disruption& each) { return !each.wasSteady; },
         "throughput fell below 90% of its mean even before the fault, so the dip and the recovery may be chance.");
-    add([](const Disruption& each) { return each.errorsBefore > 0; }, "operations failed even before the fault.");
-    add([](const Disruption& each) { return each.recovery && each.watched - *each.recovery < holdFor / 2; },
+    add(
+        "errors_before", [](const Disruption& each) { return each.errorsBefore > 0; },
+        "operations failed even before the fault.");
+    add(
+        "brief_recovery",
+        [](const Disruption& each) { return each.recovery && each.watched - *each.recovery < holdFor / 2; },
         fmt::format("the run ended less than {} after the recovery, which may not have lasted.", format(holdFor / 2)));
+    return caveats;
+}
+
+std::vector<std::string> doubtsAbout(const Survival& survival, const StoredFault& fault)
+{
+    std::vector<std::string> doubts;
+    std::ranges::transform(faultCaveats(survival, fault), std::back_inserter(doubts), &Caveat::message);
     std::ranges::transform(survival.caveats, std::back_inserter(doubts), &Caveat::message);
     return doubts;
 }

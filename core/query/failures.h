@@ -8,6 +8,8 @@ namespace fg {
 /// How one candidate came through a scenario's fault.
 struct Survival {
     [[nodiscard]] const Run& run() const { return *runs.back(); }
+    /// Whether the fault shows in every repeat.
+    [[nodiscard]] bool alwaysTraced() const;
 
     /// Those that count, and what happened in each.
     std::vector<const Run*> runs;
@@ -29,10 +31,14 @@ struct FailureTest {
     std::vector<Survival> candidates;
 };
 
+/// None unless some candidate has a run with a fault that counts.
+std::optional<FailureTest> failureTestOf(const Snapshot& snapshot, const MatchedSet& set);
 /// Those in which some candidate has a run that counts. They point into the snapshot.
 std::vector<FailureTest> failureTestsIn(const Snapshot& snapshot);
 
-/// The reasons not to take its figures at their word, each a sentence.
+/// The reasons not to take its figures at their word that its course gives.
+std::vector<Caveat> faultCaveats(const Survival& survival, const StoredFault& fault);
+/// Those and its runs' own, each a sentence.
 std::vector<std::string> doubtsAbout(const Survival& survival, const StoredFault& fault);
 
 } // namespace fg
