@@ -24,6 +24,13 @@ void adopt(const Plan& plan, StoreWriter& store)
     store.adoptPlan(plan.title, plan.text, names);
 }
 
+void tell(const Conduct& conduct, std::span<const std::string> notices)
+{
+    if (conduct.onNotice) {
+        std::ranges::for_each(notices, conduct.onNotice);
+    }
+}
+
 void takeInAndTell(const Plan& plan, const std::filesystem::path& evaluation, const Conduct& conduct)
 {
     TermsTakenIn taken = takeInTerms(plan, evaluation, conduct.planFile);
@@ -33,11 +40,7 @@ void takeInAndTell(const Plan& plan, const std::filesystem::path& evaluation, co
             taken.notices.push_back(describe(change));
         }
     }
-    for (const std::string& notice : taken.notices) {
-        if (conduct.onNotice) {
-            conduct.onNotice(notice);
-        }
-    }
+    tell(conduct, taken.notices);
 }
 
 /// One candidate's failure does not cost the others their night. A lost node ends it, as later runs need that node.
@@ -176,6 +179,7 @@ PlanOutcome runPlan(const Plan& plan, const std::filesystem::path& evaluation, c
             if (const auto problems = problemsIn(checked); !problems.empty()) {
                 throw Error(join(problems, "\n"));
             }
+            tell(conduct, warningsIn(checked));
             adopt(plan, store);
             takeInAndTell(plan, evaluation, conduct);
             runAll(cluster, agenda.emplace(working, toDo, evaluation), checked, store, conduct, awake, tracker,

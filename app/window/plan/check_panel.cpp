@@ -66,6 +66,16 @@ QStringList linesOf(const Ending& ending, const std::vector<std::string>& proble
     return lines;
 }
 
+/// Work that makes no runs.
+Runner::Work allowing(const std::vector<std::string>& commands, const std::function<void(const Conduct&)>& work)
+{
+    return [commands, work](Conduct conduct) {
+        conduct.allowedCommands = commands;
+        work(conduct);
+        return PlanOutcome{};
+    };
+}
+
 } // namespace
 
 CheckPanel::CheckPanel(Documents& documents)
@@ -113,12 +123,9 @@ void CheckPanel::begin(const Plan& plan, const std::vector<std::string>& allowed
     checkedText_ = plan.text;
     findings_ = std::make_shared<std::vector<Finding>>();
     showBusy("Checking…", "Stop checking");
-    runner_.start([plan, allowedCommands, findings = findings_](const Conduct& conduct) {
-        Conduct lent = conduct;
-        lent.allowedCommands = allowedCommands;
-        *findings = checkPlan(plan, lent);
-        return PlanOutcome{};
-    });
+    runner_.start(allowing(allowedCommands, [plan, findings = findings_](const Conduct& conduct) {
+        *findings = checkPlan(plan, conduct);
+    }));
 }
 
 void CheckPanel::clean()
@@ -147,12 +154,8 @@ void CheckPanel::beginCleaning(const Plan& plan, const std::vector<std::string>&
     startOver();
     cleaned_ = std::make_shared<CleanOutcome>();
     showBusy("Cleaning…", "Stop cleaning");
-    runner_.start([plan, allowedCommands, cleaned = cleaned_](const Conduct& conduct) {
-        Conduct lent = conduct;
-        lent.allowedCommands = allowedCommands;
-        *cleaned = cleanPlan(plan, lent);
-        return PlanOutcome{};
-    });
+    runner_.start(allowing(
+        allowedCommands, [plan, cleaned = cleaned_](const Conduct& conduct) { *cleaned = cleanPlan(plan, conduct); }));
 }
 
 void CheckPanel::beginStopping(const Plan& plan, const std::vector<std::string>& allowedCommands)
@@ -160,12 +163,9 @@ void CheckPanel::beginStopping(const Plan& plan, const std::vector<std::string>&
     startOver();
     stopped_ = std::make_shared<StopOutcome>();
     showBusy("Looking for agents…", "Stop looking");
-    runner_.start([plan, allowedCommands, stopped = stopped_](const Conduct& conduct) {
-        Conduct lent = conduct;
-        lent.allowedCommands = allowedCommands;
-        *stopped = stopAgents(plan, std::nullopt, lent);
-        return PlanOutcome{};
-    });
+    runner_.start(allowing(allowedCommands, [plan, stopped = stopped_](const Conduct& conduct) {
+        *stopped = stopAgents(plan, std::nullopt, conduct);
+    }));
 }
 
 void CheckPanel::showBusy(const QString& verdict, const QString& stopping)
