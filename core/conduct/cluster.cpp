@@ -331,9 +331,7 @@ std::vector<Cluster::Reply<Answer>> Cluster::ask(const NodeSet& nodes, const Que
         }
     }
     if (failed || cancelled()) {
-        for (const std::size_t node : nodes) {
-            send(node, wire::Stop{});
-        }
+        std::ranges::for_each(nodes, [this](std::size_t node) { send(node, wire::Stop{}); });
     }
     if (cancelled()) {
         throw Cancelled();

@@ -315,7 +315,7 @@ void Veil::cover(Run& run)
         for (auto& [key, value] : stream.settings) {
             if (key == "command") {
                 // It may name any host, path or account, and not only those that the runs know of.
-                value = paths_("command " + value, hiddenWord);
+                value = paths_(std::string("command ").append(value), hiddenWord);
             } else if (value.starts_with('/')) {
                 const std::string path = paths_(value, words(value));
                 value = path.starts_with('/') ? path : '/' + path;
