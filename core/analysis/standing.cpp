@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace fg {
 
@@ -48,6 +49,24 @@ bool outlastsItsPauses(const Metric& stall, const Standing& better, const Standi
         }
     }
     return contrast(stall, worse.values(stall), charged).verdict == Verdict::Better;
+}
+
+/// Whether two rates differ by no more than the operations that the runs' ends cut off, as those of paced work do.
+bool differsOnlyAtTheEdges(const Metric& metric, const Standing& one, const Standing& other)
+{
+    // Any more unfinished work than this is a backlog, and so a finding.
+    constexpr double mostAtTheEdges = 0.01;
+    const auto edgeShare = [&](const Standing& side) {
+        const auto tally = side.pooled.ops.find(metric.operation());
+        return tally == side.pooled.ops.end() || tally->second.count == 0
+                   ? 0.0
+                   : static_cast<double>(tally->second.unfinished) / static_cast<double>(tally->second.count);
+    };
+    const double first = metric.of(one.pooled).value_or(0);
+    const double second = metric.of(other.pooled).value_or(0);
+    // As many again were cut off at the start.
+    const double slack = std::min(2 * (edgeShare(one) + edgeShare(other)), mostAtTheEdges);
+    return !metric.lowerIsBetter() && std::abs(first - second) < slack * std::max(first, second);
 }
 
 } // namespace
@@ -161,7 +180,7 @@ Contrast contrast(const Metric& metric, const Standing& baseline, const Standing
                               ? !outlastsItsPauses(metric, better, wins ? baseline : candidate)
                               : better.isLowerBound(metric);
     if (unproven || usesNullEngine(baseline.run()) || isOfLocalDisks(metric, baseline.run()) ||
-        !metric.meansSomething()) {
+        !metric.meansSomething() || differsOnlyAtTheEdges(metric, baseline, candidate)) {
         result.verdict = Verdict::Unclear;
     }
     return result;

@@ -90,6 +90,18 @@ class AnalysisTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void operationsCutOffByTheEndMakeNoWinner()
+    {
+        const auto paced = [](std::uint64_t done, std::uint64_t cutOff) {
+            Interval tick = makeTick(0, done, 1ms);
+            tick.ops["read"].unfinished = cutOff;
+            return Standing({resultOf(makeRun("A", 1), {tick}), resultOf(makeRun("A", 2), {tick})});
+        };
+        QCOMPARE(contrast(metric("read.iops"), paced(1000, 0), paced(997, 3)).verdict, Verdict::Unclear);
+        QCOMPARE(contrast(metric("read.iops"), paced(1000, 0), paced(997, 0)).verdict, Verdict::Worse);
+        QCOMPARE(contrast(metric("read.iops"), paced(1000, 0), paced(900, 100)).verdict, Verdict::Worse);
+    }
+
     void nodesThatRunNoCommandAreNotRanked()
     {
         const auto worstOn = [](const char* nodes) {
