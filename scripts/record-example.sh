@@ -78,7 +78,7 @@ warmup = "0s"
 duration = "11s"
 at = "3s"
 lasts = "3s"
-recover_within = "3s"
+recover_within = "2s"
 inject = { start = "/mnt/lab/link down", stop = "/mnt/lab/link up" }
 EOF
 }

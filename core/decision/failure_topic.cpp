@@ -228,7 +228,7 @@ Topic failureTopic(const Grounds& grounds)
         topic.blocks.insert(topic.blocks.end(), {lead, doc::Text{conditionsText(test)}});
         addDoubts(topic.blocks, test);
         addClientDoubts(topic.blocks, *test.set);
-        topic.blocks.insert(topic.blocks.end(), {tableOf(origins, test), pictureOf(origins, test)});
+        topic.blocks.insert(topic.blocks.end(), {pictureOf(origins, test), tableOf(origins, test)});
         addGaps(topic, grounds.snapshot, test);
     }
     return topic;

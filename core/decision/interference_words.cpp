@@ -97,10 +97,17 @@ std::string restText(const Interference& scenario, const Exposures& rest, bool i
     return unproven + (once ? " One repeat gives no interval." : "");
 }
 
-std::string rankingText(const Interference& scenario, const Exposure& least, const Exposures& outdone, bool anyHurt)
+std::string rankingText(const Interference& scenario, const Metric& metric, const Exposure& least,
+                        const Exposures& outdone, bool anyHurt)
 {
     if (!outdone.empty()) {
-        return fmt::format("{} shields it better than {}.", least.candidate(), namesOf(outdone));
+        // What is slow already has little to lose.
+        const Exposures stillAhead = those(scenario, [&](const Exposure& each) {
+            return std::ranges::count(outdone, &each) > 0 &&
+                   contrast(metric, *each.beside, *least.beside).verdict == Verdict::Worse;
+        });
+        return fmt::format("{} shields it better than {}{}.", least.candidate(), namesOf(outdone),
+                           stillAhead.empty() ? "" : ", yet is worse than " + namesOf(stillAhead) + " even so");
     }
     return anyHurt && scenario.exposures.size() > 1 ? "No candidate is proven to shield it better than another." : "";
 }
@@ -169,7 +176,8 @@ std::string findingOn(const Interference& scenario)
         lookGood.push_back(least);
     }
     return joinedIfAny({harmIn(scenario), restText(scenario, rest, hurt.empty()),
-                        rankingText(scenario, *least, outdone, !hurt.empty()), heldBackText(scenario, lookGood)},
+                        rankingText(scenario, metric, *least, outdone, !hurt.empty()),
+                        heldBackText(scenario, lookGood)},
                        " ");
 }
 

@@ -1,6 +1,7 @@
 #include "core/decision/cells.h"
 #include "core/decision/wording.h"
 #include "core/measure/text.h"
+#include "core/record/job_facts.h"
 #include "core/report/pictures.h"
 #include "core/report/sections.h"
 
@@ -150,8 +151,11 @@ Topic checkpointsSection(const Material& material)
                                     {"gpu.checkpoint_stall", "For checkpoints"},
                                     {"read_in_checkpoint.p99", "Read p99 in checkpoints"},
                                     {"read_between_checkpoints.p99", "Read p99 between"}});
-        table.caption = "The emulated GPUs of a node wait for its slowest batch, and nodes do not wait for each other. "
-                        "In a real job they do, so one slow node can cost more than is shown.";
+        table.caption = "Emulated GPUs wait for the slowest batch of their job.";
+        if (std::ranges::any_of(training, [](const Matchup* each) { return isUncoupled(each->sample()); })) {
+            table.caption += " In some of these runs nodes did not wait for each other. In a real job they do, so one "
+                             "slow node can cost more than is shown.";
+        }
         explainMarks(table);
         topic.blocks = {material.lead(stalls), table};
         for (const Matchup* matchup : std::span(training).first(std::min(training.size(), mostPictured))) {

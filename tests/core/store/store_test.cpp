@@ -223,8 +223,8 @@ private slots:
         for (const Run& run : reader.runs()) {
             QVERIFY(run.counts() && run.simulated() && reader.pooledEnd(run.id, 0) > 0);
             // A scenario's fingerprint covers its conditions too.
-            QVERIFY(inScenario(run) ||
-                    WorkloadSettings(run.lead().kind, settingsAsRun(run.lead())).fingerprint() == run.fingerprint);
+            QVERIFY(inScenario(run) || WorkloadSettings(run.lead().kind, settingsAsRun(run.lead())).fingerprint() ==
+                                           plannedFingerprint(run));
             uuids.insert(run.uuid);
             scales.insert(run.nodes.size());
         }
