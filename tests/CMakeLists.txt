@@ -15,7 +15,9 @@ function(feedgauge_tests folder)
     target_compile_options(${name} PRIVATE -O0) # Tests compile three times as fast; the code under test is optimised.
     target_link_libraries(${name} PRIVATE ${ARGN} Qt6::Test rapidcheck)
     add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "QT_QPA_PLATFORM=offscreen;FEEDGAUGE_INHIBIT=")
+    # With a scope of its own, no test sees or stops the agents of another, or the developer's.
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT
+                         "QT_QPA_PLATFORM=offscreen;FEEDGAUGE_INHIBIT=;FEEDGAUGE_SCOPE=${name}")
   endforeach()
 endfunction()
 

@@ -1,6 +1,6 @@
 #include "core/remote/connector.h"
 
-#include "core/measure/hash.h"
+#include "core/remote/agent_name.h"
 #include "core/remote/launch.h"
 #include "core/remote/launchers.h"
 
@@ -25,7 +25,7 @@ Connector::Connector(FleetOptions options, std::stop_token stop)
 
 Link Connector::connect(const std::string& host, const OnWaiting& onWaiting)
 {
-    const std::string session = hashText(options_.session + '\n' + host);
+    const std::string session = agentName(options_.session, host);
     if (host == "local") {
         return startLocally(session);
     }

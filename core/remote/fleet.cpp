@@ -1,7 +1,7 @@
 #include "core/remote/fleet.h"
 
-#include "core/measure/hash.h"
 #include "core/measure/text.h"
+#include "core/remote/agent_name.h"
 #include "core/remote/redial.h"
 #include "core/remote/roll_call.h"
 #include "core/remote/switchboard.h"
@@ -65,7 +65,7 @@ public:
 
     void adopt(std::size_t node, remote::Link link)
     {
-        switchboard.adopt(node, std::move(link), hashText(fmt::format("{}\n{}", unattendedSession, hosts[node])));
+        switchboard.adopt(node, std::move(link), remote::agentName(unattendedSession, hosts[node]));
     }
 
     std::vector<std::string> hosts;

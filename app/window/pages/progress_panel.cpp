@@ -48,7 +48,7 @@ ProgressPanel::ProgressPanel(const Runner& runner, const Follower& follower)
     notice_->hide();
 
     connect(&runner, &Runner::started, this, &ProgressPanel::begin);
-    connect(&runner, &Runner::noticed, this, [this](const QString& notice) { showText(*notice_, notice); });
+    connect(&runner, &Runner::noticed, this, &ProgressPanel::addNotice);
     connect(&runner, &Runner::stopping, this, [this] {
         stopping_ = true;
         say("Stopping", Tone::Plain, "Waiting for the agents. What was measured is kept.");
@@ -82,6 +82,14 @@ void ProgressPanel::say(const QString& activity, Tone tone, const QString& detai
     setTone(*activity_, tone);
     detail_->setText(detail);
     left_->clear();
+}
+
+void ProgressPanel::addNotice(const QString& notice)
+{
+    constexpr qsizetype mostShown = 3;
+    QStringList notices = notice_->isHidden() ? QStringList() : notice_->text().split('\n');
+    notices << notice;
+    showText(*notice_, notices.last(std::min(notices.size(), mostShown)).join('\n'));
 }
 
 void ProgressPanel::showStatus(const Status& status)

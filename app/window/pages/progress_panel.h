@@ -19,6 +19,7 @@ public:
 private:
     void begin();
     void say(const QString& activity, Tone tone, const QString& detail);
+    void addNotice(const QString& notice);
     void showStatus(const Status& status);
     void showEnding(const Ending& ending);
     void showWriterGone(std::size_t runsLeft);
@@ -27,7 +28,7 @@ private:
     Line* detail_ = new Line("text", Tone::Muted);
     Line* left_ = new Line("text", Tone::Muted);
     QProgressBar* bar_ = new QProgressBar;
-    Line* notice_ = new Line("small", Tone::Muted);
+    Paragraph* notice_ = new Paragraph("small", Tone::Muted);
     bool stopping_ = false;
 };
 

@@ -494,8 +494,9 @@ private slots:
         // The example's plan names one.
         lab::writeFile(home_ / "ssh_config", "");
         const Plan plan = parsePlan(text, home_ / "draft.toml");
-        QCOMPARE(plan.workloads.back().settings.count("block_size"), 16 * 1024);
-        QCOMPARE(plan.workloads.back().settings.count("queue_depth"), 24);
+        const NamedWorkload& added = plan.workloads.at(wanted.at(0).at(0).toULongLong());
+        QCOMPARE(added.settings.count("block_size"), 16 * 1024);
+        QCOMPARE(added.settings.count("queue_depth"), 24);
         QVERIFY(desk.documents.hasUnsavedEdits());
         click(desk.page, "Test this claim");
         QCOMPARE(wanted.size(), 2);
