@@ -15,9 +15,10 @@ function(feedgauge_tests folder)
     target_compile_options(${name} PRIVATE -O0) # Tests compile three times as fast; the code under test is optimised.
     target_link_libraries(${name} PRIVATE ${ARGN} Qt6::Test rapidcheck)
     add_test(NAME ${name} COMMAND ${name})
-    # With a scope of its own, no test sees or stops the agents of another, or the developer's.
-    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT
-                         "QT_QPA_PLATFORM=offscreen;FEEDGAUGE_INHIBIT=;FEEDGAUGE_SCOPE=${name}")
+    # With a scope of its own, no test sees or stops the agents of another, or the developer's. Those whose
+    # workbench a test has killed leave soon.
+    set(environment QT_QPA_PLATFORM=offscreen FEEDGAUGE_INHIBIT= FEEDGAUGE_SCOPE=${name} FEEDGAUGE_RECONNECT_WITHIN=2min)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
   endforeach()
 endfunction()
 

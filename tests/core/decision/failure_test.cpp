@@ -135,7 +135,7 @@ private slots:
             for (Times& times : nodes) {
                 for (const int at :
                      *rc::gen::container<std::set<int>>(rc::gen::resize(100, rc::gen::inRange(0, 40000)))) {
-                    times.push_back(at * 1ms);
+                    times.emplace_back(at * 1ms);
                 }
                 RunTime latest = 10s;
                 for (const RunTime time : times) {

@@ -1,3 +1,4 @@
+#include "core/remote/agent_name.h"
 #include "tests/core/remote/fixtures.h"
 
 #include <sys/resource.h>
@@ -17,7 +18,7 @@ namespace {
 /// The relay and the agent behind it.
 std::vector<pid_t> processesFor(const FleetOptions& options, const std::string& host)
 {
-    return processesNaming(hashText(options.session + '\n' + host));
+    return processesNaming(remote::agentName(options.session, host));
 }
 
 std::ptrdiff_t threadCount()

@@ -1,3 +1,4 @@
+#include "core/remote/agent_name.h"
 #include "core/remote/connector.h"
 #include "tests/core/remote/fixtures.h"
 #include "tests/lab/slurm.h"
@@ -84,7 +85,7 @@ private slots:
         const Sshd login({.loginScript = "PATH=" + pathWithSlurm()});
         const Variable path("PATH", pathWithSlurm());
         const FleetOptions options = inJob(job_, optionsFor(login), via.toStdString());
-        const std::string session = hashText(options.session + "\nn1");
+        const std::string session = remote::agentName(options.session, "n1");
         std::optional<remote::Connector> connector(std::in_place, options, std::stop_token());
         std::optional<remote::Link> link = connector->connect("n1");
         link->awaitGreeting({60s, {}});

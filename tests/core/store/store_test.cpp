@@ -1,4 +1,5 @@
 #include "core/record/job_facts.h"
+#include "core/record/mixes.h"
 #include "core/record/scenario_runs.h"
 #include "core/store/margin.h"
 #include "core/store/reader.h"
@@ -220,7 +221,7 @@ private slots:
         const StoreReader reader(file);
         std::set<std::string> uuids;
         std::set<std::size_t> scales;
-        for (const Run& run : reader.runs()) {
+        for (const Run& run : splitMixes(reader.runs())) {
             QVERIFY(run.counts() && run.simulated() && reader.pooledEnd(run.id, 0) > 0);
             // A scenario's fingerprint covers its conditions too.
             QVERIFY(inScenario(run) || WorkloadSettings(run.lead().kind, settingsAsRun(run.lead())).fingerprint() ==
