@@ -87,18 +87,18 @@ void JobSteps::catchUp(Actions& actions)
 /// False when it has to wait.
 bool JobSteps::moveOn(Actions& actions)
 {
-    std::optional<JobVerdict> verdict;
-    if (phase_ == Phase::Batch && laidOut_ < voted_ && (verdict = link_.take(Round::Batch))) {
-        layOut(*verdict);
+    const auto takeIn = [this](Phase phase, Round round) { return phase_ == phase ? link_.take(round) : std::nullopt; };
+    if (const auto batch = laidOut_ < voted_ ? takeIn(Phase::Batch, Round::Batch) : std::nullopt) {
+        layOut(*batch);
     } else if (phase_ == Phase::Computing && now_ >= end_) {
         vote(Round::Start, {});
         phase_ = Phase::Starting;
-    } else if (phase_ == Phase::Starting && (verdict = link_.take(Round::Start))) {
-        startCollective(*verdict);
-    } else if (phase_ == Phase::Exchanging && (verdict = link_.take(Round::Exchange))) {
-        endCollective(*verdict, actions);
-    } else if (phase_ == Phase::Pausing && (verdict = link_.take(Round::Pause))) {
-        endPause(*verdict, actions);
+    } else if (const auto start = takeIn(Phase::Starting, Round::Start)) {
+        startCollective(*start);
+    } else if (const auto exchange = takeIn(Phase::Exchanging, Round::Exchange)) {
+        endCollective(*exchange, actions);
+    } else if (const auto pause = takeIn(Phase::Pausing, Round::Pause)) {
+        endPause(*pause, actions);
     } else {
         return false;
     }
