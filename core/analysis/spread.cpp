@@ -18,15 +18,17 @@ using Supply = NodeShare::Supply;
 constexpr double leastHold = 2;
 constexpr double holdOverTypical = 3;
 
+using ByRepeat = std::map<int, double>;
+
 struct Measured {
     std::string rack;
     Interval pooled;
-    /// By repeat.
-    std::map<int, double> rates;
+    ByRepeat rates;
+    ByRepeat tails;
 };
 using ByHost = std::map<std::string, Measured>;
 
-ByHost gather(std::span<const Result> results, const Metric& rate)
+ByHost gather(std::span<const Result> results, const Metric& rate, const Metric& tail)
 {
     ByHost all;
     for (const Result& result : results) {
@@ -37,6 +39,7 @@ ByHost gather(std::span<const Result> results, const Metric& rate)
                 own.rack = node.rack;
                 own.pooled.append(result.nodes[place]);
                 own.rates[result.run.repeat] = *value;
+                own.tails[result.run.repeat] = tail.of(result.nodes[place]).value_or(0);
             }
         }
     }
@@ -49,43 +52,45 @@ double betterMedian(std::vector<double> values, bool lowerIsBetter)
     return values.at((values.size() - (lowerIsBetter ? 1 : 0)) / 2);
 }
 
-std::map<int, double> typicalByRepeat(const ByHost& all)
+ByRepeat typicalByRepeat(const ByHost& all, ByRepeat Measured::* figure, bool lowerIsBetter)
 {
-    std::map<int, std::vector<double>> rates;
+    std::map<int, std::vector<double>> found;
     for (const auto& [host, own] : all) {
-        for (const auto& [repeat, rate] : own.rates) {
-            rates[repeat].push_back(rate);
+        for (const auto& [repeat, value] : own.*figure) {
+            found[repeat].push_back(value);
         }
     }
-    std::map<int, double> typical;
-    for (auto& [repeat, values] : rates) {
-        typical[repeat] = betterMedian(std::move(values), false);
+    ByRepeat typical;
+    for (auto& [repeat, values] : found) {
+        typical[repeat] = betterMedian(std::move(values), lowerIsBetter);
     }
     return typical;
 }
 
-/// One bad repeat makes no straggler: it must be behind in all.
-bool isAlwaysBehind(const Measured& own, const std::map<int, double>& typical)
+/// One bad repeat makes no straggler: in each it must be over halfway to that multiple of the typical node's figure.
+bool isAlwaysBehind(const ByRepeat& own, const ByRepeat& typical, double multiple)
 {
-    constexpr double behind = (1 + stragglerRate) / 2;
-    return std::ranges::all_of(own.rates,
-                               [&](const auto& each) { return each.second < behind * typical.at(each.first); });
+    return std::ranges::all_of(own, [&](const auto& each) {
+        const double halfway = (1 + multiple) / 2 * typical.at(each.first);
+        return multiple < 1 ? each.second < halfway : each.second > halfway;
+    });
 }
 
 void findStragglers(NodeSpread& spread, const ByHost& all, const Metric& tail)
 {
-    const std::map<int, double> typical = typicalByRepeat(all);
+    const ByRepeat rates = typicalByRepeat(all, &Measured::rates, false);
+    const ByRepeat tails = typicalByRepeat(all, &Measured::tails, true);
     std::vector<double> holds(spread.nodes.size());
     std::ranges::transform(spread.nodes, holds.begin(), &NodeShare::holdsOthers);
     const double notableHold = std::max(leastHold, holdOverTypical * betterMedian(holds, true));
     for (NodeShare& node : spread.nodes) {
         const Measured& own = all.at(node.host);
-        if (node.rate < stragglerRate * spread.typicalRate && isAlwaysBehind(own, typical)) {
+        if (node.rate < stragglerRate * spread.typicalRate && isAlwaysBehind(own.rates, rates, stragglerRate)) {
             node.lag = Lag::Rate;
         } else if (node.holdsOthers >= notableHold) {
             node.lag = Lag::HoldsOthers;
         } else if (node.tail && spread.typicalTail && *node.tail > stragglerTail * *spread.typicalTail &&
-                   !tail.hasFewSamples(own.pooled)) {
+                   !tail.hasFewSamples(own.pooled) && isAlwaysBehind(own.tails, tails, stragglerTail)) {
             node.lag = Lag::Tail;
         }
     }
@@ -179,7 +184,7 @@ std::optional<NodeNeed> needOf(const Run& run)
 NodeSpread spreadOf(std::span<const Result> results, const Metric& rate, const Metric& tail,
                     const std::optional<NodeNeed>& need)
 {
-    const ByHost all = gather(results, rate);
+    const ByHost all = gather(results, rate, tail);
     NodeSpread spread;
     if (all.empty()) {
         return spread;

@@ -142,6 +142,15 @@ private slots:
         VERIFY_CONTAINS(trials.nodes(), "|Yes (needs 10.0 MiB/s)|");
     }
 
+    void aLongTailInOneRepeatMakesNoStraggler()
+    {
+        const Trials trials;
+        const Interval quick = makeTick(0, 2560, 1ms);
+        trials.addRun(makeRun("A", 1, 3), {quick, makeTick(0, 2560, 8ms), quick});
+        trials.addRun(makeRun("A", 2, 3), {quick, quick, quick});
+        VERIFY_CONTAINS(trials.nodes(), "No node lags behind the others.");
+    }
+
     void eachNodeIsHeldToItsNeed()
     {
         const Trials trials;
