@@ -53,6 +53,7 @@ add_subdirectory(lab)
 feedgauge_tests(lab fg_lab)
 feedgauge_tests(core/remote fg_remote fg_lab)
 set_tests_properties(slurm_test PROPERTIES LABELS full)
+target_link_libraries(slurm_test PRIVATE fg_lab_workbench)
 
 add_executable(lying-agent app/cli/lying_agent.cpp)
 target_link_libraries(lying-agent PRIVATE fg_wire)

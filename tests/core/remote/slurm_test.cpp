@@ -2,6 +2,7 @@
 #include "core/remote/connector.h"
 #include "tests/core/remote/fixtures.h"
 #include "tests/lab/slurm.h"
+#include "tests/lab/workbench.h"
 
 using namespace fg;
 using namespace fg::lab;
@@ -63,6 +64,24 @@ private slots:
             QCOMPARE(fleet.facts(node).at(fact::cpus), std::to_string(all));
         }
         QCOMPARE(occurrences(slurm_->call({"scontrol", "show", "step"}), fmt::format("TRES=cpu={},mem=800M", all)), 2);
+    }
+
+    void aPlanRunsAsOneJobInsideTheAllocation()
+    {
+        const Variable path("PATH", pathWithSlurm());
+        const Variable job("SLURM_JOB_ID", job_);
+        const TempDir disk;
+        const Workbench workbench({.hosts = "n[1-2]",
+                                   .candidates = {disk.path()},
+                                   .workload = "kind = 'training'\ngpus = 1\nbatch_size = 1\nstep_time = '20ms'\n"
+                                               "sample_size = '64KiB'\ndataset_size = '2MiB'\ncache = 'warm'\n"
+                                               "warmup = '1s'\nduration = '1s'"});
+        writeFile(workbench.plan(), readFile(workbench.plan()) + "\n[reach]\nby = 'slurm'\n");
+        const Json run = workbench.measure();
+        QCOMPARE(run.at("state").get<std::string>(), "complete");
+        QCOMPARE(run.at("settings").at("meet").get<std::string>(), "job");
+        QCOMPARE(run.at("nodes").at(1).at("host").get<std::string>(), "n2");
+        QVERIFY(run.at("nodes").at(1).at("ops").at("read").at("count").get<int>() > 0);
     }
 
     void aLoginNodeRunsSrunForALaptop()
