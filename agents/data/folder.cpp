@@ -11,8 +11,22 @@
 #include <algorithm>
 #include <cerrno>
 #include <memory>
+#include <thread>
 
 namespace fg {
+namespace {
+
+/// NFS and FUSE keep a deleted file under such a name until its last close has arrived, which can be after close().
+bool isDeletedFile(std::string_view name)
+{
+    const auto isAfter = [&](std::string_view prefix) {
+        return name.starts_with(prefix) && name.size() >= prefix.size() + 16 &&
+               name.find_first_not_of("0123456789abcdef", prefix.size()) == std::string_view::npos;
+    };
+    return isAfter(".nfs") || isAfter(".fuse_hidden");
+}
+
+} // namespace
 
 Folder Folder::ofCandidate(const std::string& path)
 {
@@ -86,7 +100,7 @@ void Folder::forEach(const std::function<void(const char* name, unsigned char ty
         if (entry == nullptr) {
             break;
         }
-        if (const std::string_view name = entry->d_name; name != "." && name != "..") {
+        if (const std::string_view name = entry->d_name; name != "." && name != ".." && !isDeletedFile(name)) {
             visit(entry->d_name, entry->d_type);
         }
     }
@@ -116,6 +130,19 @@ Descriptor Folder::openBelow(std::string_view path, int flags) const
     const std::string first(path.substr(0, slash));
     return slash == std::string_view::npos ? open(first.c_str(), flags)
                                            : child(first).openBelow(path.substr(slash + 1), flags);
+}
+
+bool Folder::tryRemoveEmpty(const std::string& name) const
+{
+    const Duration deadline = monotonicNow() + 500ms;
+    while (unlinkat(fd(), name.c_str(), AT_REMOVEDIR) != 0) {
+        // SFTP has no word for ENOTEMPTY, and sshfs may say EPERM.
+        if ((errno != ENOTEMPTY && errno != EPERM) || monotonicNow() > deadline) {
+            return false;
+        }
+        std::this_thread::sleep_for(10ms);
+    }
+    return true;
 }
 
 void Folder::removeAllIn(Effort& effort, bool mayUseThreads) const
@@ -158,7 +185,7 @@ void Folder::remove(const std::string& name, Effort& effort, bool mayUseThreads)
         }
         child(name).removeAllIn(effort, mayUseThreads);
     }
-    if (unlinkat(fd(), name.c_str(), isFolder ? AT_REMOVEDIR : 0) != 0) {
+    if (isFolder ? !tryRemoveEmpty(name) : unlinkat(fd(), name.c_str(), 0) != 0) {
         const int code = errno;
         throw storageError("remove", pathOf(name), code);
     }

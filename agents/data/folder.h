@@ -30,7 +30,7 @@ public:
     [[nodiscard]] std::optional<Folder> tryChild(const std::string& name) const;
     [[nodiscard]] Folder findOrMake(const std::string& name) const;
     [[nodiscard]] std::vector<std::string> list() const;
-    /// Takes no memory for the names. `type` is a dirent's.
+    /// Leaves out deleted files that are still open. Takes no memory for the names. `type` is a dirent's.
     void forEach(const std::function<void(const char* name, unsigned char type)>& visit) const;
 
     /// Empty, with errno set, on failure.
@@ -41,6 +41,8 @@ public:
 
     /// Removes a file, or a folder with all in it; a link is removed, not followed. Reports the bytes freed.
     void remove(const std::string& name, Effort& effort) const { remove(name, effort, true); }
+    /// Gives deleted files in it a moment to go. False, with errno set, on failure.
+    bool tryRemoveEmpty(const std::string& name) const; // NOLINT(modernize-use-nodiscard): tidying may fail.
 
 private:
     Folder(Descriptor fd, std::string path) : fd_(std::move(fd)), path_(std::move(path)) {}

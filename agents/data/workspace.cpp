@@ -40,7 +40,7 @@ Workspace::~Workspace()
             // NFS keeps a deleted file that is still open, and the folder would not be empty.
             marker_ = Descriptor();
             unlinkat(folder_.fd(), markerName, 0);
-            unlinkat(candidate_.fd(), name_.c_str(), AT_REMOVEDIR);
+            candidate_.tryRemoveEmpty(name_);
         }
     } catch (const Error&) { // NOLINT(bugprone-empty-catch): the storage is failing, and that has been reported.
     }

@@ -109,6 +109,22 @@ private slots:
         QCOMPARE(lab::readFile(workspaceIn(candidate) / "thesis.tex"), "years of work");
     }
 
+    void aDeletedFileThatIsStillOpenDoesNotMakeTheFolderSomeoneElses()
+    {
+        for (const char* name : {".fuse_hidden0000000a00000001", ".nfs00000000004c0e1200000003"}) {
+            const lab::TempDir candidate;
+            lab::writeFile(workspaceIn(candidate) / name, "");
+            Effort effort;
+            Workspace({candidate.path(), "gpu01"}, effort).empty(effort);
+            QVERIFY(fs::exists(workspaceIn(candidate) / name));
+        }
+        const lab::TempDir candidate;
+        lab::writeFile(workspaceIn(candidate) / ".nfs-notes-of-the-last-upgrade", "mine");
+        Effort effort;
+        VERIFY_CONTAINS(test::errorOf([&] { Workspace({candidate.path(), "gpu01"}, effort); }),
+                        "was not made by feedgauge");
+    }
+
     void linksLeadNowhere()
     {
         const lab::TempDir candidate;
