@@ -16,7 +16,7 @@ feedgauge_layer(record core/record USES settings)
 feedgauge_layer(wire core/wire USES record PRIVATE nlohmann_json::nlohmann_json)
 
 feedgauge_layer(workloads workloads USES settings)
-feedgauge_layer(agents agents USES workloads wire PRIVATE uring nlohmann_json::nlohmann_json)
+feedgauge_layer(agents agents USES workloads wire PRIVATE uring nvme nlohmann_json::nlohmann_json)
 
 feedgauge_layer(plan core/plan USES terms PRIVATE tomlplusplus::tomlplusplus yaml-cpp)
 include(cmake/Presets.cmake)
@@ -33,8 +33,8 @@ feedgauge_layer(print app/report QT USES report plots PRIVATE Qt6::Svg PkgConfig
 feedgauge_layer(window app/window QT USES conduct print)
 feedgauge_layer(cli app/cli USES conduct report PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 # None of these is on a hot path, and the agent is uploaded to every node.
-file(GLOB cold_sources CONFIGURE_DEPENDS agents/commands/*.cpp agents/faults/*.cpp agents/link/*.cpp agents/probes/*.cpp
-     agents/peers/*.cpp agents/session/*.cpp core/wire/json_codec.cpp core/measure/fmt_runtime.cpp)
+file(GLOB_RECURSE cold_sources CONFIGURE_DEPENDS agents/commands/*.cpp agents/faults/*.cpp agents/link/*.cpp agents/probes/*.cpp
+     agents/peers/*.cpp agents/session/*.cpp agents/telemetry/*.cpp core/wire/json_codec.cpp core/measure/fmt_runtime.cpp)
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS -Os)
 set_source_files_properties(core/measure/version.cpp PROPERTIES COMPILE_DEFINITIONS FEEDGAUGE_VERSION="${PROJECT_VERSION}")
 

@@ -16,8 +16,8 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(minizip REQUIRED IMPORTED_TARGET minizip)
 pkg_check_modules(xlsxwriter REQUIRED IMPORTED_TARGET xlsxwriter)
 
-# The agent is static, so these two are linked from their archives.
-foreach(name uring xxhash)
+# The agent is static, so these are linked from their archives.
+foreach(name nvme uring xxhash)
   find_library(${name}_ARCHIVE lib${name}.a REQUIRED)
   add_library(${name} STATIC IMPORTED)
   set_target_properties(${name} PROPERTIES IMPORTED_LOCATION ${${name}_ARCHIVE})

@@ -210,6 +210,9 @@ std::string moneyText(double amount, std::string_view currency)
 
 Axis valueAxis(Unit unit, std::span<const Series> series, int room)
 {
+    constexpr std::array<std::string_view, 6> sizes{"B", "KiB", "MiB", "GiB", "TiB", "PiB"};
+    constexpr std::array<std::string_view, 1> degrees{"°C"};
+    constexpr std::array<std::string_view, 2> watts{"W", "kW"};
     switch (unit) {
     case Unit::Nanoseconds:
         return latencyAxis(series, room);
@@ -217,6 +220,14 @@ Axis valueAxis(Unit unit, std::span<const Series> series, int room)
         return throughputAxis(series, room);
     case Unit::PerSecond:
         return rateAxis(series, room);
+    case Unit::Number:
+        return moneyAxis(series, "", room);
+    case Unit::Size:
+        return axisFromZero(std::max(extentOf(series).most, 1.0 * kib), 1024, sizes, room);
+    case Unit::Celsius:
+        return axisFromZero(std::max(extentOf(series).most, 1.0), 1000, degrees, room);
+    case Unit::Watts:
+        return axisFromZero(std::max(extentOf(series).most, 1.0), 1000, watts, room);
     case Unit::Percent:
         break;
     }

@@ -43,6 +43,14 @@ const char* symbolOf(Unit unit)
         return "B/s";
     case Unit::PerSecond:
         return "1/s";
+    case Unit::Number:
+        return "count";
+    case Unit::Size:
+        return "B";
+    case Unit::Celsius:
+        return "°C";
+    case Unit::Watts:
+        return "W";
     case Unit::Percent:
         break;
     }

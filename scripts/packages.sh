@@ -9,7 +9,7 @@ source scripts/common.sh
 program_packages=(
     g++ cmake ninja-build ccache mold pkg-config
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev libgl-dev fonts-inter
-    liburing-dev libssh-dev libsqlite3-dev libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libfmt-dev
+    liburing-dev libnvme-dev libssh-dev libsqlite3-dev libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libfmt-dev
     libxxhash-dev libzstd-dev libboost-dev libssl-dev libxlsxwriter-dev libminizip-dev libyaml-cpp-dev
 )
 # CMake looks for these as soon as the tests are configured, even if none is built.

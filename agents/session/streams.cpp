@@ -13,7 +13,8 @@ void Streams::handle(const wire::Request& request)
 {
     const auto route = [&]<class Message>(const Message& message) {
         if constexpr (std::is_same_v<Message, wire::Ping> || std::is_same_v<Message, wire::Attach> ||
-                      std::is_same_v<Message, wire::Hold>) {
+                      std::is_same_v<Message, wire::Hold> || std::is_same_v<Message, wire::Watch> ||
+                      std::is_same_v<Message, wire::Unwatch>) {
             // These concern only the link.
         } else if constexpr (std::is_same_v<Message, wire::Quit>) {
             quit_ = true;

@@ -3,7 +3,11 @@
 #include "core/analysis/verdict.h"
 #include "core/record/run.h"
 
+#include <memory>
+
 namespace fg {
+
+struct RunGists;
 
 /// A run with its totals. They cover the time after warm-up in which all its nodes were running.
 struct Result {
@@ -13,6 +17,8 @@ struct Result {
     std::vector<Interval> nodes;
     /// Of all nodes together.
     Interval warmup;
+    /// Null for a run without telemetry.
+    std::shared_ptr<const RunGists> seen;
 };
 
 /// The reasons to doubt a run that its stored facts and totals give.

@@ -13,7 +13,7 @@ doc::Number numberOf(double value, Unit unit)
         return {value / mib, "MiB/s", 2};
     case Unit::PerSecond:
         return {value, "/s", 1};
-    case Unit::Percent:
+    default:
         break;
     }
     return {value, "%", 2};

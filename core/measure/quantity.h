@@ -31,7 +31,7 @@ inline constexpr std::int64_t gib = 1024 * mib;
 inline constexpr std::int64_t tib = 1024 * gib;
 
 /// What a plain number in a figure or a series means.
-enum class Unit : std::uint8_t { Nanoseconds, BytesPerSecond, PerSecond, Percent };
+enum class Unit : std::uint8_t { Nanoseconds, BytesPerSecond, PerSecond, Percent, Number, Size, Celsius, Watts };
 
 constexpr double toSeconds(Duration duration)
 {

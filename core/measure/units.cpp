@@ -276,6 +276,14 @@ std::string format(double value, Unit unit)
         return formatIn(value, sizeSteps, " ") + "/s";
     case Unit::PerSecond:
         return formatIn(value, countSteps, "") + "/s";
+    case Unit::Number:
+        return formatIn(value, countSteps, "");
+    case Unit::Size:
+        return formatIn(value, sizeSteps, " ");
+    case Unit::Celsius:
+        return fmt::format("{:.0f} °C", value);
+    case Unit::Watts:
+        return fmt::format("{:.0f} W", value);
     case Unit::Percent:
         break;
     }

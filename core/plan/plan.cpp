@@ -81,6 +81,19 @@ std::vector<std::size_t> Plan::clientsOf(std::size_t candidate) const
     return used;
 }
 
+std::vector<std::size_t> Plan::serversOf(std::size_t candidate) const
+{
+    const std::vector<std::size_t>& own = candidates.at(candidate).servers;
+    std::vector<std::size_t> servers;
+    for (std::size_t node = 0; node < nodes.size(); ++node) {
+        if (!nodes[node].absent &&
+            (own.empty() ? nodes[node].role == Role::Storage : std::ranges::binary_search(own, node))) {
+            servers.push_back(node);
+        }
+    }
+    return servers;
+}
+
 std::vector<std::size_t> Plan::nodesAt(Scale scale, std::size_t candidate) const
 {
     std::vector<std::size_t> used = clientsOf(candidate);

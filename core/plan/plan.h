@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/plan/scenario.h"
+#include "core/settings/probing.h"
 #include "core/settings/reach.h"
 #include "core/settings/workload_settings.h"
 
@@ -62,6 +63,8 @@ struct Candidate {
     std::uint32_t stream = 0;
     /// The nodes that run its workloads, as sorted indexes into the plan's. Empty for the gpu nodes.
     std::vector<std::size_t> clients;
+    /// The nodes that serve it, and are watched during its runs, likewise. Empty for all storage nodes.
+    std::vector<std::size_t> servers;
 
     [[nodiscard]] Candidate forStream(std::size_t index) const;
     /// What the node's workspace is named after.
@@ -108,12 +111,17 @@ struct Plan {
     std::vector<Scale> scales;
     int repeats = 3;
     Duration interval = 1s;
+    Probing probing;
+    /// Where `/metrics` is served while the plan runs, as "ADDRESS:PORT". Empty for nowhere.
+    std::string metricsAddress;
 
     /// Each candidate, once for each stream that a mix can have.
     [[nodiscard]] std::vector<Candidate> workspaces() const;
     /// Its own or else the gpu nodes, absent or not, as indexes into `nodes`, in the plan's order.
     [[nodiscard]] std::vector<std::size_t> clientsOf(std::size_t candidate) const;
-    /// Those of them that a scale uses, without the absent. None if it counts more than the candidate has.
+    /// Its own or else the storage nodes, without the absent.
+    [[nodiscard]] std::vector<std::size_t> serversOf(std::size_t candidate) const;
+    /// Those of its clients that a scale uses, without the absent. None if it counts more than the candidate has.
     [[nodiscard]] std::vector<std::size_t> nodesAt(Scale scale, std::size_t candidate = 0) const;
 };
 

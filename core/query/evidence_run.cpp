@@ -3,6 +3,7 @@
 #include "core/analysis/metric.h"
 #include "core/measure/error.h"
 #include "core/record/mixes.h"
+#include "core/store/telemetry.h"
 
 #include <fmt/core.h>
 
@@ -37,7 +38,8 @@ Result resultOf(const StoreReader& store, const Run& run)
     const std::int64_t end = store.pooledEnd(run.id, run.leadStream);
     Result result{.run = run,
                   .pooled = store.merged(run.id, run.leadStream, std::nullopt, 0, end),
-                  .warmup = store.merged(run.id, run.leadStream, std::nullopt, run.lead().timeline.firstTick(), 0)};
+                  .warmup = store.merged(run.id, run.leadStream, std::nullopt, run.lead().timeline.firstTick(), 0),
+                  .seen = TelemetryReader(store, run.id).gists()};
     for (std::size_t node = 0; node < run.nodes.size(); ++node) {
         result.nodes.push_back(store.merged(run.id, run.leadStream, node, 0, end));
     }

@@ -86,6 +86,7 @@ public:
 private:
     friend class Digester;
     friend class RunCopier;
+    friend class TelemetryReader;
 
     void load();
     [[nodiscard]] RunState shown(RunState stored) const;

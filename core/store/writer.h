@@ -48,6 +48,8 @@ public:
     void endRun(RunState state, const std::string& error);
 
 private:
+    friend class TelemetryWriter;
+
     void begin();
     void commit();
     void openStreams(const Run& run);

@@ -13,6 +13,7 @@ const TermTable& growthTable();
 const TermTable& featureTable();
 const TermTable& ratingTable();
 const TermTable& networkTable();
+const TermTable& alertsTable();
 const TermTable& briefTable();
 const TermTable& reportTable();
 const TermTable& responseTable();

@@ -55,7 +55,7 @@ double parseInUnit(std::string_view text, Unit unit)
         return parseRate(text);
     case Unit::PerSecond:
         return parsePerSecond(text);
-    case Unit::Percent:
+    default:
         break;
     }
     // Nobody asks for a stall of at most 100%, so 1 is 1%.
@@ -124,7 +124,7 @@ std::string formatInUnit(double value, Unit unit)
         return formatGrouped(value) + "/s";
     case Unit::Percent:
         return formatGrouped(value) + "%";
-    case Unit::Nanoseconds:
+    default:
         break;
     }
     return format(value, unit);

@@ -2,6 +2,7 @@
 #include "core/wire/codec.h"
 #include "core/wire/fault_json.h"
 #include "core/wire/peer_json.h"
+#include "core/wire/watch_json.h"
 
 #include <algorithm>
 #include <array>
@@ -39,10 +40,11 @@ namespace {
 using nlohmann::json;
 
 // In the order of the variants' alternatives.
-constexpr std::array requestTypes{"ping", "check",   "prepare", "start", "stop",   "clean",  "quit",
-                                  "meet", "proceed", "listen",  "join",  "inject", "attach", "hold"};
-constexpr std::array reportTypes{"hello",   "pong",   "progress",  "checked", "ready", "failure", "finished",
-                                 "cleaned", "paused", "listening", "joined",  "fault", "crowded"};
+constexpr std::array requestTypes{"ping",    "check",  "prepare", "start",  "stop",   "clean", "quit",  "meet",
+                                  "proceed", "listen", "join",    "inject", "attach", "hold",  "watch", "unwatch"};
+constexpr std::array reportTypes{"hello",   "pong",     "progress", "checked",  "ready",
+                                 "failure", "finished", "cleaned",  "paused",   "listening",
+                                 "joined",  "fault",    "crowded",  "profiled", "sampled"};
 static_assert(requestTypes.size() == std::variant_size_v<Request>);
 static_assert(reportTypes.size() + 1 == std::variant_size_v<Report>, "every report but an interval is JSON");
 

@@ -4,6 +4,7 @@
 #include "core/wire/fault_messages.h"
 #include "core/wire/link_messages.h"
 #include "core/wire/peer_messages.h"
+#include "core/wire/watch_messages.h"
 
 #include <string>
 #include <variant>
@@ -119,8 +120,8 @@ struct Quit {
     bool tidy = false;
 };
 
-using Request =
-    std::variant<Ping, Check, Prepare, Start, Stop, Clean, Quit, Meet, Proceed, Listen, Join, Inject, Attach, Hold>;
+using Request = std::variant<Ping, Check, Prepare, Start, Stop, Clean, Quit, Meet, Proceed, Listen, Join, Inject,
+                             Attach, Hold, Watch, Unwatch>;
 
 // From an agent.
 
@@ -181,7 +182,7 @@ struct Cleaned {
 };
 
 using Report = std::variant<Hello, Pong, Progress, Checked, Ready, Failure, Finished, Cleaned, Paused, Listening,
-                            Joined, FaultNews, Crowded, Interval>;
+                            Joined, FaultNews, Crowded, Profiled, Sampled, Interval>;
 
 /// Whether it matters only on its own connection, so that it is neither counted nor sent again.
 bool isPassing(const Request& request);

@@ -47,7 +47,7 @@ QString exampleOfLimit(const Term& term, const TermKey& key)
         return "10GB/s";
     case Unit::PerSecond:
         return "50000";
-    case Unit::Percent:
+    default:
         break;
     }
     return "5%";

@@ -1,0 +1,11 @@
+#include "agents/telemetry/probes.h"
+#include "core/measure/error.h"
+
+namespace fg {
+
+std::unique_ptr<Probe> openRdmaProbe(const ProbeScene& /*scene*/)
+{
+    throw Error("not built yet");
+}
+
+} // namespace fg

@@ -1,0 +1,10 @@
+#include "core/query/diagnoses.h"
+
+namespace fg {
+
+std::vector<Diagnosis> diagnosesOf(const StoreReader& /*store*/, const Run& /*run*/)
+{
+    return {};
+}
+
+} // namespace fg

@@ -1,0 +1,32 @@
+#pragma once
+
+// The signals of block devices, NVMe drives and their fabrics.
+namespace fg::sig {
+
+/// Of the devices under the path, or on a server of all that it has. A multipath device is one subject.
+inline constexpr const char* diskReadBytes = "disk.read_bytes";
+inline constexpr const char* diskWriteBytes = "disk.write_bytes";
+inline constexpr const char* diskOps = "disk.ops";
+/// The mean number of requests in flight, and the most that the device's queues take.
+inline constexpr const char* diskQueue = "disk.queue";
+inline constexpr const char* diskQueueLimit = "disk.queue_limit";
+/// The mean, in nanoseconds.
+inline constexpr const char* diskLatency = "disk.latency";
+inline constexpr const char* diskBusyPercent = "disk.busy_percent";
+
+/// Of a controller. Degrees Celsius; a drive that says 0 K has none.
+inline constexpr const char* driveTemperature = "drive.temperature";
+/// The share of the time in which it was throttled, or above its warning temperature.
+inline constexpr const char* driveThrottledPercent = "drive.throttled_percent";
+inline constexpr const char* driveSparePercent = "drive.spare_percent";
+inline constexpr const char* driveWearPercent = "drive.wear_percent";
+inline constexpr const char* driveCriticalWarning = "drive.critical_warning";
+
+/// Of a subsystem: its paths that are live, and all that it has.
+inline constexpr const char* fabricLivePaths = "fabric.live_paths";
+inline constexpr const char* fabricPaths = "fabric.paths";
+inline constexpr const char* fabricReconnects = "fabric.reconnects";
+/// A state, of a controller: "live", "connecting", "resetting".
+inline constexpr const char* fabricState = "fabric.state";
+
+} // namespace fg::sig
