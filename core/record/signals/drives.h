@@ -20,13 +20,20 @@ inline constexpr const char* driveTemperature = "drive.temperature";
 inline constexpr const char* driveThrottledPercent = "drive.throttled_percent";
 inline constexpr const char* driveSparePercent = "drive.spare_percent";
 inline constexpr const char* driveWearPercent = "drive.wear_percent";
+/// SMART's bits as a number: 1 spare, 2 temperature, 4 reliability, 8 read-only, 16 power-loss protection.
 inline constexpr const char* driveCriticalWarning = "drive.critical_warning";
+/// How often it would be written in full in a day, at the rate since the last reading.
+inline constexpr const char* driveWritesPerDay = "drive.writes_per_day";
+/// Since the run began, so the last value is the run's.
+inline constexpr const char* driveWriteAmplification = "drive.write_amplification";
 
-/// Of a subsystem: its paths that are live, and all that it has.
+/// Of a subsystem: its paths that are live, and the most that it has had in the run.
 inline constexpr const char* fabricLivePaths = "fabric.live_paths";
 inline constexpr const char* fabricPaths = "fabric.paths";
 inline constexpr const char* fabricReconnects = "fabric.reconnects";
 /// A state, of a controller: "live", "connecting", "resetting".
 inline constexpr const char* fabricState = "fabric.state";
+/// A state, of a path to a namespace: "optimized", "non-optimized", "inaccessible", "persistent-loss", "change".
+inline constexpr const char* fabricAna = "fabric.ana";
 
 } // namespace fg::sig
