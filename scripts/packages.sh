@@ -11,11 +11,12 @@ program_packages=(
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev libgl-dev fonts-inter
     liburing-dev libnvme-dev libssh-dev libsqlite3-dev libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libfmt-dev
     libxxhash-dev libzstd-dev libboost-dev libssl-dev libxlsxwriter-dev libminizip-dev libyaml-cpp-dev
+    libmicrohttpd-dev
 )
 # CMake looks for these as soon as the tests are configured, even if none is built.
 test_library_packages=(librapidcheck-dev libfuse3-dev libpam0g-dev)
 lab_packages=(
-    fuse3 util-linux-extra openssh-client tcsh libpcre2-32-0 iproute2 sshfs openssh-sftp-server
+    curl openssl fuse3 util-linux-extra openssh-client tcsh libpcre2-32-0 iproute2 sshfs openssh-sftp-server
     libaudit1 libcom-err2 libcrypt1 libgssapi-krb5-2 libkrb5-3 libpam0g libselinux1 libssl3 libsystemd0 libwrap0
 )
 window_test_packages=(xvfb xauth xdotool poppler-utils unzip)
@@ -135,6 +136,7 @@ set_up_tests() {
 
 set_up_heavy_tests() {
     install_packages "${heavy_test_packages[@]}" "${slurm_library_packages[@]}"
+    unpack_package prometheus prometheus usr/bin/promtool
     unpack_package slurmctld slurmctld usr/sbin/slurmctld-wlm
     unpack_package slurmd slurmd usr/sbin/slurmd-wlm
     unpack_package slurm-client slurm-client usr/bin/srun
