@@ -1,6 +1,7 @@
 #include "agents/telemetry/probe.h"
 
 #include <cmath>
+#include <utility>
 
 namespace fg {
 namespace {
