@@ -9,7 +9,7 @@ include(cmake/Libraries.cmake)
 include(cmake/Layers.cmake)
 
 # The layers, from the bottom up. Each may use only what it names here.
-feedgauge_layer(measure core/measure PRIVATE xxhash)
+feedgauge_layer(measure core/measure)
 feedgauge_layer(settings core/settings USES measure)
 feedgauge_layer(terms core/terms USES settings)
 feedgauge_layer(record core/record USES settings)
@@ -35,12 +35,21 @@ feedgauge_layer(cli app/cli USES conduct report PRIVATE CLI11::CLI11 nlohmann_js
 # None of these is on a hot path, and the agent is uploaded to every node.
 file(GLOB_RECURSE cold_sources CONFIGURE_DEPENDS agents/commands/*.cpp agents/faults/*.cpp agents/link/*.cpp agents/probes/*.cpp
      agents/peers/*.cpp agents/session/*.cpp agents/telemetry/*.cpp core/wire/json_codec.cpp core/measure/fmt_runtime.cpp)
+list(APPEND cold_sources agents/engines/choice.cpp agents/load/ceiling.cpp)
+foreach(name device device_dataset folder_dataset manifest storage_error workspace)
+  list(APPEND cold_sources agents/data/${name}.cpp)
+endforeach()
+foreach(name block checkpoint command common metadata notations serving training)
+  list(APPEND cold_sources core/settings/${name}.cpp)
+endforeach()
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS -Os)
 set_source_files_properties(core/measure/version.cpp PROPERTIES COMPILE_DEFINITIONS FEEDGAUGE_VERSION="${PROJECT_VERSION}")
 
 add_executable(feedgauge-agent agents/main.cpp)
 target_link_libraries(feedgauge-agent PRIVATE fg_agents)
-target_link_options(feedgauge-agent PRIVATE -static -s -Wl,--gc-sections $<$<BOOL:${MOLD}>:-Wl,--icf=safe>)
+# GNU ld drops more than mold does. The C++ library's last words need a demangler of 50 kB, and nobody hears an agent's.
+target_link_options(feedgauge-agent PRIVATE -fuse-ld=bfd -static -s LINKER:--gc-sections,-O1,-z,noseparate-code
+                    LINKER:--defsym,_ZN9__gnu_cxx27__verbose_terminate_handlerEv=abort)
 
 add_executable(feedgauge app/main.cpp)
 target_link_libraries(feedgauge PRIVATE fg_cli fg_window)

@@ -12,13 +12,14 @@ find_package(tomlplusplus REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets PrintSupport Svg)
 find_package(QCustomPlotQt6 REQUIRED)
+pkg_check_modules(xxhash REQUIRED libxxhash) # Headers only: see core/measure/hash.cpp.
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(microhttpd REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.71)
 pkg_check_modules(minizip REQUIRED IMPORTED_TARGET minizip)
 pkg_check_modules(xlsxwriter REQUIRED IMPORTED_TARGET xlsxwriter)
 
 # The agent is static, so these are linked from their archives.
-foreach(name nvme uring xxhash)
+foreach(name nvme uring)
   find_library(${name}_ARCHIVE lib${name}.a REQUIRED)
   add_library(${name} STATIC IMPORTED)
   set_target_properties(${name} PROPERTIES IMPORTED_LOCATION ${${name}_ARCHIVE})

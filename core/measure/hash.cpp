@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 #include <sys/random.h>
+
+#define XXH_INLINE_ALL // From its archive, the agent would get all of the library.
 #include <xxhash.h>
 
 #include <cerrno>
