@@ -22,6 +22,7 @@ lab_packages=(
 window_test_packages=(xvfb xauth xdotool poppler-utils unzip)
 heavy_test_packages=(chromium libreoffice-calc-nogui)
 slurm_library_packages=(libdbus-1-3 libhwloc15 libjson-c5 liblz4-1 libnuma1 libreadline8)
+guest_packages=(qemu-system-x86 libblkid1 libcap2 libevent-core-2.1-7 liblzma5 libtirpc3 libuuid1)
 bench_packages=(fio) # It comes with a service, which Debian leaves disabled and stopped.
 lint_packages=(clang-format-22 clang-tidy-22 shellcheck)
 
@@ -123,6 +124,31 @@ set_up_fio() {
     install_packages "${bench_packages[@]}"
 }
 
+# The kernel's package has its version in its name, which only fresh lists know.
+unpack_kernel() {
+    local package=linux-image-amd64
+    [[ ! -x build/tools/kernel/boot ]] || return 0
+    if on_debian_12; then
+        refresh_package_lists
+        package=$(apt-cache depends "$package" | awk '/Depends: linux-image/ && !seen++ { print $2 }')
+        [[ -n $package ]] || die "apt knows no linux-image-amd64, which the tests' guest boots. Check apt's sources."
+    fi
+    unpack_package "$package" kernel boot
+}
+
+# Installed, these would rebuild this machine's initramfs, change what it boots, or start an NFS server.
+set_up_guest() {
+    if [[ $(uname -m) != x86_64 ]]; then
+        say "The tests' guest runs this build's agent on an emulated x86-64, so it is not set up here."
+        return 0
+    fi
+    install_packages "${guest_packages[@]}"
+    unpack_package busybox-static busybox bin/busybox
+    unpack_package kmod kmod bin/kmod
+    unpack_package nfs-kernel-server nfs-server usr/sbin/exportfs
+    unpack_kernel
+}
+
 set_up_programs() {
     install_packages "${program_packages[@]}"
 }
@@ -141,6 +167,7 @@ set_up_heavy_tests() {
     unpack_package slurmd slurmd usr/sbin/slurmd-wlm
     unpack_package slurm-client slurm-client usr/bin/srun
     unpack_package slurm-wlm-basic-plugins slurm-plugins usr/lib # It would add an account.
+    set_up_guest
 }
 
 set_up_bench() {
