@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/json.h"
 #include "app/cli/noted_plan.h"
+#include "app/cli/plan_telemetry.h"
 #include "app/cli/table.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
@@ -153,10 +154,11 @@ std::string searchesTable(const Plan& plan)
 
 std::string candidatesTable(const Plan& plan)
 {
-    Table table({"Candidate", "Path", "Clients", "Devices whose data may be destroyed"});
-    for (const Candidate& candidate : plan.candidates) {
-        table.add(
-            {candidate.name, candidate.path, hostsText(plan, candidate.clients), join(candidate.disposable, ", ")});
+    Table table({"Candidate", "Path", "Clients", "Servers", "Devices whose data may be destroyed"});
+    for (std::size_t index = 0; index < plan.candidates.size(); ++index) {
+        const Candidate& candidate = plan.candidates[index];
+        table.add({candidate.name, candidate.path, hostsText(plan, candidate.clients),
+                   hostsText(plan, plan.serversOf(index)), join(candidate.disposable, ", ")});
     }
     return table.text();
 }
@@ -201,7 +203,7 @@ Exit planCommand(const Arguments& arguments)
     const SpaceNeeded space = spaceNeeded(plan);
     fmt::print("{}\n\n{}\n{}\n{}{}\n", plan.title, candidatesTable(plan), workloadsTable(plan),
                sweepsTable(plan) + searchesTable(plan) + scenariosTable(plan) + requirementsTable(terms),
-               reachTable(plan) + scalesTable(plan));
+               telemetryTables(plan) + reachTable(plan) + scalesTable(plan));
     fmt::print("Runs   {}{}, with {} of each\nTime   {}, and the time to write the datasets{}{}\nSpace  {} on {} "
                "({} per node)\n",
                hasSearch(plan) ? "about " : "", runs.size(), plural(static_cast<std::size_t>(plan.repeats), "repeat"),

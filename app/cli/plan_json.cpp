@@ -80,6 +80,27 @@ Json scenarioJson(const Plan& plan, const NamedWorkload& workload)
             {"fault", part.fault ? faultJson(plan, *part.fault) : Json()}};
 }
 
+Json endpointJson(const Endpoint& endpoint)
+{
+    return {{"name", endpoint.name},
+            {"url", endpoint.url},
+            {"metrics", endpoint.metrics},
+            {"queue", textOrNull(endpoint.queue)},
+            {"queue_limit", endpoint.queueLimit == 0 ? Json() : Json(endpoint.queueLimit)},
+            {"candidate", textOrNull(endpoint.candidate)},
+            {"host", textOrNull(endpoint.host)}};
+}
+
+Json telemetryJson(const Plan& plan)
+{
+    return {{"probes", plan.probing.enabled},
+            {"every_s", toSeconds(plan.probing.every)},
+            {"sudo", plan.probing.sudo},
+            {"without", plan.probing.without},
+            {"dcgm", textOrNull(plan.probing.dcgm)},
+            {"serve", textOrNull(plan.metricsAddress)}};
+}
+
 Json requirementJson(const Term* term)
 {
     return {{"name", titleOf(*term)},
@@ -108,7 +129,8 @@ std::string planJson(const Plan& plan)
         return Json{{"name", each.name},
                     {"path", each.path},
                     {"disposable", each.disposable},
-                    {"clients", each.clients.empty() ? Json() : hostsJson(plan, each.clients)}};
+                    {"clients", each.clients.empty() ? Json() : hostsJson(plan, each.clients)},
+                    {"servers", each.servers.empty() ? Json() : hostsJson(plan, each.servers)}};
     };
     const auto plannedJson = [&](const PlannedRun& run) {
         const NamedWorkload& workload = plan.workloads[run.workload];
@@ -132,6 +154,8 @@ std::string planJson(const Plan& plan)
          {"workloads", listOf(plan.workloads, workloadJson)},
          {"scenarios", listOf(scenariosOf(plan), [&](const NamedWorkload* each) { return scenarioJson(plan, *each); })},
          {"requirements", listOf(termsIn(terms, "requirement"), requirementJson)},
+         {"telemetry", telemetryJson(plan)},
+         {"endpoints", listOf(plan.probing.endpoints, endpointJson)},
          {"runs", listOf(runs, plannedJson)},
          {"seconds", toSeconds(timeNeeded(plan, runs))},
          {"bytes_per_node", space.perNode.count},

@@ -13,12 +13,6 @@
 namespace fg {
 namespace {
 
-Field labelled(std::string label, Field field)
-{
-    field.label = std::move(label);
-    return field;
-}
-
 std::vector<Field> allReachFields()
 {
     return {labelled("Reach by", textField("by", "ssh",

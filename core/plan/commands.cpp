@@ -1,6 +1,7 @@
 #include "core/plan/commands.h"
 
 #include "core/measure/text.h"
+#include "core/plan/metrics_address.h"
 #include "core/plan/ssh_commands.h"
 
 #include <fmt/core.h>
@@ -42,6 +43,14 @@ void addFault(const Plan& plan, const ScenarioPart& part, std::vector<std::strin
 
 } // namespace
 
+std::optional<std::string> openPortOf(const Plan& plan)
+{
+    if (plan.metricsAddress.empty() || parseMetricsAddress(plan.metricsAddress).isLoopback()) {
+        return std::nullopt;
+    }
+    return "on this machine, to show the runs to anyone who can reach it: serve /metrics at " + plan.metricsAddress;
+}
+
 std::vector<std::string> commandsIn(const Plan& plan)
 {
     const bool usesSsh = std::ranges::any_of(plan.nodes, [](const Node& node) { return node.host != "local"; });
@@ -56,6 +65,12 @@ std::vector<std::string> commandsIn(const Plan& plan)
         if (workload.scenario) {
             addFault(plan, *workload.scenario, commands);
         }
+    }
+    if (plan.probing.sudo) {
+        add(commands, "on the nodes, to read drives' logs and counters as root", "sudo -n");
+    }
+    if (std::optional<std::string> port = openPortOf(plan)) {
+        commands.push_back(std::move(*port));
     }
     return commands;
 }

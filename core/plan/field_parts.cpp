@@ -34,6 +34,12 @@ Field textField(std::string_view key, std::string placeholder, std::string help,
     return {std::string(key), labelOf(key), std::move(help), std::move(placeholder), std::move(choices)};
 }
 
+Field labelled(std::string label, Field field)
+{
+    field.label = std::move(label);
+    return field;
+}
+
 Field asList(Field field)
 {
     field.isList = true;

@@ -7,6 +7,7 @@
 #include "core/plan/gallery.h"
 #include "core/plan/plan.h"
 #include "core/plan/search.h"
+#include "core/plan/telemetry_fields.h"
 #include "core/plan/term_fields.h"
 #include "core/terms/values.h"
 
@@ -111,7 +112,8 @@ std::vector<Field> nodeFields(const OutlineTable& table)
                           {"false", "true"})),
         textField("rack", fromFile ? "the inventory's" : "none", "The rack scale runs on the rack of the first node."),
         asMinor(textField("role", fromFile ? "the inventory's, or gpu" : "gpu",
-                          "gpu nodes run workloads. The others do only where a candidate names them as clients.",
+                          "gpu nodes run workloads, and storage nodes are watched. Any runs them for a candidate "
+                          "that names it as a client.",
                           {"gpu", "storage", "client"})),
         asMinor(textField("scratch", "none", "A folder on a local disk, for staging and for checkpoints."))};
     fields[0].isMinor = fromFile;
@@ -128,11 +130,13 @@ std::vector<Field> knownFields(const OutlineTable& table, const TermNames& names
         return nodeFields(table);
     }
     if (name == "candidate") {
-        return {textField("name", "like Vendor A", "What results call it."),
-                textField("path", "like /mnt/vendor-a", "A folder or block device on every node. It is never created."),
-                textField("clients", "the gpu nodes", "Other nodes of the plan to run on, such as a vendor's lab."),
-                asMinor(asList(
-                    textField("disposable", "none", "Serial numbers of block devices whose data may be destroyed.")))};
+        return {
+            textField("name", "like Vendor A", "What results call it."),
+            textField("path", "like /mnt/vendor-a", "A folder or block device on every node. It is never created."),
+            textField("clients", "the gpu nodes", "Other nodes of the plan to run on, such as a vendor's lab."),
+            asMinor(textField("servers", "the storage nodes", "The nodes that serve it, to watch during its runs.")),
+            asMinor(asList(
+                textField("disposable", "none", "Serial numbers of block devices whose data may be destroyed.")))};
     }
     if (name == "run") {
         std::vector<Field> fields{
@@ -148,6 +152,12 @@ std::vector<Field> knownFields(const OutlineTable& table, const TermNames& names
     }
     if (name == "scenario") {
         return scenarioFields(table, names.workloads);
+    }
+    if (name == "telemetry") {
+        return telemetryFields();
+    }
+    if (name == "endpoint") {
+        return endpointFields(names.candidates);
     }
     if (name == "ssh") {
         return {textField("config", "~/.ssh/config", "An ssh config to use in place of your own.")};
@@ -240,7 +250,8 @@ std::string Field::shown(const std::vector<std::string>& values) const
 std::string Field::toml(std::string_view typed) const
 {
     const auto spelt = [&](std::string_view value) {
-        const bool takesNumbers = setting != nullptr || key == "scales" || key == "scale" || key == "shrink";
+        const bool takesNumbers =
+            setting != nullptr || key == "scales" || key == "scale" || key == "shrink" || key == "serve";
         return takesNumbers && isBare(value) ? std::string(value) : tomlString(value);
     };
     const std::string_view text = unquoted(typed);

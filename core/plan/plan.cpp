@@ -26,7 +26,7 @@ std::string nameOf(Scale scale)
 
 Candidate Candidate::forStream(std::size_t index) const
 {
-    return {name, path, disposable, static_cast<std::uint32_t>(index), clients};
+    return {name, path, disposable, static_cast<std::uint32_t>(index), clients, servers};
 }
 
 std::string Candidate::workspaceOf(const Node& node) const

@@ -10,6 +10,7 @@
 #include "core/plan/schedule.h"
 #include "core/plan/section.h"
 #include "core/plan/syntax.h"
+#include "core/plan/telemetry_reader.h"
 #include "core/plan/term_reader.h"
 #include "core/plan/terms.h"
 #include "core/plan/unique_names.h"
@@ -25,12 +26,12 @@ namespace {
 
 constexpr std::size_t longestPath = 2048;
 
-constexpr auto planKeys =
-    std::to_array<std::string_view>({"title", "ssh", "reach", "node", "candidate", "run", "workload", "scenario"});
+constexpr auto planKeys = std::to_array<std::string_view>(
+    {"title", "ssh", "reach", "node", "candidate", "run", "workload", "scenario", "telemetry", "endpoint"});
 constexpr auto sshKeys = std::to_array<std::string_view>({"config"});
 constexpr auto nodeKeys =
     std::to_array<std::string_view>({"host", "inventory", "group", "addresses", "rack", "role", "scratch", "reach"});
-constexpr auto candidateKeys = std::to_array<std::string_view>({"name", "path", "disposable", "clients"});
+constexpr auto candidateKeys = std::to_array<std::string_view>({"name", "path", "disposable", "clients", "servers"});
 constexpr auto runKeys = std::to_array<std::string_view>({"scales", "repeats", "interval"});
 
 /// Runs a parser that knows nothing of lines, and puts the key and its line before any complaint.
@@ -199,6 +200,7 @@ void readCandidates(const std::vector<Section>& sections, const Section& firstNo
         }
         const bool local = clients.size() == 1 && plan.nodes[clients[0]].host == "local";
         candidate.path = readPath(section, "path", "/mnt/vendor-a", local, planFile);
+        candidate.servers = readNodeNames(section, "servers", plan.nodes);
         candidate.disposable = readDisposable(section);
     }
 }
@@ -274,6 +276,7 @@ Plan parsePlan(std::string_view text, const std::filesystem::path& file)
     readRun(run, plan);
     readScenarios(scenarios, plan);
     checkRuns(run, plan);
+    readTelemetry(top, plan);
     const TermNames names = namesIn(plan);
     readTerms(top, file, &names);
     return plan;

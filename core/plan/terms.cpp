@@ -79,7 +79,7 @@ bool hasOnlyTerms(std::string_view text, const std::filesystem::path& file)
     // A misspelt table is no reason to ask for nodes.
     return std::ranges::none_of(keys, [](const std::string& key) {
         return key == "node" || key == "candidate" || key == "workload" || key == "run" || key == "ssh" ||
-               key == "reach" || key == "scenario";
+               key == "reach" || key == "scenario" || key == "telemetry" || key == "endpoint";
     });
 }
 

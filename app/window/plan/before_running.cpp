@@ -20,7 +20,7 @@ void withCommandsAllowed(QWidget& parent, Documents& documents, const PlanReady&
     auto* question = new Question(&parent,
                                   {.heading = "Allow this plan's commands?",
                                    .body = qtText("The plan would run " + plural(open.commands.size(), "command") +
-                                                  ", as you, here or on the nodes. Allow that only if you know what is "
+                                                  ", here or on the nodes. Allow that only if you know what is "
                                                   "listed, or trust whoever wrote the plan."),
                                    .accept = "Allow",
                                    .decline = "Don't run"},

@@ -187,17 +187,25 @@ QWidget* PlanForms::makeOtherTerms()
 
 QWidget* PlanForms::makeOptions()
 {
-    QFrame* panel = makeFrame("panel");
-    QVBoxLayout* forms = makeColumn(6, panel);
-    forms->setContentsMargins(14, 12, 12, 12);
-    for (const char* name : {"", "run", "ssh"}) {
-        forms->addWidget(forms_[name] = new TableForm(*model_, {name}));
-    }
-    auto* content = new QWidget;
-    QVBoxLayout* column = makeColumn(0, content);
-    column->addWidget(panel);
-    column->addStretch();
-    return makeScrolling(content);
+    auto* above = new QWidget;
+    QVBoxLayout* column = makeColumn(10, above);
+    const auto addPanel = [&](std::initializer_list<const char*> names) {
+        QFrame* panel = makeFrame("panel");
+        QVBoxLayout* forms = makeColumn(6, panel);
+        forms->setContentsMargins(14, 12, 12, 12);
+        for (const char* name : names) {
+            forms->addWidget(forms_[name] = new TableForm(*model_, {name}));
+        }
+        column->addWidget(panel);
+    };
+    addPanel({"", "run", "ssh"});
+    column->addWidget(new Line("heading", Tone::Plain, "Telemetry"));
+    addPanel({"telemetry"});
+    column->addWidget(new Paragraph("text", Tone::Muted,
+                                    "An endpoint is a page of Prometheus metrics, such as an appliance's own. One node "
+                                    "reads it during each run."));
+    return makeList("endpoint", 1, above, "Add an endpoint",
+                    [this] { addTable("endpoint", {"name = \"\"", "url = \"\""}); });
 }
 
 QWidget* PlanForms::makeList(const std::string& name, std::size_t fewEnoughToOpen, QWidget* above,

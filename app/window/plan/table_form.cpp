@@ -36,7 +36,7 @@ void TableForm::follow()
 {
     const OutlineTable table = model_->outline().table(table_);
     const PlanProblem* problem = model_->problemIn(table_);
-    TermNames names = termTable(table_.name) != nullptr ? model_->names() : TermNames();
+    TermNames names = termTable(table_.name) != nullptr || table_.name == "endpoint" ? model_->names() : TermNames();
     if (table_.name == "scenario") {
         names.workloads = model_->singleWorkloads();
     }

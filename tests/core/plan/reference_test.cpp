@@ -3,6 +3,7 @@
 #include "core/plan/fault_reader.h"
 #include "core/plan/plan.h"
 #include "core/plan/ready_scenarios.h"
+#include "core/plan/telemetry_settings.h"
 #include "core/plan/terms.h"
 #include "core/terms/identity.h"
 #include "core/terms/image.h"
@@ -51,9 +52,10 @@ std::string kindTables()
 
 std::string limitsTable()
 {
-    return fmt::format("| file | nodes | candidates | workloads | runs |\n| --- | --- | --- | --- | --- |\n"
-                       "| {} MiB | {} | {} | {} | {} |\n",
-                       largestPlan.count / mib, mostNodes, mostCandidates, mostWorkloads, mostRuns);
+    return fmt::format("| file | nodes | candidates | workloads | runs | endpoints | metrics of an endpoint |\n"
+                       "| --- | --- | --- | --- | --- | --- | --- |\n| {} MiB | {} | {} | {} | {} | {} | {} |\n",
+                       largestPlan.count / mib, mostNodes, mostCandidates, mostWorkloads, mostRuns, mostEndpoints,
+                       mostMetricsOfAnEndpoint);
 }
 
 std::string valuesOf(const TermTable& table, const TermKey& key)
@@ -120,6 +122,7 @@ private slots:
     {
         std::string expected = withGenerated(readPage(), "run", tableOf(runSettings()));
         expected = withGenerated(expected, "fault", tableOf(faultSettings()));
+        expected = withGenerated(expected, "telemetry", tableOf(telemetrySettings()));
         expected = withGenerated(expected, "workloads", kindTables());
         expected = withGenerated(expected, "limits", limitsTable());
         if (qEnvironmentVariableIsSet("FEEDGAUGE_UPDATE_DOCS")) {
