@@ -2,10 +2,12 @@
 
 #include "core/decision/telling.h"
 #include "core/measure/text.h"
+#include "core/query/run_telemetry.h"
 #include "core/record/data_facts.h"
 #include "core/record/device_facts.h"
 #include "core/record/fault_facts.h"
 #include "core/record/job_facts.h"
+#include "core/record/path_facts.h"
 #include "core/record/remote_mount.h"
 #include "core/record/scenario_facts.h"
 
@@ -50,7 +52,7 @@ void addPlaces(const Run& run, std::set<std::string>& places)
     places.insert(run.lead().path);
     for (const RunNode& node : run.nodes) {
         for (const char* name : {fact::path, fact::mountPoint, fact::mountSource, fact::mountType, fact::deviceSerial,
-                                 fact::deviceModel}) {
+                                 fact::deviceModel, fact::pathModels, fact::pathSerials}) {
             places.insert(node.fact(name));
         }
         const std::vector<std::string> servers = serversIn(node.fact(fact::mountSource));
@@ -266,7 +268,13 @@ std::string Veil::words(std::string_view text) const
 
 std::string Veil::factOf(const std::string& name, const std::string& value, bool ofRival) const
 {
-    if (ofRival && (name == fact::path || name.starts_with("mount.") || name.starts_with("device."))) {
+    // Hashes, which name nothing. Caveats rest on their being equal.
+    if (isAmong(name, {fact::pathIdentity, fact::boot})) {
+        return value;
+    }
+    if (ofRival &&
+        (name == fact::path || name.starts_with("mount.") || name.starts_with("device.") ||
+         name.starts_with(fact::pathPrefix) || name.starts_with(fact::scratchPrefix + std::string(fact::pathPrefix)))) {
         return rivalsStorageFact(name, value);
     }
     const bool analysed =
@@ -325,6 +333,7 @@ void Veil::cover(Run& run)
     for (RunNode& node : run.nodes) {
         cover(node, ofRival);
     }
+    setSecrecy(run, ofRival ? Secrecy::Storage : Secrecy::Names);
 }
 
 Terms Veil::covered(const Terms& terms)

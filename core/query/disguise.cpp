@@ -1,6 +1,8 @@
 #include "core/query/disguise.h"
 
 #include "core/measure/text.h"
+#include "core/query/run_telemetry.h"
+#include "core/record/path_facts.h"
 
 #include <fmt/core.h>
 
@@ -51,8 +53,8 @@ Disguise::Disguise(std::span<const std::string> candidates, std::span<const Run>
         };
         hide(run.lead().path);
         for (const RunNode& node : run.nodes) {
-            for (const char* name :
-                 {fact::path, fact::mountPoint, fact::mountSource, fact::mountType, fact::deviceSerial}) {
+            for (const char* name : {fact::path, fact::mountPoint, fact::mountSource, fact::mountType,
+                                     fact::deviceSerial, fact::pathModels, fact::pathSerials}) {
                 hide(node.fact(name));
             }
         }
@@ -118,6 +120,7 @@ std::vector<Run> Disguise::runs(std::vector<Run> runs) const
     for (Run& run : runs) {
         run.candidate = candidate(run.candidate);
         run.error = words(run.error);
+        setSecrecy(run, aliases_.empty() ? Secrecy::None : Secrecy::Storage);
         if (run.exclusion) {
             run.exclusion = words(*run.exclusion);
         }

@@ -18,7 +18,8 @@ public:
     [[nodiscard]] std::string words(std::string_view text) const;
     /// For our own sentences, which name candidates through their runs: without paths, servers and file systems.
     [[nodiscard]] std::string places(std::string_view text) const;
-    /// Changes only candidates' names and people's words, so that runs match, and have caveats, as before.
+    /// Changes only candidates' names, people's words and the names in telemetry, so that runs match, and have caveats,
+    /// as before.
     [[nodiscard]] std::vector<Run> runs(std::vector<Run> runs) const;
 
 private:

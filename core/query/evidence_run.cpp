@@ -2,8 +2,8 @@
 
 #include "core/analysis/metric.h"
 #include "core/measure/error.h"
+#include "core/query/run_telemetry.h"
 #include "core/record/mixes.h"
-#include "core/store/telemetry.h"
 
 #include <fmt/core.h>
 
@@ -39,7 +39,7 @@ Result resultOf(const StoreReader& store, const Run& run)
     Result result{.run = run,
                   .pooled = store.merged(run.id, run.leadStream, std::nullopt, 0, end),
                   .warmup = store.merged(run.id, run.leadStream, std::nullopt, run.lead().timeline.firstTick(), 0),
-                  .seen = TelemetryReader(store, run.id).gists()};
+                  .seen = RunTelemetry(store, run).gists()};
     for (std::size_t node = 0; node < run.nodes.size(); ++node) {
         result.nodes.push_back(store.merged(run.id, run.leadStream, node, 0, end));
     }

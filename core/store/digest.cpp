@@ -5,7 +5,7 @@
 #include "core/measure/text.h"
 #include "core/record/mixes.h"
 #include "core/store/reader.h"
-#include "core/store/sqlite.h"
+#include "core/store/telemetry_rows.h"
 
 #include <fmt/core.h>
 #include <openssl/evp.h>
@@ -128,6 +128,8 @@ constexpr std::array everyRow{
          "ORDER BY stream, span, node, tick, name",
          1, 6},
     Rows{"SELECT stream, span, tick, peak FROM outline WHERE run = ? ORDER BY stream, span, tick", 0, 4},
+    Rows{"SELECT beats, node, last FROM beat_block WHERE run = ? ORDER BY node, last", 1, 3},
+    Rows{"SELECT beats, node, last FROM loose_beat WHERE run = ? ORDER BY node, last", 1, 3},
 };
 
 Packer packed(const Query& row, const Rows& rows)
@@ -143,6 +145,39 @@ Packer packed(const Query& row, const Rows& rows)
         }
     }
     return out;
+}
+
+/// By what its pairs say, as their numbers differ from file to file.
+Packer packed(const WatchedRow& row, PairTable& pairs)
+{
+    Packer out;
+    packTexts(out, {row.node.host, row.node.isServer ? "server" : "", row.gists});
+    out.signedNumber(row.covered.count());
+    for (const PairIds* ids : {&row.facts, &row.reasons, &row.signalIds}) {
+        out.number(ids->size());
+        for (const std::int64_t id : *ids) {
+            packTexts(out, {pairs.at(id).first, pairs.at(id).second});
+        }
+    }
+    return out;
+}
+
+/// All of it but the beats. A run without telemetry adds nothing.
+void addTelemetry(Sha256& sum, Database& database, RunId run)
+{
+    constexpr Rows watch{"SELECT every_ns, origin_ns FROM watch WHERE run = ?", 0, 2};
+    constexpr Rows changes{"SELECT name, subject, was, became, node, at_ns FROM state_change WHERE run = ? "
+                           "ORDER BY node, place",
+                           4, 6};
+    for (const Rows& rows : {watch, changes}) {
+        for (Query row = database.query(rows.select, run); row.next();) {
+            sum.add(packed(row, rows));
+        }
+    }
+    PairTable pairs(database);
+    for (const WatchedRow& row : selectWatched(database, run)) {
+        sum.add(packed(row, pairs));
+    }
 }
 
 } // namespace
@@ -165,6 +200,7 @@ std::string Digester::totalsOf(const Run& run) const
             totals.add(packed(store_.merged(run.id, stream, node, 0, end)));
         }
     }
+    addTelemetry(totals, database_, run.id);
     return totals.firstHalf();
 }
 

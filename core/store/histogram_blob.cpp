@@ -3,10 +3,7 @@
 #include "core/measure/error.h"
 #include "core/measure/packing.h"
 #include "core/store/rice.h"
-
-#include <zstd.h>
-
-#include <memory>
+#include "core/store/zstd_frame.h"
 
 namespace fg {
 namespace {
@@ -22,12 +19,8 @@ constexpr std::size_t smallEnough = 768;
 /// The compressed form, or where that does not pay the plain one.
 std::string compress(const std::string& bytes)
 {
-    thread_local const std::unique_ptr<ZSTD_CCtx, std::size_t (*)(ZSTD_CCtx*)> context(ZSTD_createCCtx(),
-                                                                                       ZSTD_freeCCtx);
-    // With no more room than the plain form takes, compression fails exactly when it does not pay.
-    std::string blob(1 + bytes.size(), compressed);
-    const std::size_t size = ZSTD_compressCCtx(context.get(), &blob[1], bytes.size(), bytes.data(), bytes.size(), 1);
-    return ZSTD_isError(size) != 0 ? plain + bytes : blob.substr(0, 1 + size);
+    const std::optional<std::string> frame = zstdFrameOf(bytes);
+    return frame ? compressed + *frame : plain + bytes;
 }
 
 std::string expand(std::string_view blob)
@@ -39,14 +32,8 @@ std::string expand(std::string_view blob)
         return riceDecode(blob.substr(1), largestUnpacked);
     }
     if (blob.starts_with(compressed)) {
-        const std::string_view frame = blob.substr(1);
-        thread_local const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(),
-                                                                                           ZSTD_freeDCtx);
-        const std::uint64_t claimed = ZSTD_getFrameContentSize(frame.data(), frame.size());
-        std::string bytes(std::min<std::uint64_t>(claimed, largestUnpacked), '\0');
-        if (ZSTD_decompressDCtx(context.get(), bytes.data(), bytes.size(), frame.data(), frame.size()) ==
-            bytes.size()) {
-            return bytes;
+        if (std::optional<std::string> bytes = contentOfFrame(blob.substr(1), largestUnpacked)) {
+            return std::move(*bytes);
         }
     }
     throw Error("a histogram cannot be unpacked");

@@ -150,6 +150,7 @@ private:
                     copier_.copyOutlines({run->id, stream, span, pooledNode}, id);
                 }
             }
+            copier_.copyBeats(run->id, id);
             if (const Grain grain = source_.grain(run->id); source_.isSlim(run->id)) {
                 into_.run("INSERT INTO slim VALUES (?, ?, ?)", id, grain.pool, grain.node);
             }

@@ -5,6 +5,8 @@
 #include "core/store/digest.h"
 #include "core/store/last_plan.h"
 #include "core/store/run_rows.h"
+#include "core/store/telemetry.h"
+#include "core/store/telemetry_rows.h"
 
 #include <array>
 
@@ -32,6 +34,11 @@ constexpr std::array tables{
           "INSERT OR IGNORE INTO counter VALUES (?, ?, ?, ?, ?, ?, ?)"},
 };
 
+constexpr std::array beatTables{
+    Table{"SELECT node, last, beats FROM beat_block WHERE run = ?", "INSERT INTO beat_block VALUES (?, ?, ?, ?)"},
+    Table{"SELECT node, last, beats FROM loose_beat WHERE run = ?", "INSERT INTO loose_beat VALUES (?, ?, ?, ?)"},
+};
+
 } // namespace
 
 RunCopier::RunCopier(const StoreReader& from, Database& to, std::stop_token stop)
@@ -56,8 +63,48 @@ RunId RunCopier::copyHead(const Run& run, std::optional<RunId> id)
     to_.run("INSERT OR IGNORE INTO plan (text) VALUES (?)", plan);
     to_.run("INSERT OR IGNORE INTO candidate (name) VALUES (?)", run.candidate);
     id = insertRun(to_, run, to_.number("SELECT id FROM plan WHERE text = ?", plan), id);
+    copyWatched(run.id, *id);
     recordDigest(to_, *id, Digester(reader_, stop_).recordedOrComputed(run));
     return *id;
+}
+
+void RunCopier::copyWatched(RunId run, RunId into)
+{
+    // Reading the gists checks them and the changes.
+    if (!TelemetryReader(reader_, run).gists()) {
+        return;
+    }
+    const BeatAxis axis = selectAxis(from_, run);
+    to_.run("INSERT INTO watch VALUES (?, ?, ?)", into, axis.every, axis.origin);
+    PairTable theirs(from_);
+    PairTable ours(to_);
+    std::size_t node = 0;
+    for (WatchedRow& row : selectWatched(from_, run)) {
+        for (PairIds* ids : {&row.facts, &row.reasons, &row.signalIds}) {
+            for (std::int64_t& id : *ids) {
+                id = ours.idOf(theirs.at(id));
+            }
+        }
+        storeWatched(to_, into, node++, row);
+    }
+    Query row =
+        from_.query("SELECT node, place, at_ns, name, subject, was, became FROM state_change WHERE run = ?", run);
+    while (row.next()) {
+        to_.run("INSERT INTO state_change VALUES (?, ?, ?, ?, ?, ?, ?, ?)", into, row);
+    }
+}
+
+void RunCopier::copyBeats(RunId run, RunId into)
+{
+    for (const Table& table : beatTables) {
+        for (Query row = from_.query(table.select, run); row.next();) {
+            if (stop_.stop_requested()) {
+                throw Cancelled();
+            }
+            beatsIn(from_, row.bytes(2), row.number(1));
+            to_.run(table.insert, into, row);
+        }
+    }
 }
 
 bool RunCopier::copyLine(const SeriesKey& key, RunId into, const GoOn& goOn, std::int64_t from, std::int64_t to)

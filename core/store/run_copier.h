@@ -18,17 +18,21 @@ public:
 
     /// The UUID that seeds derive from, the title, and the plan that was last run.
     void copyIdentity();
-    /// All of a run but its intervals and its margin. With `id`, it takes that number, and the place of what had it.
+    /// All of a run but its intervals, beats and margin. With `id`, it takes that number, and the place of what had it.
     RunId copyHead(const Run& run, std::optional<RunId> id);
     /// The rows of a line that start in [from, to), as rows of run `into`. False when `goOn` ended it.
     bool copyLine(const SeriesKey& key, RunId into, const GoOn& goOn, std::int64_t from = INT32_MIN,
                   std::int64_t to = INT32_MAX);
+    /// The telemetry over time, of a run whose head has been copied.
+    void copyBeats(RunId run, RunId into);
     void copyOutlines(const SeriesKey& key, RunId into);
 
     /// One past the last tick that the line's rows hold; 0 when there are none.
     [[nodiscard]] std::int64_t endOf(const SeriesKey& key) const;
 
 private:
+    void copyWatched(RunId run, RunId into);
+
     const StoreReader& reader_;
     Database& from_;
     Database& to_;

@@ -1,5 +1,7 @@
 #include "core/store/run_rows.h"
 
+#include "core/store/telemetry_rows.h"
+
 namespace fg {
 namespace {
 
@@ -87,6 +89,7 @@ RunId insertRun(Database& database, const Run& run, std::int64_t plan, std::opti
 
 void deleteRun(Database& database, RunId run)
 {
+    deleteTelemetry(database, run);
     for (const char* sql :
          {"DELETE FROM interval WHERE run = ?", "DELETE FROM series WHERE run = ?", "DELETE FROM counter WHERE run = ?",
           "DELETE FROM outline WHERE run = ?", "DELETE FROM slim WHERE run = ?", "DELETE FROM fact WHERE run = ?",

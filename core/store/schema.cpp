@@ -93,6 +93,27 @@ CREATE TABLE planned_term (
     value TEXT NOT NULL,
     UNIQUE (title, place, name)
 );
+CREATE TABLE watch (run INTEGER PRIMARY KEY REFERENCES run, every_ns INTEGER NOT NULL, origin_ns INTEGER NOT NULL);
+CREATE TABLE pair (id INTEGER PRIMARY KEY, name TEXT NOT NULL, value TEXT NOT NULL, UNIQUE (name, value));
+CREATE TABLE watched (
+    run INTEGER NOT NULL REFERENCES run, node INTEGER NOT NULL, host TEXT NOT NULL, is_server INTEGER NOT NULL,
+    fact_pairs TEXT NOT NULL, reason_pairs TEXT NOT NULL,
+    signal_pairs TEXT NOT NULL, covered_ns INTEGER NOT NULL, gists TEXT NOT NULL,
+    UNIQUE (run, node)
+);
+CREATE TABLE state_change (
+    run INTEGER REFERENCES run, node INTEGER, place INTEGER,
+    at_ns INTEGER NOT NULL, name TEXT NOT NULL, subject TEXT NOT NULL, was TEXT NOT NULL, became TEXT NOT NULL,
+    PRIMARY KEY (run, node, place)
+) WITHOUT ROWID;
+CREATE TABLE beat_block (
+    run INTEGER NOT NULL REFERENCES run, node INTEGER NOT NULL, last INTEGER NOT NULL, beats BLOB NOT NULL,
+    UNIQUE (run, node, last)
+);
+CREATE TABLE loose_beat (
+    run INTEGER NOT NULL REFERENCES run, node INTEGER NOT NULL, last INTEGER NOT NULL, beats BLOB NOT NULL,
+    UNIQUE (run, node, last)
+);
 
 CREATE VIEW runs AS
 SELECT run.id AS run, candidate.name AS candidate, workload, kind, scale,
@@ -142,6 +163,26 @@ CREATE VIEW terms AS
 SELECT id AS term, kind, name AS key, value, set_at, last_run
 FROM term JOIN term_value ON term_value.term = uuid
 ORDER BY id, name;
+CREATE VIEW hosts AS
+SELECT run, host, iif(is_server, 'server', 'client') AS role FROM watched;
+CREATE VIEW facts AS
+SELECT run, host, name, value FROM fact JOIN node USING (run, node)
+UNION ALL
+SELECT run, host, name, pair.value FROM watched, json_each(fact_pairs) AS entry JOIN pair ON pair.id = entry.value;
+CREATE VIEW not_collected AS
+SELECT run, host, name AS probe, pair.value AS reason
+FROM watched, json_each(reason_pairs) AS entry JOIN pair ON pair.id = entry.value;
+CREATE VIEW gists AS
+SELECT run, host, name AS signal, pair.value AS subject, coalesce(atom, gist.value ->> 0) AS mean,
+       coalesce(atom, gist.value ->> 1) AS min, coalesce(atom, gist.value ->> 2) AS max,
+       coalesce(atom, gist.value ->> 3) AS first, coalesce(atom, gist.value ->> 4) AS last,
+       coalesce(gist.value ->> 5, covered_ns) / 1e9 AS seconds
+FROM watched, json_each(watched.gists) AS gist JOIN pair ON pair.id = signal_pairs ->> gist.key
+WHERE gist.type != 'null';
+CREATE VIEW changes AS
+SELECT run, host, (at_ns - origin_ns) / 1e9 AS at_seconds, name AS signal, subject, was, became
+FROM state_change JOIN watched USING (run, node) JOIN watch USING (run)
+ORDER BY run, at_ns, node, place;
 )sql"};
 
 constexpr auto currentVersion = static_cast<std::int64_t>(migrations.size());

@@ -11,7 +11,7 @@ class StoreReader;
 class StoreWriter;
 
 /// Stores the telemetry of the run that has begun, in that writer's transactions: it is durable after its flush().
-/// Nodes are given by their place in `nodes`.
+/// Nodes are given by their place in `nodes`. Values keep four significant digits.
 class TelemetryWriter : Immovable {
 public:
     /// Drops any telemetry that the run had.
@@ -42,9 +42,12 @@ public:
     /// The length of a beat.
     [[nodiscard]] Duration every() const;
     [[nodiscard]] NodeProfile profile(std::size_t node) const;
+    /// Every signal of any node that has a value or a change, sorted.
+    [[nodiscard]] std::vector<Signal> allSignals() const;
     /// Null for a run without telemetry. Until it has finished, there are only changes.
     [[nodiscard]] std::shared_ptr<const RunGists> gists() const;
-    /// The beats that overlap [from, to). Where those are more than `mostValues`, each value is the mean of several.
+    /// The beats that overlap [from, to), from the node's first to its last at most. Where those are more than
+    /// `mostValues`, each value is the mean of several. A slim copy has none.
     [[nodiscard]] NodeTracks tracks(std::size_t node, RunTime from, RunTime to, std::size_t mostValues = 2000) const;
     /// The end of the node's latest beat.
     [[nodiscard]] std::optional<RunTime> reached(std::size_t node) const;

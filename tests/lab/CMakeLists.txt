@@ -48,7 +48,7 @@ add_dependencies(fg_lab_workbench feedgauge feedgauge-cluster)
 # Implicit conversions of JSON values make Qt Test's comparisons ambiguous.
 target_compile_definitions(fg_lab_workbench PUBLIC JSON_USE_IMPLICIT_CONVERSIONS=0)
 
-add_library(fg_lab_generated STATIC generated.cpp made_up_latency.cpp)
+add_library(fg_lab_generated STATIC generated.cpp generated_telemetry.cpp made_up_latency.cpp)
 target_link_libraries(fg_lab_generated PUBLIC fg_store)
 add_executable(feedgauge-generate generate_main.cpp)
 target_link_libraries(feedgauge-generate PRIVATE fg_lab_generated)

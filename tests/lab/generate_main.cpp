@@ -17,6 +17,7 @@ Writes an evaluation of made-up runs, labelled simulated. `wide` and `long` are 
   name=TEXT        of the next candidate; give it once for each
   scale=NODES      a smaller scale; give it once for each
   spike=TICK       on the first candidate
+  telemetry        with servers=1 for each candidate
   title=TEXT
 )";
 
@@ -46,6 +47,8 @@ constexpr std::pair<Text, void (*)(Shape&, Text)> keys[]{
     {"name", [](Shape& shape, Text value) { shape.names.emplace_back(value); }},
     {"scale", [](Shape& shape, Text value) { shape.smallerScales.push_back(std::max(1U, numberIn(value))); }},
     {"spike", [](Shape& shape, Text value) { shape.spike = lab::Spike{0, numberIn(value)}; }},
+    {"telemetry", [](Shape& shape, Text) { shape.telemetry = true; }},
+    {"servers", [](Shape& shape, Text value) { shape.servers = numberIn(value); }},
     {"title", [](Shape& shape, Text value) { shape.title = value; }},
 };
 

@@ -3,6 +3,7 @@
 #include "core/measure/hash.h"
 #include "core/record/utc.h"
 #include "core/store/writer.h"
+#include "tests/lab/generated_telemetry.h"
 #include "tests/lab/made_up_latency.h"
 
 #include <fmt/core.h>
@@ -219,18 +220,29 @@ private:
     std::optional<std::int64_t> intoCheckpoint_;
 };
 
-void write(StoreWriter& writer, const Shape& shape, const Run& run, Inventor inventor)
+void write(StoreWriter& writer, const Shape& shape, const Run& run, std::size_t candidate, Inventor inventor)
 {
     writer.beginRun(run);
+    std::optional<MadeUpTelemetry> telemetry;
+    if (shape.telemetry) {
+        telemetry.emplace(writer, run, candidate, shape.servers, deriveSeed(shape.seed, candidate));
+    }
     std::int64_t written = 0;
     for (std::int64_t tick = -shape.warmupTicks; tick < shape.ticks; ++tick) {
         inventor.moveTo(tick);
         for (std::size_t node = 0; node < run.nodes.size(); ++node) {
-            writer.add(node, inventor.intervalOf(node));
+            const Interval interval = inventor.intervalOf(node);
+            writer.add(node, interval);
+            if (telemetry) {
+                telemetry->follow(node, interval);
+            }
             if (++written % nodeTicksPerCommit == 0) {
                 writer.flush();
             }
         }
+    }
+    if (telemetry) {
+        telemetry->finish();
     }
     writer.endRun(RunState::Complete, "");
 }
@@ -269,7 +281,7 @@ void generateEvaluation(const std::filesystem::path& file, const Shape& shape)
                 run.repeat = repeat;
                 run.startedAt = utcText(clock);
                 clock += shape.warmupTicks + shape.ticks + 5;
-                write(writer, shape, run, Inventor(shape, run, candidate, palette));
+                write(writer, shape, run, candidate, Inventor(shape, run, candidate, palette));
             }
         }
     }

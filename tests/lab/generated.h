@@ -34,6 +34,10 @@ struct Shape {
     /// The index of the node that is three times as slow on the last candidate, where there is such a node.
     std::optional<std::size_t> slowNode = 2;
     std::optional<Spike> spike;
+    /// Each node and each of `servers` then has a profile and about 60 signals, which follow the load.
+    bool telemetry = false;
+    /// Of each candidate: "oss1-1", "oss1-2", ... for the first.
+    std::size_t servers = 1;
     std::string title = "Generated (simulated)";
     /// The same seed gives the same figures. Runs get new UUIDs all the same.
     std::uint64_t seed = 1;
