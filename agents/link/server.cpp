@@ -188,6 +188,8 @@ private:
             streams_.abandon();
         }
         lastBusy_ = streams_.isRunning() ? monotonicNow() : lastBusy_;
+        // A server waits for as long as its clients do, though its watching disturbs nobody.
+        aloneSince_ = streams_.isWatching() ? monotonicNow() : aloneSince_;
         if (terms_.patience <= 0s) {
             return;
         }

@@ -1,5 +1,7 @@
 #include "agents/load/cpu_watch.h"
 
+#include "agents/telemetry/probes_cpu.h"
+
 #include <pthread.h>
 
 #include <utility>
@@ -42,7 +44,8 @@ void CpuWatch::collect(Interval& interval)
         busiest = std::max(busiest, riseTo(atEnd != 0ns ? atEnd : running, worker.reported));
     }
     interval.counters[std::string(busiestWorkerCounter)] = busiest;
-    interval.counters[std::string(agentCpuCounter)] = riseTo(timeOn(CLOCK_PROCESS_CPUTIME_ID), reported_);
+    const Duration own = timeOn(CLOCK_PROCESS_CPUTIME_ID) - Duration(cpuOfProbes);
+    interval.counters[std::string(agentCpuCounter)] = riseTo(own, reported_);
 }
 
 } // namespace fg

@@ -1,8 +1,23 @@
 #include "agents/session/streams.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace fg {
+namespace {
+
+std::string probeRoot()
+{
+    const char* root = std::getenv("FEEDGAUGE_PROBE_ROOT");
+    return root != nullptr ? root : "";
+}
+
+} // namespace
+
+Streams::Streams(Session::Send send)
+    : send_(std::move(send)), faults_(send_), sampler_(send_, probeTable(), probeRoot())
+{
+}
 
 Session& Streams::sessionOf(std::uint32_t stream)
 {
@@ -13,9 +28,10 @@ void Streams::handle(const wire::Request& request)
 {
     const auto route = [&]<class Message>(const Message& message) {
         if constexpr (std::is_same_v<Message, wire::Ping> || std::is_same_v<Message, wire::Attach> ||
-                      std::is_same_v<Message, wire::Hold> || std::is_same_v<Message, wire::Watch> ||
-                      std::is_same_v<Message, wire::Unwatch>) {
+                      std::is_same_v<Message, wire::Hold>) {
             // These concern only the link.
+        } else if constexpr (std::is_same_v<Message, wire::Watch> || std::is_same_v<Message, wire::Unwatch>) {
+            sampler_.on(message);
         } else if constexpr (std::is_same_v<Message, wire::Quit>) {
             quit_ = true;
         } else if constexpr (std::is_same_v<Message, wire::Inject>) {
@@ -27,6 +43,7 @@ void Streams::handle(const wire::Request& request)
         } else {
             if constexpr (std::is_same_v<Message, wire::Stop>) {
                 faults_.on(message);
+                sampler_.on(message);
             }
             for (auto& [stream, session] : sessions_) {
                 session.on(message);
@@ -42,7 +59,7 @@ Duration Streams::report()
     for (auto& [stream, session] : sessions_) {
         next = std::min(next, session.report());
     }
-    return next;
+    return std::min(next, sampler_.report());
 }
 
 bool Streams::isRunning() const
@@ -54,6 +71,7 @@ bool Streams::isRunning() const
 void Streams::abandon()
 {
     faults_.abandon();
+    sampler_.abandon();
     for (auto& [stream, session] : sessions_) {
         session.abandon();
     }

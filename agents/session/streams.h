@@ -2,6 +2,7 @@
 
 #include "agents/faults/faults.h"
 #include "agents/session/session.h"
+#include "agents/telemetry/sampler.h"
 
 #include <map>
 
@@ -10,7 +11,7 @@ namespace fg {
 /// A session for each stream, so that the workloads of a mix are prepared and run side by side.
 class Streams : Immovable {
 public:
-    explicit Streams(Session::Send send) : send_(std::move(send)), faults_(send_) {}
+    explicit Streams(Session::Send send);
 
     // As for one session.
     void handle(const wire::Request& request);
@@ -19,6 +20,7 @@ public:
     void shutDown();
     /// Whether a run has started and is not over, or a fault is still to be undone.
     [[nodiscard]] bool isRunning() const;
+    [[nodiscard]] bool isWatching() const { return sampler_.isWatching(); }
     [[nodiscard]] bool wantsToQuit() const { return quit_; }
 
 private:
@@ -26,6 +28,7 @@ private:
 
     Session::Send send_;
     Faults faults_;
+    Sampler sampler_;
     std::map<std::uint32_t, Session> sessions_;
     bool quit_ = false;
 };

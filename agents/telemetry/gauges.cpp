@@ -57,6 +57,12 @@ std::vector<StateChange> Gauges::changesAt(RunTime at) const
     return changes;
 }
 
+void Gauges::skip()
+{
+    now_ = {};
+    last_.totals.clear();
+}
+
 Beat Gauges::take(Duration clock, RunTime at)
 {
     Beat beat{.length = clock - last_.clock.value_or(clock)};

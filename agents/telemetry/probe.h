@@ -37,6 +37,8 @@ public:
 
     /// Ends a moment, and gives what happened since the last, whose time its `length` is. `at` is for changes.
     Beat take(Duration clock, RunTime at);
+    /// In place of take(), for a moment that failed, came late or was missed. States stand as they were.
+    void skip();
     [[nodiscard]] const Facts& lacking() const { return lacking_; }
 
 private:
@@ -70,6 +72,7 @@ public:
     /// May throw Error: the moment is then a gap, and the message is noted.
     virtual void read(Gauges& gauges) = 0;
     /// Where asking often would disturb the device. Its values then stand for all the beats until the next reading.
+    /// It is also read as a run begins and ends.
     [[nodiscard]] virtual Duration leastPause() const { return {}; }
 };
 

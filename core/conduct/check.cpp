@@ -9,6 +9,7 @@
 #include "core/conduct/meeting.h"
 #include "core/conduct/reporting.h"
 #include "core/conduct/scratch.h"
+#include "core/conduct/watch_list.h"
 #include "core/measure/hash.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
@@ -377,7 +378,8 @@ std::vector<std::string> warningsIn(std::span<const Finding> findings)
 std::vector<Finding> checkPlan(const Plan& plan, const Conduct& conduct)
 {
     Plan reached = plan;
-    Cluster cluster(reached, allNodesOf(plan), conduct, randomUuid());
+    Cluster cluster(reached, allNodesOf(plan), conduct, randomUuid(), false, {},
+                    nodesOnlyWatchedBy(plan, schedule(plan)));
     for (const std::size_t node : cluster.absent()) {
         reached.nodes[node].absent = true;
     }
@@ -394,6 +396,7 @@ std::vector<Finding> checkPlan(const Plan& plan, const Conduct& conduct)
                                        "on all nodes.",
                                        hostsText(plan, cluster.absent()), plural(cluster.absent().size(), "node")));
     }
+    std::ranges::move(unwatchedWarnings(cluster), std::back_inserter(warnings));
     findings.front().facts[planWarnings] += join(warnings, "\n");
     return findings;
 }

@@ -1,6 +1,7 @@
 #include "core/conduct/cluster.h"
 #include "core/conduct/double_mounts.h"
 #include "core/conduct/reporting.h"
+#include "core/conduct/watch_list.h"
 #include "core/measure/hash.h"
 
 #include <algorithm>
@@ -9,7 +10,13 @@ namespace fg {
 
 CleanOutcome cleanPlan(const Plan& plan, const Conduct& conduct)
 {
-    Cluster cluster(plan, allNodesOf(plan), conduct, randomUuid(), true);
+    // Every client may hold datasets, even one that today's scales leave out.
+    NodeSet onlyWatched = nodesOnlyWatchedBy(plan, schedule(plan));
+    for (std::size_t candidate = 0; candidate < plan.candidates.size(); ++candidate) {
+        const NodeSet clients = plan.clientsOf(candidate);
+        std::erase_if(onlyWatched, [&](std::size_t node) { return placeIn(clients, node).has_value(); });
+    }
+    Cluster cluster(plan, allNodesOf(plan), conduct, randomUuid(), true, {}, std::move(onlyWatched));
     // To remove a file is to write.
     if (const auto refused = findDoubleMounts(cluster, schedule(plan), Writing::ByAllClients).refused;
         !refused.empty()) {

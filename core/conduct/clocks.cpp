@@ -14,6 +14,14 @@ constexpr Duration patience = wire::silenceLimit + (3 * wire::heartbeat);
 /// A round trip that is longer than the quickest node's by this may have waited behind another node's.
 constexpr Duration suspectDelay = 5ms;
 constexpr Duration timeForSinglePings = 2s;
+constexpr Duration longestGlance = 2s;
+
+void improve(ClockOffset& clock, const wire::Pong& pong, Duration arrived)
+{
+    if (const Duration roundTrip = arrived - pong.sent; roundTrip < clock.roundTrip) {
+        clock = {pong.agentClock - (pong.sent + (roundTrip / 2)), roundTrip};
+    }
+}
 
 void ping(Cluster& cluster, const NodeSet& nodes, std::span<const std::size_t> places, std::vector<ClockOffset>& clocks)
 {
@@ -35,9 +43,7 @@ void ping(Cluster& cluster, const NodeSet& nodes, std::span<const std::size_t> p
         const auto* pong = std::get_if<wire::Pong>(&event->report);
         if (const auto found = sent.find(event->place);
             pong != nullptr && found != sent.end() && found->second == pong->sent) {
-            if (const Duration roundTrip = event->arrived - pong->sent; roundTrip < clocks[event->place].roundTrip) {
-                clocks[event->place] = {pong->agentClock - (pong->sent + (roundTrip / 2)), roundTrip};
-            }
+            improve(clocks[event->place], *pong, event->arrived);
             sent.erase(found);
         }
     }
@@ -81,6 +87,44 @@ std::vector<ClockOffset> measureClocks(Cluster& cluster, const NodeSet& nodes)
         if (sleep.take() > 0ns || cluster.cuts().total() != cuts) {
             clocks.assign(nodes.size(), {});
             round = -1;
+        }
+    }
+    return clocks;
+}
+
+std::vector<ClockOffset> glanceAtClocks(Cluster& cluster, const NodeSet& nodes)
+{
+    struct Asked {
+        Duration sent{};
+        int answers = 0;
+    };
+    std::vector<ClockOffset> clocks(nodes.size());
+    std::map<std::size_t, Asked> asked;
+    for (const std::size_t node : nodes) {
+        cluster.send(node, wire::Ping{asked[node].sent = monotonicNow()});
+    }
+    StallWatch stalls;
+    for (Duration limit = monotonicNow() + longestGlance; !asked.empty() && monotonicNow() < limit;
+         limit += stalls.take()) {
+        if (cluster.stopRequested()) {
+            throw Cancelled();
+        }
+        const std::optional<Cluster::Event> event = cluster.listen(nodes);
+        if (!event) {
+            std::erase_if(asked,
+                          [&](const auto& one) { return cluster.lossOf(one.first) || cluster.isCutOff(one.first); });
+            continue;
+        }
+        const auto* pong = std::get_if<wire::Pong>(&event->report);
+        const auto found = asked.find(event->node);
+        if (pong == nullptr || found == asked.end() || found->second.sent != pong->sent) {
+            continue;
+        }
+        improve(clocks[event->place], *pong, event->arrived);
+        if (++found->second.answers < rounds / 2) {
+            cluster.send(event->node, wire::Ping{found->second.sent = monotonicNow()});
+        } else {
+            asked.erase(found);
         }
     }
     return clocks;

@@ -13,5 +13,7 @@ struct ClockOffset {
 
 /// From the quickest of several pings to each node. A node that does not answer is given up. Throws Cancelled.
 std::vector<ClockOffset> measureClocks(Cluster& cluster, const NodeSet& nodes);
+/// The same for nodes that nothing may wait long for. One that does not answer soon has no reading, and is kept.
+std::vector<ClockOffset> glanceAtClocks(Cluster& cluster, const NodeSet& nodes);
 
 } // namespace fg

@@ -52,6 +52,14 @@ std::map<std::string, Reach, std::less<>> reachOf(const Plan& plan)
     return reach;
 }
 
+NodeSet united(NodeSet nodes, const NodeSet& more)
+{
+    nodes.insert(nodes.end(), more.begin(), more.end());
+    std::ranges::sort(nodes);
+    nodes.erase(std::ranges::unique(nodes).begin(), nodes.end());
+    return nodes;
+}
+
 struct Waiting {
     Duration heard = monotonicNow();
     wire::Progress progress;
@@ -130,6 +138,11 @@ wire::Target targetOf(const Candidate& candidate, const Node& node)
     return {candidate.pathOn(node), candidate.workspaceOf(node), candidate.disposable, node.scratch, candidate.stream};
 }
 
+bool canReplay(const wire::Standing& standing, const std::string& run)
+{
+    return !run.empty() && standing.run == run && standing.runsFirstReport >= standing.oldestReport;
+}
+
 std::string nonsenseFromAgent(std::string_view what)
 {
     return fmt::format(
@@ -144,9 +157,10 @@ std::string causeOf(const wire::Failure& failure)
 }
 
 Cluster::Cluster(const Plan& plan, NodeSet nodes, const Conduct& conduct, std::string session, bool removeAgents,
-                 Duration patience)
+                 Duration patience, NodeSet onlyWatched)
     : plan_(plan),
-      nodes_(std::move(nodes)),
+      onlyWatched_(std::move(onlyWatched)),
+      nodes_(united(std::move(nodes), onlyWatched_)),
       stop_(conduct.stop),
       onNotice_(conduct.onNotice),
       fleet_(hostsOf(plan, nodes_),
@@ -172,10 +186,21 @@ bool Cluster::goOnWithout(std::span<const Unreached> unreached, const Conduct& c
 {
     NodeProblems problems;
     for (const Unreached& each : unreached) {
-        problems.add(each.host, each.cause);
-        absent_.push_back(nodes_[each.node]);
+        if (isOnlyWatched(nodes_[each.node])) {
+            losses_.try_emplace(nodes_[each.node], each.cause);
+        } else {
+            problems.add(each.host, each.cause);
+            absent_.push_back(nodes_[each.node]);
+        }
     }
-    return conduct.goOnWithout && conduct.goOnWithout(problems.lines(), absent_.size(), nodes_.size() - absent_.size());
+    const std::size_t reached = nodes_.size() - onlyWatched_.size() - absent_.size();
+    return absent_.empty() ||
+           (reached > 0 && conduct.goOnWithout && conduct.goOnWithout(problems.lines(), absent_.size(), reached));
+}
+
+bool Cluster::anyLost() const
+{
+    return std::ranges::any_of(losses_, [this](const auto& loss) { return !isOnlyWatched(loss.first); });
 }
 
 std::size_t Cluster::linkOf(std::size_t node) const
@@ -227,9 +252,9 @@ void Cluster::leaveBehind(std::size_t node)
 void Cluster::takeOver(const std::string& run)
 {
     for (const std::size_t node : nodes_) {
-        if (const std::string& held = greetingOf(node).standing.run; !held.empty() && held == run) {
+        if (const wire::Standing& standing = greetingOf(node).standing; canReplay(standing, run)) {
             fleet_.takeOver(linkOf(node));
-        } else if (!held.empty()) {
+        } else if (!standing.run.empty()) {
             send(node, wire::Stop{});
         }
     }
@@ -250,7 +275,12 @@ bool Cluster::attendTo(std::size_t node, NodeEvent& event)
         cuts_.remove(node);
         losses_.try_emplace(node, std::move(lost->message));
     } else if (const auto* link = std::get_if<LinkNews>(&event.what)) {
-        if (!link->up && lossOf(node) == nullptr) {
+        if (isOnlyWatched(node)) {
+            quietCuts_.erase(node);
+            if (!link->up) {
+                quietCuts_.insert(node);
+            }
+        } else if (!link->up && lossOf(node) == nullptr) {
             cuts_.add(node, plan_.nodes[node].host, event.arrived - link->silentFor);
         } else if (cuts_.remove(node) && cuts_.size() == 0) {
             tell("Reconnected. The agents hand over what they reported meanwhile.");

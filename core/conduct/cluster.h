@@ -22,8 +22,10 @@ wire::Target targetOf(const Candidate& candidate, const Node& node);
 class Cluster {
 public:
     /// A link that is cut is tried again for as long as `patience`, and no request or report is lost by that.
+    /// Those that are `onlyWatched` are reached besides `nodes`; nothing waits for them, and nothing fails without
+    /// them.
     Cluster(const Plan& plan, NodeSet nodes, const Conduct& conduct, std::string session, bool removeAgents = false,
-            Duration patience = {});
+            Duration patience = {}, NodeSet onlyWatched = {});
 
     struct Question {
         /// The request for the node at this place in the set.
@@ -71,7 +73,10 @@ public:
     /// A notice for the user.
     void tell(const std::string& notice) const;
 
+    /// Without the nodes that are only watched.
     [[nodiscard]] const Cuts& cuts() const { return cuts_; }
+    [[nodiscard]] bool isCutOff(std::size_t node) const { return cuts_.contains(node) || quietCuts_.contains(node); }
+    [[nodiscard]] bool isOnlyWatched(std::size_t node) const { return placeIn(onlyWatched_, node).has_value(); }
     /// After the user's stop, a node that is out of reach is not waited for. It is lost, but has not failed.
     void leaveBehind(std::size_t node);
     [[nodiscard]] bool isLeftBehind(std::size_t node) const { return leftBehind_.contains(node); }
@@ -79,7 +84,8 @@ public:
     void giveUp(std::size_t node, const std::string& reason);
     /// Null while the node is with us.
     [[nodiscard]] const std::string* lossOf(std::size_t node) const;
-    [[nodiscard]] bool anyLost() const { return !losses_.empty(); }
+    /// Of those that are not only watched.
+    [[nodiscard]] bool anyLost() const;
     /// The nodes that could not be reached, and that the user goes on without.
     [[nodiscard]] const NodeSet& absent() const { return absent_; }
     /// All that it was to reach.
@@ -97,22 +103,26 @@ private:
     [[nodiscard]] std::size_t linkOf(std::size_t node) const;
 
     const Plan& plan_;
+    NodeSet onlyWatched_;
     NodeSet nodes_;
     std::stop_token stop_;
     /// When a stop was first seen.
     std::optional<Duration> stoppedAt_;
     std::function<void(const std::string&)> onNotice_;
     NodeSet absent_;
+    std::map<std::size_t, std::string> losses_;
     Fleet fleet_;
     std::vector<wire::FaultNews> faultNews_;
-    std::map<std::size_t, std::string> losses_;
     Cuts cuts_;
+    std::set<std::size_t> quietCuts_;
     std::set<std::size_t> leftBehind_;
     bool toldOfCrowding_ = false;
     /// It starts anywhere, so that no answer to an earlier workbench is taken for one to ours.
     std::uint64_t lastId_;
 };
 
+/// Whether an agent can report the run with this uuid again, from its beginning.
+bool canReplay(const wire::Standing& standing, const std::string& run);
 /// The reason for giving up on an agent whose frames are sound but whose messages are not.
 std::string nonsenseFromAgent(std::string_view what);
 /// Never empty, since an empty problem would read as success.

@@ -228,7 +228,7 @@ void Collector::beginMeasuring(Rounds& rounds)
 {
     // Right after the last round, unless so short a duration would be over before the nodes heard of it.
     const Duration duration = run_.lead().timeline.duration;
-    const RunTime furthest = std::max(now(), std::ranges::max(states_, {}, &NodeState::reached).reached);
+    const RunTime furthest = std::max(now(), reached());
     const RunTime end = endIsFixed_ ? timeline_.duration : furthest + notice_ + extraNotice;
     const RunTime origin = std::max(
         rounds.end(), std::min(nextTickStart(end - duration, timeline_.interval), timeline_.duration - duration));
@@ -303,6 +303,11 @@ void Collector::finish(std::size_t place)
 bool Collector::hasFailure() const
 {
     return std::ranges::any_of(states_, [](const NodeState& state) { return !state.failure.empty(); });
+}
+
+RunTime Collector::reached() const
+{
+    return std::ranges::max_element(states_, {}, &NodeState::reached)->reached;
 }
 
 void Collector::recordTheRest()

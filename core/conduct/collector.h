@@ -17,6 +17,8 @@ struct Underway {
     Duration zero{};
     /// The end that nodes were given when the run had settled, or zero.
     RunTime orderlyEnd{};
+    /// The length of its beats.
+    Duration every{};
 };
 
 /// Stores one stream's intervals until each node has finished it. Its times are on the agents' axis, where zero is the
@@ -44,6 +46,12 @@ public:
 
     [[nodiscard]] bool isOver() const { return unfinished_ == 0; }
     [[nodiscard]] bool hasFailure() const;
+    /// What the agents follow, as far as it is known.
+    [[nodiscard]] const Timeline& timeline() const { return timeline_; }
+    [[nodiscard]] bool outlastsDuration() const { return overtime_.has_value(); }
+    /// Where the measured time begins, and how far any node has reported.
+    [[nodiscard]] RunTime origin() const { return recorder_.origin(); }
+    [[nodiscard]] RunTime reached() const;
     /// The nodes have been told to stop then.
     void expectStop(RunTime at) { stopAt_ = at; }
     /// Once it is over. Adds its nodes' problems, and says whether all ran to their own end.

@@ -114,7 +114,7 @@ DoubleMounts findDoubleMounts(Cluster& cluster, std::span<const PlannedRun> runs
         const std::string& host = plan.nodes[reached[at]].host;
         if (const auto& [answer, problem] = lists[at]; answer) {
             volumes.add(host, answer->facts);
-        } else {
+        } else if (!cluster.isOnlyWatched(reached[at])) {
             // It may be the one that has another node's volume.
             found.refused.push_back({plan.candidates.front().name, host, problem});
         }

@@ -9,11 +9,22 @@
 namespace fg {
 namespace {
 
-/// All streams of one run, and its fault.
+/// While a run's end is open, its nodes are told this often to watch for twice as long. So one that has lost its
+/// workbench stops before it has filled its spool with idle beats.
+constexpr Duration watchRenewal = 5min;
+
+/// All streams of one run, its fault and its telemetry.
 class Measuring : Immovable {
 public:
-    Measuring(Cluster& cluster, const NodeSet& nodes, StoreWriter& store, const Run& run, const NamedWorkload& workload)
-        : cluster_(cluster), nodes_(nodes), streams_(splitMixes({run})), fault_(cluster, nodes, store, run, workload)
+    Measuring(Cluster& cluster, const NodeSet& nodes, StoreWriter& store, const Run& run, const NamedWorkload& workload,
+              Watcher& watcher)
+        : cluster_(cluster),
+          nodes_(nodes),
+          store_(store),
+          run_(run),
+          watcher_(watcher),
+          streams_(splitMixes({run})),
+          fault_(cluster, nodes, store, run, workload)
     {
         for (const Run& stream : streams_) {
             collectors_.emplace_back(cluster, nodes, nodesOfStream(run, stream.leadStream), store, stream, workload);
@@ -22,11 +33,13 @@ public:
 
     void start(std::span<const ClockOffset> clocks, Duration warmup)
     {
+        beginWatching(cluster_.plan().probing.every);
         notice_ = noticeFor(std::ranges::max(clocks, {}, &ClockOffset::roundTrip).roundTrip);
         zero_ = monotonicNow() + notice_ + warmup;
         for (Collector& collector : collectors_) {
             collector.start(clocks, zero_, notice_);
         }
+        watcher_.start(clocks, zero_, watchedUntil());
         fault_.start(zero_);
     }
 
@@ -35,6 +48,8 @@ public:
         // No round trip was timed, so a poor one is assumed.
         notice_ = noticeFor(400ms);
         zero_ = underway.zero;
+        beginWatching(underway.every);
+        watcher_.join(zero_);
         for (Collector& collector : collectors_) {
             collector.join(underway, notice_);
         }
@@ -54,6 +69,8 @@ public:
             }
             if (showing.isDue()) {
                 fault_.review(tracker);
+                watcher_.setOrigin(collectors_.front().origin());
+                watcher_.endAt(watchedUntil());
                 std::ranges::for_each(collectors_, &Collector::flush);
                 const auto going = std::ranges::find(collectors_, false, &Collector::isOver);
                 (going == collectors_.end() ? collectors_.front() : *going).report(tracker);
@@ -68,22 +85,49 @@ private:
         return 150ms + (2 * roundTrip) + (200us * static_cast<std::int64_t>(nodes_.size() * streams_.size()));
     }
 
+    void beginWatching(Duration every)
+    {
+        RunTime from{};
+        for (const Collector& collector : collectors_) {
+            from = std::min(from, -collector.timeline().warmup);
+        }
+        watcher_.begin(store_, run_, from, every);
+        watcher_.setOrigin(collectors_.front().origin());
+    }
+
+    [[nodiscard]] RunTime watchedUntil() const
+    {
+        RunTime until{};
+        for (const Collector& collector : collectors_) {
+            const RunTime end = collector.timeline().duration;
+            const RunTime renewed = ((std::max(end, monotonicNow() - zero_) / watchRenewal) + 2) * watchRenewal;
+            until = std::max(until, collector.outlastsDuration() ? renewed : end);
+        }
+        return std::min(until, stopAt_);
+    }
+
     void stopAll()
     {
         const RunTime at = monotonicNow() + notice_ - zero_;
+        stopAt_ = at;
         for (const std::size_t node : nodes_) {
             cluster_.send(node, wire::Stop{at});
         }
         for (Collector& collector : collectors_) {
             collector.expectStop(at);
         }
+        watcher_.endAt(watchedUntil());
     }
 
-    /// Takes the next report, if one comes soon. False when that was just another interval, which fails nothing.
+    /// Takes the next report, if one comes soon. False when that was just another interval or beat, which fails
+    /// nothing.
     bool listen(Pace& pace)
     {
-        const std::optional<Cluster::Event> event = cluster_.listen(nodes_);
+        const std::optional<Cluster::Event> event = cluster_.listen(watcher_.nodes());
         allowForSleep();
+        if (event) {
+            watcher_.take(*event);
+        }
         // By what has been read, not by the clock: if our own disk held us up, the nodes are not late.
         const Duration heardUntil = event ? event->arrived : monotonicNow();
         const bool due = pace.isDue();
@@ -95,7 +139,9 @@ private:
                 collector.review(heardUntil);
             }
         }
-        return due || !event || !std::holds_alternative<Interval>(event->report);
+        return due || !event ||
+               !(std::holds_alternative<Interval>(event->report) ||
+                 std::holds_alternative<wire::Sampled>(event->report));
     }
 
     void allowForSleep()
@@ -106,11 +152,14 @@ private:
                 collector.follow(zero_);
             }
             fault_.follow(zero_);
+            watcher_.follow(zero_);
         }
     }
 
     RunOutcome conclude(Tracker& tracker)
     {
+        watcher_.setOrigin(collectors_.front().origin());
+        watcher_.conclude(std::ranges::max_element(collectors_, {}, &Collector::reached)->reached());
         NodeProblems problems;
         fault_.conclude(problems, tracker);
         bool whole = true;
@@ -125,6 +174,9 @@ private:
 
     Cluster& cluster_;
     const NodeSet& nodes_;
+    StoreWriter& store_;
+    const Run& run_;
+    Watcher& watcher_;
     std::vector<Run> streams_;
     std::list<Collector> collectors_;
     FaultKeeper fault_;
@@ -133,12 +185,13 @@ private:
     Duration zero_{};
     /// How far ahead an order must lie to reach every node in time.
     Duration notice_{};
+    RunTime stopAt_ = never;
 };
 
 } // namespace
 
 RunOutcome measure(Cluster& cluster, const NodeSet& nodes, std::span<const ClockOffset> clocks, StoreWriter& store,
-                   const Run& run, const NamedWorkload& workload, Tracker& tracker)
+                   const Run& run, const NamedWorkload& workload, Watcher& watcher, Tracker& tracker)
 {
     for (const std::size_t node : nodes) {
         cluster.send(node, wire::Hold{run.uuid});
@@ -146,15 +199,15 @@ RunOutcome measure(Cluster& cluster, const NodeSet& nodes, std::span<const Clock
     if (const auto& part = workload.scenario; part && part->fault && part->fault->host) {
         cluster.send(*part->fault->host, wire::Hold{run.uuid});
     }
-    Measuring measuring(cluster, nodes, store, run, workload);
+    Measuring measuring(cluster, nodes, store, run, workload, watcher);
     measuring.start(clocks, workload.settings.time("warmup"));
     return measuring.collect(tracker);
 }
 
 RunOutcome goOnMeasuring(Cluster& cluster, const NodeSet& nodes, const Underway& underway, StoreWriter& store,
-                         const Run& run, const NamedWorkload& workload, Tracker& tracker)
+                         const Run& run, const NamedWorkload& workload, Watcher& watcher, Tracker& tracker)
 {
-    Measuring measuring(cluster, nodes, store, run, workload);
+    Measuring measuring(cluster, nodes, store, run, workload, watcher);
     measuring.join(underway);
     return measuring.collect(tracker);
 }

@@ -108,6 +108,8 @@ RunOutcome prepareAndMeasure(Cluster& cluster, const PlannedRun& planned, std::s
     const NodeSet nodes = nodesOf(plan, planned);
     Run run = describeRun(plan, planned);
     NodeProblems problems;
+    Watcher watcher(cluster, planned.candidate, nodes);
+    watcher.getReady();
     const std::uint64_t seed = seedOf(store.uuid(), fingerprintAlone(plan, planned), run);
     for (std::uint32_t stream = 0; stream < run.streams.size() && problems.empty(); ++stream) {
         const WorkloadSettings& settings = plan.workloads[planned.workload].streams()[stream].settings;
@@ -119,16 +121,21 @@ RunOutcome prepareAndMeasure(Cluster& cluster, const PlannedRun& planned, std::s
         }
     }
     linkNodes(cluster, planned, run, tracker, problems);
+    if (problems.empty()) {
+        watcher.measureClocks();
+    }
     const std::vector<ClockOffset> clocks =
         problems.empty() ? alignClocks(cluster, nodes, run, problems) : std::vector<ClockOffset>{};
     if (!problems.empty()) {
+        watcher.callOff();
         return {.state = RunState::Failed, .error = problems.text()};
     }
 
     run.uuid = randomUuid();
     run.startedAt = utcNow();
     run.id = store.beginRun(run);
-    RunOutcome outcome = measure(cluster, nodes, clocks, store, run, plan.workloads[planned.workload], tracker);
+    RunOutcome outcome =
+        measure(cluster, nodes, clocks, store, run, plan.workloads[planned.workload], watcher, tracker);
     store.endRun(outcome.state, outcome.error);
     return outcome;
 }

@@ -6,6 +6,7 @@
 #include "core/conduct/stay_awake.h"
 #include "core/conduct/take_over.h"
 #include "core/conduct/terms.h"
+#include "core/conduct/watch_list.h"
 #include "core/measure/text.h"
 
 #include <algorithm>
@@ -164,7 +165,8 @@ PlanOutcome runPlan(const Plan& plan, const std::filesystem::path& evaluation, c
     std::optional<Agenda> agenda;
     try {
         // Only what is still to do is reached and checked: last month's candidate may have gone back to its vendor.
-        Cluster cluster(working, nodesUsedBy(plan, toDo), conduct, store.uuid(), false, patience);
+        Cluster cluster(working, nodesUsedBy(plan, toDo), conduct, store.uuid(), false, patience,
+                        nodesOnlyWatchedBy(plan, toDo));
         const Conduct telling = tellingOfCuts(cluster, conduct);
         Tracker tracker(telling);
         if (!cluster.absent().empty()) {
@@ -180,6 +182,7 @@ PlanOutcome runPlan(const Plan& plan, const std::filesystem::path& evaluation, c
                 throw Error(join(problems, "\n"));
             }
             tell(conduct, warningsIn(checked));
+            tell(conduct, unwatchedWarnings(cluster));
             adopt(plan, store);
             takeInAndTell(plan, evaluation, conduct);
             runAll(cluster, agenda.emplace(working, toDo, evaluation), checked, store, conduct, awake, tracker,

@@ -127,7 +127,16 @@ void removeItsScratch(Cluster& cluster, const PlannedRun& planned, Tracker& trac
     }
 }
 
-RunOutcome complete(Run run, const PlannedRun& planned, Cluster& cluster, StoreWriter& store, Tracker& tracker)
+/// The plan may have been changed since the run began.
+Duration beatOf(const Run& run, const Plan& plan, const std::filesystem::path& evaluation)
+{
+    const StoreReader store(evaluation);
+    const TelemetryReader telemetry(store, run.id);
+    return telemetry.nodes().empty() ? plan.probing.every : telemetry.every();
+}
+
+RunOutcome complete(Run run, const PlannedRun& planned, Cluster& cluster, StoreWriter& store, Duration every,
+                    Tracker& tracker)
 {
     const Plan& plan = cluster.plan();
     const Run asBegun = describeRun(plan, planned);
@@ -138,8 +147,11 @@ RunOutcome complete(Run run, const PlannedRun& planned, Cluster& cluster, StoreW
     run.error.clear();
     store.beginAgain(run);
     const NodeSet nodes = nodesOf(plan, planned);
-    RunOutcome outcome = goOnMeasuring(cluster, nodes, underwayOn(cluster, nodes), store, run,
-                                       plan.workloads[planned.workload], tracker);
+    Underway underway = underwayOn(cluster, nodes);
+    underway.every = every;
+    Watcher watcher(cluster, planned.candidate, nodes);
+    RunOutcome outcome =
+        goOnMeasuring(cluster, nodes, underway, store, run, plan.workloads[planned.workload], watcher, tracker);
     if (outcome.state == RunState::Complete && store.isBehind()) {
         outcome = {.state = RunState::Failed, .error = nonsenseFromAgent("less of the run than it had sent before")};
     }
@@ -168,7 +180,7 @@ std::optional<RunOutcome> takeOver(Cluster& cluster, Plan& plan, std::span<const
     if (planned && obstacle.empty()) {
         cluster.tell(fmt::format("Taking over run {}, which the agents went on with.", run->id));
         tracker.nextRun(labelOf(plan, *planned), timeNeeded(plan, {&*planned, 1}), toDo.size(), timeNeeded(plan, toDo));
-        outcome = complete(*run, *planned, cluster, store, tracker);
+        outcome = complete(*run, *planned, cluster, store, beatOf(*run, plan, evaluation), tracker);
     } else {
         cluster.tell(fmt::format("Run {} cannot be taken over: {}. What it had measured is kept.", run->id, obstacle));
     }

@@ -1,6 +1,7 @@
 #include "core/wire/frames.h"
 
 #include "core/wire/codec.h"
+#include "core/wire/watch_codec.h"
 
 #include <fmt/core.h>
 
@@ -10,6 +11,8 @@ namespace {
 constexpr std::size_t headerSize = 13;
 constexpr char controlType = 'J';
 constexpr char intervalType = 'I';
+constexpr char profileType = 'P';
+constexpr char beatType = 'B';
 
 void appendLittleEndian(std::string& out, std::uint64_t value, unsigned size)
 {
@@ -31,6 +34,12 @@ std::uint64_t littleEndian(std::string_view bytes)
 
 std::string encode(const Report& report)
 {
+    if (const auto* sampled = std::get_if<Sampled>(&report)) {
+        return beatType + packSampled(*sampled);
+    }
+    if (const auto* profiled = std::get_if<Profiled>(&report)) {
+        return profileType + packProfiled(*profiled);
+    }
     const auto* interval = std::get_if<Interval>(&report);
     return interval != nullptr ? intervalType + packInterval(*interval) : controlType + toJson(report);
 }
@@ -85,7 +94,7 @@ std::optional<FrameReader::Frame> FrameReader::nextFrame()
     if (number != read_ + 1) {
         throw Error(fmt::format("frame {} came in place of frame {}", number, read_ + 1));
     }
-    if (type != controlType && type != intervalType) {
+    if (type != controlType && type != intervalType && type != profileType && type != beatType) {
         throw Error("a frame is of an unknown type");
     }
     if (rest.size() < headerSize + length) {
@@ -111,7 +120,16 @@ std::optional<Report> FrameReader::nextReport()
     if (!frame) {
         return std::nullopt;
     }
-    return frame->type == intervalType ? Report(unpackInterval(frame->payload)) : reportFromJson(frame->payload);
+    switch (frame->type) {
+    case intervalType:
+        return unpackInterval(frame->payload);
+    case profileType:
+        return unpackProfiled(frame->payload);
+    case beatType:
+        return unpackSampled(frame->payload);
+    default:
+        return reportFromJson(frame->payload);
+    }
 }
 
 } // namespace fg::wire

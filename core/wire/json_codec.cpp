@@ -42,11 +42,10 @@ using nlohmann::json;
 // In the order of the variants' alternatives.
 constexpr std::array requestTypes{"ping",    "check",  "prepare", "start",  "stop",   "clean", "quit",  "meet",
                                   "proceed", "listen", "join",    "inject", "attach", "hold",  "watch", "unwatch"};
-constexpr std::array reportTypes{"hello",   "pong",     "progress", "checked",  "ready",
-                                 "failure", "finished", "cleaned",  "paused",   "listening",
-                                 "joined",  "fault",    "crowded",  "profiled", "sampled"};
+constexpr std::array reportTypes{"hello",   "pong",   "progress",  "checked", "ready", "failure", "finished",
+                                 "cleaned", "paused", "listening", "joined",  "fault", "crowded"};
 static_assert(requestTypes.size() == std::variant_size_v<Request>);
-static_assert(reportTypes.size() + 1 == std::variant_size_v<Report>, "every report but an interval is JSON");
+static_assert(reportTypes.size() + 3 == std::variant_size_v<Report>, "intervals and telemetry are packed");
 
 template <class Message>
 constexpr bool hasFields = std::is_constructible_v<json, Message>;

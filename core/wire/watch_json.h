@@ -12,8 +12,6 @@ namespace wire {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Watch, id, zero, from, until, path, isServer, probing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unwatch, at)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Profiled, id, facts, notCollected)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sampled, id, over, beat)
 
 } // namespace wire
 } // namespace fg

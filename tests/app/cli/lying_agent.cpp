@@ -1,5 +1,6 @@
 // An agent whose frames are sound and whose story is not. LIE says what it does when a run starts.
 #include "core/wire/frames.h"
+#include "core/wire/watch_codec.h"
 
 #include <unistd.h>
 
@@ -37,6 +38,23 @@ std::vector<wire::Report> lie(std::string_view kind, std::uint64_t id)
     return {tick, wire::Finished{id}};
 }
 
+std::vector<wire::Report> lieAboutBeats(std::string_view kind, std::uint64_t id)
+{
+    wire::BeatPacker packer;
+    const auto beat = [&](std::int64_t number, Duration length) {
+        return wire::Sampled{.id = id, .beat = packer.pack({number, length, {{{"made.up", ""}, 1}}})};
+    };
+    std::vector<wire::Report> reports{wire::Profiled{id, {{"made.up", "\x1b[2J"}}}, beat(0, 1s)};
+    const std::map<std::string_view, wire::Sampled> lies{{"beats twice", beat(0, 1s)},
+                                                         {"beats ahead", beat(600, 1s)},
+                                                         {"beats too long", beat(1, 2s)},
+                                                         {"beats noise", {.id = id, .beat = "noise"}}};
+    if (const auto found = lies.find(kind); found != lies.end()) {
+        reports.emplace_back(found->second);
+    }
+    return reports;
+}
+
 std::vector<wire::Report> answer(const wire::Request& request, std::string_view kind)
 {
     if (const auto* ping = std::get_if<wire::Ping>(&request)) {
@@ -47,6 +65,9 @@ std::vector<wire::Report> answer(const wire::Request& request, std::string_view 
     }
     if (const auto* prepare = std::get_if<wire::Prepare>(&request)) {
         return {wire::Ready{.id = prepare->id, .facts = {{"steady.round_ns", "1000"}}}};
+    }
+    if (const auto* watch = std::get_if<wire::Watch>(&request); watch != nullptr && kind.starts_with("beats")) {
+        return lieAboutBeats(kind, watch->id);
     }
     const auto* start = std::get_if<wire::Start>(&request);
     return start != nullptr ? lie(kind, start->id) : std::vector<wire::Report>{};

@@ -1,6 +1,7 @@
 #include "core/measure/random.h"
 #include "core/wire/codec.h"
 #include "core/wire/frames.h"
+#include "core/wire/watch_codec.h"
 #include "tests/support/checks.h"
 #include "tests/support/property.h"
 
@@ -39,7 +40,26 @@ std::vector<Report> everyReport()
             Listening{8},
             Joined{9},
             FaultNews{10},
-            Crowded{}};
+            Crowded{},
+            Profiled{11, {{"cpu.model", "EPYC"}}, {{"nvme", "it needs root."}}},
+            Sampled{12, true, "\0\xff"s}};
+}
+
+/// Some of forty signals, with values of every size.
+Beat randomBeat(std::int64_t number, Random& random)
+{
+    std::map<Signal, double> values;
+    for (std::uint64_t left = random.below(60); left > 0; --left) {
+        const double size = std::pow(10.0, static_cast<double>(random.below(24)) - 8);
+        values[{"s" + std::to_string(random.below(8)), std::string(random.below(5), 'x')}] =
+            size * (static_cast<double>(random.below(2'000'001)) - 1e6) / 999'983;
+    }
+    Beat beat{
+        .number = number, .length = Duration(random.below(1'000'000'000)), .values = {values.begin(), values.end()}};
+    if (random.below(3) == 0) {
+        beat.changes.push_back({number * 1s, {"net.state", "eth0"}, "up", ""});
+    }
+    return beat;
 }
 
 std::string streamOf(const std::vector<Report>& reports)
@@ -63,6 +83,12 @@ std::vector<Report> readAll(std::string_view bytes, std::size_t chunk = SIZE_MAX
         }
     }
     return reports;
+}
+
+Beat sentAlone(const Beat& beat)
+{
+    const Report report = readAll(streamOf({Sampled{.id = 1, .beat = BeatPacker().pack(beat)}})).at(0);
+    return BeatUnpacker().unpack(std::get<Sampled>(report).beat);
 }
 
 std::string mutated(std::string bytes, Random& random)
@@ -105,7 +131,9 @@ private slots:
                                             Join{7},
                                             Inject{8},
                                             Attach{9, 30min, "alias"},
-                                            Hold{"run"}};
+                                            Hold{"run"},
+                                            Watch{10, 5s, -1s, 2s, "/mnt", true, {.endpoints = {{.name = "a"}}}},
+                                            Unwatch{1s}};
         QCOMPARE(requests.size(), std::variant_size_v<Request>);
         FrameWriter writer;
         FrameReader reader;
@@ -139,6 +167,88 @@ private slots:
         QCOMPARE(std::get<Finished>(arrived[7]).id, 5U);
         QCOMPARE(std::get<Cleaned>(arrived[8]).freedBytes, 70U);
         QCOMPARE(std::get<Paused>(arrived[9]).token, UINT64_MAX);
+        QCOMPARE(std::get<Profiled>(arrived[14]).facts.at("cpu.model"), "EPYC");
+        QCOMPARE(std::get<Profiled>(arrived[14]).notCollected.at("nvme"), "it needs root.");
+        QCOMPARE(std::get<Sampled>(arrived[15]).beat, "\0\xff"s);
+    }
+
+    void beatsArriveToSevenDigits()
+    {
+        QVERIFY(holds([](std::uint64_t seed) {
+            Random random(seed);
+            BeatPacker packer;
+            BeatUnpacker unpacker;
+            for (std::int64_t number = -3; number < 5; ++number) {
+                Beat sent = randomBeat(number, random);
+                const Beat arrived = unpacker.unpack(packer.pack(sent));
+                RC_ASSERT(arrived.values.size() == sent.values.size());
+                for (std::size_t at = 0; at < sent.values.size(); ++at) {
+                    double& value = sent.values[at].second;
+                    RC_ASSERT(std::abs(arrived.values[at].second - value) <= (5.1e-7 * std::abs(value)) + 1e-15);
+                    value = arrived.values[at].second;
+                }
+                RC_ASSERT(arrived == sent);
+            }
+        }));
+    }
+
+    void aBeatKeepsPlainReadingsAndNamesThemOnce()
+    {
+        const Beat beat{.length = 1s,
+                        .values = {{{"a", ""}, 36.85}, {{"b", ""}, 0}, {{"c", "eth0"}, 9007199254740991}}};
+        QVERIFY(sentAlone(beat) == beat);
+        BeatPacker packer;
+        QVERIFY(packer.pack(beat).find("eth0") != std::string::npos);
+        QVERIFY(packer.pack(beat).find("eth0") == std::string::npos);
+        QVERIFY(sentAlone({.values = {{{"a", ""}, NAN}, {{"b", ""}, -INFINITY}, {{"c", ""}, 1e300}}}).values.empty());
+    }
+
+    void telemetryPastEveryLimitStillFitsAFrame()
+    {
+        const std::string endless(5000, 'x');
+        Beat beat;
+        Profiled profile{.id = 1};
+        for (int number = 0; number < 3000; ++number) {
+            const Signal signal{std::to_string(number) + endless, endless};
+            beat.values.emplace_back(signal, 1e18);
+            beat.changes.push_back({0s, signal, endless, endless});
+            profile.facts[signal.name] = profile.notCollected[signal.name] = endless;
+        }
+        const Beat arrived = sentAlone(beat);
+        QCOMPARE(arrived.values.size(), 1024U);
+        QCOMPARE(arrived.changes.size(), 1000U);
+        QVERIFY(std::get<Profiled>(readAll(streamOf({profile})).at(0)).facts.size() > 100);
+    }
+
+    void telemetrysTextIsMadePrintable()
+    {
+        const Beat arrived = sentAlone({.values = {{{"a\x01", "x\ny"}, 1}, {{"a\x02", "x\ny"}, 2}},
+                                        .changes = {{0s, {"s", ""}, "\x1b[2J", "\xff"}}});
+        QVERIFY((arrived.values == std::vector<std::pair<Signal, double>>{{{"a?", "x y"}, 1}}));
+        QCOMPARE(arrived.changes.at(0).from + arrived.changes[0].to, "?[2J?");
+        const Profiled profile = unpackProfiled(packProfiled({.facts = {{"\x1b", "\x1b[2J"}}}));
+        QCOMPARE(profile.facts.at("?"), "?[2J");
+    }
+
+    void damagedTelemetryCostsNoLinkAndGivesOnlySoundBeats()
+    {
+        Random random(2);
+        const std::string profile = packProfiled(std::get<Profiled>(everyReport()[14]));
+        int refused = 0;
+        for (int round = 0; round < 3000; ++round) {
+            const std::string packed = BeatPacker().pack(randomBeat(round, random));
+            FrameWriter writer;
+            std::string stream = std::string(preamble) + writer.frameEncoded('P' + mutated(profile, random));
+            stream += writer.frameEncoded('B' + mutated(packSampled({.id = 1, .beat = packed}), random));
+            QCOMPARE(readAll(stream).size(), 2U);
+            Beat beat;
+            refused += errorOf([&] { beat = BeatUnpacker().unpack(mutated(packed, random)); }) != "no error" ? 1 : 0;
+            for (std::size_t at = 0; at < beat.values.size(); ++at) {
+                QVERIFY(std::isfinite(beat.values[at].second));
+                QVERIFY(at == 0 || beat.values[at - 1].first < beat.values[at].first);
+            }
+        }
+        VERIFY_BETWEEN(refused, 1000, 2999);
     }
 
     void neitherChatterNorChunkingChangesWhatArrives()
