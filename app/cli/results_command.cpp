@@ -5,6 +5,7 @@
 #include "core/analysis/emphasis.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/query/snapshot.h"
 #include "core/record/steady.h"
 
 #include <fmt/core.h>
@@ -152,11 +153,11 @@ std::string notesOf(std::span<const Result> results)
 
 Exit resultsCommand(const Arguments& arguments)
 {
-    const std::vector<Result> results = readResults(arguments.evaluation);
     if (arguments.json) {
-        fmt::print("{}", resultsJson(results));
+        fmt::print("{}", resultsJson(Snapshot(arguments.evaluation), true));
         return Exit::Done;
     }
+    const std::vector<Result> results = readResults(arguments.evaluation);
     if (results.empty()) {
         fmt::print("This evaluation has no runs yet. `feedgauge run` adds them.\n");
         return Exit::Done;

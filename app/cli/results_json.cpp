@@ -1,6 +1,9 @@
 #include "app/cli/json.h"
 #include "app/cli/json_parts.h"
+#include "app/cli/telemetry_json.h"
 #include "core/analysis/client.h"
+#include "core/measure/text.h"
+#include "core/query/snapshot.h"
 #include "core/record/flush.h"
 #include "core/record/scenario_runs.h"
 #include "core/record/search.h"
@@ -135,7 +138,7 @@ Json nodesJson(const Result& result)
     return nodes;
 }
 
-Json runJson(const Result& result)
+Json runJson(const StoreReader& store, const Result& result, bool withSignals)
 {
     const Run& run = result.run;
     const ClientLoad load = clientLoadOf(result);
@@ -178,14 +181,23 @@ Json runJson(const Result& result)
             {"caveats",
              listOf(caveatsOf(result),
                     [](const Caveat& caveat) { return Json{{"code", caveat.code}, {"message", caveat.message}}; })},
-            {"nodes", nodesJson(result)}};
+            {"diagnoses", diagnosesJson(store, run)},
+            {"nodes", nodesJson(result)},
+            {"telemetry", telemetryJson(store, result, withSignals)}};
 }
 
 } // namespace
 
-std::string resultsJson(std::span<const Result> results)
+std::string resultsJson(const Snapshot& snapshot, bool withSignals)
 {
-    return print({{"runs", listOf(results, runJson)}});
+    // Run by run, as the tree of a run on hundreds of nodes takes many times the memory of its text.
+    constexpr std::string_view newLine = "\n    ";
+    std::string text = "{\n  \"runs\": [";
+    for (const Run& run : snapshot.runs) {
+        const std::string own = print(runJson(snapshot.store, snapshot.resultOf(run), withSignals));
+        text.append(text.ends_with('[') ? "" : ",").append(newLine).append(replaceAll(trim(own), "\n", newLine));
+    }
+    return text.append(snapshot.runs.empty() ? "]\n}\n" : "\n  ]\n}\n");
 }
 
 } // namespace fg

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "app/cli/json_parts.h"
+#include "core/analysis/result.h"
+
+namespace fg {
+
+class StoreReader;
+
+/// Null for a run without telemetry.
+Json telemetryJson(const StoreReader& store, const Result& result, bool withSignals);
+Json diagnosesJson(const StoreReader& store, const Run& run);
+
+} // namespace fg
