@@ -10,8 +10,11 @@ inline constexpr const char* nfsRoundTrip = "nfs.round_trip";
 inline constexpr const char* nfsQueued = "nfs.queued";
 /// Of the mount.
 inline constexpr const char* nfsRetransmits = "nfs.retransmits";
+/// Of a server.
+inline constexpr const char* nfsServerCalls = "nfs.server_calls";
+inline constexpr const char* nfsServerThreads = "nfs.server_threads";
 
-/// Of an operation, such as "open": on a client, and on a metadata server.
+/// Of a metadata operation, such as "open": on a client, and on a metadata server.
 inline constexpr const char* lustreOps = "lustre.ops";
 inline constexpr const char* lustreMdsOps = "lustre.mds_ops";
 /// Of a client's requests to the metadata servers.

@@ -19,17 +19,20 @@ inline constexpr const char* netRxBytes = "net.rx_bytes";
 inline constexpr const char* netTxBytes = "net.tx_bytes";
 inline constexpr const char* netSpeed = "net.speed";
 inline constexpr const char* netDrops = "net.drops";
+/// Frames both ways; and the share of the time of the priority and direction that was paused longest.
 inline constexpr const char* netPauses = "net.pauses";
 inline constexpr const char* netPausedPercent = "net.paused_percent";
 /// A state, of an interface: "up", "down".
 inline constexpr const char* netState = "net.state";
-/// Of the node.
+/// Of the node: those sent, and those sent again.
 inline constexpr const char* tcpSegments = "tcp.segments";
 inline constexpr const char* tcpRetransmits = "tcp.retransmits";
 
 /// Of a port, such as "mlx5_0/1".
 inline constexpr const char* rdmaRxBytes = "rdma.rx_bytes";
 inline constexpr const char* rdmaTxBytes = "rdma.tx_bytes";
+/// Both ways, and only where the driver counts no bytes.
+inline constexpr const char* rdmaPackets = "rdma.packets";
 inline constexpr const char* rdmaSpeed = "rdma.speed";
 inline constexpr const char* rdmaRetransmits = "rdma.retransmits";
 inline constexpr const char* rdmaDrops = "rdma.drops";
