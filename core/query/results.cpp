@@ -1,6 +1,6 @@
 #include "core/query/results.h"
 
-#include "core/analysis/participants.h"
+#include "core/analysis/caveats/company.h"
 #include "core/measure/text.h"
 #include "core/query/compliance.h"
 #include "core/store/terms.h"
@@ -54,19 +54,10 @@ ComparisonReport readComparison(const std::filesystem::path& evaluation, const s
         const std::vector<Standing> standings = snapshot.standingsIn(set);
         const Standing* base = baselineAmong(standings, baseline);
         for (const Standing& other : standings) {
-            for (const Caveat& caveat : other.caveats()) {
+            for (const Caveat& caveat : allCaveats(other, &set)) {
                 comparison.caveats.push_back({set.workload, set.scale, other.run().candidate, caveat});
             }
             if (base != nullptr && &other != base && other.run().counts()) {
-                if (onOtherClients(base->run(), other.run())) {
-                    comparison.caveats.push_back(
-                        {set.workload,
-                         set.scale,
-                         other.run().candidate,
-                         {"other_clients", fmt::format("It ran on other clients than {}, so a difference may lie in "
-                                                       "the clients or their network.",
-                                                       base->run().candidate)}});
-                }
                 addRows(set, *base, other, comparison.rows);
             }
         }

@@ -1,5 +1,6 @@
 #include "core/query/search_views.h"
 
+#include "core/analysis/caveats/company.h"
 #include "core/measure/text.h"
 #include "core/query/choices.h"
 #include "core/query/match_note.h"
@@ -44,14 +45,14 @@ Capacity capacityOf(const Standings& standings, double busy)
 }
 
 /// The answer rests on the ends of the bracket. Elsewhere, only runs that failed or were left out matter.
-std::vector<Caveat> caveatsOf(const Standings& standings, const Bisection::Bracket& bracket)
+std::vector<Caveat> caveatsOf(const Standings& standings, const Bisection::Bracket& bracket, const MatchedSet& set)
 {
     std::vector<Caveat> caveats;
     for (const auto& [gpus, standing] : standings) {
         if (gpus != bracket.low && gpus != bracket.high && standing.leftOut.empty() && !standing.hasFailed()) {
             continue;
         }
-        for (const Caveat& caveat : standing.caveats()) {
+        for (const Caveat& caveat : allCaveats(standing, &set)) {
             if (std::ranges::find(caveats, caveat.code, &Caveat::code) == caveats.end()) {
                 caveats.push_back({caveat.code, fmt::format("With {}: {}", plural(gpus, "GPU"), caveat.message)});
             }
@@ -125,7 +126,7 @@ SearchView viewOf(const Snapshot& snapshot, const SearchSets& search)
         const Capacity& capacity = view.capacities.emplace_back(capacityOf(standings, search.busy));
         const std::size_t place = snapshot.placeOf(entry.candidate);
         view.summary.cards.push_back(cardOf(capacity, place, view.choice.nodes));
-        view.summary.cards.back().caveats = caveatsOf(standings, capacity.bracket);
+        view.summary.cards.back().caveats = caveatsOf(standings, capacity.bracket, search.summary);
         view.summary.cards.back().remarks = remarksOn(*entry.runs.front());
         view.lines.push_back(lineOf(capacity, place));
         if (std::ranges::any_of(standings | std::views::values, &Standing::hasFailed)) {

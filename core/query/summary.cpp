@@ -1,5 +1,6 @@
 #include "core/query/summary.h"
 
+#include "core/analysis/caveats/company.h"
 #include "core/query/cards.h"
 #include "core/query/details.h"
 #include "core/query/failure_cards.h"
@@ -11,13 +12,14 @@
 namespace fg {
 namespace {
 
-std::vector<Card> cardsOf(const Snapshot& snapshot, std::span<const Standing> standings,
+std::vector<Card> cardsOf(const Snapshot& snapshot, const MatchedSet* set, std::span<const Standing> standings,
                           std::span<const Metric> metrics, const Standing* baseline)
 {
     std::vector<Card> cards;
     for (const Standing& standing : standings) {
         Card& card =
             cards.emplace_back(makeCard(standing, snapshot.placeOf(standing.run().candidate), baseline, metrics));
+        std::ranges::move(sharedCaveats(standing, set), std::back_inserter(card.caveats));
         card.run = standing.run().id;
         card.stream = standing.run().leadStream;
     }
@@ -48,7 +50,7 @@ CompareView summarise(const Snapshot& snapshot, const MatchedSet& set, std::span
                       std::span<const Metric> metrics, const std::optional<std::string>& baseline)
 {
     CompareView view = describeMatch(set, findUnmatched(snapshot.sets));
-    view.cards = cardsOf(snapshot, standings, metrics, baselineToShow(standings, baseline));
+    view.cards = cardsOf(snapshot, &set, standings, metrics, baselineToShow(standings, baseline));
     addDetails(view, snapshot, set, standings);
     const std::optional<FailureTest> test = failureTestOf(snapshot, set);
     view.finding = limitsOn(standings) + (test ? faultFinding(*test, standings) : finding(standings));
@@ -63,7 +65,7 @@ CompareView summariseUnmatched(const Snapshot& snapshot, std::span<const Standin
 {
     CompareView view{.match = "Not matched: no verdict",
                      .finding = limitsOn(standings),
-                     .cards = cardsOf(snapshot, standings, metrics, nullptr)};
+                     .cards = cardsOf(snapshot, nullptr, standings, metrics, nullptr)};
     view.finding += "These runs differ, so they cannot say which candidate is better.";
     std::vector<SettingTexts> conditions;
     conditions.reserve(standings.size());

@@ -1,5 +1,6 @@
 #include "core/query/sweep_views.h"
 
+#include "core/analysis/caveats/company.h"
 #include "core/analysis/emphasis.h"
 #include "core/measure/text.h"
 #include "core/query/choices.h"
@@ -90,7 +91,7 @@ void addCurve(SweepView& view, const Snapshot& snapshot, const SweptSets& swept,
             continue;
         }
         Standing standing = snapshot.standingOf(*entry);
-        for (const Caveat& caveat : standing.caveats()) {
+        for (const Caveat& caveat : allCaveats(standing, set)) {
             caveats.add(caveat, value);
         }
         curve.simulated = curve.simulated || standing.run().simulated();

@@ -1,7 +1,10 @@
 #include "core/analysis/caveats/rules.h"
+#include "core/analysis/path_traffic.h"
 #include "core/measure/units.h"
 #include "core/record/data_facts.h"
 #include "core/record/remote_mount.h"
+#include "core/record/signals/drives.h"
+#include "core/record/signals/system.h"
 
 #include <fmt/core.h>
 
@@ -10,8 +13,7 @@ namespace {
 
 double bytesRead(const Interval& interval)
 {
-    const auto reads = interval.ops.find("read");
-    return reads == interval.ops.end() ? 0 : static_cast<double>(reads->second.bytes);
+    return bytesOf(interval, "read");
 }
 
 /// How a pattern meets its own tracks, in shares of the dataset.
@@ -80,6 +82,70 @@ Message mergedWrites(const Result& result)
         unsynced / dataset);
 }
 
+/// How far a `cold` run got through a dataset whose popular part fits in the node's memory.
+struct Rereading {
+    Reuse reuse;
+    /// With warm-up.
+    double passes = 0;
+};
+
+std::optional<Rereading> rereadingOn(const Result& result, std::size_t index)
+{
+    const Run& run = result.run;
+    const RunNode& node = run.nodes[index];
+    const double dataset = node.number(fact::datasetBytes).value_or(0);
+    if (run.lead().setting("cache") != "cold" || dataset <= 0 || index >= result.nodes.size()) {
+        return std::nullopt;
+    }
+    const auto nodes = static_cast<double>(run.nodes.size());
+    Reuse reuse = reuseIn(run);
+    // From the second epoch on, a node meets files that it has read before.
+    if (run.nodes.front().fact(fact::datasetShared) == "true" && run.lead().kind == "training") {
+        reuse.after = std::max(0.25, 1 / nodes);
+    }
+    if (reuse.popular * dataset >= node.number(fact::memoryBytes).value_or(0)) {
+        return std::nullopt;
+    }
+    return Rereading{reuse, (bytesRead(result.nodes[index]) + (bytesRead(result.warmup) / nodes)) / dataset};
+}
+
+/// ZFS keeps its ARC beside the page cache, and before 2.3 uses it for O_DIRECT too.
+bool cachesAnyway(const RunNode& node)
+{
+    return node.fact(fact::mountType) == "zfs";
+}
+
+/// Whether the watched servers sent what was read without their drives reading it. A server that sent little has no
+/// part in this candidate, and one with little in its page cache reads its drives past the kernel's counters.
+std::optional<std::string> heldByServers(const Result& result)
+{
+    double sent = 0;
+    double fromDrives = 0;
+    double cached = 0;
+    for (const NodeGists& server : result.seen ? std::span(result.seen->nodes) : std::span<const NodeGists>()) {
+        const Gist* cache = server.find(sig::pageCacheBytes);
+        const std::optional<double> drives = countedBytes(result, &server, sig::diskReadBytes);
+        if (server.node.isServer && cache != nullptr && drives) {
+            sent += std::max(countedBytes(result, &server, sig::netTxBytes).value_or(0),
+                             countedBytes(result, &server, sig::rdmaTxBytes).value_or(0));
+            fromDrives += *drives;
+            cached += cache->most;
+        }
+    }
+    double dataset = 0;
+    for (const RunNode& node : result.run.nodes) {
+        dataset =
+            (node.fact(fact::datasetShared) == "true" ? 0 : dataset) + node.number(fact::datasetBytes).value_or(0);
+    }
+    const double read = bytesRead(result.pooled);
+    if (dataset <= 0 || sent < read / 2 || fromDrives >= read / 4 || cached < dataset / 2) {
+        return std::nullopt;
+    }
+    return fmt::format("The servers' drives gave only {} of the {} that were read: the dataset of {} lay in the "
+                       "servers' page cache.",
+                       format(fromDrives, Unit::Size), format(read, Unit::Size), format(dataset, Unit::Size));
+}
+
 } // namespace
 
 Message cacheServed(const Result& result)
@@ -95,11 +161,6 @@ Message cacheServed(const Result& result)
     if (cache == "warm" || bytesRead(result.pooled) == 0) {
         return std::nullopt;
     }
-    Reuse reuse = reuseIn(run);
-    // From the second epoch on, a node meets files that it has read before.
-    if (run.nodes.front().fact(fact::datasetShared) == "true" && run.lead().kind == "training") {
-        reuse.after = std::max(0.25, 1 / static_cast<double>(run.nodes.size()));
-    }
     for (std::size_t index = 0; index < run.nodes.size(); ++index) {
         const RunNode& node = run.nodes[index];
         if (const double percent = node.number(fact::cachedPercent).value_or(0); percent > 10) {
@@ -108,18 +169,55 @@ Message cacheServed(const Result& result)
                 "storage, use a path whose cache can be emptied.",
                 percent, node.fact(fact::mountType), node.host);
         }
-        const double dataset = node.number(fact::datasetBytes).value_or(0);
-        const double read =
-            bytesRead(result.nodes[index]) + (bytesRead(result.warmup) / static_cast<double>(run.nodes.size()));
-        if (cache == "cold" && dataset > 0 && reuse.popular * dataset < node.number(fact::memoryBytes).value_or(0) &&
-            read > reuse.after * dataset) {
+        if (node.fact(fact::mountType) == "tmpfs" && accountsForItsBytes(run)) {
+            return fmt::format("Reads came from memory (tmpfs on {}). To measure storage, use another path.",
+                               node.host);
+        }
+        if (const std::optional<Rereading> cold = rereadingOn(result, index);
+            cold && cold->passes > cold->reuse.after) {
             return fmt::format("With warm-up, {} read {:.1f} times its dataset, {} in memory, so some reads came from "
                                "there. Set cache = \"direct\"{}.",
-                               node.host, read / dataset, reuse.popular < 1 ? "whose popular blocks fit" : "which fits",
-                               reuse.popular > 0 && hasDatasetSize(run) ? ", or raise dataset_size" : "");
+                               node.host, cold->passes,
+                               cold->reuse.popular < 1 ? "whose popular blocks fit" : "which fits",
+                               cold->reuse.popular > 0 && hasDatasetSize(run) ? ", or raise dataset_size" : "");
         }
     }
+    if (const std::optional<ReadsReached> reached = leastReached(result); reached && reached->fellShort()) {
+        return fmt::format("{} read {}, but only {} came from the storage, by the path's counters. {}",
+                           run.nodes[reached->node].host, format(reached->read, Unit::Size),
+                           format(reached->counted, Unit::Size),
+                           cache == "direct" ? "This file system caches in spite of O_DIRECT: turn that off, or use "
+                                               "more data than its cache holds."
+                                             : "Set cache = \"direct\".");
+    }
     return std::nullopt;
+}
+
+Message smallDataset(const Result& result)
+{
+    const Run& run = result.run;
+    if (run.lead().setting("cache") == "warm" || bytesRead(result.pooled) == 0 || !accountsForItsBytes(run)) {
+        return std::nullopt;
+    }
+    const std::string_view remedy = hasDatasetSize(run) ? "Raise dataset_size" : "Use more data";
+    for (std::size_t index = 0; index < result.nodes.size(); ++index) {
+        const RunNode& node = run.nodes[index];
+        const double dataset = node.number(fact::datasetBytes).value_or(0);
+        const double memory = node.number(fact::memoryBytes).value_or(0);
+        // Half way there, a candidate that is twice as fast would be reading from memory.
+        const std::optional<Rereading> cold = rereadingOn(result, index);
+        const bool nearlyReread = cold && dataset < memory && cold->passes > cold->reuse.after / 2;
+        if (nearlyReread || (cachesAnyway(node) && dataset > 0 && dataset < memory)) {
+            return fmt::format("The dataset of {} fits in the {} of memory of {}, {}. {}, to five times that memory.",
+                               format(dataset, Unit::Size), format(memory, Unit::Size), node.host,
+                               nearlyReread
+                                   ? "so the faster the storage, the more of it is read again from there"
+                                   : "where this file system has a cache that feedgauge can neither see nor empty",
+                               remedy);
+        }
+    }
+    const std::optional<std::string> evidence = heldByServers(result);
+    return evidence ? Message(fmt::format("{} {}, to well over their memory.", *evidence, remedy)) : std::nullopt;
 }
 
 Message cacheNotWarm(const Result& result)

@@ -1,9 +1,11 @@
 #include "core/analysis/client.h"
 
 #include "core/analysis/caveats/rules.h"
+#include "core/analysis/path_traffic.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/record/remote_mount.h"
+#include "core/record/signals/system.h"
 #include "core/settings/notations.h"
 
 #include <fmt/core.h>
@@ -16,17 +18,6 @@ namespace {
 
 /// Bytes per second. Without AVX2, a thread makes about 12 GB of data a second, and it must submit them too.
 constexpr double mostForOneThread = 8e9;
-
-/// While training wrote one. Averages over the run would hide a burst.
-double checkpointRate(const Interval& node)
-{
-    const auto active = node.counters.find(checkpointActiveCounter);
-    const auto writes = node.ops.find("write");
-    if (active == node.counters.end() || active->second == 0 || writes == node.ops.end()) {
-        return 0;
-    }
-    return 1e9 * static_cast<double>(writes->second.bytes) / static_cast<double>(active->second);
-}
 
 /// The time in which requests were sent: a final flush is not part of it.
 double loadSeconds(const Result& result)
@@ -74,7 +65,34 @@ Message serialisedRanks(const Run& run)
                        node->host);
 }
 
+/// Workers that share too few CPUs each take less than a whole one. A node that others keep busy is no proof: the
+/// agent's waits for storage may still be most of its time.
+std::string fullNode(const Result& result, std::size_t node)
+{
+    const NodeGists* seen = seenOn(result, node);
+    const Gist* percent = seen != nullptr ? seen->find(sig::cpuBusyPercent) : nullptr;
+    const Gist* cores = seen != nullptr ? seen->find(sig::cpuBusyCores) : nullptr;
+    const Interval& own = result.nodes[node];
+    if (percent == nullptr || cores == nullptr || percent->mean <= 90 || own.length <= 0ns) {
+        return {};
+    }
+    const double agents = toSeconds(Duration(counterIn(own, agentCpuCounter).value_or(0))) / toSeconds(own.length);
+    return agents > cores->mean / 2 ? fmt::format("had its CPUs {:.0f}% busy, {:.1f} of {:.1f} cores with the workload",
+                                                  percent->mean, agents, cores->mean)
+                                    : "";
+}
+
 } // namespace
+
+double checkpointRate(const Interval& node)
+{
+    const auto active = node.counters.find(checkpointActiveCounter);
+    const auto writes = node.ops.find("write");
+    if (active == node.counters.end() || active->second == 0 || writes == node.ops.end()) {
+        return 0;
+    }
+    return 1e9 * static_cast<double>(writes->second.bytes) / static_cast<double>(active->second);
+}
 
 Message depthNotReached(const Result& result)
 {
@@ -107,13 +125,19 @@ Message clientBound(const Result& result)
         return std::nullopt;
     }
     const std::string poll = run.lead().setting("poll");
+    const bool sleeps = poll.empty() || poll == "none";
     for (std::size_t node = 0; node < result.nodes.size(); ++node) {
         const ClientLoad load = clientLoadOf(result, node);
+        // A command is there to use the node.
+        if (const std::string full = sleeps && run.lead().kind != "command" ? fullNode(result, node) : "";
+            !full.empty()) {
+            return fmt::format("{} {}, so this may measure the client. Use more nodes, or ones with more CPUs.",
+                               run.nodes[node].host, full);
+        }
         std::string evidence;
         if (const double used = load.ceilingUsedPercent.value_or(0); used > 50) {
             evidence = fmt::format("did {:.0f}% of what it can do with no storage at all", used);
-        } else if (const double busy = load.busiestWorkerPercent.value_or(0);
-                   busy > 90 && (poll.empty() || poll == "none")) {
+        } else if (const double busy = load.busiestWorkerPercent.value_or(0); busy > 90 && sleeps) {
             evidence = fmt::format("had a worker that took {:.0f}% of a CPU", busy);
         } else if (const double rate = checkpointRate(result.nodes[node]); rate > mostForOneThread) {
             return fmt::format("{} wrote its checkpoints at {}, which is near what one thread can make, so this may "

@@ -10,11 +10,15 @@ using Message = std::optional<std::string>;
 /// Its writes are then synced within the time that it gives, and lie in scratch files, which are not read back.
 bool savesCheckpoints(const Run& run);
 
+/// Bytes per second while training wrote a checkpoint; 0 if it wrote none.
+double checkpointRate(const Interval& node);
+
 // absence.cpp: whether all nodes of the scale took part.
 Message nodesLeftOut(const Result& result);
 
 // cache.cpp: whether memory stood in for the storage.
 Message cacheServed(const Result& result);
+Message smallDataset(const Result& result);
 Message cacheNotWarm(const Result& result);
 Message unflushedWrites(const Result& result);
 Message attributesCached(const Result& result);
@@ -36,6 +40,10 @@ Message notMounted(const Result& result);
 Message uncheckedData(const Result& result);
 Message writesUnverified(const Result& result);
 
+// hardware.cpp: whether drives and GPUs worked as they should.
+Message thermalThrottle(const Result& result);
+Message gdsFallback(const Result& result);
+
 // job.cpp: whether the nodes ran as one job.
 Message notLinked(const Result& result);
 Message linksLate(const Result& result);
@@ -53,5 +61,12 @@ Message freeze(const Result& result);
 Message notSteady(const Result& result);
 Message stillFilling(const Result& result);
 Message tooFewSamples(const Result& result);
+/// The part of that which bears on stall.
+Message tooFewSteps(const Result& result);
+Message clockUncertain(const Result& result);
+
+// traffic.cpp: whether the way to the storage was the run's alone, and wide enough.
+Message backgroundTraffic(const Result& result);
+Message linkBound(const Result& result);
 
 } // namespace fg::caveat

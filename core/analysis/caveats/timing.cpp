@@ -151,6 +151,11 @@ Message tooFewSamples(const Result& result)
                                metric->label(), remedy);
         }
     }
+    return tooFewSteps(result);
+}
+
+Message tooFewSteps(const Result& result)
+{
     // Batches come in bursts of up to this many, so over few steps stall depends on where the run happens to end.
     const Run& run = result.run;
     const std::size_t burst = countSetting(run, "readers") * countSetting(run, "prefetch");
@@ -161,6 +166,25 @@ Message tooFewSamples(const Result& result)
                            plural(count, "step"), burst);
     }
     return std::nullopt;
+}
+
+Message clockUncertain(const Result& result)
+{
+    const Run& run = result.run;
+    const auto uncertaintyOf = [](const RunNode& node) { return node.number(fact::clockUncertainty).value_or(0); };
+    // One node has no other to keep time with.
+    if (run.nodes.size() < 2) {
+        return std::nullopt;
+    }
+    const RunNode& node = *std::ranges::max_element(run.nodes, {}, uncertaintyOf);
+    const Duration tick = run.lead().timeline.interval;
+    if (uncertaintyOf(node) <= static_cast<double>(std::max<Duration>(tick / 10, 25ms).count())) {
+        return std::nullopt;
+    }
+    return fmt::format("The clock of {} is known only to within {}, against ticks of {}, so the nodes may not have "
+                       "started together, and peaks may be smeared. Run the workbench nearer to the nodes, or raise "
+                       "interval.",
+                       node.host, format(uncertaintyOf(node), Unit::Nanoseconds), spell(tick));
 }
 
 } // namespace fg::caveat

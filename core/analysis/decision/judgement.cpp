@@ -2,6 +2,7 @@
 
 #include "core/analysis/decision/repeats_mean.h"
 #include "core/analysis/participants.h"
+#include "core/analysis/validity.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 
@@ -152,8 +153,11 @@ void decide(Judgement& judgement, const Requirement& requirement, const Standing
         }
     }
     // All of them at once, or each round of runs would only uncover the next.
+    bool anySerious = false;
     for (Doubt& doubt : doubts) {
-        if (couldOverturn(doubt, side.value_or(pooled), requirement)) {
+        const bool serious = doubt.obstacle.code == "too_few_samples" || isSerious(doubt.obstacle.code, whole.run());
+        anySerious = anySerious || serious;
+        if (serious || couldOverturn(doubt, side.value_or(pooled), requirement)) {
             judgement.obstacles.push_back(std::move(doubt.obstacle));
         }
     }
@@ -167,6 +171,9 @@ void decide(Judgement& judgement, const Requirement& requirement, const Standing
                          judgement.valueText())});
     } else if (judgement.obstacles.empty()) {
         judgement.outcome = *side == Side::Within ? Outcome::Pass : Outcome::Fail;
+    } else if (anySerious) {
+        judgement.obstacles.back().remedy += fmt::format(" Taken as it is, {} would {}.", judgement.valueText(),
+                                                         *side == Side::Within ? "pass" : "fail");
     }
 }
 

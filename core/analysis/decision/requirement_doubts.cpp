@@ -1,5 +1,6 @@
 #include "core/analysis/decision/requirement_doubts.h"
 
+#include "core/analysis/caveats/rules.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/terms/metric_name.h"
@@ -55,6 +56,7 @@ constexpr std::array seriousCaveats{
     SeriousCaveat{"not_linked", Bias::Flatters, "nodes not linked"},
     SeriousCaveat{"links_late", Bias::Either, "limited by the nodes' links"},
     SeriousCaveat{"cache_served", Bias::Flatters, "served from memory"},
+    SeriousCaveat{"gds_fallback", Bias::Either, "GPUDirect fell back"},
     SeriousCaveat{"cache_not_warm", Bias::Harms, "cache not warm"},
     SeriousCaveat{"attributes_cached", Bias::Flatters, "served from memory", isOfLookups},
     SeriousCaveat{"unflushed_writes", Bias::Flatters, "writes not flushed", mayWaitForWrites},
@@ -100,6 +102,14 @@ std::vector<Doubt> doubtsOn(const Metric& metric, const Standing& standing)
         if (serious != seriousCaveats.end() && serious->touches(metric)) {
             doubts.push_back(
                 doubtOf({caveat.code, serious->brief, caveat.message + serious->remedy}, serious->bias, metric));
+        }
+    }
+    for (const Result& repeat :
+         metric.unit() == Unit::Percent ? std::span(standing.repeats) : std::span<const Result>()) {
+        if (const caveat::Message few =
+                repeat.pooled.ops.contains("step") ? caveat::tooFewSteps(repeat) : std::nullopt) {
+            doubts.push_back(doubtOf({"too_few_samples", "too few samples", *few}, Bias::Either, metric));
+            break;
         }
     }
     return doubts;

@@ -255,7 +255,7 @@ private slots:
         Run cold = makeRun("A", 1, 1, {{"cache", "cold"}, {"pattern", "sequential"}});
         cold.nodes[0].facts = {{fact::datasetBytes, "30000000"}, {fact::memoryBytes, "800000000"}};
         Result reread = resultOf(cold, {makeTick(0, 5000, 1ms)});
-        QVERIFY(caveatsOf(reread).empty());
+        QCOMPARE(caveatsOf(reread).at(0).code, "small_dataset");
         reread.warmup = makeTick(-1, 5000, 1ms);
         QCOMPARE(caveatsOf(reread).at(0).code, "cache_served");
 
@@ -344,8 +344,10 @@ private slots:
         QCOMPARE(codesOf({{"cache", "warm"}}, {{fact::cachedPercent, "100.0"}}), "");
         QCOMPARE(codesOf({{"cache", "warm"}}, {{fact::cachedPercent, "40.0"}}), "cache_not_warm ");
         QCOMPARE(codesOf({{"cache", "cold"}}, {{fact::datasetBytes, "1000000"}, {fact::memoryBytes, "8000000"}}),
-                 "cache_served ");
+                 "cache_served small_dataset ");
         QCOMPARE(codesOf({{"cache", "cold"}}, {{fact::datasetBytes, "90000000"}, {fact::memoryBytes, "800000000"}}),
+                 "small_dataset ");
+        QCOMPARE(codesOf({{"cache", "cold"}}, {{fact::datasetBytes, "200000000"}, {fact::memoryBytes, "800000000"}}),
                  "");
         QCOMPARE(codesOf({}, {{fact::mountPoint, "/"}, {fact::path, "/mnt/vendor-a"}}), "not_mounted ");
         QCOMPARE(codesOf({}, {{fact::engineFallback, "it is forbidden"}}), "engine_fallback ");

@@ -203,16 +203,16 @@ private slots:
         QCOMPARE(verdict({{"metric", "gpu.stall"}, {"at_most", "13%"}}, standing), "pass");
     }
 
-    void anUnseenTailCannotPass()
+    void anUnseenTailProvesNothing()
     {
         // Ten beyond p99.9 take 10,000.
         const Standing standing = standingOf({reads(1, 2000), reads(1, 2500)});
         VERIFY_CONTAINS(judged({{"metric", "read.p99.9"}, {"at_most", "5ms"}}, standing).settle(), "5 times as long");
-        QCOMPARE(verdict({{"metric", "read.p99.9"}, {"at_most", "500us"}}, standing), "fail");
+        QCOMPARE(verdict({{"metric", "read.p99.9"}, {"at_most", "500us"}}, standing), "too_few_samples");
         QCOMPARE(verdict({{"metric", "read.p99.5"}, {"at_most", "5ms"}}, standing), "pass");
     }
 
-    void aCaveatBlocksOnlyTheVerdictThatItCouldOverturn()
+    void aSeriousCaveatBlocksEitherVerdictAndAnotherOnlyWhatItCouldOverturn()
     {
         const auto both = [](const Run& run) {
             const Standing standing = standingOf({reads(1), reads(1)}, run);
@@ -221,13 +221,19 @@ private slots:
         Run run = makeRun("A");
         QCOMPARE(both(run), "pass, fail");
         run.nodes[0].facts[fact::cachedPercent] = "100";
-        QCOMPARE(both(run), "cache_served, fail");
+        QCOMPARE(both(run), "cache_served, cache_served");
+        const Standing served = standingOf({reads(1), reads(1)}, run);
+        VERIFY_CONTAINS(judged({{"at_most", "5ms"}}, served).settle(), "Taken as it is, 1.00 ms would pass.");
+        VERIFY_CONTAINS(judged({{"at_most", "100us"}}, served).settle(), "Taken as it is, 1.00 ms would fail.");
         Run warm = makeRun("A", 1, 1, {{"cache", "warm"}});
         warm.nodes = run.nodes;
         QCOMPARE(both(warm), "pass, fail");
         run = makeRun("A");
         run.nodes[0].facts[fact::ceilingIops] = "2100";
-        QCOMPARE(both(run), "pass, client_bound");
+        QCOMPARE(both(run), "client_bound, client_bound");
+        run = makeRun("A");
+        run.nodes[0].facts[fact::deviceZeroPercent] = "0";
+        QCOMPARE(both(run), "unchecked_data, fail");
         QCOMPARE(both(makeRun("A", 1, 1, {{"engine", "null"}})), "null_engine, null_engine");
         QCOMPARE(both(makeRun("A", 1, 1, {{"staging", "true"}}, "training")), "staged_copy, staged_copy");
     }
