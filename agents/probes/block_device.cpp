@@ -1,5 +1,6 @@
 #include "agents/probes/block_device.h"
 
+#include "agents/probes/storage_stack.h"
 #include "agents/probes/system_file.h"
 #include "core/measure/error.h"
 #include "core/measure/text.h"
@@ -108,6 +109,15 @@ std::string diskFolderOf(const std::string& folder)
     return readSystemNumber(folder + "/partition") ? parentOf(folder) : folder;
 }
 
+std::string printedSerialOf(const std::string& diskFolder)
+{
+    std::string serial;
+    for (const auto* source = sources.begin(); serial.empty() && !source->worldWide; ++source) {
+        serial = valueOf(diskFolder, *source);
+    }
+    return serial;
+}
+
 std::vector<std::string> nvmeControllersOf(const std::string& root, const std::string& diskFolder)
 {
     const std::string name = lastNameOf(diskFolder);
@@ -117,11 +127,10 @@ std::vector<std::string> nvmeControllersOf(const std::string& root, const std::s
     if (!readSystemValue(diskFolder + "/device/transport").empty()) {
         return {resolvePath(diskFolder + "/device")};
     }
-    // The paths of nvme1n2 are nvme1c0n2, nvme1c3n2, ..., each in its controller's folder.
-    const std::size_t cut = name.rfind('n');
+    // Each path lies in its controller's folder.
     std::vector<std::string> controllers;
     for (const std::string& path : listSystemFolder(root + "/sys/block")) {
-        if (path.starts_with(name.substr(0, cut) + 'c') && path.ends_with(name.substr(cut))) {
+        if (isNvmePathOf(path, name)) {
             controllers.push_back(parentOf(resolvePath(fmt::format("{}/sys/block/{}", root, path))));
         }
     }

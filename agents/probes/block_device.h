@@ -48,6 +48,8 @@ BlockDevice describeBlockDevice(const std::string& root, const std::string& numb
 
 /// The folder in sysfs of the disk that a device's folder belongs to: its own, unless it is a partition.
 std::string diskFolderOf(const std::string& folder);
+/// The serial number that a disk has from its maker. Empty when it shows none.
+std::string printedSerialOf(const std::string& diskFolder);
 /// The folders of the controllers that lead to an NVMe namespace: several with native multipath, none for other disks.
 std::vector<std::string> nvmeControllersOf(const std::string& root, const std::string& diskFolder);
 

@@ -1,6 +1,7 @@
 #include "agents/probes/mounts.h"
 
 #include "agents/probes/node.h"
+#include "agents/probes/path_survey.h"
 #include "agents/probes/system_file.h"
 #include "core/measure/text.h"
 
@@ -98,6 +99,7 @@ Facts FileSystem::facts() const
                 {fact::mountType, mount.type},
                 {fact::mountSource, mount.source},
                 {fact::mountOptions, mount.options}};
+    facts.merge(pathFacts("", mount));
     if (free) {
         facts[fact::totalBytes] = std::to_string(total.count);
         facts[fact::freeBytes] = std::to_string(free->count);

@@ -1,6 +1,8 @@
 #include "agents/probes/node.h"
 
 #include "agents/probes/system_file.h"
+#include "core/measure/hash.h"
+#include "core/record/path_facts.h"
 
 #include <sched.h>
 #include <sys/utsname.h>
@@ -42,6 +44,7 @@ Facts nodeFacts()
         {fact::kernel, names.release},
         {fact::machine, names.machine},
         {fact::hostname, names.nodename},
+        {fact::boot, hashText(bootId())},
         {fact::cpus, std::to_string(allowedCpus().size())},
         {fact::memoryBytes, std::to_string(nodeMemory().count)},
     };

@@ -1,6 +1,7 @@
 #include "agents/probes/topology.h"
 
 #include "agents/probes/block_device.h"
+#include "agents/probes/storage_stack.h"
 #include "agents/probes/system_file.h"
 #include "core/measure/error.h"
 #include "core/measure/text.h"
@@ -12,17 +13,6 @@ namespace fg {
 namespace {
 
 using Adapters = std::vector<Adapter>;
-
-/// From "key=value,key=value". Empty when there is no such key.
-std::string optionIn(std::string_view options, std::string_view key)
-{
-    for (const std::string_view option : split(options, ',')) {
-        if (option.starts_with(key) && option.substr(key.size()).starts_with('=')) {
-            return std::string(option.substr(key.size() + 1));
-        }
-    }
-    return "";
-}
 
 std::vector<unsigned> readList(const std::string& path)
 {

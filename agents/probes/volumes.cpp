@@ -1,6 +1,7 @@
 #include "agents/probes/volumes.h"
 
 #include "agents/probes/block_device.h"
+#include "agents/probes/storage_stack.h"
 #include "agents/probes/system_file.h"
 #include "core/measure/text.h"
 
@@ -108,7 +109,7 @@ public:
             if (toleratesOtherMounts(mount) || found.size() >= mostMounts || std::ranges::any_of(found, isListed)) {
                 continue;
             }
-            for (const std::string& name : namesUnder(mount)) {
+            for (const std::string& name : namesOfAll(devicesOf(root_, mount), 0)) {
                 found.push_back({name, instance, mount.type, mount.source, mount.point});
             }
         }
@@ -121,27 +122,11 @@ private:
         return resolvePath(fmt::format("{}/sys/dev/block/{}", root_, number));
     }
 
-    [[nodiscard]] Names namesUnder(const Mount& mount) const
-    {
-        if (mount.type != "btrfs") {
-            return namesOf(folderOf(mount.device), 0);
-        }
-        // Its device number is made up, and its source is any one of its devices.
-        const std::string source = lastNameOf(resolvePath(root_ + mount.source));
-        for (const std::string& id : listSystemFolder(root_ + "/sys/fs/btrfs")) {
-            const std::string members = fmt::format("{}/sys/fs/btrfs/{}/devices", root_, id);
-            if (std::ranges::count(listSystemFolder(members), source) > 0) {
-                return namesIn(members, 0);
-            }
-        }
-        return {};
-    }
-
-    [[nodiscard]] Names namesIn(const std::string& links, int depth) const
+    [[nodiscard]] Names namesOfAll(const Names& folders, int depth) const
     {
         Names names;
-        for (const std::string& member : listSystemFolder(links)) {
-            for (std::string& name : namesOf(resolvePath(fmt::format("{}/{}", links, member)), depth + 1)) {
+        for (const std::string& folder : folders) {
+            for (std::string& name : namesOf(folder, depth)) {
                 if (std::ranges::count(names, name) == 0) {
                     names.push_back(std::move(name));
                 }
@@ -159,8 +144,8 @@ private:
         if (const auto partition = readSystemNumber(folder + "/partition")) {
             return extended(namesOf(parentOf(folder), depth + 1), fmt::format("/part{}", *partition));
         }
-        if (!listSystemFolder(folder + "/slaves").empty()) {
-            return extended(namesIn(folder + "/slaves", depth), partOf(folder));
+        if (const Names members = resolveLinksIn(folder + "/slaves"); !members.empty()) {
+            return extended(namesOfAll(members, depth + 1), partOf(folder));
         }
         if (const std::string file = readSystemValue(folder + "/loop/backing_file"); !file.empty()) {
             const std::uint64_t offset = readSystemNumber(folder + "/loop/offset").value_or(0);
@@ -173,12 +158,7 @@ private:
     /// Of what a loop device stands on.
     [[nodiscard]] Names namesOfFile(const std::string& file, int depth) const
     {
-        const Mount* holder = nullptr;
-        for (const Mount& mount : mounts_) {
-            const bool holds = mount.point == "/" || file.starts_with(mount.point + '/');
-            holder = holds && (holder == nullptr || mount.point.size() >= holder->point.size()) ? &mount : holder;
-        }
-        // By its name alone, since a server that has gone would hold up any look at the file.
+        const Mount* holder = mountHolding(mounts_, file);
         if (holder != nullptr && holder->isRemote()) {
             return {fmt::format("file {}{}", holder->source, file.substr(holder->point.size()))};
         }

@@ -3,6 +3,7 @@
 #include "agents/engines/choice.h"
 #include "agents/probes/device_use.h"
 #include "agents/probes/node.h"
+#include "agents/probes/path_survey.h"
 #include "agents/probes/system_file.h"
 #include "agents/session/place.h"
 #include "agents/session/room.h"
@@ -69,7 +70,7 @@ public:
 
     [[nodiscard]] Mount mount() const override
     {
-        return {.device = device_.number(), .point = "/dev/" + about().name, .type = "block device"};
+        return {.device = device_.number(), .point = "/dev/" + about().name, .type = bareDevice};
     }
 
     [[nodiscard]] Facts facts() const override
@@ -84,6 +85,7 @@ public:
                     {fact::deviceStartBytes, std::to_string(about().start.count)},
                     {fact::deviceBlockBytes, std::to_string(about().logicalBlock.count)},
                     {fact::deviceAccess, device_.isDisposable() ? fact::disposableAccess : fact::readOnlyAccess}};
+        facts.merge(pathFacts("", mount()));
         if (const std::string use = useOf("", about()); !use.empty()) {
             facts[fact::deviceUse] = use;
         }

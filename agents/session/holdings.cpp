@@ -116,8 +116,9 @@ Facts Holdings::facts() const
         facts[fact::sourceDigest] = fmt::format("{:016x}", source_->digest());
         // Something else may be mounted there than at the candidate's path.
         facts.merge(fileSystemUnder(source_->folder().fd()).facts());
+    } else {
+        facts.merge(place_->facts());
     }
-    facts.merge(place_->facts());
     for (const auto& [name, value] : local_ ? local_->facts() : Facts{}) {
         facts[fact::scratchPrefix + name] = value;
     }

@@ -3,6 +3,7 @@
 #include "tests/lab/files.h"
 
 #include <map>
+#include <vector>
 
 namespace fg::test {
 
@@ -82,6 +83,33 @@ public:
         add(path, files);
         link("block/" + nameOf(path), path);
         link("devices/" + path + "/device", place);
+    }
+
+    void addScsi(const std::string& name, const std::string& number, const std::string& wwid) const
+    {
+        add("scsi/" + name, {{"wwid", wwid}});
+        addDisk("scsi/" + name + "/block/" + name, number, "scsi/" + name, {});
+    }
+
+    /// `below` are places, as for `add`.
+    void addStacked(const std::string& name, const std::string& number, const Files& files,
+                    const std::vector<std::string>& below) const
+    {
+        addDisk("virtual/block/" + name, number, "", files);
+        for (const std::string& place : below) {
+            link("devices/virtual/block/" + name + "/slaves/" + nameOf(place), place);
+            link("devices/" + place + "/holders/" + name, "virtual/block/" + name);
+        }
+    }
+
+    /// `path` begins with a slash.
+    void write(const std::string& path, const std::string& text) const { lab::writeFile(root() + path, text); }
+
+    /// Makes the folder /mnt, and the only mount besides the root's. `rest` is "TYPE SOURCE OPTIONS".
+    void mount(const std::string& number, const std::string& rest) const
+    {
+        write("/mnt/file", "");
+        write("/proc/self/mountinfo", "1 0 0:20 / / rw - tmpfs none rw\n2 1 " + number + " / /mnt rw - " + rest + '\n');
     }
 
 private:

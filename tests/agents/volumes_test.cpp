@@ -15,22 +15,6 @@ constexpr const char* lun = "naa.600a098038303053453f463045727a35";
 struct Machine : SystemFixture {
     Machine() { lab::writeFile(root() + "/proc/sys/kernel/random/boot_id", "boot\n"); }
 
-    void addScsi(const std::string& name, const std::string& number, const std::string& wwid) const
-    {
-        add("scsi/" + name, {{"wwid", wwid}});
-        addDisk(fmt::format("scsi/{0}/block/{0}", name), number, "scsi/" + name, {});
-    }
-
-    /// `below` are places, as for `add`.
-    void addStacked(const std::string& name, const std::string& number, const Files& files,
-                    const std::vector<std::filesystem::path>& below) const
-    {
-        addDisk("virtual/block/" + name, number, "", files);
-        for (const std::filesystem::path& place : below) {
-            link(fmt::format("devices/virtual/block/{}/slaves/{}", name, place.filename().string()), place);
-        }
-    }
-
     /// The names of the volume, with this one mount besides the root's.
     [[nodiscard]] QString names(const std::string& number, const std::string& type = "ext4",
                                 const std::string& options = "rw") const
