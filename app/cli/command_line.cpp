@@ -143,6 +143,8 @@ private:
                             "Add a candidate to the plan at any time, and only its runs are made.");
         addPlanToRun(run);
         addStore(run, "The evaluation (default: the plan's name with .feedgauge)");
+        run.add_option("--metrics", arguments_.metrics, "Serve /metrics for Prometheus, by default on loopback")
+            ->type_name("[ADDRESS:]PORT");
 
         CLI::App& update =
             add("update", updateCommand, "Take a plan's requirements, claims and prices into an evaluation",

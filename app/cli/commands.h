@@ -17,6 +17,7 @@ struct Arguments {
     bool perNode = false;
     bool allowCommands = false;
     bool skipUnreachable = false;
+    std::optional<std::string> metrics;
     std::optional<std::string> baseline;
     bool require = false;
     std::optional<std::string> topic;

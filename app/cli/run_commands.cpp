@@ -3,6 +3,8 @@
 #include "app/cli/terminal.h"
 #include "core/conduct/terms.h"
 #include "core/measure/text.h"
+#include "core/plan/commands.h"
+#include "core/plan/metrics_address.h"
 #include "core/store/margin.h"
 
 #include <fmt/core.h>
@@ -14,6 +16,15 @@ std::string evaluationOf(const Arguments& arguments)
 {
     return arguments.evaluation.empty() ? std::filesystem::path(arguments.plan).replace_extension(".feedgauge").string()
                                         : arguments.evaluation;
+}
+
+std::string metricsOption(const std::string& text)
+{
+    try {
+        return parseMetricsAddress(text).text();
+    } catch (const BadInput& error) {
+        throw BadInput(fmt::format("--metrics: {}", error.what()));
+    }
 }
 
 Exit conclude(const PlanOutcome& outcome, const std::string& evaluation)
@@ -38,11 +49,16 @@ Exit conclude(const PlanOutcome& outcome, const std::string& evaluation)
 
 Exit runCommand(const Arguments& arguments)
 {
-    const Plan plan = loadPlanWithNotes(arguments.plan);
+    Plan plan = loadPlanWithNotes(arguments.plan);
+    plan.metricsAddress = arguments.metrics ? metricsOption(*arguments.metrics) : plan.metricsAddress;
     const std::string evaluation = evaluationOf(arguments);
     const auto run = [&] {
         Terminal terminal;
         Conduct conduct = terminal.conductFor(plan, arguments);
+        // An address that the user typed needs no further permission.
+        if (const std::optional<std::string> port = openPortOf(plan); port && arguments.metrics) {
+            conduct.allowedCommands.push_back(*port);
+        }
         conduct.planFile = arguments.plan;
         return runPlan(plan, evaluation, conduct);
     };
