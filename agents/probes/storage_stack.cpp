@@ -136,10 +136,11 @@ Mount mountOfPath(const std::string& root, const std::string& path)
 {
     const std::string resolved = resolvePath(root + path);
     struct stat status{};
-    if (!resolved.starts_with(root) || stat(resolved.c_str(), &status) != 0) {
+    const bool isThere = resolved.starts_with(root) && stat(resolved.c_str(), &status) == 0;
+    if (!isThere && root.empty()) {
         return {};
     }
-    const std::string name = resolved.substr(root.size());
+    const std::string name = isThere ? resolved.substr(root.size()) : path;
     if (S_ISBLK(status.st_mode)) {
         return {.device = fmt::format("{}:{}", major(status.st_rdev), minor(status.st_rdev)),
                 .point = name,
@@ -149,7 +150,7 @@ Mount mountOfPath(const std::string& root, const std::string& path)
         // The kernel knows which of several mounts in one place is on top. O_DIRECTORY sets off an automount.
         return fileSystemUnder(Descriptor(open(resolved.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC)).get()).mount;
     }
-    // A recorded tree has neither device nodes nor mounts of its own.
+    // A recorded tree has no device nodes or mounts of its own, and need not have the folder.
     if (const std::string number = readSystemValue(fmt::format("{}/sys/block/{}/dev", root, lastNameOf(name)));
         name.starts_with("/dev/") && !number.empty()) {
         return {.device = number, .point = name, .type = bareDevice};

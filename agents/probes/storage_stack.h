@@ -34,7 +34,7 @@ std::vector<Layer> layersUnder(const std::string& root, const Mount& mount);
 /// The same from a device's folder in sysfs.
 std::vector<Layer> layersOfDevice(const std::string& root, const std::string& folder);
 
-/// Of a folder or a block device. Its type is empty when there is no such path.
+/// Of a folder or a block device. Its type is empty when that cannot be told.
 Mount mountOfPath(const std::string& root, const std::string& path);
 /// The mount that holds a path without links, by its name alone, as a server that has gone would hold up any look at
 /// it. Null when there is none.

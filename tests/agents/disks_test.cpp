@@ -100,7 +100,7 @@ private slots:
         QCOMPARE(node.fact(fact::pathModels), "Fast 9");
         QCOMPARE(node.fact(fact::pathSerials), "DRIVE0, DRIVE1");
         QCOMPARE(node.fact(fact::pathFirmware), "FW0, FW1");
-        QCOMPARE(node.fact(fact::pathLayers, "/no/such/folder"), "");
+        QVERIFY(pathFacts("", mountOfPath("", node.root() + "/no/such/folder")).empty());
 
         node.addTwoPaths();
         QCOMPARE(node.fact(fact::pathLayers, "/dev/nvme7n1"), "nvme7n1 (2 paths)");
@@ -314,6 +314,23 @@ private slots:
         QCOMPARE(readings.value(sig::diskQueue, "sda"), 1.0);
         QCOMPARE(readings.value(sig::diskLatency, "sda"), 10e6);
         QCOMPARE(readings.value(sig::diskBusyPercent, "sda"), 50.0);
+    }
+
+    void aFrozenDeviceKeepsItsQueue()
+    {
+        const Machine node;
+        node.addScsi("sda", "8:0", "naa.1");
+        ProbeReadings readings(node.probe("/dev/sda"));
+        QList<double> depths;
+        // Eight in flight throughout, of which none ends in the second and third seconds.
+        for (const auto& [ended, ms] :
+             {std::pair{10, 0}, {20, 8000}, {20, 8000}, {20, 8000}, {30, 32000}, {40, 39900}}) {
+            node.write("/proc/diskstats", fmt::format("8 0 sda {0} 0 0 {1} 0 0 0 0 8 0 {1}\n", ended, ms));
+            readings.take();
+            depths << readings.value(sig::diskQueue, "sda");
+        }
+        QCOMPARE(depths.mid(1, 4), QList<double>({8, 8, 8, 8}));
+        QCOMPARE(depths.last(), 7.9);
     }
 
     void aServerShowsEachRealDeviceOnce()

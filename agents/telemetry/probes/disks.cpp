@@ -42,9 +42,7 @@ class Tally {
 public:
     /// Some kinds of volume count nothing on some kernels, so their zeros are not believed.
     Tally(const Layer& layer, bool evenIfUnused)
-        : name(layer.name),
-          byPaths_(isMultipathHead(layer)),
-          used_(evenIfUnused && (layer.kind == Kind::Drive || layer.kind == Kind::Loop))
+        : name(layer.name), byPaths_(isMultipathHead(layer)), used_(evenIfUnused && layer.isCounted)
     {
     }
 
@@ -52,9 +50,12 @@ public:
     bool update(std::span<const DiskRow> rows)
     {
         std::vector<Member> members;
+        const std::uint64_t endedBefore = totals.operations;
+        std::uint64_t inFlight = 0;
         for (const DiskRow& row : rows) {
             if (byPaths_ ? isNvmePathOf(row.name, name) : row.name == name) {
                 members.push_back({std::string(row.name), row.counts});
+                inFlight += row.counts.inFlight;
                 used_ = used_ || row.counts.operations > 0 || row.counts.busyMs > 0;
             }
         }
@@ -64,11 +65,15 @@ public:
             totals = {start_, start_, start_, start_, start_, start_};
         }
         members_ = std::move(members);
+        totals.inFlight = inFlight;
+        isStuck = inFlight > 0 && totals.operations == endedBefore;
         return used_ && !members_.empty();
     }
 
     std::string name;
     DiskCounts totals;
+    /// It holds requests, and has ended none since the last reading.
+    bool isStuck = false;
 
 private:
     struct Member {
@@ -265,7 +270,12 @@ private:
         gauges.total(sig::diskReadBytes, tally.name, totals.readBytes);
         gauges.total(sig::diskWriteBytes, tally.name, totals.writtenBytes);
         gauges.total(sig::diskOps, tally.name, totals.operations);
-        gauges.total(sig::diskQueue, tally.name, totals.weightedMs, 1e-3);
+        // The kernel adds a request's time when it ends, so a freeze would show an empty queue and then a spike. The
+        // number in flight stands wherever the total gives no rate.
+        gauges.level(sig::diskQueue, tally.name, static_cast<double>(totals.inFlight));
+        if (!tally.isStuck) {
+            gauges.total(sig::diskQueue, tally.name, totals.weightedMs, 1e-3);
+        }
         gauges.total(sig::diskBusyPercent, tally.name, totals.busyMs, 0.1);
         gauges.mean(sig::diskLatency, tally.name, totals.operationMs, totals.operations, 1e6);
         if (queueLimit > 0) {

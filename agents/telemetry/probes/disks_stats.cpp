@@ -45,7 +45,8 @@ std::vector<DiskRow> parseDiskStats(std::string_view text)
                              .operations = field[0] + field[4],
                              .operationMs = field[3] + field[7],
                              .busyMs = field[9],
-                             .weightedMs = field[10]}});
+                             .weightedMs = field[10],
+                             .inFlight = field[8]}});
         }
     }
     return rows;

@@ -181,7 +181,8 @@ private:
             sense(*live);
         }
         if (!memory_.warningCelsius) {
-            memory_.warningCelsius = memory_.identity ? memory_.identity->warningCelsius : std::nullopt;
+            memory_.warningCelsius =
+                memory_.identity ? memory_.identity->warningCelsius : celsiusIn(sensorOf(*live), "/temp1_max");
         }
         Memories::ofAgent().keep(key_, memory_);
         return true;
@@ -208,9 +209,6 @@ private:
         memory_.sensedAt = monotonicNow();
         if (!sensor.empty() || !memory_.reading) {
             memory_.celsius = celsiusIn(sensor, "/temp1_input");
-        }
-        if (!memory_.warningCelsius) {
-            memory_.warningCelsius = celsiusIn(sensor, "/temp1_max");
         }
     }
 

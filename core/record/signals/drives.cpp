@@ -16,7 +16,8 @@ constexpr auto disks = std::to_array<SignalKind>({
     {sig::diskReadBytes, "Read", Unit::BytesPerSecond, "/proc/diskstats: sectors read"},
     {sig::diskWriteBytes, "Written", Unit::BytesPerSecond, "/proc/diskstats: sectors written"},
     {sig::diskOps, "Operations", Unit::PerSecond, "/proc/diskstats: reads and writes completed"},
-    {sig::diskQueue, "Queue depth", Unit::Number, "/proc/diskstats: weighted time"},
+    {sig::diskQueue, "Queue depth", Unit::Number,
+     "/proc/diskstats: weighted time; while none ends, the requests in flight"},
     {sig::diskQueueLimit, "Queue limit", Unit::Number, "/sys/block: device/queue_depth, or mq/*/nr_tags"},
     {sig::diskLatency, "Mean latency", Unit::Nanoseconds, "/proc/diskstats: time over reads and writes"},
     {sig::diskBusyPercent, "Busy", Unit::Percent, "/proc/diskstats: time with any request in flight"},
@@ -42,7 +43,8 @@ constexpr auto fabrics = std::to_array<SignalKind>({
 });
 
 constexpr auto kinds = std::to_array<ProbeKind>({
-    {"disks", "Block devices", "Nothing", "Loop devices and a virtual disk; recorded and made-up files", disks},
+    {"disks", "Block devices", "Nothing", "Loop devices, a virtual disk, and NVMe multipath in QEMU; no real drive",
+     disks},
     {"nvme", "NVMe drives", "Root, or `sudo = true` and nvme-cli; the temperature needs neither",
      "QEMU's emulated drive and recorded output of nvme-cli; no real drive", nvme},
     {"fabrics", "NVMe over fabrics", "Nothing", "Linux's target over TCP and soft-RoCE in QEMU; no real fabric",
