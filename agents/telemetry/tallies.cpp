@@ -17,7 +17,12 @@ std::uint64_t Tallies::of(std::string_view name, std::string_view subject, const
 {
     Tally& tally = tallies_[std::string(name).append(1, ' ').append(subject)];
     if (tally.last.size() != counters.size()) {
+        const bool isFirst = tally.last.empty();
         tally.last = counters;
+        if (!isFirst) {
+            // There is no telling any more which of them were zero before.
+            std::ranges::replace(tally.last, std::uint64_t{0}, vanished);
+        }
         return --tally.total;
     }
     bool fell = false;
