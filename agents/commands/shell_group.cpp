@@ -141,16 +141,19 @@ ShellGroup::~ShellGroup()
     waitpid(leader_, nullptr, 0);
 }
 
+void ShellGroup::start()
+{
+    Pipe pipe;
+    fcntl(pipe.reading.get(), F_SETFL, O_NONBLOCK);
+    running_ = spawnShell(orders_, leader_, {.output = pipe.writing.get()});
+    output_ = std::move(pipe.reading);
+    ending_ = Descriptor(static_cast<int>(syscall(SYS_pidfd_open, running_, 0)));
+}
+
 std::optional<int> ShellGroup::run(const std::function<void(std::string_view)>& output,
                                    const std::function<bool()>& goesOn)
 {
-    {
-        Pipe pipe;
-        fcntl(pipe.reading.get(), F_SETFL, O_NONBLOCK);
-        running_ = spawnShell(orders_, leader_, {.output = pipe.writing.get()});
-        output_ = std::move(pipe.reading);
-    }
-    ending_ = Descriptor(static_cast<int>(syscall(SYS_pidfd_open, running_, 0)));
+    start();
     while (goesOn()) {
         if (const std::optional<int> status = attend(output)) {
             return status;
@@ -163,6 +166,11 @@ std::optional<int> ShellGroup::attend(const std::function<void(std::string_view)
 {
     std::array<pollfd, 2> watched{{{output_.get(), POLLIN, 0}, {ending_.get(), POLLIN, 0}}};
     poll(watched.data(), watched.size(), ending_ ? 20 : 1);
+    return collect(output);
+}
+
+std::optional<int> ShellGroup::collect(const std::function<void(std::string_view)>& output)
+{
     passOutput(output);
     int status = 0;
     if (running_ == 0 || waitpid(running_, &status, WNOHANG) != running_) {

@@ -32,6 +32,11 @@ public:
     /// Standard output and error both go to `output`.
     std::optional<int> run(const std::function<void(std::string_view)>& output, const std::function<bool()>& goesOn);
 
+    /// For a line that runs beside its caller: it starts, and each `collect` passes on what it has printed since,
+    /// without waiting. That gives the exit status once, when it has ended.
+    void start();
+    std::optional<int> collect(const std::function<void(std::string_view)>& output);
+
 private:
     /// Waits for output or the line's end, for a moment at most.
     std::optional<int> attend(const std::function<void(std::string_view)>& output);

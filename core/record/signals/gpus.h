@@ -6,6 +6,7 @@ namespace fg::sig {
 /// Of a GPU, such as "gpu0". Utilisation is the time in which any kernel ran, and says nothing of stall.
 inline constexpr const char* gpuUtilisationPercent = "gpu.utilisation_percent";
 inline constexpr const char* gpuActivePercent = "gpu.sm_active_percent";
+inline constexpr const char* gpuMemoryBytes = "gpu.memory_bytes";
 inline constexpr const char* gpuTemperature = "gpu.temperature";
 inline constexpr const char* gpuPower = "gpu.power";
 /// 100 while its clocks are held down by heat, else 0.
