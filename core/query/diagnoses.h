@@ -1,30 +1,13 @@
 #pragma once
 
+#include "core/analysis/diagnosis/diagnosis.h"
 #include "core/record/run.h"
 
 namespace fg {
 
 class StoreReader;
 
-/// One episode of stall or long tail in a run, and its likely cause, in words.
-struct Diagnosis {
-    RunTime from{};
-    RunTime to{};
-    /// "Read p99 of 65 ms, against 0.8 ms as a rule".
-    std::string symptom;
-    /// "checkpoint_burst", "unexplained".
-    std::string code;
-    /// "Checkpoint burst".
-    std::string cause;
-    /// The signals behind it, a sentence each; for an unexplained one, what was ruled out and what was not collected.
-    std::vector<std::string> evidence;
-    std::string remedy;
-    /// Where to look: a watched node, and one of its signals. Either can be empty.
-    std::string host;
-    std::string signal;
-};
-
-/// In order of time. `run` is as splitMixes() gives it.
+/// In order of time, and only the worst where there are many. `run` is as splitMixes() gives it.
 std::vector<Diagnosis> diagnosesOf(const StoreReader& store, const Run& run);
 
 } // namespace fg

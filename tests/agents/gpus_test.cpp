@@ -23,9 +23,9 @@ constexpr std::array<std::string_view, 1> nvme{"NVMe"};
 struct MadeUpNode {
     MadeUpNode()
     {
+        fs::create_directory(root / "bin");
         for (const char* tool : {"sleep", "stdbuf"}) {
-            fs::create_symlink(fs::path("/usr/bin") / tool,
-                               write("bin/" + std::string(tool) + ".txt", "").replace_extension());
+            fs::create_symlink(fs::path("/usr/bin") / tool, root / "bin" / tool);
         }
         qputenv("PATH", (root / "bin").c_str());
     }
@@ -33,16 +33,10 @@ struct MadeUpNode {
     MadeUpNode& operator=(const MadeUpNode&) = delete;
     ~MadeUpNode() { qputenv("PATH", formerPath); }
 
-    fs::path write(const std::string& name, const std::string& text) const
-    {
-        fs::create_directories((root / name).parent_path());
-        lab::writeFile(root / name, text);
-        return root / name;
-    }
+    void write(const std::string& name, const std::string& text) const { lab::writeFile(root / name, text); }
     void program(const std::string& name, const std::string& script) const
     {
-        fs::permissions(write("bin/" + name, "#!/bin/sh\ncd '" + root.path().string() + "'\n" + script),
-                        fs::perms::owner_all);
+        lab::writeScript(root / "bin" / name, "cd '" + root.path().string() + "'\n" + script);
     }
     void count(int readMib) const
     {
