@@ -10,6 +10,7 @@
 #include "core/decision/requirements.h"
 #include "core/decision/subjects.h"
 #include "core/measure/text.h"
+#include "core/query/tested_system.h"
 
 #include <array>
 
@@ -152,6 +153,9 @@ void addBrief(Json& json, const Grounds& grounds)
         }
         for (const BriefAnswer& answer : brief.answers) {
             own[std::string(answer.key)] = textOrNull(answer.text);
+        }
+        for (const BriefAnswer& item : testedSystemOf(grounds.snapshot, candidate)) {
+            own["measured"][std::string(item.key)] = textOrNull(item.text);
         }
         own["questions"] = brief.questions;
         return own;

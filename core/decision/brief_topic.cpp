@@ -3,6 +3,7 @@
 #include "core/decision/subjects.h"
 #include "core/decision/topics.h"
 #include "core/measure/text.h"
+#include "core/query/tested_system.h"
 
 #include <fmt/core.h>
 
@@ -37,6 +38,9 @@ doc::Table pairsTable(const Grounds& grounds, std::span<const Procurement> brief
             const bool first = &pair == brief.pairs.data();
             doc::Cell tested = enteredCell(pair.tested, brief);
             tested.note = pair.fromRuns ? "found by the runs" : "";
+            if (!pair.otherwiseFound.empty()) {
+                tested.note = "the runs found " + pair.otherwiseFound;
+            }
             table.rows.push_back({{first ? grounds.candidateCell(brief.candidate) : doc::Cell{},
                                    {.text = std::string(pair.label)},
                                    tested,
@@ -45,6 +49,31 @@ doc::Table pairsTable(const Grounds& grounds, std::span<const Procurement> brief
                                   first});
         }
     }
+    return table;
+}
+
+doc::Table measuredTable(const Grounds& grounds, std::span<const Procurement> briefs)
+{
+    doc::Table table{.title = "The tested system, as measured",
+                     .columns = {{"Item"}},
+                     .caption =
+                         "Read by the agents. Servers and clients are those of the latest run at the largest scale."};
+    for (const Procurement& brief : briefs) {
+        table.columns.push_back(grounds.candidateColumn(brief.candidate, doc::Column::Kind::Words));
+        const std::vector<BriefAnswer> items = testedSystemOf(grounds.snapshot, brief.candidate);
+        for (std::size_t row = 0; row < items.size(); ++row) {
+            if (row == table.rows.size()) {
+                table.rows.push_back({{{.text = std::string(items[row].label)}}});
+            }
+            table.rows[row].cells.push_back(items[row].text.empty()
+                                                ? doc::Cell{.text = "not collected", .tone = doc::Tone::Muted}
+                                                : doc::Cell{.text = items[row].text});
+        }
+    }
+    std::erase_if(table.rows, [](const doc::Row& row) {
+        return std::all_of(row.cells.begin() + 1, row.cells.end(),
+                           [](const doc::Cell& cell) { return cell.tone == doc::Tone::Muted; });
+    });
     return table;
 }
 
@@ -112,13 +141,19 @@ Topic briefTopic(const Grounds& grounds)
             open.push_back(candidate);
         }
     }
-    if (briefs.empty() || termsIn(grounds.terms, "brief").empty()) {
-        return {.gaps = {"What was tested is not set against what is quoted. Fill in the procurement brief on the "
-                         "Decide page, or as a [[brief]] in the plan."}};
+    Topic topic;
+    if (doc::Table measured = measuredTable(grounds, briefs); !measured.rows.empty()) {
+        topic.blocks.emplace_back(std::move(measured));
     }
-    Topic topic{.findings = {findingOn(briefs)}};
-    topic.blocks = {doc::Text{topic.findings.front(), doc::Text::Style::Lead}, pairsTable(grounds, briefs),
-                    rolesTable(grounds, briefs)};
+    if (briefs.empty() || termsIn(grounds.terms, "brief").empty()) {
+        topic.gaps = {"What was tested is not set against what is quoted. Fill in the procurement brief on the Decide "
+                      "page, or as a [[brief]] in the plan."};
+        return topic;
+    }
+    topic.findings = {findingOn(briefs)};
+    topic.blocks.insert(topic.blocks.begin(),
+                        {doc::Text{topic.findings.front(), doc::Text::Style::Lead}, pairsTable(grounds, briefs)});
+    topic.blocks.emplace_back(rolesTable(grounds, briefs));
     for (const Procurement& brief : briefs) {
         if (!brief.note.empty()) {
             topic.blocks.emplace_back(doc::Text{brief.candidate + ": " + brief.note});

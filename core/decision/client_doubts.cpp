@@ -4,6 +4,8 @@
 #include "core/decision/ladders.h"
 #include "core/decision/wording.h"
 #include "core/measure/text.h"
+#include "core/query/evidence_facts.h"
+#include "core/query/fact_kinds.h"
 
 #include <fmt/core.h>
 
@@ -24,13 +26,20 @@ void addDoubt(doc::Blocks& blocks, const std::string& text)
 
 } // namespace
 
-void addClientDoubts(doc::Blocks& blocks, std::span<const Run* const> runs)
+void addClientDoubts(doc::Blocks& blocks, const StoreReader& store, std::span<const Run* const> runs)
 {
     std::vector<std::string> elsewhere;
     std::map<std::size_t, std::vector<std::string>> lacking;
+    std::map<std::string, std::vector<std::string>> unlike;
     for (const Run* run : runs) {
         if (onOtherClients(*run, *runs.front())) {
             elsewhere.push_back(run->candidate);
+        }
+        std::vector<std::string> names =
+            run == runs.front() ? std::vector<std::string>() : hardwareThatDiffers(store, *runs.front(), *run);
+        if (!names.empty()) {
+            std::ranges::transform(names, names.begin(), factPhrase);
+            unlike[listed(names)].push_back(run->candidate);
         }
         if (const std::size_t missing = nodesMissingFrom(*run); missing > 0) {
             lacking[missing].push_back(run->candidate);
@@ -41,13 +50,17 @@ void addClientDoubts(doc::Blocks& blocks, std::span<const Run* const> runs)
                                      "network.",
                                      listed(elsewhere), runs.front()->candidate));
     }
+    for (const auto& [aspects, names] : unlike) {
+        addDoubt(blocks, fmt::format("The clients of {} differed from those of {} in {}.", listed(names),
+                                     runs.front()->candidate, aspects));
+    }
     for (const auto& [missing, names] : lacking) {
         addDoubt(blocks, fmt::format("Runs on {} went on without {} that could not be reached.", listed(names),
                                      plural(missing, "node")));
     }
 }
 
-void addClientDoubts(doc::Blocks& blocks, const MatchedSet& set)
+void addClientDoubts(doc::Blocks& blocks, const StoreReader& store, const MatchedSet& set)
 {
     std::vector<const Run*> runs;
     for (const Entry& entry : set.entries) {
@@ -55,10 +68,10 @@ void addClientDoubts(doc::Blocks& blocks, const MatchedSet& set)
             runs.push_back(entry.runs.front());
         }
     }
-    addClientDoubts(blocks, runs);
+    addClientDoubts(blocks, store, runs);
 }
 
-void addClientDoubts(doc::Blocks& blocks, std::span<const Ladder> ladders)
+void addClientDoubts(doc::Blocks& blocks, const StoreReader& store, std::span<const Ladder> ladders)
 {
     for (const std::span<const Ladder> own : byWorkload(ladders)) {
         std::vector<const Run*> runs;
@@ -67,7 +80,7 @@ void addClientDoubts(doc::Blocks& blocks, std::span<const Ladder> ladders)
                 runs.push_back(&ladder.rungs.back().standing->run());
             }
         }
-        addClientDoubts(blocks, runs);
+        addClientDoubts(blocks, store, runs);
     }
 }
 

@@ -227,7 +227,7 @@ Topic failureTopic(const Grounds& grounds)
         topic.findings.push_back(lead.text);
         topic.blocks.insert(topic.blocks.end(), {lead, doc::Text{conditionsText(test)}});
         addDoubts(topic.blocks, test);
-        addClientDoubts(topic.blocks, *test.set);
+        addClientDoubts(topic.blocks, grounds.snapshot.store, *test.set);
         topic.blocks.insert(topic.blocks.end(), {pictureOf(origins, test), tableOf(origins, test)});
         addGaps(topic, grounds.snapshot, test);
     }

@@ -279,7 +279,7 @@ Topic topicOf(const Grounds& grounds, Findings& findings)
     for (Interference& one : findInterference(grounds.snapshot.sets, grounds.standingsIn)) {
         if (!one.scenario.empty()) {
             addScenario(topic, findings, origins, one);
-            addClientDoubts(topic.blocks, *one.set);
+            addClientDoubts(topic.blocks, grounds.snapshot.store, *one.set);
         } else if (const auto known = std::ranges::find(members, one.workload, &Interference::workload);
                    known == members.end()) {
             members.push_back(std::move(one));

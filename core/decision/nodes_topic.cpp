@@ -160,7 +160,7 @@ Topic nodesTopic(const Grounds& grounds, NodeDetail detail)
         topic.findings.push_back((std::ranges::any_of(ladders, &Ladder::simulated) ? "Simulated: " : "") +
                                  findings.front());
     }
-    addClientDoubts(topic.blocks, ladders);
+    addClientDoubts(topic.blocks, grounds.snapshot.store, ladders);
     topic.blocks.emplace_back(summaryTable(origins, ladders));
     for (const std::span<const Ladder> own : byWorkload(ladders)) {
         if (std::optional<doc::Table> table = nodeTable(origins, own, detail)) {

@@ -158,7 +158,7 @@ Topic scalingTopic(const Grounds& grounds)
     if (const Ladder& worst = *worstFirst.front(); !keepsUp(lastEfficiency(worst))) {
         topic.findings.push_back((worst.simulated ? "Simulated: " : "") + findings.front());
     }
-    addClientDoubts(topic.blocks, ladders);
+    addClientDoubts(topic.blocks, grounds.snapshot.store, ladders);
     const std::vector<std::span<const Ladder>> workloads = byWorkload(ladders);
     std::vector<std::optional<doc::Picture>> pictures;
     for (const std::span<const Ladder> own : std::span(workloads).first(std::min(workloads.size(), mostPictured))) {

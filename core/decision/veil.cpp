@@ -272,9 +272,15 @@ std::string Veil::factOf(const std::string& name, const std::string& value, bool
     if (isAmong(name, {fact::pathIdentity, fact::boot})) {
         return value;
     }
-    if (ofRival &&
-        (name == fact::path || name.starts_with("mount.") || name.starts_with("device.") ||
-         name.starts_with(fact::pathPrefix) || name.starts_with(fact::scratchPrefix + std::string(fact::pathPrefix)))) {
+    if (name.ends_with(fact::pathSerials)) {
+        return "";
+    }
+    if (name == fact::pathFirmware && !ofRival) {
+        // A version can look like an address.
+        return replace_(value);
+    }
+    if (ofRival && (name == fact::path || name.starts_with("mount.") || name.starts_with("device.") ||
+                    name.starts_with(fact::pathPrefix))) {
         return rivalsStorageFact(name, value);
     }
     const bool analysed =

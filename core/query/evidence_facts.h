@@ -4,6 +4,8 @@
 
 namespace fg {
 
+class StoreReader;
+
 /// One fact of some nodes: "6.8", or "6.8 on 11 nodes, 5.15 on gpu3".
 std::string factSummary(std::string_view name, std::span<const RunNode> nodes);
 
@@ -15,7 +17,10 @@ struct FactDifference {
     std::vector<std::string> values;
 };
 
-/// What was not the same in all of a set's complete runs, but for readings, which never are.
-std::vector<FactDifference> factsThatDiffer(const MatchedSet& set);
+/// What was not the same in all of a set's complete runs, but for readings, which never are, and for details.
+std::vector<FactDifference> factsThatDiffer(const StoreReader& store, const MatchedSet& set);
+
+/// The names of the facts in which the hardware of two runs' clients is known to differ, whatever their number.
+std::vector<std::string> hardwareThatDiffers(const StoreReader& store, const Run& one, const Run& other);
 
 } // namespace fg

@@ -4,6 +4,7 @@
 #include "core/record/hardware_facts.h"
 #include "core/record/mixes.h"
 #include "core/record/signals/endpoints.h"
+#include "core/record/watch_facts.h"
 #include "core/store/reader.h"
 
 #include <fmt/core.h>
@@ -53,12 +54,14 @@ bool isOperation(const Signal& signal)
            isPlainWord(subject);
 }
 
-/// Without the bond or the interface that it belongs to, where somebody named that.
+/// Without the bond or the interface that it belongs to, which somebody may have named.
 std::string cardWithoutNames(std::string_view description)
 {
     std::vector<std::string> parts;
     for (const std::string_view part : split(description, ',')) {
-        if (!part.starts_with(" in ") || isKernelsName(part.substr(4))) {
+        if (part.starts_with("soft-RoCE on ")) {
+            parts.emplace_back("soft-RoCE");
+        } else if (!part.starts_with(" in ") || isKernelsName(part.substr(4))) {
             parts.emplace_back(part);
         }
     }
@@ -69,7 +72,7 @@ bool isOfClientsHardware(std::string_view name)
 {
     return isAmong(name, {fact::os, fact::cpuModel, fact::cpuGovernor, fact::gpus, fact::gpuDriver}) ||
            name.starts_with(fact::numaPrefix) || name.starts_with(fact::gpuPrefix) ||
-           name.starts_with(fact::pciePrefix);
+           name.starts_with(fact::pciePrefix) || name.starts_with("gds.");
 }
 
 } // namespace
@@ -208,6 +211,12 @@ NodeProfile RunTelemetry::profile(std::size_t node) const
         return stored;
     }
     NodeProfile shown{.facts = nodes_[node].isServer ? Facts() : shownFacts(stored.facts)};
+    if (const auto machine = stored.facts.find(fact::machineId); machine != stored.facts.end()) {
+        shown.facts.insert(*machine);
+    }
+    if (stored.facts.contains(fact::simulatedRoot)) {
+        shown.facts[fact::simulatedRoot] = hidden;
+    }
     for (const auto& [name, reason] : stored.notCollected) {
         const std::string probe = name.substr(0, name.find('.'));
         if (secrecy_ == Secrecy::Names || !isAmong(probe, {"nfs", "lustre", "fabrics"})) {

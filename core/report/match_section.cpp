@@ -1,6 +1,8 @@
 #include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/query/evidence_facts.h"
+#include "core/query/fact_kinds.h"
+#include "core/query/run_environment.h"
 #include "core/report/file_systems.h"
 #include "core/report/sections.h"
 
@@ -31,25 +33,6 @@ std::string labelOf(const MatchedSet& set)
     return set.workload + " at " + set.scale;
 }
 
-std::string factLabel(const std::string& name)
-{
-    static const std::map<std::string, std::string> labels{{"host", "Nodes"},
-                                                           {"hostname", "Host names"},
-                                                           {"cpus", "CPUs"},
-                                                           {"memory_bytes", "Memory"},
-                                                           {"engine.detail", "Engine features"},
-                                                           {"mount.type", "File system"},
-                                                           {"mount.total_bytes", "Capacity"},
-                                                           {"pin.cpus", "Pinned to CPUs"},
-                                                           {"pin.reason", "Pinning"}};
-    if (const auto known = labels.find(name); known != labels.end()) {
-        return known->second;
-    }
-    std::string label = replaceAll(replaceAll(replaceAll(name, "_bytes", ""), ".", " "), "_", " ");
-    label[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(label[0])));
-    return label;
-}
-
 /// Those with two or more candidates to compare, the largest first.
 std::vector<const MatchedSet*> contestsIn(const Snapshot& snapshot)
 {
@@ -70,7 +53,7 @@ std::vector<Difference> differencesIn(const Material& material, std::span<const 
     std::vector<Difference> all;
     for (const MatchedSet* set : sets) {
         material.proceed();
-        for (const FactDifference& fact : factsThatDiffer(*set)) {
+        for (const FactDifference& fact : factsThatDiffer(material.snapshot.store, *set)) {
             // Rivals' storage is hidden, so it would only seem to differ.
             if (!fact.ofClients && material.grounds.audience.vendor) {
                 continue;
@@ -176,19 +159,25 @@ doc::Table unmatchedTable(const Material& material)
     return table;
 }
 
-/// Their number, CPUs, memory, kernel and engine.
-std::string clientsText(const Run& run, bool sameForAll)
+/// Their number, and what they had that matters most.
+std::string clientsText(const Material& material, const Run& run, bool sameForAll)
 {
+    const std::vector<RunNode> nodes = environmentOf(material.snapshot.store, run).clients;
     std::set<std::string> racks;
     std::ranges::transform(run.nodes, std::inserter(racks, racks.end()), &RunNode::rack);
     std::vector<std::string> parts{plural(run.nodes.size(), "node") +
                                    (racks.size() > 1 ? " in " + plural(racks.size(), "rack") : "")};
     for (const auto& [name, label] : {std::pair(fact::cpus, "CPUs"),
                                       {fact::memoryBytes, "memory"},
+                                      {fact::allGpus, "GPUs"},
+                                      {fact::allSpeeds, "links"},
+                                      {fact::allSlowLinks, "PCIe links below their ability"},
                                       {fact::kernel, "kernel"},
                                       {fact::engine, "I/O engine"}}) {
-        if (run.nodes.front().facts.contains(name)) {
-            parts.push_back(fmt::format("{}: {}", label, printable(factSummary(name, run.nodes), 160)));
+        if (std::ranges::any_of(nodes, [key = name](const RunNode& node) {
+                return node.facts.contains(key) && node.fact(key) != "none";
+            })) {
+            parts.push_back(fmt::format("{}: {}", label, printable(factSummary(name, nodes), 160)));
         }
     }
     return fmt::format("At the largest scale the clients{} were {}.", sameForAll ? "" : " of " + run.candidate,
@@ -223,7 +212,7 @@ Topic matchSection(const Material& material)
     std::vector<std::string> unfair;
     for (const Difference& difference : differences) {
         if (difference.ofClients && !repeatsAnother(difference, differences)) {
-            addOnce(unfair, difference.name == fact::cpus ? "CPUs" : lowerCase(factLabel(difference.name)));
+            addOnce(unfair, factPhrase(difference.name));
         }
     }
     Topic topic{.blocks = {doc::Text{verdictOn(material, sets.size(), unfair), doc::Text::Style::Lead}}};
@@ -252,11 +241,11 @@ Topic matchSection(const Material& material)
     if (sets.empty()) {
         return topic;
     }
-    std::vector<std::string> sentences{
-        clientsText(*std::ranges::find_if(sets.front()->entries, &Entry::counts)->runs.front(), unfair.empty())};
+    std::vector<std::string> sentences{clientsText(
+        material, *std::ranges::find_if(sets.front()->entries, &Entry::counts)->runs.front(), unfair.empty())};
     if (material.grounds.audience.vendor) {
-        sentences.emplace_back("This copy does not show how the candidates' paths, mounts and devices differed, "
-                               "or whether any two were the same.");
+        sentences.emplace_back(
+            "This copy does not show how the candidates' paths, mounts, devices and servers differed.");
     }
     topic.blocks.emplace_back(doc::Text{join(sentences, " ")});
     if (doc::Table table = differencesTable(material, differences, sets); !table.rows.empty()) {

@@ -3,6 +3,7 @@
 #include "core/analysis/decision/vendor_units.h"
 #include "core/measure/text.h"
 #include "core/record/device_facts.h"
+#include "core/record/path_facts.h"
 
 #include <fmt/core.h>
 
@@ -64,12 +65,12 @@ std::string optionIn(std::string_view options, std::string_view prefix)
     return "";
 }
 
-std::string protocolsFound(const std::string& candidate, std::span<const Run> runs)
+std::string foundBy(const std::string& candidate, std::span<const Run> runs, const auto& valueOn)
 {
     std::set<std::string> found;
     for (const Run& run : runs) {
         if (run.candidate == candidate && run.counts()) {
-            std::ranges::transform(run.nodes, std::inserter(found, found.end()), protocolOf);
+            std::ranges::transform(run.nodes, std::inserter(found, found.end()), valueOn);
         }
     }
     found.erase("");
@@ -85,6 +86,8 @@ BriefPair pairOf(const Subject& subject, const Term& brief, const std::string& f
     if (pair.tested.empty() && !found.empty()) {
         pair.tested = found;
         pair.fromRuns = true;
+    } else if (wordsOf(pair.tested, subject) != wordsOf(found, subject)) {
+        pair.otherwiseFound = found;
     }
     if (!pair.tested.empty() && !pair.quoted.empty()) {
         pair.differs = wordsOf(pair.tested, subject) != wordsOf(pair.quoted, subject);
@@ -133,8 +136,18 @@ std::vector<std::string> questionsIn(const Procurement& brief, const BriefAnswer
 
 } // namespace
 
+std::string factFound(const std::string& candidate, std::span<const Run> runs, std::string_view name)
+{
+    return printable(foundBy(candidate, runs, [&](const RunNode& node) { return node.fact(name); }), 240);
+}
+
 std::string protocolOf(const RunNode& node)
 {
+    // What is bought is then the fabric's protocol, whatever file system the client has put on top.
+    if (std::string way = node.fact(fact::pathTransport);
+        way.starts_with("NVMe/") || way.starts_with("Lustre") || way == "iSCSI" || way == "FC") {
+        return way;
+    }
     if (!node.fact(fact::deviceName).empty()) {
         const std::string transport = node.fact(fact::deviceTransport);
         return transport.empty() ? "block device" : "block device over " + transport;
@@ -162,8 +175,10 @@ Procurement procurementOf(const std::string& candidate, const Terms& terms, std:
 {
     const Term term = termIn(terms, "brief", candidate);
     Procurement brief{.candidate = candidate, .term = term.id, .note = term.text("note")};
+    Facts found{{"protocol", foundBy(candidate, runs, protocolOf)},
+                {"firmware", factFound(candidate, runs, fact::pathFirmware)}};
     for (const Subject& subject : paired) {
-        brief.pairs.push_back(pairOf(subject, term, subject.key == "protocol" ? protocolsFound(candidate, runs) : ""));
+        brief.pairs.push_back(pairOf(subject, term, found[std::string(subject.key)]));
     }
     for (const Subject& role : roles) {
         brief.answers.push_back({role.key, role.label, term.text(role.key)});

@@ -15,6 +15,8 @@ struct BriefPair {
     std::string quoted;
     /// Whether `tested` was found by the runs, and not entered.
     bool fromRuns = false;
+    /// What the runs found, where something else was entered as tested.
+    std::string otherwiseFound;
     /// None while either is blank. Letter case, spaces and punctuation make no difference.
     std::optional<bool> differs;
 };
@@ -41,7 +43,10 @@ struct Procurement {
 
 Procurement procurementOf(const std::string& candidate, const Terms& terms, std::span<const Run> runs);
 
-/// "NFS 4.1 over RDMA", from what was mounted. Empty if that is not known.
+/// Every value that the fact had on any node in the candidate's complete runs, as a list in words.
+std::string factFound(const std::string& candidate, std::span<const Run> runs, std::string_view name);
+
+/// "NFS 4.1 over RDMA" or "NVMe/TCP", from what was mounted. Empty if that is not known.
 std::string protocolOf(const RunNode& node);
 
 } // namespace fg

@@ -197,9 +197,9 @@ private slots:
         QCOMPARE(others[0].key.run, 2);
 
         const CaptionedCells all = readEnvironment(three_, {1}, others[0].key, std::nullopt);
-        QCOMPARE(textOf(all.cells.rows[0]), "kernel | clients differ | 6.8 | 6.8 on 11 nodes, 5.15 on gpu3");
-        QCOMPARE(textOf(all.cells.rows[1]), "path | storage differs | /srv/A | /srv/B");
-        QCOMPARE(textOf(all.cells.rows[3]), "memory_bytes | same | 1.00 GiB | 1.00 GiB");
+        QCOMPARE(textOf(all.cells.rows[0]), "Kernel | clients differ | 6.8 | 6.8 on 11 nodes, 5.15 on gpu3");
+        QCOMPARE(textOf(all.cells.rows[1]), "Path | storage differs | /srv/A | /srv/B");
+        QCOMPARE(textOf(all.cells.rows[3]), "Memory | same | 1.00 GiB | 1.00 GiB");
         VERIFY_CONTAINS(all.caption, "they differ in kernel.");
         QCOMPARE(readEnvironment(three_, {1}, others[0].key, "gpu4").concern, Concern::None);
         QCOMPARE(readEnvironment(three_, {1}, others[0].key, "gpu3").concern, Concern::Doubt);
