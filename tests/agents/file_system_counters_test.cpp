@@ -123,12 +123,11 @@ private slots:
         node.write("/proc/self/mountinfo", mountInfo);
         write(100, unusedOpen);
         node.start(openNfsProbe({.root = node.root(), .path = "/mnt/a b/tmpx"}));
-        Facts facts;
-        node.probe->describe(facts);
-        QVERIFY((facts == Facts{{"nfs.connections", "2"}, {"nfs.shared_with", "/home"}, {"nfs.transport", "rdma"}}));
+        QVERIFY(
+            (node.facts == Facts{{"nfs.connections", "2"}, {"nfs.shared_with", "/home"}, {"nfs.transport", "rdma"}}));
 
         write(150, unusedOpen);
-        node.step();
+        node.take();
         QCOMPARE(node.value("path.read_bytes", "/mnt/a b"), 50 * mib);
         QCOMPARE(node.value("path.write_bytes", "/mnt/a b"), 0);
         QCOMPARE(node.subjects("nfs.ops"), "READ");
@@ -139,7 +138,7 @@ private slots:
 
         // As an old kernel prints it, without errors.
         write(150, "\t        OPEN: 4 6 1 900 800 0 10 12\n");
-        node.step();
+        node.take();
         QCOMPARE(node.value("nfs.ops", "OPEN"), 4);
         QCOMPARE(node.value("nfs.round_trip", "OPEN"), 2.5e6);
         QCOMPARE(node.value("nfs.retransmits"), 2);
@@ -148,13 +147,13 @@ private slots:
 
         // Mounted anew.
         write(2, unusedOpen);
-        node.step();
+        node.take();
         QCOMPARE(node.value("path.read_bytes", "/mnt/a b"), gap);
         QCOMPARE(node.subjects("nfs.ops") + node.subjects("nfs.round_trip"), "");
         QCOMPARE(node.value("nfs.retransmits"), gap);
 
         node.write("/proc/self/mountstats", autofs);
-        VERIFY_CONTAINS(test::errorOf([&] { node.step(); }), "does not list /mnt/a b. Check that it is still mounted");
+        VERIFY_CONTAINS(test::errorOf([&] { node.take(); }), "does not list /mnt/a b. Check that it is still mounted");
     }
 
     void aPathOnAnotherFileSystemIsNotCollected()
@@ -181,7 +180,7 @@ private slots:
         node.write("/proc/net/rpc/nfsd", "rc 0 0 1528\nth 64 0 0.000 0.000\nnet 9 0 9 1\nrpc 1528 0 0 0 0\n");
         node.start(openNfsProbe({.root = node.root(), .isServer = true}));
         node.write("/proc/net/rpc/nfsd", "rc 0 0 1528\nth 64 0 0.000 0.000\nnet 9 0 9 1\nrpc 1628 0 0 0 0\n");
-        node.step();
+        node.take();
         QCOMPARE(node.value("nfs.server_calls"), 100);
         QCOMPARE(node.value("nfs.server_threads"), 64);
     }
@@ -221,7 +220,7 @@ private slots:
         layOut(node, lustreClient(0), place.toStdString());
         node.start(openLustreProbe({.root = node.root(), .path = "/lus/data"}));
         layOut(node, lustreClient(1), place.toStdString());
-        node.step();
+        node.take();
         QCOMPARE(node.subjects("lustre.ops"), "open");
         QCOMPARE(node.value("lustre.ops", "open"), 40);
         QCOMPARE(node.value("path.read_bytes", "/lus"), 2000);
@@ -230,14 +229,14 @@ private slots:
         QCOMPARE(node.value("lustre.lock_cancels"), 3);
         QCOMPARE(node.value("lustre.locks"), 42);
         QCOMPARE(node.value("lustre.cache_hit_percent"), 75);
-        QVERIFY(node.gauges.lacking().empty());
-        QVERIFY(node.probe->leastPause() == 0s);
+        QVERIFY(node.lacksNothing());
+        QVERIFY(node.pause() == 0s);
 
         // Someone clears one target's counters, while the other's grow by more than those held.
         Facts files = lustreClient(100);
         files["osc.big-OST0000-osc-ffff01.stats"] = stats();
         layOut(node, files, place.toStdString());
-        node.step();
+        node.take();
         QCOMPARE(node.value("path.read_bytes", "/lus"), gap);
         QCOMPARE(node.value("lustre.lock_cancels"), gap);
     }
@@ -249,9 +248,9 @@ private slots:
         files["mdc.big-MDT0000-mdc-ffff01.stats"] += summed("ost_write", 3, 900);
         layOut(node, files, "/proc/fs/lustre/");
         node.start(openLustreProbe({.root = node.root(), .path = "/lus"}));
-        node.step();
+        node.take();
         QCOMPARE(node.subjects("path.read_bytes"), "");
-        VERIFY_CONTAINS(node.lacks("bytes"), "data on the metadata servers");
+        VERIFY_CONTAINS(node.lacking("bytes"), "data on the metadata servers");
     }
 
     void manyTargetsAreReadLessOften()
@@ -263,8 +262,8 @@ private slots:
         }
         layOut(node, files, "/proc/fs/lustre/");
         node.start(openLustreProbe({.root = node.root(), .path = "/lus"}));
-        QVERIFY(node.probe->leastPause() == 3s);
-        VERIFY_CONTAINS(node.lacks("bytes"), "too seldom");
+        QVERIFY(node.pause() == 3s);
+        VERIFY_CONTAINS(node.lacking("bytes"), "too seldom");
     }
 
     void whatNeedsRootGoesThroughSudoOnlyWhenAllowed()
@@ -284,31 +283,31 @@ private slots:
         advance(0);
         node.start(openLustreProbe(scene));
         advance(1);
-        node.step();
+        node.take();
         QCOMPARE(node.value("lustre.ops", "intent_lock"), 25);
         QCOMPARE(node.value("lustre.locks"), 42);
         QCOMPARE(node.value("path.read_bytes", "/lus"), gap);
-        VERIFY_CONTAINS(node.lacks("counters"), "needs root. Set sudo = true");
+        VERIFY_CONTAINS(node.lacking("counters"), "needs root. Set sudo = true");
         QVERIFY(!std::filesystem::exists(sudo + ".asked"));
 
         scene.probing.sudo = true;
         node.start(openLustreProbe(scene));
         advance(2);
-        node.step();
+        node.take();
         QCOMPARE(test::qs(lab::readFile(sudo + ".asked")),
                  "-n lctl get_param llite.*.stats llite.*.read_ahead_stats mdc.*.stats mdc.*.md_stats osc.*.stats");
         QCOMPARE(node.value("lustre.ops", "open"), 40);
         QCOMPARE(node.value("lustre.lock_cancels"), 3);
         QCOMPARE(node.value("lustre.metadata_wait"), 400'000);
         QCOMPARE(node.value("path.read_bytes", "/lus"), gap);
-        QVERIFY(node.probe->leastPause() >= 30s);
+        QVERIFY(node.pause() >= 30s);
 
         lab::writeScript(sudo, "echo sudo: a password is required; exit 1");
         WatchedFiles refused;
         refused.start(openLustreProbe(scene));
-        VERIFY_CONTAINS(refused.lacks("counters"), "a password is required");
+        VERIFY_CONTAINS(refused.lacking("counters"), "a password is required");
         QCOMPARE(refused.value("lustre.locks"), 42);
-        QVERIFY(refused.probe->leastPause() == 0s);
+        QVERIFY(refused.pause() == 0s);
     }
 
     void aMetadataServerAddsUpItsTargets()
@@ -323,7 +322,7 @@ private slots:
         write("");
         node.start(openLustreProbe({.root = node.root(), .isServer = true}));
         write(summed("rename", 6, 900) + summed("samedir_rename", 6, 900));
-        node.step();
+        node.take();
         QCOMPARE(node.subjects("lustre.mds_ops"), "rename");
         QCOMPARE(node.value("lustre.mds_ops", "rename"), 12);
         QCOMPARE(node.value("lustre.locks"), 9000);
@@ -358,9 +357,9 @@ private slots:
                     for (const auto& [path, text] : files) {
                         node.write(path, whole ? text : test::cutShort(text));
                     }
-                    test::errorOf([&] { node.step(); });
+                    test::errorOf([&] { node.take(); });
                     // No counter has moved.
-                    RC_ASSERT(std::ranges::all_of(node.beat.values, [](const auto& each) {
+                    RC_ASSERT(std::ranges::all_of(node.beat().values, [](const auto& each) {
                         return each.second == 0 || each.first.name == "lustre.locks";
                     }));
                 }

@@ -10,7 +10,7 @@ namespace fg::test {
 /// Reads a probe on a clock that goes one second a reading.
 class ProbeReadings {
 public:
-    explicit ProbeReadings(std::unique_ptr<Probe> probe) : probe_(std::move(probe)) { probe_->describe(facts); }
+    explicit ProbeReadings(std::unique_ptr<Probe> probe) { open(std::move(probe)); }
 
     void take()
     {
@@ -20,7 +20,7 @@ public:
     }
 
     /// In the last reading.
-    [[nodiscard]] double value(const std::string& name, const std::string& subject) const
+    [[nodiscard]] double value(const std::string& name, const std::string& subject = "") const
     {
         for (const auto& [signal, number] : beat_.values) {
             if (signal == Signal{name, subject}) {
@@ -56,8 +56,21 @@ public:
         return found != gauges_.lacking().end() ? found->second : "";
     }
 
+    [[nodiscard]] const Beat& beat() const { return beat_; }
+    [[nodiscard]] Duration pause() const { return probe_->leastPause(); }
+    [[nodiscard]] bool lacksNothing() const { return gauges_.lacking().empty(); }
+
     static constexpr double gap = -1;
     Facts facts;
+
+protected:
+    ProbeReadings() = default;
+
+    void open(std::unique_ptr<Probe> probe)
+    {
+        probe_ = std::move(probe);
+        probe_->describe(facts);
+    }
 
 private:
     std::unique_ptr<Probe> probe_;

@@ -156,7 +156,7 @@ private slots:
         node.write("/proc/pressure/io", replaceAll(pressure, "7000000", "7250000"));
         node.write("/proc/meminfo", "Buffers:    24 kB\nSwapCached: 7 kB\nCached:   1000 kB\nDirty:   3 kB\n"
                                     "WritebackTmp:  9 kB\nWriteback:   1 kB\n");
-        node.step();
+        node.take();
         QCOMPARE(node.value("cpu.busy_cores"), 1);
         QCOMPARE(node.value("cpu.busy_percent"), 50);
         QCOMPARE(node.value("cpu.busiest_percent"), 90);
@@ -165,10 +165,10 @@ private slots:
         QCOMPARE(node.value("pressure.cpu_percent"), 0);
         QCOMPARE(node.value("memory.cached_bytes"), 1'048'576);
         QCOMPARE(node.value("memory.dirty_bytes"), 4096);
-        QVERIFY(node.gauges.lacking().empty());
+        QVERIFY(node.lacksNothing());
 
         node.write("/proc/stat", procStat);
-        node.step();
+        node.take();
         QCOMPARE(node.value("cpu.busy_cores"), gap);
         QCOMPARE(node.value("cpu.busy_percent"), gap);
         QCOMPARE(node.value("cpu.busiest_percent"), gap);
@@ -181,9 +181,9 @@ private slots:
         node.start(openCpuProbe({.root = node.root()}));
         node.write("/proc/stat", "cpu  0 0 0 9 0 0 0 0\ncpu0 20 0 0 100 0 0 0 0\ncpu1 9000 0 0 1 0 0 0 0\n"
                                  "cpu2 30 0 0 90 0 0 0 0\n");
-        node.step();
+        node.take();
         QCOMPARE(node.value("cpu.busiest_percent"), 20);
-        VERIFY_CONTAINS(node.lacks("pressure"), "psi=1");
+        VERIFY_CONTAINS(node.lacking("pressure"), "psi=1");
     }
 
     void realWorkShowsAsBusyCores()
@@ -193,7 +193,7 @@ private slots:
         const std::clock_t until = std::clock() + (CLOCKS_PER_SEC / 4);
         while (std::clock() < until) {
         }
-        node.step();
+        node.take();
         // A quarter of a second of ours, and whatever else runs. The kernel samples by ticks.
         QVERIFY(node.value("cpu.busy_cores") > 0.05);
         VERIFY_BETWEEN(node.value("cpu.busiest_percent"), 1, 100);
@@ -232,7 +232,7 @@ private slots:
 
         node.write("/proc/net/dev", netDev(names, 17'000'000'000, 2));
         node.write("/proc/net/snmp", snmp(1800, 9));
-        node.step();
+        node.take();
         QCOMPARE(node.subjects("net.rx_bytes"), "ens1 ens2 ib0 netvsc");
         QCOMPARE(node.value("net.rx_bytes", "ens1"), 12e9);
         QCOMPARE(node.value("net.tx_bytes", "ens1"), 24e9);
@@ -241,21 +241,21 @@ private slots:
         QCOMPARE(node.value("tcp.segments"), 800);
         QCOMPARE(node.value("tcp.retransmits"), 4);
         QCOMPARE(node.value("net.pauses", "ens1"), gap);
-        VERIFY_CONTAINS(node.lacks("pauses"), "the driver of ens1");
+        VERIFY_CONTAINS(node.lacking("pauses"), "the driver of ens1");
 
         stack.down = {"ens2"};
-        node.step();
-        QCOMPARE(node.changes(), "ens2: up to down");
+        node.take();
+        QCOMPARE(node.changes(), "ens2: up > down");
         QCOMPARE(node.value("net.speed", "ens2"), gap);
 
         // It comes back slower, with its driver loaded anew.
         stack.down = {};
         stack.speed = 1'250'000'000;
         node.write("/proc/net/dev", netDev(names, 100));
-        node.step();
-        QCOMPARE(node.changes(), "ens2: down to up");
+        node.take();
+        QCOMPARE(node.changes(), "ens2: down > up");
         QCOMPARE(node.value("net.rx_bytes", "ens2"), gap);
-        node.step();
+        node.take();
         QCOMPARE(node.value("net.speed", "ens2"), 1.25e9);
     }
 
@@ -289,7 +289,7 @@ private slots:
         for (auto& count : stack.counts) {
             count.second += 7;
         }
-        node.step();
+        node.take();
         QCOMPARE(node.value("net.pauses", "ens1"), 14);
     }
 
@@ -305,19 +305,19 @@ private slots:
         stack.counts["rx_discards_phy"] += 6;
         stack.counts["rx_prio3_pause_duration"] += 600'000;
         stack.counts["tx_prio3_pause_duration"] += 700'000;
-        node.step();
+        node.take();
         QCOMPARE(node.value("net.paused_percent", "ens1"), 70);
         QCOMPARE(node.value("net.drops", "ens1"), 6);
 
         // Another queue moves every counter to another place.
         stack.counts["ch9_events"] = 8'000'000'000;
         for (int beat = 0; beat < 2; ++beat) {
-            node.step();
+            node.take();
             QCOMPARE(node.value("net.pauses", "ens1"), gap);
             QCOMPARE(node.value("net.drops", "ens1"), gap);
         }
         stack.counts["rx_prio3_pause"] += 3;
-        node.step();
+        node.take();
         QCOMPARE(node.value("net.pauses", "ens1"), 3);
     }
 
@@ -339,7 +339,7 @@ private slots:
                         "tc qdisc add dev eth0 root handle 1: tbf rate 20000000bps burst 1m limit 2m");
         WatchedFiles node;
         node.start(openNetworkProbe({}));
-        QVERIFY(lab::eventually([&] { return node.step(), node.value("net.speed", "eth0") != gap; }));
+        QVERIFY(lab::eventually([&] { return node.take(), node.value("net.speed", "eth0") != gap; }));
 
         const Descriptor socket(::socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0));
         const sockaddr_in address{AF_INET, htons(9), {inet_addr("198.18.0.2")}};
@@ -349,7 +349,7 @@ private slots:
                             reinterpret_cast<const sockaddr*>(&address), sizeof address),
                      1000);
         }
-        node.step();
+        node.take();
         QCOMPARE(node.subjects("net.tx_bytes"), "eth0");
         // With the headers of Ethernet, IP and UDP.
         QCOMPARE(node.value("net.tx_bytes", "eth0"), 50 * (1000 + 14 + 20 + 8));
@@ -360,9 +360,9 @@ private slots:
 
         const auto speedsAfter = [&](const std::string& command) {
             OwnNetwork::run("tc qdisc " + command);
-            node.step();
+            node.take();
             const double first = node.value("net.speed", "eth0");
-            node.step();
+            node.take();
             return std::pair(first, node.value("net.speed", "eth0"));
         };
         const std::string change = "change dev eth0 root handle 1: tbf burst 1m limit 2m rate ";
@@ -371,8 +371,8 @@ private slots:
         QCOMPARE(speedsAfter("del dev eth0 root"), std::pair(gap, gap));
 
         OwnNetwork::run("ip link set eth0 down");
-        node.step();
-        QCOMPARE(node.changes(), "eth0: up to down");
+        node.take();
+        QCOMPARE(node.changes(), "eth0: up > down");
     }
 
     void rdmaPortsCountInWordsOfFourBytes()
@@ -402,7 +402,7 @@ private slots:
         writePort(node, "mlx5_1", {{"state", "1: DOWN"}, {"counters/port_rcv_data", "0"}});
         node.start(openRdmaProbe({.root = node.root()}));
         write(10);
-        node.step();
+        node.take();
         QCOMPARE(node.subjects("rdma.rx_bytes"), "bnxt_re0/1 mlx5_0/1");
         QCOMPARE(node.value("rdma.rx_bytes", "mlx5_0/1"), 40);
         QCOMPARE(node.value("rdma.tx_bytes", "mlx5_0/1"), 80);
@@ -415,12 +415,12 @@ private slots:
         QCOMPARE(node.subjects("rdma.packets"), "rxe0/1");
         QCOMPARE(node.value("rdma.packets", "rxe0/1"), 20);
         QCOMPARE(node.value("rdma.speed", "rxe0/1"), gap);
-        VERIFY_CONTAINS(node.lacks("bytes"), "counts no bytes");
+        VERIFY_CONTAINS(node.lacking("bytes"), "counts no bytes");
 
         writePort(node, "mlx5_0", {{"state", "1: DOWN"}});
         writePort(node, "mlx5_1", {{"state", active}});
-        node.step();
-        QCOMPARE(node.changes(), "mlx5_0/1: active to down, mlx5_1/1:  to active");
+        node.take();
+        QCOMPARE(node.changes(), "mlx5_0/1: active > down, mlx5_1/1:  > active");
         QCOMPARE(node.value("rdma.speed", "mlx5_0/1"), gap);
     }
 
@@ -433,16 +433,16 @@ private slots:
                    {"counters/port_xmit_data", "70"},
                    {"counters/port_xmit_discards", "65535"}});
         node.start(openRdmaProbe({.root = node.root()}));
-        node.step();
+        node.take();
         QCOMPARE(node.value("rdma.rx_bytes", "mlx4_0/1"), gap);
         QCOMPARE(node.value("rdma.drops", "mlx4_0/1"), gap);
         QCOMPARE(node.value("rdma.tx_bytes", "mlx4_0/1"), 0);
-        VERIFY_CONTAINS(node.lacks("bytes"), "port_rcv_data of mlx4_0/1 has stopped");
-        VERIFY_CONTAINS(node.lacks("drops"), "perfquery -R");
+        VERIFY_CONTAINS(node.lacking("bytes"), "port_rcv_data of mlx4_0/1 has stopped");
+        VERIFY_CONTAINS(node.lacking("drops"), "perfquery -R");
 
         for (const char* text : {"N/A (no PMA)", "900000"}) {
             writePort(node, "mlx4_0", {{"counters/port_xmit_data", text}});
-            node.step();
+            node.take();
             QCOMPARE(node.value("rdma.tx_bytes", "mlx4_0/1"), gap);
         }
     }
@@ -464,7 +464,7 @@ private slots:
         write(true);
         node.start(openRdmaProbe({.root = node.root()}));
         write(false);
-        node.step();
+        node.take();
         const std::map<std::string, double> found{{"ports", node.subjects("rdma.rx_bytes").split(' ').size()},
                                                   {"mlx5_0.1.rcv_bytes", node.value("rdma.rx_bytes", "mlx5_0/1")},
                                                   {"mlx5_0.1.xmit_bytes", node.value("rdma.tx_bytes", "mlx5_0/1")}};
@@ -495,11 +495,12 @@ private slots:
             QVERIFY(test::holds([&] {
                 for (const bool whole : {false, true, true}) {
                     write(whole);
-                    node.step();
+                    node.take();
                     // No counter has moved.
-                    RC_ASSERT(std::ranges::all_of(node.beat.values, [](const auto& each) { return each.second == 0; }));
+                    RC_ASSERT(
+                        std::ranges::all_of(node.beat().values, [](const auto& each) { return each.second == 0; }));
                 }
-                RC_ASSERT(!node.beat.values.empty());
+                RC_ASSERT(!node.beat().values.empty());
             }));
         }
     }

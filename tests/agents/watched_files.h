@@ -2,6 +2,7 @@
 
 #include "agents/telemetry/probes.h"
 #include "core/measure/text.h"
+#include "tests/agents/probe_readings.h"
 #include "tests/lab/files.h"
 #include "tests/support/property.h"
 
@@ -10,12 +11,9 @@
 
 namespace fg::test {
 
-/// A probe over made-up files, on a clock that steps by a second for each reading.
-class WatchedFiles {
+/// Made-up files, and a probe that reads them.
+class WatchedFiles : public ProbeReadings {
 public:
-    /// Stands for a signal that has no value.
-    static constexpr double gap = -1;
-
     [[nodiscard]] std::string root() const { return std::filesystem::canonical(folder_.path()); }
 
     void write(const std::string& path, const std::string& text) const
@@ -26,60 +24,14 @@ public:
     }
 
     /// With the first reading, which has no rates yet.
-    void start(std::unique_ptr<Probe> opened)
+    void start(std::unique_ptr<Probe> probe)
     {
-        probe = std::move(opened);
-        step();
+        open(std::move(probe));
+        take();
     }
-
-    void step()
-    {
-        probe->read(gauges);
-        clock_ += 1s;
-        beat = gauges.take(clock_, clock_);
-    }
-
-    [[nodiscard]] double value(const std::string& name, const std::string& subject = "") const
-    {
-        const auto found =
-            std::ranges::find(beat.values, Signal{name, subject}, [](const auto& entry) { return entry.first; });
-        return found == beat.values.end() ? gap : found->second;
-    }
-
-    /// Those that have a value of this signal, with spaces between them.
-    [[nodiscard]] QString subjects(const std::string& name) const
-    {
-        QStringList found;
-        for (const auto& entry : beat.values) {
-            if (entry.first.name == name) {
-                found << QString::fromStdString(entry.first.subject);
-            }
-        }
-        return found.join(' ');
-    }
-
-    /// "eth0: up to down", for each.
-    [[nodiscard]] QString changes() const
-    {
-        QStringList found;
-        for (const StateChange& change : beat.changes) {
-            found << QString::fromStdString(change.signal.subject + ": " + change.from + " to " + change.to);
-        }
-        return found.join(", ");
-    }
-
-    [[nodiscard]] std::string lacks(const std::string& part) const
-    {
-        return gauges.lacking().contains(part) ? gauges.lacking().at(part) : "";
-    }
-
-    std::unique_ptr<Probe> probe;
-    Gauges gauges;
-    Beat beat;
 
 private:
     lab::TempDir folder_;
-    Duration clock_{};
 };
 
 /// Of the recorded files, which by default lie beside the checkout. Empty without them.

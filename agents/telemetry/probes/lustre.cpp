@@ -1,4 +1,4 @@
-#include "agents/telemetry/path_mount.h"
+#include "agents/probes/storage_stack.h"
 #include "agents/telemetry/probes.h"
 #include "agents/telemetry/probes/lustre_source.h"
 #include "agents/telemetry/tallies.h"
@@ -131,7 +131,11 @@ private:
 std::unique_ptr<Probe> openLustreProbe(const ProbeScene& scene)
 {
     const bool isServer = scene.isServer && scene.path.empty();
-    const Mount mount = isServer ? Mount{} : mountOfPath(scene, "lustre", "Lustre");
+    const Mount mount = scene.path.empty() ? Mount{} : mountOfPath(scene.root, scene.path);
+    if (!isServer && mount.type != "lustre") {
+        throw Error(scene.path.empty() ? "no candidate's path is watched on this node."
+                                       : "the candidate's path is not on Lustre.");
+    }
     const std::string name = lustreNameIn(mount.source);
     if (!isServer && name.empty()) {
         throw Error("the candidate's path is on a target of Lustre. Name a folder of a client's mount.");

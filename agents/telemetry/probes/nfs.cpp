@@ -1,6 +1,6 @@
+#include "agents/probes/storage_stack.h"
 #include "agents/probes/system_file.h"
 #include "agents/telemetry/counter_text.h"
-#include "agents/telemetry/path_mount.h"
 #include "agents/telemetry/probes.h"
 #include "agents/telemetry/probes/nfs_text.h"
 #include "agents/telemetry/tallies.h"
@@ -17,10 +17,14 @@ class NfsClientProbe final : public Probe {
 public:
     explicit NfsClientProbe(const ProbeScene& scene) : file_(scene.root + "/proc/self/mountstats")
     {
-        const Mount own = mountOfPath(scene, "nfs", "NFS");
+        const Mount own = scene.path.empty() ? Mount{} : mountOfPath(scene.root, scene.path);
+        if (own.type != "nfs" && own.type != "nfs4") {
+            throw Error(scene.path.empty() ? "no candidate's path is watched on this node."
+                                           : "the candidate's path is not on NFS.");
+        }
         point_ = own.point;
         // Counters belong to the superblock, which mounts of one export with the same options have in common.
-        for (const Mount& mount : mountsOf(scene)) {
+        for (const Mount& mount : parseMountInfo(readSystemFile(scene.root + "/proc/self/mountinfo"))) {
             if (mount.device == own.device && mount.point != own.point) {
                 sharers_.push_back(mount.point);
             }
