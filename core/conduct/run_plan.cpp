@@ -1,5 +1,6 @@
 #include "core/conduct/agenda.h"
 #include "core/conduct/check.h"
+#include "core/conduct/metrics_server.h"
 #include "core/conduct/one_run.h"
 #include "core/conduct/queue.h"
 #include "core/conduct/resume.h"
@@ -160,6 +161,7 @@ PlanOutcome runPlan(const Plan& plan, const std::filesystem::path& evaluation, c
         takeInAndTell(plan, evaluation, conduct);
         return outcome;
     }
+    const MetricsServer metrics(plan, evaluation, conduct);
     StayAwake awake(conduct);
     Plan working = plan;
     std::optional<Agenda> agenda;
