@@ -11,6 +11,7 @@
 #include "tests/app/window/gestures.h"
 #include "tests/lab/require.h"
 #include "tests/lab/sshd.h"
+#include "tests/support/web_page.h"
 
 #include <QApplication>
 #include <QFileDialog>
@@ -292,6 +293,28 @@ private slots:
         fill(desk.window, "Scales", "2, each");
         VERIFY_CONTAINS(desk.text(), "scales = [2, \"each\"]");
         VERIFY_SHOWS(desk.window, "4 runs");
+    }
+
+    void telemetryIsSetByFormAndTheRunIsServed()
+    {
+        const lab::ReservedPort port;
+        const WebPage appliance("depth 7\n");
+        Desk desk;
+        desk.open(replaceAll(smallPlan, "'200ms'", "'3s'"));
+        click(desk.window, "Options");
+        fill(desk.window, "Without", "nvmee");
+        VERIFY_SHOWS(desk.window, "is not a probe");
+        fill(desk.window, "Without", "nvme, gds");
+        fill(desk.window, "Serve /metrics", QString::number(port.port()));
+        click(desk.window, "Add an endpoint");
+        QWidget& card = find(desk.window, "endpoint 1");
+        fill(card, "Name", "array");
+        fill(card, "URL", qs(appliance.url()));
+        fill(card, "Queue", "depth");
+        desk.start();
+        QTRY_VERIFY_WITH_TIMEOUT(qs(bodyOf(port.port(), "/metrics")).contains("\nfeedgauge_operations_total{"), 60'000);
+        QCOMPARE(desk.awaitEnd(), 1U);
+        QCOMPARE(loadPlan(desk.file).probing.endpoints.at(0), (Endpoint{"array", appliance.url(), {}, "depth"}));
     }
 
     void termsAreAddedByFormAndReachTheEvaluation()
