@@ -1,8 +1,8 @@
 #include "core/decision/veil.h"
 
-#include "core/decision/telling.h"
 #include "core/measure/text.h"
 #include "core/query/run_telemetry.h"
+#include "core/query/telling.h"
 #include "core/record/data_facts.h"
 #include "core/record/device_facts.h"
 #include "core/record/fault_facts.h"

@@ -1,6 +1,7 @@
 #include "core/query/run_telemetry.h"
 
 #include "core/measure/text.h"
+#include "core/query/telling.h"
 #include "core/record/hardware_facts.h"
 #include "core/record/mixes.h"
 #include "core/record/signals/endpoints.h"
@@ -15,10 +16,7 @@
 namespace fg {
 namespace {
 
-constexpr const char* hidden = "(hidden)";
 constexpr std::string_view digits = "0123456789";
-/// Anything shorter is as likely to be part of the sentence.
-constexpr std::size_t shortestName = 3;
 
 bool isAmong(std::string_view name, std::initializer_list<std::string_view> names)
 {
@@ -122,6 +120,7 @@ void RunTelemetry::renameNodes(const StoreReader& store, const Run& run)
     if (const std::optional<Run> whole = run.streams.size() > 1 ? store.run(run.id) : std::nullopt) {
         places = nodesOfStream(*whole, run.leadStream);
     }
+    const std::vector<WatchedNode> stored = nodes_;
     std::size_t own = 0;
     std::size_t servers = 0;
     std::size_t others = 0;
@@ -135,10 +134,18 @@ void RunTelemetry::renameNodes(const StoreReader& store, const Run& run)
             name = node.isServer ? fmt::format("server {}", ++servers) : fmt::format("neighbour {}", ++others);
         }
         replace_.keep(name);
-        if (node.host.size() >= shortestName && !isAmong(node.host, {"local", "storage", "server", "node"})) {
-            replace_.add(node.host, name);
-        }
         node.host = std::move(name);
+    }
+    // Only now, as one node's stored name may be another's new one, which must stay.
+    for (std::size_t place = 0; place < nodes_.size(); ++place) {
+        hide(stored[place].host, nodes_[place].host);
+    }
+}
+
+void RunTelemetry::hide(std::string_view name, std::string_view with)
+{
+    if (isTelling(name)) {
+        replace_.add(name, with);
     }
 }
 
@@ -146,19 +153,18 @@ void RunTelemetry::renameSubjects()
 {
     for (const Signal& signal : reader_.allSignals()) {
         if (signal.name.starts_with(sig::endpointPrefix)) {
-            const std::string_view metric = split(signal.name, ':').at(1);
-            replace_.add(metric.size() >= shortestName ? metric : "", hidden);
+            const std::string_view metric = std::string_view(signal.name).substr(signal.name.find(':') + 1);
+            hide(metric.substr(0, metric.find(':')), hiddenWord);
         }
         if (signal.subject.empty() || isKernelsName(signal.subject) || isOperation(signal)) {
             continue;
         }
         const auto [entry, isNew] =
             subjects_.try_emplace(signal.subject, fmt::format("(hidden {})", subjects_.size() + 1));
-        if (isNew && signal.subject.size() >= shortestName) {
-            replace_.add(signal.subject, entry->second);
+        if (isNew) {
+            hide(signal.subject, entry->second);
             // An endpoint's name comes before its labels.
-            const std::string first = signal.subject.substr(0, signal.subject.find(' '));
-            replace_.add(first.size() >= shortestName ? first : "", hidden);
+            hide(signal.subject.substr(0, signal.subject.find(' ')), hiddenWord);
         }
     }
 }
@@ -215,7 +221,7 @@ NodeProfile RunTelemetry::profile(std::size_t node) const
         shown.facts.insert(*machine);
     }
     if (stored.facts.contains(fact::simulatedRoot)) {
-        shown.facts[fact::simulatedRoot] = hidden;
+        shown.facts[fact::simulatedRoot] = hiddenWord;
     }
     for (const auto& [name, reason] : stored.notCollected) {
         const std::string probe = name.substr(0, name.find('.'));
@@ -241,7 +247,7 @@ std::shared_ptr<const RunGists> RunTelemetry::gists() const
         cover(node.changes);
         for (StateChange& change : node.changes) {
             for (std::string* state : {&change.from, &change.to}) {
-                *state = isPlainWord(*state) ? *state : hidden;
+                *state = isPlainWord(*state) ? *state : hiddenWord;
             }
         }
     }

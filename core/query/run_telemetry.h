@@ -39,6 +39,7 @@ public:
 private:
     void renameNodes(const StoreReader& store, const Run& run);
     void renameSubjects();
+    void hide(std::string_view name, std::string_view with);
     [[nodiscard]] std::string subject(const std::string& stored) const;
     [[nodiscard]] Facts shownFacts(const Facts& stored) const;
     template <class Entry>

@@ -303,6 +303,18 @@ private slots:
         QCOMPARE(said(vendors.snapshot.runs[1]), "file system on server 1");
     }
 
+    void aSentenceThatIsSafeAlreadyStaysAsItIs()
+    {
+        const Evaluation evaluation;
+        Run run = shortRun("A", 1, 2);
+        run.nodes[0].host = "node-2";
+        run.nodes[1].host = "node-3";
+        addWatched(evaluation, run, {.server = "storage", .beat = {0, 1s, {{{"net.rx_bytes", "data"}, 1}}}});
+        const Grounds hidden(evaluation.file, {.hideHosts = true});
+        const char* sentence = "node-1 and node-2 read data from the storage on server 1.";
+        QCOMPARE(RunTelemetry(hidden.snapshot.store, hidden.snapshot.runs.at(0)).words(sentence), sentence);
+    }
+
     void aStreamWithSomeOfTheNodesKeepsItsOwnUnderOtherNames()
     {
         const Evaluation evaluation;

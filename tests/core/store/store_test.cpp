@@ -4,6 +4,7 @@
 #include "core/store/margin.h"
 #include "core/store/reader.h"
 #include "core/store/rice.h"
+#include "core/store/telemetry.h"
 #include "core/store/terms.h"
 #include "tests/core/store/files.h"
 #include "tests/lab/appliance.h"
@@ -198,7 +199,8 @@ private slots:
         QCOMPARE(runs.size(), 8U);
         for (const Run& run : runs) {
             QVERIFY(run.counts() && run.simulated());
-            QCOMPARE(WorkloadSettings(run.lead().kind, settingsAsRun(run.lead())).fingerprint(), run.fingerprint);
+            QCOMPARE(WorkloadSettings(run.lead().kind, settingsAsRun(run.lead())).fingerprint(),
+                     plannedFingerprint(run));
             QCOMPARE(reader.ticks(run.id, 0, 0).size(), run.sweep ? 2U : 25U);
         }
         QVERIFY(runs.back().sweep == (Sweep{"depths", "queue_depth"}));
@@ -207,6 +209,15 @@ private slots:
         VERIFY_BETWEEN(reads.latency.percentile(50).value().count(), 2e6, 2.5e6);
         QVERIFY(reader.merged(3, 0, {}, 0, 20).counters.at("gpu.stall_ns") > 500'000'000);
         VERIFY_BETWEEN(reader.outline(1, 0, 256, 0, 20).size(), 2, 7);
+        const TelemetryReader telemetry(reader, 1);
+        QCOMPARE(telemetry.nodes(), std::vector<WatchedNode>{{"local"}});
+        QVERIFY(telemetry.profile(0).facts.contains("cpu.model") && !telemetry.profile(0).notCollected.empty());
+        const auto seen = telemetry.gists();
+        const Gist busy = seen->nodes.at(0).named("cpu.busy_percent").front();
+        const NodeTracks tracks = telemetry.tracks(0, 0s, 2s);
+        const std::vector<double> beats = tracks.named("cpu.busy_percent").front().values;
+        QCOMPARE(std::tuple(busy.covered, beats), std::tuple(Duration(2s), std::vector{busy.first, busy.last}));
+        VERIFY_BETWEEN(busy.mean, 0.1, 100);
         QCOMPARE(reader.notes().at(0).at, 1s);
         QCOMPARE(reader.bookmarks().at(0).view.at("at"), "1");
         const Terms terms = termsOf(FEEDGAUGE_SOURCE_DIR "/tests/core/store/formats/1.feedgauge");

@@ -1,4 +1,4 @@
-#include "core/decision/telling.h"
+#include "core/query/telling.h"
 
 #include "core/measure/text.h"
 #include "core/query/replacer.h"
