@@ -1,9 +1,14 @@
 #include "agents/load/cpu_watch.h"
 
 #include "agents/telemetry/probes_cpu.h"
+#include "core/record/starvation.h"
 
+#include <fcntl.h>
 #include <pthread.h>
 
+#include <array>
+#include <cstdlib>
+#include <cstring>
 #include <utility>
 
 namespace fg {
@@ -16,6 +21,17 @@ Duration timeOn(clockid_t clock)
     return std::chrono::seconds(time.tv_sec) + Duration(time.tv_nsec);
 }
 
+/// The second of its numbers. Zero where the kernel keeps none, or the thread has ended.
+Duration waitIn(const Descriptor& schedstat)
+{
+    std::array<char, 80> text{};
+    if (!schedstat || pread(schedstat.get(), text.data(), text.size() - 1, 0) <= 0) {
+        return 0ns;
+    }
+    const char* blank = std::strchr(text.data(), ' ');
+    return Duration(blank != nullptr ? std::strtoll(blank, nullptr, 10) : 0);
+}
+
 std::uint64_t riseTo(Duration used, Duration& reported)
 {
     return used > reported ? static_cast<std::uint64_t>((used - std::exchange(reported, used)).count()) : 0;
@@ -25,6 +41,8 @@ std::uint64_t riseTo(Duration used, Duration& reported)
 
 void CpuWatch::workerBegins(std::size_t worker)
 {
+    workers_[worker].schedule = Descriptor(open("/proc/thread-self/schedstat", O_RDONLY | O_CLOEXEC));
+    workers_[worker].reportedWait = waitIn(workers_[worker].schedule);
     if (clockid_t clock = 0; pthread_getcpuclockid(pthread_self(), &clock) == 0) {
         workers_[worker].clock = clock;
     }
@@ -38,10 +56,17 @@ void CpuWatch::workerEnds(std::size_t worker)
 void CpuWatch::collect(Interval& interval)
 {
     std::uint64_t busiest = 0;
+    std::uint64_t mostWanted = 0;
     for (Worker& worker : workers_) {
-        const Duration running = worker.clock != 0 ? timeOn(worker.clock) : 0ns;
+        const bool began = worker.clock != 0;
+        const Duration running = began ? timeOn(worker.clock) : 0ns;
         const Duration atEnd = worker.atEnd;
-        busiest = std::max(busiest, riseTo(atEnd != 0ns ? atEnd : running, worker.reported));
+        const std::uint64_t used = riseTo(atEnd != 0ns ? atEnd : running, worker.reported);
+        busiest = std::max(busiest, used);
+        mostWanted = std::max(mostWanted, used + (began ? riseTo(waitIn(worker.schedule), worker.reportedWait) : 0));
+    }
+    if (const std::uint64_t starved = mostWanted - busiest; Duration(starved) > interval.length / 100) {
+        interval.counters[std::string(starvedCounter)] = starved;
     }
     interval.counters[std::string(busiestWorkerCounter)] = busiest;
     const Duration own = timeOn(CLOCK_PROCESS_CPUTIME_ID) - Duration(cpuOfProbes);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/measure/descriptor.h"
 #include "core/record/interval.h"
 
 #include <atomic>
@@ -26,6 +27,9 @@ private:
         /// A thread's clock goes with the thread.
         std::atomic<Duration> atEnd = 0ns;
         Duration reported{};
+        /// Its schedstat, which has the time that it waited for a CPU. It is opened before `clock` is set.
+        Descriptor schedule;
+        Duration reportedWait{};
     };
 
     std::vector<Worker> workers_;
