@@ -187,6 +187,7 @@ private:
         addEvaluation(results);
         addJson(results);
         results.add_flag("--nodes", arguments_.perNode, "Add a row for each node to the table");
+        results.add_flag("--no-signals", arguments_.noSignals, "Leave the bulk of the telemetry out of the JSON");
 
         CLI::App& compare =
             add("compare", compareCommand, "Set the candidates side by side",

@@ -15,6 +15,7 @@ struct Arguments {
     std::string evaluation;
     bool json = false;
     bool perNode = false;
+    bool noSignals = false;
     bool allowCommands = false;
     bool skipUnreachable = false;
     std::optional<std::string> metrics;

@@ -154,7 +154,7 @@ std::string notesOf(std::span<const Result> results)
 Exit resultsCommand(const Arguments& arguments)
 {
     if (arguments.json) {
-        fmt::print("{}", resultsJson(Snapshot(arguments.evaluation), true));
+        fmt::print("{}", resultsJson(Snapshot(arguments.evaluation), !arguments.noSignals));
         return Exit::Done;
     }
     const std::vector<Result> results = readResults(arguments.evaluation);
