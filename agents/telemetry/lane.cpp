@@ -109,9 +109,8 @@ private:
         const std::int64_t stride = std::max<std::int64_t>((pause_ + every - 1ns) / every, 1);
         // The values of a probe that pauses belong to no one beat, so they cannot be late for one.
         const auto isLate = [&](Duration clock) { return stride == 1 && clock - due > vigil_.grace() / 2; };
-        if (stride == 1 && moment != seat_.next) {
-            gauges_.skip();
-        }
+        // Otherwise what the probe gives is of a longer time than this beat.
+        const bool follows = std::exchange(hasLast_, false) && moment == seat_.next;
         Duration clock = monotonicNow();
         std::string trouble;
         if (!isLate(clock)) {
@@ -131,6 +130,10 @@ private:
         }
         Beat beat = gauges_.take(clock, due - vigil_.zero);
         std::ranges::move(beat.changes, std::back_inserter(vigil_.changes));
+        hasLast_ = true;
+        if (stride == 1 && !follows) {
+            return;
+        }
         if (beat.length > 0ns && beat.length < shortestSpan) {
             beat.values.clear();
         }
@@ -157,6 +160,8 @@ private:
     Duration pause_{};
     Gauges gauges_;
     std::size_t lacksTold_ = 0;
+    /// Its latest reading was sound and on time.
+    bool hasLast_ = false;
 };
 
 } // namespace

@@ -8,6 +8,7 @@
 #include <atomic>
 #include <set>
 #include <thread>
+#include <utility>
 
 using namespace fg;
 using namespace fg::test;
@@ -63,6 +64,7 @@ public:
     {
         const RunTime now = monotonicNow() - stage.zero.load();
         gauges.level("time", subject, toSeconds(now));
+        gauges.level("since", subject, toSeconds(now - std::exchange(last_, now)));
         gauges.lacks("date", "it has no calendar.");
         hangIn(Habit::HangsInRead);
         if (Own == Habit::Throws) {
@@ -80,6 +82,8 @@ private:
             hangIfTold();
         }
     }
+
+    RunTime last_{};
 };
 
 template <Habit Own>
@@ -126,12 +130,12 @@ public:
         return reportUntil([this] { return over; });
     }
     /// By beat.
-    [[nodiscard]] std::map<std::int64_t, double> times(std::string_view subject) const
+    [[nodiscard]] std::map<std::int64_t, double> times(std::string_view subject, std::string_view name = "time") const
     {
         std::map<std::int64_t, double> times;
         for (const Beat& beat : beats) {
             for (const auto& [signal, value] : beat.values) {
-                if (signal.subject == subject) {
+                if (signal.subject == subject && signal.name == name) {
                     times[beat.number] = value;
                 }
             }
@@ -318,6 +322,9 @@ private slots:
         const std::map<std::int64_t, double> times = rig.times("other");
         verifyOnTime(times);
         QVERIFY(times.rbegin()->first - times.begin()->first > std::ssize(times));
+        for (const auto& [beat, since] : rig.times("other", "since")) {
+            VERIFY_BETWEEN(since / toSeconds(every), 0.6, 1.4);
+        }
         QVERIFY(rig.finish());
         VERIFY_CONTAINS(rig.profile.notCollected.at("other.beats"), "are missing: it did not answer within 60ms");
     }
