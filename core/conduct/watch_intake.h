@@ -21,7 +21,6 @@ public:
 
     /// Passes over what does not answer this Watch. `now` is on its axis.
     News take(const wire::Report& report, RunTime now);
-    [[nodiscard]] bool hasAnswered() const { return profiles_ > 0; }
     [[nodiscard]] bool isOver() const { return over_; }
 
 private:

@@ -166,9 +166,7 @@ void Watcher::endAt(RunTime end)
 
 bool Watcher::isAwaited(const Post& post) const
 {
-    // A node of the run has reported its end, and would have answered before that.
-    return post.intake && !post.intake->isOver() && (post.intake->hasAnswered() || !post.order.isOwn) &&
-           whyAway(post).empty();
+    return post.intake && !post.intake->isOver() && whyAway(post).empty();
 }
 
 void Watcher::conclude(RunTime end)

@@ -51,6 +51,8 @@ std::vector<wire::Report> lieAboutBeats(std::string_view kind, std::uint64_t id)
                                                          {"beats noise", {.id = id, .beat = "noise"}}};
     if (const auto found = lies.find(kind); found != lies.end()) {
         reports.emplace_back(found->second);
+    } else {
+        reports = {wire::Sampled{.id = id, .over = true}};
     }
     return reports;
 }
@@ -66,7 +68,7 @@ std::vector<wire::Report> answer(const wire::Request& request, std::string_view 
     if (const auto* prepare = std::get_if<wire::Prepare>(&request)) {
         return {wire::Ready{.id = prepare->id, .facts = {{"steady.round_ns", "1000"}}}};
     }
-    if (const auto* watch = std::get_if<wire::Watch>(&request); watch != nullptr && kind.starts_with("beats")) {
+    if (const auto* watch = std::get_if<wire::Watch>(&request); watch != nullptr && watch->id != wire::getReady) {
         return lieAboutBeats(kind, watch->id);
     }
     const auto* start = std::get_if<wire::Start>(&request);
