@@ -48,9 +48,16 @@ set_source_files_properties(core/measure/version.cpp PROPERTIES COMPILE_DEFINITI
 
 add_executable(feedgauge-agent agents/main.cpp)
 target_link_libraries(feedgauge-agent PRIVATE fg_agents)
-# GNU ld drops more than mold does. The C++ library's last words need a demangler of 50 kB, and nobody hears an agent's.
-target_link_options(feedgauge-agent PRIVATE -fuse-ld=bfd -static -s LINKER:--gc-sections,-O1,-z,noseparate-code
+# The C++ library's last words need a demangler of 50 kB, and nobody hears an agent's.
+target_link_options(feedgauge-agent PRIVATE -static -s LINKER:--gc-sections
                     LINKER:--defsym,_ZN9__gnu_cxx27__verbose_terminate_handlerEv=abort)
+# Both leave less than mold does, and gold also folds equal functions.
+find_program(GOLD ld.gold)
+if(GOLD)
+  target_link_options(feedgauge-agent PRIVATE -fuse-ld=gold LINKER:--icf=safe,-O2)
+else()
+  target_link_options(feedgauge-agent PRIVATE -fuse-ld=bfd LINKER:-O1,-z,noseparate-code)
+endif()
 
 add_executable(feedgauge app/main.cpp)
 target_link_libraries(feedgauge PRIVATE fg_cli fg_window)
