@@ -1,6 +1,7 @@
 #include "app/cli/command_line.h"
 
 #include "app/cli/commands.h"
+#include "app/cli/inspect_command.h"
 #include "app/cli/nodes_command.h"
 #include "core/measure/error.h"
 #include "core/measure/text.h"
@@ -32,6 +33,7 @@ public:
         app_.require_subcommand(0, 1);
         addRunningCommands();
         addNodesCommand();
+        addInspectCommand();
         addReadingCommands();
         addDecideCommand();
         addReportCommand(printer);
@@ -179,6 +181,27 @@ private:
         nodes.add_flag("--addresses", nodes_.addresses, "Take the file's addresses in place of its names");
     }
 
+    void addInspectCommand()
+    {
+        CLI::App& inspect = add(
+            "inspect", [this](const Arguments& arguments) { return inspectCommand(inspect_, arguments); },
+            "Show what one node has, and what can be measured there",
+            "Lists its hardware, what lies under PATH, what each probe sees, and why any sees nothing.\n"
+            "Nothing is written to PATH.");
+        inspect.add_option("HOST", inspect_.host, "A name, an ssh alias, or \"local\"")->required()->type_name("");
+        addJson(inspect);
+        inspect.add_option("--path", inspect_.path, "A directory or block device there (default: all devices)")
+            ->type_name("PATH");
+        inspect.add_option("--for", inspect_.length, "How long to watch (default: 2s)")->type_name("TIME");
+        inspect.add_flag("--sudo", inspect_.sudo, "Read what needs root through `sudo -n`");
+        inspect.add_option("--ssh-config", inspect_.sshConfig, "In place of ~/.ssh/config")->type_name("FILE");
+        CLI::Option* plan = inspect.add_option("--plan", inspect_.plan, "Reach and probe HOST as this plan does")
+                                ->type_name("PLAN")
+                                ->excludes("--ssh-config");
+        inspect.add_flag("--allow-commands", arguments_.allowCommands, "Let the plan run its commands for that")
+            ->needs(plan);
+    }
+
     void addReadingCommands()
     {
         CLI::App& results =
@@ -281,6 +304,7 @@ private:
     CLI::App app_{"Matched storage benchmarks for GPU clusters. With no command, opens the window.", "feedgauge"};
     Arguments arguments_;
     NodesArguments nodes_;
+    InspectArguments inspect_;
     ReportArguments report_;
     std::optional<std::string> file_;
     std::vector<std::string_view> names_;

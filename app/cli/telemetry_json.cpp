@@ -7,6 +7,32 @@
 namespace fg {
 namespace {
 
+Json gistJson(const Gist& gist)
+{
+    return {{"name", gist.signal.name},
+            {"subject", textOrNull(gist.signal.subject)},
+            {"unit", unitJson(signalKindOf(gist.signal.name).unit)},
+            {"mean", gist.mean},
+            {"min", gist.least},
+            {"max", gist.most},
+            {"seconds", toSeconds(gist.covered)}};
+}
+
+Json diagnosisJson(const Diagnosis& diagnosis)
+{
+    return {{"from_s", toSeconds(diagnosis.from)},
+            {"to_s", toSeconds(diagnosis.to)},
+            {"symptom", diagnosis.symptom},
+            {"code", diagnosis.code},
+            {"cause", diagnosis.cause},
+            {"evidence", diagnosis.evidence},
+            {"remedy", textOrNull(diagnosis.remedy)},
+            {"host", textOrNull(diagnosis.host)},
+            {"signal", textOrNull(diagnosis.signal)}};
+}
+
+} // namespace
+
 Json unitJson(Unit unit)
 {
     switch (unit) {
@@ -30,17 +56,6 @@ Json unitJson(Unit unit)
     return {};
 }
 
-Json gistJson(const Gist& gist)
-{
-    return {{"name", gist.signal.name},
-            {"subject", textOrNull(gist.signal.subject)},
-            {"unit", unitJson(signalKindOf(gist.signal.name).unit)},
-            {"mean", gist.mean},
-            {"min", gist.least},
-            {"max", gist.most},
-            {"seconds", toSeconds(gist.covered)}};
-}
-
 Json changeJson(const StateChange& change)
 {
     return {{"at_s", toSeconds(change.at)},
@@ -49,21 +64,6 @@ Json changeJson(const StateChange& change)
             {"from", textOrNull(change.from)},
             {"to", textOrNull(change.to)}};
 }
-
-Json diagnosisJson(const Diagnosis& diagnosis)
-{
-    return {{"from_s", toSeconds(diagnosis.from)},
-            {"to_s", toSeconds(diagnosis.to)},
-            {"symptom", diagnosis.symptom},
-            {"code", diagnosis.code},
-            {"cause", diagnosis.cause},
-            {"evidence", diagnosis.evidence},
-            {"remedy", textOrNull(diagnosis.remedy)},
-            {"host", textOrNull(diagnosis.host)},
-            {"signal", textOrNull(diagnosis.signal)}};
-}
-
-} // namespace
 
 Json telemetryJson(const StoreReader& store, const Result& result, bool withSignals)
 {

@@ -2,11 +2,15 @@
 
 #include "app/cli/json_parts.h"
 #include "core/analysis/result.h"
+#include "core/record/telemetry.h"
 
 namespace fg {
 
 class StoreReader;
 
+/// Null for a plain number.
+Json unitJson(Unit unit);
+Json changeJson(const StateChange& change);
 /// Null for a run without telemetry.
 Json telemetryJson(const StoreReader& store, const Result& result, bool withSignals);
 Json diagnosesJson(const StoreReader& store, const Run& run);
