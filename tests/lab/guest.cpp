@@ -66,7 +66,7 @@ Guest::Guest()
     }
     for (int drive = 0; drive < drives; ++drive) {
         const fs::path disk = directory_ / fmt::format("disk{}", drive);
-        writeFile(disk, "");
+        writeFile(disk, std::string(32 * mib, 'x')); // Reading only zeroes would raise a caveat.
         fs::resize_file(disk, driveSize.count);
     }
     qemu_ = std::make_unique<Process>(qemuCommand(), inside);
