@@ -129,7 +129,8 @@ std::string Guest::qmp(std::string_view command, std::string_view arguments) con
 void Guest::warn(int drive, unsigned bits) const
 {
     qmp("qom-set",
-        fmt::format(R"({{"path": "nvme{}", "property": "smart_critical_warning", "value": {}}})", drive, bits));
+        fmt::format(R"({{"path": "/machine/peripheral/nvme{}", "property": "smart_critical_warning", "value": {}}})",
+                    drive, bits));
 }
 
 void Guest::capIops(int drive, unsigned iops) const
