@@ -5,6 +5,7 @@
 #include "core/analysis/emphasis.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/query/appraiser.h"
 #include "core/query/snapshot.h"
 #include "core/record/steady.h"
 
@@ -118,7 +119,7 @@ std::string settlingNote(const Run& run)
 }
 
 /// Runs that share a note are named together.
-std::string notesOf(std::span<const Result> results)
+std::string notesOf(std::span<const Result> results, Appraiser appraiser)
 {
     std::vector<std::pair<std::string, std::vector<std::string>>> notes;
     const auto note = [&](const Run& run, const std::string& text) {
@@ -138,7 +139,11 @@ std::string notesOf(std::span<const Result> results)
         for (const std::string& remark : remarksOn(result.run)) {
             note(result.run, remark);
         }
-        for (const Caveat& caveat : caveatsOf(result)) {
+        const Appraisal appraisal = appraiser.of(result);
+        if (appraisal.validity == Validity::Invalid) {
+            note(result.run, "invalid, for " + join(appraisal.deciding, ", "));
+        }
+        for (const Caveat& caveat : appraisal.caveats) {
             note(result.run, fmt::format("{}: {}", caveat.code, caveat.message));
         }
     }
@@ -153,18 +158,20 @@ std::string notesOf(std::span<const Result> results)
 
 Exit resultsCommand(const Arguments& arguments)
 {
+    const Snapshot snapshot(arguments.evaluation);
     if (arguments.json) {
-        fmt::print("{}", resultsJson(Snapshot(arguments.evaluation), !arguments.noSignals));
+        fmt::print("{}", resultsJson(snapshot, !arguments.noSignals));
         return Exit::Done;
     }
-    const std::vector<Result> results = readResults(arguments.evaluation);
+    std::vector<Result> results(snapshot.runs.size());
+    std::ranges::transform(snapshot.runs, results.begin(), [&](const Run& run) { return snapshot.resultOf(run); });
     if (results.empty()) {
         fmt::print("This evaluation has no runs yet. `feedgauge run` adds them.\n");
         return Exit::Done;
     }
     fmt::print("{}{}* Under ten samples lie beyond this percentile. An appliance's own cache cannot be seen from the "
                "nodes.\n",
-               tablesOf(results, arguments.perNode), notesOf(results));
+               tablesOf(results, arguments.perNode), notesOf(results, Appraiser(snapshot)));
     return Exit::Done;
 }
 

@@ -2,7 +2,9 @@
 #include "app/cli/json_parts.h"
 #include "app/cli/telemetry_json.h"
 #include "core/analysis/client.h"
+#include "core/analysis/path_traffic.h"
 #include "core/measure/text.h"
+#include "core/query/appraiser.h"
 #include "core/query/snapshot.h"
 #include "core/record/flush.h"
 #include "core/record/scenario_runs.h"
@@ -138,7 +140,16 @@ Json nodesJson(const Result& result)
     return nodes;
 }
 
-Json runJson(const StoreReader& store, const Result& result, bool withSignals)
+Json cacheJson(const Result& result)
+{
+    const std::optional<ReadsReached> reached = leastReached(result);
+    return {{"state", result.run.lead().setting("cache")},
+            {"resident_percent", orNull(cachedPercent(result.run))},
+            {"reached_percent", reached ? Json(100 * reached->counted / reached->read) : Json()},
+            {"note", cacheNote(result)}};
+}
+
+Json runJson(const StoreReader& store, const Result& result, const Appraisal& appraisal, bool withSignals)
 {
     const Run& run = result.run;
     const ClientLoad load = clientLoadOf(result);
@@ -167,10 +178,7 @@ Json runJson(const StoreReader& store, const Result& result, bool withSignals)
             {"path", run.lead().path},
             {"settings", run.lead().settings},
             {"governing_metric", run.lead().governingMetric},
-            {"cache",
-             {{"state", run.lead().setting("cache")},
-              {"resident_percent", orNull(cachedPercent(run))},
-              {"note", cacheNote(run)}}},
+            {"cache", cacheJson(result)},
             {"ops", opsJson(result.pooled)},
             {"gpu", gpuJson(gpuCount(run), result.pooled)},
             {"depth", depthJson(load)},
@@ -178,8 +186,10 @@ Json runJson(const StoreReader& store, const Result& result, bool withSignals)
             {"data", dataJson(run, run.nodes, result.pooled)},
             {"steady", steadyJson(run)},
             {"remarks", remarksOn(run)},
+            {"validity", nameOf(appraisal.validity)},
+            {"validity_reasons", appraisal.deciding},
             {"caveats",
-             listOf(caveatsOf(result),
+             listOf(appraisal.caveats,
                     [](const Caveat& caveat) { return Json{{"code", caveat.code}, {"message", caveat.message}}; })},
             {"diagnoses", diagnosesJson(store, run)},
             {"nodes", nodesJson(result)},
@@ -193,8 +203,10 @@ std::string resultsJson(const Snapshot& snapshot, bool withSignals)
     // Run by run, as the tree of a run on hundreds of nodes takes many times the memory of its text.
     constexpr std::string_view newLine = "\n    ";
     std::string text = "{\n  \"runs\": [";
+    Appraiser appraiser(snapshot);
     for (const Run& run : snapshot.runs) {
-        const std::string own = print(runJson(snapshot.store, snapshot.resultOf(run), withSignals));
+        const Result result = snapshot.resultOf(run);
+        const std::string own = print(runJson(snapshot.store, result, appraiser.of(result), withSignals));
         text.append(text.ends_with('[') ? "" : ",").append(newLine).append(replaceAll(trim(own), "\n", newLine));
     }
     return text.append(snapshot.runs.empty() ? "]\n}\n" : "\n  ]\n}\n");

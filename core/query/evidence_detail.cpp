@@ -1,7 +1,10 @@
 #include "core/analysis/emphasis.h"
+#include "core/analysis/path_traffic.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/query/appraiser.h"
 #include "core/query/evidence_run.h"
+#include "core/query/snapshot.h"
 
 #include <fmt/core.h>
 
@@ -53,7 +56,20 @@ std::string slimText(Grain grain, Duration interval)
                        grain.node == 0 ? "only as a total" : steps(grain.node));
 }
 
-std::vector<Statement> statementsOn(const StoreReader& store, const Result& result)
+Statement validityOf(const Appraisal& appraisal)
+{
+    const std::string reasons = replaceAll(join(appraisal.deciding, ", "), "_", " ");
+    if (appraisal.validity == Validity::Invalid) {
+        return {Concern::Fault, "Invalid",
+                fmt::format("Its figures cannot be taken for the candidate's: {}.", reasons)};
+    }
+    if (appraisal.validity == Validity::Doubtful) {
+        return {Concern::Doubt, "Doubtful", fmt::format("Read its figures with care: {}.", reasons)};
+    }
+    return {Concern::None, "Sound", "None of the checks found a reason to doubt this run."};
+}
+
+std::vector<Statement> statementsOn(const StoreReader& store, const Result& result, const Appraisal& appraisal)
 {
     const Run& run = result.run;
     std::vector<Statement> all;
@@ -63,12 +79,11 @@ std::vector<Statement> statementsOn(const StoreReader& store, const Result& resu
     if (const std::optional<Statement> ending = endingOf(result)) {
         all.push_back(*ending);
     }
-    const std::vector<Caveat> caveats = caveatsOf(result);
-    for (const Caveat& caveat : caveats) {
-        all.push_back({Concern::Doubt, "Caveat: " + replaceAll(caveat.code, "_", " "), caveat.message});
+    if (run.state == RunState::Complete) {
+        all.push_back(validityOf(appraisal));
     }
-    if (caveats.empty() && run.state == RunState::Complete) {
-        all.push_back({Concern::None, "No caveats", "None of the checks found a reason to doubt this run."});
+    for (const Caveat& caveat : appraisal.caveats) {
+        all.push_back({Concern::Doubt, "Caveat: " + replaceAll(caveat.code, "_", " "), caveat.message});
     }
     all.push_back(originOf(run));
     if (store.isSlim(run.id)) {
@@ -77,7 +92,7 @@ std::vector<Statement> statementsOn(const StoreReader& store, const Result& resu
     if (const std::vector<std::string> remarks = remarksOn(run); !remarks.empty()) {
         all.push_back({Concern::None, "Remarks", join(remarks, "\n")});
     }
-    all.push_back({Concern::None, "Caches", cacheNote(run)});
+    all.push_back({Concern::None, "Caches", cacheNote(result)});
     return all;
 }
 
@@ -148,10 +163,11 @@ Band extentOf(const StoreReader& store, const Result& result)
 
 RunDetail readRunDetail(const std::filesystem::path& evaluation, RunKey run)
 {
-    const StoreReader store(evaluation);
+    const Snapshot snapshot(evaluation);
+    const StoreReader& store = snapshot.store;
     const Result result = resultOf(store, runAt(store, run));
     const Run& own = result.run;
-    const std::vector<std::string> candidates = store.candidates();
+    const std::vector<std::string>& candidates = snapshot.candidates;
     Interval all = result.warmup;
     all.append(result.pooled);
     RunDetail detail{.key = run,
@@ -163,7 +179,7 @@ RunDetail readRunDetail(const std::filesystem::path& evaluation, RunKey run)
                      .concern = concernOf(own),
                      .origin = originText(own) + (gpuCount(own) > 0 ? ", stall emulated" : ""),
                      .exclusion = own.exclusion,
-                     .statements = statementsOn(store, result),
+                     .statements = statementsOn(store, result, Appraiser(snapshot).of(result)),
                      .notes = store.notes(),
                      .settings = settingsTable(own),
                      .operations = operationsOf(own, all),

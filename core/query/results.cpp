@@ -33,17 +33,6 @@ void addRows(const MatchedSet& set, const Standing& baseline, const Standing& ot
 
 } // namespace
 
-std::vector<Result> readResults(const std::filesystem::path& evaluation)
-{
-    const Snapshot snapshot(evaluation);
-    std::vector<Result> results;
-    results.reserve(snapshot.runs.size());
-    for (const Run& run : snapshot.runs) {
-        results.push_back(snapshot.resultOf(run));
-    }
-    return results;
-}
-
 ComparisonReport readComparison(const std::filesystem::path& evaluation, const std::optional<std::string>& baseline)
 {
     const Snapshot snapshot(evaluation);

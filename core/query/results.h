@@ -6,9 +6,6 @@
 
 namespace fg {
 
-/// Every run with its totals, excluded ones too. Throws BadInput or Error.
-std::vector<Result> readResults(const std::filesystem::path& evaluation);
-
 struct ComparisonRow {
     std::string workload;
     std::string scale;

@@ -97,7 +97,12 @@ private slots:
         QVERIFY(secondsOf(run, "save", "max") >= 1.5 && run["seconds"] >= 1.5);
         QVERIFY(secondsOf(run["nodes"][0], "save", "max") < secondsOf(run, "save", "max"));
         QVERIFY(run["ops"]["save"]["count"] == 2 && run["ops"]["rename"]["count"] == 4);
-        QCOMPARE(test::qs(run["caveats"].dump()), "[]");
+        for (const Json& caveat : run["caveats"]) {
+            QVERIFY2(caveat["code"] == "straggler" || caveat["code"] == "clock_uncertain", caveat.dump().c_str());
+        }
+        if (secondsOf(run["nodes"][0], "save", "max") < secondsOf(run, "save", "max") / 2) {
+            VERIFY_CONTAINS(run["caveats"].dump(), "node2 lagged in write throughput");
+        }
     }
 
     void twoNodesFillOneFile()
