@@ -49,6 +49,7 @@ void eightGpusOnOneCore(Scorecard& scorecard);
 void smallFiles(Scorecard& scorecard);
 void memoryAgainstSize(Scorecard& scorecard);
 void agentFootprint(Scorecard& scorecard);
+void costOfProbes(Scorecard& scorecard);
 void killedWorkbench(Scorecard& scorecard);
 void windowStart(Scorecard& scorecard);
 void wideEvaluation(Scorecard& scorecard);

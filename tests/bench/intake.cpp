@@ -100,9 +100,11 @@ public:
                                                     "queue_depth = 1\nrate = 1\npin = 'none'\nfiles = 1\n"
                                                     "dataset_size = '1MiB'\nwarmup = '0s'\nduration = '{}'",
                                                     spell(duration))});
-        lab::writeFile(workbench_.plan(),
-                       fmt::format("[reach]\nby = 'command'\ncommand = \"'{}' {{host}}\"\n{}",
-                                   lab::binary("bench-node").string(), lab::readFile(workbench_.plan())));
+        // Two cores cannot bear the probes of a thousand agents, which would all be read at the same instant.
+        lab::writeFile(
+            workbench_.plan(),
+            fmt::format("[reach]\nby = 'command'\ncommand = \"'{}' {{host}}\"\n[telemetry]\nprobes = false\n{}",
+                        lab::binary("bench-node").string(), lab::readFile(workbench_.plan())));
     }
 
     [[nodiscard]] Cost run() const

@@ -44,6 +44,7 @@ constexpr std::array cases{
     Case{"training/files", "Opening, reading and closing files of 16 KiB in the page cache, one core", smallFiles},
     Case{"training/memory", "The agent's peak memory as datasets, samples and checkpoints grow", memoryAgainstSize},
     Case{"agent", "The agent's size and memory", agentFootprint},
+    Case{"telemetry", "What all probes cost at 1 s, in three agents side by side for 20 s", costOfProbes},
     Case{"reach/direct", "Starting 256 agents over SSH, on one sshd", manyNodesDirectly},
     Case{"reach/bastion", "The same through a bastion", manyNodesThroughABastion},
     Case{"kill", "SIGKILL on the workbench in mid-run", killedWorkbench},
