@@ -129,6 +129,7 @@ TimeSpent timeSpentOn(const Interval& interval, std::span<const std::string_view
             const Histogram& times = tally.service.count() > 0 ? tally.service : tally.latency;
             spent.nanoseconds += static_cast<double>(times.sum());
             spent.count += static_cast<double>(times.count());
+            spent.longest = std::max(spent.longest, static_cast<double>(times.max().count()));
             spent.bytes += static_cast<double>(tally.bytes);
         }
     }
@@ -142,8 +143,9 @@ TimeSpent timeOnData(const Interval& interval)
 
 TimeSpent timeOnMetadata(const Interval& interval)
 {
-    return timeSpentOn(interval, std::to_array<std::string_view>({"open", "close", "create", "stat", "list", "rename",
-                                                                  "delete", "lock", "unlock"}));
+    // Not closes, which either cost nothing or flush data.
+    return timeSpentOn(interval,
+                       std::to_array<std::string_view>({"open", "create", "stat", "list", "rename", "delete", "lock"}));
 }
 
 double bytesPerSecondIn(const Interval& interval)

@@ -68,6 +68,7 @@ struct TimeSpent {
     double nanoseconds = 0;
     double count = 0;
     double bytes = 0;
+    double longest = 0;
 
     [[nodiscard]] std::optional<double> mean() const
     {

@@ -122,7 +122,7 @@ void addFewerPaths(const Circumstances& at, std::vector<Clue>& clues)
 
 struct LinkSurvey {
     std::vector<Clue> full;
-    /// In percent of its speed, and which it is.
+    /// In percent of its speed in any one beat, and which it is.
     double busiest = -1;
     std::string where;
 };
@@ -136,12 +136,13 @@ void addFullLinks(const Circumstances& at, const char* direction, const LinkKind
         if (!speed || speed->during->mean <= 0) {
             continue;
         }
-        const double used = 100 * bytes.during->mean / speed->during->mean;
+        // A shaper's bucket lets a little more through.
+        const double used = std::min(100 * bytes.during->mean / speed->during->mean, 100.0);
         const double calmSpeed = speed->calm.value_or(speed->during->mean);
         const auto usedInCalm =
             bytes.calm && calmSpeed > 0 ? std::optional(100 * *bytes.calm / calmSpeed) : std::nullopt;
-        if (used > survey.busiest) {
-            survey.busiest = used;
+        if (const double peak = 100 * bytes.during->most / speed->during->mean; peak > survey.busiest) {
+            survey.busiest = peak;
             survey.where = bytes.where();
         }
         const bool slowed = speed->during->mean < 0.75 * calmSpeed;
@@ -270,7 +271,7 @@ Lead linkSaturated(const Circumstances& at)
         return unseen("the load of links with a known speed");
     }
     const std::string busiest =
-        fmt::format("{}, ran at {} of its speed", survey.where, format(survey.busiest, Unit::Percent));
+        fmt::format("{}, peaked at {} of its speed", survey.where, format(survey.busiest, Unit::Percent));
     if (survey.busiest >= 60) {
         return doubtful(fmt::format("The busiest link, {}.", busiest));
     }

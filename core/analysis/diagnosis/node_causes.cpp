@@ -19,7 +19,10 @@ namespace fg::cause {
 namespace {
 
 constexpr double timesTypical = 3;
+/// Enough where the typical node keeps its GPUs fed, and this one does not.
+constexpr double timesTypicalIfShort = 1.3;
 constexpr double timesUsual = 2;
+constexpr double strayOperations = 3;
 constexpr double fewestOperations = 5;
 constexpr std::size_t mostTold = 3;
 /// In percent of the time.
@@ -99,6 +102,30 @@ bool bearsTheStall(const Circumstances& at, const Interval& node)
     return valueOf("gpu.stall", node) >= 1.3 * valueOf("gpu.stall", at.during).value_or(0);
 }
 
+/// In one job all stall alike, and only a part of that is the node's own.
+double ownStallOf(const Interval& node)
+{
+    return percentOfTime(node, node.counters.contains(heldOthersCounter) ? heldOthersCounter : gpuStallCounter);
+}
+
+double typicalOwnStall(const Circumstances& at)
+{
+    std::vector<double> stalls(at.nodes.size());
+    std::ranges::transform(at.nodes, stalls.begin(), ownStallOf);
+    std::ranges::sort(stalls);
+    return stalls.at((stalls.size() - 1) / 2);
+}
+
+/// The storage's own tail strikes some node, so a few stray operations say nothing of that node.
+double meanWithoutStrays(const Interval& node)
+{
+    const TimeSpent data = timeOnData(node);
+    const TimeSpent metadata = timeOnMetadata(node);
+    const double strays = strayOperations * std::max(data.longest, metadata.longest);
+    return (data.nanoseconds + metadata.nanoseconds - strays) /
+           std::max(data.count + metadata.count - strayOperations, 1.0);
+}
+
 std::optional<Clue> starvedWorker(const Circumstances& at, const Interval& work, std::size_t nodes, std::string host)
 {
     const std::string poll = at.run.lead().setting("poll");
@@ -165,8 +192,13 @@ std::vector<std::size_t> slowNodesIn(const Circumstances& at)
                                   ? timesTypical * *typical > static_cast<double>(at.episode.frozen.count())
                                   : *typical > timesUsual * yardstick.of(at.calm).value_or(*typical);
     std::vector<std::size_t> slow;
+    const double typicalStall = typicalOwnStall(at);
     for (std::size_t node = 0; node < at.nodes.size() && !othersSuffer; ++node) {
-        if (yardstick.of(at.nodes[node]) > timesTypical * *typical && bearsTheStall(at, at.nodes[node])) {
+        const Interval& own = at.nodes[node];
+        const bool aloneIsShort = at.episode.stalls && ownStallOf(own) > 4 * typicalStall;
+        const double limit = (aloneIsShort ? timesTypicalIfShort : timesTypical) * *typical;
+        const bool isBroad = yardstick.freezes || yardstick.byTail || meanWithoutStrays(own) > limit;
+        if (yardstick.of(own) > limit && isBroad && bearsTheStall(at, own)) {
             slow.push_back(node);
         }
     }
@@ -257,8 +289,8 @@ Lead slowNode(const Circumstances& at)
         }
         const std::string figures = fmt::format("slowest node had {} of {}, and the typical one {}.", yardstick.name(),
                                                 format(worst, Unit::Nanoseconds), typicalText);
-        return worst > timesTypical * *typical ? doubtful("The " + figures)
-                                               : ruledOut("one slow node, as the " + figures);
+        return worst > timesTypicalIfShort * *typical ? doubtful("The " + figures)
+                                                      : ruledOut("one slow node, as the " + figures);
     }
     Lead lead{.weight = Lead::Weight::Likely,
               .title = slow.size() == 1 ? "One slow node" : plural(slow.size(), "slow node"),

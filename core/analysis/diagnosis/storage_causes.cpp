@@ -95,7 +95,7 @@ std::optional<Clue> saturation(const Circumstances& at, const SignalReading& que
         return std::nullopt;
     }
     std::string sentence =
-        fmt::format("The queue of {} held {} requests{}{}.", queueOf(queue), depthText(queue.during->mean),
+        fmt::format("The queue of {} held {} requests{}{}.", queueOf(queue), format(queue.during->mean, Unit::Number),
                     full ? fmt::format(" of at most {:.0f}", *limit) : "", at.against(queue.calm, Unit::Number));
     if (const std::optional<SignalReading> latency = queue.beside(sig::diskLatency)) {
         sentence += fmt::format(" Each took {} there{}.", format(latency->during->mean, Unit::Nanoseconds),
@@ -109,19 +109,20 @@ Lead withoutSaturation(const Circumstances& at, const std::vector<SignalReading>
     for (const SignalReading& queue : queues) {
         const std::optional<SignalReading> latency = queue.beside(sig::diskLatency);
         if (latency && latency->calm && latency->during->mean >= timesCalm * *latency->calm) {
-            return doubtful(fmt::format("{} took {} for a request{}, with {} in its queue{}.", queue.where(),
-                                        format(latency->during->mean, Unit::Nanoseconds),
-                                        at.against(latency->calm, Unit::Nanoseconds), depthText(queue.during->mean),
-                                        at.against(queue.calm, Unit::Number)));
+            return doubtful(fmt::format(
+                "{} took {} for a request{}, with {} in its queue{}.", queue.where(),
+                format(latency->during->mean, Unit::Nanoseconds), at.against(latency->calm, Unit::Nanoseconds),
+                format(queue.during->mean, Unit::Number), at.against(queue.calm, Unit::Number)));
         }
     }
     const bool haveRoom = std::ranges::all_of(queues, [](const SignalReading& queue) {
         const std::optional<SignalReading> busy = queue.beside(sig::diskBusyPercent);
-        return busy ? busy->during->mean < busyDisk : 2 * queue.during->mean < limitOf(queue);
+        return busy ? busy->during->most < busyDisk : 2 * queue.during->most < limitOf(queue);
     });
     const SignalReading& deepest = highestOf(queues);
-    const std::string figures = fmt::format("that of {}, held {} requests{}", queueOf(deepest),
-                                            depthText(deepest.during->mean), at.against(deepest.calm, Unit::Number));
+    const std::string figures =
+        fmt::format("that of {}, held {} requests{}", queueOf(deepest), format(deepest.during->mean, Unit::Number),
+                    at.against(deepest.calm, Unit::Number));
     return haveRoom
                ? ruledOut(fmt::format("saturation of the watched queues, as the deepest, {}.", figures))
                : doubtful(fmt::format("The target's deepest queue, {}; that alone does not show saturation.", figures));
@@ -215,7 +216,8 @@ Lead targetQueue(const Circumstances& at)
                           "Ask what else the target was serving, and whether more drives or controllers can share the "
                           "load.");
     if (const std::optional<double> own = depthReached(at.during, 1)) {
-        lead.evidence.push_back(fmt::format("The workload itself kept {} requests in flight{}.", depthText(*own),
+        lead.evidence.push_back(fmt::format("The workload itself kept {} requests in flight{}.",
+                                            format(*own, Unit::Number),
                                             at.against(depthReached(at.calm, 1), Unit::Number)));
     }
     return lead;

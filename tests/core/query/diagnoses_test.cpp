@@ -353,6 +353,27 @@ private slots:
         QCOMPARE(found[0].evidence.at(1), "The job waited for gpu3 in 50.0% of the time.");
     }
 
+    void aNodeIsBlamedForFallingShortButNotForOneStrayRead()
+    {
+        Story story = training();
+        story.work = [](const Now& now, Interval& tick) {
+            Story::add(tick, "read", 100, now.node == 2 ? 16ms : 10ms);
+            Story::stall(tick, 0.3);
+            Story::count(tick, heldOthersCounter, now.node == 2 ? 0.3 : 0);
+        };
+        VERIFY_FINDS(story.diagnoses(), "0-60 slow_node");
+
+        story.troubles = {{20s, 21s}};
+        story.work = [](const Now& now, Interval& tick) {
+            const bool struck = now.inTrouble && now.node == 2;
+            Story::add(tick, "read", 100, 1ms);
+            Story::add(tick, "read", struck ? 1 : 0, 600ms);
+            Story::stall(tick, now.pick(0.0, 0.5));
+            Story::count(tick, heldOthersCounter, struck ? 0.5 : 0);
+        };
+        VERIFY_FINDS(story.diagnoses(), "20-21 unexplained");
+    }
+
     void aNodeThatIsAlwaysSlowIsNotBlamedWhenAllSuffer()
     {
         Story story;
