@@ -225,6 +225,12 @@ private:
         compare.add_option("--candidate", arguments_.candidate, "Judge only this candidate by the requirements")
             ->type_name("NAME");
 
+        CLI::App& explain =
+            add("explain", explainCommand, "Say whether a run can be trusted, and why it was slow",
+                "Prints its caveats, the likely cause of each slow episode, its alerts and its telemetry.");
+        addEvaluation(explain);
+        explain.add_option("RUN", arguments_.run, "Its number in `feedgauge results`")->required()->type_name("");
+
         CLI::App& exclude = add("exclude", excludeCommand, "Leave a run out of comparisons",
                                 "The run stays listed, with the reason, and `feedgauge run` makes it again.");
         addEvaluation(exclude);

@@ -41,6 +41,7 @@ Exit checkCommand(const Arguments& arguments);
 Exit runCommand(const Arguments& arguments);
 Exit updateCommand(const Arguments& arguments);
 Exit resultsCommand(const Arguments& arguments);
+Exit explainCommand(const Arguments& arguments);
 Exit compareCommand(const Arguments& arguments);
 Exit decideCommand(const Arguments& arguments);
 Exit excludeCommand(const Arguments& arguments);

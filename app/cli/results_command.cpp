@@ -3,11 +3,13 @@
 #include "app/cli/table.h"
 #include "core/analysis/client.h"
 #include "core/analysis/emphasis.h"
+#include "core/analysis/thresholds.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/query/appraiser.h"
 #include "core/query/snapshot.h"
 #include "core/record/steady.h"
+#include "core/store/terms.h"
 
 #include <fmt/core.h>
 
@@ -160,7 +162,7 @@ Exit resultsCommand(const Arguments& arguments)
 {
     const Snapshot snapshot(arguments.evaluation);
     if (arguments.json) {
-        fmt::print("{}", resultsJson(snapshot, !arguments.noSignals));
+        fmt::print("{}", resultsJson(snapshot, thresholdsIn(termsOf(arguments.evaluation)), !arguments.noSignals));
         return Exit::Done;
     }
     std::vector<Result> results(snapshot.runs.size());

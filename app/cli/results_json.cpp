@@ -149,7 +149,8 @@ Json cacheJson(const Result& result)
             {"note", cacheNote(result)}};
 }
 
-Json runJson(const StoreReader& store, const Result& result, const Appraisal& appraisal, bool withSignals)
+Json runJson(const StoreReader& store, const Result& result, const Appraisal& appraisal, const Thresholds& thresholds,
+             bool withSignals)
 {
     const Run& run = result.run;
     const ClientLoad load = clientLoadOf(result);
@@ -191,6 +192,7 @@ Json runJson(const StoreReader& store, const Result& result, const Appraisal& ap
             {"caveats",
              listOf(appraisal.caveats,
                     [](const Caveat& caveat) { return Json{{"code", caveat.code}, {"message", caveat.message}}; })},
+            {"alerts", alertsJson(store, result, thresholds)},
             {"diagnoses", diagnosesJson(store, run)},
             {"nodes", nodesJson(result)},
             {"telemetry", telemetryJson(store, result, withSignals)}};
@@ -198,7 +200,7 @@ Json runJson(const StoreReader& store, const Result& result, const Appraisal& ap
 
 } // namespace
 
-std::string resultsJson(const Snapshot& snapshot, bool withSignals)
+std::string resultsJson(const Snapshot& snapshot, const Thresholds& thresholds, bool withSignals)
 {
     // Run by run, as the tree of a run on hundreds of nodes takes many times the memory of its text.
     constexpr std::string_view newLine = "\n    ";
@@ -206,7 +208,7 @@ std::string resultsJson(const Snapshot& snapshot, bool withSignals)
     Appraiser appraiser(snapshot);
     for (const Run& run : snapshot.runs) {
         const Result result = snapshot.resultOf(run);
-        const std::string own = print(runJson(snapshot.store, result, appraiser.of(result), withSignals));
+        const std::string own = print(runJson(snapshot.store, result, appraiser.of(result), thresholds, withSignals));
         text.append(text.ends_with('[') ? "" : ",").append(newLine).append(replaceAll(trim(own), "\n", newLine));
     }
     return text.append(snapshot.runs.empty() ? "]\n}\n" : "\n  ]\n}\n");

@@ -1,3 +1,4 @@
+#include "app/cli/alert_crier.h"
 #include "app/cli/commands.h"
 #include "app/cli/noted_plan.h"
 #include "app/cli/terminal.h"
@@ -60,6 +61,7 @@ Exit runCommand(const Arguments& arguments)
             conduct.allowedCommands.push_back(*port);
         }
         conduct.planFile = arguments.plan;
+        AlertCrier crier(evaluation, conduct);
         return runPlan(plan, evaluation, conduct);
     };
     return conclude(run(), evaluation);

@@ -1,5 +1,8 @@
 #include "app/cli/telemetry_json.h"
 
+#include "core/analysis/cpu_cost.h"
+#include "core/analysis/gds.h"
+#include "core/query/alerts.h"
 #include "core/query/diagnoses.h"
 #include "core/query/run_telemetry.h"
 #include "core/record/signals/catalogue.h"
@@ -81,7 +84,19 @@ Json telemetryJson(const StoreReader& store, const Result& result, bool withSign
                          {"signals", withSignals ? listOf(node.gists, gistJson) : Json()},
                          {"changes", listOf(node.changes, changeJson)}});
     }
-    return {{"every_s", toSeconds(telemetry.every())}, {"nodes", std::move(nodes)}};
+    const GdsPath gds = gdsOf(result).path;
+    return {{"every_s", toSeconds(telemetry.every())},
+            {"cpu_s_per_gb", orNull(cpuSecondsPerGigabyte(result))},
+            {"gpudirect", gds == GdsPath::NotUsed ? Json() : Json(nameOf(gds))},
+            {"nodes", std::move(nodes)}};
+}
+
+Json alertsJson(const StoreReader& store, const Result& result, const Thresholds& thresholds)
+{
+    return listOf(alertsOf(store, result, thresholds), [](const Alert& alert) {
+        return Json{
+            {"code", alert.code}, {"at_s", toSeconds(alert.at)}, {"heading", alert.heading}, {"detail", alert.detail}};
+    });
 }
 
 Json diagnosesJson(const StoreReader& store, const Run& run)

@@ -21,6 +21,7 @@
 #include "app/window/run/cue_bar.h"
 #include "app/window/sidebar.h"
 #include "app/window/terms/settling.h"
+#include "app/window/terms/thresholds_dialog.h"
 #include "app/window/work/recent_files.h"
 #include "plots/chart.h"
 #include "plots/theme.h"
@@ -168,6 +169,9 @@ void MainWindow::wirePages()
     const auto pin = [this](const Term& figure) { askToPin(*this, terms_, figure); };
     connect(compare_, &ComparePage::pinWanted, this, pin);
     connect(evidence_, &EvidencePage::pinWanted, this, pin);
+    const auto thresholds = [this] { editThresholds(*this, terms_); };
+    connect(run_, &RunPage::thresholdsWanted, this, thresholds);
+    connect(evidence_, &EvidencePage::thresholdsWanted, this, thresholds);
 
     connect(start_, &StartPage::failed, this, &MainWindow::report);
     connect(overview_, &OverviewPage::failed, this, &MainWindow::report);

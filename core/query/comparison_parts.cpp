@@ -11,6 +11,7 @@
 #include "core/query/summary.h"
 #include "core/query/tail.h"
 #include "core/query/tick_range.h"
+#include "core/query/time_text.h"
 
 #include <fmt/core.h>
 
@@ -105,17 +106,6 @@ std::string worstNodeAt(const std::map<std::string, Interval>& nodes, const Metr
         }
     }
     return worst ? worst->host + ": " + format(worst->value, metric.unit()) : "";
-}
-
-std::string clockText(double seconds)
-{
-    const long long thousandths = std::llround(seconds * 1000);
-    return formatClock(std::chrono::seconds(thousandths / 1000)) + spellThousandths(thousandths % 1000).substr(1);
-}
-
-std::string stretchText(Band time)
-{
-    return clockText(time.from) + " to " + clockText(time.to);
 }
 
 Plots withoutLines(const Plots& plots, Band time)
@@ -250,7 +240,7 @@ Instant Comparison::instant(double time, Reach reach) const
         card.compliance.reset();
         card.figures = figuresAt(
             store, side, pool, single && !flushing && reach == Reach::Nodes ? std::optional(ticks.from) : std::nullopt);
-        card.basis = single ? "at " + clockText(covered.to) : stretchText(covered);
+        card.basis = single ? "at " + momentText(covered.to) : stretchText(covered);
         card.basis = pool.length > 0ns ? card.basis : "no data now";
         addTimeLines(instant.plots, store, runs, sides_[side].place);
     }

@@ -21,6 +21,24 @@ void EventFinder::look(double time, const Interval& tick)
     if (!std::exchange(failing_, failing) && failing) {
         addEvent(events_, {time, Event::Kind::Trouble, "Errors on " + candidate_});
     }
+    std::erase_if(limits_, [&](const Thresholds::Latency& limit) {
+        const bool passed = tick.tick >= 0 && limit.breachIn(tick);
+        if (passed) {
+            addEvent(events_, {time, Event::Kind::Trouble, limit.heading() + " on " + candidate_});
+        }
+        return passed;
+    });
+}
+
+void EventFinder::addAlerts(std::vector<Alert> alerts)
+{
+    std::ranges::stable_sort(alerts, {}, &Alert::at);
+    std::set<std::string> told;
+    for (const Alert& alert : alerts) {
+        if (told.insert(alert.code).second) {
+            addEvent(events_, {toSeconds(alert.at), Event::Kind::Trouble, alert.heading + " on " + candidate_});
+        }
+    }
 }
 
 void EventFinder::addCheckpoints(std::span<const Band> bands)

@@ -3,9 +3,11 @@
 #include "core/analysis/emphasis.h"
 #include "core/measure/units.h"
 #include "core/query/events.h"
+#include "core/query/signal_alerts.h"
 #include "core/query/tail.h"
 #include "core/query/tick_range.h"
 #include "core/store/schema.h"
+#include "core/store/terms.h"
 
 #include <array>
 #include <cmath>
@@ -97,6 +99,18 @@ std::vector<Band> checkpointsIn(const StoreReader& store, std::span<const Run* c
     return bands;
 }
 
+std::vector<Alert> signalAlertsOf(const StoreReader& store, std::span<const Run* const> runs,
+                                  const Thresholds& thresholds)
+{
+    std::vector<Alert> alerts;
+    for (const Run* run : runs) {
+        SignalWatch watch;
+        watch.advance(store, *run, thresholds);
+        std::ranges::move(watch.alerts(), std::back_inserter(alerts));
+    }
+    return alerts;
+}
+
 std::vector<Series> spliced(std::vector<Series> whole, const std::vector<Series>& part, Band time)
 {
     for (std::size_t index = 0; index < std::min(whole.size(), part.size()); ++index) {
@@ -146,7 +160,8 @@ Series seriesOf(const Run& run, std::size_t place)
     return {.name = run.candidate, .candidate = place, .simulated = run.simulated()};
 }
 
-void addTimeLines(Plots& plots, const StoreReader& store, std::span<const Run* const> runs, std::size_t place)
+void addTimeLines(Plots& plots, const StoreReader& store, std::span<const Run* const> runs, std::size_t place,
+                  const Thresholds* thresholds)
 {
     const Run& last = *runs.back();
     const std::vector<const Run*> inStep = repeatsInStep(runs);
@@ -163,7 +178,7 @@ void addTimeLines(Plots& plots, const StoreReader& store, std::span<const Run* c
     const std::optional<Metric> rateMetric = Metric::named(plots.throughputMetric);
     const std::optional<Metric> stallMetric = Metric::named("gpu.stall");
     const std::int64_t flushFrom = endOfWork(last);
-    EventFinder events(plots.events, last.candidate, timeline.interval);
+    EventFinder events(plots.events, last.candidate, timeline.interval, thresholds);
     const bool oneOperation = rateMetric && rateMetric->operation() == plots.operation;
     for (const auto& [number, merged] :
          mergeRepeats(store, inStep, range, oneOperation ? StoreReader::Only(plots.operation) : std::nullopt)) {
@@ -180,6 +195,9 @@ void addTimeLines(Plots& plots, const StoreReader& store, std::span<const Run* c
     }
     events.addCheckpoints(tail.bands);
     events.addFault(runs);
+    if (thresholds != nullptr) {
+        events.addAlerts(signalAlertsOf(store, runs, *thresholds));
+    }
     events.addNotes(store.notes(), runs);
 
     plots.tail.push_back(std::move(tail));
@@ -191,11 +209,15 @@ void addTimeLines(Plots& plots, const StoreReader& store, std::span<const Run* c
 
 Plots withTimeLines(Plots plots, const std::filesystem::path& evaluation, std::span<const RunsAndPlace> candidates)
 {
+    // Only a window of the whole has a start above zero, and the whole has the events.
+    const std::optional<Thresholds> thresholds =
+        plots.from > 0 ? std::nullopt : std::optional(thresholdsIn(termsOf(evaluation)));
     std::vector<std::future<Plots>> parts;
     parts.reserve(candidates.size());
     for (const RunsAndPlace& candidate : candidates) {
-        parts.push_back(std::async(std::launch::async, [&evaluation, &candidate, own = plots]() mutable {
-            addTimeLines(own, StoreReader(evaluation), candidate.first, candidate.second);
+        parts.push_back(std::async(std::launch::async, [&evaluation, &candidate, &thresholds, own = plots]() mutable {
+            addTimeLines(own, StoreReader(evaluation), candidate.first, candidate.second,
+                         thresholds ? &*thresholds : nullptr);
             return std::move(own);
         }));
     }

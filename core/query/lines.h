@@ -6,12 +6,16 @@
 
 namespace fg {
 
+struct Thresholds;
+
 /// Empty plots for runs like this one.
 Plots plotsFor(const Run& run, bool withWarmup, const Lens& lens = {});
 
 /// Adds one candidate's lines over time, with its runs merged tick by tick, and its events. It covers the plots' time
 /// axis. Where that has too many ticks to read at once, it takes those that outline it, so that no spike is lost.
-void addTimeLines(Plots& plots, const StoreReader& store, std::span<const Run* const> runs, std::size_t place);
+/// With thresholds, alerts are among the events.
+void addTimeLines(Plots& plots, const StoreReader& store, std::span<const Run* const> runs, std::size_t place,
+                  const Thresholds* thresholds = nullptr);
 /// The same, and first makes the time axis long enough.
 void addLines(Plots& plots, const Snapshot& snapshot, std::span<const Run* const> runs);
 

@@ -1,11 +1,16 @@
 #include "core/query/live.h"
 
 #include "core/measure/units.h"
+#include "core/query/alerts.h"
 #include "core/query/cards.h"
+#include "core/query/events.h"
+#include "core/query/evidence_run.h"
 #include "core/query/lines.h"
+#include "core/query/run_telemetry.h"
 #include "core/record/mixes.h"
 #include "core/record/run_label.h"
 #include "core/store/presence.h"
+#include "core/store/terms.h"
 
 #include <fmt/core.h>
 
@@ -65,6 +70,8 @@ std::string sourceOf(const Run& run)
 LiveView LiveReader::read(const LiveRequest& request, Duration clock)
 {
     requireStillThere(file_);
+    thresholds_ = thresholdsIn(termsOf(file_));
+    watchesNodes_ = request.nodes;
     const StoreReader store(file_);
     // Short runs can begin and end between two reads, and must not escape the alerts.
     for (RunId next = run_ + 1; run_ != 0 && next <= request.run; ++next) {
@@ -73,6 +80,7 @@ LiveView LiveReader::read(const LiveRequest& request, Duration clock)
     }
     if (run_ != request.run) {
         members_.clear();
+        telemetry_ = {};
         run_ = request.run;
     }
     const std::vector<Run> streams = advance(store, run_, clock);
@@ -81,12 +89,13 @@ LiveView LiveReader::read(const LiveRequest& request, Duration clock)
             fmt::format("cannot find run {} in {}: the file has changed. Open it again.", run_, file_.string()));
     }
     const Run& run = streams[request.member < streams.size() ? request.member : 0];
+    const std::vector<Alert> current = alertsOf(store, streams);
     LiveView view{.run = run_,
                   .running = run.state == RunState::Running,
                   .title = fmt::format("{} · {} · repeat {}", run.lead().workload, run.scale, run.repeat),
                   .member = run.leadStream,
                   .now = -run.lead().timeline.warmup,
-                  .alerts = alertsOf(store, streams)};
+                  .alerts = current};
     view.alerts.insert(view.alerts.end(), earlier_.begin(), earlier_.end());
     for (const Run& stream : streams) {
         view.now = std::max(view.now, members_[stream.leadStream].nodes.reached(stream));
@@ -96,6 +105,11 @@ LiveView LiveReader::read(const LiveRequest& request, Duration clock)
     }
     if (request.figures) {
         addFigures(view, store, run);
+        for (const Alert& alert : current) {
+            if (alert.kind != Alert::Kind::Note && alert.source == sourceOf(run)) {
+                addEvent(view.plots.events, {toSeconds(alert.at), Event::Kind::Note, "⚠ " + alert.heading});
+            }
+        }
         view.nodes = members_[run.leadStream].nodes.view(run, clock);
     }
     return view;
@@ -110,9 +124,12 @@ std::vector<Run> LiveReader::advance(const StoreReader& store, RunId id, Duratio
     std::vector<Run> streams = splitMixes({std::move(*whole)});
     for (const Run& run : streams) {
         Member& member = run.leadStream < members_.size() ? members_[run.leadStream] : members_.emplace_back(run);
-        member.nodes.advance(store, run, clock, member.alerts);
-        member.alerts.advance(store, run);
+        if (watchesNodes_) {
+            member.nodes.advance(store, run, clock, member.alerts);
+        }
+        member.alerts.advance(store, run, thresholds_);
     }
+    telemetry_.advance(store, streams.front(), thresholds_);
     return streams;
 }
 
@@ -122,13 +139,23 @@ void LiveReader::leave(const StoreReader& store, Duration clock)
     earlier_.insert(earlier_.begin(), last.begin(), last.end());
     earlier_.resize(std::min(earlier_.size(), mostEarlierAlerts));
     members_.clear();
+    telemetry_ = {};
 }
 
 std::vector<Alert> LiveReader::alertsOf(const StoreReader& store, std::span<const Run> streams) const
 {
     std::vector<Alert> alerts;
     for (const Run& run : streams) {
-        for (Alert& alert : members_[run.leadStream].alerts.alerts()) {
+        std::vector<Alert> own = members_[run.leadStream].alerts.alerts();
+        if (run.leadStream == 0) {
+            std::ranges::move(telemetry_.alerts(), std::back_inserter(own));
+        }
+        if (run.state != RunState::Running) {
+            if (std::optional<Alert> fallback = fallbackAlertOf(resultOf(store, run), thresholds_)) {
+                own.push_back(std::move(*fallback));
+            }
+        }
+        for (Alert& alert : own) {
             alert.source = sourceOf(run);
             alerts.push_back(std::move(alert));
         }
@@ -155,6 +182,7 @@ void LiveReader::addFigures(LiveView& view, const StoreReader& store, const Run&
     addToTotals(member.totals, store, member.totalled, end);
     member.totalled = end;
     if (!view.running) {
+        member.totals.seen = RunTelemetry(store, run).gists();
         member.totals.warmup = store.merged(run.id, run.leadStream, std::nullopt, run.lead().timeline.firstTick(), 0);
     }
     view.card = makeCard(Standing({member.totals}), place, nullptr);

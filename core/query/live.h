@@ -3,6 +3,7 @@
 #include "core/analysis/result.h"
 #include "core/query/live_alerts.h"
 #include "core/query/live_nodes.h"
+#include "core/query/signal_alerts.h"
 #include "core/query/views.h"
 
 namespace fg {
@@ -13,6 +14,8 @@ struct LiveRequest {
     std::uint32_t member = 0;
     /// Without figures, which nobody would see, only the alerts are kept up.
     bool figures = true;
+    /// Without it, a node that freezes or falls silent alone raises no alert. It costs a read of each node's ticks.
+    bool nodes = true;
 };
 
 struct LiveView {
@@ -68,7 +71,10 @@ private:
 
     std::filesystem::path file_;
     RunId run_ = 0;
+    bool watchesNodes_ = true;
+    Thresholds thresholds_;
     std::vector<Member> members_;
+    SignalWatch telemetry_;
     std::vector<Alert> earlier_;
 };
 

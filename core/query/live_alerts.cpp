@@ -8,21 +8,8 @@
 
 #include <fmt/core.h>
 
-#include <array>
-
 namespace fg {
 namespace {
-
-struct Limit {
-    std::string_view metric;
-    Duration most;
-    std::string_view heading;
-};
-
-constexpr std::array limits{
-    Limit{"read.p99", 2ms, "Read p99 over 2 ms"},
-    Limit{"write.p99", 5ms, "Write p99 over 5 ms"},
-};
 
 constexpr std::int64_t mostTicksAtOnce = 4096;
 
@@ -44,23 +31,33 @@ void AlertWatch::Trouble::add(Duration elapsed, Duration size, std::uint64_t tim
     count += times;
 }
 
-void AlertWatch::advance(const StoreReader& store, const Run& run)
+bool AlertWatch::advance(const StoreReader& store, const Run& run, const Thresholds& thresholds)
 {
+    if (limits_ != thresholds.latencies) {
+        limits_ = thresholds.latencies;
+        read_ = 0;
+        slow_.clear();
+        errors_.clear();
+    }
     timeline_ = run.lead().timeline;
+    sparse_ = store.grain(run.id).pool > 1;
     const std::int64_t from = timeline_.firstTick() + read_;
-    for (const Interval& tick : store.rows(run.id, run.leadStream, std::nullopt, 1, from, from + mostTicksAtOnce)) {
+    const std::int64_t end = store.lastPooledTick(run.id, run.leadStream).value_or(from - 1) + 1;
+    const std::int64_t to = sparse_ ? end : std::min(end, from + mostTicksAtOnce);
+    const std::vector<Interval> ticks = store.rows(run.id, run.leadStream, std::nullopt, 1, from, to);
+    for (const Interval& tick : ticks) {
         judge(tick);
         read_ = tick.tick + 1 - timeline_.firstTick();
     }
+    return to >= end || ticks.empty();
 }
 
 void AlertWatch::judge(const Interval& tick)
 {
     const Duration elapsed = timeline_.startOf(tick.tick) + tick.length + timeline_.warmup;
-    for (std::size_t place = 0; place < limits.size() && tick.tick >= 0; ++place) {
-        const Duration p99(static_cast<std::int64_t>(valueOf(limits.at(place).metric, tick).value_or(0)));
-        if (p99 > limits.at(place).most) {
-            slow_[place].add(elapsed, p99);
+    for (std::size_t place = 0; place < limits_.size() && tick.tick >= 0; ++place) {
+        if (const std::optional<Duration> p99 = limits_[place].breachIn(tick)) {
+            slow_[place].add(elapsed, *p99);
         }
     }
     for (const auto& [operation, tally] : tick.ops) {
@@ -97,22 +94,24 @@ std::string AlertWatch::when(const Trouble& trouble) const
 std::vector<Alert> AlertWatch::alerts() const
 {
     std::vector<Alert> alerts;
-    const auto add = [&](Alert::Kind kind, const Trouble& trouble, std::string heading, const std::string& more) {
+    const auto add = [&](Alert::Kind kind, std::string code, const Trouble& trouble, std::string heading,
+                         const std::string& more) {
         if (trouble.count > 0) {
-            alerts.push_back({kind, trouble.first - timeline_.warmup, std::move(heading), when(trouble) + more});
+            alerts.push_back({kind, std::move(code), trouble.first - timeline_.warmup, std::move(heading),
+                              when(trouble) + more, toSeconds(trouble.worst)});
         }
     };
-    add(Alert::Kind::Fault, freezes_, "Frozen: " + hostsText(freezes_.hosts),
+    add(Alert::Kind::Fault, "freeze", freezes_, "Frozen: " + hostsText(freezes_.hosts),
         fmt::format(". Requests waited, and nothing completed for at least {} s.", freezes_.worst / 1s));
-    add(Alert::Kind::Fault, silences_, "Silent: " + hostsText(silences_.hosts),
+    add(Alert::Kind::Fault, "silence", silences_, "Silent: " + hostsText(silences_.hosts),
         fmt::format(". No report came for {} s. Check the node, and this machine's link to it.", silences_.worst / 1s));
     for (const auto& [operation, trouble] : errors_) {
-        add(Alert::Kind::Fault, trouble, plural(trouble.count, operationLabel(operation) + " error"), ".");
+        add(Alert::Kind::Fault, "errors", trouble, plural(trouble.count, operationLabel(operation) + " error"), ".");
     }
     for (const auto& [place, trouble] : slow_) {
-        add(Alert::Kind::Slow, trouble, std::string(limits.at(place).heading),
-            fmt::format(" ({}). At worst {}, at {}.", plural(trouble.count, "tick"), format(trouble.worst),
-                        formatClock(trouble.worstAt - timeline_.warmup)));
+        add(Alert::Kind::Slow, limits_[place].operation + "_p99", trouble, limits_[place].heading(),
+            fmt::format(" ({}{}). At worst {}, at {}.", sparse_ ? "at least " : "", plural(trouble.count, "tick"),
+                        format(trouble.worst), formatClock(trouble.worstAt - timeline_.warmup)));
     }
     return alerts;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/analysis/thresholds.h"
+#include "core/query/alert.h"
 #include "core/record/run.h"
 
 #include <set>
@@ -8,30 +10,14 @@ namespace fg {
 
 class StoreReader;
 
-/// Something about a run that its watcher should know. It is told once, and brought up to date while it lasts.
-struct Alert {
-    enum class Kind : std::uint8_t { Slow, Fault, Note };
-
-    Kind kind = Kind::Slow;
-    /// When it began.
-    RunTime at{};
-    /// "Read p99 over 2 ms".
-    std::string heading;
-    /// "From 0:12 to 0:40, in 9 ticks. At worst 8.10 ms, at 0:31."
-    std::string detail;
-    /// "small reads · rack · Vendor A · repeat 2".
-    std::string source;
-
-    bool operator==(const Alert&) const = default;
-};
-
 /// The alerts of one stream of a run. Latency is judged in each pooled tick after warm-up; faults count in warm-up too.
 class AlertWatch {
 public:
     explicit AlertWatch(const Run& run) : timeline_(run.lead().timeline) {}
 
-    /// Reads the pooled ticks that are new. A long backlog takes several calls.
-    void advance(const StoreReader& store, const Run& run);
+    /// Reads the pooled ticks that are new, or with other thresholds all again. A long backlog takes several calls:
+    /// false says that there is more.
+    bool advance(const StoreReader& store, const Run& run, const Thresholds& thresholds);
     /// `elapsed` counts from the start of warm-up, as the end of warm-up can move.
     void addFreeze(const std::string& host, Duration elapsed, Duration length);
     void addSilence(const std::string& host, Duration elapsed, Duration length);
@@ -55,6 +41,9 @@ private:
     [[nodiscard]] std::string when(const Trouble& trouble) const;
 
     Timeline timeline_;
+    std::vector<Thresholds::Latency> limits_;
+    /// A slim copy lacks most ticks.
+    bool sparse_ = false;
     /// How many pooled ticks have been read.
     std::int64_t read_ = 0;
     /// By the place of their limit.

@@ -7,6 +7,11 @@
 
 namespace fg {
 
+inline Duration fromSeconds(double seconds)
+{
+    return std::chrono::round<Duration>(std::chrono::duration<double>(seconds));
+}
+
 /// The ticks in [from, to).
 struct TickRange {
     std::int64_t from = 0;

@@ -1,5 +1,9 @@
 #include "core/query/time_text.h"
 
+#include "core/measure/units.h"
+
+#include <cmath>
+
 namespace fg {
 namespace {
 
@@ -10,6 +14,17 @@ std::string inTwoUnits(std::int64_t count, const std::string& large, const std::
 }
 
 } // namespace
+
+std::string momentText(double seconds)
+{
+    const long long thousandths = std::llround(seconds * 1000);
+    return formatClock(std::chrono::seconds(thousandths / 1000)) + spellThousandths(thousandths % 1000).substr(1);
+}
+
+std::string stretchText(Band time)
+{
+    return momentText(time.from) + " to " + momentText(time.to);
+}
 
 std::string timeText(Duration time)
 {

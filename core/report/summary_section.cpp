@@ -186,7 +186,7 @@ Lines findingsIn(const Material& material, std::span<const Part> parts, std::spa
 {
     constexpr auto order = std::to_array<std::string_view>(
         {"requirements", "results", "cost", "results", "failure", "brief", "claims", "cost", "scaling", "interference",
-         "results", "requirements", "fit", "growth", "results", "results", "results"});
+         "causes", "results", "requirements", "fit", "growth", "results", "results", "results"});
     Lines lines;
     std::map<std::string_view, std::size_t> taken;
     for (const std::string_view name : order) {

@@ -139,6 +139,7 @@ Lines notInReport(const Material& material, std::span<const Part> parts)
                   "be what was tested."},
         {"match", "Whether the runs match: there are no runs."},
         {"results", "Results: there are no runs to compare."},
+        {"telemetry", "Telemetry: no run of one workload has any."},
         {"fit", "Fit: there is nothing to advise on."},
         {"claims", "Claims: no vendor's figure is recorded to set against the measurements."},
         {"cost", "Cost: no price is recorded."},

@@ -22,6 +22,7 @@ constexpr auto ownUnits = std::to_array<OwnUnit>({
     {"gpus,gpus_per_node,unit_gpus", "gpus,gpu"},
     {"ranks,ranks_per_node", "ranks,rank"},
     {"kilowatts", "kw"},
+    {"drive_temperature", "°c,celsius,c"},
     {"staff", "fte,people,person"},
     {"iops", "iops"},
     {"gpu_hour", "h,hr,hour,gpu-hour,gpu hour,gpu-h", true},

@@ -67,9 +67,9 @@ Term termIn(const Terms& terms, std::string_view table, std::string_view candida
 
 std::span<const TermTable* const> termTables()
 {
-    static const std::array tables{&requirementTable(), &claimTable(),   &costTable(),     &quoteTable(),
-                                   &growthTable(),      &featureTable(), &ratingTable(),   &networkTable(),
-                                   &briefTable(),       &reportTable(),  &responseTable(), &figureTable()};
+    static const std::array tables{&requirementTable(), &claimTable(),  &costTable(),    &quoteTable(), &growthTable(),
+                                   &featureTable(),     &ratingTable(), &networkTable(), &briefTable(), &reportTable(),
+                                   &responseTable(),    &figureTable(), &alertsTable()};
     return tables;
 }
 

@@ -36,6 +36,7 @@ void RunHeatsView::clear()
     pinner_.cancel();
     whole_.reset();
     shown_.reset();
+    setAlerts({});
     const RunHeats::Map waiting{.absence = "Reading…"};
     plot({waiting, waiting});
 }
@@ -86,6 +87,11 @@ void RunHeatsView::pin(const char* shows)
         pinner_.request([file = evaluation_, focus, shows] { return pinOf(file, focus, shows); },
                         [this](const Term& figure) { emit pinWanted(figure); });
     }
+}
+
+void RunHeatsView::setAlerts(std::vector<Mark> marks)
+{
+    nodes_->setMarks(std::move(marks));
 }
 
 void RunHeatsView::setNotes(std::span<const RunNote> notes)

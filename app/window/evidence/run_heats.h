@@ -12,6 +12,7 @@ namespace fg {
 
 class HeatPlot;
 class TimeCursor;
+struct Mark;
 
 /// A run's nodes and its latencies over time, on one cursor.
 class RunHeatsView : public QWidget {
@@ -24,6 +25,7 @@ public:
     void read(const std::filesystem::path& evaluation, const RunFocus& focus);
     void clear();
     void setNotes(std::span<const RunNote> notes);
+    void setAlerts(std::vector<Mark> marks);
 
 signals:
     void pinWanted(const fg::Term& figure);

@@ -13,6 +13,7 @@
 #include <QLineEdit>
 
 #include <cmath>
+#include <ranges>
 
 namespace fg {
 
@@ -43,21 +44,37 @@ void RunMargin::setRun(const std::filesystem::path& evaluation, const RunDetail&
     if (evaluation != evaluation_ || run.key != run_.key) {
         moment_ = 0;
         reason_.clear();
+        findings_.clear();
     }
     const bool sameNotes = run.notes == run_.notes;
     evaluation_ = evaluation;
     run_ = run;
-    std::vector<Note> statements;
-    statements.reserve(run.statements.size());
-    for (const auto& [concern, heading, body] : run.statements) {
-        statements.push_back({.tone = toneOf(concern), .heading = signedText(heading, concern), .body = qtText(body)});
-    }
-    statements_->setNotes(std::move(statements));
+    showStatements();
     exclude_->setText(run.exclusion ? "Undo the exclusion" : "Exclude…");
     scrolling_->setHidden(run.notes.empty());
     if (!sameNotes) {
         showNotes();
     }
+}
+
+void RunMargin::setFindings(std::vector<RunDetail::Statement> findings)
+{
+    findings_ = std::move(findings);
+    showStatements();
+}
+
+void RunMargin::showStatements()
+{
+    std::vector<RunDetail::Statement> all = run_.statements;
+    // After the verdict and the caveats, and before what is no reason for doubt.
+    const auto plain = std::ranges::find(all | std::views::drop(1), Concern::None, &RunDetail::Statement::concern);
+    all.insert(plain, findings_.begin(), findings_.end());
+    std::vector<Note> statements;
+    statements.reserve(all.size());
+    for (const auto& [concern, heading, body] : all) {
+        statements.push_back({.tone = toneOf(concern), .heading = signedText(heading, concern), .body = qtText(body)});
+    }
+    statements_->setNotes(std::move(statements));
 }
 
 void RunMargin::showNotes()

@@ -24,6 +24,8 @@ public:
     explicit RunMargin(const TimeCursor& cursor);
 
     void setRun(const std::filesystem::path& evaluation, const RunDetail& run);
+    /// The causes and alerts of the run that is set, which take longer to find.
+    void setFindings(std::vector<RunDetail::Statement> findings);
 
 signals:
     void written();
@@ -32,6 +34,7 @@ signals:
 private:
     using Write = std::function<void(const std::string& text)>;
 
+    void showStatements();
     void showNotes();
     void toggleExclusion();
     void askForNote();
@@ -42,6 +45,7 @@ private:
 
     std::filesystem::path evaluation_;
     RunDetail run_;
+    std::vector<RunDetail::Statement> findings_;
     double moment_ = 0;
     QString reason_;
     QString note_;

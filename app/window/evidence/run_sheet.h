@@ -14,13 +14,17 @@ class QStackedWidget;
 namespace fg {
 
 class Picker;
+class RunCausesView;
 class RunHeatsView;
 class RunMargin;
 class RunTable;
+class RunTelemetryView;
 class Swatch;
 class TimeCursor;
+struct RunCauses;
+struct WatchedNode;
 
-/// Everything about one run. Of its four parts it reads only the one in sight.
+/// Everything about one run. Of its parts it reads only the one in sight.
 class RunSheet : public QWidget {
     Q_OBJECT
 
@@ -33,16 +37,21 @@ public:
 
 signals:
     void written();
+    void thresholdsWanted();
     void failed(const QString& message);
 
 private:
-    enum class Part : std::uint8_t { OverTime, Nodes, Environment, Settings };
+    enum class Part : std::uint8_t { OverTime, Nodes, Causes, Telemetry, Environment, Settings };
 
     QHBoxLayout* makeHeading();
     QHBoxLayout* makeBar();
     void wire();
     void adopt(RunDetail run, const std::vector<ListedRun>& counterparts);
+    void adopt(const RunCauses& causes);
+    void clearParts();
     void offerMetrics();
+    void offerWatched(const std::vector<WatchedNode>& nodes);
+    void showPickers();
     void readPart();
     [[nodiscard]] Part part() const;
 
@@ -59,15 +68,20 @@ private:
     Picker* operation_;
     Picker* metric_;
     Picker* host_;
+    Picker* watched_;
     Picker* beside_;
+    Picker* rival_;
     QPushButton* everything_;
     QStackedWidget* parts_;
     RunHeatsView* heats_;
     RunTable* nodes_;
+    RunCausesView* causes_;
+    RunTelemetryView* telemetry_;
     RunTable* environment_;
     RunTable* settings_;
     RunMargin* margin_;
     Background reader_;
+    Background diagnoser_;
 };
 
 } // namespace fg

@@ -24,6 +24,7 @@ public:
 signals:
     void evaluationWanted();
     void runPageWanted();
+    void thresholdsWanted();
     void pinWanted(const fg::Term& figure);
     void failed(const QString& message);
 

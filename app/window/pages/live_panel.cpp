@@ -45,7 +45,12 @@ void LivePanel::arrange(QWidget* queue)
     column->addWidget(card_);
     column->addWidget(new Line("heading", Tone::Plain, queue->accessibleName()));
     column->addWidget(queue, 1);
-    column->addWidget(new Line("heading", Tone::Plain, alerts_->accessibleName()));
+    QPushButton* thresholds = makeButton("link", "Thresholds…");
+    connect(thresholds, &QPushButton::clicked, this, &LivePanel::thresholdsWanted);
+    QHBoxLayout* heading = makeRow(8);
+    heading->addWidget(new Line("heading", Tone::Plain, alerts_->accessibleName()), 1);
+    heading->addWidget(thresholds);
+    column->addLayout(heading);
     column->addWidget(alerts_, 1);
     column->addWidget(note_);
     title_->setElideMode(Qt::ElideMiddle);

@@ -31,6 +31,7 @@ public:
 signals:
     /// A run has appeared in the evaluation.
     void runBegan();
+    void thresholdsWanted();
     /// The run cannot be read. It is tried again with the next one.
     void lost(const QString& message);
     void failed(const QString& message);

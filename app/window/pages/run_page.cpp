@@ -41,6 +41,7 @@ RunPage::RunPage(Documents& documents, Runner& runner)
     connect(documents_, &Documents::changed, this, &RunPage::showState);
     connect(documents_, &Documents::replaced, this, &RunPage::forget);
     connect(live_, &LivePanel::lost, this, &RunPage::reportLoss);
+    connect(live_, &LivePanel::thresholdsWanted, this, &RunPage::thresholdsWanted);
     connect(live_, &LivePanel::failed, this, &RunPage::failed);
     wireRunner();
     wireFollower();

@@ -32,6 +32,7 @@ public:
 signals:
     void demoWanted();
     void planWanted();
+    void thresholdsWanted();
     /// The evaluation that was just opened is being written, so this page is the one to show.
     void liveRunOpened();
     void failed(const QString& message);

@@ -6,6 +6,7 @@
 #include "app/window/parts/question.h"
 #include "app/window/parts/text.h"
 #include "app/window/plan/before_running.h"
+#include "app/window/plan/inspect_dialog.h"
 #include "core/conduct/finding_cells.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
@@ -85,6 +86,7 @@ CheckPanel::CheckPanel(Documents& documents)
       detail_(new Paragraph("text", Tone::Muted)),
       outdated_(new Paragraph("text", Tone::Warning)),
       stop_(makeButton("link", "")),
+      inspect_(makeButton("link", "Inspect the node…")),
       remedies_(new Notes("Remedies")),
       table_(makeTable())
 {
@@ -92,6 +94,7 @@ CheckPanel::CheckPanel(Documents& documents)
     QHBoxLayout* top = makeRow(10);
     top->addWidget(verdict_, 1);
     top->addWidget(stop_);
+    top->addWidget(inspect_);
     QVBoxLayout* column = makeColumn(8, this);
     column->addLayout(top);
     column->addWidget(detail_);
@@ -101,6 +104,7 @@ CheckPanel::CheckPanel(Documents& documents)
     column->addStretch();
 
     connect(stop_, &QPushButton::clicked, this, &CheckPanel::stop);
+    connect(inspect_, &QPushButton::clicked, this, &CheckPanel::inspect);
     connect(&runner_, &Runner::statusChanged, this,
             [this](const Status& status) { detail_->setText(qtText(status.activity)); });
     connect(&runner_, &Runner::ended, this, &CheckPanel::showEnding);
@@ -121,6 +125,8 @@ void CheckPanel::begin(const Plan& plan, const std::vector<std::string>& allowed
 {
     startOver();
     checkedText_ = plan.text;
+    checked_ = plan;
+    allowed_ = allowedCommands;
     findings_ = std::make_shared<std::vector<Finding>>();
     showBusy("Checking…", "Stop checking");
     runner_.start(allowing(allowedCommands, [plan, findings = findings_](const Conduct& conduct) {
@@ -277,11 +283,21 @@ void CheckPanel::fillTable()
         rows.back()->setSizeHint(0, {76, 26});
     }
     table_->addTopLevelItems(rows);
+    table_->setCurrentItem(table_->topLevelItem(0));
     table_->show();
+    inspect_->setHidden(rows.empty());
     for (int column = 0; column + 1 < table_->columnCount(); ++column) {
         table_->resizeColumnToContents(column);
         table_->setColumnWidth(column, table_->columnWidth(column) + 12);
     }
+}
+
+void CheckPanel::inspect()
+{
+    const Finding& finding = findings_->at(std::max(table_->currentIndex().row(), 0));
+    const auto path = finding.facts.find(fact::path);
+    (new InspectDialog(*this, checked_, allowed_, finding.host, path == finding.facts.end() ? "" : path->second))
+        ->open();
 }
 
 void CheckPanel::startOver()
@@ -295,7 +311,7 @@ void CheckPanel::startOver()
     detail_->setText("Check nodes logs in to every node, and tries each candidate's path, free space and engine. It "
                      "writes no dataset.");
     table_->clear();
-    for (QWidget* part : std::initializer_list<QWidget*>{stop_, outdated_, remedies_, table_}) {
+    for (QWidget* part : std::initializer_list<QWidget*>{stop_, inspect_, outdated_, remedies_, table_}) {
         part->hide();
     }
 }

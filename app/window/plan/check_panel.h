@@ -34,6 +34,7 @@ private:
     void showProblems(const QStringList& lines);
     void showFindings();
     void fillTable();
+    void inspect();
     void startOver();
     void showWhetherCurrent();
 
@@ -45,10 +46,13 @@ private:
     std::shared_ptr<CleanOutcome> cleaned_;
     std::shared_ptr<StopOutcome> stopped_;
     std::optional<std::string> checkedText_;
+    Plan checked_;
+    std::vector<std::string> allowed_;
     QLabel* verdict_;
     QLabel* detail_;
     QLabel* outdated_;
     QPushButton* stop_;
+    QPushButton* inspect_;
     Notes* remedies_;
     QTreeWidget* table_;
 };

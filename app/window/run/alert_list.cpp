@@ -22,7 +22,7 @@ Note noteOn(const Alert& alert)
 
 AlertList::AlertList() : Notes("Alerts and notes")
 {
-    setPlaceholderText("No alerts. Slow reads or writes, freezes, silent nodes and errors are listed here.");
+    setPlaceholderText("No alerts. Slow reads or writes, freezes, errors, hot drives and lost paths are listed here.");
 }
 
 void AlertList::setAlerts(const std::vector<Alert>& alerts)

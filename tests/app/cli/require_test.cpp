@@ -18,6 +18,23 @@ class RequireTest : public QObject {
 private slots:
     void initTestCase() { REQUIRE_APPLIANCE(); }
 
+    void anAlertIsToldDuringTheRunAndKeptWithIt()
+    {
+        const lab::Appliance slow({.readLatency = 40ms});
+        const lab::Workbench workbench({.candidates = {slow.mountPoint()},
+                                        .workload = reads + std::string("[alerts]\nread_p99 = '30ms'\n"),
+                                        .run = "repeats = 1\ninterval = '100ms'"});
+        const auto ran = workbench.command({"run", workbench.plan(), "--store", workbench.evaluation()});
+        VERIFY_CONTAINS(ran.errors, "simulated: Read p99 over 30 ms.");
+        QCOMPARE(workbench.json({"results", workbench.evaluation()})["runs"][0]["alerts"][0]["code"], "read_p99");
+        const std::string explained = workbench.command({"explain", workbench.evaluation(), "1"}).output;
+        VERIFY_CONTAINS(explained, "Read p99 over 30 ms.");
+        VERIFY_CONTAINS(explained, "was not collected");
+        const auto refused = workbench.command({"explain", workbench.evaluation(), "99"});
+        QCOMPARE(refused.status, 2);
+        VERIFY_CONTAINS(refused.errors, "has no such run");
+    }
+
     void theExitStatusSaysWhetherAllPass()
     {
         const lab::Appliance quick({.readLatency = 1ms});

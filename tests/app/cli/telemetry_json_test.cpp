@@ -1,5 +1,6 @@
 #include "app/cli/json.h"
 #include "app/cli/json_parts.h"
+#include "core/analysis/thresholds.h"
 #include "core/query/snapshot.h"
 #include "core/store/telemetry.h"
 #include "tests/core/query/evaluation.h"
@@ -47,17 +48,17 @@ void TelemetryJsonTest::resultsHaveEachRunsTelemetry()
 {
     const Evaluation evaluation;
     std::ignore = StoreWriter(evaluation.file).uuid();
-    QCOMPARE(qs(resultsJson(Snapshot(evaluation.file), true)), qs(print({{"runs", Json::array()}})));
+    QCOMPARE(qs(resultsJson(Snapshot(evaluation.file), {}, true)), qs(print({{"runs", Json::array()}})));
 
     evaluation.add(makeRun("A"), {makeTick(0, 10, 1ms)});
     addWatchedRun(evaluation);
     const Snapshot snapshot(evaluation.file);
-    const std::string text = resultsJson(snapshot, true);
+    const std::string text = resultsJson(snapshot, {}, true);
     QCOMPARE(qs(text), qs(print(Json::parse(text))));
     const Json runs = Json::parse(text).at("runs");
     QVERIFY(runs.at(0).at("telemetry").is_null() && runs.at(0).at("diagnoses").is_array());
     QVERIFY2(runs.at(1).at("telemetry") == Json::parse(promised), runs.at(1).at("telemetry").dump().c_str());
-    const Json brief = Json::parse(resultsJson(snapshot, false)).at("runs").at(1).at("telemetry").at("nodes").at(0);
+    const Json brief = Json::parse(resultsJson(snapshot, {}, false)).at("runs").at(1).at("telemetry").at("nodes").at(0);
     QVERIFY(brief.at("signals").is_null() && !brief.at("facts").empty());
 }
 

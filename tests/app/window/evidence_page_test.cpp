@@ -1,8 +1,11 @@
 #include "app/window/pages/evidence_page.h"
+#include "app/window/terms/thresholds_dialog.h"
+#include "app/window/work/term_book.h"
 #include "core/store/reader.h"
 #include "plots/heat_plot.h"
+#include "plots/time_plot.h"
 #include "tests/app/window/driving.h"
-#include "tests/support/evidence_file.h"
+#include "tests/support/hot_drive.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -12,6 +15,7 @@
 #include <QSignalSpy>
 #include <QTableView>
 #include <QTemporaryDir>
+#include <QTextEdit>
 
 using namespace fg;
 using namespace fg::test;
@@ -53,9 +57,9 @@ struct Desk {
     Documents documents;
     EvidencePage page{documents};
 
-    Desk()
+    explicit Desk(void (*write)(const std::filesystem::path&) = writeThreeRuns)
     {
-        writeThreeRuns(file);
+        write(file);
         page.setStyleSheet(windowStyleSheet());
         page.resize(1174, 700);
         page.show();
@@ -221,6 +225,52 @@ private slots:
         click(desk.page, "Settings");
         VERIFY_CONTAINS(cellsUnder(find<QTableView>(desk.page, "Settings of the run"), "Value"),
                         runOf("A", 12, 40).fingerprint);
+    }
+
+    void aSlowEpisodeLeadsToTheSignalBehindIt()
+    {
+        const Desk desk(writeHotAndSound);
+        click(desk.page, "Why slow");
+        QTRY_COMPARE(cellsUnder(find<QTableView>(desk.page, "Episodes"), "When"), "0:20 to 0:30");
+        VERIFY_CONTAINS(find<QTextEdit>(desk.page, "Evidence for the cause").toPlainText(), "nvme3");
+        QTRY_VERIFY(allInSight<TimePlot>(desk.page).back()->accessibleName().endsWith("nvme3 on oss-Alpha"));
+        QTest::keyClick(&desk.runs(), Qt::Key_Down);
+        VERIFY_SHOWS(desk.page, "No episode of stall or long tail");
+    }
+
+    void telemetryFollowsTheChosenSignalAndSaysWhatIsMissing()
+    {
+        const Desk desk(writeHotAndSound);
+        click(desk.page, "Telemetry");
+        auto& table = find<QTableView>(desk.page, "Signals");
+        QTRY_COMPARE(cellsUnder(table, "Peak"), "0.50, 80 °C, 100.0%, ");
+        QTest::keyClick(&table, Qt::Key_Down);
+        QTest::keyClick(&find<QComboBox>(desk.page, "Run to draw beside"), Qt::Key_Down);
+        QTRY_VERIFY(allInSight<TimePlot>(desk.page).back()->accessibleName().endsWith("nvme3 on oss-Alpha"));
+        VERIFY_SHOWS(desk.page, "Beside the matched run of Beta");
+        QTest::keyClick(&table, Qt::Key_Down);
+        QTest::keyClick(&table, Qt::Key_Down);
+        VERIFY_SHOWS(desk.page, "its statistics need <b>root</b>.");
+        QTest::keyClick(&find<QComboBox>(desk.page, "Watched node"), Qt::Key_End);
+        QTRY_COMPARE(cellsUnder(table, "Peak"), "80 °C, 100.0%");
+        QCOMPARE(desk.page.size(), QSize(1174, 700));
+    }
+
+    void aThresholdThatIsTypedChangesTheAlerts()
+    {
+        Desk desk(writeHotAndSound);
+        TermBook book(desk.documents);
+        connect(&desk.page, &EvidencePage::thresholdsWanted, &book, [&] { editThresholds(desk.page, book); });
+        VERIFY_SHOWS(desk.page, "Alert: Read p99 over 2 ms");
+        click(desk.page, "Alert thresholds…");
+        auto& field = find<QLineEdit>(desk.page, "Read p99 over");
+        QTest::keyClicks(&field, "soon");
+        click(desk.page, "Done");
+        QVERIFY(field.isVisible() && field.text() == "soon");
+        field.selectAll();
+        QTest::keyClicks(&field, "40 ms");
+        click(desk.page, "Done");
+        VERIFY_SHOWS(desk.page, "Alert: Read p99 over 40 ms");
     }
 
     void withoutRunsItSaysWhatToDo()

@@ -499,6 +499,9 @@ private slots:
         click(desk.window, "Check nodes");
         VERIFY_SHOWS(desk.window, "It can run, but");
         VERIFY_CONTAINS(find<QTextEdit>(desk.window, "Remedies").toPlainText(), "lie on the same file system");
+        click(desk.window, "Inspect the node…");
+        VERIFY_SHOWS(find(desk.window, "What the node has"), "Not collected");
+        click(desk.window, "Close");
         click(desk.window, "Nodes");
         fill(desk.window, "Rack", "r1");
         click(desk.window, "Check");

@@ -9,6 +9,7 @@
 #include "core/terms/image.h"
 #include "core/terms/values.h"
 #include "tests/support/checks.h"
+#include "tests/support/generated_page.h"
 
 #include <fmt/core.h>
 
@@ -17,6 +18,7 @@
 #include <sstream>
 
 using namespace fg;
+using test::withGenerated;
 using namespace fg::test;
 
 namespace {
@@ -99,17 +101,6 @@ std::string termLimitsTable()
     return fmt::format("| terms of one table | a line | text | a picture |\n| --- | --- | --- | --- |\n"
                        "| {} | {} characters | {} characters | {} MiB |\n",
                        mostTermsPerTable, longestTermLine, longestTermProse, largestImage / mib);
-}
-
-std::string withGenerated(std::string text, std::string_view name, const std::string& part)
-{
-    const std::string opening = fmt::format("<!-- generated: {} -->\n", name);
-    const std::size_t start = text.find(opening);
-    const std::size_t end = text.find("<!-- end -->", start);
-    if (end == std::string::npos) {
-        throw Error("the page has lost the marks around its " + std::string(name));
-    }
-    return text.replace(start + opening.size(), end - start - opening.size(), part + "\n");
 }
 
 } // namespace

@@ -4,6 +4,7 @@
 #include "core/record/fault_facts.h"
 #include "core/store/margin.h"
 #include "tests/core/report/documents.h"
+#include "tests/support/hot_drive.h"
 
 using namespace fg;
 using namespace fg::test;
@@ -95,6 +96,22 @@ class AudienceTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void causesAndAlertsAreToldWithoutTheNamesThatAreHidden()
+    {
+        const Evaluation evaluation;
+        writeHotAndSound(evaluation.file);
+        const doc::Document whole = composeReport(evaluation.file, {});
+        VERIFY_CONTAINS(textOf(whole, "causes"), "1 episode, 25.0% of the time");
+        VERIFY_CONTAINS(textOf(whole, "alerts"), "Run 1. First at 0:21: nvme3 on oss-Alpha. At worst 80 °C.");
+        VERIFY_CONTAINS(textOf(whole, "alerts"), "Runs of Alpha raised alerts.");
+        VERIFY_CONTAINS(textOf(whole, "telemetry"), "61.0 s");
+
+        const doc::Document forBeta = composeReport(evaluation.file, {.audience = {.vendor = "Beta"}});
+        VERIFY_CONTAINS(textOf(forBeta, "alerts"), "A drive over 65 °C");
+        verifyWithout(forBeta, {"Alpha"});
+        verifyWithout(composeReport(evaluation.file, {.audience = {.hideHosts = true}}), {"oss-", "gpu1"});
+    }
+
     void aVendorsCopyNamesNoRival_data()
     {
         QTest::addColumn<QString>("rival");
