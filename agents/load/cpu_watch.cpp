@@ -50,6 +50,7 @@ void CpuWatch::workerBegins(std::size_t worker)
 
 void CpuWatch::workerEnds(std::size_t worker)
 {
+    workers_[worker].waitAtEnd = waitIn(workers_[worker].schedule);
     workers_[worker].atEnd = timeOn(CLOCK_THREAD_CPUTIME_ID);
 }
 
@@ -63,9 +64,14 @@ void CpuWatch::collect(Interval& interval)
         const Duration atEnd = worker.atEnd;
         const std::uint64_t used = riseTo(atEnd != 0ns ? atEnd : running, worker.reported);
         busiest = std::max(busiest, used);
-        mostWanted = std::max(mostWanted, used + (began ? riseTo(waitIn(worker.schedule), worker.reportedWait) : 0));
+        if (began) {
+            const Duration waited = waitIn(worker.schedule);
+            mostWanted =
+                std::max(mostWanted, used + riseTo(std::max(waited, worker.waitAtEnd.load()), worker.reportedWait));
+        }
     }
-    if (const std::uint64_t starved = mostWanted - busiest; Duration(starved) > interval.length / 100) {
+    if (const std::uint64_t starved = std::max(mostWanted, busiest) - busiest;
+        Duration(starved) > interval.length / 100) {
         interval.counters[std::string(starvedCounter)] = starved;
     }
     interval.counters[std::string(busiestWorkerCounter)] = busiest;

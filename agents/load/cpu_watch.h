@@ -29,6 +29,7 @@ private:
         Duration reported{};
         /// Its schedstat, which has the time that it waited for a CPU. It is opened before `clock` is set.
         Descriptor schedule;
+        std::atomic<Duration> waitAtEnd = 0ns;
         Duration reportedWait{};
     };
 

@@ -135,6 +135,27 @@ private slots:
         VERIFY_CONTAINS(firstOf(found, "link_saturated")->evidence.at(0), "stor0 on node2 received");
     }
 
+    void aWorkerThatLosesItsCpuIsClientCpu()
+    {
+        REQUIRE_LAB(fs::exists("/proc/self/schedstat") ? "" : "this kernel does not count waits for a CPU");
+        const TempDir folder;
+        // Eight workers that need no storage share one CPU with the loader, which needs none either.
+        const Workbench workbench(
+            {.candidates = {folder.path()},
+             .workload = training(
+                 "readers = 2\nstep_time = '100us'\nread_size = '4KiB'\nsample_size = '8MiB'\nsamples_per_file = 2\n"
+                 "dataset_size = '16MiB'\ncache = 'warm'\nengine = 'null'\nduration = '100ms'\n"
+                 "[[workload]]\nname = 'rival'\nkind = 'block'\nengine = 'null'\nworkers = 8\n"
+                 "cache = 'warm'\ndataset_size = '16MiB'\nwarmup = '0s'\nduration = '100ms'\n"
+                 "[[workload]]\nname = 'both'\nmix = ['work', 'rival']\nduration = '4s'")});
+        const Outcome outcome = run({"taskset", "-c", std::to_string(sched_getcpu()), binary("feedgauge"), "run",
+                                     workbench.plan(), "--store", workbench.evaluation()});
+        QVERIFY2(outcome.status == 0, outcome.errors.c_str());
+        const auto found = diagnosesIn(workbench);
+        VERIFY_BLAMES(found, "client_cpu");
+        VERIFY_CONTAINS(wordsOf(found), "and waited for a CPU for");
+    }
+
     void anEndpointWhoseQueueFillsIsASaturatedTarget()
     {
         REQUIRE_APPLIANCE();
