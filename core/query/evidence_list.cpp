@@ -1,13 +1,16 @@
 #include "core/analysis/emphasis.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/query/appraiser.h"
 #include "core/query/evidence_run.h"
+#include "core/query/snapshot.h"
 #include "core/record/data_facts.h"
 #include "core/record/mixes.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 namespace fg {
 namespace {
@@ -23,7 +26,7 @@ std::vector<Cells::Column> listColumns()
             {"Origin"},
             {"Started, UTC"},
             {"Time", true},
-            {"Caveats", true, true},
+            {"Validity", true, true},
             {"p99", true, true, Unit::Nanoseconds},
             {"Throughput", true},
             {"Stall, emulated", true, true, Unit::Percent},
@@ -43,14 +46,26 @@ std::vector<Cells::Cell> rowOf(const Run& run, std::span<const std::string> cand
             {replaceAll(run.startedAt.substr(0, std::string_view("2000-01-01T00:00").size()), "T", " ")}};
 }
 
-std::vector<Cells::Cell> totalsOf(const Result& result)
+/// "sound", "invalid (2)" with the number of caveats. It sorts by both.
+Cells::Cell validityCell(const Appraisal& appraisal)
+{
+    // In the order of Validity. The state says why a run is incomplete.
+    constexpr std::array concerns{Concern::None, Concern::Doubt, Concern::Fault, Concern::None};
+    const auto rank = static_cast<std::size_t>(appraisal.validity);
+    const std::size_t count = appraisal.caveats.size();
+    Cells::Cell cell{std::string(nameOf(appraisal.validity)) + (count > 0 ? fmt::format(" ({})", count) : ""),
+                     static_cast<double>((100 * rank) + count)};
+    cell.concern = concerns.at(rank);
+    return cell;
+}
+
+std::vector<Cells::Cell> totalsOf(const Result& result, const Appraisal& appraisal)
 {
     const Interval& pooled = result.pooled;
     const Emphasis emphasis = emphasisOf(result.run);
     std::vector<Cells::Cell> cells{
         {pooled.length < 1s ? format(pooled.length) : formatClock(pooled.length), toSeconds(pooled.length)}};
-    Cells::Cell& caveats = cells.emplace_back(cellOf(std::ssize(caveatsOf(result))));
-    caveats.concern = caveats.number > 0 ? Concern::Doubt : Concern::None;
+    cells.push_back(validityCell(appraisal));
     for (const std::string& name : {emphasis.latency + ".p99", emphasis.rate, std::string("gpu.stall")}) {
         const std::optional<Metric> metric = Metric::named(name);
         cells.push_back(metric ? cellOf(*metric, pooled) : Cells::Cell{});
@@ -93,11 +108,13 @@ RunList readRunList(const std::filesystem::path& evaluation)
 
 RunTotals readRunTotals(const std::filesystem::path& evaluation, std::span<const RunKey> runs, Duration time)
 {
+    const Snapshot snapshot(evaluation);
+    Appraiser appraiser(snapshot);
     const Duration until = monotonicNow() + time;
-    const StoreReader store(evaluation);
     RunTotals totals;
     for (const RunKey key : runs) {
-        totals[key] = totalsOf(resultOf(store, runAt(store, key)));
+        const Result result = snapshot.resultOf(runAt(snapshot.store, key));
+        totals[key] = totalsOf(result, appraiser.of(result));
         if (monotonicNow() >= until) {
             break;
         }

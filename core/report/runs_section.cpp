@@ -2,6 +2,7 @@
 #include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/query/appraiser.h"
 #include "core/query/evidence_run.h"
 #include "core/record/run_label.h"
 #include "core/record/scales.h"
@@ -54,6 +55,18 @@ doc::Table remarksTable(const Material& material, const std::set<RunId>& compare
     return table;
 }
 
+/// With the codes that decide it. The state says why a run is incomplete.
+doc::Cell validityCell(const Appraisal& appraisal)
+{
+    if (appraisal.validity == Validity::Incomplete) {
+        return {.text = "–"};
+    }
+    const doc::Tone doubt = appraisal.validity == Validity::Invalid ? doc::Tone::Bad : doc::Tone::Doubt;
+    return {.text = std::string(nameOf(appraisal.validity)),
+            .note = replaceAll(join(appraisal.deciding, ", "), "_", " "),
+            .tone = appraisal.validity == Validity::Sound ? doc::Tone::Plain : doubt};
+}
+
 doc::Row rowOf(const Material& material, const Run& run, bool compared)
 {
     const std::optional<Metric> metric = Metric::named(run.lead().governingMetric);
@@ -83,7 +96,9 @@ doc::Table runsTable(const Material& material, const std::set<RunId>& compared)
                                  {"Candidate"},
                                  {"Repeat", Kind::Figures},
                                  {"Figure", Kind::Figures},
-                                 {"State"}}};
+                                 {"State"},
+                                 {"Validity"}}};
+    Appraiser appraiser(material.snapshot, material.grounds.standingsIn);
     std::vector<std::string> groups;
     std::map<std::string, std::vector<const Run*>> runs;
     for (const Run& run : material.snapshot.runs) {
@@ -102,6 +117,7 @@ doc::Table runsTable(const Material& material, const std::set<RunId>& compared)
                 return table;
             }
             doc::Row& row = table.rows.emplace_back(rowOf(material, *run, compared.contains(run->id)));
+            row.cells.push_back(validityCell(appraiser.of(material.resultOf(*run))));
             row.startsGroup = run == runs[group].front();
             row.cells.insert(row.cells.begin(), {.text = row.startsGroup ? group : ""});
         }

@@ -1,3 +1,4 @@
+#include "core/analysis/caveats/company.h"
 #include "core/decision/cost_words.h"
 #include "core/decision/setbacks.h"
 #include "core/decision/wording.h"
@@ -209,7 +210,7 @@ std::string caveatsText(const Material& material)
     std::string example;
     for (const MatchedSet& set : material.snapshot.sets) {
         for (const Standing& standing : material.grounds.standingsIn(set)) {
-            std::vector<Caveat> caveats = standing.run().counts() ? standing.caveats() : std::vector<Caveat>();
+            std::vector<Caveat> caveats = standing.run().counts() ? allCaveats(standing, &set) : std::vector<Caveat>();
             std::erase_if(caveats,
                           [](const Caveat& caveat) { return caveat.code.ends_with("_run") || caveat.code == "moved"; });
             results += standing.run().counts() ? 1 : 0;
