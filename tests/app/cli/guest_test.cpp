@@ -24,9 +24,11 @@ constexpr Duration patience = 5min;
 constexpr unsigned temperatureWarning = 2;
 constexpr RunId only = 1;
 
-/// Paced, so that the emulated CPU has time to spare.
+/// Paced, so that the emulated CPU has time to spare. QEMU's drives are always at 50 °C, which is over this limit.
 constexpr std::string_view work = R"([run]
 repeats = 1
+[alerts]
+drive_temperature = 45
 [[workload]]
 name = 'reads'
 kind = 'block'
@@ -263,8 +265,14 @@ private slots:
         const std::string exported = trial->profile(server).facts["export.nqn.2026-01.test:tcp"];
         VERIFY_CONTAINS(exported, "port tcp 127.0.0.1:4421, port tcp 127.0.0.1:4422, namespace 1 on /dev/nvme1n1");
 
-        // A fabric's drive has no temperature.
+        // Only the drives that have a temperature are over the plan's limit, and no fabric's lack of one is an alarm.
         QCOMPARE(seen.named(sig::driveTemperature).size(), paths == 0 ? 1 : 0);
+        const std::string hot = textsOf(run.at("alerts"), "drive_temperature", "detail");
+        VERIFY_CONTAINS(hot, "50 °C");
+        QVERIFY2(hot.find("nvme2") == std::string::npos && hot.find("nvme4") == std::string::npos, hot.c_str());
+        for (const char* code : {"spare", "drive_warning", "path_lost"}) {
+            QCOMPARE(textsOf(run.at("alerts"), code, "detail"), "");
+        }
         for (const char* code : {"thermal_throttle", "cache_served", "background_traffic"}) {
             QCOMPARE(textsOf(run.at("caveats"), code, "message"), "");
         }
@@ -293,6 +301,7 @@ private slots:
         trial.finish();
         const Json run = trial.runs().at(0);
         VERIFY_CONTAINS(textsOf(run.at("caveats"), "thermal_throttle", "message"), "nvme0");
+        QVERIFY(!textsOf(run.at("alerts"), "drive_warning", "heading").empty());
     }
 
     void aThrottledDriveIsASaturatedTarget()
@@ -308,6 +317,7 @@ private slots:
         });
         const Json found = trial->runs().at(0).at("diagnoses");
         QVERIFY2(textsOf(found, "target_queue", "host").starts_with("server"), found.dump(1).c_str());
+        VERIFY_CONTAINS(found.dump(), "The queue of nvme1n1 on server");
         // All of the workload's depth waits at the drive.
         const NodeGists served = trial->seen(server);
         QVERIFY(served.find(sig::diskQueue, "nvme1n1") != nullptr);
@@ -340,6 +350,7 @@ private slots:
 
         const Json run = trial->runs().at(0);
         QCOMPARE(run.at("ops").at("read").at("errors"), 0);
+        QVERIFY(!textsOf(run.at("alerts"), "path_lost", "heading").empty());
         const Json& found = run.at("diagnoses");
         QVERIFY2(!textsOf(found, "path_lost", "cause").empty(), found.dump(1).c_str());
         VERIFY_CONTAINS(found.dump(), "and was live again");
