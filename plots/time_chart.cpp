@@ -94,7 +94,7 @@ void TimeChart::paintFigure(QPainter& painter) const
         painter.drawLine(x, inner.top(), x, inner.bottom());
         // On a low figure the words would cover the peak that they are about, and are left to the tool tip.
         const int room = std::min(limit - x - scaled(14), scaled(220));
-        if (room > scaled(30) && inner.height() > scaled(120)) {
+        if (!mark.text.isEmpty() && room > scaled(30) && inner.height() > scaled(120)) {
             const QString text = metrics.elidedText(mark.text.simplified(), Qt::ElideRight, room);
             const QRect box(x + 1, inner.top(), metrics.horizontalAdvance(text) + scaled(10), metrics.height());
             painter.fillRect(box, theme().warningWash);

@@ -46,10 +46,10 @@ readers = 2
 prefetch = 1
 dataset_size = "64MiB"
 checkpoint.size = "48MiB"
-checkpoint.every = "10s"
+checkpoint.every = "8s"
 checkpoint.mode = "async"
 warmup = "1s"
-duration = "20s"
+duration = "16s"
 
 [[workload]]
 name = "small reads"
@@ -222,7 +222,7 @@ record() {
         mountpoint -q "/mnt/array-$1" || sleep 0.1
     done
     plan "$1" >plan.toml
-    sed '/^duration = "20s"/q' plan.toml >training.toml
+    sed '/^duration = "16s"/q' plan.toml >training.toml
     "$feedgauge" run training.toml --store "$2" >/dev/null
     # These reads go as fast as they can, so here the labs take turns.
     sed '/^duration = "3s"/q' plan.toml >reads.toml
@@ -248,9 +248,9 @@ remarks() {
     bookmark 'On small reads alone, Array B is the quickest.' 'small reads' slice
     bookmark 'In training, it is Array A that keeps the GPUs fed.' training slice
     bookmark 'During a checkpoint, reads on Array B wait behind the writes.' training slice \
-        from 4 to 10 at 7 candidate 'Array B'
-    bookmark 'On Array C, one node lags all the time: gpu03.' training slice at 12 candidate 'Array C'
-    echo "INSERT INTO note SELECT '$(cat /proc/sys/kernel/random/uuid)', run, 6000000000,
+        from 3 to 9 at 6 candidate 'Array B'
+    bookmark 'On Array C, one node lags all the time: gpu03.' training slice at 10 candidate 'Array C'
+    echo "INSERT INTO note SELECT '$(cat /proc/sys/kernel/random/uuid)', run, 5000000000,
           'The first checkpoint is being written. This array has one link for reads and writes.', started_at
           FROM runs WHERE candidate = 'Array B' AND workload = 'training' AND scale = 'slice' AND repeat = 1;"
 }

@@ -62,7 +62,7 @@ void addSignals(doc::Blocks& blocks, const SignalTable& found)
         blocks.emplace_back(std::move(table));
     }
     if (!absences.items.empty()) {
-        blocks.emplace_back(std::move(absences));
+        blocks.insert(blocks.end(), {doc::Heading{"Not collected"}, std::move(absences)});
     }
 }
 

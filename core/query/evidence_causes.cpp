@@ -4,6 +4,7 @@
 #include "core/query/alerts.h"
 #include "core/query/evidence_run.h"
 #include "core/query/time_text.h"
+#include "core/record/signals/drives.h"
 #include "core/store/terms.h"
 
 #include <fmt/core.h>
@@ -29,6 +30,19 @@ CaptionedCells tableOf(std::span<const Diagnosis> diagnoses)
 std::string whenText(const Diagnosis& diagnosis)
 {
     return stretchText({toSeconds(diagnosis.from), toSeconds(diagnosis.to)});
+}
+
+SignalChoice figureBehind(const Diagnosis& diagnosis, const std::string& operation)
+{
+    if (diagnosis.code == "checkpoint_burst") {
+        return {.metric = "write.throughput"};
+    }
+    if (diagnosis.host.empty() || diagnosis.signal.empty()) {
+        return {.metric = operation + ".iops"};
+    }
+    // A state has no line, but its changes are marked on any figure of its node.
+    return {.host = diagnosis.host,
+            .signal = {diagnosis.signal == sig::fabricState ? sig::fabricLivePaths : diagnosis.signal}};
 }
 
 std::vector<CauseShare> sharesOf(std::span<const Diagnosis> diagnoses)

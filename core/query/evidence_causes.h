@@ -2,7 +2,7 @@
 
 #include "core/query/alert.h"
 #include "core/query/diagnoses.h"
-#include "core/query/evidence.h"
+#include "core/query/evidence_signals.h"
 
 namespace fg {
 
@@ -28,6 +28,9 @@ struct CauseShare {
 
 /// The one with the most time first. They point into `diagnoses`.
 std::vector<CauseShare> sharesOf(std::span<const Diagnosis> diagnoses);
+
+/// What to draw beneath the symptom: the signal that the cause rests on, or else the rate of the work.
+SignalChoice figureBehind(const Diagnosis& diagnosis, const std::string& operation);
 
 /// "0:04 to 0:09".
 std::string whenText(const Diagnosis& diagnosis);

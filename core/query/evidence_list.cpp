@@ -24,7 +24,6 @@ std::vector<Cells::Column> listColumns()
             {"Repeat", true},
             {"State"},
             {"Origin"},
-            {"Started, UTC"},
             {"Time", true},
             {"Validity", true, true},
             {"p99", true, true, Unit::Nanoseconds},
@@ -36,14 +35,10 @@ std::vector<Cells::Column> listColumns()
 std::vector<Cells::Cell> rowOf(const Run& run, std::span<const std::string> candidates)
 {
     const auto place = static_cast<std::size_t>(std::ranges::find(candidates, run.candidate) - candidates.begin());
-    return {cellOf(run.id),
-            {.text = run.candidate, .candidate = place},
-            {run.lead().workload},
-            cellOf(std::ssize(run.nodes)),
-            cellOf(run.repeat),
-            {.text = stateText(run), .concern = concernOf(run)},
-            {originText(run)},
-            {replaceAll(run.startedAt.substr(0, std::string_view("2000-01-01T00:00").size()), "T", " ")}};
+    return {cellOf(run.id),        {.text = run.candidate, .candidate = place},
+            {run.lead().workload}, cellOf(std::ssize(run.nodes)),
+            cellOf(run.repeat),    {.text = stateText(run), .concern = concernOf(run)},
+            {originText(run)}};
 }
 
 /// "sound", "invalid (2)" with the number of caveats. It sorts by both.
@@ -98,8 +93,8 @@ RunList readRunList(const std::filesystem::path& evaluation)
              .counts = run.counts(),
              .conditions =
                  fmt::format("{} {} {}", run.fingerprint, run.nodes.size(), run.nodes.front().fact(fact::sourceDigest)),
-             .words = fmt::format("{} {} {} {} {} {} {}", run.scale, run.lead().kind, run.fingerprint, run.error,
-                                  run.exclusion.value_or(""), notes[run.id], join(run.hosts(), " "))});
+             .words = fmt::format("{} {} {} {} {} {} {} {}", run.startedAt, run.scale, run.lead().kind, run.fingerprint,
+                                  run.error, run.exclusion.value_or(""), notes[run.id], join(run.hosts(), " "))});
         list.cells.rows.push_back(rowOf(run, candidates));
         list.cells.rows.back().resize(list.cells.columns.size());
     }

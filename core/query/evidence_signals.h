@@ -11,6 +11,8 @@ struct SignalChoice {
     std::string host;
     Signal signal;
     std::string absence;
+    /// Without either of those: a second figure of the workload, such as "write.throughput".
+    std::string metric;
 
     bool operator==(const SignalChoice&) const = default;
 };

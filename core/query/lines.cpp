@@ -155,6 +155,12 @@ Plots plotsFor(const Run& run, bool withWarmup, const Lens& lens)
             .to = toSeconds(timeline.duration)};
 }
 
+std::size_t placeOf(const StoreReader& store, const Run& run)
+{
+    const std::vector<std::string> candidates = store.candidates();
+    return static_cast<std::size_t>(std::ranges::find(candidates, run.candidate) - candidates.begin());
+}
+
 Series seriesOf(const Run& run, std::size_t place)
 {
     return {.name = run.candidate, .candidate = place, .simulated = run.simulated()};

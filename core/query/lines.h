@@ -24,6 +24,8 @@ using RunsAndPlace = std::pair<std::vector<const Run*>, std::size_t>;
 /// The same for several candidates at once, each on a thread of its own.
 Plots withTimeLines(Plots plots, const std::filesystem::path& evaluation, std::span<const RunsAndPlace> candidates);
 
+/// That of the run's candidate in the evaluation, for a run under its stored names.
+std::size_t placeOf(const StoreReader& store, const Run& run);
 /// A line with no points yet.
 Series seriesOf(const Run& run, std::size_t place);
 /// Nanoseconds by percentile, as far as ten samples lie beyond it.

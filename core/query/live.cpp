@@ -21,12 +21,6 @@ namespace {
 
 constexpr std::size_t mostEarlierAlerts = 200;
 
-std::size_t placeOf(const StoreReader& store, const Run& run)
-{
-    const std::vector<std::string> candidates = store.candidates();
-    return static_cast<std::size_t>(std::ranges::find(candidates, run.candidate) - candidates.begin());
-}
-
 Plots rivalsOf(const std::filesystem::path& evaluation, const Run& own)
 {
     const Snapshot snapshot(evaluation);

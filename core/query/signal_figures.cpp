@@ -14,12 +14,6 @@
 namespace fg {
 namespace {
 
-std::size_t placeOf(const StoreReader& store, const Run& run)
-{
-    const std::vector<std::string> candidates = store.candidates();
-    return static_cast<std::size_t>(std::ranges::find(candidates, run.candidate) - candidates.begin());
-}
-
 std::string_view originOf(std::span<const Run> runs)
 {
     if (std::ranges::none_of(runs, &Run::simulated)) {
@@ -75,6 +69,12 @@ std::vector<Point> pointsOf(const NodeTracks& node, const Track& track, RunTime 
     return points;
 }
 
+std::string titleOf(const Signal& signal, const std::string& host)
+{
+    const ProbeKind* probe = probeOfSignal(signal.name);
+    return fmt::format("{}: {} on {}", probe != nullptr ? probe->name : "other", labelOf(signal), host);
+}
+
 void addChanges(SignalFigure& figure, const NodeGists& node)
 {
     for (const StateChange& change : node.changes) {
@@ -86,9 +86,9 @@ void addChanges(SignalFigure& figure, const NodeGists& node)
 SignalFigure signalFigure(const StoreReader& store, std::span<const Run> runs, Band time, const SignalChoice& choice)
 {
     if (choice.signal.name.empty()) {
-        return {.absence = choice.absence};
+        return {.absence = choice.absence.empty() ? "" : "Not collected. " + choice.absence};
     }
-    SignalFigure figure{.title = fmt::format("{} on {}", labelOf(choice.signal), choice.host),
+    SignalFigure figure{.title = titleOf(choice.signal, choice.host),
                         .unit = signalKindOf(choice.signal.name).unit,
                         .absence = store.isSlim(runs.front().id) ? "A slim copy keeps no telemetry over time."
                                                                  : "It was not sampled in this time."};
@@ -104,7 +104,7 @@ SignalFigure signalFigure(const StoreReader& store, std::span<const Run> runs, B
             Series& series = figure.series.emplace_back(seriesOf(run, placeOf(store, run)));
             series.points = pointsOf(tracks, *track, run.lead().timeline.duration);
             if (isOwn) {
-                figure.title = fmt::format("{} on {}", labelOf(track->signal), choice.host);
+                figure.title = titleOf(track->signal, choice.host);
             } else if (track->signal.subject != choice.signal.subject && !choice.signal.subject.empty()) {
                 series.name += fmt::format(" ({})", track->signal.subject);
             }
@@ -126,7 +126,9 @@ SignalFigures readSignalFigures(const std::filesystem::path& evaluation, const R
     if (beside) {
         runs.push_back(runAt(store, *beside));
     }
-    return {workloadFigure(store, runs, focus), signalFigure(store, runs, focus.window, choice)};
+    const RunFocus second{focus.run, choice.metric.substr(0, choice.metric.find('.')), choice.metric, focus.window};
+    return {workloadFigure(store, runs, focus), choice.metric.empty() ? signalFigure(store, runs, focus.window, choice)
+                                                                      : workloadFigure(store, runs, second)};
 }
 
 } // namespace fg

@@ -75,8 +75,8 @@ void addFigures(SignalTable& into, const std::map<Place, Summed>& all, bool ofSe
         const ProbeKind* probe = probeOfSignal(signal.name);
         const Unit unit = signalKindOf(signal.name).unit;
         const double mean = summed.sum / static_cast<double>(summed.count);
-        into.table.cells.rows.push_back({{fmt::format("{}{}: {}", ofSeveral && std::get<bool>(place) ? "Servers' " : "",
-                                                      probe != nullptr ? probe->title : "Other", labelOf(signal))},
+        into.table.cells.rows.push_back({{fmt::format("{}{}: {}", ofSeveral && std::get<bool>(place) ? "servers' " : "",
+                                                      probe != nullptr ? probe->name : "other", labelOf(signal))},
                                          {format(mean, unit), mean},
                                          {format(summed.peak, unit), summed.peak}});
         into.rows.push_back({summed.host, signal});
@@ -91,9 +91,9 @@ void addAbsences(SignalTable& into, const Absences& absences, std::size_t nodes)
     for (const auto& [why, hosts] : absences) {
         const std::string where = hosts.size() < nodes ? " on " + someOf(hosts) : "";
         into.table.cells.rows.push_back({{titleOfProbe(why.first) + where}, {"not collected"}, {}});
-        into.rows.push_back(
-            {.host = hosts.front(),
-             .absence = fmt::format("{} was not collected{}: {}", titleOfProbe(why.first), where, why.second)});
+        into.rows.push_back({.host = hosts.front(),
+                             .absence = fmt::format("{}{}: {}", titleOfProbe(why.first), where,
+                                                    why.second + (why.second.ends_with('.') ? "" : "."))});
     }
 }
 

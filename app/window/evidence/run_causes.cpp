@@ -46,12 +46,7 @@ void RunCausesView::setCauses(const RunCauses& causes)
     table_->setCells(causes.table.cells);
     table_->setHidden(diagnoses_.empty());
     evidence_->setHidden(diagnoses_.empty());
-    std::vector<Mark> marks;
-    marks.reserve(diagnoses_.size());
-    for (const Diagnosis& diagnosis : diagnoses_) {
-        marks.push_back({toSeconds(diagnosis.from), qtText(diagnosis.cause)});
-    }
-    plots_->setMarks(std::move(marks));
+    plots_->setMarks({});
     if (diagnoses_.empty()) {
         draw();
         return;
@@ -72,11 +67,12 @@ void RunCausesView::choose(std::size_t episode)
 {
     chosen_ = episode;
     const Diagnosis& diagnosis = diagnoses_.at(episode);
-    std::vector<Note> notes{{.heading = "What happened", .body = qtText(diagnosis.symptom)},
+    std::vector<Note> notes{{.heading = "What happened", .body = qtText(diagnosis.symptom + ".")},
                             {.heading = qtText(diagnosis.cause), .body = qtText(join(diagnosis.evidence, "\n"))}};
     if (!diagnosis.remedy.empty()) {
         notes.push_back({.heading = "What to do", .body = qtText(diagnosis.remedy)});
     }
+    plots_->setMarks({{toSeconds(diagnosis.from)}, {toSeconds(diagnosis.to)}});
     evidence_->setNotes(std::move(notes));
     draw();
 }
@@ -86,13 +82,9 @@ void RunCausesView::draw()
     if (!aspect_) {
         return;
     }
-    SignalChoice choice;
-    if (!diagnoses_.empty()) {
-        const Diagnosis& diagnosis = diagnoses_.at(chosen_);
-        choice = {.host = diagnosis.host,
-                  .signal = {diagnosis.signal},
-                  .absence = "This rests on no one signal. Telemetry has them all."};
-    }
+    const Diagnosis none;
+    const SignalChoice choice =
+        figureBehind(diagnoses_.empty() ? none : diagnoses_.at(chosen_), aspect_->focus.operation);
     plots_->read(*aspect_, choice);
 }
 

@@ -11,7 +11,7 @@ namespace fg {
 RunTelemetryView::RunTelemetryView(TimeCursor& cursor)
     : cursor_(&cursor),
       caption_(new Paragraph("small", Tone::Muted)),
-      table_(new CellsView("Signals")),
+      table_(new CellsView("Signals", CellsView::Text::Wrapped)),
       plots_(new SignalPlots(cursor))
 {
     QVBoxLayout* list = makeColumn(6);
@@ -54,7 +54,7 @@ void RunTelemetryView::adopt(SignalTable table)
     table_->setCells(std::move(table.table.cells));
     emit nodesRead(table.nodes);
     if (rows_.empty()) {
-        plots_->read(aspect_, {.absence = "There is no signal to draw."});
+        plots_->read(aspect_, {});
         return;
     }
     const auto best = std::ranges::max_element(rows_, {}, [this](const SignalChoice& row) {

@@ -29,7 +29,7 @@ private slots:
         QCOMPARE(workbench.json({"results", workbench.evaluation()})["runs"][0]["alerts"][0]["code"], "read_p99");
         const std::string explained = workbench.command({"explain", workbench.evaluation(), "1"}).output;
         VERIFY_CONTAINS(explained, "Read p99 over 30 ms.");
-        VERIFY_CONTAINS(explained, "was not collected");
+        VERIFY_CONTAINS(explained, "Not collected");
         const auto refused = workbench.command({"explain", workbench.evaluation(), "99"});
         QCOMPARE(refused.status, 2);
         VERIFY_CONTAINS(refused.errors, "has no such run");

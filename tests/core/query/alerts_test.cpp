@@ -112,7 +112,7 @@ private slots:
         const SignalTable all = readSignalTable(evaluation.file, {1}, std::nullopt);
         // 30 s at 50 °C and 10 s at 80 °C.
         QCOMPARE(figuresOf(all, sig::driveTemperature), "58 °C, 80 °C on oss-Alpha");
-        VERIFY_CONTAINS(all.rows.back().absence, "was not collected on gpu1, gpu2: its statistics need");
+        VERIFY_CONTAINS(all.rows.back().absence, " on gpu1, gpu2: its statistics need");
         QCOMPARE(figuresOf(readSignalTable(evaluation.file, {1}, "oss-Alpha", Band{15, 25}), sig::driveTemperature),
                  "65 °C, 80 °C on oss-Alpha");
     }
