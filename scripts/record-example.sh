@@ -143,6 +143,10 @@ pattern = "random"
 link = "100Gb/s"
 links = 2
 
+[alerts]
+read_p99 = "50ms"
+write_p99 = "1s"
+
 [report]
 decision = """Buy Array A, provided that it passes the acceptance test on delivery. Array B has the quickest reads, \
 but they wait behind every checkpoint, and Array C leaves one node behind."""

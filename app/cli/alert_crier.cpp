@@ -17,9 +17,8 @@ using Say = std::function<void(const std::string&)>;
 void tellNews(const LiveView& view, std::set<std::string>& told, const Say& say)
 {
     for (const Alert& alert : view.alerts) {
-        // The progress line tells of a freeze.
         const std::string ofAnyRepeat = alert.source.substr(0, alert.source.rfind(" · repeat "));
-        if (alert.kind != Alert::Kind::Note && alert.code != "freeze" && told.insert(alert.code + ofAnyRepeat).second) {
+        if (alert.kind != Alert::Kind::Note && told.insert(alert.code + ofAnyRepeat).second) {
             say(printable(fmt::format("alert      {}: {}. {}", alert.source, alert.heading, alert.detail)));
         }
     }

@@ -37,7 +37,7 @@ std::optional<double> cpuSecondsPerGigabyte(const Result& result)
 
 std::string cpuCostText(double secondsPerGigabyte)
 {
-    return format(secondsPerGigabyte, Unit::Number) + " CPU s per GB";
+    return format(secondsPerGigabyte * 1e9, Unit::Nanoseconds) + " of CPU per GB";
 }
 
 } // namespace fg

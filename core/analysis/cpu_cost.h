@@ -9,7 +9,7 @@ namespace fg {
 /// CPUs were sampled, and the run had its nodes to itself and moved data.
 std::optional<double> cpuSecondsPerGigabyte(const Result& result);
 
-/// "0.42 CPU s per GB".
+/// "420 ms of CPU per GB".
 std::string cpuCostText(double secondsPerGigabyte);
 
 } // namespace fg

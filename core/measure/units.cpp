@@ -277,7 +277,8 @@ std::string format(double value, Unit unit)
     case Unit::PerSecond:
         return formatIn(value, countSteps, "") + "/s";
     case Unit::Number:
-        return formatIn(value, countSteps, "");
+        // An endpoint's metric can be of any size, such as a latency in seconds.
+        return std::abs(value) < 0.1 ? fmt::format("{:.3g}", value) : formatIn(value, countSteps, "");
     case Unit::Size:
         return formatIn(value, sizeSteps, " ");
     case Unit::Celsius:

@@ -102,7 +102,7 @@ std::string captionOf(const Result& result, std::size_t nodes, const std::string
     std::string caption = nodes > 1 ? fmt::format("The mean of a node, and the highest peak, {}.", time)
                                     : fmt::format("The mean and the peak {}.", time);
     if (const std::optional<double> cost = cpuSecondsPerGigabyte(result)) {
-        caption += fmt::format(" The run took {}.", cpuCostText(*cost));
+        caption += fmt::format(" The clients' machines used {}, whatever else they did.", cpuCostText(*cost));
     }
     if (const GdsFinding gds = gdsOf(result); gds.path != GdsPath::NotUsed) {
         caption += fmt::format(" GPUDirect: {}.", nameOf(gds.path));

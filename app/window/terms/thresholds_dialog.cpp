@@ -26,6 +26,12 @@ void editThresholds(QWidget& parent, TermBook& book)
     column->addStrut(460);
     column->addWidget(new Line("headline", Tone::Plain, qtText(table.label)));
     column->addWidget(new Paragraph("text", Tone::Plain, qtText(table.help)));
+    QPushButton* takeIn = makeButton("link", "The plan has terms that are not shown here yet. Take them in");
+    const auto follow = [&book, takeIn] { takeIn->setVisible(book.planChanges() > 0); };
+    QObject::connect(takeIn, &QPushButton::clicked, &book, &TermBook::takeInPlan);
+    QObject::connect(&book, &TermBook::changed, takeIn, follow);
+    column->addWidget(takeIn, 0, Qt::AlignLeft);
+    follow();
     column->addWidget(form);
     column->addWidget(done, 0, Qt::AlignRight);
 
