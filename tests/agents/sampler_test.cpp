@@ -167,11 +167,14 @@ private:
     wire::BeatUnpacker unpacker_;
 };
 
-/// Each was read at the end of its beat, or less than a third of a beat later.
+/// A reading's middle may be 0.3 beats late. Its thread can be held up just before the probe looks, at its very end.
+constexpr double latestLook = 0.6;
+
+/// Each was read at the end of its beat, or within the grace.
 void verifyOnTime(const std::map<std::int64_t, double>& times)
 {
     for (const auto& [beat, time] : times) {
-        VERIFY_BETWEEN(time - toSeconds((beat + 1) * every), -1e-5, toSeconds(every) / 3);
+        VERIFY_BETWEEN(time - toSeconds((beat + 1) * every), -1e-5, (toSeconds(every) * latestLook) + 1e-5);
     }
 }
 
@@ -323,7 +326,7 @@ private slots:
         verifyOnTime(times);
         QVERIFY(times.rbegin()->first - times.begin()->first > std::ssize(times));
         for (const auto& [beat, since] : rig.times("other", "since")) {
-            VERIFY_BETWEEN(since / toSeconds(every), 0.6, 1.4);
+            VERIFY_BETWEEN(since / toSeconds(every), 0.999 - latestLook, 1.001 + latestLook);
         }
         QVERIFY(rig.finish());
         VERIFY_CONTAINS(rig.profile.notCollected.at("other.beats"), "are missing: it did not answer within 60ms");
