@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <mutex>
 
@@ -46,6 +47,13 @@ std::string lineOf(const std::vector<std::string>& command)
     return line + "; exit $?";
 }
 
+/// One line of sudoers allows a command for many devices, so what it refuses for one it refuses for all.
+std::string forAnyDevice(std::string line)
+{
+    std::ranges::replace_if(line, [](char each) { return each >= '0' && each <= '9'; }, '#');
+    return line;
+}
+
 std::string lastLineOf(std::string_view output)
 {
     output = trim(output);
@@ -75,9 +83,12 @@ std::string readAsRoot(const std::vector<std::string>& command, Duration patienc
     static Refusals& refusals = *new Refusals;
     const std::string line = lineOf(command);
     const char* searched = std::getenv("PATH");
-    const std::string key = line + (searched != nullptr ? searched : "");
+    const std::string folders = searched != nullptr ? searched : "";
+    const std::string ownKey = line + folders;
+    const std::string sharedKey = forAnyDevice(line) + folders;
 
-    std::string cause = refusals.of(key);
+    std::string cause = refusals.of(ownKey);
+    cause = cause.empty() ? refusals.of(sharedKey) : cause;
     if (cause.empty()) {
         std::string output;
         const Duration until = monotonicNow() + patience;
@@ -90,7 +101,8 @@ std::string readAsRoot(const std::vector<std::string>& command, Duration patienc
         }
         const std::string said = lastLineOf(output);
         cause = lastingCause(status, said, command.at(0));
-        refusals.add(key, cause);
+        // A device that hangs says nothing of the others.
+        refusals.add(status ? sharedKey : ownKey, cause);
         if (cause.empty()) {
             cause =
                 fmt::format("it ended with status {} and printed \"{}\". Try it by hand on that node.", *status, said);

@@ -196,6 +196,17 @@ private slots:
         QCOMPARE(lab::readFile(node.root / "asked"), "-p\n");
     }
 
+    void aGdscheckThatWasCutOffProvesNothing()
+    {
+        const MadeUpNode node;
+        node.program("gdscheck", "echo ' NFS : Unsupported'; while :; do printf '%999s\\n' more; done");
+        node.write("proc/self/mountinfo", "2 1 0:40 / /data rw - nfs4 s:/x rw\n");
+        Reader reader{openGdsProbe(node.scene())};
+        reader.read();
+        QCOMPARE(reader.value(sig::gdsSupported), -1.0);
+        QCOMPARE(reader.value(sig::gdsBypass), -1.0);
+    }
+
     void gdsSaysWhatItLacks()
     {
         const MadeUpNode node;

@@ -329,6 +329,18 @@ private slots:
         VERIFY_CONTAINS(errorOf([] { readAsRoot({"slow"}, 60s); }), "did not end in time");
     }
 
+    void sudoRefusesOnceForAllDrivesButEachHangsAlone()
+    {
+        const Machine node;
+        node.addSudo("case $2$3 in denied*) echo 'sudo: a password is required'; exit 1;; *0) sleep 100;; esac");
+        for (const char* device : {"/dev/nvme0", "/dev/nvme1", "/dev/nvme10", "/dev/nvme11"}) {
+            VERIFY_CONTAINS(errorOf([&] { readAsRoot({"denied", device}, 60s); }), "a password is required");
+        }
+        QCOMPARE(node.uses(), "-n denied /dev/nvme0\n-n denied /dev/nvme10\n");
+        VERIFY_CONTAINS(errorOf([] { readAsRoot({"allowed", "/dev/nvme0"}, 50ms); }), "did not end in time");
+        QCOMPARE(readAsRoot({"allowed", "/dev/nvme1"}, 60s), "");
+    }
+
     void aPathIsSeenToGoAndReturn()
     {
         const FabricHost node;

@@ -1,6 +1,6 @@
 #include "agents/commands/shell_group.h"
-#include "agents/probes/mounts.h"
 #include "agents/probes/program_path.h"
+#include "agents/probes/storage_stack.h"
 #include "agents/probes/system_file.h"
 #include "agents/telemetry/probes.h"
 #include "agents/telemetry/probes/gds_text.h"
@@ -36,22 +36,20 @@ GdsCheck checkedBy(const std::string& program)
         ShellGroup shell(
             {.line = "exec \"$1\" -p", .argument = program, .environment = {"CUFILE_LOGFILE_PATH=/dev/null"}});
         const Duration until = monotonicNow() + patience;
-        shell.run([](std::string_view piece) { output += piece; },
-                  [&] { return monotonicNow() < until && output.size() < mostOutput; });
+        const std::optional<int> status =
+            shell.run([](std::string_view piece) { output += piece; },
+                      [&] { return monotonicNow() < until && output.size() < mostOutput; });
+        if (!status) {
+            // Its later lines say whether a path may lead around nvidia-fs.
+            output.clear();
+        }
     }
     return GdsCheck(output);
 }
 
 std::span<const std::string_view> kindsUnder(const ProbeScene& scene)
 {
-    const std::string resolved = resolvePath(scene.root + scene.path);
-    const std::string path = (scene.root.empty() && !resolved.empty() ? resolved : scene.path) + '/';
-    Mount under;
-    for (Mount& mount : parseMountInfo(readSystemFile(scene.root + "/proc/self/mountinfo"))) {
-        if ((mount.point == "/" || path.starts_with(mount.point + '/')) && mount.point.size() >= under.point.size()) {
-            under = std::move(mount);
-        }
-    }
+    const Mount under = mountOfPath(scene.root, scene.path);
     const std::span<const std::string_view> kinds = gdsKindsOf(under.type);
     const std::string device = scene.root + "/sys/dev/block/" + under.device;
     for (const char* file : {"/device/transport", "/../device/transport"}) {
