@@ -120,7 +120,13 @@ void watch(Cluster& cluster, const Conduct& conduct, Inspection& found)
         if (pace.isDue()) {
             announce(conduct, "Watching");
         }
-        if (const std::optional<Cluster::Event> event = cluster.listen({0})) {
+        const std::optional<Cluster::Event> event = cluster.listen({0});
+        // Also while reports keep coming, or an agent could go on for ever.
+        if ((event ? event->arrived : monotonicNow()) > zero + found.watched + wire::silenceLimit) {
+            found.profile.notCollected[fact::wholeNode] = "its last beats did not come. Check the node and its link.";
+            break;
+        }
+        if (event) {
             auto [profile, beat] = intake.take(event->report, event->arrived - zero);
             if (profile) {
                 addTo(found.profile.facts, std::move(profile->facts));
@@ -130,9 +136,6 @@ void watch(Cluster& cluster, const Conduct& conduct, Inspection& found)
                 std::ranges::copy(beat->changes, std::back_inserter(found.changes));
                 beats.push_back(std::move(*beat));
             }
-        } else if (monotonicNow() > zero + found.watched + wire::silenceLimit) {
-            found.profile.notCollected[fact::wholeNode] = "its last beats did not come. Check the node and its link.";
-            break;
         }
     }
     found.readings = meansOf(beats);

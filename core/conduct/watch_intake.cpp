@@ -10,8 +10,19 @@ namespace {
 
 /// An agent sends one whenever a probe has found something more to say.
 constexpr std::size_t mostProfiles = 2 * wire::mostFactsOfANode;
+/// A long one counts as several, since all that is sent again is stored again.
+constexpr std::size_t bytesOfAProfile = 8 * kib;
 /// How far ahead of ours a node's clock may seem, apart from its drift.
 constexpr Duration leeway = wire::silenceLimit + wire::heartbeat;
+
+std::size_t bytesIn(const Facts& facts)
+{
+    std::size_t bytes = 0;
+    for (const auto& [name, value] : facts) {
+        bytes += name.size() + value.size();
+    }
+    return bytes;
+}
 
 /// False if any had to be left out.
 bool copyWithinLimit(const Facts& from, std::set<std::string>& known, Facts& to)
@@ -53,7 +64,8 @@ WatchIntake::News WatchIntake::take(const wire::Report& report, RunTime now)
 
 NodeProfile WatchIntake::admit(const wire::Profiled& message)
 {
-    if (++profiles_ > mostProfiles) {
+    profiles_ += 1 + ((bytesIn(message.facts) + bytesIn(message.notCollected)) / bytesOfAProfile);
+    if (profiles_ > mostProfiles) {
         throw Error("facts without end");
     }
     NodeProfile profile;
