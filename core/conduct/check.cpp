@@ -286,6 +286,20 @@ std::vector<std::string> interfaceWarnings(std::span<const Finding> findings)
     return doubts.lines();
 }
 
+std::vector<std::string> memoryWarnings(std::span<const Finding> findings)
+{
+    NodeProblems doubts;
+    for (const Finding& finding : findings) {
+        const auto type = finding.facts.find(fact::mountType);
+        if (finding.problem.empty() && type != finding.facts.end() && type->second == "tmpfs") {
+            doubts.add(finding.host, fmt::format("{} lies in memory (tmpfs), so runs that read or write there will be "
+                                                 "invalid as measures of storage. Check that its storage is mounted.",
+                                                 finding.candidate));
+        }
+    }
+    return doubts.lines();
+}
+
 } // namespace
 
 NodeSet nodesUsedBy(const Plan& plan, std::span<const PlannedRun> runs)
@@ -396,6 +410,7 @@ std::vector<Finding> checkPlan(const Plan& plan, const Conduct& conduct)
                                        "on all nodes.",
                                        hostsText(plan, cluster.absent()), plural(cluster.absent().size(), "node")));
     }
+    std::ranges::move(memoryWarnings(findings), std::back_inserter(warnings));
     std::ranges::move(unwatchedWarnings(cluster), std::back_inserter(warnings));
     findings.front().facts[planWarnings] += join(warnings, "\n");
     return findings;

@@ -188,6 +188,9 @@ Inspection inspectNode(const Plan& plan, const std::string& path, Duration lengt
         path.empty() && gds != found.profile.notCollected.end()) {
         gds->second = "it depends on the storage. Inspect the node with a path.";
     }
+    for (auto& [name, reason] : found.profile.notCollected) {
+        reason = replaceAll(reason, "the candidate's", "this");
+    }
     return found;
 }
 

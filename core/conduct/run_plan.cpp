@@ -7,6 +7,7 @@
 #include "core/conduct/stay_awake.h"
 #include "core/conduct/take_over.h"
 #include "core/conduct/terms.h"
+#include "core/conduct/unmet_wishes.h"
 #include "core/conduct/watch_list.h"
 #include "core/measure/text.h"
 
@@ -135,6 +136,20 @@ Conduct tellingOfCuts(const Cluster& cluster, Conduct conduct)
     return conduct;
 }
 
+Conduct tellingOfUnmetWishes(const Plan& plan, const std::filesystem::path& evaluation, const Conduct& conduct)
+{
+    Conduct telling = conduct;
+    telling.onRunEnded = [&conduct, wishes = UnmetWishes(plan.probing, evaluation)](const RunOutcome& ended) mutable {
+        if (conduct.onRunEnded) {
+            conduct.onRunEnded(ended);
+        }
+        if (ended.state == RunState::Complete) {
+            tell(conduct, wishes.news());
+        }
+    };
+    return telling;
+}
+
 /// False if the plan cannot go on. Throws Cancelled.
 bool countTakenOver(const RunOutcome& ended, Cluster& cluster, const Conduct& conduct, PlanOutcome& outcome)
 {
@@ -187,8 +202,8 @@ PlanOutcome runPlan(const Plan& plan, const std::filesystem::path& evaluation, c
             tell(conduct, unwatchedWarnings(cluster));
             adopt(plan, store);
             takeInAndTell(plan, evaluation, conduct);
-            runAll(cluster, agenda.emplace(working, toDo, evaluation), checked, store, conduct, awake, tracker,
-                   outcome);
+            runAll(cluster, agenda.emplace(working, toDo, evaluation), checked, store,
+                   tellingOfUnmetWishes(plan, evaluation, conduct), awake, tracker, outcome);
         }
     } catch (const Cancelled&) {
         outcome.stopped = true;

@@ -36,7 +36,7 @@ private:
     void takeIn(const std::optional<PageWatch::Page>& page, Gauges& gauges)
     {
         if (!page) {
-            gauges.lacks("late", "dcgm-exporter's page was late for some beats, which are gaps");
+            gauges.lacks("late", "dcgm-exporter's page was late for some beats, which are gaps.");
             return;
         }
         values_ = parseDcgmPage(page->text);
@@ -61,7 +61,7 @@ private:
 std::unique_ptr<Probe> openDcgmProbe(const ProbeScene& scene)
 {
     if (scene.probing.dcgm.empty()) {
-        throw Error("the plan gives no dcgm in [telemetry]");
+        throw Error("no dcgm-exporter is named. A plan can name one as dcgm under [telemetry].");
     }
     return std::make_unique<DcgmProbe>(scene.probing);
 }

@@ -28,7 +28,7 @@ public:
             queues_.clear();
             const std::optional<PageWatch::Page> page = watch_.take(until);
             if (!page) {
-                gauges.lacks(endpoint_.name + ".late", "its page was late for some beats, which are gaps");
+                gauges.lacks(endpoint_.name + ".late", "its page was late for some beats, which are gaps.");
             } else if (!page->problem.empty()) {
                 gauges.lacks(endpoint_.name, page->problem);
             } else {
@@ -127,7 +127,7 @@ private:
 std::unique_ptr<Probe> openEndpointsProbe(const ProbeScene& scene)
 {
     if (scene.probing.endpoints.empty()) {
-        throw Error("the plan names no [[endpoint]] for this node");
+        throw Error("no [[endpoint]] is named for this node. A plan can name some.");
     }
     return std::make_unique<EndpointsProbe>(scene.probing);
 }

@@ -65,11 +65,11 @@ public:
     explicit GdsProbe(const ProbeScene& scene) : file_(scene.root + statsFile)
     {
         if (scene.path.empty()) {
-            throw Error("this node runs no workload on a candidate");
+            throw Error("this node runs no workload on a candidate.");
         }
         const std::string program = findGdscheck(scene.root);
         if (program.empty() && readSystemFile(file_).empty()) {
-            throw Error("GPUDirect Storage is not installed: there is neither nvidia-fs nor gdscheck");
+            throw Error("GPUDirect Storage is not installed: there is neither nvidia-fs nor gdscheck.");
         }
         if (!program.empty()) {
             check_ = checkedBy(program);
@@ -113,7 +113,7 @@ public:
         } else {
             gauges.lacks("bytes", stats.errors ? "nvidia-fs counts no bytes. As root, write 1 to "
                                                  "/sys/module/nvidia_fs/parameters/rw_stats_enabled."
-                                               : "the module nvidia-fs is not loaded");
+                                               : "the module nvidia-fs is not loaded.");
         }
     }
 

@@ -48,7 +48,7 @@ public:
         catchUp();
         for (const auto& [row, at] : gpus_) {
             if (monotonicNow() - at > 3 * every_) {
-                gauges.lacks("stale", "nvidia-smi stopped printing a GPU's figures for a time");
+                gauges.lacks("stale", "nvidia-smi stopped printing a GPU's figures for a time.");
                 continue;
             }
             const std::string gpu = "gpu" + std::to_string(row.index);
@@ -66,7 +66,7 @@ public:
                 gauges.lacks("utilisation", "nvidia-smi has none for a GPU, as under MIG. Name dcgm in [telemetry].");
             }
             if (!row.slowedByHeat) {
-                gauges.lacks("throttling", "this driver or GPU does not say when heat slows it");
+                gauges.lacks("throttling", "this driver or GPU does not say when heat slows it.");
             }
         }
     }
@@ -168,7 +168,7 @@ std::unique_ptr<Probe> openNvidiaSmiProbe(const ProbeScene& scene)
 {
     std::string program = programOnPath("nvidia-smi");
     if (program.empty()) {
-        throw Error("there is no nvidia-smi on this node's PATH");
+        throw Error("there is no nvidia-smi on this node's PATH.");
     }
     return std::make_unique<NvidiaSmiProbe>(std::move(program), scene.probing.every);
 }

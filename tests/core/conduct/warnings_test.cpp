@@ -1,6 +1,13 @@
 #include "core/conduct/conduct.h"
 #include "core/measure/text.h"
+#include "tests/lab/files.h"
+#include "tests/lab/loopback.h"
+#include "tests/lab/process.h"
 #include "tests/support/checks.h"
+
+#include <QTemporaryDir>
+
+#include <fmt/core.h>
 
 using namespace fg;
 
@@ -35,6 +42,28 @@ private slots:
             warningsOf({found("A", "gpu1", "xfs", "/dev/sda1", "/a"), found("B", "gpu1", "xfs", "/dev/sda1", "/b"),
                         found("C", "gpu1", "xfs", "/dev/sda1", "/a")}),
             "A, B and C lie on the same file system (xfs at /a)");
+    }
+
+    void memoryIsWarnedOfAndADeadEndpointToldOfOnce()
+    {
+        const QTemporaryDir memory("/dev/shm/feedgauge-test-XXXXXX");
+        const lab::TempDir folder;
+        const lab::ReservedPort closed;
+        qputenv("HOME", folder.path().c_str());
+        qputenv("FEEDGAUGE_AGENT", lab::binary("feedgauge-agent").c_str());
+        const Plan plan = parsePlan(
+            fmt::format("[[node]]\nhost = 'local'\n[[candidate]]\nname = 'A'\npath = '{}'\n[run]\nrepeats = 2\n"
+                        "[[workload]]\nkind = 'block'\ncache = 'cold'\nrate = 10\ndataset_size = '1MiB'\n"
+                        "warmup = '0s'\nduration = '2s'\n"
+                        "[[endpoint]]\nname = 'array'\nurl = 'http://127.0.0.1:{}/'\nmetrics = ['up']\n",
+                        memory.path().toStdString(), closed.port()),
+            folder / "plan.toml");
+        VERIFY_CONTAINS(warningsOf(checkPlan(plan, {})), "local: A lies in memory (tmpfs)");
+        QString notices;
+        const Conduct conduct{.onNotice = [&](const std::string& notice) { notices += test::qs(notice); }};
+        QCOMPARE(runPlan(plan, folder / "e.feedgauge", conduct).completed, 2U);
+        QCOMPARE(notices.count("did not get"), 1);
+        VERIFY_CONTAINS(notices, "local: the run did not get the endpoint \"array\": cannot connect to it");
     }
 
     void mountsThatOnlyLookAlikeAreNot()
