@@ -3,6 +3,7 @@
 #include "core/conduct/reporting.h"
 #include "core/measure/hash.h"
 #include "core/record/watch_facts.h"
+#include "core/store/writer.h"
 
 #include <algorithm>
 #include <utility>
@@ -72,6 +73,7 @@ void Watcher::measureClocks()
 
 void Watcher::begin(StoreWriter& store, const Run& run, RunTime from, Duration every)
 {
+    unmarked_ = &store;
     uuid_ = run.uuid;
     every_ = every;
     std::vector<WatchedNode> watched;
@@ -138,6 +140,9 @@ void Watcher::take(const Cluster::Event& event)
             }
         }
         store_->describe(place, *profile);
+        if (unmarked_ != nullptr && profile->facts.contains(fact::simulatedRoot)) {
+            markSimulated();
+        }
     }
     if (beat) {
         store_->add(place, *beat);
@@ -193,6 +198,16 @@ void Watcher::conclude(RunTime end)
     }
     store_->finish(std::max(end - origin_.value_or(0ns), 0ns));
     store_.reset();
+}
+
+/// Made-up counters decide caveats, alerts and causes, so the run as a whole is labelled. Each of its nodes says so, as
+/// a stream of a mix may have any of them.
+void Watcher::markSimulated()
+{
+    for (std::size_t place = 0; place < posts_.size() && posts_[place].order.isOwn; ++place) {
+        unmarked_->setFacts(place, {{fact::simulatedRoot, "a folder"}});
+    }
+    unmarked_ = nullptr;
 }
 
 void Watcher::noteLack(std::size_t place, const std::string& reason)

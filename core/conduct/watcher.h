@@ -47,6 +47,7 @@ private:
     /// Empty while the node is with us.
     [[nodiscard]] std::string whyAway(const Post& post) const;
     [[nodiscard]] bool isAwaited(const Post& post) const;
+    void markSimulated();
     void noteLack(std::size_t place, const std::string& reason);
 
     Cluster& cluster_;
@@ -55,6 +56,8 @@ private:
     NodeSet nodes_;
     /// For each of `nodes_`, its place among the posts.
     std::vector<std::size_t> places_;
+    /// The run's store, until the run is marked as simulated.
+    StoreWriter* unmarked_ = nullptr;
     std::optional<TelemetryWriter> store_;
     std::string uuid_;
     Duration zero_{};

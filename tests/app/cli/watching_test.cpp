@@ -239,6 +239,7 @@ private slots:
         const Outcome outcome = workbench.run();
         QVERIFY2(outcome.status == 0, outcome.errors.c_str());
         VERIFY_CONTAINS(Seen(workbench, 2).lack(0, "cpu"), "had not answered");
+        QVERIFY(Seen(workbench, 2).run.simulated());
         QVERIFY(eventually([&] { return processesInheriting(root.path().string()).empty(); }, 15s));
     }
 
