@@ -177,7 +177,8 @@ std::string remoteIdentity(const std::string& root, const Mount& mount, const st
         // A folder may follow the file system's name.
         return fmt::format("lustre {} {}", join(servers, ","), split(mount.source.substr(name + 2), '/').at(0));
     }
-    return fmt::format("{} {}", mount.type, mount.source);
+    // Every BeeGFS has the source "beegfs_nodev", and its servers in that file.
+    return fmt::format("{} {}", mount.type, mount.source + optionIn(mount.options, "cfgFile"));
 }
 
 std::string identityOf(const std::string& root, const Mount& mount, std::span<const Layer> layers)

@@ -171,6 +171,10 @@ private slots:
         const QString lustre = identity(one, "0:60", "lustre 10.0.0.1@tcp:10.0.0.2@tcp:/ai rw");
         QCOMPARE(identity(other, "0:61", "lustre 10.0.0.2@tcp:10.0.0.1@tcp:/ai/team rw"), lustre);
         QVERIFY(identity(one, "0:60", "lustre 10.0.0.1@tcp:10.0.0.2@tcp:/home rw") != lustre);
+
+        const QString beegfs = identity(one, "0:70", "beegfs beegfs_nodev rw,cfgFile=/etc/beegfs/a.conf");
+        QCOMPARE(identity(other, "0:71", "beegfs beegfs_nodev rw,cfgFile=/etc/beegfs/a.conf"), beegfs);
+        QVERIFY(identity(one, "0:72", "beegfs beegfs_nodev rw,cfgFile=/etc/beegfs/b.conf") != beegfs);
     }
 
     void likeMachinesDoNotShareTheirOwnDisks()
