@@ -2,6 +2,8 @@
 
 #include "core/measure/units.h"
 #include "core/record/fault_facts.h"
+#include "core/record/path_facts.h"
+#include "core/record/signals/drives.h"
 #include "core/record/signals/path.h"
 
 #include <fmt/core.h>
@@ -16,6 +18,23 @@ constexpr Duration shortestTelling = 2s;
 constexpr double leastCovered = 0.9;
 /// Below this, one read-ahead before the measured time could hold it all.
 constexpr double leastRead = 1 << 20;
+
+/// Counters that see other reads too can show that reads fell short, but not that these ones arrived.
+std::string_view conclusionFrom(const Result& result, const ReadsReached& reached)
+{
+    if (reached.counted < leastCovered * reached.read) {
+        return "";
+    }
+    const Run& run = result.run;
+    const std::string machine = run.nodes[reached.node].fact(fact::boot);
+    double onMachine = 0;
+    for (std::size_t node = 0; node < result.nodes.size(); ++node) {
+        onMachine += run.nodes[node].fact(fact::boot) == machine ? bytesOf(result.nodes[node], "read") : 0;
+    }
+    return run.streams.size() > 1 || (!machine.empty() && reached.counted < leastCovered * onMachine)
+               ? ", but they count others' reads too"
+               : ", so the reads did reach the storage";
+}
 
 } // namespace
 
@@ -66,14 +85,17 @@ bool accountsForItsBytes(const Run& run)
            stream.setting("local_first") != "true";
 }
 
+bool isCompressible(const Run& run)
+{
+    const std::string ratio = run.lead().setting("compression_ratio");
+    return !ratio.empty() && ratio != "1";
+}
+
 std::optional<ReadsReached> leastReached(const Result& result)
 {
     const Run& run = result.run;
-    // A file system that compresses reads less than it gives.
-    const std::string compression = run.lead().setting("compression_ratio");
     // A fault can take a device away, with its counters.
-    if (!accountsForItsBytes(run) || run.state != RunState::Complete || faultOf(run) ||
-        !(compression.empty() || compression == "1")) {
+    if (!accountsForItsBytes(run) || run.state != RunState::Complete || faultOf(run) || isCompressible(run)) {
         return std::nullopt;
     }
     std::optional<ReadsReached> least;
@@ -87,6 +109,15 @@ std::optional<ReadsReached> leastReached(const Result& result)
     return least;
 }
 
+bool isIdleDrive(const NodeGists& seen, const std::string& controller)
+{
+    // One that was never used has no signals of its own.
+    const std::span<const Gist> disks = seen.named(sig::diskBusyPercent);
+    return seen.node.isServer && !disks.empty() && std::ranges::none_of(disks, [&](const Gist& disk) {
+               return disk.signal.subject.starts_with(controller + 'n') && disk.mean >= 1;
+           });
+}
+
 std::string cacheNote(const Result& result)
 {
     std::string note = cacheNote(result.run);
@@ -95,10 +126,9 @@ std::string cacheNote(const Result& result)
     }
     std::string proof = "Whether the reads reached the storage is unknown, as the path has no counters.";
     if (const std::optional<ReadsReached> reached = leastReached(result)) {
-        proof = fmt::format(
-            "The path's counters on {} saw {} for the {} that it read{}.", result.run.nodes[reached->node].host,
-            format(reached->counted, Unit::Size), format(reached->read, Unit::Size),
-            reached->counted >= leastCovered * reached->read ? ", so the reads did reach the storage" : "");
+        proof = fmt::format("The path's counters on {} saw {} for the {} that it read{}.",
+                            result.run.nodes[reached->node].host, format(reached->counted, Unit::Size),
+                            format(reached->read, Unit::Size), conclusionFrom(result, *reached));
     } else if (const NodeGists* seen = seenOn(result, 0); seen != nullptr && !seen->named(sig::pathReadBytes).empty()) {
         proof = "Whether the reads reached the storage is unknown, as the path's counters cannot tell for this run.";
     } else if (seen == nullptr) {

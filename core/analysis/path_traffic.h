@@ -20,6 +20,9 @@ double bytesOf(const Interval& interval, std::string_view operation);
 /// Whether the bytes of its reads and writes are all that it asked of the path, as they are.
 bool accountsForItsBytes(const Run& run);
 
+/// Whether its data can be compressed, so that less may lie on the drives than is read.
+bool isCompressible(const Run& run);
+
 /// One node's reads, and what the path's counters saw of them.
 struct ReadsReached {
     std::size_t node = 0;
@@ -32,6 +35,9 @@ struct ReadsReached {
 
 /// Of the node with the lowest share. None where no node's counters can tell.
 std::optional<ReadsReached> leastReached(const Result& result);
+
+/// Whether an NVMe controller of a server did next to nothing, as a boot drive or a spare does. Its heat slows no run.
+bool isIdleDrive(const NodeGists& seen, const std::string& controller);
 
 /// cacheNote(), with what the path's counters proved, or that it is unknown.
 std::string cacheNote(const Result& result);

@@ -1,5 +1,6 @@
 #include "core/query/signal_alerts.h"
 
+#include "core/analysis/links.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/query/live_nodes.h"
@@ -43,15 +44,14 @@ constexpr std::array levelRules{
 
 struct StateRule {
     const char* code;
-    std::string_view signal;
-    std::string_view sound;
+    std::array<std::string_view, 2> states;
     const char* heading;
 };
 
 constexpr std::array stateRules{
-    StateRule{"path_lost", sig::fabricState, "live", "A path was lost"},
-    StateRule{"link_down", sig::netState, "up", "A link went down"},
-    StateRule{"port_down", sig::rdmaState, "active", "An RDMA port went down"},
+    StateRule{"path_lost", {sig::fabricState, sig::fabricAna}, "A path was lost"},
+    StateRule{"link_down", {sig::netState}, "A link went down"},
+    StateRule{"port_down", {sig::rdmaState}, "An RDMA port went down"},
 };
 
 /// More than any run has, so that no peak is averaged away.
@@ -71,12 +71,14 @@ std::optional<Alert> lossIn(const RunGists& seen, const StateRule& rule)
     for (const NodeGists& node : seen.nodes) {
         std::set<std::string> lost;
         for (const StateChange& change : node.changes) {
-            if (change.signal.name == rule.signal && change.from == rule.sound) {
+            if (std::ranges::count(rule.states, change.signal.name) == 0) {
+                continue;
+            }
+            if (isWorkingState(change.from) && !isWorkingState(change.to)) {
                 lost.insert(change.signal.subject);
                 places.insert(placeOf(node.node.host, change.signal));
                 first = std::min(first, change.at);
-            } else if (change.signal.name == rule.signal && change.to == rule.sound &&
-                       lost.erase(change.signal.subject) > 0) {
+            } else if (isWorkingState(change.to) && lost.erase(change.signal.subject) > 0) {
                 back = std::max(back, change.at);
             }
         }

@@ -138,7 +138,8 @@ std::optional<std::string> heldByServers(const Result& result)
             (node.fact(fact::datasetShared) == "true" ? 0 : dataset) + node.number(fact::datasetBytes).value_or(0);
     }
     const double read = bytesRead(result.pooled);
-    if (dataset <= 0 || sent < read / 2 || fromDrives >= read / 4 || cached < dataset / 2) {
+    if (isCompressible(result.run) || dataset <= 0 || sent < read / 2 || fromDrives >= read / 4 ||
+        cached < dataset / 2) {
         return std::nullopt;
     }
     return fmt::format("The servers' drives gave only {} of the {} that were read: the dataset of {} lay in the "

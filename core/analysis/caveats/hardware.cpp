@@ -1,5 +1,6 @@
 #include "core/analysis/caveats/rules.h"
 #include "core/analysis/gds.h"
+#include "core/analysis/path_traffic.h"
 #include "core/record/signals/drives.h"
 #include "core/record/signals/gpus.h"
 #include "core/record/telemetry.h"
@@ -28,7 +29,7 @@ Message hotOne(const NodeGists& seen, const Gist& gist, std::string_view tempera
 Message throttledAmong(const NodeGists& seen, std::string_view throttled, std::string_view temperature)
 {
     for (const Gist& gist : seen.named(throttled)) {
-        if (gist.mean >= leastThrottled) {
+        if (gist.mean >= leastThrottled && !isIdleDrive(seen, gist.signal.subject)) {
             return hotOne(seen, gist, temperature, fmt::format("was throttled for {:.0f}% of the time", gist.mean));
         }
     }
@@ -44,7 +45,8 @@ bool warnsOfHeat(double warning)
 Message warningAmong(const NodeGists& seen)
 {
     for (const Gist& gist : seen.named(sig::driveCriticalWarning)) {
-        if (std::ranges::any_of(std::array{gist.first, gist.most, gist.last}, warnsOfHeat)) {
+        if (std::ranges::any_of(std::array{gist.first, gist.most, gist.last}, warnsOfHeat) &&
+            !isIdleDrive(seen, gist.signal.subject)) {
             return hotOne(seen, gist, sig::driveTemperature, "warned of its temperature");
         }
     }

@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 namespace fg::caveat {
 namespace {
@@ -143,15 +144,21 @@ Message tooFewSamples(const Result& result)
     if (result.pooled.ops.empty() && result.run.state == RunState::Complete) {
         return fmt::format("No operation fell in the measured time. Raise {}.", remedy);
     }
-    for (const char* name : {"query.p99", "restore.p99", "read.p99", "write.p99"}) {
-        const bool ofCheckpoints = name == std::string_view("write.p99") && savesCheckpoints(result.run);
+    // What governs the run comes first, since that decides its validity.
+    if (Message message = tooFewSteps(result)) {
+        return message;
+    }
+    const std::string_view governing = result.run.lead().governingMetric;
+    for (const std::string_view name :
+         std::to_array<std::string_view>({governing, "query.p99", "restore.p99", "read.p99", "write.p99"})) {
+        const bool ofCheckpoints = name == "write.p99" && savesCheckpoints(result.run);
         if (const std::optional<Metric> metric = Metric::named(name);
             metric && metric->hasFewSamples(result.pooled) && !ofCheckpoints && percentilesMatter(result.run)) {
             return fmt::format("Fewer than {} samples of a run lie beyond {}. Raise {}.", enoughSamplesBeyond,
                                metric->label(), remedy);
         }
     }
-    return tooFewSteps(result);
+    return std::nullopt;
 }
 
 Message tooFewSteps(const Result& result)

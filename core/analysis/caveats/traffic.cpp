@@ -1,4 +1,5 @@
 #include "core/analysis/caveats/rules.h"
+#include "core/analysis/links.h"
 #include "core/analysis/path_traffic.h"
 #include "core/measure/units.h"
 #include "core/record/fault_facts.h"
@@ -78,8 +79,8 @@ Message fullLinkOn(const Result& result, std::size_t node, const NodeGists& seen
             const Gist* speed = seen.find(speeds.at(kind), link.signal.subject);
             all += carried;
             // A link that something else fills, such as the collective's, need not lead to the storage.
-            if (!found && speed != nullptr && speed->most > 0 && carried >= fullLink * speed->most &&
-                own >= carried / 2) {
+            if (!found && speed != nullptr && isCredibleSpeed(speed->most, link.mean) &&
+                carried >= fullLink * speed->most && own >= carried / 2) {
                 found =
                     fmt::format("{} {} {} on {}, which can carry {}, so this measures the link, and the storage may "
                                 "have more to give. Use more nodes, or faster links.",
@@ -129,7 +130,7 @@ Message linkBound(const Result& result)
         return std::nullopt;
     }
     for (std::size_t node = 0; node < result.nodes.size(); ++node) {
-        const NodeGists* seen = seenOn(result, node);
+        const NodeGists* seen = avoidsNetwork(result.run.nodes[node]) ? nullptr : seenOn(result, node);
         for (const Direction& direction : directions) {
             if (Message message = seen != nullptr ? fullLinkOn(result, node, *seen, direction) : std::nullopt) {
                 return message;

@@ -1,9 +1,9 @@
 #include "core/analysis/diagnosis/causes.h"
+#include "core/analysis/links.h"
 #include "core/analysis/result.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/record/job_facts.h"
-#include "core/record/path_facts.h"
 #include "core/record/remote_mount.h"
 #include "core/record/signals/drives.h"
 #include "core/record/signals/system.h"
@@ -39,8 +39,8 @@ constexpr std::array linkKinds{LinkKind{sig::netRxBytes, sig::netTxBytes, sig::n
 bool usesNetwork(const Circumstances& at)
 {
     const RunNode& node = at.run.nodes.front();
-    const bool remote = isRemoteMount(node.fact(fact::mountType)) || node.fact(fact::pathTransport) == "iSCSI" ||
-                        !at.readings(sig::fabricPaths).empty();
+    const bool remote = isRemoteMount(node.fact(fact::mountType)) || hasNetworkDevice(node) ||
+                        (!avoidsNetwork(node) && !at.readings(sig::fabricPaths).empty());
     return isOneJob(at.run) || (remote && !isStaged(at.run));
 }
 
@@ -59,11 +59,6 @@ double trafficOn(const NodeGists& node, const LinkKind& kind, std::string_view l
     return sum;
 }
 
-bool works(std::string_view state)
-{
-    return state == "live" || state == "up" || state == "active" || state.ends_with("optimized");
-}
-
 /// A port that carried nothing is not missed.
 bool wasInUse(const Circumstances& at, const NodeEvidence& node, const Signal& signal)
 {
@@ -79,13 +74,13 @@ std::optional<Clue> lossIn(const Circumstances& at, const NodeEvidence& node, co
     const Duration slack = at.beat + at.run.lead().timeline.interval;
     const RunTime latest = std::min(at.to(), at.from() + (at.episode.throughout ? 0s : longestTimeout)) + slack;
     const RunTime earliest = at.episode.throughout ? -at.run.lead().timeline.warmup : at.from() - slack;
-    if (!works(change.from) || works(change.to) || change.at < earliest || change.at > latest ||
+    if (!isWorkingState(change.from) || isWorkingState(change.to) || change.at < earliest || change.at > latest ||
         !wasInUse(at, node, change.signal)) {
         return std::nullopt;
     }
     const std::vector<StateChange>& changes = node.during.changes;
     const auto back = std::ranges::find_if(changes, [&](const StateChange& later) {
-        return later.at > change.at && later.signal == change.signal && works(later.to);
+        return later.at > change.at && later.signal == change.signal && isWorkingState(later.to);
     });
     const bool returned = back != changes.end();
     if (returned && at.episode.throughout && 2 * back->at < at.to()) {
@@ -133,10 +128,9 @@ void addFullLinks(const Circumstances& at, const char* direction, const LinkKind
     std::vector<Clue> full;
     for (const SignalReading& bytes : at.readings(direction)) {
         const std::optional<SignalReading> speed = bytes.beside(kind.speed);
-        if (!speed || speed->during->mean <= 0) {
+        if (!speed || !isCredibleSpeed(speed->during->most, bytes.during->mean)) {
             continue;
         }
-        // A shaper's bucket lets a little more through.
         const double used = std::min(100 * bytes.during->mean / speed->during->mean, 100.0);
         const double calmSpeed = speed->calm.value_or(speed->during->mean);
         const auto usedInCalm =
@@ -231,7 +225,10 @@ Lead pathLost(const Circumstances& at)
                          "Look in the logs of the node, the switch and the target for why. The time that I/O waits "
                          "for a lost path is set by the keep-alive and I/O timeouts.");
     }
-    if (!usesNetwork(at)) {
+    if (hasUnwatchedPaths(at.run.nodes.front()) && !isStaged(at.run)) {
+        return unseen("the state of paths");
+    }
+    if (!usesNetwork(at) && !wasWatched) {
         return {};
     }
     wasWatched = wasWatched || !at.readings(sig::netRxBytes).empty();

@@ -1,5 +1,6 @@
 #include "core/analysis/client.h"
 #include "core/analysis/diagnosis/causes.h"
+#include "core/analysis/path_traffic.h"
 #include "core/measure/units.h"
 #include "core/record/signals/drives.h"
 #include "core/record/signals/endpoints.h"
@@ -35,6 +36,14 @@ std::string temperatureOf(const Circumstances& at, const SignalReading& drive)
     return heat ? fmt::format(" It reached {}{}.", format(heat->during->most, Unit::Celsius),
                               at.against(heat->calm, Unit::Celsius))
                 : "";
+}
+
+/// A drive that has stopped in the episode was at work in the calm.
+bool isInUse(const SignalReading& drive)
+{
+    const NodeEvidence& node = *drive.node;
+    return !isIdleDrive(node.during, drive.subject()) ||
+           (!node.calm.gists.empty() && !isIdleDrive(node.calm, drive.subject()));
 }
 
 std::vector<SignalReading> onServers(const Circumstances& at, const char* name)
@@ -159,7 +168,7 @@ Lead hotDrive(const Circumstances& at)
     std::vector<Clue> clues;
     const std::vector<SignalReading> throttles = at.readings(sig::driveThrottledPercent);
     for (const SignalReading& drive : throttles) {
-        if (at.reached(drive, std::max(throttledPercent, 2 * drive.calm.value_or(0)))) {
+        if (at.reached(drive, std::max(throttledPercent, 2 * drive.calm.value_or(0))) && isInUse(drive)) {
             clues.push_back({drive.host(), drive.onServer(), sig::driveThrottledPercent,
                              fmt::format("{} was throttled or above its warning temperature for {} of the time{}.{}",
                                          drive.where(), format(drive.during->mean, Unit::Percent),
@@ -171,7 +180,7 @@ Lead hotDrive(const Circumstances& at)
     for (const SignalReading& drive : clues.empty() ? warnings : std::vector<SignalReading>()) {
         const Gist* calm = drive.node->calm.find(sig::driveCriticalWarning, drive.subject());
         const bool warned = warnsOfHeat(at.episode.throughout ? drive.during->least : drive.during->most);
-        if (warned && (calm == nullptr || !warnsOfHeat(calm->least))) {
+        if (warned && (calm == nullptr || !warnsOfHeat(calm->least)) && isInUse(drive)) {
             clues.push_back({drive.host(), drive.onServer(), sig::driveCriticalWarning,
                              fmt::format("{} raised its critical warning of temperature.{}", drive.where(),
                                          temperatureOf(at, drive))});
@@ -190,7 +199,8 @@ Lead hotDrive(const Circumstances& at)
     const bool anyHot = std::ranges::any_of(throttles, [](const auto& each) { return each.during->most > 0; }) ||
                         std::ranges::any_of(warnings, [](const auto& each) { return warnsOfHeat(each.during->most); });
     if (anyHot || hottest.during->most >= 70) {
-        return doubtful(fmt::format("The hottest drive, {}, but no throttling came and went with this time.", figure));
+        return doubtful(fmt::format(
+            "The hottest drive, {}, but no throttling of a drive in use came and went with this time.", figure));
     }
     return ruledOut(fmt::format("heat in the watched drives, as the hottest, {}.", figure));
 }

@@ -49,7 +49,7 @@ private slots:
         const std::string limit = "[[requirement]]\nworkload = 'work'\nmetric = 'read.p50'\nat_most = ";
         const Workbench workbench(
             {.candidates = {memory.path().toStdString()},
-             .workload = fmt::format("{0}cache = 'cold'\nduration = '200ms'\n{1}'1s'\n{1}'2ns'", block, limit),
+             .workload = fmt::format("{0}cache = 'cold'\nduration = '700ms'\n{1}'1s'\n{1}'2ns'", block, limit),
              .run = "repeats = 3\ninterval = '100ms'"});
         const Json run = workbench.measure();
         VERIFY_CONTAINS(caveatOf(run, "cache_served"), "tmpfs on local");

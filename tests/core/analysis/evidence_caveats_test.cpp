@@ -141,6 +141,13 @@ private slots:
         VERIFY_CONTAINS(cacheNote(seeing(reading(), path(100e6))),
                         "saw 954 MiB for the 954 MiB that it read, so the reads did reach the storage.");
         QVERIFY(!qs(cacheNote(seeing(reading(), path(70e6)))).contains("did reach"));
+        // The other stream of a mix, and a second agent on the machine, may have read all that was counted.
+        Result mix = reading();
+        mix.run.streams.push_back(mix.run.lead());
+        VERIFY_CONTAINS(cacheNote(seeing(mix, path(100e6))), "but they count others' reads too.");
+        const Result twins = reading({}, {{fact::boot, "1"}}, 2);
+        VERIFY_CONTAINS(cacheNote(seeing(twins, path(100e6))), "but they count others' reads too.");
+        VERIFY_CONTAINS(cacheNote(seeing(twins, path(200e6))), "did reach");
         const Result blind = seeing(reading(), {{{sig::cpuBusyPercent}, 5}});
         VERIFY_CONTAINS(cacheNote(blind), "is unknown, as the path has no counters.");
         QCOMPARE(validity(blind), "sound");
@@ -188,6 +195,11 @@ private slots:
         QCOMPARE(caveats(seeing(reading(), link(1200e6, 1250e6))), "");
         QCOMPARE(caveats(seeing(reading(), link(12e6, 12.5e6))), "");
         QCOMPARE(caveats(seeing(reading(), {}, link(105e6, 110e6))), "");
+        // A local drive that is as fast as a full link, and two bonded ports that give the speed of one.
+        QCOMPARE(caveats(seeing(reading({}, {{fact::pathTransport, "PCIe, SATA"}}), link(105e6, 110e6))), "");
+        VERIFY_CONTAINS(caveats(seeing(reading({}, {{fact::pathTransport, "PCIe, NVMe/TCP"}}), link(105e6, 110e6))),
+                        "link_bound");
+        QCOMPARE(caveats(seeing(reading(), link(105e6, 70e6))), "");
         const Result writes = resultOf(makeRun("A", 1, 1, {{"read_percent", "0"}}), {moving(100e6, "write")});
         QCOMPARE(caveats(seeing(writes, link(105e6, 110e6))), "");
         const Means port{{{sig::rdmaTxBytes, "mlx5_0/1"}, 102e6}, {{sig::rdmaSpeed, "mlx5_0/1"}, 110e6}};
@@ -230,6 +242,7 @@ private slots:
                         "small_dataset: The servers' drives gave only 9.54 MiB of the 954 MiB");
         QCOMPARE(caveats(seeing(reading({}, fits), {}, server(103e6, 100e6))), "");
         QCOMPARE(caveats(seeing(reading({}, fits), {}, server(1e5, 0))), "");
+        QCOMPARE(caveats(seeing(reading({{"compression_ratio", "8"}}, fits), {}, server(103e6, 13e6))), "");
     }
 
     void heatCountsWhereTheRunUsedWhatGotHot()
@@ -242,6 +255,11 @@ private slots:
         QCOMPARE(caveats(seeing(reading(), drive(sig::driveThrottledPercent, 0))), "");
         VERIFY_CONTAINS(caveats(seeing(reading(), drive(sig::driveCriticalWarning, 3))), "warned of its temperature");
         QCOMPARE(caveats(seeing(reading(), drive(sig::driveCriticalWarning, 5))), "");
+        Means withDisks = drive(sig::driveThrottledPercent, 40);
+        withDisks.insert({{{sig::diskBusyPercent, "nvme1n1"}, 0.1}, {{sig::diskBusyPercent, "nvme12n1"}, 80}});
+        QCOMPARE(caveats(seeing(reading(), {}, withDisks)), "");
+        withDisks[{sig::diskBusyPercent, "nvme1n1"}] = 80;
+        VERIFY_CONTAINS(caveats(seeing(reading(), {}, withDisks)), "thermal_throttle");
         const Means gpu{{{sig::gpuThrottledPercent, "gpu0"}, 100}};
         QCOMPARE(caveats(seeing(reading(), gpu)), "");
         const Result job = resultOf(makeRun("A", 1, 1, {{"command", "train"}}, "command"), {moving(1e6, "command")});
@@ -283,6 +301,13 @@ private slots:
         Result paced = resultOf(makeRun("A", 1, 1, {{"rate", "10"}}), {moving(1e6)});
         QCOMPARE(paced.run.lead().governingMetric, "read.p99");
         QCOMPARE(validity(paced), "invalid too_few_samples");
+        Interval mixed = moving(1e6);
+        mixed.ops["write"] = moving(100e6, "write").ops["write"];
+        const Run mostlyWrites = makeRun("A", 1, 1, {{"rate", "1000"}, {"read_percent", "1"}});
+        QCOMPARE(validity(resultOf(mostlyWrites, {mixed})), "doubtful too_few_samples");
+        mixed.ops["write"] = moving(5e6, "write").ops["write"];
+        QCOMPARE(validity(resultOf(mostlyWrites, {mixed})), "invalid too_few_samples");
+        VERIFY_CONTAINS(caveats(resultOf(mostlyWrites, {mixed})), "lie beyond write p99");
         paced.run.state = RunState::Cancelled;
         QCOMPARE(validity(paced), "incomplete");
 

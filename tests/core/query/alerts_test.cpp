@@ -7,6 +7,7 @@
 #include "core/store/slim.h"
 #include "core/store/terms.h"
 #include "tests/core/query/evaluation.h"
+#include "tests/core/query/story.h"
 #include "tests/support/checks.h"
 #include "tests/support/hot_drive.h"
 
@@ -104,6 +105,25 @@ private slots:
         QCOMPARE(after(3, 9, {{4s, path, "connecting", "live"}}),
                  "A path was lost | At 0:03: nvme1 on gpu1. Back by 0:04.\n");
         QCOMPARE(qs(reader.read({.run = 1}, 0s).plots.events.at(0).text), "⚠ A path was lost");
+    }
+
+    void aPathIsLostByItsAccessStateButNotByBecomingTheStandby()
+    {
+        const Signal access{sig::fabricAna, "nvme1c2n1"};
+        Story story(1);
+        story.troubles.clear();
+        story.sample = [](const Story::Now& /*now*/, Story::Values& values) { values[{sig::fabricPaths, "s"}] = 2; };
+        const auto alerts = [&] {
+            const lab::TempDir folder;
+            story.store(folder / "e.feedgauge");
+            return wordsOf(readRunCauses(folder / "e.feedgauge", {1}).alerts);
+        };
+        story.changes = {{0, {10s, access, "optimized", "non-optimized"}}};
+        QCOMPARE(alerts(), "");
+        story.changes.push_back({0, {20s, access, "non-optimized", "inaccessible"}});
+        story.changes.push_back({0, {25s, access, "inaccessible", "change"}});
+        story.changes.push_back({0, {30s, access, "change", "optimized"}});
+        QCOMPARE(alerts(), "A path was lost | At 0:20: nvme1c2n1 on gpu1. Back by 0:30.\n");
     }
 
     void theTableOfSignalsFollowsTheNodeAndTheTime()

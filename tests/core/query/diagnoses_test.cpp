@@ -2,6 +2,7 @@
 #include "core/analysis/gds.h"
 #include "core/record/fault_facts.h"
 #include "core/record/job_facts.h"
+#include "core/record/path_facts.h"
 #include "core/record/signals/drives.h"
 #include "core/record/signals/endpoints.h"
 #include "core/record/signals/gpus.h"
@@ -319,6 +320,22 @@ private slots:
         VERIFY_CONTAINS(found[0].evidence.at(0), "97.0% of its speed, against 4.0% before");
         story.run.nodes[0].facts[fact::mountType] = "xfs";
         VERIFY_FINDS(story.diagnoses(), "20-26 slow_node");
+        story.run.nodes[0].facts[fact::pathTransport] = "PCIe, Ceph RBD";
+        VERIFY_FINDS(story.diagnoses(), "20-26 link_saturated");
+        // A card that carries three times its speed has made that up.
+        story.sample = planted({2}, {{{sig::netRxBytes, "eth0"}, 3e8}});
+        VERIFY_FINDS(story.diagnoses(), "20-26 slow_node");
+    }
+
+    void pathsThatNobodyWatchesAreNotRuledOut()
+    {
+        Story story;
+        story.sample = quiet;
+        VERIFY_CONTAINS(wordsOf(story.diagnoses()), "Ruled out: a path lost");
+        story.run.nodes[0].facts[fact::pathTransport] = "iSCSI";
+        const std::string words = wordsOf(story.diagnoses());
+        QVERIFY(words.find("Ruled out: a path lost") == std::string::npos);
+        VERIFY_CONTAINS(words, "Not collected for this time: the state of paths");
     }
 
     void clientCpuNeedsAWorkerThatStarvedOrANodeThatFilled()
@@ -392,6 +409,9 @@ private slots:
         VERIFY_FINDS(story.diagnoses(), "20-26 unexplained");
         story.sample = planted({server}, {{{sig::driveCriticalWarning, "nvme0"}, 3}});
         VERIFY_FINDS(story.diagnoses(), "20-26 hot_drive");
+        // A spare.
+        story.sample = planted({server}, {{{sig::driveCriticalWarning, "nvme7"}, 3}});
+        VERIFY_FINDS(story.diagnoses(), "20-26 unexplained");
         story.sample = planted({server}, {{{sig::driveTemperature, "nvme0"}, 78},
                                           {{sig::driveThrottledPercent, "nvme0"}, 100},
                                           {{sig::diskQueue, "nvme0n1"}, 255}});
