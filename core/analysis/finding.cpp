@@ -1,5 +1,6 @@
 #include "core/analysis/leader.h"
 #include "core/analysis/standing.h"
+#include "core/analysis/validity.h"
 #include "core/measure/text.h"
 
 #include <fmt/core.h>
@@ -90,6 +91,37 @@ std::string sentence(const Metric& metric, std::span<const Ranked> ranking)
                        value, rival->name(), rival->standing->text(metric), &last == &*rival ? "" : furthest);
 }
 
+/// The serious caveat that every repeat has, in words. The null engine has its own sentence.
+std::string whyInvalid(const Standing& standing)
+{
+    std::string code;
+    for (const Result& repeat : standing.repeats) {
+        const std::vector<Caveat> caveats = usesNullEngine(repeat.run) ? std::vector<Caveat>() : caveatsOf(repeat);
+        const auto serious =
+            std::ranges::find_if(caveats, [&](const Caveat& each) { return isSerious(each.code, repeat.run); });
+        if (serious == caveats.end()) {
+            return "";
+        }
+        code = serious->code;
+    }
+    return code == "cache_served" ? "served from memory" : replaceAll(code, "_", " ");
+}
+
+/// In the same sentence, which is often quoted alone.
+std::string withInvalidRuns(std::string found, std::span<const Ranked> ranking)
+{
+    std::vector<std::string> invalid;
+    for (const Ranked& each : ranking) {
+        if (const std::string why = whyInvalid(*each.standing); !why.empty()) {
+            invalid.push_back(fmt::format("{} ({})", each.name(), why));
+        }
+    }
+    if (!invalid.empty()) {
+        found.insert(found.size() - 1, fmt::format(", but all runs are invalid on {}", join(invalid, " and on ")));
+    }
+    return found;
+}
+
 } // namespace
 
 std::string finding(std::span<const Standing> standings)
@@ -117,7 +149,8 @@ std::string finding(std::span<const Standing> standings, const Metric& metric)
     const std::string found = othersLackIt ? fmt::format("Only {} has a {} here: {}.", ranking.front().name(),
                                                          metric.phrase(), ranking.front().standing->text(metric))
                                            : sentence(metric, ranking);
-    return found + (isStaged(standings.front().run()) ? " All reads were of local disks." : "") + failureNote(failing);
+    return withInvalidRuns(found, ranking) +
+           (isStaged(standings.front().run()) ? " All reads were of local disks." : "") + failureNote(failing);
 }
 
 std::string failureNote(std::span<const std::string> candidates)

@@ -1,5 +1,7 @@
 #include "core/analysis/path_traffic.h"
 
+#include "core/analysis/caveats/rules.h"
+#include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/record/fault_facts.h"
 #include "core/record/path_facts.h"
@@ -31,7 +33,8 @@ std::string_view conclusionFrom(const Result& result, const ReadsReached& reache
     for (std::size_t node = 0; node < result.nodes.size(); ++node) {
         onMachine += run.nodes[node].fact(fact::boot) == machine ? bytesOf(result.nodes[node], "read") : 0;
     }
-    return run.streams.size() > 1 || (!machine.empty() && reached.counted < leastCovered * onMachine)
+    const bool foreign = reached.counted > 1.25 * onMachine && caveat::backgroundTraffic(result);
+    return foreign || run.streams.size() > 1 || (!machine.empty() && reached.counted < leastCovered * onMachine)
                ? ", but they count others' reads too"
                : ", so the reads did reach the storage";
 }
@@ -124,11 +127,18 @@ std::string cacheNote(const Result& result)
     if (!accountsForItsBytes(result.run) || bytesOf(result.pooled, "read") == 0) {
         return note;
     }
+    const std::optional<ReadsReached> reached = leastReached(result);
+    const bool served = caveat::cacheServed(result).has_value();
+    if (served) {
+        note = replaceAll(note, "page cache was ", "page cache was to be ");
+    }
     std::string proof = "Whether the reads reached the storage is unknown, as the path has no counters.";
-    if (const std::optional<ReadsReached> reached = leastReached(result)) {
+    if (reached) {
         proof = fmt::format("The path's counters on {} saw {} for the {} that it read{}.",
                             result.run.nodes[reached->node].host, format(reached->counted, Unit::Size),
-                            format(reached->read, Unit::Size), conclusionFrom(result, *reached));
+                            format(reached->read, Unit::Size), served ? "" : conclusionFrom(result, *reached));
+    } else if (served) {
+        proof = "Yet reads came from memory.";
     } else if (const NodeGists* seen = seenOn(result, 0); seen != nullptr && !seen->named(sig::pathReadBytes).empty()) {
         proof = "Whether the reads reached the storage is unknown, as the path's counters cannot tell for this run.";
     } else if (seen == nullptr) {

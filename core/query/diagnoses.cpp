@@ -1,8 +1,11 @@
 #include "core/query/diagnoses.h"
 
+#include "core/analysis/caveats/rules.h"
 #include "core/analysis/diagnosis/explain.h"
 #include "core/query/diagnosis_slices.h"
+#include "core/query/evidence_run.h"
 #include "core/query/run_telemetry.h"
+#include "core/record/signals/path.h"
 #include "core/store/reader.h"
 
 #include <fmt/core.h>
@@ -46,6 +49,23 @@ public:
         }
         watch(at);
         return inSafeWords(explainEpisode(at));
+    }
+
+    /// It is known only of the run as a whole, so it is told and not blamed.
+    void addOtherTraffic(std::span<Diagnosis> diagnoses) const
+    {
+        const auto isOpen = [](const Diagnosis& each) { return each.code == "unexplained"; };
+        const auto hasCounters = [](const NodeGists& node) { return !node.named(sig::pathReadBytes).empty(); };
+        if (!gists_ || run_.state != RunState::Complete || std::ranges::none_of(diagnoses, isOpen) ||
+            std::ranges::none_of(gists_->nodes, hasCounters)) {
+            return;
+        }
+        const caveat::Message traffic = caveat::backgroundTraffic(resultOf(store_, run_));
+        for (Diagnosis& each : diagnoses) {
+            if (traffic && isOpen(each)) {
+                each.evidence.insert(each.evidence.begin(), "Over the whole run: " + traffic.value());
+            }
+        }
     }
 
 private:
@@ -147,6 +167,7 @@ std::vector<Diagnosis> diagnosesOf(const StoreReader& store, const Run& run)
     std::vector<Diagnosis> diagnoses(survey.episodes.size());
     std::ranges::transform(survey.episodes, diagnoses.begin(),
                            [&](const Episode& each) { return inquiry.diagnose(each); });
+    inquiry.addOtherTraffic(diagnoses);
     if (survey.found > most) {
         diagnoses.back().evidence.push_back(
             fmt::format("The run had at least {} episodes, of which the {} worst are listed.", survey.found, most));

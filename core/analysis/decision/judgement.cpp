@@ -162,7 +162,11 @@ void decide(Judgement& judgement, const Requirement& requirement, const Standing
         }
     }
     if (!side) {
-        judgement.obstacles.push_back(whyUndecided(requirement, judgement.repeats));
+        // No number of repeats of something else would settle it.
+        const auto isOfSomethingElse = [&](const Obstacle& each) { return isSerious(each.code, whole.run()); };
+        if (judgement.repeats.size() < 2 || std::ranges::none_of(judgement.obstacles, isOfSomethingElse)) {
+            judgement.obstacles.push_back(whyUndecided(requirement, judgement.repeats));
+        }
     } else if (*side != pooled) {
         judgement.obstacles.push_back(
             {"repeats_disagree", "a repeat stands out",
@@ -186,6 +190,10 @@ std::string Judgement::valueText() const
 
 std::string Judgement::intervalText() const
 {
+    // Two repeats that disagree give bounds from nanoseconds to years.
+    if (interval && unit != Unit::Percent && interval->low > 0 && interval->high > 1000 * interval->low) {
+        return "too scattered for an interval";
+    }
     return interval ? boundsText(*interval, unit) : "";
 }
 

@@ -5,9 +5,11 @@
 #include "core/analysis/metric.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/record/signals/endpoints.h"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cctype>
 
@@ -108,9 +110,13 @@ void leaveUnexplained(const Circumstances& at, std::span<const Lead> leads, Diag
     if (!unseen.empty()) {
         diagnosis.evidence.push_back(fmt::format("Not collected for this time: {}.", join(unseen, "; ")));
     }
-    diagnosis.remedy = unseen.empty() ? "Ask for the logs of the storage and the switches at this time."
-                                      : "To see more, name the storage's servers or its metrics endpoint in the plan, "
-                                        "and run it again with telemetry.";
+    const bool seesStorage = std::ranges::any_of(at.watched, [](const NodeEvidence& node) {
+        return node.during.node.isServer || !node.during.named(sig::endpointQueue).empty();
+    });
+    diagnosis.remedy = unseen.empty() || seesStorage
+                           ? "Ask for the logs of the storage and the switches at this time."
+                           : "To see more, name the storage's servers or its metrics endpoint in the plan, "
+                             "and run it again with telemetry.";
 }
 
 } // namespace

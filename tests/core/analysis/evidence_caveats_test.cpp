@@ -46,7 +46,9 @@ Result reading(const SettingTexts& settings = {}, const Facts& facts = {}, std::
 {
     Run run = makeRun("A", 1, nodes, settings);
     for (RunNode& node : run.nodes) {
-        node.facts.insert(facts.begin(), facts.end());
+        for (const auto& [name, value] : facts) {
+            node.facts[name] = value;
+        }
     }
     return resultOf(run, std::vector(nodes, moving(100e6)));
 }
@@ -148,10 +150,28 @@ private slots:
         const Result twins = reading({}, {{fact::boot, "1"}}, 2);
         VERIFY_CONTAINS(cacheNote(seeing(twins, path(100e6))), "but they count others' reads too.");
         VERIFY_CONTAINS(cacheNote(seeing(twins, path(200e6))), "did reach");
+        VERIFY_CONTAINS(cacheNote(seeing(reading(), path(300e6))), "but they count others' reads too.");
+        VERIFY_CONTAINS(cacheNote(reading({}, {{fact::mountType, "tmpfs"}})),
+                        "was to be bypassed with O_DIRECT. Yet reads came from memory.");
         const Result blind = seeing(reading(), {{{sig::cpuBusyPercent}, 5}});
         VERIFY_CONTAINS(cacheNote(blind), "is unknown, as the path has no counters.");
         QCOMPARE(validity(blind), "sound");
         VERIFY_CONTAINS(cacheNote(reading()), "is unknown, as no counters were collected.");
+    }
+
+    void invalidRunsAreCalledSoInTheFindingAndNoRepeatsWouldMendThem()
+    {
+        const Result memory = reading({}, {{fact::mountType, "tmpfs"}});
+        const Result disk = resultOf(makeRun("B"), {moving(10e6)});
+        const std::vector standings{Standing({memory, memory}), Standing({disk, disk})};
+        VERIFY_CONTAINS(finding(standings), "on B, but all runs are invalid on A (served from memory).");
+
+        const Result slow = resultOf(memory.run, {moving(100e6, "read", 50ms)});
+        const Requirement requirement(test::makeRequirement({{"metric", "read.p50"}, {"at_most", "5ms"}}));
+        const Judgement judgement = judge(requirement, Standing({memory, slow}));
+        QCOMPARE(judgement.obstacles.size(), 1U);
+        QCOMPARE(judgement.obstacles[0].code, "cache_served");
+        QCOMPARE(judgement.intervalText(), "too scattered for an interval");
     }
 
     void trafficBeyondTheRunsOwnIsSomeoneElses()

@@ -327,6 +327,16 @@ private slots:
         VERIFY_FINDS(story.diagnoses(), "20-26 slow_node");
     }
 
+    void anUnexplainedEpisodeTellsOfOtherTrafficAndAsksForNothingThatItHas()
+    {
+        Story story(1);
+        story.sample = planted({0}, {{{sig::pathReadBytes, "/srv/A"}, 90e6}}, true);
+        const auto found = story.diagnoses();
+        VERIFY_FINDS(found, "20-26 unexplained");
+        VERIFY_CONTAINS(found[0].evidence.at(0), "something else used the storage");
+        VERIFY_CONTAINS(found[0].remedy, "Ask for the logs");
+    }
+
     void pathsThatNobodyWatchesAreNotRuledOut()
     {
         Story story;
