@@ -1,6 +1,5 @@
 #include "app/cli/alert_crier.h"
 
-#include "core/measure/error.h"
 #include "core/measure/text.h"
 #include "core/query/live.h"
 
@@ -40,7 +39,7 @@ void cry(const std::filesystem::path& evaluation, const std::atomic<RunId>& run,
             if (const RunId id = run; id != 0) {
                 tellNews(reader.read({.run = id, .figures = false, .nodes = false}), told, say);
             }
-        } catch (const Error&) { // NOLINT(bugprone-empty-catch): the writer reports what is wrong with the file.
+        } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): no failure to read may end the plan.
         }
         // This machine may be a node too.
         pause = std::max<Duration>(1s, 50 * (monotonicNow() - began));

@@ -1,5 +1,6 @@
 #include "core/decision/veil.h"
 
+#include "core/analysis/gds.h"
 #include "core/measure/text.h"
 #include "core/query/run_telemetry.h"
 #include "core/query/telling.h"
@@ -92,6 +93,14 @@ bool mayNameOtherHosts(const Run& run)
     const std::optional<StoredFault> fault = faultOf(run);
     return (fault && fault->by != StoredFault::By::Operator) ||
            std::ranges::count(run.streams, "command", &Stream::kind) > 0;
+}
+
+/// A command may name any host, path or account, and not only those that the runs know of. Whether it fell back from
+/// GPUDirect, and so its verdicts, rest on these two words, which name nobody.
+std::string hiddenCommandOf(const Stream& stream)
+{
+    return fmt::format("{}{}{}", hiddenWord, meansToUseGds(Run{.streams = {stream}}) ? ", with libcufile" : "",
+                       stream.setting("command").find("CUFILE_") != std::string::npos ? ", with CUFILE_ settings" : "");
 }
 
 /// The buyer's own remarks may hold a rival's price, which no search for names would find.
@@ -328,8 +337,7 @@ void Veil::cover(Run& run)
         stream.path = paths_((ofRival ? "rival " : "") + stream.path, ofRival ? hiddenWord : words(stream.path));
         for (auto& [key, value] : stream.settings) {
             if (key == "command") {
-                // It may name any host, path or account, and not only those that the runs know of.
-                value = paths_(std::string("command ").append(value), hiddenWord);
+                value = paths_(std::string("command ").append(value), hiddenCommandOf(stream));
             } else if (value.starts_with('/')) {
                 const std::string path = paths_(value, words(value));
                 value = path.starts_with('/') ? path : '/' + path;

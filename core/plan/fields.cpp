@@ -130,13 +130,13 @@ std::vector<Field> knownFields(const OutlineTable& table, const TermNames& names
         return nodeFields(table);
     }
     if (name == "candidate") {
-        return {
-            textField("name", "like Vendor A", "What results call it."),
-            textField("path", "like /mnt/vendor-a", "A folder or block device on every node. It is never created."),
-            textField("clients", "the gpu nodes", "Other nodes of the plan to run on, such as a vendor's lab."),
-            asMinor(textField("servers", "the storage nodes", "The nodes that serve it, to watch during its runs.")),
-            asMinor(asList(
-                textField("disposable", "none", "Serial numbers of block devices whose data may be destroyed.")))};
+        return {textField("name", "like Vendor A", "What results call it."),
+                textField("path", "like /mnt/vendor-a", "A folder or block device on every node. It is never created."),
+                textField("clients", "the gpu nodes", "Other nodes of the plan to run on, such as a vendor's lab."),
+                asMinor(textField("servers", "the storage nodes that no other names",
+                                  "The nodes that serve it, to watch during its runs.")),
+                asMinor(asList(
+                    textField("disposable", "none", "Serial numbers of block devices whose data may be destroyed.")))};
     }
     if (name == "run") {
         std::vector<Field> fields{

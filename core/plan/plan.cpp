@@ -84,10 +84,15 @@ std::vector<std::size_t> Plan::clientsOf(std::size_t candidate) const
 std::vector<std::size_t> Plan::serversOf(std::size_t candidate) const
 {
     const std::vector<std::size_t>& own = candidates.at(candidate).servers;
+    // A rival's hot drive or full queue must not be held against this one.
+    const auto isUnclaimed = [&](std::size_t node) {
+        return nodes[node].role == Role::Storage && std::ranges::none_of(candidates, [&](const Candidate& each) {
+                   return std::ranges::binary_search(each.servers, node);
+               });
+    };
     std::vector<std::size_t> servers;
     for (std::size_t node = 0; node < nodes.size(); ++node) {
-        if (!nodes[node].absent &&
-            (own.empty() ? nodes[node].role == Role::Storage : std::ranges::binary_search(own, node))) {
+        if (!nodes[node].absent && (own.empty() ? isUnclaimed(node) : std::ranges::binary_search(own, node))) {
             servers.push_back(node);
         }
     }

@@ -182,6 +182,15 @@ std::vector<std::string> readDisposable(const Section& section)
     return serials;
 }
 
+std::vector<std::size_t> readServers(const Section& section, const Plan& plan)
+{
+    if (section.listLength("servers") == 0) {
+        section.fail("servers", "servers: the list is empty. Leave the key out, and this candidate has only the "
+                                "storage nodes that no other names as its servers.");
+    }
+    return readNodeNames(section, "servers", plan.nodes);
+}
+
 void readCandidates(const std::vector<Section>& sections, const Section& firstNode,
                     const std::filesystem::path& planFile, Plan& plan)
 {
@@ -200,7 +209,7 @@ void readCandidates(const std::vector<Section>& sections, const Section& firstNo
         }
         const bool local = clients.size() == 1 && plan.nodes[clients[0]].host == "local";
         candidate.path = readPath(section, "path", "/mnt/vendor-a", local, planFile);
-        candidate.servers = readNodeNames(section, "servers", plan.nodes);
+        candidate.servers = readServers(section, plan);
         candidate.disposable = readDisposable(section);
     }
 }

@@ -51,9 +51,14 @@ std::string valueOf(const Section& section, const TermKey& key, const std::files
         return pictureAt(section, key.name, file);
     }
     if (section.isTruthValue(key.name)) {
-        const std::string truth = section.settingTexts(key.name).front();
-        const std::string_view answer = truth == "true" ? "yes" : "no";
-        return std::ranges::count(key.choices, answer) > 0 ? std::string(answer) : truth;
+        std::string truth = section.settingTexts(key.name).front();
+        const bool holds = truth == "true";
+        for (const std::string_view answer : {holds ? "yes" : "no", holds ? "on" : "off"}) {
+            if (std::ranges::count(key.choices, answer) > 0) {
+                return std::string(answer);
+            }
+        }
+        return truth;
     }
     if (const std::optional<double> number = section.decimal(key.name); number && isNumeric(key.type)) {
         return spellNumber(*number);

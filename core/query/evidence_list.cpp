@@ -103,9 +103,12 @@ RunList readRunList(const std::filesystem::path& evaluation)
 
 RunTotals readRunTotals(const std::filesystem::path& evaluation, std::span<const RunKey> runs, Duration time)
 {
+    const Duration began = monotonicNow();
     const Snapshot snapshot(evaluation);
     Appraiser appraiser(snapshot);
-    const Duration until = monotonicNow() + time;
+    // Each call reads every run's facts anew, which must not take most of the time in a large evaluation.
+    const Duration ready = monotonicNow();
+    const Duration until = ready + (time > 0ns ? std::max(time, 2 * (ready - began)) : time);
     RunTotals totals;
     for (const RunKey key : runs) {
         const Result result = snapshot.resultOf(runAt(snapshot.store, key));

@@ -1,5 +1,6 @@
 #include "core/query/live.h"
 
+#include "core/analysis/gds.h"
 #include "core/measure/units.h"
 #include "core/query/alerts.h"
 #include "core/query/cards.h"
@@ -144,7 +145,7 @@ std::vector<Alert> LiveReader::alertsOf(const StoreReader& store, std::span<cons
         if (run.leadStream == 0) {
             std::ranges::move(telemetry_.alerts(), std::back_inserter(own));
         }
-        if (run.state != RunState::Running) {
+        if (run.state != RunState::Running && meansToUseGds(run)) {
             if (std::optional<Alert> fallback = fallbackAlertOf(resultOf(store, run), thresholds_)) {
                 own.push_back(std::move(*fallback));
             }

@@ -43,11 +43,17 @@ bool isKernelsName(std::string_view name)
                                        "nvme", "nvme-subsys", "dm-",   "md",    "loop",  "gpu"}));
 }
 
+/// Only one kind of storage has it, so a sentence on "GETATTR" or on cancelled locks would tell which.
+bool isOfOneFileSystem(const Signal& signal)
+{
+    return signal.name.starts_with("nfs.") || signal.name.starts_with("lustre.");
+}
+
 /// The subjects of these are operations, but for those of the mount itself.
 bool isOperation(const Signal& signal)
 {
     const std::string subject = lowerCase(signal.subject);
-    return (signal.name.starts_with("nfs.") || signal.name.starts_with("lustre.")) &&
+    return isOfOneFileSystem(signal) &&
            (signal.name.ends_with("ops") || signal.name.ends_with(".round_trip") || signal.name.ends_with(".queued")) &&
            isPlainWord(subject);
 }
@@ -156,7 +162,9 @@ void RunTelemetry::renameSubjects()
             const std::string_view metric = std::string_view(signal.name).substr(signal.name.find(':') + 1);
             hide(metric.substr(0, metric.find(':')), hiddenWord);
         }
-        if (signal.subject.empty() || isKernelsName(signal.subject) || isOperation(signal)) {
+        // That "nvme1" lost its connection tells the protocol.
+        const bool tellsProtocol = secrecy_ == Secrecy::Storage && signal.name.starts_with("fabric.");
+        if (signal.subject.empty() || (isKernelsName(signal.subject) && !tellsProtocol) || isOperation(signal)) {
             continue;
         }
         const auto [entry, isNew] =
@@ -179,7 +187,10 @@ template <class Entry>
 void RunTelemetry::cover(std::vector<Entry>& entries) const
 {
     // A vendor's metrics bear its name.
-    std::erase_if(entries, [](const Entry& entry) { return entry.signal.name.starts_with(sig::endpointPrefix); });
+    std::erase_if(entries, [&](const Entry& entry) {
+        return entry.signal.name.starts_with(sig::endpointPrefix) ||
+               (secrecy_ == Secrecy::Storage && isOfOneFileSystem(entry.signal));
+    });
     for (Entry& entry : entries) {
         entry.signal.subject = subject(entry.signal.subject);
     }

@@ -3,6 +3,7 @@
 #include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/query/run_telemetry.h"
 #include "core/record/path_facts.h"
 #include "core/record/signals/catalogue.h"
 #include "core/record/signals/drives.h"
@@ -64,6 +65,12 @@ doc::Cell gdsCell(const Standing& standing)
     return {.text = join(paths, ", ")};
 }
 
+doc::Cell transportCell(const Run& run)
+{
+    return secrecyOf(run) == Secrecy::Storage ? doc::Cell{.text = "not shown", .tone = doc::Tone::Muted}
+                                              : doc::Cell{.text = run.nodes.front().fact(fact::pathTransport)};
+}
+
 doc::Table tableOf(const Material& material)
 {
     doc::Table table{
@@ -84,10 +91,8 @@ doc::Table tableOf(const Material& material)
             const bool starts = table.rows.size() == first;
             doc::Row& row = table.rows.emplace_back(
                 doc::Row{{starts ? doc::Cell{.text = matchup.set->workload, .note = matchup.where()} : doc::Cell(),
-                          material.candidateCell(standing.run().candidate),
-                          {.text = standing.run().nodes.front().fact(fact::pathTransport)},
-                          gdsCell(standing),
-                          cpuCell(standing)},
+                          material.candidateCell(standing.run().candidate), transportCell(standing.run()),
+                          gdsCell(standing), cpuCell(standing)},
                          starts});
             for (const auto& [signal, heading] : peaks) {
                 row.cells.push_back(peakCell(standing, signal));

@@ -2,6 +2,7 @@
 #include "core/plan/editing.h"
 #include "core/plan/fields.h"
 #include "core/plan/metrics_address.h"
+#include "core/plan/terms.h"
 #include "core/settings/web_address.h"
 #include "tests/core/plan/plan_texts.h"
 #include "tests/support/property.h"
@@ -36,11 +37,13 @@ private slots:
         const Endpoint array{"array", "https://[fd00::1]:8443/?x=1", {"a_b", "c:*"}, "q", 256, "B", "al@oss1"};
         QCOMPARE(plan.probing, (Probing{true, 250ms, true, {"gds", "nvme"}, "http://localhost:9400/metrics", {array}}));
         QCOMPARE(plan.metricsAddress, "127.0.0.1:9464");
-        QCOMPARE(plan.serversOf(0), (std::vector<std::size_t>{1, 2, 3}));
+        QCOMPARE(plan.serversOf(0), (std::vector<std::size_t>{1}));
+        QCOMPARE(parse(smallest + "[[node]]\nhost = 'oss[1-2]'\nrole = 'storage'").serversOf(0).size(), 2U);
         QCOMPARE(plan.serversOf(1), (std::vector<std::size_t>{2, 3}));
         QCOMPARE(plan.workloads[0].fingerprint(), parse(smallest).workloads[0].fingerprint());
         QCOMPARE(parse(telemetry).probing, Probing{});
         QVERIFY(!parse(telemetry + "probes = 'False'").probing.enabled);
+        QCOMPARE(termsOfPlan(smallest + "[alerts]\ngds_fallback = false", {}).at(0).text("gds_fallback"), "off");
     }
 
     void mistakesAreNamedWithTheirLines()
@@ -74,6 +77,7 @@ private slots:
             {endpoint + page + "queue = 'q'\nhost = 'a,b'\n[[node]]\nhost = 'a,b'", "this names 2 nodes"},
             {smallest + numbered(2, "[[endpoint]]\nname = 'e'\nqueue = 'q'\n" + page), "already used on line 9"},
             {smallest + numbered(17, "[[endpoint]]\nname = 'e#'\nqueue = 'q'\n" + page), ":72: a plan can have 16"},
+            {node + candidate + "servers = []\n" + workload, ":6: servers: the list is empty"},
             {node + candidate + "servers = 'oss1'\n" + workload, ":6: servers: \"oss1\" is not a node"}};
         for (const auto& [text, part] : mistakes) {
             VERIFY_CONTAINS(refusalOf(text), part);

@@ -1,3 +1,4 @@
+#include "core/analysis/gds.h"
 #include "core/decision/client_doubts.h"
 #include "core/query/diagnoses.h"
 #include "core/query/evidence_run.h"
@@ -6,6 +7,7 @@
 #include "core/record/path_facts.h"
 #include "core/record/scenario_facts.h"
 #include "tests/core/decision/deliberation.h"
+#include "tests/core/query/story.h"
 #include "tests/core/report/documents.h"
 
 using namespace fg;
@@ -280,8 +282,8 @@ private slots:
                 const auto seen = snapshot.resultOf(run).seen;
                 const NodeGists* node = seen->of(run.nodes[1].host);
                 QCOMPARE(node, &seen->nodes.at(1));
-                QVERIFY(seen->of("server 1") && node->find("drive.temperature", "nvme0") &&
-                        node->find("nfs.ops", "READ"));
+                QVERIFY(seen->of("server 1") && node->find("drive.temperature", "nvme0"));
+                QCOMPARE(node->find("nfs.ops", "READ") == nullptr, secrecyOf(run) == Secrecy::Storage);
                 const std::string card = node->named("net.speed").front().signal.subject;
                 QCOMPARE(node->find("net.rx_bytes", card)->mean, 1e9);
             }
@@ -301,6 +303,51 @@ private slots:
         };
         QCOMPARE(said(vendors.snapshot.runs[0]), "NFS on server 1");
         QCOMPARE(said(vendors.snapshot.runs[1]), "file system on server 1");
+    }
+
+    void aRivalsEpisodesAreExplainedWithoutItsProtocol()
+    {
+        const Evaluation evaluation;
+        Story story;
+        story.run.nodes[0].facts[fact::pathTransport] = "NFS 4.2 over TCP";
+        story.troubles = {{20s, 26s}, {45s, 48s}};
+        story.work = [](const Story::Now& now, Interval& tick) {
+            Story::add(tick, "read", 1000, now.time < 40s ? 1ms : now.pick(1ms, 30ms));
+            Story::add(tick, "open", 1000, now.time < 40s ? now.pick(1ms, 40ms) : 1ms);
+        };
+        story.sample = [](const Story::Now& now, Story::Values& values) {
+            values = {{{"nfs.round_trip", "GETATTR"}, now.pick(1e6, 4e7)}, {{"lustre.lock_cancels", ""}, 9}};
+        };
+        story.changes = {{1, {45s, {"fabric.state", "nvme7"}, "live", "connecting"}}};
+        story.store(evaluation.file);
+        evaluation.add(shortRun("Ours", 1, 2), steady(2000, 1ms));
+
+        const std::string whole = Strings(composeReport(evaluation.file, {})).text;
+        const doc::Document copy = composeReport(evaluation.file, {.audience = {"Ours"}});
+        for (const char* telling : {"GETATTR", "cancelled locks", "nvme7", "NFS 4.2"}) {
+            VERIFY_CONTAINS(whole, telling);
+            QVERIFY2(!qs(Strings(copy).text).contains(telling), telling);
+        }
+        VERIFY_CONTAINS(textOf(copy, "causes"), "Slow metadata");
+        VERIFY_CONTAINS(textOf(copy, "causes"), "(hidden 1) on gpu2 went from live to connecting");
+        VERIFY_CONTAINS(textOf(copy, "telemetry"), "not shown");
+    }
+
+    void aHiddenCommandKeepsItsVerdictOnGpuDirect()
+    {
+        const Evaluation evaluation;
+        for (const char* line : {"gdsio -f /zork -x 0", "gdsio -f /zork -x 2", "CUFILE_LOG=zork gdsio"}) {
+            Run run = makeRun("A", 1, 1, {{"command", line}}, "command");
+            run.streams[0].timeline = {0s, 2s, 1s};
+            addWatched(evaluation, run, {.beat = {0, 1s, {{{"gds.supported", ""}, 0}}}});
+        }
+        const Grounds hidden(evaluation.file, {.hideHosts = true});
+        std::vector<GdsPath> paths;
+        for (const Run& run : hidden.snapshot.runs) {
+            verifyDiscreet(run.lead().setting("command"));
+            paths.push_back(gdsOf(hidden.snapshot.resultOf(run)).path);
+        }
+        QCOMPARE(paths, (std::vector{GdsPath::Fallback, GdsPath::NotUsed, GdsPath::Unproven}));
     }
 
     void aSentenceThatIsSafeAlreadyStaysAsItIs()
