@@ -1,4 +1,5 @@
 #include "core/analysis/decision/vendor_units.h"
+#include "core/analysis/validity.h"
 #include "core/decision/cells.h"
 #include "core/decision/fit.h"
 #include "core/decision/grounds.h"
@@ -91,6 +92,16 @@ std::string winnerOf(std::span<const WorkloadFit> contests)
     return std::ranges::all_of(contests, wins) ? first : "";
 }
 
+bool leadsByInvalidRuns(const Grounds& grounds, const WorkloadFit& fit)
+{
+    const std::vector<Run>& runs = grounds.snapshot.runs;
+    const auto run = std::ranges::find_if(runs, [&](const Run& each) {
+        return each.candidate == fit.leader && (each.sweep ? each.sweep->name : each.lead().workload) == fit.workload;
+    });
+    return fit.clear && run != runs.end() &&
+           std::ranges::any_of(fit.caveats, [&](const std::string& code) { return isSerious(code, *run); });
+}
+
 /// Empty where nothing was compared.
 std::string findingOn(const Grounds& grounds, std::span<const StageFit> stages)
 {
@@ -101,7 +112,11 @@ std::string findingOn(const Grounds& grounds, std::span<const StageFit> stages)
         std::vector<WorkloadFit> contests = stage.workloads;
         std::erase_if(contests, [](const WorkloadFit& fit) { return fit.compared < 2 || fit.staged; });
         if (!contests.empty()) {
-            won[winnerOf(contests)].push_back(phraseOf(stage));
+            const std::string winner = winnerOf(contests);
+            const bool invalid = !winner.empty() && std::ranges::any_of(contests, [&](const WorkloadFit& fit) {
+                return leadsByInvalidRuns(grounds, fit);
+            });
+            won[winner].push_back(phraseOf(stage) + (invalid ? ", but by invalid runs" : ""));
         }
         for (const WorkloadFit& fit : contests) {
             simulated = simulated || fit.simulated;

@@ -115,6 +115,25 @@ void sumUpDrives(Facts& facts)
     }
 }
 
+/// These follow from the candidate's file system or device, and so are no difference of the clients.
+void moveFeaturesOfPath(Facts& facts)
+{
+    const auto detail = facts.find(fact::engineDetail);
+    const auto engine = facts.find(fact::engine);
+    if (detail == facts.end() || engine == facts.end() || engine->second != "io_uring") {
+        return;
+    }
+    std::vector<std::string> ofClient;
+    std::vector<std::string> ofPath;
+    for (const std::string_view part : split(detail->second, ',')) {
+        const std::string_view feature = trim(part);
+        const bool followsPath = feature == "sent through kernel workers" || feature == "device polled";
+        (followsPath ? ofPath : ofClient).emplace_back(feature);
+    }
+    detail->second = join(ofClient, ", ");
+    facts["path.requests"] = ofPath.empty() ? "sent directly" : join(ofPath, ", ");
+}
+
 RunNode serverOf(const std::string& host, Facts profile)
 {
     sumUpHardware(profile);
@@ -144,6 +163,7 @@ RunEnvironment environmentOf(const StoreReader& store, const Run& run)
             sumUpHardware(profile);
             node.facts.merge(profile);
         }
+        moveFeaturesOfPath(node.facts);
         node.facts.erase(secrecyFact);
         if (node.facts.contains(fact::boot)) {
             node.facts.erase(fact::machineId);

@@ -1,4 +1,5 @@
 #include "core/analysis/leader.h"
+#include "core/analysis/validity.h"
 #include "core/decision/cells.h"
 #include "core/decision/wording.h"
 #include "core/measure/text.h"
@@ -30,6 +31,12 @@ const Standing* leaderOf(const Matchup& matchup)
     return matchup.metrics.empty() ? nullptr : clearLeaderOn(matchup.metrics.front(), matchup.standings);
 }
 
+bool hasInvalidRuns(const Standing& standing)
+{
+    return std::ranges::any_of(standing.caveats(),
+                               [&](const Caveat& caveat) { return isSerious(caveat.code, standing.run()); });
+}
+
 /// Empty when nothing is compared.
 std::string leadersText(const Material& material, std::size_t mostNames)
 {
@@ -37,7 +44,8 @@ std::string leadersText(const Material& material, std::size_t mostNames)
     std::vector<std::string> open;
     for (const Subject& subject : material.subjects) {
         if (const Standing* leader = leaderOf(subject.main())) {
-            led[material.snapshot.placeOf(leader->run().candidate)].push_back(subject.name);
+            led[material.snapshot.placeOf(leader->run().candidate)].push_back(
+                subject.name + (hasInvalidRuns(*leader) ? " (by invalid runs)" : ""));
         } else if (subject.main().contenders() > 1) {
             open.push_back(subject.name);
         }
@@ -86,8 +94,9 @@ doc::Table glanceTable(const Material& material)
                 row.cells.emplace_back(standing != nullptr ? figureCell(*standing, metric)
                                                            : doc::Cell{.text = "no result", .tone = doc::Tone::Muted});
             if (standing != nullptr && standing == leader) {
-                cell.note = "best";
-                cell.tone = doc::Tone::Good;
+                const bool invalid = hasInvalidRuns(*leader);
+                cell.note = invalid ? "best, but invalid" : "best";
+                cell.tone = invalid ? doc::Tone::Doubt : doc::Tone::Good;
                 cell.strong = true;
             }
         }

@@ -3,6 +3,7 @@
 #include "core/decision/setbacks.h"
 #include "core/decision/wording.h"
 #include "core/measure/text.h"
+#include "core/query/appraiser.h"
 #include "core/record/fault_facts.h"
 #include "core/report/laggards.h"
 #include "core/report/sections.h"
@@ -227,6 +228,27 @@ std::string caveatsText(const Material& material)
                                        printable(example, 170));
 }
 
+/// Empty unless a run that counts is invalid.
+std::string invalidText(const Material& material)
+{
+    Appraiser appraiser(material.snapshot, material.grounds.standingsIn);
+    std::size_t count = 0;
+    Lines candidates;
+    Lines reasons;
+    for (const Run& run : material.snapshot.runs) {
+        const Appraisal appraisal = run.counts() ? appraiser.of(material.resultOf(run)) : Appraisal();
+        if (appraisal.validity == Validity::Invalid) {
+            ++count;
+            addOnce(candidates, run.candidate);
+            addOnce(reasons, replaceAll(appraisal.deciding.front(), "_", " "));
+        }
+    }
+    return count == 0
+               ? ""
+               : fmt::format("{} of {} {} invalid, and cannot show what the storage does: {}", plural(count, "run"),
+                             printable(listed(candidates, 3), 60), count == 1 ? "is" : "are", listed(reasons, 2));
+}
+
 std::string reachText(const Material& material)
 {
     std::size_t gpus = 0;
@@ -249,6 +271,9 @@ Lines doubtsIn(const Material& material, std::span<const Part> parts)
     const Part& untested = partNamed(parts, "untested");
     Lines lines{withPointer(
         material.mostNodes > 0 ? reachText(material) : "No run is complete, so nothing has been measured", untested)};
+    if (const std::string invalid = invalidText(material); !invalid.empty()) {
+        lines.push_back(withPointer(invalid, partNamed(parts, "runs")));
+    }
     for (const char* name : {"match", "runs"}) {
         const Part& part = partNamed(parts, name);
         if (!part.topic.findings.empty()) {

@@ -7,6 +7,7 @@
 #include "core/record/path_facts.h"
 #include "core/record/signals/catalogue.h"
 #include "core/record/signals/drives.h"
+#include "core/record/signals/endpoints.h"
 #include "core/record/signals/system.h"
 #include "core/record/telemetry.h"
 #include "core/report/sections.h"
@@ -24,6 +25,7 @@ using Kind = doc::Column::Kind;
 
 /// The columns that give a signal's highest value, on any node and in any repeat.
 constexpr std::array peaks{std::pair{sig::cpuBusyPercent, "CPU, peak"}, std::pair{sig::diskQueue, "Disk queue, peak"},
+                           std::pair{sig::endpointQueue, "Endpoint's queue, peak"},
                            std::pair{sig::driveTemperature, "Hottest drive"},
                            std::pair{sig::tcpRetransmits, "TCP resends, peak"}};
 
@@ -51,7 +53,7 @@ doc::Cell cpuCell(const Standing& standing)
         sum += *cost;
     }
     const double mean = sum / static_cast<double>(standing.repeats.size());
-    return {.text = format(mean, Unit::Number) + " s", .number = doc::Number{mean, "s", 2}};
+    return {.text = format(mean * 1e9, Unit::Nanoseconds), .number = doc::Number{mean, "s", 2}};
 }
 
 doc::Cell gdsCell(const Standing& standing)

@@ -26,7 +26,7 @@ void addWatchedRun(const Evaluation& evaluation)
     writer.endRun(RunState::Complete, "");
 }
 
-const char* const promised = R"({"every_s": 0.5, "nodes": [
+const char* const promised = R"({"every_s": 0.5, "cpu_s_per_gb": null, "gpudirect": null, "nodes": [
   {"host": "gpu1", "role": "client", "facts": {"os": "two\nlines"}, "not_collected": {"nvme": "It needs root."},
    "signals": [
      {"name": "later.signal", "subject": null, "unit": null, "mean": 7, "min": 7, "max": 7, "seconds": 0.5},

@@ -350,6 +350,28 @@ private slots:
         QCOMPARE(paths, (std::vector{GdsPath::Fallback, GdsPath::NotUsed, GdsPath::Unproven}));
     }
 
+    void pageOneTellsOfInvalidRunsAndBlamesNoClientForThePath()
+    {
+        const Evaluation evaluation;
+        for (const int repeat : {1, 2, 3}) {
+            Run disk = shortRun("Disk", repeat, 1);
+            Run memory = shortRun("Memory", repeat, 1);
+            disk.nodes[0].facts = {{fact::mountType, "xfs"},
+                                   {fact::engine, "io_uring"},
+                                   {fact::engineDetail, "registered ring, sent through kernel workers"}};
+            memory.nodes[0].facts = {
+                {fact::mountType, "tmpfs"}, {fact::engine, "io_uring"}, {fact::engineDetail, "registered ring"}};
+            evaluation.add(disk, steady(2000 + repeat, 1ms));
+            evaluation.add(memory, steady(20000 + repeat, 100us));
+        }
+        const doc::Document report = composeReport(evaluation.file, {});
+        const std::string all = Strings(report).text;
+        VERIFY_CONTAINS(all, "Reasons for doubt\n3 runs of Memory are invalid");
+        VERIFY_CONTAINS(all, "Memory is best for reads, but by invalid runs");
+        VERIFY_CONTAINS(textOf(report, "match"), "on the same clients.");
+        VERIFY_CONTAINS(textOf(report, "match"), "sent through kernel workers");
+    }
+
     void aSentenceThatIsSafeAlreadyStaysAsItIs()
     {
         const Evaluation evaluation;
