@@ -104,7 +104,7 @@ private slots:
         VERIFY_CONTAINS(textOf(whole, "causes"), "1 episode, 25.0% of the time");
         VERIFY_CONTAINS(textOf(whole, "alerts"), "Run 1. First at 0:21: nvme3 on oss-Alpha. At worst 80 °C.");
         VERIFY_CONTAINS(textOf(whole, "alerts"), "Runs of Alpha raised alerts.");
-        VERIFY_CONTAINS(textOf(whole, "telemetry"), "61.0 s");
+        VERIFY_CONTAINS(textOf(whole, "telemetry"), "1.02 min");
 
         const doc::Document forBeta = composeReport(evaluation.file, {.audience = {.vendor = "Beta"}});
         VERIFY_CONTAINS(textOf(forBeta, "alerts"), "A drive over 65 °C");

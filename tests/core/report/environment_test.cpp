@@ -308,12 +308,13 @@ private slots:
     void aRivalsEpisodesAreExplainedWithoutItsProtocol()
     {
         const Evaluation evaluation;
-        Story story;
+        Story story(4, "training", {{"step_time", "100ms"}});
         story.run.nodes[0].facts[fact::pathTransport] = "NFS 4.2 over TCP";
         story.troubles = {{20s, 26s}, {45s, 48s}};
         story.work = [](const Story::Now& now, Interval& tick) {
             Story::add(tick, "read", 1000, now.time < 40s ? 1ms : now.pick(1ms, 30ms));
             Story::add(tick, "open", 1000, now.time < 40s ? now.pick(1ms, 40ms) : 1ms);
+            Story::stall(tick, now.pick(0.0, 0.5));
         };
         story.sample = [](const Story::Now& now, Story::Values& values) {
             values = {{{"nfs.round_trip", "GETATTR"}, now.pick(1e6, 4e7)}, {{"lustre.lock_cancels", ""}, 9}};
