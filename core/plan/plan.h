@@ -63,7 +63,7 @@ struct Candidate {
     std::uint32_t stream = 0;
     /// The nodes that run its workloads, as sorted indexes into the plan's. Empty for the gpu nodes.
     std::vector<std::size_t> clients;
-    /// The nodes that serve it, and are watched during its runs, likewise. Empty for all storage nodes.
+    /// The nodes that serve it, and are watched during its runs, likewise. Empty for the default of `serversOf`.
     std::vector<std::size_t> servers;
 
     [[nodiscard]] Candidate forStream(std::size_t index) const;
@@ -119,7 +119,7 @@ struct Plan {
     [[nodiscard]] std::vector<Candidate> workspaces() const;
     /// Its own or else the gpu nodes, absent or not, as indexes into `nodes`, in the plan's order.
     [[nodiscard]] std::vector<std::size_t> clientsOf(std::size_t candidate) const;
-    /// Its own or else the storage nodes, without the absent.
+    /// Its own, or else the storage nodes that no other candidate names; without the absent.
     [[nodiscard]] std::vector<std::size_t> serversOf(std::size_t candidate) const;
     /// Those of its clients that a scale uses, without the absent. None if it counts more than the candidate has.
     [[nodiscard]] std::vector<std::size_t> nodesAt(Scale scale, std::size_t candidate = 0) const;

@@ -41,9 +41,8 @@ void readAuthority(std::string_view authority, WebAddress& address)
 std::optional<std::uint16_t> parsePort(std::string_view text)
 {
     std::uint64_t port = 0;
-    const char* last = text.data() + text.size();
-    const auto [end, error] = std::from_chars(text.data(), last, port);
-    if (error != std::errc() || end != last || port == 0 || port > 65535) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), port);
+    if (error != std::errc() || end != text.data() + text.size() || port == 0 || port > 65535) {
         return std::nullopt;
     }
     return static_cast<std::uint16_t>(port);
