@@ -14,6 +14,7 @@ feedgauge_layer(settings core/settings USES measure)
 feedgauge_layer(terms core/terms USES settings)
 feedgauge_layer(record core/record USES settings)
 feedgauge_layer(wire core/wire USES record PRIVATE nlohmann_json::nlohmann_json)
+feedgauge_layer(exchange core/exchange USES record terms PRIVATE nlohmann_json::nlohmann_json yaml-cpp ZLIB::ZLIB)
 
 feedgauge_layer(workloads workloads USES settings)
 feedgauge_layer(agents agents USES workloads wire PRIVATE uring nvme nlohmann_json::nlohmann_json)

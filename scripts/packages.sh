@@ -11,7 +11,7 @@ program_packages=(
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev libgl-dev fonts-inter
     liburing-dev libnvme-dev libssh-dev libsqlite3-dev libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libfmt-dev
     libxxhash-dev libzstd-dev libboost-dev libssl-dev libxlsxwriter-dev libminizip-dev libyaml-cpp-dev
-    libmicrohttpd-dev
+    libmicrohttpd-dev zlib1g-dev
 )
 # CMake looks for these as soon as the tests are configured, even if none is built.
 test_library_packages=(librapidcheck-dev libfuse3-dev libpam0g-dev)
