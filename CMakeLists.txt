@@ -27,12 +27,13 @@ feedgauge_layer(analysis core/analysis USES record terms PRIVATE Boost::headers)
 feedgauge_layer(conduct core/conduct USES plan remote store PRIVATE PkgConfig::microhttpd)
 feedgauge_layer(query core/query USES store analysis)
 feedgauge_layer(decision core/decision USES query)
+feedgauge_layer(transfer core/transfer USES exchange plan decision)
 feedgauge_layer(report core/report USES decision PRIVATE PkgConfig::minizip)
 
 feedgauge_layer(plots plots QT USES record terms PUBLIC Qt6::Widgets PRIVATE Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
 feedgauge_layer(print app/report QT USES report plots PRIVATE Qt6::Svg PkgConfig::xlsxwriter PkgConfig::minizip)
-feedgauge_layer(window app/window QT USES conduct print)
-feedgauge_layer(cli app/cli USES conduct report PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+feedgauge_layer(window app/window QT USES conduct print transfer)
+feedgauge_layer(cli app/cli USES conduct report transfer PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 # None of these is on a hot path, and the agent is uploaded to every node.
 file(GLOB_RECURSE cold_sources CONFIGURE_DEPENDS agents/commands/*.cpp agents/faults/*.cpp agents/link/*.cpp agents/probes/*.cpp
      agents/peers/*.cpp agents/session/*.cpp agents/telemetry/*.cpp core/wire/json_codec.cpp core/measure/fmt_runtime.cpp)
