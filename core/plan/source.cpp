@@ -1,5 +1,6 @@
 #include "core/plan/source.h"
 
+#include "core/measure/decoding.h"
 #include "core/measure/descriptor.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
@@ -7,36 +8,13 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <iconv.h>
 
 #include <algorithm>
-#include <array>
-#include <memory>
 
 namespace fg {
 namespace {
 
-using namespace std::string_view_literals;
-
 constexpr std::string_view saveAgain = "Save it as plain text in UTF-8.";
-
-struct Replacement {
-    std::string_view from;
-    std::string_view to;
-};
-
-// The byte order mark is dropped wherever it is, since files that were joined have one in the middle.
-constexpr auto replacements = std::to_array<Replacement>({
-    {"\r\r\n", "\n"},
-    {"\r\n", "\n"},
-    {"\r", "\n"},
-    {"\ufeff", ""},
-    {"\u200b", ""},
-    {"\u00a0", " "},
-    {"\u202f", " "},
-    {"\u2009", " "},
-    {"\u3000", " "},
-});
 
 } // namespace
 
@@ -50,26 +28,19 @@ PlanError::PlanError(const std::filesystem::path& file, std::size_t line, std::s
 
 Encoding encodingOf(std::string_view bytes)
 {
-    // A plan starts with an ASCII character, so a zero beside it gives UTF-16 away even without the mark.
-    const bool twoBytes = bytes.size() >= 2;
-    if (bytes.starts_with("\xff\xfe"sv) || (twoBytes && bytes[0] != 0 && bytes[1] == 0)) {
+    switch (charsetOf(bytes)) {
+    case Charset::Utf16Le:
         return Encoding::Utf16Le;
-    }
-    if (bytes.starts_with("\xfe\xff"sv) || (twoBytes && bytes[0] == 0 && bytes[1] != 0)) {
+    case Charset::Utf16Be:
         return Encoding::Utf16Be;
+    default:
+        return Encoding::Utf8;
     }
-    return Encoding::Utf8;
 }
 
 std::string plainText(std::string utf8)
 {
-    for (const auto& [from, to] : replacements) {
-        utf8 = replaceAll(utf8, from, to);
-    }
-    if (utf8.ends_with('\x1a')) { // Windows' `copy a+b` ends its output with Ctrl-Z.
-        utf8.pop_back();
-    }
-    return utf8;
+    return withPlainSpacing(std::move(utf8));
 }
 
 PlanSource::PlanSource(std::string_view bytes, std::filesystem::path file) : file_(std::move(file))
@@ -90,20 +61,14 @@ PlanSource::PlanSource(std::string_view bytes, std::filesystem::path file) : fil
 
 std::string PlanSource::fromUtf16(std::string_view bytes, bool bigEndian) const
 {
-    void* const opened = iconv_open("UTF-8", bigEndian ? "UTF-16BE" : "UTF-16LE");
-    if (reinterpret_cast<std::intptr_t>(opened) == -1) {
-        fail(0, fmt::format("the file is in UTF-16, which this system cannot convert. {}", saveAgain));
+    std::string to;
+    std::string_view rest;
+    try {
+        rest = Utf8Converter(bigEndian ? Charset::Utf16Be : Charset::Utf16Le).convert(bytes, to);
+    } catch (const Error& error) {
+        fail(0, fmt::format("{} {}", error.what(), saveAgain));
     }
-    const std::unique_ptr<void, int (*)(void*)> converter(opened, iconv_close);
-    std::string from(bytes);
-    std::string to(bytes.size() * 2, '\0');
-    char* in = from.data();
-    char* out = to.data();
-    std::size_t inLeft = from.size();
-    std::size_t outLeft = to.size();
-    iconv(converter.get(), &in, &inLeft, &out, &outLeft);
-    to.resize(to.size() - outLeft);
-    if (inLeft != 0) {
+    if (!rest.empty()) {
         fail(1 + std::ranges::count(to, '\n'), fmt::format("the file's UTF-16 is damaged here. {}", saveAgain));
     }
     return to;
