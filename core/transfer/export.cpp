@@ -1,0 +1,133 @@
+#include "core/transfer/export.h"
+
+#include "core/measure/error.h"
+#include "core/measure/text.h"
+#include "core/measure/units.h"
+#include "core/record/mixes.h"
+#include "core/store/slim.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace fg {
+namespace {
+
+std::vector<std::string> writeSlim(const ExportTask& task)
+{
+    writeSlimCopy(task.evaluation, task.output, task.stop, task.progress);
+    return {};
+}
+
+constexpr std::array formats{
+    ExportFormat{.name = "slim",
+                 .title = "Slim copy",
+                 .help = "A small evaluation without per-node ticks, to mail. Same whole-run figures; it holds all "
+                         "prices.",
+                 .ending = "-slim.feedgauge",
+                 .write = writeSlim},
+};
+
+void requireHeeded(const ExportFormat& format, bool given, bool ExportFormat::* heeds, std::string_view option)
+{
+    if (!given || format.*heeds) {
+        return;
+    }
+    std::vector<std::string> others;
+    for (const ExportFormat& other : formats) {
+        if (other.*heeds) {
+            others.emplace_back(other.name);
+        }
+    }
+    throw BadInput(fmt::format("cannot export as {} with {}: that is only for {}. Leave it out.", format.name, option,
+                               join(others, ", ")));
+}
+
+/// Keeps the runs that have this name. Letter case counts only where it tells two names apart.
+void keepNamed(std::vector<Run>& runs, std::string_view what, const std::optional<std::string>& wanted,
+               std::string (*nameIn)(const Run&))
+{
+    if (!wanted) {
+        return;
+    }
+    std::vector<std::string> names;
+    for (const Run& run : runs) {
+        if (std::ranges::count(names, nameIn(run)) == 0) {
+            names.push_back(nameIn(run));
+        }
+    }
+    const bool exact = std::ranges::count(names, *wanted) > 0;
+    std::erase_if(runs, [&](const Run& run) {
+        return exact ? nameIn(run) != *wanted : lowerCase(nameIn(run)) != lowerCase(*wanted);
+    });
+    if (runs.empty()) {
+        std::ranges::transform(names, names.begin(), quote);
+        throw BadInput(fmt::format("cannot export the {} {}: none of the chosen runs has it. Name one of: {}.", what,
+                                   quote(*wanted), printable(join(names, ", "))));
+    }
+}
+
+} // namespace
+
+std::span<const ExportFormat> exportFormats()
+{
+    return formats;
+}
+
+std::string describeExportFormats()
+{
+    std::string text = "Formats:";
+    for (const ExportFormat& each : formats) {
+        text += fmt::format("\n  {:<8}{}", each.name, each.help);
+    }
+    return text;
+}
+
+const ExportFormat& exportFormatNamed(std::string_view name)
+{
+    const auto* found = std::ranges::find(formats, lowerCase(name), &ExportFormat::name);
+    if (found == formats.end()) {
+        throw BadInput(fmt::format("cannot export as {}: there is no such format. Name one of these.\n{}", quote(name),
+                                   describeExportFormats()));
+    }
+    return *found;
+}
+
+std::vector<std::string> exportAs(const ExportFormat& format, const ExportTask& task)
+{
+    const ExportOptions& options = task.options;
+    requireHeeded(format, options.candidate || options.workload || options.scale || options.run,
+                  &ExportFormat::choosesRuns, "a choice of runs");
+    requireHeeded(format, options.ticks, &ExportFormat::takesTicks, "--ticks");
+    requireHeeded(format, options.nodes, &ExportFormat::takesNodes, "--nodes");
+
+    std::vector<std::string> sentences = format.write(task);
+    std::error_code isFolder;
+    const Bytes size{std::filesystem::file_size(task.output, isFolder)};
+    sentences.insert(sentences.begin(), fmt::format("Wrote {}{}.", printable(task.output.string()),
+                                                    isFolder ? "" : fmt::format(" ({})", fg::format(size))));
+    return sentences;
+}
+
+std::vector<Run> chosenRuns(std::vector<Run> runs, const ExportOptions& options)
+{
+    if (runs.empty()) {
+        throw BadInput("cannot export: the evaluation has no runs. Run a plan, or import results, first.");
+    }
+    if (options.run) {
+        std::erase_if(runs, [&](const Run& run) { return run.id != *options.run; });
+        if (runs.empty()) {
+            throw BadInput(fmt::format("cannot export run {}: there is no such run. `feedgauge results` lists them.",
+                                       *options.run));
+        }
+    }
+    runs = splitMixes(std::move(runs));
+    keepNamed(runs, "candidate", options.candidate, [](const Run& run) { return run.candidate; });
+    keepNamed(runs, "workload", options.workload,
+              [](const Run& run) { return run.streams.empty() ? std::string() : run.lead().workload; });
+    keepNamed(runs, "scale", options.scale, [](const Run& run) { return run.scale; });
+    return runs;
+}
+
+} // namespace fg
