@@ -24,7 +24,7 @@ heavy_test_packages=(chromium libreoffice-calc-nogui)
 slurm_library_packages=(libdbus-1-3 libhwloc15 libjson-c5 liblz4-1 libnuma1 libreadline8)
 guest_packages=(qemu-system-x86 libblkid1 libcap2 libevent-core-2.1-7 liblzma5 libtirpc3 libuuid1)
 bench_packages=(fio) # It comes with a service, which Debian leaves disabled and stopped.
-lint_packages=(clang-format-22 clang-tidy-22 shellcheck)
+lint_packages=(clang-22 clang-format-22 clang-tidy-22 shellcheck)
 
 on_debian_12() {
     grep -qsx 'ID=debian' /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release

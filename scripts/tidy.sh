@@ -4,14 +4,15 @@
 set -euo pipefail
 cd "$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")"
 source scripts/build.sh
+source scripts/preambles.sh
 
 export cache=${XDG_CACHE_HOME:-$HOME/.cache}/feedgauge-lint
 
-# tidy_one SOURCE KEY. The findings are printed whole, so that those of parallel jobs do not mix.
+# tidy_one SOURCE KEY PREAMBLE. The findings are printed whole, so that those of parallel jobs do not mix.
 # shellcheck disable=SC2317 # xargs calls it.
 tidy_one() {
     local findings
-    if findings=$(clang-tidy-22 -p build --quiet "$1" 2>&1); then
+    if findings=$(clang-tidy-22 -p build --quiet --extra-arg={-O2,-fPIC,-include-pch,"$preambles/$3.pch"} "$1" 2>&1); then
         touch "$cache/$2"
     else
         grep -v ' generated\.$' <<<"$findings" >&2
@@ -29,9 +30,10 @@ configs_of() {
     done
 }
 
-# Fills `queue` with the pairs of source and key that are not known to be clean, and `moc_targets` with what they need.
+# Fills `queue` with source, key and preamble of each that is not known to be clean, and `moc_targets` with what they
+# need.
 find_work() {
-    local tool source inputs command file key is_wanted
+    local tool source inputs command file key is_wanted preamble
     tool=$(clang-tidy-22 --version | grep -i version)
     while IFS=$'\t' read -r source inputs command; do
         is_wanted=
@@ -48,7 +50,9 @@ find_work() {
             touch "$cache/$key"
             continue
         fi
-        queue+=("$source" "$key")
+        preamble=$(preamble_for "$command")
+        [[ -e $preambles/$preamble.pch ]] || make_preamble "$preamble" "$command" "$preambles"
+        queue+=("$source" "$key" "$preamble")
         if grep -q '^#include ".*\.moc"' "$source" && [[ $command =~ /([^/\ ]+_autogen)/include ]]; then
             moc_targets+=("${BASH_REMATCH[1]}")
         fi
@@ -66,6 +70,9 @@ status=0
 configure_with_tests
 build_targets --quiet build.ninja # Files that are new since the last build get their compile commands.
 mkdir -p "$cache"
+preambles=$(mktemp -d)
+export preambles
+trap 'rm -r "$preambles"' EXIT
 find_work
 find "$cache" -type f -mtime +60 -delete
 
@@ -79,7 +86,7 @@ if ((${#moc_targets[@]} > 0)); then
     build_targets --quiet "${moc_targets[@]}"
 fi
 if ((${#queue[@]} > 0)); then
-    say "clang-tidy: $((${#queue[@]} / 2)) to check"
-    printf '%s\0' "${queue[@]}" | xargs -0 -n 2 -P "$(job_count)" bash -c 'tidy_one "$@"' tidy_one || status=1
+    say "clang-tidy: $((${#queue[@]} / 3)) to check"
+    printf '%s\0' "${queue[@]}" | xargs -0 -n 3 -P "$(job_count)" bash -c 'tidy_one "$@"' tidy_one || status=1
 fi
 exit "$status"
