@@ -13,6 +13,8 @@ namespace {
 
 /// For the last beats, which agents send within a second whatever their probes do.
 constexpr Duration patience = 2s;
+/// Also while earlier beats keep coming, or an agent that dripped them could hold the plan up.
+constexpr Duration longestWait = 20s;
 
 } // namespace
 
@@ -179,7 +181,9 @@ void Watcher::conclude(RunTime end)
     endAt(end);
     lastProgress_ = monotonicNow();
     Duration heardUntil = lastProgress_;
-    for (auto awaited = posts_.begin(); awaited != posts_.end() && heardUntil < lastProgress_ + patience;) {
+    const Duration latest = heardUntil + longestWait;
+    for (auto awaited = posts_.begin();
+         awaited != posts_.end() && heardUntil < std::min(lastProgress_ + patience, latest);) {
         if (!isAwaited(*awaited)) {
             ++awaited;
         } else if (const std::optional<Cluster::Event> event = cluster_.listen(nodes_)) {

@@ -169,7 +169,7 @@ private slots:
     void beatsOutliveACutAndTheWorkbench()
     {
         const Site site;
-        site.setPlan(reads("8s"));
+        site.setPlan(reads("14s"));
         const auto first = site.startAndWatch();
         site.sshd.signalConnections(SIGKILL);
         const RunTime cut = Seen(site.workbench).telemetry.reached(1).value();
