@@ -19,7 +19,7 @@ feedgauge_layer(exchange core/exchange USES record terms PRIVATE nlohmann_json::
 feedgauge_layer(workloads workloads USES settings)
 feedgauge_layer(agents agents USES workloads wire PRIVATE uring nvme nlohmann_json::nlohmann_json)
 
-feedgauge_layer(plan core/plan USES terms PRIVATE tomlplusplus::tomlplusplus yaml-cpp)
+feedgauge_layer(plan core/plan USES terms exchange PRIVATE tomlplusplus::tomlplusplus yaml-cpp)
 include(cmake/Presets.cmake)
 feedgauge_layer(remote core/remote USES wire PRIVATE ssh)
 feedgauge_layer(store core/store USES record terms PRIVATE SQLite::SQLite3 PkgConfig::zstd OpenSSL::Crypto)

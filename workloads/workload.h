@@ -91,7 +91,9 @@ struct Operation {
     /// For a write: it writes what the slot's last read brought, and no new data.
     bool copies = false;
     /// For a create: of all who try that name, on any node, only the first opens it. For the others that is no failure.
-    bool claims = false;
+    bool claims : 1 = false;
+    /// For an open of a dataset's file: it will be written to as well.
+    bool forWriting : 1 = false;
     std::uint16_t folder = 0;
     /// For a read, a write or a sync: the slot whose open file it uses.
     std::uint16_t fileOfSlot = ownFile;
@@ -102,6 +104,8 @@ struct Operation {
     std::uint64_t offset = 0;
     /// Paced work is timed from here; other work, from when it is sent.
     RunTime due = never;
+    /// Of paced work that not just any slot can take: how long after `due` the storage let it go at the soonest.
+    Duration heldUp{};
 };
 
 struct Completion {
@@ -178,10 +182,15 @@ struct Needs {
     bool readAheadHelps = true;
     /// Each slot stands for a process of its own, so copying data for one must not hold up the others.
     bool slotsAreProcesses = false;
+    /// Whether it opens some of the dataset's files for writing.
+    bool opensForWriting = false;
+    /// So many slots, the last ones, only hold files for the others, and have no buffer.
+    std::uint32_t holderCount = 0;
 
     [[nodiscard]] bool uses(OpKind kind) const { return std::ranges::find(kinds, kind) != kinds.end(); }
-    /// Only files that are open from the start are ever written to; other writes go to scratch space.
-    [[nodiscard]] bool writesDataset() const { return filesAreOpen && uses(OpKind::Write); }
+    /// Other writes go to scratch space.
+    [[nodiscard]] bool writesDataset() const { return opensForWriting || (filesAreOpen && uses(OpKind::Write)); }
+    [[nodiscard]] std::uint32_t bufferCount() const { return slotCount - holderCount; }
 };
 
 /// One worker's state machine: which operation comes next, and when. It makes no system call.
@@ -220,6 +229,8 @@ struct Job {
     const Catalog* catalog = nullptr;
     /// Null unless steps are to meet across nodes. It outlives the workloads too.
     JobLink* link = nullptr;
+    /// This node's part of a trace, as core/settings/script.h packs it, and not yet checked. It outlives them too.
+    std::string_view script;
 };
 
 /// One for each worker of a node. Equal settings, seeds and jobs give equal requests.

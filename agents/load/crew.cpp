@@ -84,7 +84,7 @@ void work(Hand& hand, Load& load, const CrewOrders& orders, const std::shared_fu
     const std::vector<Descriptor> files = openFiles(needs, orders.dataset, flags);
     std::vector<int> fds(files.size());
     std::ranges::transform(files, fds.begin(), &Descriptor::get);
-    const Buffers buffers(needs.slotCount, needs.bufferSize);
+    const Buffers buffers(needs.bufferCount(), needs.bufferSize);
     const auto engine = engineFor(needs, orders, {.buffers = buffers.all(), .files = fds});
     hand.hasEngine.set_value();
     allHaveEngines.wait();

@@ -56,7 +56,8 @@ int Files::flagsFor(const Operation& operation) const
     if (operation.area != Area::Dataset && operation.file == Operation::folderItself) {
         return always | O_DIRECTORY;
     }
-    return always | (direct_ ? O_DIRECT : 0) | (operation.area == Area::Dataset ? O_RDONLY : O_RDWR) |
+    const bool onlyReads = operation.area == Area::Dataset && !operation.forWriting;
+    return always | (direct_ ? O_DIRECT : 0) | (onlyReads ? O_RDONLY : O_RDWR) |
            (operation.kind == OpKind::Create ? O_CREAT : 0) | (operation.claims ? O_EXCL : 0);
 }
 

@@ -285,7 +285,7 @@ void Worker::send(RunTime now)
         slot.retried = false;
         slot.inFlight = true;
         if (punctual_) {
-            slot.punctual = punctual_->start(operation.due, now);
+            slot.punctual = punctual_->start(operation.due + operation.heldUp, now);
         }
         if (operation.kind == OpKind::Write && !operation.copies) {
             fill(operation, now);

@@ -63,7 +63,7 @@ void runLoad(const wire::Prepare& request, const WorkloadSettings& settings, con
 
 } // namespace
 
-void prepareAndRun(const wire::Prepare& request, Task& task)
+void prepareAndRun(const wire::Prepare& request, std::string_view script, Task& task)
 {
     Effort& effort = task.effort();
     effort.begin("Preparing");
@@ -74,7 +74,9 @@ void prepareAndRun(const wire::Prepare& request, Task& task)
     }
     Holdings holdings(request, settings, task);
     const auto post = request.nodes > 1 && meetsAcrossNodes(settings) ? std::make_shared<Post>() : nullptr;
-    Workloads workloads = makeWorkloads(settings, request.seed, holdings.job());
+    Job job = holdings.job();
+    job.script = script;
+    Workloads workloads = makeWorkloads(settings, request.seed, job);
     requireMemory(workloads);
     const EngineChoice engine = chooseEngine(settings, workloads);
     const Place& place = holdings.placeOfLoad();
@@ -87,7 +89,7 @@ void prepareAndRun(const wire::Prepare& request, Task& task)
     holdings.provide(workloads.front()->needs());
     // Only now is it known whether the dataset is shared.
     workloads.clear();
-    Job job = holdings.job();
+    job.sharesDataset = holdings.job().sharesDataset;
     job.link = post.get();
     workloads = makeWorkloads(settings, request.seed, job);
     const Dataset* dataset = holdings.dataset();

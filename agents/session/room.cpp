@@ -62,7 +62,7 @@ void requireMemory(const Workloads& workloads)
     Bytes buffers;
     for (const std::unique_ptr<Workload>& workload : workloads) {
         const Needs needs = workload->needs();
-        buffers += Bytes{needs.slotCount * needs.bufferSize.count};
+        buffers += Bytes{needs.bufferCount() * needs.bufferSize.count};
     }
     if (buffers.count > nodeMemory().count / 2) {
         throw Error(fmt::format("cannot run the workload: its I/O buffers take {}, over half of this node's {} of "

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace fg {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 constexpr Duration progressEvery = 200ms;
 /// How far into the measured time a node may start before the nodes no longer count as having started together.
 constexpr Duration latestStart = 100ms;
+constexpr std::uint64_t largestScript = gib;
 
 } // namespace
 
@@ -33,9 +35,24 @@ void Session::on(const wire::Proceed& proceed)
     }
 }
 
+void Session::on(const wire::ScriptPiece& piece)
+{
+    if (piece.at == 0) {
+        script_.clear();
+    }
+    if (piece.at != script_.size() || piece.at + piece.bytes.size() > largestScript) {
+        script_ = std::string();
+        send_(wire::Failure{piece.id, "the trace did not arrive whole. Run the plan again."});
+        return;
+    }
+    script_ += piece.bytes;
+    send_(wire::Paused{.id = piece.id});
+}
+
 void Session::on(const wire::Prepare& prepare)
 {
-    launch(prepare.id, [prepare](Task& task) { prepareAndRun(prepare, task); });
+    launch(prepare.id,
+           [prepare, script = std::exchange(script_, {})](Task& task) { prepareAndRun(prepare, script, task); });
 }
 
 void Session::on(const wire::Clean& clean)

@@ -18,6 +18,7 @@ public:
     void on(const wire::Proceed& proceed);
     void on(const wire::Listen& listen) { send_(membership_.listen(listen)); }
     void on(const wire::Join& join) { membership_.join(join); }
+    void on(const wire::ScriptPiece& piece);
     void on(const wire::Prepare& prepare);
     void on(const wire::Start& start);
     void on(const wire::Stop& stop);
@@ -44,6 +45,8 @@ private:
     std::shared_ptr<Task> task_;
     std::shared_ptr<Load> load_;
     Membership membership_;
+    /// For the next Prepare.
+    std::string script_;
     std::uint64_t runId_ = 0;
     bool troubleSent_ = false;
     std::uint64_t stepsSent_ = 0;

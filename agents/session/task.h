@@ -52,7 +52,7 @@ private:
 // The kinds of task. Each answers; a run answers Ready and then lasts as long as its load.
 void checkCandidate(const wire::Check& request, Task& task);
 void meetForCheck(const wire::Meet& request, Task& task);
-void prepareAndRun(const wire::Prepare& request, Task& task);
+void prepareAndRun(const wire::Prepare& request, std::string_view script, Task& task);
 void cleanCandidate(const wire::Clean& request, Task& task);
 
 } // namespace fg

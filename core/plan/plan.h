@@ -6,6 +6,7 @@
 #include "core/settings/workload_settings.h"
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -79,6 +80,8 @@ struct SearchGoal {
     std::uint64_t most = 0;
 };
 
+struct PlannedTrace;
+
 struct NamedWorkload {
     std::string name;
     WorkloadSettings settings;
@@ -92,6 +95,8 @@ struct NamedWorkload {
     std::optional<ScenarioPart> scenario;
     /// A scenario runs at this one, and not at the plan's.
     std::optional<Scale> scale;
+    /// What a trace workload replays. Otherwise null.
+    std::shared_ptr<const PlannedTrace> trace;
 
     /// The members, or else itself.
     [[nodiscard]] std::span<const NamedWorkload> streams() const;

@@ -13,6 +13,8 @@ constexpr char controlType = 'J';
 constexpr char intervalType = 'I';
 constexpr char profileType = 'P';
 constexpr char beatType = 'B';
+constexpr char scriptType = 'S';
+constexpr std::size_t scriptHeadSize = 20;
 
 void appendLittleEndian(std::string& out, std::uint64_t value, unsigned size)
 {
@@ -28,6 +30,26 @@ std::uint64_t littleEndian(std::string_view bytes)
         value |= std::uint64_t{static_cast<unsigned char>(bytes[at])} << (8 * at);
     }
     return value;
+}
+
+std::string packPiece(const ScriptPiece& piece)
+{
+    std::string payload;
+    appendLittleEndian(payload, piece.id, 8);
+    appendLittleEndian(payload, piece.stream, 4);
+    appendLittleEndian(payload, piece.at, 8);
+    return payload.append(piece.bytes);
+}
+
+ScriptPiece unpackPiece(std::string_view payload)
+{
+    if (payload.size() < scriptHeadSize) {
+        throw Error("a message is malformed");
+    }
+    return {.id = littleEndian(payload.substr(0, 8)),
+            .stream = static_cast<std::uint32_t>(littleEndian(payload.substr(8, 4))),
+            .at = littleEndian(payload.substr(12, 8)),
+            .bytes = std::string(payload.substr(scriptHeadSize))};
 }
 
 } // namespace
@@ -55,7 +77,8 @@ std::string FrameWriter::wrap(char type, std::string_view payload)
 
 std::string FrameWriter::frame(const Request& request)
 {
-    return wrap(controlType, toJson(request));
+    const auto* piece = std::get_if<ScriptPiece>(&request);
+    return piece != nullptr ? wrap(scriptType, packPiece(*piece)) : wrap(controlType, toJson(request));
 }
 
 void FrameReader::feed(std::string_view bytes)
@@ -94,7 +117,7 @@ std::optional<FrameReader::Frame> FrameReader::nextFrame()
     if (number != read_ + 1) {
         throw Error(fmt::format("frame {} came in place of frame {}", number, read_ + 1));
     }
-    if (type != controlType && type != intervalType && type != profileType && type != beatType) {
+    if (type != controlType && type != intervalType && type != profileType && type != beatType && type != scriptType) {
         throw Error("a frame is of an unknown type");
     }
     if (rest.size() < headerSize + length) {
@@ -111,7 +134,7 @@ std::optional<Request> FrameReader::nextRequest()
     if (!frame) {
         return std::nullopt;
     }
-    return requestFromJson(frame->payload);
+    return frame->type == scriptType ? unpackPiece(frame->payload) : requestFromJson(frame->payload);
 }
 
 std::optional<Report> FrameReader::nextReport()

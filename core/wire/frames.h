@@ -17,7 +17,8 @@ inline constexpr std::size_t largestFrame = mib;
 std::string encode(const Report& report);
 
 /// A frame is a 32-bit payload length, a 64-bit number that counts up from 1 (both little-endian), a type byte and
-/// the payload: 'J' for a JSON control message, and 'I', 'P' or 'B' for a packed interval, profile or beat.
+/// the payload: 'J' for a JSON control message, and 'I', 'P', 'B' or 'S' for a packed interval, profile, beat or
+/// script.
 class FrameWriter {
 public:
     std::string frame(const Request& request);

@@ -44,7 +44,7 @@ constexpr std::array requestTypes{"ping",    "check",  "prepare", "start",  "sto
                                   "proceed", "listen", "join",    "inject", "attach", "hold",  "watch", "unwatch"};
 constexpr std::array reportTypes{"hello",   "pong",   "progress",  "checked", "ready", "failure", "finished",
                                  "cleaned", "paused", "listening", "joined",  "fault", "crowded"};
-static_assert(requestTypes.size() == std::variant_size_v<Request>);
+static_assert(requestTypes.size() + 1 == std::variant_size_v<Request>, "a script is packed");
 static_assert(reportTypes.size() + 3 == std::variant_size_v<Report>, "intervals and telemetry are packed");
 
 template <class Message>

@@ -62,6 +62,14 @@ struct Meet {
     Target target;
     std::uint64_t nodes = 1;
 };
+/// A piece of the requests that the stream's next Prepare is to replay. Answered at once by Paused, or by Failure.
+struct ScriptPiece {
+    std::uint64_t id = 0;
+    std::uint32_t stream = 0;
+    /// How many bytes came before it. With 0 it starts anew.
+    std::uint64_t at = 0;
+    std::string bytes;
+};
 /// Write or reuse the dataset, set the cache state and set up the workers. Answered by Ready. Before that,
 /// several nodes pause twice if they meet, and once more if they stage.
 struct Prepare {
@@ -121,7 +129,7 @@ struct Quit {
 };
 
 using Request = std::variant<Ping, Check, Prepare, Start, Stop, Clean, Quit, Meet, Proceed, Listen, Join, Inject,
-                             Attach, Hold, Watch, Unwatch>;
+                             Attach, Hold, Watch, Unwatch, ScriptPiece>;
 
 // From an agent.
 

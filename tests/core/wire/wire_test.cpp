@@ -133,7 +133,8 @@ private slots:
                                             Attach{9, 30min, "alias"},
                                             Hold{"run"},
                                             Watch{10, 5s, -1s, 2s, "/mnt", true, {.endpoints = {{.name = "a"}}}},
-                                            Unwatch{1s}};
+                                            Unwatch{1s},
+                                            ScriptPiece{9, 2, 1U << 20U, std::string("\0\xff{", 3)}};
         QCOMPARE(requests.size(), std::variant_size_v<Request>);
         FrameWriter writer;
         FrameReader reader;
@@ -143,6 +144,7 @@ private slots:
             arrived.push_back(reader.nextRequest().value());
             QCOMPARE(arrived.back().index(), request.index());
             QCOMPARE(toJson(arrived.back()), toJson(request));
+            QCOMPARE(FrameWriter().frame(arrived.back()), FrameWriter().frame(request));
             QVERIFY(!reader.nextRequest());
         }
         const auto& prepare = std::get<Prepare>(arrived[2]);
