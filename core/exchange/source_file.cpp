@@ -19,12 +19,12 @@ std::size_t SourceFile::lineOf(std::string_view part) const
 SourceFile sourceFrom(std::filesystem::path path, std::string bytes)
 {
     std::string text;
-    Unpacker unpacker(path, largestSource, [rest = std::string_view(bytes)]() mutable {
+    SourceDecoder decoder(path, largestSource, [rest = std::string_view(bytes)]() mutable {
         const std::string_view piece = rest.substr(0, mib);
         rest.remove_prefix(piece.size());
         return piece;
     });
-    for (std::string_view piece = unpacker.next(); !piece.empty(); piece = unpacker.next()) {
+    for (std::string_view piece = decoder.next(); !piece.empty(); piece = decoder.next()) {
         text.append(piece);
     }
     return {std::move(path), withPlainSpacing(withoutEscapeCodes(text)), std::move(bytes)};

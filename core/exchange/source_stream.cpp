@@ -14,7 +14,7 @@ struct SourceStream::State {
           stop(std::move(stopToken)),
           progress(std::move(tell)),
           reader(file, largestStream),
-          unpacker(file, largestStream, [this] { return nextBytes(); })
+          decoder(file, largestStream, [this] { return nextBytes(); })
     {
     }
 
@@ -35,7 +35,7 @@ struct SourceStream::State {
     {
         std::size_t whole = 0;
         while (whole == 0) {
-            const std::string_view piece = unpacker.next();
+            const std::string_view piece = decoder.next();
             unended.append(piece);
             // A line feed may yet follow the carriage returns at the end.
             whole = unended.find_last_of("\r\n", unended.find_last_not_of('\r')) + 1;
@@ -53,7 +53,7 @@ struct SourceStream::State {
     std::stop_token stop;
     std::function<void(double)> progress;
     SourceReader reader;
-    Unpacker unpacker;
+    SourceDecoder decoder;
 
     std::string unended;
     std::string lines;
@@ -72,7 +72,7 @@ SourceStream::~SourceStream() = default;
 
 std::string_view SourceStream::nextPiece()
 {
-    return state_->unpacker.next();
+    return state_->decoder.next();
 }
 
 std::optional<std::string_view> SourceStream::nextLine()

@@ -131,19 +131,19 @@ double SourceReader::shareRead() const
     return size_ == 0 ? 1 : static_cast<double>(read_) / static_cast<double>(size_);
 }
 
-Unpacker::Unpacker(std::filesystem::path path, Bytes largest, std::function<std::string_view()> bytes)
+SourceDecoder::SourceDecoder(std::filesystem::path path, Bytes largest, std::function<std::string_view()> bytes)
     : path_(std::move(path)), largest_(largest), bytes_(std::move(bytes))
 {
 }
 
-Unpacker::~Unpacker()
+SourceDecoder::~SourceDecoder()
 {
     if (gzip_) {
         inflateEnd(gzip_.get());
     }
 }
 
-std::string_view Unpacker::next()
+std::string_view SourceDecoder::next()
 {
     line_ += lineEndsIn(text_);
     text_.clear();
@@ -164,7 +164,7 @@ std::string_view Unpacker::next()
     return text_;
 }
 
-std::string_view Unpacker::unpacked()
+std::string_view SourceDecoder::unpacked()
 {
     if (gzip_) {
         return inflated();
@@ -183,7 +183,7 @@ std::string_view Unpacker::unpacked()
     return inflated();
 }
 
-std::string_view Unpacker::inflated()
+std::string_view SourceDecoder::inflated()
 {
     z_stream& gzip = *gzip_;
     gzip.next_out = reinterpret_cast<Bytef*>(block_.data());
@@ -219,7 +219,7 @@ std::string_view Unpacker::inflated()
     return filled();
 }
 
-void Unpacker::decode(bool atEnd)
+void SourceDecoder::decode(bool atEnd)
 {
     const bool first = !std::exchange(begun_, true);
     if (first) {

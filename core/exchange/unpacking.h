@@ -39,11 +39,11 @@ private:
 
 /// Makes UTF-8 of a file's bytes, piece by piece: it undoes gzip, UTF-16 and Windows-1252, and drops the byte order
 /// mark.
-class Unpacker : Immovable {
+class SourceDecoder : Immovable {
 public:
     /// `bytes` gives the next of them, and none at the end. `largest` is of the bytes when unpacked.
-    Unpacker(std::filesystem::path path, Bytes largest, std::function<std::string_view()> bytes);
-    ~Unpacker();
+    SourceDecoder(std::filesystem::path path, Bytes largest, std::function<std::string_view()> bytes);
+    ~SourceDecoder();
 
     /// Whole characters, and none at the end. They last until the next call. Throws BadInput.
     std::string_view next();
