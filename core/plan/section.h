@@ -54,6 +54,8 @@ public:
     /// [[key]]
     [[nodiscard]] std::vector<Section> tables(std::string_view key) const;
 
+    /// The plan's, where relative paths start.
+    [[nodiscard]] const std::filesystem::path& file() const { return source_->file(); }
     /// The key's line, or the heading's if the key is absent.
     [[nodiscard]] std::size_t line(std::string_view key) const;
     [[noreturn]] void fail(std::string_view key, std::string_view message) const;
