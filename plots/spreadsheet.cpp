@@ -1,5 +1,7 @@
 #include "plots/spreadsheet.h"
 
+#include "core/measure/spreadsheet_cell.h"
+
 #include <QClipboard>
 #include <QGuiApplication>
 
@@ -21,17 +23,9 @@ QString numberText(double number)
     return text == "-0" ? "0" : text;
 }
 
-QString wordsText(QString text, QChar separator)
+QString wordsText(const QString& text, QChar separator)
 {
-    if (const QString start = text.trimmed().left(1); !start.isEmpty() && QString("=+-@").contains(start)) {
-        text.prepend('\'');
-    }
-    // A spreadsheet may split at any of these, whichever was meant.
-    const QString special = separator + QString("\t;\"\r\n");
-    if (std::ranges::any_of(text, [&](QChar letter) { return special.contains(letter); })) {
-        return '"' + text.replace('"', "\"\"") + '"';
-    }
-    return text;
+    return QString::fromStdString(spreadsheetCell(text.toStdString(), separator.toLatin1()));
 }
 
 const char* symbolOf(Unit unit)

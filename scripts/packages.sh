@@ -20,7 +20,7 @@ lab_packages=(
     libaudit1 libcom-err2 libcrypt1 libgssapi-krb5-2 libkrb5-3 libpam0g libselinux1 libssl3 libsystemd0 libwrap0
 )
 window_test_packages=(xvfb xauth xdotool poppler-utils unzip)
-heavy_test_packages=(chromium libreoffice-calc-nogui)
+heavy_test_packages=(chromium libreoffice-calc-nogui openjdk-17-jre-headless libhdrhistogram-java)
 slurm_library_packages=(libdbus-1-3 libhwloc15 libjson-c5 liblz4-1 libnuma1 libreadline8)
 guest_packages=(qemu-system-x86 libblkid1 libcap2 libevent-core-2.1-7 liblzma5 libtirpc3 libuuid1)
 bench_packages=(fio) # It comes with a service, which Debian leaves disabled and stopped.

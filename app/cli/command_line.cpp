@@ -1,6 +1,7 @@
 #include "app/cli/command_line.h"
 
 #include "app/cli/commands.h"
+#include "app/cli/export_command.h"
 #include "app/cli/inspect_command.h"
 #include "app/cli/nodes_command.h"
 #include "core/measure/error.h"
@@ -38,6 +39,7 @@ public:
         addDecideCommand();
         addReportCommand(printer);
         addFileCommands();
+        addExportCommand();
         app_.footer(overview);
     }
 
@@ -298,13 +300,26 @@ private:
         verify.add_option("REPORT", arguments_.sources, "A PDF, HTML or XLSX report, a list of digests, or a digest")
             ->type_name("");
         addJson(verify);
+    }
 
-        CLI::App& exporting = add("export", exportCommand, "Write an evaluation in another form", describeFormats());
+    void addExportCommand()
+    {
+        CLI::App& exporting = add(
+            "export", [this](const Arguments& arguments) { return exportCommand(arguments.evaluation, export_); },
+            "Write an evaluation in another form", describeExportFormats());
         addEvaluation(exporting);
-        exporting.add_option("--format", arguments_.format, "One of those below")->required()->type_name("NAME");
-        exporting.add_option("-o,--output", arguments_.output, "The file to write, which must not exist")
+        exporting.add_option("--format", export_.format, "One of those below")->required()->type_name("NAME");
+        exporting.add_option("-o,--output", export_.output, "The file to write, which must not exist")
             ->required()
             ->type_name("OUT");
+        ExportOptions& options = export_.options;
+        exporting.add_option("--candidate", options.candidate, "Only this one")->type_name("NAME");
+        exporting.add_option("--run", options.run, "Only this one, by its number in `feedgauge results`")
+            ->type_name("N");
+        exporting.add_option("--workload", options.workload, "csv, hlog: only this one")->type_name("NAME");
+        exporting.add_option("--scale", options.scale, "csv, hlog: only this one")->type_name("NAME");
+        exporting.add_flag("--nodes", options.nodes, "csv, hlog: node by node");
+        exporting.add_flag("--ticks", options.ticks, "csv: tick by tick, as well as the totals");
     }
 
     CLI::App app_{"Matched storage benchmarks for GPU clusters. With no command, opens the window.", "feedgauge"};
@@ -312,6 +327,7 @@ private:
     NodesArguments nodes_;
     InspectArguments inspect_;
     ReportArguments report_;
+    ExportArguments export_;
     std::optional<std::string> file_;
     std::vector<std::string_view> names_;
     Command command_;

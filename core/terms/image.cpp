@@ -1,5 +1,6 @@
 #include "core/terms/image.h"
 
+#include "core/measure/base64.h"
 #include "core/measure/error.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
@@ -12,8 +13,6 @@
 
 namespace fg {
 namespace {
-
-constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 struct Format {
     std::string_view label;
@@ -39,22 +38,6 @@ void requireSmall(std::size_t bytes)
         throw BadInput(fmt::format("the picture is larger than {}, which is the limit. Scale it down.",
                                    spell(Bytes{largestImage})));
     }
-}
-
-std::string base64(std::string_view bytes)
-{
-    std::string text;
-    for (std::size_t at = 0; at < bytes.size(); at += 3) {
-        const std::string_view three = bytes.substr(at, 3);
-        unsigned bits = 0;
-        for (std::size_t index = 0; index < three.size(); ++index) {
-            bits |= static_cast<unsigned>(static_cast<unsigned char>(three[index])) << (16 - (8 * index));
-        }
-        for (std::size_t index = 0; index < 4; ++index) {
-            text.push_back(index <= three.size() ? alphabet[(bits >> (18 - (6 * index))) & 63U] : '=');
-        }
-    }
-    return text;
 }
 
 } // namespace
@@ -94,7 +77,7 @@ std::string describeImage(std::string_view value)
     data = data.substr(0, data.find_last_not_of('=') + 1);
     const std::size_t bytes = data.size() * 3 / 4;
     requireSmall(bytes);
-    if (data.empty() || data.find_first_not_of(alphabet) != std::string_view::npos) {
+    if (data.empty() || data.find_first_not_of(base64Alphabet) != std::string_view::npos) {
         throw BadInput("it is no PNG, JPEG or SVG picture. Choose such a file.");
     }
     return fmt::format("{}, {}", format->label, fg::format(Bytes{bytes}));

@@ -5,6 +5,7 @@
 #include "core/measure/units.h"
 #include "core/record/mixes.h"
 #include "core/store/slim.h"
+#include "core/transfer/export_text.h"
 
 #include <fmt/core.h>
 
@@ -21,6 +22,18 @@ std::vector<std::string> writeSlim(const ExportTask& task)
 }
 
 constexpr std::array formats{
+    ExportFormat{.name = "csv",
+                 .title = "Figures as CSV",
+                 .help = "One figure a row, for spreadsheets, pandas and R. What is not known stays empty.",
+                 .ending = ".csv",
+                 .heeds = {.candidate = true, .workload = true, .run = true, .ticks = true, .nodes = true},
+                 .write = writeCsv},
+    ExportFormat{.name = "hlog",
+                 .title = "HdrHistogram log",
+                 .help = "Every tick's latency histogram, tagged by run and operation, for HdrHistogram's tools.",
+                 .ending = ".hlog",
+                 .heeds = {.candidate = true, .workload = true, .run = true, .nodes = true},
+                 .write = writeHdrLog},
     ExportFormat{.name = "slim",
                  .title = "Slim copy",
                  .help = "A small evaluation without per-node ticks, to mail. Same whole-run figures; it holds all "
@@ -29,14 +42,14 @@ constexpr std::array formats{
                  .write = writeSlim},
 };
 
-void requireHeeded(const ExportFormat& format, bool given, bool ExportFormat::* heeds, std::string_view option)
+void requireHeeded(const ExportFormat& format, bool given, bool HeededOptions::* heeds, std::string_view option)
 {
-    if (!given || format.*heeds) {
+    if (!given || format.heeds.*heeds) {
         return;
     }
     std::vector<std::string> others;
     for (const ExportFormat& other : formats) {
-        if (other.*heeds) {
+        if (other.heeds.*heeds) {
             others.emplace_back(other.name);
         }
     }
@@ -79,7 +92,7 @@ std::string describeExportFormats()
 {
     std::string text = "Formats:";
     for (const ExportFormat& each : formats) {
-        text += fmt::format("\n  {:<8}{}", each.name, each.help);
+        text += fmt::format("\n  {:<9}{}", each.name, each.help);
     }
     return text;
 }
@@ -97,10 +110,12 @@ const ExportFormat& exportFormatNamed(std::string_view name)
 std::vector<std::string> exportAs(const ExportFormat& format, const ExportTask& task)
 {
     const ExportOptions& options = task.options;
-    requireHeeded(format, options.candidate || options.workload || options.scale || options.run,
-                  &ExportFormat::choosesRuns, "a choice of runs");
-    requireHeeded(format, options.ticks, &ExportFormat::takesTicks, "--ticks");
-    requireHeeded(format, options.nodes, &ExportFormat::takesNodes, "--nodes");
+    requireHeeded(format, options.candidate.has_value(), &HeededOptions::candidate, "--candidate");
+    requireHeeded(format, options.workload.has_value(), &HeededOptions::workload, "--workload");
+    requireHeeded(format, options.scale.has_value(), &HeededOptions::workload, "--scale");
+    requireHeeded(format, options.run.has_value(), &HeededOptions::run, "--run");
+    requireHeeded(format, options.ticks, &HeededOptions::ticks, "--ticks");
+    requireHeeded(format, options.nodes, &HeededOptions::nodes, "--nodes");
 
     std::vector<std::string> sentences = format.write(task);
     std::error_code isFolder;
@@ -124,8 +139,7 @@ std::vector<Run> chosenRuns(std::vector<Run> runs, const ExportOptions& options)
     }
     runs = splitMixes(std::move(runs));
     keepNamed(runs, "candidate", options.candidate, [](const Run& run) { return run.candidate; });
-    keepNamed(runs, "workload", options.workload,
-              [](const Run& run) { return run.streams.empty() ? std::string() : run.lead().workload; });
+    keepNamed(runs, "workload", options.workload, [](const Run& run) { return run.lead().workload; });
     keepNamed(runs, "scale", options.scale, [](const Run& run) { return run.scale; });
     return runs;
 }

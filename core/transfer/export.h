@@ -18,6 +18,19 @@ struct ExportOptions {
     /// Each tick too, and each node too.
     bool ticks = false;
     bool nodes = false;
+    /// A directory for a job to use in place of the candidate's path.
+    std::optional<std::string> path;
+};
+
+/// Which of those a format has a use for.
+struct HeededOptions {
+    bool candidate = false;
+    /// And the scale.
+    bool workload = false;
+    bool run = false;
+    bool ticks = false;
+    bool nodes = false;
+    bool path = false;
 };
 
 struct ExportTask {
@@ -36,10 +49,9 @@ struct ExportFormat {
     std::string_view help;
     /// What a suggested name ends in.
     std::string_view ending;
-    /// Which of the options it heeds: those that choose runs, `ticks`, and `nodes`.
-    bool choosesRuns = false;
-    bool takesTicks = false;
-    bool takesNodes = false;
+    HeededOptions heeds;
+    /// What it takes when no candidate is named.
+    std::string_view withoutCandidate = "All";
     /// Makes the output whole or not at all, and never in the place of another file. Returns sentences for the user:
     /// what it holds, and what was left out. Throws BadInput, Error or Cancelled.
     std::vector<std::string> (*write)(const ExportTask&) = nullptr;
