@@ -3,8 +3,6 @@
 #include "core/record/job_facts.h"
 #include "core/settings/toml_string.h"
 
-#include <algorithm>
-
 namespace fg {
 namespace {
 
@@ -30,13 +28,6 @@ std::vector<std::string> settingLines(const Stream& stream)
         }
     }
     return lines;
-}
-
-std::string literalOf(const std::string& value)
-{
-    const bool number = !value.empty() && std::ranges::count(value, '.') < 2 &&
-                        value.find_first_not_of("0123456789.") == std::string::npos;
-    return number || value == "true" || value == "false" ? value : tomlString(value);
 }
 
 } // namespace fg

@@ -2,6 +2,7 @@
 
 #include "core/exchange/fio/job_settings.h"
 #include "core/exchange/source_file.h"
+#include "core/record/document.h"
 
 #include <functional>
 #include <optional>
@@ -41,8 +42,12 @@ bool isConvertible(const SourceFile& source);
 /// Runs nothing, and opens no file that the source names. Throws BadInput.
 Conversion convertSource(const SourceFile& source, const JobVariables& variables = {});
 
+/// The keys and comments of its table, without the header.
+std::vector<std::string> linesOf(const ConvertedWorkload& workload);
 /// TOML that a plan accepts as it is. Comments give the notes, and every option that was not carried over.
 std::string tablesOf(const Conversion& conversion);
+/// The notes, and the options that were not carried over.
+doc::Blocks blocksOf(const Conversion& conversion);
 /// "Converted a fio job file to 3 workloads. Not carried over: filename, verify."
 std::string describe(const Conversion& conversion);
 

@@ -39,6 +39,8 @@ struct FioJobSettings {
     std::vector<LeftOption> leftOut;
     /// Sentences: what was read otherwise than a reader may expect.
     std::vector<std::string> notes;
+    /// Why the job is no `block` workload at all, as a `reason` is worded. It then has no settings.
+    std::string obstacle;
 
     /// Those of `leftOut` that shape the load.
     [[nodiscard]] std::vector<std::string> otherOptions() const;
