@@ -1,3 +1,4 @@
+#include "core/measure/csv_rows.h"
 #include "core/plan/inventory/formats.h"
 
 #include <fmt/core.h>
@@ -9,67 +10,6 @@ namespace {
 constexpr std::size_t mostRowsAbove = 30;
 
 using Cells = std::vector<std::string>;
-
-struct Row {
-    std::size_t line = 0;
-    Cells cells;
-    bool endsInQuotes = false;
-};
-
-/// Cuts text into rows. A cell in quotes may hold anything, and one like gpu[1-3,7] keeps its commas.
-class Rows {
-public:
-    Rows(std::string_view text, char separator) : rest_(text), separator_(separator) {}
-
-    std::optional<Row> next()
-    {
-        if (rest_.empty()) {
-            return std::nullopt;
-        }
-        Row row{.line = line_};
-        do {
-            row.cells.push_back(cell(row));
-        } while (take() == separator_);
-        if (separator_ == ' ') {
-            std::erase(row.cells, "");
-        }
-        return row;
-    }
-
-private:
-    char take()
-    {
-        const char letter = rest_.empty() ? '\n' : rest_[0];
-        rest_.remove_prefix(rest_.empty() ? 0 : 1);
-        line_ += letter == '\n' ? 1 : 0;
-        return letter;
-    }
-
-    std::string cell(Row& row)
-    {
-        std::string text;
-        while (separator_ != ' ' && rest_.starts_with(' ')) {
-            take();
-        }
-        for (bool quoted = rest_.starts_with('"') && take() != 0; quoted;) {
-            row.endsInQuotes = rest_.empty();
-            const char letter = take();
-            quoted = !row.endsInQuotes && (letter != '"' || (rest_.starts_with('"') && take() != 0));
-            text.append(quoted ? 1 : 0, letter);
-        }
-        while (!rest_.empty() && rest_[0] != separator_ && rest_[0] != '\n') {
-            const std::size_t end = rest_[0] == '[' ? rest_.find_first_not_of("0123456789,-", 1) : 0;
-            const std::size_t length = end < rest_.size() && rest_[end] == ']' ? end + 1 : 1;
-            text += rest_.substr(0, length);
-            rest_.remove_prefix(length);
-        }
-        return std::string(trim(text));
-    }
-
-    std::string_view rest_;
-    char separator_;
-    std::size_t line_ = 1;
-};
 
 /// "hostname" for "Host Name", "host_name" and "# Host-name".
 std::string plainHeading(std::string_view cell)
@@ -94,14 +34,14 @@ Column columnOf(const Cells& headings, std::initializer_list<std::string_view> n
 
 struct Header {
     char separator = ',';
-    Row row;
+    CsvRow row;
     Column host;
     Column rack;
     Column role;
     Column group;
     Column address;
 
-    Header(char between, Row headings) : separator(between), row(std::move(headings))
+    Header(char between, CsvRow headings) : separator(between), row(std::move(headings))
     {
         Cells names(row.cells.size());
         std::ranges::transform(row.cells, names.begin(), plainHeading);
@@ -131,8 +71,8 @@ std::optional<Header> headerOf(const Text& text)
     std::optional<Header> best;
     const auto merit = [](const Header& header) { return std::pair(header.known(), header.row.cells.size()); };
     for (const char separator : {',', ';', '\t', '|', ' '}) {
-        Rows rows(text.whole(), separator);
-        for (std::optional<Row> row = rows.next(); row && row->line <= mostRowsAbove; row = rows.next()) {
+        CsvRows rows(text.whole(), separator);
+        for (std::optional<CsvRow> row = rows.next(); row && row->line <= mostRowsAbove; row = rows.next()) {
             const Header header(separator, *row);
             const bool isComment = !row->cells.empty() && row->cells[0].starts_with('#') && row->cells[0] != "#";
             const bool isWeak = separator == ' ' || isComment;
@@ -149,7 +89,7 @@ std::optional<Header> headerOf(const Text& text)
     return best && best->row.cells.size() == 1 && std::ranges::any_of(text.lines(), isHostAbove) ? std::nullopt : best;
 }
 
-void checkShape(const Row& row, const Header& header)
+void checkShape(const CsvRow& row, const Header& header)
 {
     const std::size_t width = header.row.cells.size();
     const auto isFilled = [](const std::string& cell) { return !cell.empty(); };
@@ -161,7 +101,7 @@ void checkShape(const Row& row, const Header& header)
     }
 }
 
-void readRow(const Row& row, const Header& header, Roster& roster)
+void readRow(const CsvRow& row, const Header& header, Roster& roster)
 {
     const auto cell = [&](Column column) { return column && *column < row.cells.size() ? row.cells[*column] : ""; };
     const std::string host = cell(header.host);
@@ -213,8 +153,8 @@ bool looksLikeCsv(const Text& text)
 void readCsv(const Text& text, Roster& roster)
 {
     const Header header = headerOf(text).value();
-    Rows rows(text.whole(), header.separator);
-    while (const std::optional<Row> row = rows.next()) {
+    CsvRows rows(text.whole(), header.separator);
+    while (const std::optional<CsvRow> row = rows.next()) {
         if (row->line > header.row.line) {
             text.at(row->line, [&] { readRow(*row, header, roster); });
         }
