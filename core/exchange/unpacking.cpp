@@ -32,6 +32,9 @@ constexpr std::string_view unpackIt = "this is packed in another way than gzip. 
 constexpr auto otherFormats = std::to_array<OtherFormat>({
     {0, "PK\x03\x04", "this is a workbook or a ZIP archive, not text. Save the sheet as CSV, or unpack the archive."},
     {0, "\xd0\xcf\x11\xe0", "this is a workbook or a document, not text. Save it as CSV or as plain text."},
+    {0, "\0\x05\x16\x07"sv,
+     "this is an AppleDouble file, with what macOS knows of another file, and no result. Name the file without \"._\" "
+     "before its name."},
     {0, "%PDF-", "this is a PDF, not text. Ask for the file that the tool itself wrote."},
     {0, "SQLite format 3", "this is an evaluation or another database, not text. `feedgauge merge` joins evaluations."},
     {0, "\x1f\x8b", "this was packed with gzip twice. Unpack it once."},
