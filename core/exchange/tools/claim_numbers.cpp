@@ -1,5 +1,6 @@
 #include "core/exchange/tools/claim_numbers.h"
 
+#include "core/exchange/tools/claim_words.h"
 #include "core/exchange/tools/reading.h"
 #include "core/measure/text.h"
 #include "core/terms/values.h"

@@ -1,5 +1,6 @@
 #include "core/exchange/tools/claim_record.h"
 
+#include "core/exchange/tools/claim_words.h"
 #include "core/exchange/tools/reading.h"
 #include "core/measure/lists.h"
 #include "core/measure/units.h"
@@ -109,6 +110,7 @@ private:
         const std::string& key = cell.heading.key;
         if (key == "name" || key == "metric") {
             addOnce(names_, oneLine(cell.text, 150));
+            ownName_ = lowerCase(cell.heading.text) == "name" ? oneLine(cell.text, 300) : ownName_;
         } else if (key == "product") {
             product_ = oneLine(cell.text, 100);
         } else if (key == "source") {
@@ -268,7 +270,9 @@ private:
         const bool isAlone = std::ranges::all_of(
             groups_, [&](const FigureGroup& other) { return other.conditions == group.conditions; });
         const std::string own = isAlone ? "" : loadName(group.conditions);
-        const std::string test = names_.empty() ? loadName(claim) : joinedIfAny({join(names_, ", "), own}, ", ");
+        const std::string test = names_.empty()
+                                     ? loadName(claim)
+                                     : joinedIfAny({ownName_.empty() ? join(names_, ", ") : ownName_, own}, ", ");
         claim["name"] = oneLine(joinedIfAny({product_, test, group.mark}, ", "), 400);
         claim["source"] = oneLine(join(sources_, "; "), longestTermLine);
         claim["note"] = printable(join(notes_, "\n"), longestTermProse);
@@ -283,6 +287,8 @@ private:
     SettingTexts implied_;
     std::string statistic_;
     std::string product_;
+    /// Under "Name", which needs no other column beside it.
+    std::string ownName_;
     std::vector<std::string> names_;
     std::vector<std::string> sources_;
     std::vector<std::string> notes_;

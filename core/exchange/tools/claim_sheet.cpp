@@ -1,7 +1,7 @@
 #include "core/exchange/tools/claim_sheet.h"
 
+#include "core/exchange/tools/claim_layout.h"
 #include "core/exchange/tools/reading.h"
-#include "core/measure/csv_rows.h"
 #include "core/measure/text.h"
 #include "core/terms/values.h"
 
@@ -13,169 +13,9 @@
 namespace fg::tools {
 namespace {
 
-constexpr std::size_t mostRowsAbove = 30;
-constexpr std::size_t mostColumns = 200;
-constexpr std::string_view digits = "0123456789";
-
-using SheetRows = std::vector<CsvRow>;
-using Headings = std::vector<ClaimHeading>;
-
-std::size_t filledIn(const CsvRow& row)
-{
-    return row.cells.size() - std::ranges::count(row.cells, "");
-}
-
 std::string cellOf(const CsvRow& row, std::size_t column)
 {
     return column < row.cells.size() ? row.cells[column] : "";
-}
-
-/// "40", "1.2M" or "up to 40 GB/s", but not "4K random reads" or "p99".
-bool isAmount(std::string_view cell)
-{
-    const std::size_t first = cell.find_first_of(digits);
-    return first != std::string_view::npos &&
-           (first == 0 || isAmong(lowerCase(trim(cell.substr(0, first))), "up to,<,>,~,≥,≤,approx.,ca.")) &&
-           wordsOf(cell.substr(cell.find_last_of(digits) + 1)).size() < 2;
-}
-
-/// Of "40 GB/s".
-std::string unitIn(std::string_view cell)
-{
-    return std::string(cell.substr(cell.find_last_of(digits) + 1));
-}
-
-/// Those that are not blank, and at most so many.
-SheetRows rowsOf(std::string_view text, char separator, std::size_t most)
-{
-    SheetRows all;
-    CsvRows rows(text, separator);
-    for (std::optional<CsvRow> row = rows.next(); row && all.size() < most; row = rows.next()) {
-        if (filledIn(*row) > 0) {
-            all.push_back(std::move(*row));
-        }
-    }
-    return all;
-}
-
-std::size_t columnOf(const Headings& headings, std::string_view key)
-{
-    return std::ranges::find(headings, key, &ClaimHeading::key) - headings.begin();
-}
-
-enum class SheetForm : std::uint8_t { RowPerTest, RowPerFigure, ColumnPerTest };
-
-struct SheetLayout {
-    SheetForm form = SheetForm::RowPerTest;
-    char separator = ',';
-    /// The headings' place among the rows.
-    std::size_t top = 0;
-    /// How many headings mean something.
-    std::size_t known = 0;
-};
-
-Headings headingsOf(const CsvRow& row)
-{
-    return {row.cells.begin(), row.cells.end()};
-}
-
-/// Tools' own tables have figures too: elbencho's, IOR's, MLPerf's and ours.
-bool isOfATool(const CsvRow& row)
-{
-    return std::ranges::any_of(row.cells, [](const std::string& cell) {
-        return isAmong(lowerCase(cell), "fingerprint,uuid,repeat,tick,rank,path type,runtimems") || has(cell, "train_");
-    });
-}
-
-/// Whether a row below has an amount under a figure's heading.
-bool hasFigureBelow(const SheetRows& rows, std::size_t top, const Headings& headings, bool byValue)
-{
-    for (std::size_t at = top + 1; at < rows.size(); ++at) {
-        for (std::size_t column = 0; column < std::min(headings.size(), rows[at].cells.size()); ++column) {
-            const std::string& cell = rows[at].cells[column];
-            const bool fits =
-                byValue ? headings[column].key == "value" && ClaimHeading(join(rows[at].cells, " ")).isFigure()
-                        : headings[column].isFigure();
-            if (fits && isAmount(cell) && rows[at].cells.size() >= headings.size()) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-std::optional<SheetLayout> layoutFrom(const SheetRows& rows, std::size_t top, char separator)
-{
-    const CsvRow& row = rows[top];
-    const auto isProse = [](const std::string& cell) { return wordsOf(cell).size() > 10; };
-    if (filledIn(row) < 2 || row.cells.size() > mostColumns || std::ranges::any_of(row.cells, isAmount) ||
-        std::ranges::any_of(row.cells, isProse)) {
-        return std::nullopt;
-    }
-    const Headings headings = headingsOf(row);
-    const std::size_t known = headings.size() - std::ranges::count(headings, "", &ClaimHeading::key);
-    if (std::ranges::any_of(headings, &ClaimHeading::isFigure)) {
-        const bool isSure = known >= 3 && 2 * known >= filledIn(row);
-        return isSure || hasFigureBelow(rows, top, headings, false)
-                   ? std::optional(SheetLayout{SheetForm::RowPerTest, separator, top, known})
-                   : std::nullopt;
-    }
-    return hasFigureBelow(rows, top, headings, true)
-               ? std::optional(SheetLayout{SheetForm::RowPerFigure, separator, top, known})
-               : std::nullopt;
-}
-
-/// The heading of a cell beside it, which may have its unit in the cell or in a column of units.
-ClaimHeading headingBeside(const std::string& label, const std::string& unit, std::string_view cell)
-{
-    const ClaimHeading heading(unit.empty() ? label : fmt::format("{} ({})", label, unit));
-    if (heading.isFigure() || (heading.isCondition() && heading.key != "read_percent") || !isAmount(cell)) {
-        return heading;
-    }
-    // "1.2M IOPS" has its own magnitude.
-    const std::string own = has(lowerCase(cell), "iops") ? "IOPS" : unitIn(cell);
-    const ClaimHeading byCell(fmt::format("{} {}", label, own));
-    return byCell.isFigure() ? byCell : heading;
-}
-
-/// With its headings down the first column.
-std::optional<SheetLayout> sidewaysLayout(const SheetRows& rows, char separator)
-{
-    SheetLayout layout{.form = SheetForm::ColumnPerTest, .separator = separator};
-    bool hasFigure = false;
-    for (const CsvRow& row : rows) {
-        if (const auto amount = std::find_if(row.cells.begin() + 1, row.cells.end(), isAmount);
-            amount != row.cells.end() && wordsOf(row.cells[0]).size() <= 10 && !has(row.cells[0], ":  ")) {
-            const ClaimHeading heading = headingBeside(row.cells[0], "", *amount);
-            hasFigure = hasFigure || heading.isFigure();
-            layout.known += heading.isFigure() || heading.isCondition() ? 1 : 0;
-        }
-    }
-    // Most rows of a table are such, and few of a log.
-    return hasFigure && layout.known >= 2 && 3 * layout.known >= rows.size() ? std::optional(layout) : std::nullopt;
-}
-
-std::optional<SheetLayout> layoutOf(const SourceFile& file)
-{
-    const std::string_view head = headOf(file);
-    if (trim(head).starts_with('{') || trim(head).starts_with('[')) {
-        return std::nullopt;
-    }
-    std::optional<SheetLayout> best;
-    std::optional<SheetLayout> sideways;
-    for (const char separator : {',', ';', '\t'}) {
-        const SheetRows rows = rowsOf(head, separator, 2 * mostRowsAbove);
-        for (std::size_t top = 0; top < std::min(rows.size(), mostRowsAbove); ++top) {
-            if (isOfATool(rows[top])) {
-                return std::nullopt;
-            }
-            const std::optional<SheetLayout> layout = layoutFrom(rows, top, separator);
-            best = layout && (!best || layout->known > best->known) ? layout : best;
-        }
-        const std::optional<SheetLayout> layout = sidewaysLayout(rows, separator);
-        sideways = layout && (!sideways || layout->known >= sideways->known) ? layout : sideways;
-    }
-    return best ? best : sideways;
 }
 
 /// The rows of the table under `top`, whose headings are set.
@@ -200,7 +40,7 @@ SheetRows bodyOf(const SourceFile& file, const SheetRows& rows, std::size_t top,
                                               plural(row.cells.size(), "cell"), plural(width, "heading"), header.line));
         }
         if (&row == &rows[top + 1] && row.cells[0].empty() &&
-            join(row.cells, "").find_first_of(digits) == std::string::npos) {
+            join(row.cells, "").find_first_of("0123456789") == std::string::npos) {
             // A row of units.
             for (std::size_t column = 0; column < width; ++column) {
                 headings[column] = ClaimHeading(header.cells[column] + " " + cellOf(row, column));
@@ -287,11 +127,6 @@ std::vector<ClaimRecord> recordsOfColumns(const SourceFile& file, SheetRows rows
 }
 
 } // namespace
-
-bool looksLikeClaims(const SourceFile& file)
-{
-    return layoutOf(file).has_value();
-}
 
 std::vector<ClaimRecord> readClaimRecords(const SourceFile& file)
 {

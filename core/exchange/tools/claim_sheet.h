@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/exchange/source_file.h"
-#include "core/exchange/tools/claim_words.h"
+#include "core/exchange/tools/claim_heading.h"
 
 namespace fg::tools {
 
@@ -15,7 +15,6 @@ struct ClaimCell {
 /// What a sheet says of one test.
 using ClaimRecord = std::vector<ClaimCell>;
 
-bool looksLikeClaims(const SourceFile& file);
 /// From a sheet with a row for each test, a row for each figure, or a column for each test. Throws BadInput.
 std::vector<ClaimRecord> readClaimRecords(const SourceFile& file);
 

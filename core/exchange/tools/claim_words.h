@@ -5,22 +5,25 @@
 // What the words in a vendor's sheet mean.
 namespace fg::tools {
 
-struct ClaimHeading {
-    std::string text;
-    /// A key of [[claim]]; or "metric", "value", "unit", "vendor", "product" or "conditions"; or empty if it is none.
-    std::string key;
-    /// As written: "GB/s", "us", "KiB", or "k" for thousands of IOPS.
-    std::string unit;
-    /// What a figure's heading says of its test: "4K random read IOPS".
-    SettingTexts conditions;
-    /// As `statisticIn`.
-    std::string statistic;
-    /// Of a mix that gives the share of writes, or gives it first.
-    bool leadsWithWrites = false;
+inline constexpr std::string_view byteUnits =
+    "b,byte,bytes,kb,mb,gb,tb,kib,mib,gib,tib,kbyte,mbyte,gbyte,kbytes,mbytes,gbytes";
+inline constexpr std::string_view readWords = "read,reads,reading,rd,randread,seqread,lesen,lecture";
+inline constexpr std::string_view writeWords = "write,writes,writing,wr,randwrite,seqwrite,schreiben,écriture";
 
-    explicit ClaimHeading(std::string_view heading);
-    [[nodiscard]] bool isFigure() const { return key == "iops" || key == "throughput" || key == "latency"; }
-    [[nodiscard]] bool isCondition() const;
+/// A text's words, with "GB per second" and "4 KiB" each as one. Lists of words are separated by commas.
+struct ClaimWords {
+    std::vector<std::string> written;
+    std::vector<std::string> lower;
+
+    explicit ClaimWords(std::string_view text);
+    /// The place of the first that is in the list, or the number of words.
+    [[nodiscard]] std::size_t find(std::string_view list) const;
+    [[nodiscard]] bool says(std::string_view list) const { return find(list) < lower.size(); }
+    /// Empty past the end.
+    [[nodiscard]] std::string at(std::size_t place) const { return place < lower.size() ? lower[place] : ""; }
+
+private:
+    void extend(const std::string& ending);
 };
 
 /// The pattern, read_percent, block_size and queue_depth in words like "4K random 70/30, QD32".

@@ -1,4 +1,5 @@
 #include "core/exchange/importer.h"
+#include "core/exchange/tools/claim_layout.h"
 #include "core/exchange/tools/claim_record.h"
 #include "core/exchange/tools/reading.h"
 #include "core/measure/lists.h"
@@ -107,6 +108,11 @@ void readSheet(const SourceFile& file, ForeignResults& results)
     if (!hasAny) {
         file.refuse(0, "no row gives IOPS, throughput or latency. Put the figures under their headings.");
     }
+}
+
+bool looksLikeClaims(const SourceFile& file)
+{
+    return layoutOf(file).has_value();
 }
 
 ForeignResults readClaims(std::span<const SourceFile> files)

@@ -18,8 +18,9 @@ namespace {
 std::string likenessOf(const ElbenchoPhase& phase)
 {
     const auto figure = [&](const char* name) { return phase.figure(name).value_or(0); };
-    return fmt::format("{} {} {} {} {} {}", phase.name, figure("iops [first]"), figure("iops [last]"),
-                       figure("entries/s [last]"), std::floor(figure("bytes/s [last]") / mib),
+    const bool hasEntries = figure("entries/s [last]") > 0;
+    return fmt::format("{} {} {} {}", phase.name, figure(hasEntries ? "entries/s [first]" : "iops [first]"),
+                       figure(hasEntries ? "entries/s [last]" : "iops [last]"),
                        std::floor(figure("time ms [last]") / 1000));
 }
 

@@ -71,8 +71,12 @@ ForeignOperation transfersOf(const ElbenchoPhase& phase, const std::string& side
                                .bytes = whole(phase.figure(side + "bytes [last]")),
                                .iops = phase.figure(side + "iops [last]"),
                                .bytesPerSecond = phase.figure(side + "bytes/s [last]")};
+    // The text has no row for IOPS where a file is one block.
+    if (!operation.iops && phase.form == ElbenchoForm::Text) {
+        operation.iops = phase.figure(side + "entries/s [last]");
+    }
     // Text and CSV round down to whole MiB/s, which at a low rate loses much of it.
-    if (phase.form != ElbenchoForm::Json && operation.bytesPerSecond && *operation.bytesPerSecond < 50 * mib) {
+    if (phase.form != ElbenchoForm::Json && operation.bytesPerSecond && *operation.bytesPerSecond < 5 * mib) {
         const double exact = operation.iops.value_or(0) * requestBytesOf(phase).value_or(0);
         if (exact > 0 && std::floor(exact / mib) * mib == *operation.bytesPerSecond) {
             operation.bytesPerSecond = exact;
@@ -166,9 +170,9 @@ void addTransfers(ForeignRun& run, const ElbenchoPhase& phase, const ElbenchoOpt
         run.doubts.emplace_back("It ran without --direct, so the clients' page cache may have served a part of it.");
     }
     if (own == "write" && figureIn(options.text("blockvarpct")).value_or(100) < 100) {
-        run.doubts.push_back(fmt::format("Only {}% of each block differed from the last, so storage that deduplicates "
-                                         "had less to write.",
-                                         options.text("blockvarpct")));
+        run.doubts.push_back(
+            fmt::format("It changed {}% of each block between writes, which favours storage that deduplicates.",
+                        options.text("blockvarpct")));
     }
 }
 

@@ -62,7 +62,9 @@ std::vector<std::string> doubtsOf(const Io500Report& report)
     }
     std::optional<double> shortest;
     for (const Io500Phase& phase : report.phases) {
-        if (phase.name.ends_with("-write") && phase.seconds && *phase.seconds < shortest.value_or(leastWriteSeconds)) {
+        const bool isScored = isAmong(phase.name, bandwidthPhases) || isAmong(phase.name, metadataPhases);
+        if (isScored && phase.name.ends_with("-write") && phase.seconds &&
+            *phase.seconds < shortest.value_or(leastWriteSeconds)) {
             shortest = phase.seconds;
         }
     }

@@ -13,11 +13,19 @@ namespace {
 
 constexpr std::string_view beforeTheScore = "before its [SCORE], or IO500 did not finish";
 
+/// IO500 has about twenty.
+constexpr std::size_t mostPhases = 100;
+
+/// Not its "timestamp", for one.
+bool isPhase(std::string_view name)
+{
+    return isAmong(name.substr(0, name.find_first_of("-_")), "ior,mdtest,mdworkbench,find");
+}
+
 bool isResultRow(std::string_view line)
 {
     const bool isUnscored = line.starts_with("[ ") && trim(line.substr(1)).starts_with(']');
-    return (line.starts_with("[RESULT") || isUnscored) &&
-           (has(line, " ior") || has(line, " mdtest") || has(line, " find") || has(line, " mdworkbench"));
+    return (line.starts_with("[RESULT") || isUnscored) && std::ranges::any_of(wordsOf(line), isPhase);
 }
 
 bool isSummary(const SourceFile& file)
@@ -60,7 +68,7 @@ Io500Phase phaseOf(const SourceFile& file, std::string_view line, std::size_t nu
 void readScoreRow(Io500Report& report, const SourceFile& file, std::string_view line, std::size_t number)
 {
     const std::vector<std::string> words = wordsOf(line);
-    report.isValid = !has(lowerCase(line), "invalid");
+    report.isValid = report.isValid && !has(lowerCase(line), "invalid");
     const auto after = [&](std::string_view label) {
         const auto found = std::ranges::find(words, label);
         if (words.end() - found < 2) {
@@ -74,6 +82,17 @@ void readScoreRow(Io500Report& report, const SourceFile& file, std::string_view 
     report.saysGigabytes = has(line, " GB/s");
 }
 
+/// Old versions print all phases again at their end.
+void addPhase(Io500Report& report, Io500Phase phase, const SourceFile& file, std::size_t number)
+{
+    const auto earlier = std::ranges::find(report.phases, phase.name, &Io500Phase::name);
+    if (earlier == report.phases.end() && report.phases.size() < mostPhases) {
+        report.phases.push_back(std::move(phase));
+    } else if (earlier == report.phases.end() || earlier->score != phase.score) {
+        file.refuse(number, "another run begins here, and the one above has no [SCORE]. Remove that one.");
+    }
+}
+
 std::vector<Io500Report> readSummary(const SourceFile& file)
 {
     constexpr std::string_view versionLabel = "IO500 version ";
@@ -84,11 +103,9 @@ std::vector<Io500Report> readSummary(const SourceFile& file)
             line.remove_prefix(versionLabel.size());
             report.version = line.substr(0, line.find(' '));
         } else if (isResultRow(line)) {
-            Io500Phase phase = phaseOf(file, line, number);
-            if (std::ranges::count(report.phases, phase.name, &Io500Phase::name) > 0 || report.phases.size() > 100) {
-                file.refuse(number, "another run begins here, and the one above has no [SCORE]. Remove that one.");
-            }
-            report.phases.push_back(std::move(phase));
+            addPhase(report, phaseOf(file, line, number), file, number);
+        } else if (line.starts_with("One or more test phases invalid")) {
+            report.isValid = false;
         } else if (line.starts_with("[SCORE") && !line.starts_with("[SCOREX") && !report.phases.empty()) {
             readScoreRow(report, file, line, number);
             reports.push_back(std::exchange(report, {}));
@@ -143,7 +160,7 @@ private:
         if (key == "score") {
             phase_.isValid = phase_.isValid && !has(value, "INVALID");
             phase_.score = scoreIn(value, number, phase_.isValid);
-            hasScore_ = phase_.name != "timestamp";
+            hasScore_ = isPhase(phase_.name) && report_.phases.size() < mostPhases;
         } else if (key == "t_delta") {
             phase_.seconds = numberAt(file_, number, value);
         } else if (key == "t_start") {

@@ -28,7 +28,7 @@ struct Io500Report {
     double metadata = 0;
     double score = 0;
     bool isValid = true;
-    /// Before 2020 it printed GiB/s so.
+    /// Old versions print GiB/s so.
     bool saysGigabytes = false;
     std::optional<double> processes;
     std::vector<std::size_t> sources;

@@ -178,7 +178,7 @@ std::optional<ForeignRun> checkpointOf(const JsonValue& summary, const std::file
     const std::string transfer = verb == "save" ? "write" : "read";
     const std::string model = modelInPath(path, true);
     ForeignRun run = startOf(summary, "checkpoint", "ranks");
-    run.workload = (model.empty() ? "DLIO checkpoint" : model) + (verb == "save" ? "" : "-restore");
+    run.workload = model.empty() ? "DLIO checkpoint " + mode : model + (verb == "save" ? "" : "-restore");
     run.governingMetric = transfer + ".throughput";
     run.settings["mode"] = mode;
     run.ops[transfer].bytesPerSecond = *gibibytes * gib;

@@ -68,8 +68,9 @@ std::optional<std::vector<std::string>> argumentsOf(std::string_view program, st
     }
     std::vector<std::string> words = wordsOf(line);
     const auto isProgram = [&](std::string_view word) {
-        word.remove_suffix(word.ends_with(".exe") ? 4 : 0);
-        return word.substr(word.find_last_of("/\\$#>") + 1) == program;
+        word.remove_prefix(word.find_last_of("/\\$#>") + 1);
+        // A container's image has a tag.
+        return word.starts_with(program) && (word == program || word[program.size()] == ':' || word.ends_with(".exe"));
     };
     const auto named = std::ranges::find_if(words, isProgram);
     if (named == words.end()) {
