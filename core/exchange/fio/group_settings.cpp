@@ -12,7 +12,9 @@ namespace {
 /// The text repeats four options. fio's defaults for all the others would be guesses.
 FioJobSettings settingsOfFew(const FioJob& job)
 {
-    FioJobSettings read = blockSettingsOf(job.options);
+    std::vector<FioOption> options = job.options;
+    options.push_back({"direct", "1"}); // Without it, libaio would be taken to work one request at a time.
+    FioJobSettings read = blockSettingsOf(options);
     const std::string_view rw = job.option("rw").value_or("");
     const bool isPure = rw == "read" || rw == "randread" || rw == "write" || rw == "randwrite";
     std::erase_if(read.settings, [&](const auto& entry) {
@@ -27,21 +29,18 @@ FioJobSettings settingsOfFew(const FioJob& job)
     return read;
 }
 
-std::uint64_t workersIn(const SettingTexts& settings)
+std::uint64_t copiesOf(const FioJob& job)
 {
-    const auto found = settings.find("workers");
-    return found == settings.end() ? 0 : wholeNumberAt(found->second).value_or(0);
+    return std::min<std::uint64_t>(wholeNumberAt(job.option("numjobs").value_or("1")).value_or(1), 1'000'000);
 }
 
 /// How many jobs' figures these are. With `group_reporting`, the JSON shows only the options of the first section.
-std::optional<std::uint64_t> threadsOf(const FioJob& job, const SettingTexts& settings, ForeignRun& run)
+std::optional<std::uint64_t> threadsOf(const FioJob& job, ForeignRun& run)
 {
     if (job.threads || !job.hasAllOptions) {
         return job.threads;
     }
-    const std::uint64_t copies =
-        std::min<std::uint64_t>(wholeNumberAt(job.option("numjobs").value_or("1")).value_or(1), 1'000'000);
-    const std::uint64_t asked = job.isOn("group_reporting") ? std::max(copies, workersIn(settings)) : 1;
+    const std::uint64_t asked = job.isOn("group_reporting") ? copiesOf(job) : 1;
     const double seen = job.seconds() >= 1 && !job.option("verify") ? job.threadSeconds.value_or(0) / job.seconds() : 0;
     if (seen < (static_cast<double>(asked) * 1.02) + 0.6) {
         return asked;
@@ -122,17 +121,16 @@ void addSettings(FioRun& made, const FioGroup& group, std::size_t hosts)
     run.settingsAreComplete = true;
     made.threads = 0;
     run.depth = 0;
-    FioJobSettings read;
     const FioJob* previous = nullptr;
     for (const FioJob* job : group) {
         if (previous == nullptr || previous->options != job->options) {
-            read = job->hasAllOptions ? blockSettingsOf(job->options) : settingsOfFew(*job);
+            const FioJobSettings read = job->hasAllOptions ? blockSettingsOf(job->options) : settingsOfFew(*job);
             run.settings = previous == nullptr ? read.settings : run.settings;
             narrow(run, read);
         }
         previous = job;
         run.settingsAreComplete &= job->hasAllOptions;
-        const std::optional<std::uint64_t> threads = threadsOf(*job, read.settings, run);
+        const std::optional<std::uint64_t> threads = threadsOf(*job, run);
         made.threads = made.threads && threads ? std::optional(*made.threads + *threads) : std::nullopt;
         run.depth = run.depth && threads && job->depth
                         ? std::optional(*run.depth + (*job->depth * static_cast<double>(*threads)))
@@ -141,7 +139,8 @@ void addSettings(FioRun& made, const FioGroup& group, std::size_t hosts)
 
     // Each section's options tell of its own jobs only.
     const std::uint64_t each = made.threads && hosts > 0 && *made.threads % hosts == 0 ? *made.threads / hosts : 0;
-    if (each == 0 || each != workersIn(run.settings)) {
+    const auto isOneSection = [&](const FioJob* job) { return job->hasAllOptions && copiesOf(*job) == each; };
+    if (!std::ranges::all_of(group, isOneSection)) {
         for (const char* key : {"workers", "dataset_size", "files", "rate", "arrivals"}) {
             run.settings.erase(key);
         }
