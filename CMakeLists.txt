@@ -27,7 +27,7 @@ feedgauge_layer(analysis core/analysis USES record terms PRIVATE Boost::headers)
 feedgauge_layer(conduct core/conduct USES plan remote store PRIVATE PkgConfig::microhttpd)
 feedgauge_layer(query core/query USES store analysis)
 feedgauge_layer(decision core/decision USES query)
-feedgauge_layer(transfer core/transfer USES exchange plan decision)
+feedgauge_layer(transfer core/transfer USES exchange plan decision PRIVATE PkgConfig::minizip)
 feedgauge_layer(report core/report USES decision PRIVATE PkgConfig::minizip)
 
 feedgauge_layer(plots plots QT USES record terms PUBLIC Qt6::Widgets PRIVATE Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)

@@ -1,6 +1,7 @@
 #include "app/cli/command_line.h"
 
 #include "app/cli/commands.h"
+#include "app/cli/convert_command.h"
 #include "app/cli/export_command.h"
 #include "app/cli/inspect_command.h"
 #include "app/cli/nodes_command.h"
@@ -39,6 +40,7 @@ public:
         addDecideCommand();
         addReportCommand(printer);
         addFileCommands();
+        addConvertCommand();
         addExportCommand();
         app_.footer(overview);
     }
@@ -302,6 +304,21 @@ private:
         addJson(verify);
     }
 
+    void addConvertCommand()
+    {
+        CLI::App& convert = add(
+            "convert", [this](const Arguments&) { return convertCommand(convert_); },
+            "Print a fio job file or a DLIO workload as [[workload]] tables",
+            "Append them to a plan. Comments list every option that was not carried over.\n"
+            "Nothing in SOURCE is run, and no path or device in it becomes a target.");
+        convert.add_option("SOURCE", convert_.source, "A job file, a saved fio command, or DLIO's YAML")
+            ->required()
+            ->type_name("");
+        convert.add_option("--set", convert_.variables, "A job file's variable (default: from the environment)")
+            ->type_name("NAME=VALUE")
+            ->allow_extra_args(false);
+    }
+
     void addExportCommand()
     {
         CLI::App& exporting = add(
@@ -327,6 +344,7 @@ private:
     NodesArguments nodes_;
     InspectArguments inspect_;
     ReportArguments report_;
+    ConvertArguments convert_;
     ExportArguments export_;
     std::optional<std::string> file_;
     std::vector<std::string_view> names_;

@@ -61,8 +61,10 @@ ReadyJob readied(const FioJob& job, const JobVariables& variables)
     ReadyJob ready{.name = job.name};
     for (const FioOption& option : job.options) {
         ready.options.push_back(option);
-        if (!leavesLoadAlone(option.name) && option.value.find('$') != std::string::npos) {
-            ready.options.back().value = withVariables(option.value, variables, ready.unset);
+        if (option.value.find('$') != std::string::npos) {
+            std::set<std::string> needless;
+            ready.options.back().value =
+                withVariables(option.value, variables, leavesLoadAlone(option.name) ? needless : ready.unset);
             ready.written[spellFioOption(ready.options.back())] = spellFioOption(option);
         }
     }

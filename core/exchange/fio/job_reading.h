@@ -13,8 +13,6 @@ struct JobReading {
 
     std::uint64_t readPercent = 100;
     bool sequential = false;
-    /// Its `numjobs`.
-    std::uint64_t copies = 1;
 
     void set(const std::string& key, std::string value, std::string_view option);
     /// Counts the setting as unknown if there is no value.

@@ -66,21 +66,21 @@ void readDepth(JobReading& job, bool blocks)
         depth = 1;
     }
     const std::optional<std::uint64_t> copies = job.options.number("numjobs", 1);
-    job.copies = std::clamp<std::uint64_t>(copies.value_or(1), 1, mostCopies);
-    std::uint64_t workers = std::min(job.copies, mostWorkers);
-    while (job.copies % workers != 0) {
+    job.result.jobs = std::clamp<std::uint64_t>(copies.value_or(1), 1, mostCopies);
+    std::uint64_t workers = std::min(job.result.jobs, mostWorkers);
+    while (job.result.jobs % workers != 0) {
         --workers;
     }
-    if (copies && *copies != job.copies) {
-        job.options.leave("numjobs", fmt::format("it is out of range, and {} takes its place", job.copies));
-    } else if (workers != job.copies) {
-        job.result.notes.push_back(fmt::format("The {} jobs become {}, with as many requests in flight.", job.copies,
-                                               plural(workers, "worker")));
+    if (copies && *copies != job.result.jobs) {
+        job.options.leave("numjobs", fmt::format("it is out of range, and {} takes its place", job.result.jobs));
+    } else if (workers != job.result.jobs) {
+        job.result.notes.push_back(fmt::format("The {} jobs become {}, with as many requests in flight.",
+                                               job.result.jobs, plural(workers, "worker")));
     }
     job.setCount("workers", copies ? std::optional(workers) : std::nullopt, "numjobs");
     if (depth) {
         const std::uint64_t most = std::min(mostDepth, mostCopies / workers);
-        depth = std::clamp<std::uint64_t>(*depth, 1, mostCopies) * (job.copies / workers);
+        depth = std::clamp<std::uint64_t>(*depth, 1, mostCopies) * (job.result.jobs / workers);
         if (*depth > most) {
             job.options.leave(blocks ? "numjobs" : "iodepth", fmt::format("a worker keeps at most {} in flight", most));
             depth = most;
@@ -100,7 +100,7 @@ Limits limitsOf(JobReading& job, std::string_view option)
     const auto [forReads, forWrites] = job.byDirection(option, "0");
     const std::optional<std::uint64_t> reads = fioNumber(forReads, job.options.kilo());
     const std::optional<std::uint64_t> writes = fioNumber(forWrites, job.options.kilo());
-    if (!reads || !writes || (*reads + *writes) > beyondAnySetting / job.copies) {
+    if (!reads || !writes || (*reads + *writes) > beyondAnySetting / job.result.jobs) {
         job.options.leaveUnread(option);
         job.leaveOpen("rate");
         return {};
@@ -151,7 +151,7 @@ void readEngine(JobReading& job)
     if (name.find('$') != std::string::npos) {
         job.options.leaveUnread("ioengine");
     } else if (engine.ours.empty()) {
-        job.options.leave("ioengine", "there is no such engine, so the node's best takes its place");
+        job.options.leave("ioengine", "feedgauge has no such engine, so the node's best takes its place");
     } else if (engine.ours == "aio" && cache != job.result.settings.end() && cache->second != "direct") {
         job.options.leave("ioengine", "without O_DIRECT it has one request in flight, so the node's best engine takes "
                                       "its place and keeps the depth");
@@ -201,7 +201,7 @@ void readRate(JobReading& job)
             job.setCount("read_percent", share, option);
         }
     }
-    job.set("rate", fmt::format("{}{}", both * job.copies, inBytes ? "B/s" : ""), option);
+    job.set("rate", fmt::format("{}{}", both * job.result.jobs, inBytes ? "B/s" : ""), option);
     const std::string process = lowerCase(job.options.text("rate_process").value_or("linear"));
     const auto sizes = job.result.settings.find("block_size");
     if (process == "poisson") {

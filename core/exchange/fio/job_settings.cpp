@@ -34,20 +34,15 @@ std::optional<FioJobSettings> asDescribed(const JobOptions& job, FioJobSettings 
                                           std::span<const std::string_view> words)
 {
     const FioTarget target{.place = job.peek("filename"),
-                           .isDevice = job.has("filename"),
+                           .isDevice = !job.has("nrfiles"),
                            .autoEngine = job.peek("ioengine") == "psync" ? "sync" : "io_uring"};
     const WorkloadSettings described = asFioRuns(withWords(plain.settings, words), target);
-    const std::vector<FioOption> options = fioLoadOptions(described, target);
-    const FioJobSettings expected = plainSettingsOf(options);
-    const auto isThere = [&](const FioOption& option) {
-        return leavesLoadAlone(option.name) ||
-               (job.has(option.name) && (!option.value.empty() || job.peek(option.name) != "0"));
-    };
+    const FioJobSettings expected = plainSettingsOf(fioLoadOptions(described, target));
     const auto isLeftToo = [&](const LeftOption& left) {
         return !left.shapesLoad || std::ranges::count(plain.leftOut, left) > 0;
     };
-    if (expected.settings != plain.settings || expected.unknown != plain.unknown ||
-        !std::ranges::all_of(options, isThere) || !std::ranges::all_of(expected.leftOut, isLeftToo)) {
+    if (expected.settings != plain.settings || expected.unknown != plain.unknown || expected.notes != plain.notes ||
+        !std::ranges::all_of(expected.leftOut, isLeftToo)) {
         return std::nullopt;
     }
     std::erase_if(plain.leftOut, [&](const LeftOption& left) {
@@ -57,7 +52,7 @@ std::optional<FioJobSettings> asDescribed(const JobOptions& job, FioJobSettings 
     std::erase_if(settings, [&](const auto& entry) {
         return !described.isSet(entry.first) && (!plain.settings.contains(entry.first) || entry.first == "engine");
     });
-    return FioJobSettings{.settings = std::move(settings), .leftOut = std::move(plain.leftOut)};
+    return FioJobSettings{.settings = std::move(settings), .leftOut = std::move(plain.leftOut), .jobs = plain.jobs};
 }
 
 } // namespace

@@ -41,6 +41,8 @@ struct FioJobSettings {
     std::vector<std::string> notes;
     /// Why the job is no `block` workload at all, as a `reason` is worded. It then has no settings.
     std::string obstacle;
+    /// How many of fio's jobs the settings stand for. That is not always "workers": a pool of threads is one worker.
+    std::uint64_t jobs = 1;
 
     /// Those of `leftOut` that shape the load.
     [[nodiscard]] std::vector<std::string> otherOptions() const;

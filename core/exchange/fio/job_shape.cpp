@@ -15,6 +15,8 @@ namespace {
 
 /// fio's own limit, for all jobs of a file together.
 constexpr std::uint64_t mostJobs = 4096;
+/// So many names fit in a line of a job file.
+constexpr std::uint64_t mostListed = 64;
 
 std::string engineOf(const WorkloadSettings& block, const FioTarget& target)
 {
@@ -43,17 +45,22 @@ void shareFiles(JobShape& shape, const WorkloadSettings& block, const FioTarget&
     const auto inBlocks = [&](std::uint64_t size) { return std::max(largest, size / largest * largest); };
     shape.files = target.isDevice ? 1 : dataset.files;
     shape.fileSize = bytes / shape.files;
-    // Jobs that shared files would all go through the same blocks at once, and a cache would serve all but the first.
-    if (!hasOwnParts(block) || shape.jobs == 1) {
+    if (shape.jobs == 1) {
         return;
     }
+    // With own parts, jobs that shared blocks would ask for each at once, and a cache would serve all but the first.
     if (shape.files == 1) {
-        shape.part = inBlocks(bytes / shape.jobs);
+        shape.part = hasOwnParts(block) ? inBlocks(bytes / shape.jobs) : 0;
+        shape.fileSize = std::max(shape.fileSize, shape.part * shape.jobs);
         return;
     }
-    shape.ownFiles = true;
-    shape.files = ceilDivide(shape.files, shape.jobs);
-    shape.fileSize = inBlocks(bytes / (shape.files * shape.jobs));
+    // A worker writes to its own share of the files.
+    const bool writesApart = block.count("read_percent") < 100 && shape.files % shape.jobs == 0;
+    shape.ownFiles = hasOwnParts(block) || writesApart || shape.files > mostListed;
+    if (shape.ownFiles && shape.files % shape.jobs != 0) {
+        shape.fileSize = inBlocks(bytes / (ceilDivide(shape.files, shape.jobs) * shape.jobs));
+    }
+    shape.files = ceilDivide(shape.files, shape.ownFiles ? shape.jobs : 1);
 }
 
 void shareRate(JobShape& shape, const WorkloadSettings& block)
@@ -119,7 +126,7 @@ void addDataDifferences(std::vector<std::string>& notes, const WorkloadSettings&
 {
     const DatasetShape dataset = block.kind().dataset(block);
     if (shape.ownFiles && shape.files * shape.jobs != dataset.files) {
-        notes.push_back(fmt::format("So that each job has a part of its own, there are {} files in place of {}.",
+        notes.push_back(fmt::format("So that each job has files of its own, there are {} files in place of {}.",
                                     shape.files * shape.jobs, dataset.files));
     }
     if (shape.files > 1000) {

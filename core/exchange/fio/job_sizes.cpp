@@ -186,16 +186,21 @@ void readDataset(JobReading& job)
     if (bytes == 0) {
         job.leaveOpen("dataset_size");
     } else {
-        job.set("dataset_size", spell(Bytes{std::min(bytes, beyondAnySetting / job.copies) * (apart ? job.copies : 1)}),
+        job.set("dataset_size",
+                spell(Bytes{std::min(bytes, beyondAnySetting / job.result.jobs) * (apart ? job.result.jobs : 1)}),
                 job.options.has("size") ? "size" : "filesize");
     }
     if (!asked || job.options.has("opendir")) {
         job.leaveOpen("files");
     } else if (!names.starts_with("/dev/") || names.starts_with("/dev/shm/")) {
         // A device is no file, and one file in its place would lie on one server.
-        job.setCount("files", files * (shared ? 1 : job.copies), job.options.has("nrfiles") ? "nrfiles" : "numjobs");
+        job.setCount("files", files * (shared ? 1 : job.result.jobs),
+                     job.options.has("nrfiles") ? "nrfiles" : "numjobs");
     }
-    if (job.sequential && !apart && job.copies > 1) {
+    if (job.options.peek("file_service_type") == (job.sequential ? "sequential" : "random")) {
+        job.options.text("file_service_type");
+    }
+    if (job.sequential && !apart && job.result.jobs > 1) {
         job.options.leave("numjobs", "its jobs go through the same blocks, and each worker has a part of its own");
     }
 }

@@ -47,19 +47,29 @@ void addReducibility(Options& options, const WorkloadSettings& block)
     }
 }
 
+/// Jobs that need the same files share them, as workloads do.
+std::string stemOf(const WorkloadSettings& block, const FioTarget& target, const JobShape& shape)
+{
+    const std::string dataset =
+        fmt::format("{} {} {} {} {}", shape.files, shape.fileSize, shape.ownFiles ? shape.jobs : 0,
+                    block.count("compression_ratio"), block.count("dedup_ratio"));
+    return target.prefix + hashText(dataset).substr(0, 8) + (shape.ownFiles ? ".$jobnum" : "");
+}
+
 void addFiles(Options& options, const WorkloadSettings& block, const FioTarget& target, const JobShape& shape)
 {
+    const std::string stem = stemOf(block, target, shape);
     if (target.isDevice) {
         options.insert(options.end(), {{"filename", target.place}, {"allow_file_create", "0"}});
     } else {
-        // Jobs that need the same files share them, as workloads do.
-        const std::string dataset =
-            hashText(fmt::format("{} {} {} {} {} {}", shape.files, shape.fileSize, shape.ownFiles,
-                                 shape.part > 0 || shape.ownFiles ? shape.jobs : 0, block.count("compression_ratio"),
-                                 block.count("dedup_ratio")));
+        // Copies of a job share only files that are listed. With one filename_format, all but the first get none.
+        std::vector<std::string> names;
+        for (std::uint64_t file = 0; shape.jobs > 1 && !shape.ownFiles && file < shape.files; ++file) {
+            names.push_back(fmt::format("{}.{}", stem, file));
+        }
         options.push_back({"directory", target.place});
-        options.push_back({"filename_format", fmt::format("{}{}{}.$filenum", target.prefix, dataset.substr(0, 8),
-                                                          shape.ownFiles ? ".$jobnum" : "")});
+        options.push_back(names.empty() ? FioOption{"filename_format", stem + ".$filenum"}
+                                        : FioOption{"filename", join(names, ":")});
         options.push_back({"nrfiles", std::to_string(shape.files)});
     }
     if (shape.part > 0) {
@@ -84,9 +94,7 @@ void addPattern(Options& options, const WorkloadSettings& block, const JobShape&
         sizes.push_back(sizeText(share.size.count) + (share.percent < 100 ? fmt::format("/{}", share.percent) : ""));
     }
     options.push_back({sizes.size() > 1 ? "bssplit" : "bs", join(sizes, ":")});
-    if (pattern == "shuffled") {
-        options.push_back({"random_generator", "lfsr"});
-    } else if (pattern == "zipf") {
+    if (pattern == "zipf") {
         // fio refuses exactly 1.
         const double skew = block.count("zipf_skew") == 1000 ? 1.001 : block.decimal("zipf_skew");
         options.push_back({"random_distribution", fmt::format("zipf:{:g}", skew)});
@@ -97,7 +105,10 @@ void addPattern(Options& options, const WorkloadSettings& block, const JobShape&
             {"random_distribution", fmt::format("zoned:{}/{}:{}/{}", requests, data, 100 - requests, 100 - data)});
     }
     if (pattern != "sequential") {
-        options.insert(options.end(), {{"norandommap", ""}, {"randrepeat", "0"}});
+        options.push_back({"randrepeat", "0"});
+    }
+    if (pattern != "sequential" && pattern != "shuffled") {
+        options.push_back({"norandommap", ""});
     }
     // By default fio takes the files in turn, as our writes do.
     if (shape.files > 1 && reads == 100) {
@@ -183,14 +194,19 @@ std::vector<FioOption> fioDatasetOptions(const WorkloadSettings& block, const Fi
     if (target.isDevice || shape.engine == "null") {
         return {};
     }
-    Options options;
-    addFiles(options, block, target, shape);
     // Left to the job itself, fio would write the files in blocks as small as the job's.
-    const std::uint64_t each = shape.part > 0 ? shape.part : shape.fileSize;
-    options.push_back({"bs", sizeText(std::min<std::uint64_t>(each & ~(each - 1), mib))});
-    options.push_back({"numjobs", std::to_string(shape.ownFiles || shape.part > 0 ? shape.jobs : 1)});
+    Options options{{"directory", target.place},
+                    {"filename_format", stemOf(block, target, shape) + ".$filenum"},
+                    {"nrfiles", std::to_string(shape.files)},
+                    {"filesize", sizeText(shape.fileSize)},
+                    {"numjobs", std::to_string(shape.ownFiles ? shape.jobs : 1)},
+                    {"rw", "write"},
+                    {"bs", sizeText(std::min<std::uint64_t>(shape.fileSize & ~(shape.fileSize - 1), mib))},
+                    {"overwrite", "1"},
+                    {"refill_buffers", ""}};
     addReducibility(options, block);
-    options.insert(options.end(), {{"rw", "write"}, {"overwrite", "1"}, {"refill_buffers", ""}, {"stats", "0"}});
+    // Without group_reporting, it would leave an empty job in the output.
+    options.insert(options.end(), {{"stats", "0"}, {"group_reporting", ""}});
     if (const std::uint64_t passes = block.count("precondition"); passes > 0) {
         options.insert(options.end(), {{"loops", std::to_string(passes)},
                                        {"direct", block.choice("cache") == "direct" ? "1" : "0"},
