@@ -22,7 +22,7 @@ bool hasDigit(std::string_view text)
 bool isUnstated(std::string_view cell)
 {
     return isAmong(lowerCase(cell),
-                   "-,--,–,—,?,n/a,na,n.a.,#n/a,k.a.,tbd,tba,none,null,unknown,not stated,not specified");
+                   "-,--,–,—,?,n/a,na,nan,n.a.,#n/a,k.a.,tbd,tba,none,null,unknown,not stated,not specified");
 }
 
 std::string oneLine(std::string_view text, std::size_t limit)

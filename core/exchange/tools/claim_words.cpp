@@ -20,8 +20,10 @@ bool isSmall(char letter)
 /// With blanks between its words, also those of "BlockSize", and around "/" and "%".
 std::string spacedOut(std::string_view text)
 {
-    const std::string plain =
-        replaceAll(replaceAll(replaceAll(text.substr(0, 500), "I/O", "IO"), "i/o", "io"), "\u00a0", " ");
+    std::string plain = replaceAll(replaceAll(text.substr(0, 500), "I/O", "IO"), "i/o", "io");
+    for (const std::string_view blank : {"\u00a0", "（", "）"}) {
+        plain = replaceAll(plain, blank, " ");
+    }
     std::string spaced;
     for (std::size_t at = 0; at < plain.size(); ++at) {
         const char letter = plain[at];

@@ -174,11 +174,13 @@ private:
             phases = readElbenchoJson(file);
         } else {
             for (ElbenchoSeries& series : readElbenchoLive(file)) {
+                requireRoom(file, series_.size());
                 series.source = source;
                 series_.push_back(std::move(series));
             }
         }
         for (ElbenchoPhase& phase : phases) {
+            requireRoom(file, phases_.size());
             phase.sources = {source};
             phases_.push_back(std::move(phase));
         }

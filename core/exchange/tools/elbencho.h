@@ -86,6 +86,8 @@ struct ElbenchoOptions {
     [[nodiscard]] std::vector<std::string> others() const;
 };
 
+/// Whether a phase of this name moves data to or from storage.
+bool isDataPhase(std::string_view name);
 /// None for a phase that measures no storage, such as SYNC.
 std::optional<ForeignRun> runOfPhase(ElbenchoPhase phase);
 

@@ -145,6 +145,9 @@ ElbenchoPhase phaseOf(const ElbenchoSheet& sheet)
             phase.figures.emplace(replaceAll(name, "mib", "bytes"), *value * (has(heading, "mib") ? mib : 1));
         }
     }
+    if (std::ranges::count(sheet.headings(), "mib/s [last]") == 0) {
+        sheet.refuse(R"(no heading above this row is "MiB/s [last]". Ask for the file as elbencho wrote it.)");
+    }
     const std::optional<double> milliseconds = phase.figure("time ms [last]");
     if (phase.name.empty() || !milliseconds) {
         sheet.refuse(R"(this row has no "operation" or no "time ms [last]". Ask for the file as elbencho wrote it.)");
@@ -173,6 +176,7 @@ std::vector<ElbenchoPhase> readElbenchoCsv(const SourceFile& file)
         if (sheet.isUnended() && (isPart || std::ranges::count(command, '"') % 2 == 1)) {
             refuseCutOff(file, "in its last row");
         }
+        requireRoom(file, phases.size());
         phases.push_back(phaseOf(sheet));
         before = command;
     }
@@ -205,13 +209,14 @@ std::vector<ElbenchoSeries> readElbenchoLive(const SourceFile& file)
                     (earlier->second.back().milliseconds < milliseconds && earlier->second.back().bytes <= bytes));
         };
         if (all.empty() || !goesOn(all.back())) {
+            requireRoom(file, all.size());
             all.push_back({.phase = phase, .label = sheet.text("label")});
         }
         all.back().samples[operation].push_back(
             {*milliseconds, *bytes, sheet.number("doneios"), sheet.number("iops").value_or(0)});
     }
     std::erase_if(all, [](const ElbenchoSeries& series) {
-        return series.bytes() == 0 || series.milliseconds() == 0 || series.phase.starts_with("NET");
+        return series.bytes() == 0 || series.milliseconds() == 0 || !isDataPhase(series.phase);
     });
     return all;
 }

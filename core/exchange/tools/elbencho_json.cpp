@@ -90,6 +90,7 @@ std::vector<ElbenchoPhase> readElbenchoJson(const SourceFile& file)
         const std::span<const JsonValue> items = document.root.items();
         const bool isList = !items.empty() && items[0].key.empty();
         for (const JsonValue& root : isList ? items : std::span(&document.root, 1)) {
+            requireRoom(file, phases.size());
             phases.push_back(phaseOf(file, root));
         }
     }

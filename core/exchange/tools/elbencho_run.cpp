@@ -240,11 +240,16 @@ std::optional<double> ElbenchoPhase::figure(std::string_view heading) const
     return found == figures.end() ? std::nullopt : std::optional(found->second);
 }
 
+bool isDataPhase(std::string_view name)
+{
+    return isAmong(name, "READ,WRITE,MKFILES") || name.starts_with("RWMIX");
+}
+
 std::optional<ForeignRun> runOfPhase(ElbenchoPhase phase)
 {
     const bool hasData = movesData(phase, "") || movesData(phase, readSide);
     const bool hasFailed = phase.figure("errors [last]") > 0;
-    if (phase.name.starts_with("NET") || (!hasData && !hasFailed && !phase.figure("entries/s [last]"))) {
+    if (hasData ? !isDataPhase(phase.name) : !hasFailed && !phase.figure("entries/s [last]")) {
         return std::nullopt;
     }
     const ElbenchoOptions options(phase.arguments);

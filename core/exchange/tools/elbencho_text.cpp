@@ -178,6 +178,7 @@ private:
 
     void beginPhase(std::string_view name, std::string_view times)
     {
+        requireRoom(file_, phases_.size());
         ElbenchoPhase& phase = phases_.emplace_back(common_);
         phase.name = name;
         ++phasesInTable_;
@@ -279,7 +280,7 @@ private:
 bool looksLikeElbenchoText(const SourceFile& file)
 {
     const std::string_view head = headOf(file);
-    bool found = head.starts_with("ISO DATE");
+    bool found = head.starts_with("ISO DATE:") || head.starts_with("ISO DATE start:");
     if (!found && has(file.text, "RESULT TYPE")) {
         forEachLine(file.text, [&](std::string_view line, std::size_t) { found = found || isTableHead(line); });
     }

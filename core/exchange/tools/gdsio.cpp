@@ -206,6 +206,7 @@ ForeignResults readGdsio(std::span<const SourceFile> files)
         GdsioPrelude prelude;
         std::size_t from = 0;
         for (std::size_t at = text.find(opening); at != std::string_view::npos; at = text.find(opening, from)) {
+            requireRoom(files[source], results.runs.size() + copies);
             prelude.take(text.substr(from, at - from));
             const GdsioResult result(files[source], at);
             from = result.end();

@@ -199,6 +199,7 @@ ForeignResults readIo500(std::span<const SourceFile> files)
     std::vector<Io500Report> reports;
     for (std::size_t source = 0; source < files.size(); ++source) {
         for (Io500Report& report : readIo500Reports(files[source])) {
+            requireRoom(files[source], reports.size());
             report.sources = {source};
             addOnce(reports, std::move(report));
         }

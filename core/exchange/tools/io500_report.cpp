@@ -107,6 +107,7 @@ std::vector<Io500Report> readSummary(const SourceFile& file)
         } else if (line.starts_with("One or more test phases invalid")) {
             report.isValid = false;
         } else if (line.starts_with("[SCORE") && !line.starts_with("[SCOREX") && !report.phases.empty()) {
+            requireRoom(file, reports.size());
             readScoreRow(report, file, line, number);
             reports.push_back(std::exchange(report, {}));
         }
@@ -181,6 +182,7 @@ private:
         } else if (key == "SCORE" && !report_.phases.empty()) {
             report_.isValid = !has(value, "INVALID");
             report_.score = scoreIn(value, number, report_.isValid);
+            requireRoom(file_, reports_.size());
             reports_.push_back(std::exchange(report_, {}));
         }
     }

@@ -179,6 +179,7 @@ private:
             if (isEpochs && document.root["1"]) {
                 times_.push_back(timesOf(document.root, file, source));
             } else {
+                requireRoom(file, summaries_.size());
                 summaries_.emplace_back(source, std::move(document));
             }
         }

@@ -141,6 +141,14 @@ std::string toolName(std::string_view tool, std::vector<std::string> versions)
     return joinedIfAny({std::string(tool), agree ? printable(versions[0], 40) : ""}, " ");
 }
 
+void requireRoom(const SourceFile& file, std::size_t results)
+{
+    constexpr std::size_t most = 10'000;
+    if (results >= most) {
+        file.refuse(0, fmt::format("with it, this import has over {} phases or results. Import fewer at once.", most));
+    }
+}
+
 void refuseCutOff(const SourceFile& file, std::string_view where)
 {
     const std::string_view text = file.text;

@@ -48,6 +48,8 @@ std::string leadingMetric(std::string_view operation, std::optional<double> requ
 /// "elbencho 2.1-0", if all versions that are given agree.
 std::string toolName(std::string_view tool, std::vector<std::string> versions);
 
+/// Refuses one more result after so many.
+void requireRoom(const SourceFile& file, std::size_t results);
 /// Names the last line that is not blank.
 [[noreturn]] void refuseCutOff(const SourceFile& file, std::string_view where);
 

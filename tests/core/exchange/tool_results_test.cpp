@@ -407,6 +407,17 @@ private slots:
         }
     }
 
+    void aPhaseThatIsNotKnownIsNotTakenForWrites()
+    {
+        VERIFY_CONTAINS(refusalOf(replaceAll(elbenchoJson, "RWMIX75", "NET")), "none of its phases");
+        VERIFY_CONTAINS(refusalOf(replaceAll(elbenchoLive, "READ", "COPY")), "none of its phases");
+    }
+
+    void tooManyResultsAreRefused()
+    {
+        VERIFY_CONTAINS(refusalOf(qs(gdsioSession).repeated(10'001).toStdString()), "over 10000");
+    }
+
     void damagedFilesAreRefusedOrGiveSaneFigures()
     {
         for (const std::string& text : {elbenchoText, elbenchoCsv, elbenchoLive, elbenchoJson, dlioSummary, dlioEpochs,
