@@ -38,11 +38,11 @@ feedgauge_layer(cli app/cli USES conduct report transfer PRIVATE CLI11::CLI11 nl
 file(GLOB_RECURSE cold_sources CONFIGURE_DEPENDS agents/commands/*.cpp agents/faults/*.cpp agents/link/*.cpp agents/probes/*.cpp
      agents/peers/*.cpp agents/session/*.cpp agents/telemetry/*.cpp core/wire/json_codec.cpp core/measure/fmt_runtime.cpp)
 list(APPEND cold_sources agents/engines/choice.cpp agents/load/ceiling.cpp agents/load/crew.cpp agents/load/load.cpp
-     core/measure/units.cpp core/wire/watch_codec.cpp)
+     core/measure/units.cpp core/wire/watch_codec.cpp workloads/script_check.cpp)
 foreach(name device device_dataset folder_dataset manifest storage_error workspace)
   list(APPEND cold_sources agents/data/${name}.cpp)
 endforeach()
-foreach(name block checkpoint command common metadata notations serving training web_address workload_settings)
+foreach(name block checkpoint command common metadata notations serving trace training web_address workload_settings)
   list(APPEND cold_sources core/settings/${name}.cpp)
 endforeach()
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS -Os)

@@ -50,6 +50,7 @@ target_link_libraries(verification_test PRIVATE SQLite::SQLite3)
 target_compile_definitions(verification_test PRIVATE FEEDGAUGE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 feedgauge_tests(workloads fg_workloads)
 feedgauge_tests(agents fg_agents fg_lab PkgConfig::zstd)
+target_link_libraries(replay_test PRIVATE fg_plan)
 
 feedgauge_tests(plots fg_plots)
 

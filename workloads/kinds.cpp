@@ -15,6 +15,7 @@ struct Maker {
 constexpr std::array makers{
     Maker{"block", makeBlock},       Maker{"training", makeTraining}, Maker{"checkpoint", makeCheckpoint},
     Maker{"metadata", makeMetadata}, Maker{"vector", makeVector},     Maker{"kvcache", makeKvcache},
+    Maker{"trace", makeTrace},
 };
 
 } // namespace

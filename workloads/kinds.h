@@ -10,5 +10,6 @@ Workloads makeCheckpoint(const WorkloadSettings& settings, std::uint64_t seed, c
 Workloads makeMetadata(const WorkloadSettings& settings, std::uint64_t seed, const Job& job);
 Workloads makeVector(const WorkloadSettings& settings, std::uint64_t seed, const Job& job);
 Workloads makeKvcache(const WorkloadSettings& settings, std::uint64_t seed, const Job& job);
+Workloads makeTrace(const WorkloadSettings& settings, std::uint64_t seed, const Job& job);
 
 } // namespace fg

@@ -21,6 +21,19 @@ Duration measuredPartOf(Duration flight, RunTime now)
     return now >= 0ns ? std::min(flight, now) : flight;
 }
 
+/// A trace's read may begin or end within a sector. The whole ones between are checked.
+DataCheck::Fault checkRead(DataCheck& check, const Operation& read, const char* data, RunTime sent)
+{
+    if ((read.offset | read.length) % sectorSize == 0) [[likely]] {
+        return check.checkRead(read, data, sent);
+    }
+    Operation whole = read;
+    whole.offset = ceilDivide(read.offset, sectorSize) * sectorSize;
+    const std::uint64_t end = (read.offset + read.length) / sectorSize * sectorSize;
+    whole.length = static_cast<std::uint32_t>(end - whole.offset);
+    return end > whole.offset ? check.checkRead(whole, data + (whole.offset - read.offset), sent) : std::nullopt;
+}
+
 } // namespace
 
 Worker::Worker(const WorkerParts& parts)
@@ -109,7 +122,7 @@ inline void Worker::settle(const IoResult& result, RunTime now, Sheet& sheet)
     if (checked && operation.kind == OpKind::Write) {
         parts_.check->wrote(operation, slot.begun, now);
     } else if (checked && operation.kind == OpKind::Read) {
-        if (const auto fault = parts_.check->checkRead(operation, parts_.buffers.at(result.slot), slot.sent)) {
+        if (const auto fault = checkRead(*parts_.check, operation, parts_.buffers.at(result.slot), slot.sent)) {
             parts_.load.reportTrouble(*fault);
             fail(slot, *fault, now, sheet);
             return;
@@ -312,7 +325,9 @@ void Worker::fill(const Operation& write, RunTime now)
     const bool inDataset = parts_.dataset != nullptr && write.area == Area::Dataset;
     // Scratch files have no addresses. Theirs only need to differ.
     const std::uint64_t start = inDataset ? parts_.dataset->labelOf(write.file).address : scratch_.next() << 16U;
-    writer_.fill({parts_.buffers.at(write.slot), write.length}, start + write.offset,
+    // Only there can a write be of less than whole sectors, and its buffer is of whole pages.
+    writer_.fill({parts_.buffers.at(write.slot), ceilDivide(write.length, sectorSize) * sectorSize},
+                 start + (write.offset / sectorSize * sectorSize),
                  parts_.check != nullptr ? parts_.check->versionAt(now) : 0);
 }
 

@@ -9,6 +9,7 @@
 #include "agents/session/pinning.h"
 #include "agents/session/room.h"
 #include "core/settings/command.h"
+#include "core/settings/trace.h"
 #include "core/settings/training.h"
 
 #include <fmt/core.h>
@@ -71,6 +72,9 @@ void prepareAndRun(const wire::Prepare& request, std::string_view script, Task& 
     if (isCommand(settings)) {
         runCommand(request, settings, task);
         return;
+    }
+    if (isTrace(settings) && script.empty()) {
+        throw Error("the trace did not arrive. Run the plan again.");
     }
     Holdings holdings(request, settings, task);
     const auto post = request.nodes > 1 && meetsAcrossNodes(settings) ? std::make_shared<Post>() : nullptr;

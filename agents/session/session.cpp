@@ -1,6 +1,7 @@
 #include "agents/session/session.h"
 
 #include "core/measure/units.h"
+#include "core/settings/script.h"
 
 #include <fmt/core.h>
 
@@ -13,7 +14,6 @@ namespace {
 constexpr Duration progressEvery = 200ms;
 /// How far into the measured time a node may start before the nodes no longer count as having started together.
 constexpr Duration latestStart = 100ms;
-constexpr std::uint64_t largestScript = gib;
 
 } // namespace
 

@@ -9,6 +9,7 @@
 #include "core/plan/demand.h"
 #include "core/plan/search.h"
 #include "core/plan/terms.h"
+#include "core/plan/traces.h"
 #include "core/terms/values.h"
 
 #include <fmt/core.h>
@@ -78,15 +79,15 @@ std::string scenariosTable(const Plan& plan)
 /// The dataset and what a run writes beside it, in the run where a node has the most.
 Bytes dataPerNode(const Plan& plan, std::span<const PlannedRun> runs, std::size_t workload, std::size_t stream)
 {
-    const WorkloadSettings& settings = plan.workloads[workload].streams()[stream].settings;
-    Bytes scratch;
+    const NamedWorkload& named = plan.workloads[workload].streams()[stream];
+    Bytes most = named.settings.dataset().size();
     for (const PlannedRun& run : runs) {
         if (run.workload == workload) {
-            scratch = std::max(scratch, settings.footprint(nodesOf(plan, run, stream).size()).bytes);
+            const std::size_t nodes = nodesOf(plan, run, stream).size();
+            most = std::max(most, Bytes{datasetOn(named, nodes).size().count + footprintOn(named, nodes).bytes.count});
         }
     }
-    scratch += settings.dataset().size();
-    return scratch;
+    return most;
 }
 
 std::string durationOf(const WorkloadSettings& settings)
@@ -94,7 +95,7 @@ std::string durationOf(const WorkloadSettings& settings)
     if (settings.kind().name == "checkpoint" && !settings.isSet("every")) {
         return fmt::format("one {}", settings.choice("mode"));
     }
-    return spell(settings.time("duration"));
+    return replaysOnce(settings) ? "one pass" : spell(settings.time("duration"));
 }
 
 std::string workloadsTable(const Plan& plan)
@@ -111,7 +112,8 @@ std::string workloadsTable(const Plan& plan)
                        settings.isSet("shrink") ? fmt::format("{}×", settings.count("shrink")) : ""});
         }
     }
-    return table.text();
+    const std::vector<std::string> traces = traceSummaries(plan);
+    return table.text() + (traces.empty() ? "" : "\n" + join(traces, "\n") + "\n");
 }
 
 /// With a blank line after it, or empty for a plan without sweeps.
@@ -179,6 +181,13 @@ std::string requirementsTable(const Terms& terms)
     return requirements.empty() ? "" : table.text() + "\n";
 }
 
+std::string overtimeText(const Plan& plan)
+{
+    const auto saves = [](const NamedWorkload& each) { return each.settings.outlastsDuration() && !each.trace; };
+    return std::string(std::ranges::any_of(plan.workloads, saves) ? " and to finish checkpoints and syncs" : "") +
+           (std::ranges::any_of(plan.workloads, replaysOnce, &NamedWorkload::settings) ? " and to finish traces" : "");
+}
+
 } // namespace
 
 Exit planCommand(const Arguments& arguments)
@@ -191,13 +200,14 @@ Exit planCommand(const Arguments& arguments)
     for (const std::string& warning : unevenScales(plan)) {
         fmt::print(stderr, "! {}\n", warning);
     }
+    for (const std::string& warning : traceWarnings(plan)) {
+        fmt::print(stderr, "! {}\n", warning);
+    }
     if (arguments.json) {
         fmt::print("{}", planJson(plan));
         return Exit::Done;
     }
     const std::vector<PlannedRun> runs = schedule(plan);
-    const bool outlasts =
-        std::ranges::any_of(plan.workloads, &WorkloadSettings::outlastsDuration, &NamedWorkload::settings);
     const bool preconditions = std::ranges::any_of(
         plan.workloads, [](const NamedWorkload& each) { return each.settings.isSet("precondition"); });
     const SpaceNeeded space = spaceNeeded(plan);
@@ -208,9 +218,9 @@ Exit planCommand(const Arguments& arguments)
                "({} per node)\n",
                hasSearch(plan) ? "about " : "", runs.size(), plural(static_cast<std::size_t>(plan.repeats), "repeat"),
                formatClock(timeNeeded(plan, runs)),
-               preconditions ? ", again for each pass of each preconditioned run" : "",
-               outlasts ? " and to finish checkpoints and syncs" : "", format(space.total),
-               anyHasClients(plan) ? "the candidate that needs most" : "each candidate", format(space.perNode));
+               preconditions ? ", again for each pass of each preconditioned run" : "", overtimeText(plan),
+               format(space.total), anyHasClients(plan) ? "the candidate that needs most" : "each candidate",
+               format(space.perNode));
     return Exit::Done;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/analysis/result.h"
 #include "core/record/job_facts.h"
+#include "core/settings/trace.h"
 
 #include <algorithm>
 #include <array>
@@ -97,6 +98,23 @@ Emphasis kvcache(const Run& /*run*/)
             .operations = {"restore", "read", "write"}};
 }
 
+Emphasis trace(const Run& run)
+{
+    const std::string& governing = run.lead().governingMetric;
+    const std::string operation = governing.substr(0, governing.find('.'));
+    std::vector<std::string> figures{governing, operation + (governing.ends_with(".p99") ? ".throughput" : ".p99"),
+                                     operation + ".iops"};
+    const std::optional<WorkloadSettings> settings = settingsOf(run);
+    if (const TraceFacts facts = settings ? traceFactsOf(*settings) : TraceFacts{};
+        facts.reads > 0 && facts.writes > 0) {
+        figures.back() = operation == "read" ? "write.p99" : "read.p99";
+    }
+    return {.figures = figures,
+            .latency = operation,
+            .rate = operation + ".throughput",
+            .operations = {"read", "write", "fsync", "open", "create"}};
+}
+
 Emphasis command(const Run& run)
 {
     if (run.lead().governingMetric == "collective.throughput") {
@@ -119,7 +137,7 @@ struct Stage {
 constexpr std::array stages{
     Stage{"block", block},       Stage{"training", training},   Stage{"checkpoint", checkpoint},
     Stage{"metadata", metadata}, Stage{"vector", vectorSearch}, Stage{"kvcache", kvcache},
-    Stage{"command", command},
+    Stage{"trace", trace},       Stage{"command", command},
 };
 
 } // namespace

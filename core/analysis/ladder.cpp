@@ -13,9 +13,10 @@
 namespace fg {
 namespace {
 
+/// A trace is the same work on any number of nodes, so it has no efficiency of scaling.
 bool hasLadder(const Run& run)
 {
-    return run.counts() && !run.sweep && run.lead().kind != "command" && !inScenario(run);
+    return run.counts() && !run.sweep && run.lead().kind != "command" && run.lead().kind != "trace" && !inScenario(run);
 }
 
 bool sameWorkload(const Run& one, const Run& other)

@@ -205,8 +205,12 @@ NodeSpread spreadOf(std::span<const Result> results, const Metric& rate, const M
     spread.typicalRate = betterMedian(rates, false);
     spread.typicalTail = tails.empty() ? std::nullopt : std::optional(betterMedian(tails, true));
     // The nodes of one job keep step, however unevenly they are served.
-    spread.fairness = isOneJob(run) ? std::nullopt : jainIndex(rates);
-    findStragglers(spread, all, tail);
+    // Those that replay a trace may each have other work.
+    const bool isTrace = run.lead().kind == "trace";
+    spread.fairness = isOneJob(run) || isTrace ? std::nullopt : jainIndex(rates);
+    if (!isTrace) {
+        findStragglers(spread, all, tail);
+    }
     if (need) {
         judgeSupply(spread, all, *need, run);
     }

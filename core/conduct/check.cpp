@@ -15,6 +15,7 @@
 #include "core/measure/units.h"
 #include "core/plan/briefing.h"
 #include "core/plan/demand.h"
+#include "core/plan/traces.h"
 #include "core/record/check_facts.h"
 #include "core/record/device_facts.h"
 #include "core/record/file_system.h"
@@ -52,7 +53,7 @@ Amount scratchOf(const Plan& plan, const PlannedRun& run, std::span<const Sharer
         const auto count = static_cast<std::uint64_t>(std::ranges::count_if(members, [&](const Sharer& member) {
             return member.candidate == run.candidate && std::ranges::binary_search(nodes, member.node);
         }));
-        const Amount each = scratchAmount(streams[stream].settings.footprint(nodes.size()));
+        const Amount each = scratchAmount(footprintOn(streams[stream], nodes.size()));
         all += {Bytes{count * each.bytes.count}, count * each.files};
     }
     return all;
@@ -75,7 +76,7 @@ std::vector<PlannedRun> withScratch(const Plan& plan, std::vector<PlannedRun> ru
     std::erase_if(runs, [&](const PlannedRun& run) {
         return std::ranges::all_of(plan.workloads[run.workload].streams(), [](const NamedWorkload& stream) {
             const Amount each = scratchAmount(stream.settings.footprint(1));
-            return each.bytes.count == 0 && each.files == 0;
+            return !stream.trace && each.bytes.count == 0 && each.files == 0;
         });
     });
     return runs;
@@ -203,8 +204,8 @@ void checkCandidate(Cluster& cluster, std::span<const PlannedRun> runs, std::siz
         wire::Check check{.id = id,
                           .target = targetOf(candidate, plan.nodes[nodes[place]]),
                           .nodeCounts = {duties.nodeCounts.begin(), duties.nodeCounts.end()}};
-        for (const std::size_t workload : duties.workloads) {
-            const WorkloadSettings& settings = plan.workloads[workload].streams()[stream].settings;
+        for (const auto& [workload, nodeCount] : duties.workloads) {
+            const WorkloadSettings settings = settingsOn(plan.workloads[workload].streams()[stream], nodeCount);
             check.workloads.push_back({std::string(settings.kind().name), settings.texts()});
         }
         return check;
@@ -410,6 +411,7 @@ std::vector<Finding> checkPlan(const Plan& plan, const Conduct& conduct)
                                        "on all nodes.",
                                        hostsText(plan, cluster.absent()), plural(cluster.absent().size(), "node")));
     }
+    std::ranges::move(traceWarnings(plan), std::back_inserter(warnings));
     std::ranges::move(memoryWarnings(findings), std::back_inserter(warnings));
     std::ranges::move(unwatchedWarnings(cluster), std::back_inserter(warnings));
     findings.front().facts[planWarnings] += join(warnings, "\n");

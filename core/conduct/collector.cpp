@@ -284,7 +284,8 @@ void Collector::review(Duration heardUntil)
             state.failure =
                 flushes_ ? fmt::format("its final flush was not over after {}. Check the storage, or lower duration.",
                                        spell(longestWait))
-                         : fmt::format("its checkpoint stood still for {}. Check the storage.", spell(longestWait));
+                         : fmt::format("its {} stood still for {}. Check the storage.", run_.lead().kind,
+                                       spell(longestWait));
         }
         if (const std::string* loss = cluster_.lossOf(nodes_[place])) {
             state.failure = state.failure.empty() && !cluster_.isLeftBehind(nodes_[place]) ? *loss : state.failure;
@@ -340,6 +341,9 @@ std::string Collector::phase(RunTime time) const
     if (rounds_) {
         return fmt::format("Settling: round {} of at most {}", rounds_->number(), mostRounds);
     }
+    if (run_.lead().kind == "trace") {
+        return "Replaying";
+    }
     if (overtime_ && !flushes_) {
         return run_.lead().setting("mode") == "restore" ? "Restoring" : "Saving";
     }
@@ -348,7 +352,7 @@ std::string Collector::phase(RunTime time) const
 
 RunTime Collector::soonestEnd() const
 {
-    // A single checkpoint ends its run, however short.
+    // A single checkpoint, or one pass of a trace, ends its run, however short.
     const bool single = overtime_ && !flushes_ && run_.lead().setting("every").empty();
     return single ? RunTime(1ns) : timeline_.duration;
 }

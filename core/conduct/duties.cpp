@@ -1,5 +1,6 @@
 #include "core/conduct/duties.h"
 
+#include "core/plan/traces.h"
 #include "core/settings/footprints.h"
 
 namespace fg {
@@ -14,10 +15,10 @@ std::map<std::size_t, Duties> dutiesByNode(const Plan& plan, std::span<const Pla
             continue;
         }
         const std::vector<std::size_t> nodes = nodesOf(plan, run, stream);
-        const Footprint footprint = streams[stream].settings.footprint(nodes.size());
+        const Footprint footprint = footprintOn(streams[stream], nodes.size());
         for (const std::size_t node : nodes) {
             Duties& duties = byNode[node];
-            duties.workloads.insert(run.workload);
+            duties.workloads.emplace(run.workload, streams[stream].trace ? nodes.size() : 0);
             duties.nodeCounts.insert(nodes.size());
             duties.scratch = std::max(duties.scratch, footprint.bytes);
             duties.needsSharedPath = duties.needsSharedPath || (nodes.size() > 1 && needsSharedPath(footprint));

@@ -8,7 +8,8 @@ namespace fg {
 
 /// What one node runs in one workspace of a candidate.
 struct Duties {
-    std::set<std::size_t> workloads;
+    /// A trace is there for each number of nodes that share it. Other kinds have 0.
+    std::set<std::pair<std::size_t, std::size_t>> workloads;
     std::set<std::uint64_t> nodeCounts;
     Bytes scratch;
     bool needsSharedPath = false;

@@ -6,9 +6,11 @@
 #include "core/conduct/mounts.h"
 #include "core/conduct/run_fingerprint.h"
 #include "core/conduct/scratch.h"
+#include "core/conduct/scripts.h"
 #include "core/measure/hash.h"
 #include "core/measure/random.h"
 #include "core/measure/text.h"
+#include "core/plan/traces.h"
 #include "core/record/data_facts.h"
 #include "core/record/flush.h"
 #include "core/record/job_facts.h"
@@ -45,12 +47,19 @@ void prepareNodes(Cluster& cluster, const NodeSet& nodes, const PlannedRun& plan
                   std::uint64_t seed, Run& run, Tracker& tracker, NodeProblems& problems)
 {
     const Candidate candidate = cluster.plan().candidates[planned.candidate].forStream(index);
-    const WorkloadSettings& settings = cluster.plan().workloads[planned.workload].streams()[index].settings;
+    const NamedWorkload& workload = cluster.plan().workloads[planned.workload].streams()[index];
+    if (workload.trace) {
+        sendScripts(cluster, nodes, candidate, workload, tracker, problems);
+        if (!problems.empty()) {
+            return;
+        }
+    }
+    const WorkloadSettings settings = settingsOn(workload, nodes.size());
     const Stream& stream = run.streams[index];
     const auto request = [&](std::size_t place, std::uint64_t id) {
         return wire::Prepare{.id = id,
                              .target = targetOf(candidate, cluster.plan().nodes[nodes[place]]),
-                             .workload = {stream.kind, stream.settings},
+                             .workload = {stream.kind, workload.trace ? settings.texts() : stream.settings},
                              .seed = deriveSeed(seed, place),
                              .interval = stream.timeline.interval,
                              .allowance = allowanceFor(settings, stream.timeline.interval),
@@ -148,7 +157,7 @@ std::vector<std::string> tidy(Cluster& cluster, const PlannedRun& planned, Track
     for (std::size_t stream = 0; stream < streams.size(); ++stream) {
         const WorkloadSettings& settings = streams[stream].settings;
         const NodeSet nodes = nodesOf(plan, planned, stream);
-        const Footprint footprint = settings.footprint(nodes.size());
+        const Footprint footprint = footprintOn(streams[stream], nodes.size());
         const bool localDisks = usesLocalDisk(settings, footprint);
         // The next run waits only for its own streams to wind down, so this waits for the others.
         if (stream > 0 || localDisks || hasScratchOnCandidate(footprint) || footprint.sharing != Sharing::None) {

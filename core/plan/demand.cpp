@@ -1,5 +1,7 @@
 #include "core/plan/demand.h"
 
+#include "core/plan/traces.h"
+
 #include <algorithm>
 #include <set>
 
@@ -31,9 +33,10 @@ std::vector<Bytes> datasetsByNode(const Plan& plan, std::span<const PlannedRun> 
     for (const PlannedRun& run : runs) {
         const std::span<const NamedWorkload> streams = plan.workloads[run.workload].streams();
         for (std::size_t stream = 0; stream < streams.size(); ++stream) {
-            const DatasetShape shape = streams[stream].settings.dataset();
+            const std::vector<std::size_t> nodes = nodesOf(plan, run, stream);
+            const DatasetShape shape = datasetOn(streams[stream], nodes.size());
             std::vector<bool>& holds = holders.try_emplace({stream, shape}, sizes.size()).first->second;
-            for (const std::size_t node : nodesOf(plan, run, stream)) {
+            for (const std::size_t node : nodes) {
                 sizes[node] += holds[node] ? Bytes{} : shape.size();
                 holds[node] = true;
             }

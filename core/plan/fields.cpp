@@ -49,6 +49,9 @@ Field workloadField(const Setting& setting, std::span<const Recipe> recipes)
     field.isMinor = recipes.size() > 1 ? field.isMinor || takers * 2 < recipes.size() : field.isMinor && !isGiven;
     if (field.key == "shrink") {
         field.isMinor = !first.fromPreset;
+    } else if (field.key == "file") {
+        // A name is text, whatever digits or commas it has.
+        return textField("file", "like job.dxt.txt", "Darshan DXT text or a fio iolog, from the plan's folder.");
     }
     return field;
 }

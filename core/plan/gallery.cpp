@@ -24,6 +24,7 @@ constexpr auto stages = std::to_array<Stage>({
     {"metadata", "Metadata"},
     {"vector", "Vector search"},
     {"kvcache", "KV cache"},
+    {"trace", "Your trace"},
     {"command", "Your own command"},
 });
 
@@ -44,6 +45,10 @@ std::vector<Shelf> stockShelves()
             }
         }
         shelf.offers.push_back({"kind", std::string(kind.name), "Your own, starting from the defaults."});
+        if (kind.name == "trace") {
+            shelf.offers.back().help = "Asks for the file, and replays it once.";
+            shelf.offers.back().file = "";
+        }
         shelves.push_back(std::move(shelf));
     }
     return shelves;
@@ -101,7 +106,9 @@ std::string withWorkload(std::string_view text, const Offer& offer, std::string_
         lines.push_back("name = " + tomlString(name));
     }
     lines.push_back(offer.key + " = " + tomlString(offer.name));
-    if (!shrink.empty()) {
+    if (offer.file) {
+        lines.push_back("file = " + tomlString(*offer.file));
+    } else if (!shrink.empty()) {
         lines.push_back(fmt::format("shrink = {}  # divides the amounts of data", shrink));
     }
     return withTable(text, "workload", lines);

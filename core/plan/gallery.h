@@ -12,6 +12,8 @@ struct Offer {
     std::string key;
     std::string name;
     std::string help;
+    /// Of a trace, which has nothing to shrink. Empty until the user has chosen one.
+    std::optional<std::string> file;
 };
 
 /// The suites, or one stage of a pipeline.

@@ -2,6 +2,7 @@
 
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/settings/trace.h"
 
 #include <fmt/core.h>
 
@@ -50,7 +51,12 @@ std::vector<NamedWorkload> readMembers(const Section& section, std::span<const N
                                             "until_steady out of it, and give the mix a long warmup.",
                                             quote(name)));
         }
-        members.push_back({member.name, member.settings});
+        if (replaysOnce(member.settings)) {
+            section.fail("mix", fmt::format("mix: {} replays its trace once, and a mix has one duration for all. Give "
+                                            "it loop = true.",
+                                            quote(name)));
+        }
+        members.push_back({.name = member.name, .settings = member.settings, .trace = member.trace});
     }
     // Its figures would be real or not by what it ran beside.
     const auto isNull = [](const NamedWorkload& member) { return member.settings.choice("engine") == "null"; };

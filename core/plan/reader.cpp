@@ -13,6 +13,7 @@
 #include "core/plan/telemetry_reader.h"
 #include "core/plan/term_reader.h"
 #include "core/plan/terms.h"
+#include "core/plan/trace_reader.h"
 #include "core/plan/unique_names.h"
 #include "core/plan/workloads.h"
 
@@ -285,6 +286,7 @@ Plan parsePlan(std::string_view text, const std::filesystem::path& file)
     readRun(run, plan);
     readScenarios(scenarios, plan);
     checkRuns(run, plan);
+    requireNodesForTraces(run, plan);
     readTelemetry(top, plan);
     const TermNames names = namesIn(plan);
     readTerms(top, file, &names);

@@ -136,16 +136,18 @@ std::vector<NamedWorkload> readInterference(const Section& section, const Plan& 
     NamedWorkload alone{.name = fmt::format("{} ({}, alone)", measured.name, name),
                         .settings = measured.settings,
                         .scenario = part,
-                        .scale = scale};
+                        .scale = scale,
+                        .trace = measured.trace};
     part.kind = ScenarioPart::Kind::Beside;
     NamedWorkload together{.name = fmt::format("{} ({})", measured.name, name),
                            .settings = measured.settings,
                            .scenario = part,
                            .scale = scale};
     const bool sameName = lowerCase(neighbour.name) == lowerCase(measured.name);
-    together.members = {
-        {together.name, measured.settings},
-        {fmt::format("{} ({}{})", neighbour.name, name, sameName ? ", beside" : ""), neighbour.settings}};
+    together.members = {{.name = together.name, .settings = measured.settings, .trace = measured.trace},
+                        {.name = fmt::format("{} ({}{})", neighbour.name, name, sameName ? ", beside" : ""),
+                         .settings = neighbour.settings,
+                         .trace = neighbour.trace}};
     return {std::move(alone), std::move(together)};
 }
 
@@ -182,7 +184,8 @@ std::vector<NamedWorkload> readFailure(const Section& section, const Plan& plan,
                                       .workload = measured.name,
                                       .fault = fault,
                                       .conditions = conditions},
-             .scale = scale}};
+             .scale = scale,
+             .trace = measured.trace}};
 }
 
 void add(const Section& section, NamedWorkload made, Plan& plan)

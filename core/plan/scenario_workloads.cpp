@@ -2,6 +2,7 @@
 
 #include "core/measure/text.h"
 #include "core/plan/workloads.h"
+#include "core/settings/trace.h"
 
 #include <fmt/core.h>
 
@@ -75,6 +76,9 @@ std::string objectionTo(const NamedWorkload& workload)
     if (!workload.members.empty()) {
         return "is a mix, and a scenario needs a single workload. Name one of its members.";
     }
+    if (replaysOnce(workload.settings)) {
+        return "replays its trace once, and a scenario needs load for a known time. Give it a copy with loop = true.";
+    }
     return workload.settings.isOn("until_steady")
                ? "runs until it is steady, and a scenario must know when its warm-up ends. Give it a copy without "
                  "until_steady, and with a long warmup."
@@ -96,7 +100,7 @@ NamedWorkload readScenarioWorkload(const Section& scenario, std::string_view key
     if (const std::string objection = objectionTo(first); !objection.empty()) {
         scenario.fail(key, fmt::format("{}: {} {}", key, quote(first.name), objection));
     }
-    return {first.name, first.settings};
+    return {.name = first.name, .settings = first.settings, .trace = first.trace};
 }
 
 WorkloadSettings withChanges(const Section& scenario, std::string_view key, const NamedWorkload& workload,

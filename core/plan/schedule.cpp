@@ -2,6 +2,7 @@
 
 #include "core/plan/demand.h"
 #include "core/plan/search.h"
+#include "core/plan/traces.h"
 #include "core/settings/rounds.h"
 
 #include <algorithm>
@@ -58,7 +59,7 @@ std::vector<Bytes> scratchByNode(const Plan& plan, const PlannedRun& run)
     const std::span<const NamedWorkload> streams = plan.workloads[run.workload].streams();
     for (std::size_t stream = 0; stream < streams.size(); ++stream) {
         const std::vector<std::size_t> nodes = nodesOf(plan, run, stream);
-        const Bytes each = streams[stream].settings.footprint(nodes.size()).bytes;
+        const Bytes each = footprintOn(streams[stream], nodes.size()).bytes;
         for (const std::size_t node : nodes) {
             scratch[node] += each;
         }

@@ -4,6 +4,7 @@
 #include "core/plan/recipe_reader.h"
 #include "core/plan/search.h"
 #include "core/plan/shrink.h"
+#include "core/plan/trace_reader.h"
 #include "core/plan/unique_names.h"
 #include "core/settings/load_keys.h"
 #include "core/settings/needless_setting.h"
@@ -111,7 +112,7 @@ void passOverMembers(std::vector<Recipe>& recipes)
 WorkloadSettings settingsOf(const Section& section, const Recipe& recipe, const Combination& combination)
 {
     try {
-        return resolve(recipe, combination.given);
+        return withOwnDuration(resolve(recipe, combination.given));
     } catch (const SettingError& error) {
         const std::string labels = join(combination.labels, ", ");
         const std::string where =
@@ -168,6 +169,7 @@ std::vector<NamedWorkload> searchesOf(const Section& section, Recipe recipe, con
 
 std::vector<NamedWorkload> workloadsOf(const Section& section, Recipe recipe)
 {
+    const std::shared_ptr<const PlannedTrace> trace = readTraceOf(section, recipe);
     chooseSweptList(recipe.lists);
     std::vector<NamedWorkload> workloads;
     for (const Combination& combination : combinationsOf(recipe)) {
@@ -175,7 +177,8 @@ std::vector<NamedWorkload> workloadsOf(const Section& section, Recipe recipe)
         workloads.push_back({.name = labelled(recipe.name, labels),
                              .settings = settingsOf(section, recipe, combination),
                              .sweepName = labels.empty() ? "" : labelled(recipe.name, labels.first(labels.size() - 1)),
-                             .sweptKey = labels.empty() ? "" : recipe.lists.back().key});
+                             .sweptKey = labels.empty() ? "" : recipe.lists.back().key,
+                             .trace = trace});
     }
     return workloads;
 }

@@ -3,6 +3,7 @@
 #include "core/plan/demand.h"
 #include "core/plan/search.h"
 #include "core/settings/checkpoint.h"
+#include "core/settings/trace.h"
 
 #include <algorithm>
 
@@ -19,7 +20,8 @@ bool keepsWriting(const NamedWorkload& stream)
     const WorkloadSettings& settings = stream.settings;
     return settings.choice("engine") != "null" &&
            (settings.isSet("read_percent") || settings.isSet("checkpoint.size") || settings.kind().name == "kvcache" ||
-            (savesCheckpoints(settings) && settings.isSet("every")));
+            (savesCheckpoints(settings) && settings.isSet("every")) ||
+            (settings.isOn("loop") && traceFactsOf(settings).writes > 0));
 }
 
 ManyBytes writtenByANodeInARun(const WorkloadSettings& settings, std::size_t nodes)
@@ -31,6 +33,16 @@ ManyBytes writtenByANodeInARun(const WorkloadSettings& settings, std::size_t nod
     return saves ? static_cast<ManyBytes>(rankShard(settings, nodes).count) * settings.count("ranks") : 0;
 }
 
+/// In one pass, by all nodes.
+ManyBytes writtenByATrace(const WorkloadSettings& settings, std::size_t nodes)
+{
+    if (!replaysOnce(settings) || settings.choice("engine") == "null") {
+        return 0;
+    }
+    const TraceFacts facts = traceFactsOf(settings);
+    return static_cast<ManyBytes>(facts.writeBytes) * std::max<std::uint64_t>(nodes / facts.ranks, 1);
+}
+
 Writes writesOf(const Plan& plan, std::span<const PlannedRun> runs)
 {
     ManyBytes bytes = sumOf(datasetsByNode(plan, runs));
@@ -40,7 +52,8 @@ Writes writesOf(const Plan& plan, std::span<const PlannedRun> runs)
         const std::size_t repeats = runsEach(plan, workload);
         for (std::size_t stream = 0; stream < workload.streams().size(); ++stream) {
             const std::size_t nodes = nodesOf(plan, run, stream).size();
-            bytes += writtenByANodeInARun(workload.streams()[stream].settings, nodes) * nodes * repeats;
+            const WorkloadSettings& settings = workload.streams()[stream].settings;
+            bytes += ((writtenByANodeInARun(settings, nodes) * nodes) + writtenByATrace(settings, nodes)) * repeats;
         }
         if (std::ranges::any_of(workload.streams(), keepsWriting)) {
             writing += (workload.settings.time("warmup") + workload.settings.time("duration")) *

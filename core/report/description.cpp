@@ -4,6 +4,7 @@
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/query/time_text.h"
+#include "core/settings/trace.h"
 
 #include <fmt/core.h>
 
@@ -52,6 +53,17 @@ std::string training(const Run& run)
     return text;
 }
 
+std::string trace(const WorkloadSettings& settings)
+{
+    const std::string speed = settings.isSet("speed") ? fmt::format(" divided by {}", settings.decimal("speed")) : "";
+    const std::string widening = wideningIn(settings);
+    return fmt::format(
+        "A trace of {}, is replayed {}, {}. The nodes share out its ranks, and each has its own files.{}",
+        describe(traceFactsOf(settings)), replaysOnce(settings) ? "once" : "again and again",
+        settings.choice("timing") == "recorded" ? "at the recorded times" + speed : "as fast as possible",
+        widening.empty() ? "" : " " + widening);
+}
+
 std::string purposeOf(const Run& run)
 {
     const std::optional<WorkloadSettings> settings = settingsOf(run);
@@ -60,6 +72,9 @@ std::string purposeOf(const Run& run)
     }
     if (run.lead().kind == "block") {
         return block(run);
+    }
+    if (isTrace(*settings)) {
+        return trace(*settings);
     }
     return run.lead().kind == "training" ? training(run) : std::string(settings->kind().help);
 }
@@ -70,8 +85,9 @@ std::string descriptionOf(const Run& run)
 {
     const Timeline& timeline = run.lead().timeline;
     std::string text = purposeOf(run);
-    // One save or restore takes as long as it takes.
-    if (run.lead().kind != "checkpoint" || !run.lead().setting("every").empty()) {
+    // One save, restore or pass takes as long as it takes.
+    if ((run.lead().kind != "checkpoint" || !run.lead().setting("every").empty()) &&
+        run.lead().setting("loop") != "false") {
         text += fmt::format(" A run measures {}{}.", lengthText(timeline.duration),
                             timeline.warmup > 0ns ? ", after " + lengthText(timeline.warmup) + " of warm-up" : "");
     }

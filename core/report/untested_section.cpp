@@ -86,7 +86,7 @@ void addStages(Lines& lines, const Snapshot& snapshot)
                                                                {"kvcache", "KV cache"}};
     Lines stages;
     for (const WorkloadKind& kind : workloadKinds()) {
-        if (kind.name != "command" &&
+        if (kind.name != "command" && kind.name != "trace" &&
             !anyCounts(snapshot, [&](const Run& run) { return run.lead().kind == kind.name && !isNeighbour(run); })) {
             stages.push_back(names.contains(kind.name) ? names.at(kind.name) : std::string(kind.name));
         }

@@ -1,6 +1,7 @@
 #include "core/settings/size_keys.h"
 
 #include "core/measure/text.h"
+#include "core/settings/trace.h"
 
 #include <algorithm>
 #include <array>
@@ -9,6 +10,9 @@ namespace fg {
 
 void SizeKeys::add(const WorkloadSettings& settings)
 {
+    if (isTrace(settings)) {
+        keys_.emplace("each node's share of the trace, with more nodes");
+    }
     if (settings.dataset().files == 0) {
         return;
     }

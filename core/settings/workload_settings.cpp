@@ -5,6 +5,7 @@
 #include "core/settings/command.h"
 #include "core/settings/key_names.h"
 #include "core/settings/kinds.h"
+#include "core/settings/trace.h"
 
 #include <fmt/core.h>
 
@@ -16,7 +17,7 @@ namespace fg {
 std::span<const WorkloadKind> workloadKinds()
 {
     static const std::array kinds{blockKind(),  trainingKind(), checkpointKind(), metadataKind(),
-                                  vectorKind(), kvcacheKind(),  commandKind()};
+                                  vectorKind(), kvcacheKind(),  traceKind(),      commandKind()};
     return kinds;
 }
 

@@ -3,6 +3,7 @@
 #include "core/measure/units.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/reach.h"
+#include "tests/bench/replay.h"
 
 #include <fmt/core.h>
 
@@ -52,6 +53,7 @@ constexpr std::array cases{
     Case{"compare/wide", "Three candidates with 256 nodes for 20 minutes, generated", wideEvaluation},
     Case{"compare/long", "Three candidates with 8 nodes for 24 hours, generated", longEvaluation},
     Case{"report", "The example's report, in each format", exampleReport},
+    Case{"replay", "Reading 1 GB of requests at random places, for the trace workload", largeTracesToReplay},
     Case{"cluster/caps", "Two racks in namespaces, with capped links to a simulated storage", sharedCaps},
     Case{"cluster/clocks", "Four nodes in namespaces, whose clocks are days apart", clocksFarApart},
     Case{"nodes/intake", "1,024 real agents, with made-up histograms, for 40 s at 1 s intervals", intakeFromManyAgents},

@@ -6,6 +6,7 @@
 
 #include <QButtonGroup>
 #include <QCheckBox>
+#include <QFileDialog>
 #include <QStackedWidget>
 
 namespace fg {
@@ -47,7 +48,10 @@ QWidget* GalleryView::makeShelf(std::size_t shelf)
         box->setAccessibleDescription(qtText(offer.help));
         box->setFixedWidth(170);
         connect(box, &QCheckBox::toggled, this, &GalleryView::countTicks);
-        boxes_.push_back({shelf, &offer, box});
+        if (offer.file) {
+            connect(box, &QCheckBox::clicked, this, [this, index = boxes_.size()] { askForFile(index); });
+        }
+        boxes_.push_back({shelf, offer, box});
 
         auto* help = new Paragraph("small", Tone::Muted, qtText(offer.help));
         help->setAlignment(Qt::AlignLeft | Qt::AlignVCenter);
@@ -62,10 +66,31 @@ QWidget* GalleryView::makeShelf(std::size_t shelf)
     return makeScrolling(content);
 }
 
+void GalleryView::askForFile(std::size_t box)
+{
+    if (!boxes_[box].box->isChecked()) {
+        boxes_[box].box->setText(literalButtonText(qtText(boxes_[box].offer.name)));
+        return;
+    }
+    // It is ticked once there is a file.
+    boxes_[box].box->setChecked(false);
+    auto* dialog = new QFileDialog(this, "Choose a trace – feedgauge");
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    connect(dialog, &QFileDialog::fileSelected, this, [this, box](const QString& file) {
+        QCheckBox& tick = *boxes_[box].box;
+        boxes_[box].offer.file = pathOf(file).string();
+        tick.setText(literalButtonText(
+            tick.fontMetrics().elidedText(pathText(pathOf(file).filename()), Qt::ElideMiddle, tick.width() - 30)));
+        tick.setChecked(true);
+    });
+    dialog->open();
+}
+
 void GalleryView::tick(const QString& name)
 {
     for (const Box& each : boxes_) {
-        if (qtText(each.offer->name) == name) {
+        if (qtText(each.offer.name) == name) {
             each.box->setChecked(true);
         }
     }
@@ -76,7 +101,7 @@ std::vector<Offer> GalleryView::ticked() const
     std::vector<Offer> offers;
     for (const Box& each : boxes_) {
         if (each.box->isChecked()) {
-            offers.push_back(*each.offer);
+            offers.push_back(each.offer);
         }
     }
     return offers;

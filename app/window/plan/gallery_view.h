@@ -25,11 +25,12 @@ signals:
 private:
     struct Box {
         std::size_t shelf;
-        const Offer* offer;
+        Offer offer;
         QCheckBox* box;
     };
 
     QWidget* makeShelf(std::size_t shelf);
+    void askForFile(std::size_t box);
     void countTicks();
 
     std::vector<QPushButton*> tabs_;

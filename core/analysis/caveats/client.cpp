@@ -82,6 +82,21 @@ std::string fullNode(const Result& result, std::size_t node)
                                     : "";
 }
 
+/// The agent's lateness is in no latency, but it changes the load that the storage got.
+Message replayLate(const Result& result)
+{
+    for (std::size_t node = 0; node < result.nodes.size(); ++node) {
+        const Tally work = sumOf(result.nodes[node], {"read", "write"});
+        const Duration late = work.lateness.percentile(99).value_or(0ns);
+        if (late > 1ms && late > work.latency.percentile(99).value_or(never)) {
+            return fmt::format("{} sent one request in 100 over {} late, so the timing was not the trace's. Use more "
+                               "workers or a quieter node, or lower speed.",
+                               result.run.nodes[node].host, format(late));
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 double checkpointRate(const Interval& node)
@@ -155,6 +170,9 @@ Message clientBound(const Result& result)
 
 Message agentLate(const Result& result)
 {
+    if (result.run.lead().kind == "trace") {
+        return replayLate(result);
+    }
     const std::optional<WorkloadSettings> settings = settingsOf(result.run);
     if (!settings || !settings->isSet("rate")) {
         return std::nullopt;

@@ -51,7 +51,8 @@ Message unfinishedWork(const Result& result)
     if (Message message = unfinishedCheckpoint(result)) {
         return message;
     }
-    const bool paced = !result.run.lead().setting("rate").empty();
+    const bool isReplay = result.run.lead().setting("timing") == "recorded";
+    const bool paced = isReplay || !result.run.lead().setting("rate").empty();
     // Every run ends with its depth in flight. That is news when it decides p99, or includes the run's slowest
     // operation.
     for (const auto& [operation, tally] : result.pooled.ops) {
@@ -70,7 +71,7 @@ Message unfinishedWork(const Result& result)
                     "At the end, {} {} unfinished or overdue, for up to {}, so latencies are lower bounds. The "
                     "storage froze or could not keep up: look at the plots{}.",
                     plural(tally.unfinished, operation), tally.unfinished == 1 ? "was" : "were", format(oldest),
-                    paced ? ", or lower the rate" : "");
+                    paced && !isReplay ? ", or lower the rate" : "");
             }
         }
     }
@@ -140,7 +141,9 @@ Message tooFewSamples(const Result& result)
     if (result.run.lead().kind == "checkpoint" || result.run.state == RunState::Failed) {
         return std::nullopt;
     }
-    const std::string_view remedy = result.run.lead().setting("rate").empty() ? "duration" : "duration or rate";
+    std::string_view remedy = result.run.lead().setting("rate").empty() ? "duration" : "duration or rate";
+    remedy =
+        result.run.lead().setting("loop") == "false" ? "duration, with loop = true, or use a longer trace" : remedy;
     if (result.pooled.ops.empty() && result.run.state == RunState::Complete) {
         return fmt::format("No operation fell in the measured time. Raise {}.", remedy);
     }

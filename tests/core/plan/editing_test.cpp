@@ -243,8 +243,12 @@ private slots:
     {
         Answers answers{.title = "R&D \"2027\" \\", .hosts = "gpu[1-2].example", .candidates = {{"甲", "/mnt/a"}}};
         std::size_t presetsOffered = 0;
+        const QTemporaryDir folder;
+        const std::string trace = folder.filePath("a \"job\".iolog").toStdString();
+        std::ofstream(trace) << "fio version 2 iolog\nf read 0 4096\n";
         for (const Shelf& shelf : gallery()) {
-            for (const Offer& offer : shelf.offers) {
+            for (Offer offer : shelf.offers) {
+                offer.file = offer.file ? std::optional(trace) : std::nullopt;
                 answers.workloads.insert(answers.workloads.end(), 2, offer);
                 presetsOffered += offer.key == "preset" ? 1 : 0;
             }
