@@ -308,10 +308,12 @@ private:
     {
         CLI::App& convert = add(
             "convert", [this](const Arguments&) { return convertCommand(convert_); },
-            "Print a fio job file or a DLIO workload as [[workload]] tables",
+            "Print a fio job, a DLIO workload or an I/O trace as [[workload]] tables",
             "Append them to a plan. Comments list every option that was not carried over.\n"
             "Nothing in SOURCE is run, and no path or device in it becomes a target.");
-        convert.add_option("SOURCE", convert_.source, "A job file, a saved fio command, or DLIO's YAML")
+        convert
+            .add_option("SOURCE", convert_.source,
+                        "A job file, a saved fio command, DLIO's YAML, Darshan DXT text or a fio iolog")
             ->required()
             ->type_name("");
         convert.add_option("--set", convert_.variables, "A job file's variable (default: from the environment)")

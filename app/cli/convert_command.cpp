@@ -1,7 +1,9 @@
 #include "app/cli/convert_command.h"
 
 #include "core/exchange/conversion.h"
+#include "core/exchange/trace/trace_file.h"
 #include "core/measure/text.h"
+#include "core/plan/trace_table.h"
 
 #include <fmt/core.h>
 
@@ -12,6 +14,14 @@ namespace fg {
 
 Exit convertCommand(const ConvertArguments& own)
 {
+    if (isIoTrace(own.source)) {
+        // Nobody knows where the plan will lie, so the table has the whole path.
+        const TraceTable table = traceTableFor(own.source, {});
+        fmt::print("{}", table.text());
+        std::ignore = std::fflush(stdout);
+        fmt::print(stderr, "Converted a trace to 1 workload. {}\n", table.summary);
+        return Exit::Done;
+    }
     std::map<std::string, std::string> given;
     for (const std::string& variable : own.variables) {
         const std::size_t equals = variable.find('=');

@@ -114,8 +114,8 @@ std::vector<std::string> traceSummaries(const Plan& plan)
 {
     return linesFor(plan, [](const NamedWorkload& stream) {
         const IoTrace& trace = stream.trace->content;
-        return std::vector{fmt::format("{} ({}) has {}.", printable(stream.trace->file.filename().string()),
-                                       trace.format, describe(trace.facts))};
+        return std::vector{fmt::format("{} ({}, digest {}) has {}.", printable(stream.trace->file.filename().string()),
+                                       trace.format, trace.facts.shortDigest(), describe(trace.facts))};
     });
 }
 

@@ -36,6 +36,8 @@ struct TraceFacts {
 
     /// The value of `file`.
     [[nodiscard]] std::string text() const;
+    /// For people to tell traces apart by.
+    [[nodiscard]] std::string shortDigest() const { return content.substr(0, 8); }
 };
 
 inline bool isTrace(const WorkloadSettings& settings)
