@@ -81,6 +81,27 @@ void dropEarlierEntries(FioOutput& output)
     output.jobs = std::move(kept);
 }
 
+void forgetOptions(FioJob& job)
+{
+    job.hasAllOptions = false;
+    job.depth.reset();
+    job.options.clear();
+}
+
+/// A client files options by entry and looks them up by job. So after an entry of several jobs, it prints those of
+/// another entry, or none.
+void forgetMisplacedOptions(FioOutput& output)
+{
+    std::map<std::string, std::uint64_t> firstMerged;
+    for (FioJob& job : output.jobs) {
+        if (const auto merged = firstMerged.find(job.host); merged != firstMerged.end() && merged->second < job.group) {
+            forgetOptions(job);
+        } else if (job.isOn("group_reporting") && (job.option("numjobs").value_or("1") != "1" || job.threadSeconds > 1.6 * job.seconds())) {
+            firstMerged.emplace(job.host, job.group);
+        }
+    }
+}
+
 /// fio prints all [global] sections as one, so it is not known which jobs had which value.
 std::string optionGivenTwice(const JsonValue& globals)
 {
@@ -113,14 +134,13 @@ void readJobs(FioOutput& output, const SourceFile& file, const JsonValue& docume
     output.hosts = hosts.size();
     if (document["client_stats"]) {
         dropEarlierEntries(output);
+        forgetMisplacedOptions(output);
     }
     if (const std::string twice = optionGivenTwice(globals); !twice.empty() && (names.size() > 1 || hosts.size() > 1)) {
         output.doubts.push_back(fmt::format(
             "The global option {} has several values, and fio does not say which job had which.", quote(twice)));
         for (FioJob& job : output.jobs) {
-            job.hasAllOptions = false;
-            job.depth.reset();
-            job.options.clear();
+            forgetOptions(job);
         }
     }
     output.settle();

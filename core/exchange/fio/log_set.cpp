@@ -35,7 +35,7 @@ std::size_t jobsIn(const FioLogSet& logs)
 {
     std::set<std::tuple<std::string, std::optional<std::uint64_t>, std::string>> jobs;
     for (const FioLog* log : logs) {
-        jobs.emplace(log->name, log->job, log->host);
+        jobs.emplace(log->job ? "" : log->name, log->job, log->host);
     }
     return jobs.size();
 }
@@ -240,6 +240,10 @@ void addLogs(FioRun& made, const FioLogSet& logs)
         return;
     }
     made = std::move(logged);
+    if (read.ticks.empty()) {
+        std::erase_if(run.details, [](const auto& detail) { return detail.first == "Over time"; });
+        run.details.emplace_back("Over time", "not known, as the logs do not give the requests of all jobs for a whole tick");
+    }
     run.ticks = std::move(read.ticks);
     const bool isSameLatency = made.isTotalLatency ? read.kind == Kind::Total : read.kind == Kind::Completion;
     for (auto& [name, operation] : run.ops) {

@@ -244,6 +244,16 @@ private slots:
         }
     }
 
+    void aClientMisplacesOptionsAfterAMergedEntry()
+    {
+        for (const int copies : {1, 2}) {
+            const JsonJob first{.options = fmt::format(R"(, "group_reporting" : "", "numjobs" : "{}")", copies)};
+            const std::vector<ForeignRun> runs = fioRuns(jsonOutput({first, {.name = "next", .group = 1}}, 20, "client_stats"));
+            QVERIFY(runs.at(0).settingsAreComplete);
+            QCOMPARE(runs.at(1).settings.empty(), copies > 1);
+        }
+    }
+
     void settingsThatMayMisleadAreNotComplete()
     {
         const auto runOf = [](const std::vector<JsonJob>& jobs) { return fioRuns(jsonOutput(jobs)).at(0); };
