@@ -99,7 +99,7 @@ void addOrigin(ForeignRun& run, const FioGroup& group, const FioOutput& output, 
 void addAllClients(ForeignRun& run, const FioJob& all)
 {
     for (const auto& [name, direction] : all.directions) {
-        if (direction.iops && direction.bytesPerSecond) {
+        if (direction.iops > 0.0 && direction.bytesPerSecond) {
             run.details.emplace_back(fmt::format("{}: {}", allClientsName, name),
                                      fmt::format("{:.0f} IOPS and {}, over the longest job's time", *direction.iops,
                                                  format(*direction.bytesPerSecond, Unit::BytesPerSecond)));

@@ -96,7 +96,8 @@ void forgetMisplacedOptions(FioOutput& output)
     for (FioJob& job : output.jobs) {
         if (const auto merged = firstMerged.find(job.host); merged != firstMerged.end() && merged->second < job.group) {
             forgetOptions(job);
-        } else if (job.isOn("group_reporting") && (job.option("numjobs").value_or("1") != "1" || job.threadSeconds > 1.6 * job.seconds())) {
+        } else if (job.isOn("group_reporting") &&
+                   (job.option("numjobs").value_or("1") != "1" || job.threadSeconds > 1.6 * job.seconds())) {
             firstMerged.emplace(job.host, job.group);
         }
     }

@@ -70,7 +70,10 @@ struct TextCall {
 
 class TextReader {
 public:
-    TextReader(const SourceFile& file, std::vector<std::string>& notes) : file_(file), notes_(notes) {}
+    TextReader(const SourceFile& file, std::vector<std::string>& notes)
+        : file_(file), notes_(notes), hasClients_(has(file.text, "All clients: (groupid="))
+    {
+    }
 
     std::vector<FioOutput> read()
     {
@@ -157,8 +160,11 @@ private:
         const std::string time = plainName(textAfter(process, ": ").value_or(""));
         const auto now = secondsOf(time);
         const auto before = secondsOf(call_.output.localTime);
-        const bool isLater = call_.isSummedUp || (now && before && std::abs(*now - *before) > 2);
-        if (call_.hasResults() && isLater && !call_.isOfClient() && name != allClientsName) {
+        // Each server sums up its own jobs, so that ends no call.
+        const bool isLater = (call_.isSummedUp && !hasClients_) || (now && before && std::abs(*now - *before) > 2);
+        if (call_.output.allClients && (!call_.isOfClient() || name == allClientsName)) {
+            endCall();
+        } else if (call_.hasResults() && isLater && !call_.isOfClient() && name != allClientsName) {
             if (key == call_.firstJob && !process.empty() && now >= before) {
                 call_.output.jobs.clear();
                 call_.output.snapshots += time == call_.output.localTime && call_.output.snapshots == 1 ? 0 : 1;
@@ -218,6 +224,9 @@ private:
         if (call.reported() < call.started) {
             output.doubts.push_back(fmt::format("fio started {}, and the text has the results of {}.",
                                                 plural(call.started, "job"), call.reported()));
+        } else if (output.allClients && !output.jobs.empty() && output.allClients->threads > output.jobs.size()) {
+            output.doubts.push_back(fmt::format("fio's clients gave {} results, and the text has {} of them.",
+                                                *output.allClients->threads, output.jobs.size()));
         } else if (call.started == 0 && !call.isSummedUp) {
             output.doubts.emplace_back("The text is an excerpt, so other jobs may have run at the same time.");
         }
@@ -259,6 +268,7 @@ private:
 
     const SourceFile& file_;
     std::vector<std::string>& notes_;
+    bool hasClients_;
     std::vector<FioOutput> outputs_;
     TextCall call_;
     std::size_t line_ = 0;

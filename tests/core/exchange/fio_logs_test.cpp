@@ -112,10 +112,11 @@ private slots:
         const std::string means = logRows(1001, 9001, 1000, "2000, 0, 0, 0") + "10000, 12000, 0, 0, 0\n";
         const std::string iops = logRows(1000, 4000, 1000, "1250, 0, 0, 0") + "7000, 500, 0, 0, 0\n" +
                                  logRows(8000, 10'000, 1000, "1100, 0, 0, 0");
-        const ForeignRun run = readFio({{"out", jsonOutput({{.options = R"(, "write_iops_log" : "y", "write_lat_log" : "x")"}})},
-                                        {"x_lat.1.log", means},
-                                        {"y_iops.1.log", iops}})
-                                   .runs.at(0);
+        const ForeignRun run =
+            readFio({{"out", jsonOutput({{.options = R"(, "write_iops_log" : "y", "write_lat_log" : "x")"}})},
+                     {"x_lat.1.log", means},
+                     {"y_iops.1.log", iops}})
+                .runs.at(0);
         QCOMPARE(run.ticks.size(), 10U);
         QVERIFY(readsIn(run, 3).count == 1250 && readsIn(run, 5).count == 500 && readsIn(run, 5).bytes == 2'048'000);
         QCOMPARE(readsIn(run, 5).latency.count(), 0U);

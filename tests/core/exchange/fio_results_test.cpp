@@ -248,7 +248,8 @@ private slots:
     {
         for (const int copies : {1, 2}) {
             const JsonJob first{.options = fmt::format(R"(, "group_reporting" : "", "numjobs" : "{}")", copies)};
-            const std::vector<ForeignRun> runs = fioRuns(jsonOutput({first, {.name = "next", .group = 1}}, 20, "client_stats"));
+            const std::vector<ForeignRun> runs =
+                fioRuns(jsonOutput({first, {.name = "next", .group = 1}}, 20, "client_stats"));
             QVERIFY(runs.at(0).settingsAreComplete);
             QCOMPARE(runs.at(1).settings.empty(), copies > 1);
         }
@@ -338,6 +339,17 @@ private slots:
                                    .at(0);
         QVERIFY(run.nodeCount == 2U && run.ops.at("read").iops == 25'600 && run.parts.at(1).host == "b");
         QCOMPARE(run.settings.at("workers"), "2");
+    }
+
+    void excerptsOfAClientLoseNothing()
+    {
+        const std::string all = "All clients: (groupid=0, jobs=2): err= 0: pid=0: Mon Mar  4 10:00:00 2024\n"
+                                "  read: IOPS=25.6k, BW=200Mi (210M)(2000MiB/10000msec)\n";
+        const std::vector<ForeignRun> sums = fioRuns(all + replaceAll(all, "read:", "write:"));
+        QVERIFY(sums.at(0).ops.at("read").bytesPerSecond == 200.0 * mib && !sums[0].nodeCount);
+        QCOMPARE(sums.at(1).ops.at("write").iops, 25'600);
+        QCOMPARE(fioRuns(textResult + textResult + all).at(0).ops.at("read").iops, 25'600);
+        VERIFY_CONTAINS(remarksOn(fioRuns(textResult + all).at(0)), "gave 2 results, and the text has 1");
     }
 
     void textThatFailedOrIsCutOffSaysSo()
