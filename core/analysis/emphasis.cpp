@@ -1,6 +1,7 @@
 #include "core/analysis/emphasis.h"
 
 #include "core/analysis/result.h"
+#include "core/record/imported.h"
 #include "core/record/job_facts.h"
 #include "core/settings/trace.h"
 
@@ -129,6 +130,35 @@ Emphasis command(const Run& run)
             .operations = {"command", "collective"}};
 }
 
+/// The source decides what there is to show.
+Emphasis reported(const Run& run)
+{
+    const Interval totals = reportedTotals(run);
+    const std::string& governing = run.lead().governingMetric;
+    Emphasis emphasis{.figures = {governing}, .latency = governing.substr(0, governing.find('.'))};
+    for (const auto& [operation, tally] : totals.ops) {
+        emphasis.operations.push_back(operation);
+    }
+    if (!totals.ops.contains(emphasis.latency)) {
+        emphasis.latency = totals.ops.empty() ? "read" : emphasis.operations.front();
+    }
+    const bool movesData = emphasis.latency == "read" || emphasis.latency == "write";
+    emphasis.rate = emphasis.latency + (movesData ? ".throughput" : ".iops");
+    std::vector<std::string> others{emphasis.latency + ".p99", emphasis.rate, emphasis.latency + ".iops"};
+    for (const std::string& operation : emphasis.operations) {
+        others.push_back(operation + (operation == "read" || operation == "write" ? ".throughput" : ".iops"));
+    }
+    others.push_back(emphasis.latency + ".max");
+    std::ranges::stable_partition(others,
+                                  [&](const std::string& name) { return reportedFigure(totals, name).has_value(); });
+    for (const std::string& name : others) {
+        if (emphasis.figures.size() < 3 && std::ranges::count(emphasis.figures, name) == 0) {
+            emphasis.figures.push_back(name);
+        }
+    }
+    return emphasis;
+}
+
 struct Stage {
     std::string_view kind;
     Emphasis (*emphasis)(const Run&);
@@ -144,6 +174,9 @@ constexpr std::array stages{
 
 Emphasis emphasisOf(const Run& run)
 {
+    if (isImported(run) && !importOf(run).canMatch) {
+        return reported(run);
+    }
     const auto* stage = std::ranges::find(stages, run.lead().kind, &Stage::kind);
     return (stage == stages.end() ? block : stage->emphasis)(run);
 }

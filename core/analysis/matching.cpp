@@ -1,7 +1,9 @@
 #include "core/analysis/matching.h"
 
+#include "core/analysis/imports.h"
 #include "core/measure/text.h"
 #include "core/record/data_facts.h"
+#include "core/record/imported.h"
 #include "core/record/scales.h"
 #include "core/record/search.h"
 
@@ -49,7 +51,8 @@ std::vector<Runs> groupRuns(std::span<const Run> runs)
 {
     std::vector<Runs> named;
     for (const Run& run : runs | std::views::filter([](const Run& each) {
-                              return !each.exclusion && !busySought(each) && each.scale != eachAlone;
+                              return !each.exclusion && !busySought(each) && each.scale != eachAlone &&
+                                     !isImported(each);
                           })) {
         const auto group = std::ranges::find_if(
             named, [&](const Runs& each) { return matches(*each.front(), run) && sameName(*each.front(), run); });
@@ -90,7 +93,7 @@ Runs runsLeftOut(std::span<const Run> runs, const Runs& group, const Run& shown)
     Runs others;
     for (const Run& run : runs) {
         const bool notable = run.exclusion || run.state == RunState::Failed || (run.counts() && !samePlace(run, shown));
-        if (notable && &run != &shown && run.candidate == shown.candidate && matches(run, shown) &&
+        if (notable && !isImported(run) && &run != &shown && run.candidate == shown.candidate && matches(run, shown) &&
             std::ranges::any_of(group, [&](const Run* member) { return sameName(*member, run); })) {
             others.push_back(&run);
         }
@@ -126,7 +129,7 @@ std::string variantOf(const MatchedSet& set, std::span<const MatchedSet> sets)
 bool hasCounting(const MatchedSet& set, const std::string& candidate)
 {
     const Entry* entry = set.entryOf(candidate);
-    return entry != nullptr && entry->counts();
+    return entry != nullptr && entry->counts() && !isImported(*entry);
 }
 
 /// Compares each candidate's newest way of running a workload with each other's, where they have none in common.
@@ -135,7 +138,7 @@ Unmatched unmatchedAmong(std::span<const MatchedSet* const> namesakes)
     std::vector<std::pair<std::string, const MatchedSet*>> newest;
     for (const MatchedSet* set : namesakes) {
         for (const Entry& entry : set->entries) {
-            if (entry.counts() &&
+            if (entry.counts() && !isImported(entry) &&
                 std::ranges::none_of(newest, [&](const auto& seen) { return seen.first == entry.candidate; })) {
                 newest.emplace_back(entry.candidate, set);
             }
@@ -236,7 +239,7 @@ const Entry* counterpartOf(const Run& run, std::span<const MatchedSet> sets, boo
 {
     for (const MatchedSet& set : sets) {
         const Entry* entry = set.entryOf(run.candidate);
-        if (entry != nullptr && entry->counts() && fits(run, *entry->runs.front())) {
+        if (entry != nullptr && entry->counts() && !isImported(*entry) && fits(run, *entry->runs.front())) {
             return entry;
         }
     }
@@ -247,6 +250,10 @@ std::vector<Unmatched> findUnmatched(std::span<const MatchedSet> sets)
 {
     std::vector<Unmatched> found;
     for (const MatchedSet& set : sets) {
+        // Imported sets come after the measured ones, and unmatchedImports() tells how they differ.
+        if (isAllImported(set)) {
+            break;
+        }
         std::vector<const MatchedSet*> namesakes;
         for (const MatchedSet& other : sets) {
             if (areNamesakes(set, other)) {

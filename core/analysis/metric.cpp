@@ -1,6 +1,7 @@
 #include "core/analysis/metric.h"
 
 #include "core/measure/units.h"
+#include "core/record/reported.h"
 #include "core/terms/metric_name.h"
 
 #include <algorithm>
@@ -110,7 +111,8 @@ std::vector<Metric> Metric::allIn(const Interval& interval)
     const bool checkpoints =
         interval.counters.contains(checkpointStallCounter) || interval.counters.contains(checkpointActiveCounter);
     for (const Statistic& statistic : statistics()) {
-        if (statistic.unit == Unit::Percent && stallPercent(interval, statistic.name) &&
+        if (statistic.unit == Unit::Percent &&
+            (stallPercent(interval, statistic.name) || reportedFigure(interval, "gpu.stall")) &&
             (checkpoints || statistic.name == "stall")) {
             metrics.push_back(Metric(gpu, statistic));
         }
@@ -183,6 +185,9 @@ const Tally* Metric::tallyIn(const Interval& interval) const
 
 std::optional<double> Metric::of(const Interval& interval) const
 {
+    if (isReported(interval)) {
+        return reportedFigure(interval, name());
+    }
     if (interval.length <= 0ns) {
         return std::nullopt;
     }
@@ -245,8 +250,15 @@ std::string Metric::text(const Interval& interval) const
 bool Metric::hasFewSamples(const Interval& interval) const
 {
     const Tally* tally = tallyIn(interval);
-    return tally != nullptr && unit() == Unit::Nanoseconds && statistic_.percentile < 100 &&
-           tally->latency.samplesBeyond(statistic_.percentile) < enoughSamplesBeyond;
+    if (tally == nullptr || unit() != Unit::Nanoseconds || statistic_.percentile >= 100) {
+        return false;
+    }
+    if (isReported(interval)) {
+        const std::optional<std::uint64_t> count = amountIn(interval, operation_, "count");
+        return count && of(interval) &&
+               static_cast<double>(*count) * (100 - statistic_.percentile) / 100 < enoughSamplesBeyond;
+    }
+    return tally->latency.samplesBeyond(statistic_.percentile) < enoughSamplesBeyond;
 }
 
 bool Metric::isLowerBound(const Interval& interval) const

@@ -1,5 +1,6 @@
 #include "core/analysis/result.h"
 #include "core/measure/units.h"
+#include "core/record/imported.h"
 #include "core/record/job_facts.h"
 #include "core/settings/checkpoint.h"
 
@@ -10,6 +11,9 @@ namespace fg {
 std::vector<std::string> remarksOn(const Run& run)
 {
     std::vector<std::string> remarks;
+    if (isImported(run)) {
+        return remarks;
+    }
     if (isStaged(run)) {
         remarks.emplace_back("Training read a copy on the nodes' local disks, not from the candidate.");
     }

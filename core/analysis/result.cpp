@@ -1,5 +1,6 @@
 #include "core/analysis/result.h"
 
+#include "core/record/imported.h"
 #include "core/record/job_facts.h"
 
 #include <fmt/core.h>
@@ -23,6 +24,9 @@ std::optional<double> cachedPercent(const Run& run)
 
 std::string cacheNote(const Run& run)
 {
+    if (isImported(run)) {
+        return "feedgauge did not see the imported runs, so their cache state and their data are unchecked.";
+    }
     if (run.lead().kind == "command") {
         return "The nodes' page cache was left as it was. An appliance's own cache cannot be seen from the nodes.";
     }
@@ -48,6 +52,10 @@ std::size_t countSetting(const Run& run, std::string_view key)
 
 std::optional<WorkloadSettings> settingsOf(const Run& run)
 {
+    // Defaults must not stand in for what a source does not say.
+    if (isImported(run) && !importOf(run).settingsAreComplete) {
+        return std::nullopt;
+    }
     try {
         return WorkloadSettings(run.lead().kind, settingsAsRun(run.lead()));
     } catch (const SettingError&) {
@@ -89,6 +97,11 @@ double transfersIn(const Interval& interval)
 
 std::size_t gpuCount(const Run& run)
 {
+    if (isImported(run)) {
+        // A checkpoint's ranks are GPUs too, but have no stall.
+        const ImportRecord record = importOf(run);
+        return record.figures.contains("gpu.stall") ? record.gpus.value_or(0) : 0;
+    }
     return countSetting(run, "gpus") * run.nodes.size();
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/analysis/caveats/rules.h"
 #include "core/analysis/metric.h"
+#include "core/record/imported.h"
 
 #include <algorithm>
 #include <array>
@@ -20,7 +21,7 @@ bool governingMetricIsThin(const Result& result)
 
 std::string_view nameOf(Validity validity)
 {
-    constexpr std::array<std::string_view, 4> names{"sound", "doubtful", "invalid", "incomplete"};
+    constexpr std::array<std::string_view, 5> names{"sound", "doubtful", "invalid", "incomplete", "unchecked"};
     return names.at(static_cast<std::size_t>(validity));
 }
 
@@ -42,6 +43,8 @@ Appraisal appraise(const Result& result, std::vector<Caveat> caveats)
     Appraisal appraisal{.caveats = std::move(caveats)};
     if (result.run.state != RunState::Complete) {
         appraisal.validity = Validity::Incomplete;
+    } else if (appraisal.caveats.empty() && isImported(result.run)) {
+        appraisal.validity = Validity::Unchecked;
     } else if (!appraisal.caveats.empty()) {
         const std::size_t grave = appraisal.caveats.size() - lesser;
         appraisal.validity = grave > 0 ? Validity::Invalid : Validity::Doubtful;

@@ -4,10 +4,10 @@
 
 namespace fg {
 
-/// How far a run's figures can be taken for the candidate's.
-enum class Validity : std::uint8_t { Sound, Doubtful, Invalid, Incomplete };
+/// How far a run's figures can be taken for the candidate's. An imported run is at best unchecked.
+enum class Validity : std::uint8_t { Sound, Doubtful, Invalid, Incomplete, Unchecked };
 
-/// "sound", "doubtful", "invalid", "incomplete".
+/// "sound", "doubtful", "invalid", "incomplete", "unchecked".
 std::string_view nameOf(Validity validity);
 
 /// All that speaks against one run.

@@ -3,6 +3,7 @@
 #include "core/conduct/one_run.h"
 #include "core/conduct/run_fingerprint.h"
 #include "core/conduct/search.h"
+#include "core/record/imported.h"
 #include "core/record/job_facts.h"
 #include "core/record/search.h"
 
@@ -22,7 +23,7 @@ void dropStored(const Plan& plan, std::span<const Run> stored, Remainder& left)
 {
     std::multimap<Trial, const Run*> unclaimed;
     for (const Run& run : stored) {
-        if (run.counts() && !busySought(run)) {
+        if (run.counts() && !busySought(run) && !isImported(run)) {
             unclaimed.emplace(trialOf(run), &run);
         }
     }

@@ -1,5 +1,6 @@
 #include "core/decision/topics.h"
 
+#include "core/decision/imported_topic.h"
 #include "core/measure/error.h"
 #include "core/measure/text.h"
 
@@ -20,6 +21,7 @@ std::span<const TopicKind> topicKinds()
         TopicKind{"brief", "Procurement brief", briefTopic},
         TopicKind{"network", "Network brief", networkTopic},
         TopicKind{"acceptance", "Acceptance test", acceptanceTopic},
+        TopicKind{"imported", "Imported results", importedTopic},
     };
     return kinds;
 }

@@ -3,6 +3,7 @@
 #include "core/analysis/gds.h"
 #include "core/query/live_alerts.h"
 #include "core/query/signal_alerts.h"
+#include "core/record/imported.h"
 
 #include <algorithm>
 
@@ -22,6 +23,9 @@ std::optional<Alert> fallbackAlertOf(const Result& result, const Thresholds& thr
 
 std::vector<Alert> alertsOf(const StoreReader& store, const Result& result, const Thresholds& thresholds)
 {
+    if (isImported(result.run)) {
+        return {};
+    }
     AlertWatch ticks(result.run);
     while (!ticks.advance(store, result.run, thresholds)) {
     }

@@ -4,6 +4,8 @@
 #include "core/analysis/emphasis.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/query/with_imports.h"
+#include "core/record/imported.h"
 #include "core/record/steady.h"
 
 #include <fmt/core.h>
@@ -71,6 +73,20 @@ std::string describe(const Contrast& contrast, bool looksAlike)
     return isTooWide(contrast) ? "unclear: repeats vary too much" : "unclear: " + estimateText(contrast);
 }
 
+std::string whyUnknown(const Metric& metric, const Standing& standing)
+{
+    if (!isImported(standing.run())) {
+        return "none occurred";
+    }
+    const std::vector<double> values = standing.values(metric);
+    if (values.empty()) {
+        return "not in the source";
+    }
+    // Without their samples, the repeats' percentiles cannot be pooled.
+    const auto [least, most] = std::ranges::minmax(values);
+    return fmt::format("by repeat: {} to {}", format(least, metric.unit()), format(most, metric.unit()));
+}
+
 Figure makeFigure(const Metric& metric, const Standing& standing, const Standing* baseline)
 {
     const bool local = isOfLocalDisks(metric, standing.run());
@@ -83,7 +99,7 @@ Figure makeFigure(const Metric& metric, const Standing& standing, const Standing
         return figure;
     }
     if (!metric.of(standing.pooled)) {
-        figure.comparison = "none occurred";
+        figure.comparison = whyUnknown(metric, standing);
     } else if (baseline == &standing) {
         figure.comparison = "baseline";
     } else if (baseline != nullptr) {
@@ -101,6 +117,9 @@ std::string basisOf(const Standing& standing)
         return plural(standing.repeats.size(), "repeat") +
                (depth && run.lead().kind == "block" ? " · depth " + depthText(*depth) : "") +
                (flushesAtEnd(run) ? " · with the flush" : "");
+    }
+    if (isImported(run)) {
+        return std::string(nameOf(run.state));
     }
     if (const std::optional<Settling> settling = settlingOf(run); settling && !settling->reached().has_value()) {
         return run.state == RunState::Running ? "settling" : fmt::format("{} while settling", nameOf(run.state));
@@ -129,7 +148,7 @@ std::string comparisonText(const Metric& metric, const Standing& baseline, const
 {
     const std::optional<double> before = metric.of(baseline.pooled);
     if (!before) {
-        return "none on the baseline";
+        return isImported(baseline.run()) ? "unknown on the baseline" : "none on the baseline";
     }
     if (isOfLocalDisks(metric, candidate.run())) {
         return "not compared";
@@ -154,6 +173,9 @@ Card makeCard(const Standing& standing, std::size_t place, const Standing* basel
     // A run that has only begun has few samples, which is no news.
     if (run.state != RunState::Running) {
         card.caveats = standing.caveats();
+    }
+    if (isImported(run)) {
+        card.remarks = {importRemark(run)};
     }
     card.figures = figuresOf(standing, baseline, metrics);
     return card;

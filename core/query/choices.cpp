@@ -1,6 +1,7 @@
 #include "core/query/choices.h"
 
 #include "core/analysis/result.h"
+#include "core/record/imported.h"
 
 #include <fmt/core.h>
 
@@ -22,7 +23,7 @@ Choice choiceOf(const MatchedSet& set)
     return {.key = set.key,
             .workload = withVariant(set.workload, set.variant),
             .scale = set.scale,
-            .nodes = set.sample().nodes.size(),
+            .nodes = knownNodeCount(set.sample()).value_or(0),
             .gpus = gpuCount(set.sample()) > 0};
 }
 

@@ -8,6 +8,8 @@
 #include "core/query/neighbours.h"
 #include "core/query/summary.h"
 #include "core/query/tick_range.h"
+#include "core/query/with_imports.h"
+#include "core/record/imported.h"
 #include "core/store/terms.h"
 
 #include <fmt/core.h>
@@ -110,7 +112,7 @@ void addRequirements(CompareView& view, const Snapshot& snapshot, const Terms& t
 Comparison::Comparison(std::filesystem::path evaluation, const std::string& key, const Lens& lens)
     : evaluation_(std::move(evaluation))
 {
-    const Snapshot snapshot(evaluation_, lens.hideNames);
+    const SnapshotWithImports snapshot(evaluation_, lens.hideNames);
     const std::vector<const MatchedSet*> sets = snapshot.setsAndTrials();
     const auto found = std::ranges::find(sets, key, &MatchedSet::key);
     if (found == sets.end()) {
@@ -161,7 +163,9 @@ void Comparison::readWhole(const Snapshot& snapshot, const MatchedSet& set, cons
         if (standing.hasFailed() && standing.run().counts()) {
             failing_.push_back(standing.run().candidate);
         }
-        if (snapshot.store.isSlim(standing.run().id)) {
+        if (hasOnlyTotals(standing.run())) {
+            view_.cards.at(sides_.size() - 1).remarks.emplace_back("The source has no figures over time.");
+        } else if (snapshot.store.isSlim(standing.run().id)) {
             view_.cards.at(sides_.size() - 1).remarks.emplace_back(slimRemark);
         }
         plots.percentiles.emplace_back(seriesOf(standing.run(), side.place)).points =
@@ -203,7 +207,8 @@ std::vector<double> Comparison::moments() const
 
 bool Comparison::hasSeveralNodes() const
 {
-    return std::ranges::any_of(sides_, [](const Side& side) { return side.runs.front().nodes.size() > 1; });
+    return std::ranges::any_of(
+        sides_, [](const Side& side) { return side.runs.front().nodes.size() > 1 && !isImported(side.runs.front()); });
 }
 
 } // namespace fg

@@ -12,6 +12,7 @@
 #include "core/query/tail.h"
 #include "core/query/tick_range.h"
 #include "core/query/time_text.h"
+#include "core/record/imported.h"
 
 #include <fmt/core.h>
 
@@ -24,6 +25,7 @@ namespace {
 
 /// Stands where a worst node will be, once it has been read.
 constexpr const char* awaited = "…";
+constexpr const char* onlyTotals = "only totals";
 
 /// One candidate within a selection.
 struct Stretch {
@@ -53,7 +55,7 @@ Stretch stretchOf(const std::filesystem::path& evaluation, std::span<const Run> 
         TickRange ticks = ticksOf(time, timeline, grain.pool);
         ticks.to = std::min(ticks.to, end);
         Result& result = repeats.emplace_back(Result{.run = run});
-        if (ticks.from >= ticks.to) {
+        if (ticks.from >= ticks.to || hasOnlyTotals(run)) {
             continue;
         }
         covered = joined(covered, timeOf(ticks, timeline));
@@ -160,7 +162,8 @@ Excerpt Comparison::excerpt(Band time, Reach reach) const
         excerpt.percentiles.emplace_back(seriesOf(own.standing.run(), sides_[side].place)).points =
             byPercentile(own.standing.pooled, view_.plots.operation);
         Card& card = excerpt.cards[side];
-        card.basis = (own.covered ? stretchText(*own.covered) : "had ended") +
+        const char* absence = hasOnlyTotals(own.standing.run()) ? onlyTotals : "had ended";
+        card.basis = (own.covered ? stretchText(*own.covered) : absence) +
                      (card.complete ? "" : fmt::format(", {}", nameOf(own.standing.run().state)));
         card.compliance.reset();
         card.figures = figuresOf(standings[side], baseline, metrics_);
@@ -230,7 +233,9 @@ Instant Comparison::instant(double time, Reach reach) const
         const TickRange ticks = ticksOf(moment, timeline, store.grain(runs.back()->id).pool);
         Interval pool;
         for (const Run* run : runs) {
-            pool.append(store.merged(run->id, run->leadStream, std::nullopt, ticks.from, ticks.to));
+            if (!hasOnlyTotals(*run)) {
+                pool.append(store.merged(run->id, run->leadStream, std::nullopt, ticks.from, ticks.to));
+            }
         }
         const bool flushing = ticks.from >= endOfWork(*runs.back());
         pool.flow = flushing ? Flow() : pool.flow;
@@ -242,6 +247,7 @@ Instant Comparison::instant(double time, Reach reach) const
             store, side, pool, single && !flushing && reach == Reach::Nodes ? std::optional(ticks.from) : std::nullopt);
         card.basis = single ? "at " + momentText(covered.to) : stretchText(covered);
         card.basis = pool.length > 0ns ? card.basis : "no data now";
+        card.basis = hasOnlyTotals(*runs.back()) ? onlyTotals : card.basis;
         addTimeLines(instant.plots, store, runs, sides_[side].place);
     }
     return instant;

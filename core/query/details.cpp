@@ -5,6 +5,8 @@
 #include "core/measure/units.h"
 #include "core/query/cards.h"
 #include "core/query/staging.h"
+#include "core/query/with_imports.h"
+#include "core/record/imported.h"
 #include "core/record/scenario_runs.h"
 
 #include <fmt/core.h>
@@ -49,6 +51,21 @@ std::string aloneRemark(const Standing& member, const Snapshot& snapshot)
     return fmt::format("{}, and {} {}. By the means of the repeats: {}.", value,
                        inScenario(run) ? "beside “" + other + "”" : "in the mix", member.text(*metric),
                        comparisonText(*metric, alone, member));
+}
+
+std::vector<std::string> remarksOnImport(const Standing& standing, const Snapshot& snapshot)
+{
+    std::vector<std::string> remarks{importRemark(standing.run())};
+    // Some tools give no other latency, and no metric is a mean.
+    const std::string operation = emphasisOf(standing.run()).latency;
+    if (const std::optional<double> mean = reportedFigure(standing.pooled, operation + ".mean");
+        mean && !reportedFigure(standing.pooled, operation + ".p99")) {
+        remarks.push_back(fmt::format("Mean {} latency: {}.", operation, format(*mean, Unit::Nanoseconds)));
+    }
+    if (std::string match = standing.run().counts() ? matchRemark(standing, snapshot) : ""; !match.empty()) {
+        remarks.push_back(snapshot.disguise.words(match));
+    }
+    return remarks;
 }
 
 bool waitedThroughCheckpoints(const Standing& standing)
@@ -102,6 +119,9 @@ std::vector<CompareView::Table> operationTables(const Run& sample, std::span<con
 
 std::vector<std::string> remarksOn(const Standing& standing, const Snapshot& snapshot)
 {
+    if (isImported(standing.run())) {
+        return remarksOnImport(standing, snapshot);
+    }
     std::vector<std::string> remarks = remarksOn(standing.run());
     if (!standing.run().counts()) {
         return remarks;
@@ -127,7 +147,7 @@ void addDetails(CompareView& view, const Snapshot& snapshot, const MatchedSet& s
             card->remarks = remarksOn(standing, snapshot);
         }
     }
-    if (set.sample().lead().kind == "metadata") {
+    if (set.sample().lead().kind == "metadata" && !isImported(set.sample())) {
         view.tables = operationTables(set.sample(), standings);
     }
 }

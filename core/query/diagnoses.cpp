@@ -5,6 +5,7 @@
 #include "core/query/diagnosis_slices.h"
 #include "core/query/evidence_run.h"
 #include "core/query/run_telemetry.h"
+#include "core/record/imported.h"
 #include "core/record/signals/path.h"
 #include "core/store/reader.h"
 
@@ -155,7 +156,7 @@ private:
 
 std::vector<Diagnosis> diagnosesOf(const StoreReader& store, const Run& run)
 {
-    if (run.streams.empty() || run.nodes.empty()) {
+    if (run.streams.empty() || run.nodes.empty() || isImported(run)) {
         return {};
     }
     const std::size_t most = std::clamp(episodesTimesNodes / run.nodes.size(), fewestEpisodes, mostEpisodes);

@@ -4,6 +4,7 @@
 #include "core/query/alerts.h"
 #include "core/query/evidence_run.h"
 #include "core/query/time_text.h"
+#include "core/record/imported.h"
 #include "core/record/signals/drives.h"
 #include "core/store/terms.h"
 
@@ -69,6 +70,9 @@ RunCauses readRunCauses(const std::filesystem::path& evaluation, RunKey run)
     const Result result = resultOf(store, runAt(store, run));
     RunCauses causes{.diagnoses = diagnosesOf(store, result.run), .alerts = alertsOf(store, result, thresholds)};
     causes.table = tableOf(causes.diagnoses);
+    if (isImported(result.run)) {
+        causes.table.caption = "An imported run has no telemetry, so no cause can be told.";
+    }
     for (const CauseShare& share : sharesOf(causes.diagnoses)) {
         causes.statements.push_back(
             {Concern::None, "Slow: " + share.longest->cause,

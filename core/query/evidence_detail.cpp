@@ -3,8 +3,11 @@
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/query/appraiser.h"
+#include "core/query/evidence_imported.h"
 #include "core/query/evidence_run.h"
 #include "core/query/snapshot.h"
+#include "core/query/with_imports.h"
+#include "core/record/imported.h"
 
 #include <fmt/core.h>
 
@@ -17,6 +20,10 @@ using Statement = RunDetail::Statement;
 
 std::optional<Statement> endingOf(const Result& result)
 {
+    if (isImported(result.run) && result.run.state != RunState::Complete) {
+        return Statement{concernOf(result.run), asHeading(std::string(nameOf(result.run.state))),
+                         std::string(trim(result.run.error + "\nIt is in no comparison."))};
+    }
     const std::string basis = result.pooled.length > 0ns ? fmt::format("It has {} of {}, and is in no verdict.",
                                                                        formatClock(result.pooled.length),
                                                                        formatClock(result.run.lead().timeline.duration))
@@ -69,8 +76,9 @@ Statement validityOf(const Appraisal& appraisal)
     return {Concern::None, "Sound", "None of the checks found a reason to doubt this run."};
 }
 
-std::vector<Statement> statementsOn(const StoreReader& store, const Result& result, const Appraisal& appraisal)
+std::vector<Statement> statementsOn(const Snapshot& snapshot, const Result& result, const Appraisal& appraisal)
 {
+    const StoreReader& store = snapshot.store;
     const Run& run = result.run;
     std::vector<Statement> all;
     if (run.exclusion) {
@@ -79,11 +87,15 @@ std::vector<Statement> statementsOn(const StoreReader& store, const Result& resu
     if (const std::optional<Statement> ending = endingOf(result)) {
         all.push_back(*ending);
     }
-    if (run.state == RunState::Complete) {
+    if (run.state == RunState::Complete && appraisal.validity != Validity::Unchecked) {
         all.push_back(validityOf(appraisal));
     }
     for (const Caveat& caveat : appraisal.caveats) {
         all.push_back({Concern::Doubt, "Caveat: " + replaceAll(caveat.code, "_", " "), caveat.message});
+    }
+    if (isImported(run)) {
+        std::ranges::move(statementsOnImport(result, snapshot), std::back_inserter(all));
+        return all;
     }
     all.push_back(originOf(run));
     if (store.isSlim(run.id)) {
@@ -163,30 +175,34 @@ Band extentOf(const StoreReader& store, const Result& result)
 
 RunDetail readRunDetail(const std::filesystem::path& evaluation, RunKey run)
 {
-    const Snapshot snapshot(evaluation);
+    const SnapshotWithImports snapshot(evaluation);
     const StoreReader& store = snapshot.store;
     const Result result = resultOf(store, runAt(store, run));
     const Run& own = result.run;
     const std::vector<std::string>& candidates = snapshot.candidates;
     Interval all = result.warmup;
     all.append(result.pooled);
+    const std::string nodes = plural(own.nodes.size(), "node");
+    const std::string scale = !knownNodeCount(own) || own.scale == nodes ? own.scale : own.scale + ", " + nodes;
     RunDetail detail{.key = run,
                      .candidate =
                          static_cast<std::size_t>(std::ranges::find(candidates, own.candidate) - candidates.begin()),
-                     .title = fmt::format("Run {} · {} · {} · {}, {} · repeat {}", own.id, own.candidate,
-                                          own.lead().workload, own.scale, plural(own.nodes.size(), "node"), own.repeat),
+                     .title = fmt::format("Run {} · {} · {} · {} · repeat {}", own.id, own.candidate,
+                                          own.lead().workload, scale, own.repeat),
                      .state = stateText(own),
                      .concern = concernOf(own),
                      .origin = originText(own) + (gpuCount(own) > 0 ? ", stall emulated" : ""),
                      .exclusion = own.exclusion,
-                     .statements = statementsOn(store, result, Appraiser(snapshot).of(result)),
+                     .statements = statementsOn(snapshot, result, Appraiser(snapshot).of(result)),
                      .notes = store.notes(),
-                     .settings = settingsTable(own),
+                     .settings = isImported(own) ? settingsOfImport(own) : settingsTable(own),
                      .operations = operationsOf(own, all),
                      .extent = extentOf(store, result),
                      .interval = toSeconds(own.lead().timeline.interval)};
     std::erase_if(detail.notes, [&](const RunNote& note) { return note.run != own.id; });
-    std::ranges::transform(own.nodes, std::back_inserter(detail.hosts), &RunNode::host);
+    if (!isImported(own)) {
+        std::ranges::transform(own.nodes, std::back_inserter(detail.hosts), &RunNode::host);
+    }
     return detail;
 }
 

@@ -2,9 +2,11 @@
 
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/query/evidence_imported.h"
 #include "core/query/evidence_run.h"
 #include "core/query/fact_kinds.h"
 #include "core/query/run_environment.h"
+#include "core/record/imported.h"
 
 #include <fmt/core.h>
 
@@ -255,6 +257,9 @@ CaptionedCells readEnvironment(const std::filesystem::path& evaluation, RunKey r
 {
     const StoreReader store(evaluation);
     const Run own = runAt(store, run);
+    if (isImported(own)) {
+        return detailsOfImport(own);
+    }
     const auto place =
         static_cast<std::size_t>(std::ranges::find(own.nodes, host.value_or(""), &RunNode::host) - own.nodes.begin());
     RunEnvironment environment = environmentAt(store, own, host, place);

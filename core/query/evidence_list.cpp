@@ -4,7 +4,9 @@
 #include "core/query/appraiser.h"
 #include "core/query/evidence_run.h"
 #include "core/query/snapshot.h"
+#include "core/query/with_imports.h"
 #include "core/record/data_facts.h"
+#include "core/record/imported.h"
 #include "core/record/mixes.h"
 
 #include <fmt/core.h>
@@ -36,7 +38,7 @@ std::vector<Cells::Cell> rowOf(const Run& run, std::span<const std::string> cand
 {
     const auto place = static_cast<std::size_t>(std::ranges::find(candidates, run.candidate) - candidates.begin());
     return {cellOf(run.id),        {.text = run.candidate, .candidate = place},
-            {run.lead().workload}, cellOf(std::ssize(run.nodes)),
+            {run.lead().workload}, knownNodeCount(run) ? cellOf(std::ssize(run.nodes)) : Cells::Cell{"–"},
             cellOf(run.repeat),    {.text = stateText(run), .concern = concernOf(run)},
             {originText(run)}};
 }
@@ -45,7 +47,7 @@ std::vector<Cells::Cell> rowOf(const Run& run, std::span<const std::string> cand
 Cells::Cell validityCell(const Appraisal& appraisal)
 {
     // In the order of Validity. The state says why a run is incomplete.
-    constexpr std::array concerns{Concern::None, Concern::Doubt, Concern::Fault, Concern::None};
+    constexpr std::array concerns{Concern::None, Concern::Doubt, Concern::Fault, Concern::None, Concern::None};
     const auto rank = static_cast<std::size_t>(appraisal.validity);
     const std::size_t count = appraisal.caveats.size();
     Cells::Cell cell{std::string(nameOf(appraisal.validity)) + (count > 0 ? fmt::format(" ({})", count) : ""),
@@ -60,6 +62,9 @@ std::vector<Cells::Cell> totalsOf(const Result& result, const Appraisal& apprais
     const Emphasis emphasis = emphasisOf(result.run);
     std::vector<Cells::Cell> cells{
         {pooled.length < 1s ? format(pooled.length) : formatClock(pooled.length), toSeconds(pooled.length)}};
+    if (isImported(result.run) && pooled.length == 0ns) {
+        cells.front() = {"–"};
+    }
     cells.push_back(validityCell(appraisal));
     for (const std::string& name : {emphasis.latency + ".p99", emphasis.rate, std::string("gpu.stall")}) {
         const std::optional<Metric> metric = Metric::named(name);
@@ -92,7 +97,10 @@ RunList readRunList(const std::filesystem::path& evaluation)
              .state = run.state,
              .counts = run.counts(),
              .conditions =
-                 fmt::format("{} {} {}", run.fingerprint, run.nodes.size(), run.nodes.front().fact(fact::sourceDigest)),
+                 // An imported run has no environment to set beside another's.
+             isImported(run) ? run.uuid
+                             : fmt::format("{} {} {}", run.fingerprint, run.nodes.size(),
+                                           run.nodes.front().fact(fact::sourceDigest)),
              .words = fmt::format("{} {} {} {} {} {} {} {}", run.startedAt, run.scale, run.lead().kind, run.fingerprint,
                                   run.error, run.exclusion.value_or(""), notes[run.id], join(run.hosts(), " "))});
         list.cells.rows.push_back(rowOf(run, candidates));
@@ -104,7 +112,7 @@ RunList readRunList(const std::filesystem::path& evaluation)
 RunTotals readRunTotals(const std::filesystem::path& evaluation, std::span<const RunKey> runs, Duration time)
 {
     const Duration began = monotonicNow();
-    const Snapshot snapshot(evaluation);
+    const SnapshotWithImports snapshot(evaluation);
     Appraiser appraiser(snapshot);
     // Each call reads every run's facts anew, which must not take most of the time in a large evaluation.
     const Duration ready = monotonicNow();

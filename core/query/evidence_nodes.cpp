@@ -2,10 +2,12 @@
 #include "core/measure/error.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/query/evidence_imported.h"
 #include "core/query/evidence_run.h"
 #include "core/query/heat.h"
 #include "core/query/tail.h"
 #include "core/query/tick_range.h"
+#include "core/record/imported.h"
 
 #include <fmt/core.h>
 
@@ -179,7 +181,7 @@ RunHeats readRunHeats(const std::filesystem::path& evaluation, const RunFocus& f
     const Run run = runAt(store, focus.run);
     const Metric metric = metricNamed(focus.metric);
     const TickRange ticks = ticksOf(focus.window, run.lead().timeline);
-    const std::string origin = run.simulated() ? ", simulated" : "";
+    const std::string origin = run.simulated() || isImported(run) ? ", " + originText(run) : "";
     const std::string absence = ticks.from < ticks.to
                                     ? fmt::format("No {} was measured in this time.", operationLabel(focus.operation))
                                     : "This run has no measurements.";
@@ -196,6 +198,10 @@ RunHeats readRunHeats(const std::filesystem::path& evaluation, const RunFocus& f
         heats.nodes.absence = "This slim copy has only each node's total, which is under Nodes. Open the full "
                               "evaluation to see them over time.";
     }
+    if (hasOnlyTotals(run)) {
+        heats.nodes.absence = "The source has no figures over time. Its totals are under Nodes.";
+        heats.latency.absence = heats.nodes.absence;
+    }
     heats.caption = heatCaption(heats, run, store);
     return heats;
 }
@@ -204,6 +210,9 @@ CaptionedCells readNodeTable(const std::filesystem::path& evaluation, const RunF
 {
     const StoreReader store(evaluation);
     const Run run = runAt(store, focus.run);
+    if (isImported(run)) {
+        return figuresOfImport(resultOf(store, run));
+    }
     const Metric metric = metricNamed(focus.metric);
     const Timeline& timeline = run.lead().timeline;
     const TickRange asked = ticksOf(focus.window, timeline);

@@ -3,6 +3,8 @@
 #include "core/analysis/metric.h"
 #include "core/measure/error.h"
 #include "core/query/run_telemetry.h"
+#include "core/query/with_imports.h"
+#include "core/record/imported.h"
 #include "core/record/mixes.h"
 
 #include <fmt/core.h>
@@ -35,6 +37,9 @@ Run runAt(const StoreReader& store, RunKey key)
 
 Result resultOf(const StoreReader& store, const Run& run)
 {
+    if (isImported(run)) {
+        return resultOfImport(store, run);
+    }
     const std::int64_t end = store.pooledEnd(run.id, run.leadStream);
     Result result{.run = run,
                   .pooled = store.merged(run.id, run.leadStream, std::nullopt, 0, end),

@@ -2,6 +2,7 @@
 
 #include "core/query/tail.h"
 #include "core/query/tick_range.h"
+#include "core/record/imported.h"
 #include "core/store/schema.h"
 
 #include <fmt/core.h>
@@ -78,7 +79,9 @@ void readLine(const StoreReader& store, const Run& run, std::optional<std::size_
 
 Heat emptyHeat(const Run& run, const Timeline& timeline, const Columns& columns)
 {
-    Heat heat{.candidate = run.candidate, .simulated = run.simulated(), .joined = columns.span > 1};
+    Heat heat{.candidate = run.candidate + (isImported(run) ? " (imported)" : ""),
+              .simulated = run.simulated(),
+              .joined = columns.span > 1};
     for (const std::int64_t tick : columns.edges) {
         heat.edges.push_back(toSeconds(std::min(timeline.startOf(tick), timeline.duration)));
     }
@@ -167,7 +170,7 @@ Heat nodeHeat(const StoreReader& store, std::span<const Run* const> repeats, con
     std::int64_t grain = 1;
     std::int64_t lines = 0;
     for (const Run* run : repeatsInStep(repeats)) {
-        if (store.grain(run->id).node > 0) {
+        if (store.grain(run->id).node > 0 && !hasOnlyTotals(*run)) {
             runs.push_back(run);
             grain = std::max(grain, store.grain(run->id).node);
             lines += std::ssize(run->nodes);
@@ -206,7 +209,7 @@ Heat latencyHeat(const StoreReader& store, const Run& run, const std::string& op
     const Timeline& timeline = run.lead().timeline;
     fromTick = std::max(fromTick, timeline.firstTick());
     toTick = std::min(toTick, timeline.endTick());
-    if (toTick <= fromTick) {
+    if (toTick <= fromTick || hasOnlyTotals(run)) {
         return {.unit = Unit::Percent, .shares = true};
     }
     const Columns columns = columnsFor(fromTick, toTick, 1, store.grain(run.id).pool);

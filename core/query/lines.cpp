@@ -6,8 +6,11 @@
 #include "core/query/signal_alerts.h"
 #include "core/query/tail.h"
 #include "core/query/tick_range.h"
+#include "core/record/imported.h"
 #include "core/store/schema.h"
 #include "core/store/terms.h"
+
+#include <fmt/core.h>
 
 #include <array>
 #include <cmath>
@@ -59,6 +62,9 @@ std::map<std::int64_t, MergedTick> mergeRepeats(const StoreReader& store, std::s
     const std::vector<std::int64_t> outline = all ? std::vector<std::int64_t>() : outlineOf(store, runs, range);
     std::map<std::int64_t, MergedTick> ticks;
     for (const Run* run : runs) {
+        if (hasOnlyTotals(*run)) {
+            continue;
+        }
         for (Interval& tick : all ? store.rows(run->id, run->leadStream, std::nullopt, 1, range.from, range.to, only)
                                   : store.ticksAt(run->id, run->leadStream, outline, only)) {
             MergedTick& merged = ticks[tick.tick];
@@ -163,7 +169,9 @@ std::size_t placeOf(const StoreReader& store, const Run& run)
 
 Series seriesOf(const Run& run, std::size_t place)
 {
-    return {.name = run.candidate, .candidate = place, .simulated = run.simulated()};
+    return {.name = run.candidate + (isImported(run) ? " (imported)" : ""),
+            .candidate = place,
+            .simulated = run.simulated()};
 }
 
 void addTimeLines(Plots& plots, const StoreReader& store, std::span<const Run* const> runs, std::size_t place,
@@ -255,6 +263,13 @@ std::vector<Point> byPercentile(const Interval& interval, const std::string& ope
     }
     const Histogram& latency = tally->second.latency;
     for (const double percent : plottedPercentiles) {
+        if (isReported(interval)) {
+            const Metric metric = Metric::named(fmt::format("{}.p{}", operation, percent)).value();
+            if (const std::optional<double> given = metric.of(interval); given && !metric.hasFewSamples(interval)) {
+                points.push_back({percent, *given});
+            }
+            continue;
+        }
         const std::optional<Duration> value = latency.percentile(percent);
         if (value && latency.samplesBeyond(percent) >= enoughSamplesBeyond) {
             points.push_back({percent, static_cast<double>(value->count())});

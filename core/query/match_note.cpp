@@ -1,5 +1,6 @@
 #include "core/query/match_note.h"
 
+#include "core/analysis/imports.h"
 #include "core/measure/text.h"
 
 #include <fmt/core.h>
@@ -45,9 +46,13 @@ std::string matchedText(const MatchedSet& set, std::span<const std::size_t> repe
         }
         sameNodes = sameNodes && entry.runs.front()->hosts() == set.sample().hosts();
     }
+    std::string but = sameNodes ? "" : ", on different nodes";
+    but += engines.size() > 1 ? ", with different engines" : "";
+    if (hasImported(set)) {
+        but = isAllImported(set) ? ", imported" : ", partly imported";
+    }
     const auto [least, most] = std::ranges::minmax(repeats);
-    return fmt::format("Matched{}{} · {} · {}", sameNodes ? "" : ", on different nodes",
-                       engines.size() > 1 ? ", with different engines" : "", cacheText(set.sample().lead()),
+    return fmt::format("Matched{} · {} · {}", but, cacheText(set.sample().lead()),
                        least == most ? plural(most, "repeat") + " each" : fmt::format("{} to {} repeats", least, most));
 }
 
@@ -58,7 +63,9 @@ CompareView describeMatch(const MatchedSet& set, std::span<const Unmatched> unma
     if (usesNullEngine(set.sample())) {
         return {.match = "Null engine: no storage was touched, and no data checked"};
     }
-    CompareView view{.match = whoIsAbsent(set, unmatched), .cacheNote = cacheNote(set.sample())};
+    const auto imported = std::ranges::find_if(set.entries, [](const Entry& entry) { return isImported(entry); });
+    CompareView view{.match = isAllImported(set) ? "" : whoIsAbsent(set, unmatched),
+                     .cacheNote = cacheNote(imported != set.entries.end() ? *imported->runs.front() : set.sample())};
     if (!view.match.empty()) {
         return view;
     }
@@ -71,6 +78,8 @@ CompareView describeMatch(const MatchedSet& set, std::span<const Unmatched> unma
     view.matched = repeats.size() >= 2;
     if (view.matched) {
         view.match = matchedText(set, repeats);
+    } else if (isAllImported(set) && !repeats.empty()) {
+        view.match = "Imported, and compared with no other candidate";
     } else {
         view.match = repeats.empty() ? "No complete run" : "Only one candidate has complete runs";
     }

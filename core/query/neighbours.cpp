@@ -1,5 +1,6 @@
 #include "core/query/neighbours.h"
 
+#include "core/analysis/imports.h"
 #include "core/query/choices.h"
 #include "core/query/lines.h"
 #include "core/record/job_facts.h"
@@ -18,6 +19,10 @@ bool adds(const Entry& entry, const MatchedSet& set)
 
 std::optional<double> perNode(const Entry& entry, const StoreReader& store, std::string_view metric, int repeat)
 {
+    // The line would not say that one of its points was not measured.
+    if (isImported(entry)) {
+        return std::nullopt;
+    }
     Interval total;
     for (const Run* run : entry.runs) {
         if (run->counts() && (repeat == 0 || run->repeat == repeat)) {
@@ -68,12 +73,13 @@ std::vector<Series> scalingOf(const MatchedSet& set, const Snapshot& snapshot, s
 {
     std::map<std::size_t, const MatchedSet*> byNodes{{set.sample().nodes.size(), &set}};
     for (const MatchedSet& other : snapshot.sets) {
-        if (other.workload == set.workload && sameWorkAtAnyScale(other.sample(), set.sample())) {
+        if (!isAllImported(other) && other.workload == set.workload &&
+            sameWorkAtAnyScale(other.sample(), set.sample())) {
             byNodes.try_emplace(other.sample().nodes.size(), &other);
         }
     }
     std::vector<Series> lines;
-    if (byNodes.size() < 2) {
+    if (byNodes.size() < 2 || isAllImported(set)) {
         return lines;
     }
     for (const Entry& own : set.entries) {

@@ -9,6 +9,8 @@
 #include "core/query/overview_questions.h"
 #include "core/query/search_views.h"
 #include "core/query/sweep_views.h"
+#include "core/query/with_imports.h"
+#include "core/record/imported.h"
 #include "core/record/job_facts.h"
 #include "core/record/scales.h"
 #include "core/store/terms.h"
@@ -25,7 +27,7 @@ namespace {
 using State = OverviewCell::State;
 
 constexpr auto stateNames = std::to_array<std::string_view>(
-    {"not run", "unfinished", "failed", "doubtful", "measured", "unproven", "fail", "pass"});
+    {"not run", "unfinished", "failed", "doubtful", "imported", "measured", "unproven", "fail", "pass"});
 
 std::string nameOf(State state)
 {
@@ -34,6 +36,9 @@ std::string nameOf(State state)
 
 std::string scaleText(const std::string& scale, std::size_t nodes)
 {
+    if (nodes == 0) {
+        return scale;
+    }
     return (scale == plural(nodes, "node") ? "" : scale + " · ") + plural(nodes, "node");
 }
 
@@ -53,12 +58,13 @@ void showVerdict(OverviewCell& cell, const Compliance& compliance)
 
 OverviewCell cellOf(const Card& card, const Figure& figure)
 {
-    OverviewCell cell{.simulated = card.simulated};
+    OverviewCell cell{.simulated = card.simulated, .imported = isImported(card)};
     for (const Caveat& caveat : card.caveats) {
         cell.reasons.push_back(caveat.message);
     }
     if (card.complete) {
-        cell.state = card.caveats.empty() && !figure.fewSamples ? State::Measured : State::Doubtful;
+        const State plain = cell.imported ? State::Imported : State::Measured;
+        cell.state = card.caveats.empty() && !figure.fewSamples ? plain : State::Doubtful;
         cell.value = figure.value;
         cell.worstNode = figure.worstNode;
         cell.words = nameOf(cell.state) + " · " + card.basis.substr(0, card.basis.find(" · "));
@@ -133,7 +139,7 @@ void addPlannedRows(Overview& overview, std::span<const Run> stored, std::span<c
 {
     std::set<std::pair<std::string, std::size_t>> begun;
     for (const Run& run : stored) {
-        if (!run.exclusion) {
+        if (!run.exclusion && !isImported(run)) {
             begun.emplace(plannedFingerprint(run), run.nodes.size());
         }
     }
@@ -169,7 +175,7 @@ std::string summaryOf(std::span<const OverviewRow> rows)
 Overview readOverview(const std::filesystem::path& evaluation, std::span<const QueuedRun> planned)
 {
     Overview overview;
-    std::optional<Snapshot> snapshot;
+    std::optional<SnapshotWithImports> snapshot;
     std::vector<Choice> choices;
     Terms terms;
     StandingsOf standingsOf;

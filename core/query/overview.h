@@ -10,7 +10,7 @@ namespace fg {
 /// Where one candidate stands on one workload at one scale.
 struct OverviewCell {
     /// The last three are the gravest verdict of the requirements here.
-    enum class State : std::uint8_t { NotRun, Unfinished, Failed, Doubtful, Measured, Unproven, Fail, Pass };
+    enum class State : std::uint8_t { NotRun, Unfinished, Failed, Doubtful, Imported, Measured, Unproven, Fail, Pass };
 
     State state = State::NotRun;
     /// The governing figure. Empty without a complete run.
@@ -22,6 +22,7 @@ struct OverviewCell {
     /// What the requirements say, the caveats, or why it failed.
     std::vector<std::string> reasons;
     bool simulated = false;
+    bool imported = false;
 };
 
 struct OverviewRow {

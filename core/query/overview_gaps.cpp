@@ -1,5 +1,6 @@
 #include "core/query/overview_gaps.h"
 
+#include "core/analysis/imports.h"
 #include "core/measure/text.h"
 #include "core/query/choices.h"
 #include "core/query/time_text.h"
@@ -38,11 +39,11 @@ Duration lengthOf(const Run& run)
     return run.lead().timeline.warmup + run.lead().timeline.duration;
 }
 
-/// Its complete runs.
+/// Its complete, measured runs.
 std::span<const Run* const> runsOf(const MatchedSet& set, const std::string& candidate)
 {
     const Entry* entry = set.entryOf(candidate);
-    return entry != nullptr && entry->counts() ? entry->runs : std::span<const Run* const>();
+    return entry != nullptr && entry->counts() && !isImported(*entry) ? entry->runs : std::span<const Run* const>();
 }
 
 /// Whether the two can be compared on this workload with other settings, so that these have been given up.
@@ -75,7 +76,7 @@ void addRepeats(std::vector<Gap>& gaps, const Snapshot& snapshot, const MatchedS
         }
     }
     for (const Entry& other : set.entries) {
-        if (!other.counts() || meetElsewhere(snapshot, set, candidate, other.candidate)) {
+        if (!other.counts() || isImported(other) || meetElsewhere(snapshot, set, candidate, other.candidate)) {
             continue;
         }
         for (const Run* run : other.runs) {

@@ -1,8 +1,11 @@
 #include "core/query/results.h"
 
 #include "core/analysis/caveats/company.h"
+#include "core/analysis/imports.h"
 #include "core/measure/text.h"
 #include "core/query/compliance.h"
+#include "core/query/with_imports.h"
+#include "core/record/imported.h"
 #include "core/store/terms.h"
 
 #include <fmt/core.h>
@@ -27,7 +30,8 @@ void addRows(const MatchedSet& set, const Standing& baseline, const Standing& ot
                         .value = metric.of(other.pooled),
                         .contrast = contrast(metric, baseline, other),
                         .fewSamples = metric.hasFewSamples(baseline.pooled) || metric.hasFewSamples(other.pooled),
-                        .simulated = baseline.run().simulated() || other.run().simulated()});
+                        .simulated = baseline.run().simulated() || other.run().simulated(),
+                        .imported = isImported(baseline.run()) || isImported(other.run())});
     }
 }
 
@@ -35,10 +39,11 @@ void addRows(const MatchedSet& set, const Standing& baseline, const Standing& ot
 
 ComparisonReport readComparison(const std::filesystem::path& evaluation, const std::optional<std::string>& baseline)
 {
-    const Snapshot snapshot(evaluation);
+    const SnapshotWithImports snapshot(evaluation);
     snapshot.requireCandidate(baseline);
     ComparisonReport comparison{.unmatched = findUnmatched(snapshot.sets)};
     std::ranges::move(findUnmatched(snapshot.searches), std::back_inserter(comparison.unmatched));
+    std::ranges::move(unmatchedImports(snapshot.sets), std::back_inserter(comparison.unmatched));
     for (const MatchedSet& set : snapshot.sets) {
         const std::vector<Standing> standings = snapshot.standingsIn(set);
         const Standing* base = baselineAmong(standings, baseline);

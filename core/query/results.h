@@ -19,6 +19,8 @@ struct ComparisonRow {
     Contrast contrast;
     bool fewSamples = false;
     bool simulated = false;
+    /// Whether either side is.
+    bool imported = false;
 };
 
 struct ComparisonReport {

@@ -2,6 +2,7 @@
 
 #include "core/measure/text.h"
 #include "core/query/evidence_run.h"
+#include "core/record/imported.h"
 #include "core/record/mixes.h"
 
 #include <fmt/core.h>
@@ -13,6 +14,7 @@ namespace fg {
 Snapshot::Snapshot(const std::filesystem::path& evaluation, bool hideNames)
     : store(evaluation), candidates(store.candidates()), runs(splitMixes(store.runs()))
 {
+    std::erase_if(runs, [](const Run& run) { return isImported(run); });
     if (hideNames) {
         disguise = Disguise(candidates, runs);
         runs = disguise.runs(std::move(runs));

@@ -6,6 +6,7 @@
 #include "core/query/failure_cards.h"
 #include "core/query/failure_words.h"
 #include "core/query/match_note.h"
+#include "core/query/with_imports.h"
 
 #include <algorithm>
 
@@ -83,7 +84,9 @@ CompareView summariseUnmatched(const Snapshot& snapshot, std::span<const Standin
 std::string limitsOn(std::span<const Standing> standings, const std::string& limit)
 {
     std::string limits = anySimulated(standings) ? "simulated" : "";
-    limits += (limits.empty() || limit.empty() ? "" : ", ") + limit;
+    for (const std::string& more : {importedWords(standings), limit}) {
+        limits += (limits.empty() || more.empty() ? "" : ", ") + more;
+    }
     if (limits.empty()) {
         return limits;
     }

@@ -3,6 +3,8 @@
 #include "core/query/cards.h"
 #include "core/query/choices.h"
 #include "core/query/summary.h"
+#include "core/query/with_imports.h"
+#include "core/record/imported.h"
 #include "core/record/scenario_runs.h"
 
 #include <algorithm>
@@ -27,7 +29,7 @@ void putScenariosLast(std::vector<Choice>& choices, std::span<const MatchedSet> 
 
 Contents readContents(const std::filesystem::path& evaluation)
 {
-    const Snapshot snapshot(evaluation);
+    const SnapshotWithImports snapshot(evaluation);
     Contents contents{.title = snapshot.store.title(),
                       .choices = choicesAmong(snapshot.sets),
                       .bookmarks = snapshot.store.bookmarks(),
@@ -41,6 +43,10 @@ Contents readContents(const std::filesystem::path& evaluation)
     }
     for (const Run& run : snapshot.runs) {
         CandidateEntry& entry = contents.candidates.at(snapshot.placeOf(run.candidate));
+        if (isImported(run)) {
+            entry.fileSystem = entry.fileSystem.empty() ? importedSource : entry.fileSystem;
+            continue;
+        }
         entry.fileSystem = run.nodes.front().fact(fact::mountType);
         entry.simulated = entry.fileSystem == simulatedMountType;
     }
@@ -50,7 +56,7 @@ Contents readContents(const std::filesystem::path& evaluation)
 std::vector<ChoiceView> readAllCards(const std::filesystem::path& evaluation,
                                      const std::optional<std::string>& baseline)
 {
-    const Snapshot snapshot(evaluation);
+    const SnapshotWithImports snapshot(evaluation);
     snapshot.requireCandidate(baseline);
     std::vector<ChoiceView> views;
     views.reserve(snapshot.sets.size());

@@ -2,9 +2,11 @@
 
 #include "core/analysis/emphasis.h"
 #include "core/decision/cells.h"
+#include "core/decision/imported_topic.h"
 #include "core/measure/text.h"
 #include "core/query/choices.h"
 #include "core/query/evidence_run.h"
+#include "core/record/imported.h"
 #include "core/report/sections.h"
 
 #include <fmt/core.h>
@@ -68,12 +70,12 @@ doc::Cell doubtsCell(const std::string& operation, const Interval& interval)
 
 void addFigures(std::vector<doc::Cell>& cells, const std::string& operation, const Interval& interval)
 {
-    const auto tally = interval.ops.find(operation);
-    const bool known = tally != interval.ops.end();
-    cells.insert(cells.end(), {{.text = operation},
-                               doubtsCell(operation, interval),
-                               known ? countCell(tally->second.count) : doc::Cell(),
-                               known ? countCell(tally->second.errors) : doc::Cell()});
+    const auto amountCell = [&](std::string_view name) {
+        const std::optional<std::uint64_t> amount = amountIn(interval, operation, name);
+        return amount ? countCell(*amount) : doc::Cell();
+    };
+    cells.insert(cells.end(),
+                 {{.text = operation}, doubtsCell(operation, interval), amountCell("count"), amountCell("errors")});
     for (const char* statistic : {".iops", ".throughput", ".p50", ".p95", ".p99", ".p99.9", ".max"}) {
         cells.push_back(valueCell(operation + statistic, interval));
     }
@@ -93,11 +95,11 @@ doc::Table runsTable(const Material& material)
 {
     doc::Table table = tableOfRuns("Runs", "Nodes", "Started, UTC");
     table.caption = "A row for each operation of each run, pooled over its nodes.";
-    for (const Run& run : material.snapshot.runs) {
-        const Interval& pooled = material.resultOf(run).pooled;
+    const auto addRun = [&](const Run& run, const Interval& pooled) {
         const auto add = [&](const std::string& operation) {
             std::vector<doc::Cell>& cells = table.rows.emplace_back(doc::Row{cellsOf(run)}).cells;
-            cells.insert(cells.end(), {countCell(run.nodes.size()), {.text = run.startedAt}});
+            cells.insert(cells.end(),
+                         {knownNodeCount(run) ? countCell(run.nodes.size()) : doc::Cell(), {.text = run.startedAt}});
             addFigures(cells, operation, pooled);
         };
         for (const auto& [operation, tally] : pooled.ops) {
@@ -106,6 +108,12 @@ doc::Table runsTable(const Material& material)
         if (pooled.ops.empty()) {
             add("");
         }
+    };
+    for (const Run& run : material.snapshot.runs) {
+        addRun(run, material.resultOf(run).pooled);
+    }
+    for (const Run& run : importedRunsOf(material.grounds)) {
+        addRun(run, material.snapshot.resultOf(run).pooled);
     }
     return table;
 }

@@ -1,5 +1,8 @@
 #include "core/decision/cells.h"
+#include "core/decision/imported_topic.h"
 #include "core/report/sections.h"
+
+#include <algorithm>
 
 namespace fg {
 
@@ -8,14 +11,16 @@ Topic digestsSection(const Material& material)
     using Kind = doc::Column::Kind;
     doc::Table table{.title = "Each run's digest",
                      .columns = {{"Run", Kind::Figures}, {"UUID", Kind::Code}, {"Digest", Kind::Code}}};
-    for (const Run& run : material.snapshot.runs) {
+    const auto add = [&](const Run& run) {
         if (run.leadStream == 0) {
             const auto digest = material.digests.find(run.id);
             table.rows.push_back({{countCell(run.id),
                                    {.text = run.uuid},
                                    {.text = digest != material.digests.end() ? digest->second.text() : "none yet"}}});
         }
-    }
+    };
+    std::ranges::for_each(material.snapshot.runs, add);
+    std::ranges::for_each(importedRunsOf(material.grounds), add);
     if (table.rows.empty()) {
         return {};
     }

@@ -1,6 +1,7 @@
 #include "core/report/report.h"
 
 #include "core/decision/cluster_topics.h"
+#include "core/decision/imported_topic.h"
 #include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/report/sections.h"
@@ -43,6 +44,7 @@ constexpr auto writers = std::to_array<Writer>({
     {"figures", figuresSection},
     {"fit", fromGrounds<fitTopic>},
     {"claims", fromGrounds<claimsTopic>},
+    {"imported", fromGrounds<importedTopic>},
     {"cost", fromGrounds<costTopic>},
     {"growth", fromGrounds<growthTopic>},
     {"network", fromGrounds<networkTopic>},
@@ -83,7 +85,7 @@ std::vector<Part> partsOf(const Material& material, std::span<const std::string>
     return parts;
 }
 
-std::string subtitleOf(const Snapshot& snapshot)
+std::string subtitleOf(const Snapshot& snapshot, std::size_t imported)
 {
     std::vector<const Run*> runs;
     for (const Run& run : snapshot.runs) {
@@ -91,8 +93,10 @@ std::string subtitleOf(const Snapshot& snapshot)
             runs.push_back(&run);
         }
     }
+    const char* none = imported > 0 ? "no measured runs" : "no runs";
     return "Storage evaluation · " + plural(snapshot.candidates.size(), "candidate") + " · " +
-           (runs.empty() ? "no runs" : plural(runs.size(), "run") + " of " + datesOf(runs));
+           (runs.empty() ? none : plural(runs.size(), "run") + " of " + datesOf(runs)) +
+           (imported > 0 ? " · " + plural(imported, "imported run") : "");
 }
 
 std::vector<std::string> marksOf(const Material& material)
@@ -138,8 +142,9 @@ doc::Document composeReport(const std::filesystem::path& evaluation, const Repor
     const std::vector<std::string> without =
         sectionsToLeaveOut(report.text("without") + ',' + join(options.without, ","));
     const Material material(grounds, report, stop);
+    const std::vector<Run> imported = importedRunsOf(grounds);
     doc::Document document{.title = report.text("title"),
-                           .subtitle = subtitleOf(grounds.snapshot),
+                           .subtitle = subtitleOf(grounds.snapshot, imported.size()),
                            .author = report.text("author"),
                            .date = "Printed " + (options.date.empty() ? today() : options.date),
                            .marks = marksOf(material),
@@ -154,9 +159,11 @@ doc::Document composeReport(const std::filesystem::path& evaluation, const Repor
         }
     }
     document.data = dataTables(material);
-    for (const Run& run : grounds.snapshot.runs) {
-        if (run.leadStream == 0 && material.digests.contains(run.id)) {
-            document.digests.push_back(run.uuid + ' ' + material.digests.at(run.id).text());
+    for (const std::vector<Run>* runs : {&grounds.snapshot.runs, &imported}) {
+        for (const Run& run : *runs) {
+            if (run.leadStream == 0 && material.digests.contains(run.id)) {
+                document.digests.push_back(run.uuid + ' ' + material.digests.at(run.id).text());
+            }
         }
     }
     return document;

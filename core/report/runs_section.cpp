@@ -1,4 +1,5 @@
 #include "core/decision/cells.h"
+#include "core/decision/imported_topic.h"
 #include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
@@ -169,7 +170,8 @@ Topic runsSection(const Material& material)
     }
     Topic topic;
     std::string text =
-        fmt::format("The evaluation has {}. None failed, and none is left out.", plural(all.size(), "run"));
+        fmt::format("The evaluation has {}. None failed, and none is left out.",
+                    plural(all.size(), importedRunsOf(material.grounds).empty() ? "run" : "measured run"));
     if (!parts.empty()) {
         const std::size_t others = all.size() - compared.size();
         topic.findings.push_back(fmt::format("{} of {} {} not count: {}", others, plural(all.size(), "run"),

@@ -274,7 +274,7 @@ Lines doubtsIn(const Material& material, std::span<const Part> parts)
     if (const std::string invalid = invalidText(material); !invalid.empty()) {
         lines.push_back(withPointer(invalid, partNamed(parts, "runs")));
     }
-    for (const char* name : {"match", "runs"}) {
+    for (const char* name : {"match", "runs", "imported"}) {
         const Part& part = partNamed(parts, name);
         if (!part.topic.findings.empty()) {
             lines.push_back(withPointer(join(part.topic.findings, ". "), part));

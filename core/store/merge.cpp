@@ -4,6 +4,7 @@
 #include "core/measure/text.h"
 #include "core/record/run_label.h"
 #include "core/store/amendment.h"
+#include "core/store/kept_sources.h"
 #include "core/store/long_read.h"
 #include "core/store/margin_rows.h"
 #include "core/store/repeat_numbers.h"
@@ -243,6 +244,7 @@ std::vector<MergeOutcome> mergeAll(const fs::path& into, std::span<const fs::pat
         readUndisturbed(source, [&](const StoreReader& reader) {
             database.script("ROLLBACK TO source");
             outcome = Merger(database, reader, stop, tell).merge(readTermState(source));
+            copySources(source, database);
         });
         database.script("RELEASE source");
         outcomes.push_back(std::move(outcome));

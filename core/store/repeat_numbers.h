@@ -19,8 +19,8 @@ public:
     [[nodiscard]] bool isElsewhere(const Run& run) const;
 
 private:
-    /// Candidate, fingerprint and number of nodes.
-    using Trial = std::tuple<std::string, std::string, std::size_t>;
+    /// Candidate, fingerprint, number of nodes and source.
+    using Trial = std::tuple<std::string, std::string, std::size_t, std::string>;
     /// Path and hosts.
     using Place = std::pair<std::string, std::vector<std::string>>;
 
@@ -32,7 +32,7 @@ private:
         bool countsHere = false;
     };
 
-    static Trial trialOf(const Run& run) { return {run.candidate, run.fingerprint, run.nodes.size()}; }
+    static Trial trialOf(const Run& run) { return {run.candidate, run.fingerprint, run.nodes.size(), run.source}; }
     static Place placeOf(const Run& run) { return {run.lead().path, run.hosts()}; }
 
     std::map<Trial, std::map<Place, Numbers>> trials_;

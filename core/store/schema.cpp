@@ -114,42 +114,77 @@ CREATE TABLE loose_beat (
     run INTEGER NOT NULL REFERENCES run, node INTEGER NOT NULL, last INTEGER NOT NULL, beats BLOB NOT NULL,
     UNIQUE (run, node, last)
 );
+CREATE TABLE source (
+    sha256 TEXT NOT NULL UNIQUE, name TEXT NOT NULL, candidate TEXT NOT NULL, size INTEGER NOT NULL,
+    content BLOB NOT NULL
+);
 
 CREATE VIEW runs AS
 SELECT run.id AS run, candidate.name AS candidate, workload, kind, scale,
-       (SELECT count(*) FROM node WHERE node.run = run.id) AS nodes, repeat, state, error, started_at, fingerprint,
+       iif(tool.value IS NULL, (SELECT count(*) FROM node WHERE node.run = run.id),
+           (SELECT value + 0 FROM fact WHERE fact.run = run.id AND node = 0 AND name = 'import.nodes')) AS nodes,
+       repeat, state, error, started_at, fingerprint,
        exclusion.reason AS excluded,
        EXISTS (SELECT 1 FROM fact WHERE fact.run = run.id AND (name, value) IN
                (VALUES ('mount.type', 'fuse.feedgauge-simulated'), ('engine', 'null'))) AS simulated,
-       (SELECT total(length_ns) / 1e9 FROM interval
-        WHERE interval.run = run.id AND stream = 0 AND span = iif(slim.run IS NULL, 1, -1) AND node = -1
-              AND tick >= 0) AS seconds,
+       iif(tool.value IS NULL,
+           (SELECT total(length_ns) / 1e9 FROM interval
+            WHERE interval.run = run.id AND stream = 0 AND span = iif(slim.run IS NULL, 1, -1) AND node = -1
+                  AND tick >= 0),
+           (SELECT value + 0.0 FROM fact WHERE fact.run = run.id AND node = 0 AND name = 'import.seconds')) AS seconds,
        sweep.name AS sweep, sweep.key AS swept_key,
        (SELECT value FROM setting WHERE setting.run = run.id AND stream = 0 AND name = sweep.key) AS swept_value,
-       slim.run IS NOT NULL AS slim
+       slim.run IS NOT NULL AS slim, run.source, tool.value AS tool
 FROM run JOIN candidate ON candidate.id = run.candidate
          LEFT JOIN stream ON stream.run = run.id AND stream.stream = 0
          LEFT JOIN exclusion ON exclusion.run = run.id
          LEFT JOIN sweep ON sweep.run = run.id
-         LEFT JOIN slim ON slim.run = run.id;
+         LEFT JOIN slim ON slim.run = run.id
+         LEFT JOIN fact AS tool ON tool.run = run.id AND tool.node = 0 AND tool.name = 'import.tool';
+CREATE VIEW imported_figures AS
+SELECT run, candidate, workload, state, tool, job, host, substr(figure, 1, instr(figure, '.') - 1) AS operation,
+       substr(figure, instr(figure, '.') + 1) AS statistic, value + 0.0 AS value
+FROM runs JOIN (SELECT run, NULL AS job, NULL AS host, substr(name, 15) AS figure, value
+                FROM fact WHERE node = 0 AND name GLOB 'import.figure.*'
+                UNION ALL
+                SELECT own.run, substr(part.value, 1, instr(part.value, char(10)) - 1),
+                       nullif(substr(part.value, instr(part.value, char(10)) + 1), ''), substr(own.name, 19), own.value
+                FROM fact AS own JOIN fact AS part
+                     ON part.run = own.run AND part.node = 0 AND part.name = substr(own.name, 1, 17)
+                WHERE own.node = 0 AND own.name GLOB 'import.part.?????.*') USING (run);
 CREATE VIEW ticks AS
 SELECT run, stream, host, tick, length_ns / 1e9 AS seconds, name AS operation, coalesce(count, 0) AS count,
-       coalesce(bytes, 0) AS bytes, coalesce(errors, 0) AS errors, mean_ns, max_ns, in_flight, oldest_ns
+       coalesce(bytes, 0) AS bytes, coalesce(errors, 0) AS errors, mean_ns, max_ns, in_flight, oldest_ns,
+       (SELECT source FROM run WHERE id = interval.run) AS source
 FROM interval JOIN node USING (run, node) LEFT JOIN series USING (run, stream, span, node, tick)
 WHERE span = 1;
 CREATE VIEW totals AS
 SELECT run, candidate, workload, scale, repeat, state, simulated, name AS operation, sum(count) AS count,
        sum(bytes) AS bytes, sum(errors) AS errors, sum(count) / seconds AS iops, sum(bytes) / seconds AS bytes_per_s,
-       max(max_ns) AS max_ns
+       max(max_ns) AS max_ns, source
 FROM runs JOIN series USING (run)
-WHERE stream = 0 AND span = iif(slim, -1, 1) AND node = -1 AND tick >= 0
-GROUP BY run, name;
+WHERE stream = 0 AND span = iif(slim, -1, 1) AND node = -1 AND tick >= 0 AND tool IS NULL
+GROUP BY run, name
+UNION ALL
+SELECT run, runs.candidate, runs.workload, scale, repeat, runs.state, simulated, operation,
+       CAST(max(value) FILTER (WHERE statistic = 'count') AS INTEGER),
+       CAST(max(value) FILTER (WHERE statistic = 'bytes') AS INTEGER),
+       CAST(max(value) FILTER (WHERE statistic = 'errors') AS INTEGER), max(value) FILTER (WHERE statistic = 'iops'),
+       max(value) FILTER (WHERE statistic = 'throughput'),
+       CAST(max(value) FILTER (WHERE statistic = 'max') AS INTEGER), source
+FROM runs JOIN imported_figures USING (run)
+WHERE job IS NULL AND operation != 'gpu'
+GROUP BY run, operation;
 CREATE VIEW emulated_stall AS
 SELECT run, candidate, workload, scale, repeat, state, simulated,
-       100 * total(amount * (name = 'gpu.stall_ns')) / total(amount) AS stall_percent
+       100 * total(amount * (name = 'gpu.stall_ns')) / total(amount) AS stall_percent, source
 FROM runs JOIN counter USING (run)
 WHERE span = iif(slim, -1, 1) AND node = -1 AND tick >= 0 AND name IN ('gpu.stall_ns', 'gpu.busy_ns')
-GROUP BY run;
+GROUP BY run
+UNION ALL
+SELECT run, runs.candidate, runs.workload, scale, repeat, runs.state, simulated, value, source
+FROM runs JOIN imported_figures USING (run)
+WHERE operation = 'gpu';
 CREATE VIEW notes AS
 SELECT run, candidate, workload, scale, repeat, at_ns / 1e9 AS at_seconds, text, written_at
 FROM note JOIN runs USING (run)

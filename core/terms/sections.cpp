@@ -27,6 +27,7 @@ std::vector<SectionName> reportSections()
             {"figures", "Selected figures"},
             {"fit", "Fit"},
             {"claims", "Claims against measurements"},
+            {"imported", "Imported results"},
             {"cost", "Cost"},
             {"growth", "Growth"},
             {"network", "Network"},

@@ -14,6 +14,7 @@ namespace fg {
 inline constexpr std::size_t mostSourceFiles = 20'000;
 inline constexpr Bytes largestImport{512 * mib};
 inline constexpr int deepestFolder = 16;
+inline constexpr std::size_t mostImportedRuns = 1000;
 
 /// Other tools' results, read but not yet stored.
 struct ImportPreview {

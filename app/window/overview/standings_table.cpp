@@ -29,8 +29,8 @@ enum Part : std::uint16_t { Lead = Qt::UserRole, Aside, Second, Third, ToneOfSec
 
 /// In the order of OverviewCell::State. The tick is kept for a requirement that is met.
 constexpr std::array emblems{Emblem{"○ ", Tone::Muted},   Emblem{"◐ ", Tone::Warning}, Emblem{"✕ ", Tone::Bad},
-                             Emblem{"⚠ ", Tone::Warning}, Emblem{"● ", Tone::Muted},   emblemOf(Outcome::Unproven),
-                             emblemOf(Outcome::Fail),     emblemOf(Outcome::Pass)};
+                             Emblem{"⚠ ", Tone::Warning}, Emblem{"◇ ", Tone::Muted},   Emblem{"● ", Tone::Muted},
+                             emblemOf(Outcome::Unproven), emblemOf(Outcome::Fail),     emblemOf(Outcome::Pass)};
 
 /// Gives what is left of the room.
 QRect write(QPainter& painter, QRect room, const QString& text, const QFont& font, Tone tone)
@@ -92,7 +92,8 @@ QTableWidgetItem* itemOf(const OverviewRow& row)
 QTableWidgetItem* itemOf(const OverviewCell& cell)
 {
     const Emblem& emblem = emblems.at(static_cast<std::size_t>(cell.state));
-    const QString simulated = cell.simulated ? "simulated" : "";
+    QString origin = cell.imported && cell.state != OverviewCell::State::Imported ? "imported" : "";
+    origin = cell.simulated ? "simulated" : origin;
     const QString words = qtText(cell.simulated ? replaceAll(cell.words, "measured · ", "") : cell.words);
     const QString worst = cell.worstNode.empty() ? "" : "worst " + qtText(cell.worstNode);
     const QString reasons = qtText(join(cell.reasons, "\n"));
@@ -103,8 +104,8 @@ QTableWidgetItem* itemOf(const OverviewCell& cell)
         third = qtText(cell.reasons.front());
     }
     QTableWidgetItem* item = makeItem(cell.value.empty() ? "–" : qtText(cell.value), second, emblem.tone, third,
-                                      {qtText(cell.value), simulated, words, worst, reasons});
-    item->setData(Aside, simulated);
+                                      {qtText(cell.value), origin, words, worst, reasons});
+    item->setData(Aside, origin);
     return item;
 }
 

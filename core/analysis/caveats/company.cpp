@@ -1,5 +1,7 @@
 #include "core/analysis/caveats/company.h"
 
+#include "core/record/imported.h"
+
 #include <algorithm>
 
 namespace fg {
@@ -15,12 +17,14 @@ std::vector<Caveat> sharedCaveats(const Standing& standing, const MatchedSet* se
             caveats.push_back({code, std::move(*message)});
         }
     };
-    if (set != nullptr) {
+    // Nothing is known of an imported run's storage and clients.
+    const bool measured = !isImported(standing.run());
+    if (set != nullptr && measured) {
         add("same_storage", caveat::sameStorage(standing.run(), *set));
         add("different_clients", caveat::differentClients(standing.run(), *set));
     }
     add("noisy_repeats", caveat::noisyRepeats(standing));
-    add("straggler", caveat::straggler(standing));
+    add("straggler", measured ? caveat::straggler(standing) : std::nullopt);
     return caveats;
 }
 

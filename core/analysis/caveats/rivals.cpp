@@ -1,4 +1,5 @@
 #include "core/analysis/caveats/company.h"
+#include "core/analysis/imports.h"
 #include "core/analysis/participants.h"
 #include "core/measure/text.h"
 #include "core/record/file_system.h"
@@ -33,7 +34,7 @@ std::vector<const Run*> rivalsOf(const Run& run, const MatchedSet& set)
 {
     std::vector<const Run*> rivals;
     for (const Entry& entry : set.entries) {
-        if (entry.candidate != run.candidate && entry.counts()) {
+        if (entry.candidate != run.candidate && entry.counts() && !isImported(entry)) {
             rivals.push_back(entry.runs.front());
         }
     }

@@ -1,5 +1,7 @@
 #include "core/analysis/caveats/rules.h"
 
+#include "core/analysis/caveats/imported.h"
+
 #include <algorithm>
 #include <array>
 
@@ -59,6 +61,9 @@ bool caveat::savesCheckpoints(const Run& run)
 
 std::vector<Caveat> caveatsOf(const Result& result)
 {
+    if (isImported(result.run)) {
+        return caveatsOfImport(result.run);
+    }
     std::vector<Caveat> caveats;
     for (const Rule& rule : rules) {
         if (rule.onlyIfComplete && result.run.state != RunState::Complete) {

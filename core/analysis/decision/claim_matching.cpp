@@ -2,6 +2,7 @@
 #include "core/analysis/decision/claim_workload.h"
 #include "core/analysis/decision/named_sets.h"
 #include "core/analysis/decision/vendor_units.h"
+#include "core/record/imported.h"
 #include "core/record/scenario_runs.h"
 #include "core/settings/notations.h"
 
@@ -41,7 +42,7 @@ double distance(const ClaimedLoad& wanted, const ClaimedLoad& load)
 
 bool isEligible(const Claim& claim, const Run& run)
 {
-    return !usesNullEngine(run) && (!claim.workload.empty() || run.lead().kind == "block");
+    return !usesNullEngine(run) && !isImported(run) && (!claim.workload.empty() || run.lead().kind == "block");
 }
 
 void addLoadDifferences(std::vector<std::string>& differences, const ClaimedLoad& stated, const ClaimedLoad& load)

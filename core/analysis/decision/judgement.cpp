@@ -5,6 +5,7 @@
 #include "core/analysis/validity.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/record/imported.h"
 
 #include <fmt/core.h>
 
@@ -214,6 +215,11 @@ Judgement judge(const Requirement& requirement, const Standing& standing)
 {
     const Metric& metric = *requirement.metric;
     Judgement judgement{.unit = metric.unit(), .simulated = standing.run().simulated()};
+    if (isImported(standing.run())) {
+        judgement.obstacles.push_back(
+            {"not_run", "only imported", "An imported result cannot show it. Run the plan on this candidate."});
+        return judgement;
+    }
     if (!standing.run().counts()) {
         judgement.obstacles.push_back(whyIncomplete(standing.run()));
         return judgement;

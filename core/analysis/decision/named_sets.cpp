@@ -1,5 +1,6 @@
 #include "core/analysis/decision/named_sets.h"
 
+#include "core/analysis/imports.h"
 #include "core/measure/text.h"
 #include "core/record/job_facts.h"
 #include "core/record/scenario_runs.h"
@@ -16,7 +17,7 @@ Recency recencyOf(const MatchedSet& set)
     Recency latest;
     for (const Entry& entry : set.entries) {
         for (const Run* run : entry.runs) {
-            latest = std::max(latest, Recency{run->counts(), run->startedAt, run->id});
+            latest = isImported(entry) ? latest : std::max(latest, Recency{run->counts(), run->startedAt, run->id});
         }
     }
     return latest;
@@ -41,19 +42,20 @@ bool goesBy(const MatchedSet& set, std::string_view name)
         return own == lower || own.starts_with(lower + ": ") ||
                (run->sweep && (lowerCase(run->sweep->name) == lower || own.starts_with(lower + " (")));
     };
-    return std::ranges::any_of(set.entries, [&](const Entry& entry) { return std::ranges::any_of(entry.runs, fits); });
+    return std::ranges::any_of(
+        set.entries, [&](const Entry& entry) { return !isImported(entry) && std::ranges::any_of(entry.runs, fits); });
 }
 
 std::vector<const MatchedSet*> setsCalled(std::string_view name, std::span<const MatchedSet> sets)
 {
     // A scenario's runs answer only to their full name.
     // Beside a workload called "reads", one called "reads: large" is no member of it.
-    const bool isOneWorkload =
-        std::ranges::any_of(sets, [&](const MatchedSet& set) { return sameWorkload(set.workload, name); });
+    const bool isOneWorkload = std::ranges::any_of(
+        sets, [&](const MatchedSet& set) { return sameWorkload(set.workload, name) && !isAllImported(set); });
     const std::string ofMember = lowerCase(name) + ": ";
     std::vector<const MatchedSet*> called;
     for (const MatchedSet& set : sets) {
-        if (name.empty() ? !inScenario(set.sample())
+        if (name.empty() ? !inScenario(set.sample()) && !isAllImported(set)
                          : goesBy(set, name) && !(isOneWorkload && lowerCase(set.workload).starts_with(ofMember))) {
             called.push_back(&set);
         }

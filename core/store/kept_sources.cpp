@@ -1,0 +1,89 @@
+#include "core/store/kept_sources.h"
+
+#include "core/measure/error.h"
+#include "core/measure/text.h"
+#include "core/store/opening.h"
+#include "core/store/schema.h"
+#include "core/store/writer_lock.h"
+#include "core/store/zstd_frame.h"
+
+#include <fmt/core.h>
+#include <openssl/evp.h>
+
+#include <array>
+
+namespace fg {
+namespace {
+
+/// A damaged file can claim any size.
+constexpr std::uint64_t largestKept = 256 * mib;
+
+Opening openForSources(const std::filesystem::path& evaluation)
+{
+    Opening opening = openToRead(evaluation, WriterLock::isHeld(evaluation));
+    opening.database->script("BEGIN");
+    requireReadable(*opening.database);
+    return opening;
+}
+
+} // namespace
+
+std::string sha256Of(std::string_view bytes)
+{
+    std::array<unsigned char, 32> sum{};
+    if (EVP_Digest(bytes.data(), bytes.size(), sum.data(), nullptr, EVP_sha256(), nullptr) != 1) {
+        throw Error("cannot work out a file's digest: OpenSSL offers no SHA-256. Check its configuration.");
+    }
+    std::string text;
+    for (const unsigned char byte : sum) {
+        text += fmt::format("{:02x}", byte);
+    }
+    return text;
+}
+
+std::vector<KeptSource> keptSourcesOf(const std::filesystem::path& evaluation)
+{
+    const Opening opening = openForSources(evaluation);
+    std::vector<KeptSource> sources;
+    for (Query row = opening.database->query("SELECT sha256, name, candidate, size FROM source ORDER BY rowid");
+         row.next();) {
+        sources.push_back({row.text(0), row.text(1), row.text(2), static_cast<std::uint64_t>(row.number(3))});
+    }
+    return sources;
+}
+
+std::string contentOfSource(const std::filesystem::path& evaluation, const KeptSource& source)
+{
+    const Opening opening = openForSources(evaluation);
+    Query row = opening.database->query("SELECT size, content FROM source WHERE sha256 = ?", source.sha256);
+    if (!row.next()) {
+        throw BadInput(fmt::format("cannot get {} from {}: a slim copy has no source files. Use the full evaluation.",
+                                   quote(source.name), evaluation.string()));
+    }
+    const std::string_view stored = row.bytes(1);
+    std::optional<std::string> bytes =
+        std::ssize(stored) == row.number(0) ? std::string(stored) : contentOfFrame(stored, largestKept);
+    if (!bytes || sha256Of(*bytes) != source.sha256) {
+        opening.database->damaged(fmt::format("its copy of {} has changed", quote(source.name)));
+    }
+    return std::move(*bytes);
+}
+
+void insertSource(Database& database, const KeptSource& source, std::string_view bytes)
+{
+    const std::optional<std::string> frame = zstdFrameOf(bytes);
+    database.run("INSERT OR IGNORE INTO source VALUES (?, ?, ?, ?, ?)", source.sha256, source.name, source.candidate,
+                 bytes.size(), Blob{frame && frame->size() < bytes.size() ? std::string_view(*frame) : bytes});
+}
+
+void copySources(const std::filesystem::path& from, Database& to)
+{
+    const Opening opening = openForSources(from);
+    for (Query row =
+             opening.database->query("SELECT sha256, name, candidate, size, content FROM source ORDER BY rowid");
+         row.next();) {
+        to.run("INSERT OR IGNORE INTO source VALUES (?, ?, ?, ?, ?)", row);
+    }
+}
+
+} // namespace fg
