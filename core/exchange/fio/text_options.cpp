@@ -31,7 +31,7 @@ std::optional<std::string> blockSizeIn(std::string_view sizes, std::string_view 
 {
     const bool isRecent = has(sizes, "(R)");
     const double base = isRecent ? 1000 : 1024;
-    const auto read = fixedSize(isRecent ? fieldOf(sizes, "(R)") : textBefore(sizes, "/"), base);
+    auto read = fixedSize(isRecent ? fieldOf(sizes, "(R)") : textBefore(sizes, "/"), base);
     const auto write = fixedSize(isRecent ? fieldOf(sizes, "(W)") : textBefore(fieldOf(sizes, "/"), "/"), base);
     if (rw.ends_with("read")) {
         return read;
