@@ -139,7 +139,7 @@ Headings headingsOf(const CsvRow& row)
 
 ClaimHeading headingBeside(const std::string& label, const std::string& unit, std::string_view cell)
 {
-    const ClaimHeading heading(unit.empty() ? label : fmt::format("{} ({})", label, unit));
+    ClaimHeading heading(unit.empty() ? label : fmt::format("{} ({})", label, unit));
     if (heading.isFigure() || (heading.isCondition() && heading.key != "read_percent") || !isAmount(cell)) {
         return heading;
     }

@@ -81,6 +81,32 @@ std::string speltRate(const ClaimCell& cell, const WrittenNumber& number)
     return spellNumber(number.value) + unit;
 }
 
+std::string speltWithUnit(const ClaimCell& cell, const WrittenNumber& number)
+{
+    const std::string& key = cell.heading.key;
+    if (key == "iops") {
+        return speltIops(cell, number);
+    }
+    if (key == "throughput" || key == "link") {
+        return speltRate(cell, number);
+    }
+    std::string unit = number.after.empty() ? cell.heading.unit : number.after;
+    if (key == "latency") {
+        if (unit.empty()) {
+            refuseBare(cell, "200 us");
+        }
+        unit = timeUnitOf(unit).empty() ? unit : timeUnitOf(unit);
+    } else if (key == "block_size" && unit.empty()) {
+        if (std::fmod(number.value, 512) != 0) {
+            refuseBare(cell, "4 KiB");
+        }
+        unit = "B";
+    } else if (isAmong(lowerCase(unit), "clients,client,hosts,nodes,threads,jobs,workers,links,ports")) {
+        unit.clear();
+    }
+    return spellNumber(number.value) + unit;
+}
+
 } // namespace
 
 ClaimNumbers::ClaimNumbers(const std::vector<ClaimRecord>& records)
@@ -121,21 +147,7 @@ std::string ClaimNumbers::spelt(const ClaimCell& cell) const
     if (!number.before.empty() && (key != "queue_depth" || lowerCase(number.before) != "qd")) {
         throw Misspelt(fmt::format("{} does not start with a number", quote(cell.text)), "1250 or 2.5");
     }
-    const std::string unit = number.after.empty() ? cell.heading.unit : number.after;
-    std::string written;
-    if (key == "iops") {
-        written = speltIops(cell, number);
-    } else if (key == "throughput" || key == "link") {
-        written = speltRate(cell, number);
-    } else if (unit.empty() && (key == "latency" || (key == "block_size" && std::fmod(number.value, 512) != 0))) {
-        refuseBare(cell, key == "latency" ? "200 us" : "4 KiB");
-    } else if (key == "latency") {
-        written = spellNumber(number.value) + (timeUnitOf(unit).empty() ? unit : timeUnitOf(unit));
-    } else if (isCount && isAmong(ending, "clients,client,hosts,nodes,threads,jobs,workers,links,ports")) {
-        written = spellNumber(number.value);
-    } else {
-        written = spellNumber(number.value) + (unit.empty() && key == "block_size" ? "B" : unit);
-    }
+    std::string written = speltWithUnit(cell, number);
     const double value = claimValue(key, written);
     if (key != "read_percent") {
         return written;

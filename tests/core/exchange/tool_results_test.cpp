@@ -131,7 +131,7 @@ private slots:
                 const double number = qs(expected).toDouble(&isNumber);
                 QVERIFY2(isNumber ? found != "absent" && std::abs(found.toDouble() - number) <= 1e-5 * number
                                   : found == qs(expected),
-                         qPrintable(qs(file + " " + key + " is ") + found));
+                         qPrintable(qs(file) + " " + qs(key) + " is " + found));
             }
         }
     }
