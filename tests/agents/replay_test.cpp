@@ -309,7 +309,8 @@ private slots:
         }
         const Replayed run = replay(Planned(text).plan(), {.latency = 1ms});
         QCOMPARE(run.total.ops.at("read").count, 600U);
-        QCOMPARE(run.total.ops.at("open").count, 600U);
+        // 44 did not fit, and one more made room for those, which are each closed at once.
+        QCOMPARE(run.total.ops.at("open").count, 345U);
     }
 
     void theAgentTakesNoStepOutsideWhatItHolds()
@@ -355,7 +356,7 @@ private slots:
         const std::string fingerprint = planned.plan().workloads[0].fingerprint();
         lab::writeFile(planned.folder / "in/a \"copy\".log", replaceAll(iolog, "\n", "\r\n"));
         const TraceTable table = traceTableFor(planned.folder / "in/a \"copy\".log", planned.folder.path());
-        VERIFY_CONTAINS(table.text(), R"(file = "in/a \"copy\".log")");
+        VERIFY_CONTAINS(table.text(), "file = \"in/a \\\"copy\\\".log\"");
         QCOMPARE(qs(planned.parse(table.text()).workloads[0].fingerprint()), qs(fingerprint));
         lab::writeFile(planned.folder / "job.txt", replaceAll(iolog, "8192 4096", "4096 4096"));
         QVERIFY(planned.plan().workloads[0].fingerprint() != fingerprint);

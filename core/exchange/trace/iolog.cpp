@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 namespace fg {
 namespace {
 
@@ -93,8 +95,15 @@ private:
     [[nodiscard]] bool startsLikeAnEntry(std::string_view text) const
     {
         const std::string_view word = takeFirst(text);
-        return hasTimes_ ? numberIn(word).has_value()
-                         : word.starts_with('/') || lastFile_.starts_with(word) || tally_.findFile(word);
+        if (hasTimes_) {
+            return numberIn(word).has_value();
+        }
+        const std::string_view second = takeFirst(text);
+        const auto beginsWithIt = [&](std::string_view action) {
+            return !second.empty() && action.starts_with(second);
+        };
+        return word.starts_with('/') || lastFile_.starts_with(word) || tally_.findFile(word) ||
+               std::ranges::any_of(std::array{"add", "open", "read", "write"}, beginsWithIt);
     }
 
     [[noreturn]] void refuseLine(std::size_t number, std::string_view text) const
