@@ -3,6 +3,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/convert_command.h"
 #include "app/cli/export_command.h"
+#include "app/cli/import_command.h"
 #include "app/cli/inspect_command.h"
 #include "app/cli/nodes_command.h"
 #include "core/measure/error.h"
@@ -39,6 +40,7 @@ public:
         addReadingCommands();
         addDecideCommand();
         addReportCommand(printer);
+        addImportCommand();
         addFileCommands();
         addConvertCommand();
         addExportCommand();
@@ -284,6 +286,28 @@ private:
             ->type_name("SECTION");
     }
 
+    void addImportCommand()
+    {
+        CLI::App& importing = add(
+            "import", [this](const Arguments& arguments) { return importCommand(import_, arguments); },
+            "Add other tools' results, or a vendor's claims, to an evaluation",
+            "Reads the results of fio, elbencho, MLPerf Storage, DLIO, IO500 and gdsio, and claims as CSV. The format\n"
+            "is told from the content. FILE is made if need be, and keeps the sources. What it has already is not\n"
+            "added twice. After any failure, FILE is as it was.");
+        addEvaluation(importing);
+        importing.add_option("SOURCE", arguments_.sources, "Files, or folders to look through")
+            ->required()
+            ->type_name("");
+        importing.add_option("--candidate", import_.candidate, "The storage system that they are of")
+            ->required()
+            ->type_name("NAME");
+        importing.add_option("--workload", import_.workload, "What to call the runs (default: their own names)")
+            ->type_name("NAME");
+        addJson(importing);
+        importing.add_flag("--dry-run", import_.dryRun, "Show what the sources hold, and store nothing")
+            ->excludes("--json");
+    }
+
     void addFileCommands()
     {
         CLI::App& merge =
@@ -344,6 +368,7 @@ private:
     CLI::App app_{"Matched storage benchmarks for GPU clusters. With no command, opens the window.", "feedgauge"};
     Arguments arguments_;
     NodesArguments nodes_;
+    ImportArguments import_;
     InspectArguments inspect_;
     ReportArguments report_;
     ConvertArguments convert_;

@@ -10,6 +10,7 @@
 #include "core/decision/grounds.h"
 #include "core/measure/text.h"
 #include "core/query/views.h"
+#include "core/query/with_imports.h"
 
 #include <fmt/core.h>
 
@@ -23,7 +24,7 @@ namespace {
 std::vector<std::string> rowOf(const Card& card, const Figure& figure, bool first)
 {
     return {first ? figure.label : "",
-            card.name + (card.simulated ? " (simulated)" : ""),
+            card.name + (card.simulated ? " (simulated)" : "") + (isImported(card) ? " (imported)" : ""),
             figure.value + (figure.fewSamples ? "*" : ""),
             card.complete ? figure.comparison : card.basis,
             figure.verdict == Verdict::Unclear ? "" : std::string(nameOf(figure.verdict)),
@@ -72,8 +73,8 @@ void printRemarks(const std::vector<Card>& cards)
 void print(const Choice& choice, const CompareView& view, const std::string& table)
 {
     const std::string nodes = plural(choice.nodes, "node");
-    fmt::print("{} · {}{} · {}\n{}\n\n{}", choice.workload, choice.scale == nodes ? "" : choice.scale + " · ", nodes,
-               view.match, view.finding, table);
+    fmt::print("{} · {}{} · {}\n{}\n\n{}", choice.workload, choice.scale,
+               choice.scale == nodes || choice.nodes == 0 ? "" : " · " + nodes, view.match, view.finding, table);
     for (const CompareView::Table& figures : view.tables) {
         fmt::print("{}", tableText(figures));
     }
@@ -90,7 +91,7 @@ void printComparisons(const Arguments& arguments, bool hasRuns)
 {
     const std::vector<ChoiceView> views = readAllCards(arguments.evaluation, arguments.baseline);
     const std::vector<SearchView> searches = readSearchViews(arguments.evaluation);
-    if (!hasRuns) {
+    if (!hasRuns && views.empty()) {
         fmt::print("This evaluation has no runs to compare. `feedgauge run` adds them.\n");
     }
     std::set<std::string> notes;

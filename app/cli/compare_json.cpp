@@ -34,6 +34,7 @@ Json rowJson(const ComparisonRow& row)
                  {"lower_bound", row.contrast.candidateIsLowerBound},
                  {"few_samples", row.fewSamples},
                  {"simulated", row.simulated},
+                 {"imported", row.imported},
                  {"fingerprint", row.fingerprint}});
     return json;
 }

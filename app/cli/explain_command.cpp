@@ -4,7 +4,10 @@
 #include "core/measure/error.h"
 #include "core/measure/text.h"
 #include "core/query/evidence_causes.h"
+#include "core/query/evidence_imported.h"
+#include "core/query/evidence_run.h"
 #include "core/query/evidence_signals.h"
+#include "core/record/imported.h"
 
 #include <fmt/core.h>
 
@@ -40,6 +43,46 @@ void addCauses(doc::Blocks& blocks, const RunCauses& causes)
     blocks.push_back(alerts.items.empty() ? doc::Block(doc::Text{"None."}) : std::move(alerts));
 }
 
+void addCells(doc::Blocks& blocks, const char* heading, const CaptionedCells& found)
+{
+    doc::Table table{.caption = found.caption};
+    for (const Cells::Column& column : found.cells.columns) {
+        table.columns.push_back(
+            {column.heading, column.numeric ? doc::Column::Kind::Figures : doc::Column::Kind::Words});
+    }
+    for (const std::vector<Cells::Cell>& cells : found.cells.rows) {
+        doc::Row& row = table.rows.emplace_back();
+        for (const Cells::Cell& cell : cells) {
+            row.cells.push_back({cell.text});
+        }
+    }
+    dropEmptyColumns(table);
+    blocks.insert(blocks.end(), {doc::Heading{heading}, std::move(table)});
+}
+
+/// False unless the run was imported.
+bool addImport(doc::Blocks& blocks, const std::filesystem::path& evaluation, RunId id)
+{
+    const StoreReader store(evaluation);
+    const std::optional<Run> run = store.run(id);
+    if (!run || !isImported(*run)) {
+        return false;
+    }
+    const RunDetail detail = readRunDetail(evaluation, {id});
+    addStatements(blocks, detail);
+    addCells(blocks, "Figures", figuresOfImport(resultOf(store, *run)));
+    addCells(blocks, "Settings", {detail.settings});
+    addCells(blocks, "Source", detailsOfImport(*run));
+    return true;
+}
+
+void printBlocks(const doc::Blocks& blocks)
+{
+    std::string text = blocksText(blocks);
+    text.pop_back();
+    fmt::print("{}", text);
+}
+
 void addSignals(doc::Blocks& blocks, const SignalTable& found)
 {
     using Kind = doc::Column::Kind;
@@ -71,6 +114,10 @@ void addSignals(doc::Blocks& blocks, const SignalTable& found)
 Exit explainCommand(const Arguments& arguments)
 {
     doc::Blocks blocks;
+    if (addImport(blocks, arguments.evaluation, arguments.run)) {
+        printBlocks(blocks);
+        return Exit::Done;
+    }
     for (const ListedRun& run : readRunList(arguments.evaluation).runs) {
         if (run.key.run == arguments.run) {
             addStatements(blocks, readRunDetail(arguments.evaluation, run.key));
@@ -82,9 +129,7 @@ Exit explainCommand(const Arguments& arguments)
                                    arguments.run, printable(arguments.evaluation)));
     }
     addSignals(blocks, readSignalTable(arguments.evaluation, {arguments.run}, std::nullopt));
-    std::string text = blocksText(blocks);
-    text.pop_back();
-    fmt::print("{}", text);
+    printBlocks(blocks);
     return Exit::Done;
 }
 

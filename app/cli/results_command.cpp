@@ -7,7 +7,11 @@
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/query/appraiser.h"
+#include "core/query/details.h"
+#include "core/query/evidence_run.h"
 #include "core/query/snapshot.h"
+#include "core/query/with_imports.h"
+#include "core/record/imported.h"
 #include "core/record/steady.h"
 #include "core/store/terms.h"
 
@@ -37,6 +41,9 @@ std::vector<std::string> cellsOf(const std::string& operation, bool isEvent, con
         cells.push_back(isEvent ? "" : cell(operation + statistic, interval));
     }
     const std::optional<Metric> tail = Metric::named(operation + (isEvent ? ".max" : ".p99"));
+    // Some tools give no other latency.
+    const std::optional<double> mean = reportedFigure(interval, operation + ".mean");
+    cells.push_back(mean ? format(*mean, Unit::Nanoseconds) : "");
     cells.resize(cells.size() + (isEvent ? 1 : 0));
     cells.push_back(pooledOf != nullptr && tail ? pooledOf->worstNodeText(*tail) : "");
     return cells;
@@ -74,12 +81,18 @@ void addRun(Table& table, const Result& result, bool perNode)
     const Standing standing({result});
     const Emphasis emphasis = emphasisOf(run);
     const std::string state(run.exclusion ? "excluded" : nameOf(run.state));
+    const Duration length = result.pooled.length;
+    const std::string time = length < 1s ? format(length) : formatClock(length);
+    const bool imported = isImported(run);
     addRows(table,
-            {std::to_string(run.id), run.candidate + (run.simulated() ? " (simulated)" : ""),
-             std::to_string(run.repeat), run.counts() ? "" : state,
-             result.pooled.length < 1s ? format(result.pooled.length) : formatClock(result.pooled.length)},
+            {std::to_string(run.id), run.candidate + (run.simulated() || imported ? " (" + originText(run) + ")" : ""),
+             std::to_string(run.repeat), run.counts() ? "" : state, imported && length == 0ns ? "–" : time},
             emphasis, result.pooled, &standing);
-    for (std::size_t node = 0; perNode && node < run.nodes.size(); ++node) {
+    for (const ImportedPart& part : imported&& perNode ? importedPartsOf(run) : std::vector<ImportedPart>()) {
+        const std::string name = part.host.empty() || part.host == part.name ? part.name : part.host + ": " + part.name;
+        addRows(table, {"", "  " + name, "", "", ""}, emphasis, reportedInterval(part.figures, 0s), nullptr);
+    }
+    for (std::size_t node = 0; perNode && !imported && node < run.nodes.size(); ++node) {
         addRows(table, {"", "  " + run.nodes[node].host, "", "", ""}, emphasis, result.nodes[node], nullptr);
     }
 }
@@ -88,7 +101,7 @@ void addRun(Table& table, const Result& result, bool perNode)
 std::string tablesOf(std::span<const Result> results, bool perNode)
 {
     const Table blank({">Run", "Candidate", ">Repeat", "State", ">Time", ">Depth", ">Stall, emulated", ">For data",
-                       ">For checkpoints", "Op", ">Longest", ">IOPS", ">Throughput", ">p50", ">p99", ">p99.9",
+                       ">For checkpoints", "Op", ">Longest", ">IOPS", ">Throughput", ">p50", ">p99", ">p99.9", ">Mean",
                        "Worst node's p99", "Slowest node"});
     std::vector<std::pair<std::string, Table>> tables;
     for (const Result& result : results) {
@@ -121,8 +134,9 @@ std::string settlingNote(const Run& run)
 }
 
 /// Runs that share a note are named together.
-std::string notesOf(std::span<const Result> results, Appraiser appraiser)
+std::string notesOf(std::span<const Result> results, const Snapshot& snapshot)
 {
+    Appraiser appraiser(snapshot);
     std::vector<std::pair<std::string, std::vector<std::string>>> notes;
     const auto note = [&](const Run& run, const std::string& text) {
         const auto same = std::ranges::find_if(notes, [&](const auto& each) { return each.first == text; });
@@ -130,7 +144,8 @@ std::string notesOf(std::span<const Result> results, Appraiser appraiser)
     };
     for (const Result& result : results) {
         if (!result.run.error.empty()) {
-            note(result.run, "failed: " + result.run.error);
+            note(result.run,
+                 (isImported(result.run) ? std::string(nameOf(result.run.state)) : "failed") + ": " + result.run.error);
         }
         if (result.run.exclusion) {
             note(result.run, "excluded: " + *result.run.exclusion);
@@ -138,7 +153,8 @@ std::string notesOf(std::span<const Result> results, Appraiser appraiser)
         if (const std::string settling = settlingNote(result.run); !settling.empty()) {
             note(result.run, settling);
         }
-        for (const std::string& remark : remarksOn(result.run)) {
+        for (const std::string& remark :
+             isImported(result.run) ? remarksOn(Standing({result}), snapshot) : remarksOn(result.run)) {
             note(result.run, remark);
         }
         const Appraisal appraisal = appraiser.of(result);
@@ -160,7 +176,7 @@ std::string notesOf(std::span<const Result> results, Appraiser appraiser)
 
 Exit resultsCommand(const Arguments& arguments)
 {
-    const Snapshot snapshot(arguments.evaluation);
+    const SnapshotWithImports snapshot(arguments.evaluation);
     if (arguments.json) {
         fmt::print("{}", resultsJson(snapshot, thresholdsIn(termsOf(arguments.evaluation)), !arguments.noSignals));
         return Exit::Done;
@@ -173,7 +189,7 @@ Exit resultsCommand(const Arguments& arguments)
     }
     fmt::print("{}{}* Under ten samples lie beyond this percentile. An appliance's own cache cannot be seen from the "
                "nodes.\n",
-               tablesOf(results, arguments.perNode), notesOf(results, Appraiser(snapshot)));
+               tablesOf(results, arguments.perNode), notesOf(results, snapshot));
     return Exit::Done;
 }
 

@@ -1,3 +1,4 @@
+#include "app/cli/imported_json.h"
 #include "app/cli/json.h"
 #include "app/cli/json_parts.h"
 #include "app/cli/telemetry_json.h"
@@ -7,6 +8,7 @@
 #include "core/query/appraiser.h"
 #include "core/query/snapshot.h"
 #include "core/record/flush.h"
+#include "core/record/imported.h"
 #include "core/record/scenario_runs.h"
 #include "core/record/search.h"
 #include "core/record/steady.h"
@@ -208,7 +210,11 @@ std::string resultsJson(const Snapshot& snapshot, const Thresholds& thresholds, 
     Appraiser appraiser(snapshot);
     for (const Run& run : snapshot.runs) {
         const Result result = snapshot.resultOf(run);
-        const std::string own = print(runJson(snapshot.store, result, appraiser.of(result), thresholds, withSignals));
+        Json json = runJson(snapshot.store, result, appraiser.of(result), thresholds, withSignals);
+        if (isImported(run)) {
+            sayImported(json, result, snapshot);
+        }
+        const std::string own = print(json);
         text.append(text.ends_with('[') ? "" : ",").append(newLine).append(replaceAll(trim(own), "\n", newLine));
     }
     return text.append(snapshot.runs.empty() ? "]\n}\n" : "\n  ]\n}\n");

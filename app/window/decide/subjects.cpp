@@ -1,6 +1,7 @@
 #include "app/window/decide/subjects.h"
 
 #include "core/decision/grounds.h"
+#include "core/decision/imported_topic.h"
 
 #include <algorithm>
 
@@ -16,7 +17,7 @@ std::span<const DecideSubject> subjects()
          .advice = "Set a limit on any figure, such as the p99 of reads or GPU stall. Each candidate then passes, "
                    "fails or stays unproven.",
          .firstStep = "Set the first requirement"},
-        {.name = "Claims", .parts = {{claimsTopic}},
+        {.name = "Claims", .parts = {{claimsTopic}, {importedTopic, "Imported results"}},
          .sheets = {{"Claims", {{"claim"}}}},
          .question = "What do the vendors claim?",
          .advice = "Enter a figure from a data sheet, with its conditions. It is set beside what you measured, with "

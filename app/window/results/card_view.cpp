@@ -3,6 +3,7 @@
 #include "app/window/parts/text.h"
 #include "app/window/results/emblem.h"
 #include "core/measure/text.h"
+#include "core/query/with_imports.h"
 #include "plots/marker.h"
 #include "plots/theme.h"
 #include "plots/unshaped.h"
@@ -256,15 +257,17 @@ void CardView::setCard(const Card& card)
     swatch_->setCandidate(card.candidate);
     setAccessibleName(qtText(card.name));
     name_->setText(qtText(card.name));
-    origin_->setText(card.simulated ? "simulated" : "measured");
-    setTone(*origin_, card.simulated ? Tone::Warning : Tone::Muted);
+    const bool measured = !card.simulated && !isImported(card);
+    const char* origin = card.simulated ? "simulated" : "imported";
+    origin_->setText(measured ? "measured" : origin);
+    setTone(*origin_, measured ? Tone::Muted : Tone::Warning);
     basis_->setText(qtText(card.basis));
     setTone(*basis_, card.complete ? Tone::Muted : Tone::Warning);
     for (std::size_t index = 0; index < figures_.size(); ++index) {
         setFigure(index, index < card.figures.size() ? card.figures[index] : Figure{});
     }
     if (form_ != Form::Row) {
-        setRole(*origin_, card.simulated ? "tag" : "small");
+        setRole(*origin_, measured ? "small" : "tag");
         showText(*remarks_, remarksText(card, figures_.size()));
     }
     showText(*caveat_, caveatText(card.caveats));

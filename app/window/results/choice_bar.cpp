@@ -16,8 +16,10 @@ namespace {
 QPushButton* makeSegment(const Choice& choice)
 {
     const QString name = capitalised(qtText(printable(choice.scale, 16)));
-    QPushButton* button = makeButton("segment", name + " · " + QString::number(choice.nodes));
-    button->setAccessibleName(name + ", " + qtText(plural(choice.nodes, "node")));
+    // The source of an imported run may not say how many nodes it had.
+    const bool known = choice.nodes > 0;
+    QPushButton* button = makeButton("segment", known ? name + " · " + QString::number(choice.nodes) : name);
+    button->setAccessibleName(known ? name + ", " + qtText(plural(choice.nodes, "node")) : name);
     button->setToolTip(literalToolTip(button->accessibleName()));
     button->setCheckable(true);
     return button;
