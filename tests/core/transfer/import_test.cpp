@@ -187,7 +187,7 @@ private slots:
     void aLogWithoutLatenciesDrawsOnlyThroughput()
     {
         ForeignRun run = foreignReads();
-        for (const std::int64_t tick : {0, 1, 2}) {
+        for (const unsigned tick : {0U, 1U, 2U}) {
             run.ticks.push_back({.tick = tick, .length = 1s, .ops = {{"read", {.bytes = 1000U * (tick + 1U)}}}});
         }
         const Evaluation evaluation;
