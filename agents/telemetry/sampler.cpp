@@ -5,6 +5,7 @@
 #include "core/measure/hash.h"
 #include "core/measure/units.h"
 #include "core/record/watch_facts.h"
+#include "core/record/watched_job.h"
 
 #include <fmt/core.h>
 
@@ -88,6 +89,8 @@ void Sampler::on(const wire::Watch& watch)
     packer_ = {};
     const std::scoped_lock lock(vigil_->mutex);
     vigil_->zero = watch.zero;
+    const Duration wallClock = std::chrono::system_clock::now().time_since_epoch();
+    vigil_->news.facts[fact::wallClockAtZero] = std::to_string((wallClock - monotonicNow() + watch.zero).count());
     vigil_->timeline = {-watch.from, watch.until, std::max<Duration>(watch.probing.every, 10ms)};
     nextBeat_ = vigil_->timeline->firstTick();
     vigil_->changed.notify_all();

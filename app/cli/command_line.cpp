@@ -6,6 +6,7 @@
 #include "app/cli/import_command.h"
 #include "app/cli/inspect_command.h"
 #include "app/cli/nodes_command.h"
+#include "app/cli/watch_command.h"
 #include "core/measure/error.h"
 #include "core/measure/text.h"
 #include "core/measure/version.h"
@@ -37,6 +38,7 @@ public:
         addRunningCommands();
         addNodesCommand();
         addInspectCommand();
+        addWatchCommands();
         addReadingCommands();
         addDecideCommand();
         addReportCommand(printer);
@@ -208,6 +210,33 @@ private:
             ->needs(plan);
     }
 
+    void addWatchCommands()
+    {
+        CLI::App& watch = add(
+            "watch", [this](const Arguments& arguments) { return watchCommand(watch_, arguments); },
+            "Profile your own job while it runs",
+            "Runs the probes on the plan's nodes, with no load, and writes nothing to the storage. The plan needs no\n"
+            "workload. Ctrl-C is the normal end. Let it cover two checkpoints or more.");
+        addPlanToRun(watch);
+        addStore(watch, "The evaluation (default: the plan's name with .feedgauge)");
+        watch.add_option("--for", watch_.length, "How long to watch (default: until Ctrl-C)")->type_name("TIME");
+        watch.add_option("--candidate", arguments_.candidate, "The storage that the job uses, if the plan has several")
+            ->type_name("NAME");
+        watch.add_option("--name", watch_.name, "What to call the job")->type_name("NAME");
+        addJson(watch);
+
+        CLI::App& profile = add(
+            "profile", [this](const Arguments& arguments) { return profileCommand(watch_, arguments); },
+            "Print the profiles of the jobs that were watched",
+            "Throughput, requests, checkpoints, the network brief and a fitted workload. The file may still be being\n"
+            "written.");
+        addEvaluation(profile);
+        profile.add_option("RUN", watch_.run, "Only this one")->type_name("");
+        addJson(profile);
+        profile.add_flag("--toml", watch_.toml, "Print only the latest one's [[workload]], to append to a plan")
+            ->excludes("--json");
+    }
+
     void addReadingCommands()
     {
         CLI::App& results =
@@ -370,6 +399,7 @@ private:
     NodesArguments nodes_;
     ImportArguments import_;
     InspectArguments inspect_;
+    WatchArguments watch_;
     ReportArguments report_;
     ConvertArguments convert_;
     ExportArguments export_;

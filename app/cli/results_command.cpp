@@ -4,6 +4,7 @@
 #include "core/analysis/client.h"
 #include "core/analysis/emphasis.h"
 #include "core/analysis/thresholds.h"
+#include "core/decision/job_topic.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/query/appraiser.h"
@@ -183,8 +184,13 @@ Exit resultsCommand(const Arguments& arguments)
     }
     std::vector<Result> results(snapshot.runs.size());
     std::ranges::transform(snapshot.runs, results.begin(), [&](const Run& run) { return snapshot.resultOf(run); });
+    const std::vector<Run> watches = watchesBeside(snapshot);
+    for (const Run& run : watches) {
+        fmt::print("{} · {}, with no load of ours: see `feedgauge profile`.\n{}", printable(jobTitleOf(run)),
+                   nameOf(run.state), &run == &watches.back() && !results.empty() ? "\n" : "");
+    }
     if (results.empty()) {
-        fmt::print("This evaluation has no runs yet. `feedgauge run` adds them.\n");
+        fmt::print("This evaluation has no {}runs yet. `feedgauge run` adds them.\n", watches.empty() ? "" : "other ");
         return Exit::Done;
     }
     fmt::print("{}{}* Under ten samples lie beyond this percentile. An appliance's own cache cannot be seen from the "

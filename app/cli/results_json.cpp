@@ -1,4 +1,5 @@
 #include "app/cli/imported_json.h"
+#include "app/cli/job_json.h"
 #include "app/cli/json.h"
 #include "app/cli/json_parts.h"
 #include "app/cli/telemetry_json.h"
@@ -217,7 +218,13 @@ std::string resultsJson(const Snapshot& snapshot, const Thresholds& thresholds, 
         const std::string own = print(json);
         text.append(text.ends_with('[') ? "" : ",").append(newLine).append(replaceAll(trim(own), "\n", newLine));
     }
-    return text.append(snapshot.runs.empty() ? "]\n}\n" : "\n  ]\n}\n");
+    for (const Run& run : watchesBeside(snapshot)) {
+        if (isWatchedJob(run)) {
+            const std::string own = jobAsRunJson(readJob(snapshot.store, run));
+            text.append(text.ends_with('[') ? "" : ",").append(newLine).append(replaceAll(trim(own), "\n", newLine));
+        }
+    }
+    return text.append(text.ends_with('[') ? "]\n}\n" : "\n  ]\n}\n");
 }
 
 } // namespace fg

@@ -4,6 +4,7 @@
 #include "app/window/pages/compare_page.h"
 #include "app/window/pages/decide_page.h"
 #include "app/window/pages/evidence_page.h"
+#include "app/window/pages/job_page.h"
 #include "app/window/pages/overview_page.h"
 #include "app/window/pages/plan_page.h"
 #include "app/window/pages/report_page.h"
@@ -57,7 +58,8 @@ MainWindow::MainWindow()
       cluster_(new ClusterPage(documents_)),
       evidence_(new EvidencePage(documents_)),
       decide_(new DecidePage(documents_, terms_)),
-      report_(new ReportPage(documents_, terms_))
+      report_(new ReportPage(documents_, terms_)),
+      job_(new JobPage(documents_, runner_))
 {
     setRole(*this, "page");
     setAcceptDrops(true);
@@ -65,6 +67,7 @@ MainWindow::MainWindow()
     wireFiles();
     wirePages();
     wireWork();
+    wireJobPage();
     setStyleSheet(windowStyleSheet());
     showDocuments();
     turnTo(start_);
@@ -89,6 +92,7 @@ void MainWindow::arrange()
     addPage("Evidence", evidence_);
     addPage("Decide", decide_);
     addPage("Report", report_);
+    addPage("Your job", job_);
     setMinimumSize(1000, 560);
     resize(screen()->availableSize().boundedTo({1500, 940}));
 }
@@ -185,6 +189,27 @@ void MainWindow::wirePages()
     for (const Chart* chart : run_->findChildren<Chart*>()) {
         connect(chart, &Chart::failed, this, &MainWindow::report);
     }
+}
+
+void MainWindow::wireJobPage()
+{
+    connect(job_, &JobPage::failed, this, &MainWindow::report);
+    connect(job_, &JobPage::workloadAdded, this, [this](std::size_t workload) {
+        turnTo(plan_);
+        plan_->showWorkload(workload);
+    });
+    connect(job_, &JobPage::networkEntered, this, [this] { turnTo(plan_); });
+    // An evaluation with nothing to compare may hold a job that was watched.
+    connect(&documents_, &Documents::evaluationOpened, job_, [this] {
+        if (documents_.contents().choices.empty()) {
+            job_->lookForJobs();
+        }
+    });
+    connect(job_, &JobPage::hasJobs, this, [this] {
+        if (pages_->currentWidget() == compare_) {
+            turnTo(job_);
+        }
+    });
 }
 
 void MainWindow::wireWork()

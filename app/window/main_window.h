@@ -15,6 +15,7 @@ class ClusterPage;
 class ComparePage;
 class DecidePage;
 class EvidencePage;
+class JobPage;
 class OverviewPage;
 class PlanPage;
 class ReportPage;
@@ -45,6 +46,7 @@ private:
     void addPage(const QString& name, QWidget* page);
     void wireFiles();
     void wirePages();
+    void wireJobPage();
     void wireWork();
     void turnTo(QWidget* page);
     /// Says so, if a run is in the way of opening something else.
@@ -75,6 +77,7 @@ private:
     EvidencePage* evidence_;
     DecidePage* decide_;
     ReportPage* report_;
+    JobPage* job_;
     bool closing_ = false;
 };
 

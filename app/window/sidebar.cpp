@@ -73,7 +73,7 @@ Sidebar::Sidebar()
 void Sidebar::addPage(const QString& name)
 {
     const int page = tabs_->count();
-    const QKeySequence keys(QString("Ctrl+%1").arg(page + 1));
+    const QKeySequence keys(QString("Ctrl+%1").arg((page + 1) % 10));
     QPushButton* tab = makeButton("tab", name);
     tab->setCheckable(true);
     tab->setAccessibleName(name + " page");

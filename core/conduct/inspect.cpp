@@ -9,6 +9,7 @@
 #include "core/plan/paths.h"
 #include "core/record/signals/catalogue.h"
 #include "core/record/watch_facts.h"
+#include "core/record/watched_job.h"
 
 #include <fmt/core.h>
 
@@ -138,6 +139,7 @@ void watch(Cluster& cluster, const Conduct& conduct, Inspection& found)
             }
         }
     }
+    found.profile.facts.erase(fact::wallClockAtZero);
     found.readings = meansOf(beats);
 }
 

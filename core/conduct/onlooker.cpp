@@ -4,6 +4,7 @@
 #include "core/conduct/resume.h"
 #include "core/record/job_facts.h"
 #include "core/record/search.h"
+#include "core/record/watched_job.h"
 #include "core/store/presence.h"
 #include "core/store/reader.h"
 #include "core/store/writer_lock.h"
@@ -104,6 +105,10 @@ void Onlooker::readQueue(const std::string& planText)
 {
     std::vector<QueuedRun>& queue = work_->toCome;
     queue.clear();
+    if (isWatch(work_->latest.value())) {
+        work_->whole = {};
+        return;
+    }
     try {
         const Plan plan = parsePlan(planText, file_.parent_path() / "plan.toml");
         const Remainder left = remainderOf(plan, file_);
@@ -131,6 +136,9 @@ Status Onlooker::statusIn(const StoreReader& store) const
         return status;
     }
     const Run& run = *work_->latest;
+    if (isWatch(run)) {
+        return {.activity = "Watching a job"};
+    }
     status.run = run.id;
     if (run.state == RunState::Running) {
         const Timeline& timeline = run.lead().timeline;

@@ -2,6 +2,7 @@
 
 #include "core/measure/text.h"
 #include "core/plan/source.h"
+#include "core/record/watched_job.h"
 #include "core/store/last_plan.h"
 #include "core/store/plan_terms.h"
 #include "core/store/reader.h"
@@ -38,7 +39,9 @@ TermNames namesIn(const fs::path& evaluation)
     names.features = featureNames(termsOf(evaluation));
     for (const Run& run : reader.runs()) {
         for (const Stream& stream : run.streams) {
-            addWorkloadNames(names, stream.workload, run.sweep ? run.sweep->name : "");
+            if (stream.kind != watchKind) {
+                addWorkloadNames(names, stream.workload, run.sweep ? run.sweep->name : "");
+            }
         }
     }
     return names;

@@ -3,6 +3,7 @@
 #include "core/conduct/reporting.h"
 #include "core/measure/hash.h"
 #include "core/record/watch_facts.h"
+#include "core/record/watched_job.h"
 #include "core/store/writer.h"
 
 #include <algorithm>
@@ -126,15 +127,19 @@ void Watcher::join(Duration zero)
     }
 }
 
-void Watcher::take(const Cluster::Event& event)
+Watcher::Heard Watcher::take(const Cluster::Event& event)
 {
     const std::size_t place = places_[event.place];
     Post& post = posts_[place];
+    Heard heard{.place = place};
     if (!post.intake) {
-        return;
+        return heard;
     }
     auto [profile, beat] = post.intake->take(event.report, event.arrived - zero_);
     if (profile) {
+        if (const auto clock = profile->facts.extract(fact::wallClockAtZero)) {
+            heard.wallClockAtZero = clock.mapped();
+        }
         if (post.order.onlyReads) {
             // It was we who left these out, and not the plan.
             for (const std::string& probe : post.order.watch.probing.without) {
@@ -150,6 +155,8 @@ void Watcher::take(const Cluster::Event& event)
         store_->add(place, *beat);
         lastProgress_ = beat->number * every_ < end_.value_or(never) ? monotonicNow() : lastProgress_;
     }
+    heard.beat = std::move(beat);
+    return heard;
 }
 
 void Watcher::setOrigin(RunTime origin)

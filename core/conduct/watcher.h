@@ -30,7 +30,14 @@ public:
 
     /// All that are watched.
     [[nodiscard]] const NodeSet& nodes() const { return nodes_; }
-    void take(const Cluster::Event& event);
+    /// What a report said, and of which node, by its place in the store.
+    struct Heard {
+        std::size_t place = 0;
+        /// It differs in every run, so it is not stored with the node's profile.
+        std::string wallClockAtZero;
+        std::optional<Beat> beat;
+    };
+    Heard take(const Cluster::Event& event);
     void setOrigin(RunTime origin);
     void endAt(RunTime end);
     /// The run reached so far. Waits briefly for the last beats, and says why a node lacks any.

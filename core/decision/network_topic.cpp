@@ -1,7 +1,7 @@
 #include "core/analysis/decision/network.h"
 #include "core/analysis/decision/vendor_units.h"
 #include "core/decision/grounds.h"
-#include "core/decision/topics.h"
+#include "core/decision/network_brief.h"
 #include "core/measure/units.h"
 #include "core/terms/numbers.h"
 
@@ -50,12 +50,13 @@ std::string linksWorking(const std::string& rate, Amount link, double usablePerc
                        usablePercent < 100 ? formatGrouped(usablePercent, 0, 1) + "% of " : "", bitRateText(*link));
 }
 
-doc::Table workingTable(const NetworkInputs& in, const NetworkNeed& need)
+doc::Table workingTable(const NetworkInputs& in, const NetworkNeed& need, std::string_view origin)
 {
     doc::Table table{.title = "The working",
                      .columns = {{"Figure"}, {"From"}, {"Result", doc::Column::Kind::Figures}},
-                     .caption = "From entered figures, in powers of 1000. Reads and writes travel opposite ways, so "
-                                "they do not add up. No spare link is counted."};
+                     .caption = fmt::format("{}, in powers of 1000. Reads and writes travel opposite ways, so they do "
+                                            "not add up. No spare link is counted.",
+                                            origin)};
     if (in.usablePercent == 100) {
         table.caption += " Links are taken at their full speed; set a usable share to leave room for overhead.";
     }
@@ -109,7 +110,11 @@ Topic networkTopic(const Grounds& grounds)
         return {.gaps = {"The network is not sized. Enter what the job moves on the Decide page, or as [network] in "
                          "the plan."}};
     }
-    const NetworkInputs inputs = networkInputsOf(grounds.terms);
+    return networkBriefOf(networkInputsOf(grounds.terms), "From entered figures");
+}
+
+Topic networkBriefOf(const NetworkInputs& inputs, std::string_view origin)
+{
     const NetworkNeed need = networkNeedOf(inputs);
     Topic topic;
     if (need.missing.empty()) {
@@ -124,7 +129,7 @@ Topic networkTopic(const Grounds& grounds)
                         listText(need.missing), need.missing.size() == 1 ? "it" : "them"));
     }
     topic.blocks.emplace_back(tilesOf(inputs, need));
-    topic.blocks.emplace_back(workingTable(inputs, need));
+    topic.blocks.emplace_back(workingTable(inputs, need, origin));
     return topic;
 }
 

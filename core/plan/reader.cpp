@@ -4,6 +4,7 @@
 #include "core/plan/node_names.h"
 #include "core/plan/paths.h"
 #include "core/plan/plan.h"
+#include "core/plan/plan_to_watch.h"
 #include "core/plan/reach_reader.h"
 #include "core/plan/scale_reader.h"
 #include "core/plan/scenario_reader.h"
@@ -248,19 +249,7 @@ void checkRuns(const Section& run, const Plan& plan)
     }
 }
 
-} // namespace
-
-std::span<const Setting> runSettings()
-{
-    using enum SettingType;
-    static const auto settings = std::to_array<Setting>({
-        {"repeats", Count, "3", "1", "100", "Runs of each candidate, workload and scale. A verdict needs two or more."},
-        {"interval", Time, "1s", "100ms", "60s", "The length of a tick: how often each node reports."},
-    });
-    return settings;
-}
-
-Plan parsePlan(std::string_view text, const std::filesystem::path& file)
+Plan readPlan(std::string_view text, const std::filesystem::path& file, bool needsWork)
 {
     const PlanSource source(text, file);
     const toml::table root = parseToml(source);
@@ -277,7 +266,7 @@ Plan parsePlan(std::string_view text, const std::filesystem::path& file)
     plan.nodes = readNodes(nodes, readReach(top, {}), file);
     readCandidates(readList(source, top, "candidate", mostCandidates, "a name and a path"), nodes[0], file, plan);
     const std::vector<Section> scenarios = top.tables("scenario");
-    if (top.has("workload") || scenarios.empty()) {
+    if (top.has("workload") || (needsWork && scenarios.empty())) {
         plan.workloads =
             readWorkloads(readList(source, top, "workload", mostWorkloads, "preset = \"screen\" or kind = \"block\""));
     }
@@ -291,6 +280,28 @@ Plan parsePlan(std::string_view text, const std::filesystem::path& file)
     const TermNames names = namesIn(plan);
     readTerms(top, file, &names);
     return plan;
+}
+
+} // namespace
+
+std::span<const Setting> runSettings()
+{
+    using enum SettingType;
+    static const auto settings = std::to_array<Setting>({
+        {"repeats", Count, "3", "1", "100", "Runs of each candidate, workload and scale. A verdict needs two or more."},
+        {"interval", Time, "1s", "100ms", "60s", "The length of a tick: how often each node reports."},
+    });
+    return settings;
+}
+
+Plan parsePlan(std::string_view text, const std::filesystem::path& file)
+{
+    return readPlan(text, file, true);
+}
+
+Plan parsePlanToWatch(std::string_view text, const std::filesystem::path& file)
+{
+    return readPlan(text, file, false);
 }
 
 Plan loadPlan(const std::filesystem::path& file)

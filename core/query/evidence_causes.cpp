@@ -3,9 +3,11 @@
 #include "core/measure/text.h"
 #include "core/query/alerts.h"
 #include "core/query/evidence_run.h"
+#include "core/query/jobs.h"
 #include "core/query/time_text.h"
 #include "core/record/imported.h"
 #include "core/record/signals/drives.h"
+#include "core/record/watched_job.h"
 #include "core/store/terms.h"
 
 #include <fmt/core.h>
@@ -68,6 +70,9 @@ RunCauses readRunCauses(const std::filesystem::path& evaluation, RunKey run)
     const Thresholds thresholds = thresholdsIn(termsOf(evaluation));
     const StoreReader store(evaluation);
     const Result result = resultOf(store, runAt(store, run));
+    if (isWatch(result.run)) {
+        return {.table = {.caption = noLoadOfOurs}};
+    }
     RunCauses causes{.diagnoses = diagnosesOf(store, result.run), .alerts = alertsOf(store, result, thresholds)};
     causes.table = tableOf(causes.diagnoses);
     if (isImported(result.run)) {

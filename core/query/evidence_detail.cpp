@@ -8,6 +8,7 @@
 #include "core/query/snapshot.h"
 #include "core/query/with_imports.h"
 #include "core/record/imported.h"
+#include "core/record/watched_job.h"
 
 #include <fmt/core.h>
 
@@ -108,6 +109,20 @@ std::vector<Statement> statementsOn(const Snapshot& snapshot, const Result& resu
     return all;
 }
 
+std::vector<Statement> statementsOnWatch(const Run& run)
+{
+    std::vector<Statement> all{{Concern::None, "Your own job",
+                                "We put no load on the storage, so this run is in no comparison and no verdict. Its "
+                                "figures are on the page Your job, and in `feedgauge profile`."}};
+    if (run.exclusion) {
+        all.push_back({Concern::Doubt, "Excluded from the report", *run.exclusion});
+    }
+    if (run.state != RunState::Complete) {
+        all.push_back({concernOf(run), asHeading(std::string(nameOf(run.state))), run.error});
+    }
+    return all;
+}
+
 Cells settingsTable(const Run& run)
 {
     Cells cells{.columns = {{"Setting"}, {"Value"}}};
@@ -118,7 +133,9 @@ Cells settingsTable(const Run& run)
     add("UUID", run.uuid);
     add("Started", run.startedAt);
     add("Path", run.lead().path);
-    add("Governing metric", run.lead().governingMetric);
+    if (!isWatch(run)) {
+        add("Governing metric", run.lead().governingMetric);
+    }
     add("Tick", spell(run.lead().timeline.interval));
     add("kind", run.lead().kind);
     for (const auto& [name, value] : run.lead().settings) {
@@ -160,6 +177,9 @@ Band extentOf(const StoreReader& store, const Result& result)
 {
     const Run& run = result.run;
     const Timeline& timeline = run.lead().timeline;
+    if (isWatch(run)) {
+        return {0, toSeconds(timeline.duration)};
+    }
     const std::int64_t pooledEnd = store.pooledEnd(run.id, run.leadStream);
     Duration end = pooledEnd > 0 ? timeline.endOf(pooledEnd - 1) : 0s;
     for (std::size_t node = 0; run.state != RunState::Complete && node < run.nodes.size(); ++node) {
@@ -193,7 +213,8 @@ RunDetail readRunDetail(const std::filesystem::path& evaluation, RunKey run)
                      .concern = concernOf(own),
                      .origin = originText(own) + (gpuCount(own) > 0 ? ", stall emulated" : ""),
                      .exclusion = own.exclusion,
-                     .statements = statementsOn(snapshot, result, Appraiser(snapshot).of(result)),
+                     .statements = isWatch(own) ? statementsOnWatch(own)
+                                                : statementsOn(snapshot, result, Appraiser(snapshot).of(result)),
                      .notes = store.notes(),
                      .settings = isImported(own) ? settingsOfImport(own) : settingsTable(own),
                      .operations = operationsOf(own, all),

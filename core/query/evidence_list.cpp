@@ -8,6 +8,7 @@
 #include "core/record/data_facts.h"
 #include "core/record/imported.h"
 #include "core/record/mixes.h"
+#include "core/record/watched_job.h"
 
 #include <fmt/core.h>
 
@@ -78,6 +79,12 @@ std::vector<Cells::Cell> totalsOf(const Result& result, const Appraisal& apprais
     return cells;
 }
 
+std::vector<Cells::Cell> totalsOfWatch(const Run& run)
+{
+    const Duration length = run.lead().timeline.duration;
+    return {{formatClock(length), toSeconds(length)}, {"no load"}, {"–"}, {"–"}, {"–"}, {"–"}};
+}
+
 } // namespace
 
 RunList readRunList(const std::filesystem::path& evaluation)
@@ -120,7 +127,7 @@ RunTotals readRunTotals(const std::filesystem::path& evaluation, std::span<const
     RunTotals totals;
     for (const RunKey key : runs) {
         const Result result = snapshot.resultOf(runAt(snapshot.store, key));
-        totals[key] = totalsOf(result, appraiser.of(result));
+        totals[key] = isWatch(result.run) ? totalsOfWatch(result.run) : totalsOf(result, appraiser.of(result));
         if (monotonicNow() >= until) {
             break;
         }

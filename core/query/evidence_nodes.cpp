@@ -5,9 +5,11 @@
 #include "core/query/evidence_imported.h"
 #include "core/query/evidence_run.h"
 #include "core/query/heat.h"
+#include "core/query/jobs.h"
 #include "core/query/tail.h"
 #include "core/query/tick_range.h"
 #include "core/record/imported.h"
+#include "core/record/watched_job.h"
 
 #include <fmt/core.h>
 
@@ -179,6 +181,9 @@ RunHeats readRunHeats(const std::filesystem::path& evaluation, const RunFocus& f
 {
     const StoreReader store(evaluation);
     const Run run = runAt(store, focus.run);
+    if (isWatch(run)) {
+        return {.nodes = {.absence = noLoadOfOurs}, .latency = {.absence = noLoadOfOurs}};
+    }
     const Metric metric = metricNamed(focus.metric);
     const TickRange ticks = ticksOf(focus.window, run.lead().timeline);
     const std::string origin = run.simulated() || isImported(run) ? ", " + originText(run) : "";
@@ -212,6 +217,9 @@ CaptionedCells readNodeTable(const std::filesystem::path& evaluation, const RunF
     const Run run = runAt(store, focus.run);
     if (isImported(run)) {
         return figuresOfImport(resultOf(store, run));
+    }
+    if (isWatch(run)) {
+        return {.caption = noLoadOfOurs};
     }
     const Metric metric = metricNamed(focus.metric);
     const Timeline& timeline = run.lead().timeline;

@@ -1,9 +1,11 @@
 #include "core/query/evidence_run.h"
 #include "core/query/evidence_signals.h"
+#include "core/query/jobs.h"
 #include "core/query/lines.h"
 #include "core/query/run_telemetry.h"
 #include "core/query/tick_range.h"
 #include "core/record/signals/catalogue.h"
+#include "core/record/watched_job.h"
 
 #include <fmt/core.h>
 
@@ -24,6 +26,9 @@ std::string_view originOf(std::span<const Run> runs)
 
 SignalFigure workloadFigure(const StoreReader& store, std::span<const Run> runs, const RunFocus& focus)
 {
+    if (isWatch(runs.front())) {
+        return {.absence = noLoadOfOurs};
+    }
     const std::optional<Metric> metric = Metric::named(focus.metric);
     if (!metric) {
         return {.absence = "This run has no such figure."};

@@ -4,6 +4,7 @@
 #include "core/query/evidence_run.h"
 #include "core/record/imported.h"
 #include "core/record/mixes.h"
+#include "core/record/watched_job.h"
 
 #include <fmt/core.h>
 
@@ -14,7 +15,8 @@ namespace fg {
 Snapshot::Snapshot(const std::filesystem::path& evaluation, bool hideNames)
     : store(evaluation), candidates(store.candidates()), runs(splitMixes(store.runs()))
 {
-    std::erase_if(runs, [](const Run& run) { return isImported(run); });
+    // Neither is a load of ours, so no verdict may rest on one.
+    std::erase_if(runs, [](const Run& run) { return isImported(run) || isWatch(run); });
     if (hideNames) {
         disguise = Disguise(candidates, runs);
         runs = disguise.runs(std::move(runs));

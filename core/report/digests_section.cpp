@@ -1,5 +1,6 @@
 #include "core/decision/cells.h"
 #include "core/decision/imported_topic.h"
+#include "core/query/jobs.h"
 #include "core/report/sections.h"
 
 #include <algorithm>
@@ -21,6 +22,7 @@ Topic digestsSection(const Material& material)
     };
     std::ranges::for_each(material.snapshot.runs, add);
     std::ranges::for_each(importedRunsOf(material.grounds), add);
+    std::ranges::for_each(watchesBeside(material.snapshot), add);
     if (table.rows.empty()) {
         return {};
     }

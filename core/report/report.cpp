@@ -2,6 +2,7 @@
 
 #include "core/decision/cluster_topics.h"
 #include "core/decision/imported_topic.h"
+#include "core/decision/job_topic.h"
 #include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/report/sections.h"
@@ -30,6 +31,7 @@ struct Writer {
 constexpr auto writers = std::to_array<Writer>({
     {.name = "summary", .last = summarySection},
     {"requirements", fromGrounds<requirementsTopic>},
+    {"job", fromGrounds<jobTopic>},
     {"brief", fromGrounds<briefTopic>},
     {"match", matchSection},
     {"results", resultsSection},
@@ -159,7 +161,8 @@ doc::Document composeReport(const std::filesystem::path& evaluation, const Repor
         }
     }
     document.data = dataTables(material);
-    for (const std::vector<Run>* runs : {&grounds.snapshot.runs, &imported}) {
+    const std::vector<Run> watches = watchesBeside(grounds.snapshot);
+    for (const std::vector<Run>* runs : {&grounds.snapshot.runs, &imported, &watches}) {
         for (const Run& run : *runs) {
             if (run.leadStream == 0 && material.digests.contains(run.id)) {
                 document.digests.push_back(run.uuid + ' ' + material.digests.at(run.id).text());

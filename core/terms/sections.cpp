@@ -13,6 +13,7 @@ std::vector<SectionName> reportSections()
 {
     return {{"summary", "Decision and findings", false},
             {"requirements", "Requirements"},
+            {"job", "Your job, as watched"},
             {"brief", "Tested against quoted"},
             {"match", "Whether the runs match", false},
             {"results", "Results by workload"},

@@ -249,6 +249,9 @@ private slots:
         }
         QCOMPARE(client.subjects(sig::pathReadBytes), "dm-0");
         QCOMPARE(client.value(sig::pathReadBytes, "dm-0"), 400 * 4096.0);
+        QCOMPARE(client.value("path.reads", "dm-0"), 400.0);
+        QCOMPARE(client.value("path.writes", "dm-0"), 0.0);
+        QCOMPARE(client.value("path.read_latency", "dm-0"), 2e6);
         QCOMPARE(server.subjects(sig::pathReadBytes), "");
         for (const ProbeReadings* readings : {&client, &server}) {
             QCOMPARE(readings->subjects(sig::diskReadBytes), "nvme0n1 nvme1n1");

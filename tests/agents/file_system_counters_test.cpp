@@ -130,6 +130,8 @@ private slots:
         node.take();
         QCOMPARE(node.value("path.read_bytes", "/mnt/a b"), 50 * mib);
         QCOMPARE(node.value("path.write_bytes", "/mnt/a b"), 0);
+        QCOMPARE(node.value("path.reads", "/mnt/a b"), 50);
+        QCOMPARE(node.value("path.read_latency", "/mnt/a b"), 4e6);
         QCOMPARE(node.subjects("nfs.ops"), "READ");
         QCOMPARE(node.value("nfs.ops", "READ"), 50);
         QCOMPARE(node.value("nfs.round_trip", "READ"), 3e6);
@@ -225,6 +227,7 @@ private slots:
         QCOMPARE(node.value("lustre.ops", "open"), 40);
         QCOMPARE(node.value("path.read_bytes", "/lus"), 2000);
         QCOMPARE(node.value("path.write_bytes", "/lus"), 4096);
+        QCOMPARE(node.value("path.reads", "/lus"), 2);
         QCOMPARE(node.value("lustre.metadata_wait"), 400'000);
         QCOMPARE(node.value("lustre.lock_cancels"), 3);
         QCOMPARE(node.value("lustre.locks"), 42);

@@ -9,6 +9,7 @@
 #include "core/record/drive_facts.h"
 #include "core/record/signals/drives.h"
 #include "core/record/signals/path.h"
+#include "core/record/signals/path_requests.h"
 
 #include <fmt/core.h>
 
@@ -62,7 +63,7 @@ public:
         if (!grow(members)) {
             // Totals that fall leave a gap. They start high so that they can, also on a device that has been idle.
             --start_;
-            totals = {start_, start_, start_, start_, start_, start_};
+            totals = {start_, start_, 2 * start_, 2 * start_, start_, start_, start_, start_};
         }
         members_ = std::move(members);
         totals.inFlight = inFlight;
@@ -92,9 +93,10 @@ private:
             const DiskCounts& now = members[place].counts;
             const DiskCounts& last = members_[place].counts;
             const auto taken = growthOfMs(last.operationMs, now.operationMs);
+            const auto reading = growthOfMs(last.readMs, now.readMs);
             const auto busy = growthOfMs(last.busyMs, now.busyMs);
             const auto weighted = growthOfMs(last.weightedMs, now.weightedMs);
-            if (!taken || !busy || !weighted || now.readBytes < last.readBytes ||
+            if (!taken || !reading || now.reads < last.reads || !busy || !weighted || now.readBytes < last.readBytes ||
                 now.writtenBytes < last.writtenBytes || now.operations < last.operations) {
                 return false;
             }
@@ -102,6 +104,8 @@ private:
             totals.writtenBytes += now.writtenBytes - last.writtenBytes;
             totals.operations += now.operations - last.operations;
             totals.operationMs += *taken;
+            totals.reads += now.reads - last.reads;
+            totals.readMs += *reading;
             totals.weightedMs += *weighted;
             busiest = std::max(busiest, *busy);
         }
@@ -240,8 +244,14 @@ public:
             }
         }
         if (path_ && path_->update(rows)) {
-            gauges.total(sig::pathReadBytes, path_->name, path_->totals.readBytes);
-            gauges.total(sig::pathWriteBytes, path_->name, path_->totals.writtenBytes);
+            const DiskCounts& totals = path_->totals;
+            const std::uint64_t writes = totals.operations - totals.reads;
+            gauges.total(sig::pathReadBytes, path_->name, totals.readBytes);
+            gauges.total(sig::pathWriteBytes, path_->name, totals.writtenBytes);
+            gauges.total(sig::pathReads, path_->name, totals.reads);
+            gauges.total(sig::pathWrites, path_->name, writes);
+            gauges.mean(sig::pathReadLatency, path_->name, totals.readMs, totals.reads, 1e6);
+            gauges.mean(sig::pathWriteLatency, path_->name, totals.operationMs - totals.readMs, writes, 1e6);
         }
     }
 

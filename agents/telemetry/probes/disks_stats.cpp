@@ -27,6 +27,8 @@ std::vector<DiskRow> parseDiskStats(std::string_view text)
                              .operationMs = field[3] + field[7],
                              .busyMs = field[9],
                              .weightedMs = field[10],
+                             .reads = field[0],
+                             .readMs = field[3],
                              .inFlight = field[8]}});
         }
     }

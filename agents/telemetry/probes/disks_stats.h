@@ -16,6 +16,9 @@ struct DiskCounts {
     /// The time in which any request was in flight, and the same weighted by their number.
     std::uint64_t busyMs = 0;
     std::uint64_t weightedMs = 0;
+    /// The reads' part of `operations` and of `operationMs`.
+    std::uint64_t reads = 0;
+    std::uint64_t readMs = 0;
     /// Now: the only one that is no total.
     std::uint64_t inFlight = 0;
 };

@@ -6,6 +6,7 @@
 #include "core/measure/text.h"
 #include "core/record/signals/file_systems.h"
 #include "core/record/signals/path.h"
+#include "core/record/signals/path_requests.h"
 
 #include <algorithm>
 
@@ -18,6 +19,8 @@ constexpr std::string_view operations =
     "open close create mknod mkdir rmdir link symlink unlink rename getattr setattr "
     "truncate readdir statfs fsync sync flock getxattr setxattr intent_lock "
     "enqueue read_page";
+
+constexpr double nanosecondsPerMicrosecond = 1000;
 
 using Counts = std::vector<std::uint64_t>;
 
@@ -70,10 +73,11 @@ private:
         }
     }
 
-    void mean(Gauges& gauges, const char* name, const Counts& sums, const Counts& counts, double scale)
+    void mean(Gauges& gauges, const char* name, const Counts& sums, const Counts& counts, double scale,
+              std::string_view subject = {})
     {
         if (!counts.empty()) {
-            gauges.mean(name, {}, tallies_.of(name, "sum", sums), tallies_.of(name, "count", counts), scale);
+            gauges.mean(name, subject, tallies_.of(name, "sum", sums), tallies_.of(name, "count", counts), scale);
         }
     }
 
@@ -86,7 +90,6 @@ private:
 
     void readRequests(Gauges& gauges)
     {
-        constexpr double nanosecondsPerMicrosecond = 1000;
         mean(gauges, sig::lustreMetadataWait, column("mdc", "stats", "req_waittime", &LustreCounter::sum),
              column("mdc", "stats", "req_waittime"), nanosecondsPerMicrosecond);
         total(gauges, sig::lustreLockCancels, {}, column("", "stats", "ldlm_cancel"));
@@ -115,7 +118,17 @@ private:
         } else if (source_.denied().empty()) {
             total(gauges, sig::pathReadBytes, point_, column("osc", "stats", "read_bytes", &LustreCounter::sum));
             total(gauges, sig::pathWriteBytes, point_, column("osc", "stats", "write_bytes", &LustreCounter::sum));
+            readTransfers(gauges, sig::pathReads, sig::pathReadLatency, "ost_read");
+            readTransfers(gauges, sig::pathWrites, sig::pathWriteLatency, "ost_write");
         }
+    }
+
+    void readTransfers(Gauges& gauges, const char* rate, const char* latency, std::string_view counter)
+    {
+        const Counts requests = column("osc", "stats", counter);
+        total(gauges, rate, point_, requests);
+        mean(gauges, latency, column("osc", "stats", counter, &LustreCounter::sum), requests, nanosecondsPerMicrosecond,
+             point_);
     }
 
     LustreSource source_;

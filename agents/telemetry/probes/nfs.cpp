@@ -9,6 +9,7 @@
 #include "core/record/hardware_facts.h"
 #include "core/record/signals/file_systems.h"
 #include "core/record/signals/path.h"
+#include "core/record/signals/path_requests.h"
 
 namespace fg {
 namespace {
@@ -59,6 +60,11 @@ public:
                          tallies_.of(sig::nfsOps, each.name, {each.count}, Tallies::Rule::SumOnceUsed));
             gauges.mean(sig::nfsRoundTrip, each.name, each.roundTripMs, each.count, nanosecondsPerMillisecond);
             gauges.mean(sig::nfsQueued, each.name, each.queuedMs, each.count, nanosecondsPerMillisecond);
+            if (const bool reads = each.name == "READ"; reads || each.name == "WRITE") {
+                gauges.total(reads ? sig::pathReads : sig::pathWrites, point_, each.count);
+                gauges.mean(reads ? sig::pathReadLatency : sig::pathWriteLatency, point_,
+                            each.queuedMs + each.roundTripMs, each.count, nanosecondsPerMillisecond);
+            }
             repeats.push_back(each.transmissions - std::min(each.transmissions, each.count));
         }
         if (!repeats.empty()) {

@@ -9,10 +9,13 @@ namespace fg {
 
 void withCommandsAllowed(QWidget& parent, Documents& documents, const PlanReady& then)
 {
-    if (!documents.plan()) {
-        return;
+    if (documents.plan()) {
+        withCommandsAllowed(parent, documents, *documents.plan(), then);
     }
-    const OpenPlan& open = *documents.plan();
+}
+
+void withCommandsAllowed(QWidget& parent, Documents& documents, const OpenPlan& open, const PlanReady& then)
+{
     if (open.commands.empty() || open.commands == documents.allowedCommands()) {
         then(open.plan, open.commands);
         return;

@@ -2,6 +2,7 @@
 
 #include "core/record/signals/catalogue.h"
 #include "core/record/signals/path.h"
+#include "core/record/signals/path_requests.h"
 
 #include <array>
 
@@ -13,6 +14,10 @@ constexpr auto disks = std::to_array<SignalKind>({
      "/proc/diskstats of the mounted device; on NFS and Lustre, the client's counters"},
     {sig::pathWriteBytes, "Written to the storage", Unit::BytesPerSecond,
      "/proc/diskstats of the mounted device; on NFS and Lustre, the client's counters"},
+    {sig::pathReads, "Reads from the storage", Unit::PerSecond, "the same counters: requests"},
+    {sig::pathWrites, "Writes to the storage", Unit::PerSecond, "the same counters: requests"},
+    {sig::pathReadLatency, "Mean latency of those reads", Unit::Nanoseconds, "the same counters: time over requests"},
+    {sig::pathWriteLatency, "Mean latency of those writes", Unit::Nanoseconds, "the same counters: time over requests"},
     {sig::diskReadBytes, "Read", Unit::BytesPerSecond, "/proc/diskstats: sectors read"},
     {sig::diskWriteBytes, "Written", Unit::BytesPerSecond, "/proc/diskstats: sectors written"},
     {sig::diskOps, "Operations", Unit::PerSecond, "/proc/diskstats: reads and writes completed"},

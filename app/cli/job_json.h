@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/analysis/decision/network.h"
+#include "core/query/jobs.h"
+
+namespace fg {
+
+/// For `watch` and `profile`.
+std::string jobsJson(std::span<const WatchedJob> jobs, const NetworkInputs& entered);
+/// One entry of `results`, with the keys that scripts expect of every run.
+std::string jobAsRunJson(const WatchedJob& job);
+
+} // namespace fg
