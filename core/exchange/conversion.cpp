@@ -54,10 +54,10 @@ Conversion convertSource(const SourceFile& source, const JobVariables& variables
     if (isFioJobFile(source)) {
         return convertFioJobs(source, variables);
     }
-    source.refuse(0,
-                  fmt::format("it is {}. Name a fio job file, which has a [section] with options such as rw=read, or "
-                              "a DLIO workload in YAML. For results, use `feedgauge import`.",
-                              trim(source.text).empty() ? "empty" : "nothing that can be converted"));
+    source.refuse(
+        0, fmt::format("it is {}. Name a fio job file, which has a [section] with options such as rw=read, "
+                       "a DLIO workload in YAML, Darshan DXT text or a fio iolog. For results, use `feedgauge import`.",
+                       trim(source.text).empty() ? "empty" : "nothing that can be converted"));
 }
 
 std::vector<std::string> linesOf(const ConvertedWorkload& workload)

@@ -104,7 +104,9 @@ std::vector<std::string> traceWarnings(const Plan& plan)
     return linesFor(plan, [](const NamedWorkload& stream) {
         std::vector<std::string> sentences = stream.trace->content.notes;
         if (const std::string widening = wideningIn(stream.settings); !widening.empty()) {
-            sentences.push_back(widening + " With cache = \"cold\" they go through the page cache instead.");
+            const bool direct = stream.settings.choice("cache") == "direct";
+            sentences.push_back(widening +
+                                (direct ? " With cache = \"cold\" they go through the page cache instead." : ""));
         }
         return sentences;
     });

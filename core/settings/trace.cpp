@@ -164,8 +164,14 @@ std::string describe(const TraceFacts& facts)
 std::string wideningIn(const WorkloadSettings& trace)
 {
     const TraceFacts facts = traceFactsOf(trace);
-    if (facts.unaligned == 0 || trace.choice("cache") != "direct") {
+    if (facts.unaligned == 0) {
         return {};
+    }
+    if (trace.choice("cache") != "direct") {
+        return facts.reads > 0 && facts.writes > 0
+                   ? "Reads are checked by sector, so any write to a file that is also read is widened to multiples of "
+                     "512 bytes, and counted at that size."
+                   : "";
     }
     return fmt::format("O_DIRECT takes only whole blocks, so {} of the trace's {} {} widened to multiples of 4 KiB, "
                        "and counted at that size.",

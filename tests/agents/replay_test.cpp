@@ -242,7 +242,8 @@ private slots:
         VERIFY_CONTAINS(traceWarnings(planned.plan()).at(0), "3 of the trace's 3 requests are widened");
         const Plan cold = planned.plan("cache = 'cold'");
         QCOMPARE(replay(cold, {}).text(true), "0 read 0 4090+10, 0 write +0 7+10, 0 write 0 512+512");
-        QVERIFY(traceWarnings(cold).empty());
+        VERIFY_CONTAINS(traceWarnings(cold).at(0), "multiples of 512 bytes");
+        QVERIFY(traceWarnings(Planned(iolog).plan()).empty());
     }
 
     void aVeryLargeRequestGoesInParts()

@@ -227,7 +227,7 @@ std::optional<std::uint64_t> iologVersionIn(std::string_view line)
         return std::nullopt;
     }
     const std::optional<std::uint64_t> version = numberIn(takeFirst(line));
-    return isWord(withoutGaps(line), "iolog") ? version : std::nullopt;
+    return isWord(takeFirst(line), "iolog") ? version : std::nullopt;
 }
 
 IoTrace readIolog(std::uint64_t version, SourceStream& stream)
