@@ -243,7 +243,7 @@ private slots:
         const Plan cold = planned.plan("cache = 'cold'");
         QCOMPARE(replay(cold, {}).text(true), "0 read 0 4090+10, 0 write +0 7+10, 0 write 0 512+512");
         VERIFY_CONTAINS(traceWarnings(cold).at(0), "multiples of 512 bytes");
-        QVERIFY(traceWarnings(Planned(iolog).plan()).empty());
+        QVERIFY(traceWarnings(Planned(steadyReads(1)).plan()).empty());
     }
 
     void aVeryLargeRequestGoesInParts()

@@ -14,7 +14,7 @@ namespace fg {
 GalleryView::GalleryView()
 {
     setAccessibleName("Gallery");
-    setMinimumSize(660, 290);
+    setMinimumSize(660, 335);
     auto* group = new QButtonGroup(this);
     auto* shelves = new QStackedWidget;
     QVBoxLayout* tabs = makeColumn(0);

@@ -143,10 +143,11 @@ private slots:
             reader.feed(writer.frame(request));
             arrived.push_back(reader.nextRequest().value());
             QCOMPARE(arrived.back().index(), request.index());
-            QCOMPARE(toJson(arrived.back()), toJson(request));
             QCOMPARE(FrameWriter().frame(arrived.back()), FrameWriter().frame(request));
             QVERIFY(!reader.nextRequest());
         }
+        const auto& piece = std::get<ScriptPiece>(arrived.back());
+        QVERIFY(piece.id == 9 && piece.stream == 2 && piece.at == 1U << 20U && piece.bytes == "\0\xff{"s);
         const auto& prepare = std::get<Prepare>(arrived[2]);
         QCOMPARE(prepare.target.path, target.path);
         QCOMPARE(prepare.workload.settings, workload.settings);
