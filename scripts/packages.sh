@@ -108,7 +108,7 @@ set_up_sshd() {
     fi
 }
 
-# Debian's fio is slower than the current one, which would flatter us. The bench prefers this one where it finds it.
+# Debian's fio is slower than the current one, which would flatter us. Tests and the bench prefer this one.
 set_up_fio() {
     local folder=$PWD/build/tools/fio
     if [[ -x $folder/bin/fio ]]; then
@@ -119,7 +119,7 @@ set_up_fio() {
         if micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge fio=3.41 >&2; then
             return 0
         fi
-        say "That failed, so the bench takes the system's fio."
+        say "That failed, so the system's fio is used."
     fi
     install_packages "${bench_packages[@]}"
 }
@@ -157,6 +157,7 @@ set_up_tests() {
     install_packages "${program_packages[@]}" "${test_library_packages[@]}" "${lab_packages[@]}" \
         "${window_test_packages[@]}"
     set_up_sshd
+    set_up_fio
     unpack_package fish fish usr/bin/fish # It depends on man-db, which enables a timer.
 }
 

@@ -42,6 +42,7 @@ void pacedReads(Scorecard& scorecard);
 
 void agreementOnReads(Scorecard& scorecard);
 void agreementOnWrites(Scorecard& scorecard);
+void exportedJobs(Scorecard& scorecard);
 void freezeBesideFio(Scorecard& scorecard);
 void outageOfThreeSeconds(Scorecard& scorecard);
 

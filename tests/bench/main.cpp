@@ -40,6 +40,7 @@ constexpr std::array cases{
     Case{"truth/paced", "Latency at 300 reads a second on the simulated appliance", pacedReads},
     Case{"agreement/reads", "Each engine beside fio's on the simulated appliance, reading", agreementOnReads},
     Case{"agreement/writes", "Each engine beside fio's on the simulated appliance, writing", agreementOnWrites},
+    Case{"agreement/exported", "Exported jobs run by fio on the simulated appliance, and imported", exportedJobs},
     Case{"freeze", "The simulated appliance freezes for 2 s of 10, at 1,000 reads a second", freezeBesideFio},
     Case{"outage", "A fault of 3 s, in three repeats at 200 reads a second on each node", outageOfThreeSeconds},
     Case{"training/gpus", "Eight GPUs of retinanet-b200 from the page cache, one core", eightGpusOnOneCore},

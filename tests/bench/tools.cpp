@@ -4,6 +4,7 @@
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "tests/bench/cpu_watch.h"
+#include "tests/lab/fio.h"
 
 #include <fmt/core.h>
 
@@ -17,12 +18,6 @@ namespace fs = std::filesystem;
 const char* operationOf(const Job& job)
 {
     return job.writes ? "write" : "read";
-}
-
-std::string fioProgram()
-{
-    const fs::path fetched = lab::binary("feedgauge").parent_path().parent_path() / "tools/fio/bin/fio";
-    return fs::exists(fetched) ? fetched.string() : "fio";
 }
 
 std::string fioEngine(const Job& job)
@@ -126,7 +121,7 @@ std::vector<std::string> fioCommand(const Job& job, std::span<const fs::path> fi
                     fioFiles(job, files), fioEngine(job), job.sequential ? "" : "rand", operationOf(job),
                     job.writes ? "--refill_buffers" : "--readonly", job.blockSize / kib,
                     job.direct ? "--direct=1" : "--invalidate=0", job.warmup / 1ms, job.duration / 1ms, more);
-    std::vector<std::string> command{fioProgram()};
+    std::vector<std::string> command{lab::fioProgram()};
     for (const std::string_view word : split(trim(line), ' ')) {
         command.emplace_back(word);
     }
@@ -154,8 +149,8 @@ Reading runFio(const Job& job, const std::vector<std::string>& command)
 
 void showFio(std::string_view what, std::vector<std::string> command)
 {
-    const std::string version(trim(lab::run({fioProgram(), "--version"}).output));
-    std::ranges::replace(command, fioProgram(), "fio");
+    const std::string version(trim(lab::run({lab::fioProgram(), "--version"}).output));
+    std::ranges::replace(command, lab::fioProgram(), "fio");
     for (std::string& word : command) {
         if (word.starts_with("--directory=")) {
             word = "--directory=DIR";
