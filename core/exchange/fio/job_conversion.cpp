@@ -15,6 +15,9 @@ namespace {
 constexpr std::size_t mostMembers = 8;
 constexpr std::size_t mostTables = 256;
 
+/// No value that is carried over is longer.
+constexpr std::size_t longestValue = 256;
+
 /// A job with its variables filled in.
 struct ReadyJob {
     std::string name;
@@ -31,13 +34,13 @@ std::string withVariables(std::string_view text, const JobVariables& variables, 
         if (!value) {
             unset.insert(printable(name, 60));
         }
-        return value ? value->substr(0, 256) : std::string(otherwise);
+        return value ? value->substr(0, longestValue) : std::string(otherwise);
     };
     std::string result;
     while (true) {
         const std::size_t start = text.find("${");
         const std::size_t end = text.find('}', start);
-        if (end == std::string_view::npos) {
+        if (end == std::string_view::npos || result.size() > longestValue) {
             break;
         }
         result += text.substr(0, start);

@@ -15,6 +15,8 @@ constexpr std::size_t mostJobs = 1024;
 /// fio has about 300, and its engines as many.
 constexpr std::size_t mostOptions = 256;
 constexpr std::size_t longestLine = 4096;
+/// Each job has a copy of them.
+constexpr std::size_t mostGlobalBytes = 16 * kib;
 
 bool isOptionName(std::string_view name)
 {
@@ -151,6 +153,10 @@ private:
                                                "file.",
                                                mostOptions, longestLine));
         }
+        globalBytes_ += inGlobal_ ? option.value.size() : 0;
+        if (globalBytes_ > mostGlobalBytes) {
+            source_->refuse(line_, "the global options have over 16 KiB. Remove those that only name files.");
+        }
         options.push_back(std::move(option));
     }
 
@@ -191,6 +197,7 @@ private:
         const std::vector<std::string> words = wordsOf(command);
         // Commands run one after another, and share nothing.
         globals_ = {};
+        globalBytes_ = 0;
         inGlobal_ = true;
         const std::size_t earlier = file_.jobs.size();
         for (std::size_t index = 0; index < words.size(); ++index) {
@@ -218,6 +225,7 @@ private:
     std::size_t line_ = 0;
     FioJobFile file_;
     std::vector<FioOption> globals_;
+    std::size_t globalBytes_ = 0;
     bool inSection_ = false;
     bool inGlobal_ = false;
     std::vector<std::string> passedOver_;

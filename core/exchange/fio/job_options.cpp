@@ -47,7 +47,8 @@ constexpr std::array classes{
                 "disable_lat disable_clat disable_slat disable_bw disable_bw_measurement write_bw_log write_lat_log "
                 "write_iops_log write_hist_log write_iolog per_job_logs log_avg_msec log_hist_msec log_hist_coarseness "
                 "log_max_value log_window_value log_offset log_prio log_entries log_compression log_store_compressed "
-                "log_unix_epoch log_alternate_epoch bwavgtime iopsavgtime error_dump job_start_clock_id ",
+                "log_unix_epoch log_alternate_epoch bwavgtime iopsavgtime error_dump job_start_clock_id "
+                "output output-format minimal eta eta-newline status-interval ",
                 "it only sets what fio reports"},
     OptionClass{" create_serialize create_fsync fallocate overwrite allow_file_create allow_mounted_write unlink ",
                 "a dataset is written in full beforehand, and kept"},

@@ -165,7 +165,10 @@ void readEngine(JobReading& job)
         job.options.text("iodepth_batch_complete_min");
         job.set("poll", "spin", "iodepth_batch_complete_min");
     }
-    if (const std::optional<std::string> cpus = job.options.text("cpus_allowed")) {
+    const std::optional<std::string> cpus = job.options.text("cpus_allowed");
+    if (cpus && cpus->find_first_not_of("0123456789,-") != std::string::npos) {
+        job.options.leaveUnread("cpus_allowed");
+    } else if (cpus) {
         job.set("pin", *cpus, "cpus_allowed");
         if (job.options.text("cpus_allowed_policy") != "split") {
             job.result.notes.emplace_back("fio's jobs share the CPUs of cpus_allowed, and workers take one each.");
