@@ -1,7 +1,7 @@
 #include "core/exchange/fio/job_settings.h"
 
 #include "core/exchange/fio/job_reading.h"
-#include "core/exchange/fio/job_writing.h"
+#include "core/exchange/fio/job_shape.h"
 #include "core/measure/text.h"
 
 #include <algorithm>
@@ -52,6 +52,9 @@ std::optional<FioJobSettings> asDescribed(const JobOptions& job, FioJobSettings 
     std::erase_if(settings, [&](const auto& entry) {
         return !described.isSet(entry.first) && (!plain.settings.contains(entry.first) || entry.first == "engine");
     });
+    if (const std::optional<Bytes> resized = resizedDataset(described, jobShapeOf(described, target))) {
+        plain.leftOut.push_back({"size=" + std::to_string(resized->count), "it is not that of the workload's dataset"});
+    }
     return FioJobSettings{.settings = std::move(settings), .leftOut = std::move(plain.leftOut), .jobs = plain.jobs};
 }
 
@@ -101,13 +104,14 @@ std::vector<FioOption> fioJobOptions(const WorkloadSettings& block, const FioTar
     SettingTexts plain = WorkloadSettings("block", plainSettingsOf(options).settings).texts();
     // Only what differs, since fio's server cuts an option off at 127 bytes.
     std::string description(mark);
+    description += inMix ? " " + std::string(mixMark) : "";
     for (const Setting& setting : runs.kind().settings) {
         const std::string key(setting.name);
         if (wanted[key] != plain[key]) {
             description.append(" ").append(key).append("=").append(replaceAll(wanted[key], " ", ""));
         }
     }
-    options.insert(options.begin(), {"description", inMix ? description.append(" ").append(mixMark) : description});
+    options.insert(options.begin(), {"description", description});
     options.insert(options.end(), {{"group_reporting", ""}, {"lat_percentiles", "1"}});
     return options;
 }

@@ -129,6 +129,10 @@ void addDataDifferences(std::vector<std::string>& notes, const WorkloadSettings&
         notes.push_back(fmt::format("So that each job has files of its own, there are {} files in place of {}.",
                                     shape.files * shape.jobs, dataset.files));
     }
+    if (const std::optional<Bytes> resized = resizedDataset(block, shape)) {
+        notes.push_back(
+            fmt::format("Whole blocks for each job make {} of data, so its result will not match.", format(*resized)));
+    }
     if (shape.files > 1000) {
         notes.push_back(fmt::format("Each job holds {} files open, which `ulimit -n` must allow.", shape.files));
     }
@@ -163,6 +167,14 @@ JobShape jobShapeOf(const WorkloadSettings& block, const FioTarget& target)
     shareFiles(shape, block, target);
     shareRate(shape, block);
     return shape;
+}
+
+std::optional<Bytes> resizedDataset(const WorkloadSettings& block, const JobShape& shape)
+{
+    const std::uint64_t used =
+        shape.part > 0 ? shape.part * shape.jobs : shape.fileSize * shape.files * (shape.ownFiles ? shape.jobs : 1);
+    const double ratio = static_cast<double>(used) / static_cast<double>(block.kind().dataset(block).size().count);
+    return std::abs(ratio - 1) > 0.25 ? std::optional(Bytes{used}) : std::nullopt;
 }
 
 std::string fioObstacle(const WorkloadSettings& block, const FioTarget& target)

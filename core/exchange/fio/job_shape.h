@@ -2,6 +2,8 @@
 
 #include "core/exchange/fio/job_writing.h"
 
+#include <optional>
+
 namespace fg {
 
 /// How a `block` workload's workers, files and rate are shared out among fio's jobs.
@@ -25,5 +27,7 @@ struct JobShape {
 };
 
 JobShape jobShapeOf(const WorkloadSettings& block, const FioTarget& target);
+/// The size of fio's files, where whole blocks for each job make that over a quarter more or less than the dataset.
+std::optional<Bytes> resizedDataset(const WorkloadSettings& block, const JobShape& shape);
 
 } // namespace fg

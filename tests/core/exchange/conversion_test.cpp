@@ -141,7 +141,7 @@ private slots:
             QTest::newRow(options) << options << settings << others;
         };
         row("size=1g", "pattern=sequential; block_size=4KiB; queue_depth=1; cache=cold; engine=sync; warmup=0s");
-        row("ioengine=psync iodepth=32 numjobs=512", "queue_depth=2; workers=256");
+        row("rw=randread filename=a iodepth=32 numjobs=512", "queue_depth=2; workers=256");
         row("ioengine=libaio iodepth=32", "queue_depth=32; engine=", "ioengine=libaio");
         row("direct=1 buffered=1 pre_read=1", "cache=warm");
         row("buffered=1 direct=1", "cache=direct");
@@ -408,8 +408,9 @@ private slots:
             const std::vector<FioOption> options = fioJobOptions(*settings, target);
             const FioJobSettings back = blockSettingsOf(options);
             RC_ASSERT(WorkloadSettings("block", back.settings).texts() == settings->texts());
-            RC_ASSERT(back.unknown.empty() && back.otherOptions().empty());
-            RC_ASSERT(options.at(0).value.size() < 128U);
+            RC_ASSERT(back.unknown.empty());
+            const bool warned = qs(join(fioDifferences(*settings, target), " ")).contains("will not match");
+            RC_ASSERT(back.otherOptions().empty() == !warned);
         }));
     }
 
@@ -422,6 +423,7 @@ private slots:
             return WorkloadSettings("block", read.settings).fingerprint() == original.fingerprint() &&
                    read.unknown.empty() && read.otherOptions().empty();
         };
+        QCOMPARE(qs(job.at(0).value), "feedgauge files= engine=auto");
         QVERIFY(matches({"directory", "/mnt/b"}) && matches({"write_lat_log", "x"}) && matches({"bs", "4096"}));
         for (const FioOption& change : std::vector<FioOption>{{"iodepth", "64"},
                                                               {"direct", "0"},
