@@ -33,6 +33,19 @@ std::string withoutSurroundings(std::string_view text)
     return result;
 }
 
+/// A merged map's keys belong to its parent, and a run's own copy has everything below "workload".
+std::string keyBelow(const std::string& parent, const YAML::Node& key)
+{
+    const std::string name = key.IsScalar() ? lowerCase(key.Scalar().substr(0, 64)) : "?";
+    if (name == "<<" || (parent.empty() && name == "workload")) {
+        return parent;
+    }
+    if (parent.empty()) {
+        return name == "data_reader" ? "reader" : name;
+    }
+    return parent + "." + name;
+}
+
 class Flattener {
 public:
     explicit Flattener(const SourceFile& source) : source_(&source) {}
@@ -42,10 +55,7 @@ public:
         spend(node, depth);
         if (node.IsMap()) {
             for (const auto& entry : node) {
-                const std::string name = entry.first.IsScalar() ? lowerCase(entry.first.Scalar().substr(0, 64)) : "?";
-                const bool passesOn = name == "<<" || (key.empty() && name == "workload" && entry.second.IsMap());
-                const std::string part = key.empty() && name == "data_reader" ? "reader" : name;
-                add(passesOn ? key : fmt::format("{}{}{}", key, key.empty() ? "" : ".", part), entry.second, depth + 1);
+                add(keyBelow(key, entry.first), entry.second, depth + 1);
             }
         } else if (node.IsSequence()) {
             std::vector<std::string> items;
@@ -54,7 +64,7 @@ public:
                 items.push_back(item.IsScalar() ? item.Scalar().substr(0, 64) : "...");
             }
             values.emplace_back(key, "[" + join(items, ",") + "]");
-        } else if (node.IsScalar()) {
+        } else if (node.IsScalar() && !key.empty()) {
             values.emplace_back(key, node.Scalar().substr(0, 256));
         }
     }

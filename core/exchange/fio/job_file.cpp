@@ -165,7 +165,7 @@ private:
         const std::string_view text = withoutComment(line);
         const FioOption option = optionOf(text);
         const bool isHeader = text.starts_with('[') && text.ends_with(']') &&
-                              !(isPrompt(line) && line.find("]#") != std::string_view::npos);
+                              (!isPrompt(line) || line.find("]#") == std::string_view::npos);
         if (text.empty()) {
             return;
         }
