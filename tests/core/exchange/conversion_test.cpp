@@ -382,6 +382,7 @@ private slots:
     {
         QVERIFY(test::holds([] {
             std::vector<FioOption> options;
+            options.reserve(14);
             for (int count = 0; count < 14; ++count) {
                 options.push_back(
                     {oneOf({"rw",           "bs",        "bssplit",           "bsrange",     "size",
