@@ -142,6 +142,8 @@ std::string FioJobText::text(std::span<const std::string> lead, std::string_view
     lines.insert(lines.end(), {"#   feedgauge import EVALUATION result.json --candidate NAME", "#"});
     paragraph("This is the load of one node. An imported result matches the measured run only while the options, and "
               "each job's description, stay as they are; directory may change.");
+    paragraph("With --client, fio reports the wrong options for a job that follows one with numjobs over 1, and such a "
+              "result cannot match.");
     if (!datasets_.empty()) {
         paragraph(
             fmt::format("fio writes only in the folder {}, which it makes in that directory. The \"data for\" jobs "

@@ -182,9 +182,8 @@ std::string instructions(std::size_t workloads, std::size_t jobs, bool needsPath
             lines.emplace_back();
         }
     };
-    say(fmt::format("We compare storage by the {} in this kit. Please run them on the system that you offer, from "
-                    "Linux clients, and change none of their settings: results are compared only when those are equal.",
-                    plural(workloads, "workload")));
+    say("We compare storage by the workloads in this kit. Please run them on the system that you offer, from Linux "
+        "clients, and change none of their settings: results are compared only when those are equal.");
     say(fmt::format("We measured at these scales, with {} of each: {}. Sizes and rates are for each node.",
                     plural(static_cast<std::size_t>(extent.repeats), "repeat"), listText(extent.scales)));
     lines.insert(lines.end(), {"With feedgauge", "--------------", ""});

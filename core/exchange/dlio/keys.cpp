@@ -99,7 +99,7 @@ DlioKeys::DlioKeys(const SourceFile& source)
 {
     Flattener flattener(source);
     try {
-        flattener.add("", YAML::Load(withoutSurroundings(source.text)), 0);
+        flattener.add("", YAML::Load(withoutSurroundings(replaceAll(source.text, "\t", "  "))), 0);
     } catch (const YAML::Exception& error) {
         source.refuse(lineOf(error.mark), fmt::format("this is not valid YAML: {}. If the file was cut off, get the "
                                                       "whole of it; otherwise check the line's indentation.",

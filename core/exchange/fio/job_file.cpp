@@ -31,8 +31,11 @@ FioOption optionOf(std::string_view text)
         return {"include", std::string(trim(text.substr(8)))};
     }
     const std::size_t equals = std::min(text.find('='), text.size());
-    return {std::string(trim(text.substr(0, equals))),
-            std::string(trim(text.substr(std::min(equals + 1, text.size()))))};
+    std::string_view value = trim(text.substr(std::min(equals + 1, text.size())));
+    if (value.size() > 1 && value.front() == value.back() && (value.front() == '"' || value.front() == '\'')) {
+        value = value.substr(1, value.size() - 2);
+    }
+    return {std::string(trim(text.substr(0, equals))), std::string(value)};
 }
 
 bool tellsOfFio(std::string_view line)

@@ -147,6 +147,7 @@ private slots:
         row("buffered=1 direct=1", "cache=direct");
         row("readwrite=randrw rwmixread=10 rwmixwrite=30", "pattern=random; read_percent=70");
         row("rw=randrw", "read_percent=50");
+        row("rw='randwrite' bs=\"8k\"", "read_percent=0; block_size=8KiB");
         row("size=2g numjobs=4 nrfiles=2", "dataset_size=8GiB; files=8");
         row("rw=randread size=2g numjobs=4 filename=a:b\\:c", "dataset_size=2GiB; files=2");
         row("size=2g numjobs=4 filename=a offset_increment=2g", "dataset_size=8GiB; files=1");
@@ -249,10 +250,10 @@ private slots:
             const QString crlf = qs(replaceAll(clean, "\n", "\r\n"));
             const std::string utf16(reinterpret_cast<const char*>(crlf.utf16()),
                                     static_cast<std::size_t>(2 * crlf.size()));
-            for (const std::string& saved :
-                 {"\xEF\xBB\xBF" + clean, "\xFF\xFE" + utf16, "Our acceptance test\n\n" + clean,
-                  "```\n" + clean + "```\n", "me@node:~$ cat job\n" + clean + "me@node:~$ ",
-                  "[root@node ~]# cat job\n" + clean + "[root@node ~]# "}) {
+            for (const std::string& saved : {"\xEF\xBB\xBF" + clean, "\xFF\xFE" + utf16,
+                                             "Our acceptance test\n\n" + clean, replaceAll(clean, "  ", "\t"),
+                                             "```\n" + clean + "```\n", "me@node:~$ cat job\n" + clean + "me@node:~$ ",
+                                             "[root@node ~]# cat job\n" + clean + "[root@node ~]# "}) {
                 const Conversion conversion = converted(saved);
                 const Conversion expected = converted(clean);
                 QCOMPARE(conversion.workloads.size(), expected.workloads.size());
