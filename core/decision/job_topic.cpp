@@ -46,6 +46,9 @@ std::string findingOf(const JobProfile& profile)
     std::string text = fmt::format("{} {}, and {} at its peak.",
                                    profile.source == TrafficSource::Path ? "The job read" : "By estimate, the job read",
                                    rateText(profile.read.sustained), rateText(profile.read.peak));
+    if (profile.read.bytes == 0) {
+        text = "The job read nothing from the storage.";
+    }
     const std::optional<JobCheckpoints>& checkpoints = profile.checkpoints;
     if (!checkpoints) {
         return text + fmt::format(" It wrote {}, and no whole checkpoint was seen.", rateText(profile.write.sustained));

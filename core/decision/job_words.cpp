@@ -156,7 +156,7 @@ std::string workingSetText(const JobProfile& profile)
     return fmt::format(
         "Counters cannot tell a second read from a first, and the page caches did not keep what was read. "
         "While it was watched, the job touched at most {}: {}.",
-        most, *set.most < profile.read.bytes ? "all that the file system holds" : "all that it read");
+        most, *set.most < profile.read.bytes ? "what the file system held, and what was written" : "all that it read");
 }
 
 } // namespace fg

@@ -268,7 +268,8 @@ Plan readPlan(std::string_view text, const std::filesystem::path& file, bool nee
     const std::vector<Section> scenarios = top.tables("scenario");
     if (top.has("workload") || (needsWork && scenarios.empty())) {
         plan.workloads =
-            readWorkloads(readList(source, top, "workload", mostWorkloads, "preset = \"screen\" or kind = \"block\""));
+            readWorkloads(readList(source, top, "workload", mostWorkloads,
+                                   "preset = \"screen\" or kind = \"block\". Only watching your own job needs none"));
     }
     const toml::table noKeys;
     const Section run = top.table("run").value_or(Section(source, noKeys, "[run]"));

@@ -153,9 +153,12 @@ void judgeReading(JobCheckpoints& checkpoints, const JobProfile& profile)
             }
         }
     }
-    if (const double usual = meanOf(profile.readSpan.of(between)); usual > 0 && knownIn(during) > 0) {
+    const double usual = meanOf(profile.readSpan.of(between));
+    if (usual > 0 && knownIn(during) > 0) {
         checkpoints.stopReading = meanOf(during) < usual / 2;
-        checkpoints.readingBetween = *checkpoints.stopReading ? std::optional(usual) : std::nullopt;
+    }
+    if (usual > 0 && checkpoints.stopReading.value_or(true)) {
+        checkpoints.readingBetween = usual;
     }
 }
 

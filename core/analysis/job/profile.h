@@ -39,7 +39,7 @@ struct JobCheckpoints {
     double within = 0;
     /// Nodes: the counters cannot tell a node's processes apart.
     std::size_t writers = 0;
-    /// The rate of reading between them, if they are long enough to show that it stops for them.
+    /// The rate of reading between them, unless it was seen to go on during them.
     std::optional<double> readingBetween;
     /// None where they are too short to tell.
     std::optional<bool> stopReading;

@@ -72,7 +72,7 @@ private slots:
         VERIFY_SHOWS(window, "Run 1 · <b>mine</b> on In use");
         click(window, "Stop watching");
         VERIFY_SHOWS(window, "Watched for");
-        find<QPushButton>(window, "Start watching");
+        find<QAbstractButton>(window, "Start watching");
         QCOMPARE(StoreReader(folder / "plan.feedgauge").runs().at(0).state, RunState::Complete);
         QVERIFY(std::filesystem::is_empty(disk.path()));
 
