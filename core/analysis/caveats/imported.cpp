@@ -111,8 +111,8 @@ Message littlesLaw(const ImportRecord& record, const Run& run)
                            "own output, unedited.",
                            arithmetic, *record.depth);
     }
-    // Pauses between requests leave the queue short, and so does a client that is busy.
-    if (*inFlight < *record.depth / 2 && *record.depth > 1 && !isPaced(record, run) &&
+    // Pauses between requests leave the queue short. Workers that end early can halve it.
+    if (*inFlight < *record.depth / 3 && *record.depth > 1 && !isPaced(record, run) &&
         run.lead().setting("fsync_every").empty()) {
         return fmt::format("{}, and it asked for {:.0f}. Either the client never reached that depth, or the latency is "
                            "understated. Ask which.",
