@@ -108,7 +108,7 @@ bool isWorthSettingBeside(const Run& imported, const Entry& entry)
 std::string differenceText(const Difference& each)
 {
     if (each.other->empty()) {
-        return fmt::format("{} = {}", each.key, *each.own);
+        return each.own == "on" ? each.key : fmt::format("{} = {}", each.key, *each.own);
     }
     return fmt::format("{} = {}, not {}", each.key, each.own->empty() ? "none" : *each.own, *each.other);
 }
@@ -152,7 +152,7 @@ ImportMatch matchOf(const Run& imported, std::span<const MatchedSet> sets)
             }
             const Run& run = *entry.runs.front();
             ImportMatch match{&entry, differencesBetween(imported, own, run)};
-            const std::tuple away{!match.matches(), isImported(run), run.lead().workload != imported.lead().workload,
+            const std::tuple away{isImported(run), !match.matches(), run.lead().workload != imported.lead().workload,
                                   match.differences.size(), run.candidate != imported.candidate};
             if (best.nearest == nullptr || away < least) {
                 best = std::move(match);
@@ -165,19 +165,13 @@ ImportMatch matchOf(const Run& imported, std::span<const MatchedSet> sets)
 
 std::vector<Unmatched> unmatchedImports(std::span<const MatchedSet> sets)
 {
-    // So that two vendors who match each other are still told from what was measured.
-    std::vector<MatchedSet> measured;
-    std::ranges::remove_copy_if(sets, std::back_inserter(measured), isAllImported);
     std::vector<Unmatched> found;
     for (const MatchedSet& set : sets) {
         const auto entry = std::ranges::find_if(set.entries, &Entry::counts);
         if (entry == set.entries.end() || !isAllImported(set)) {
             continue;
         }
-        ImportMatch match = matchOf(*entry->runs.front(), measured);
-        if (match.nearest == nullptr) {
-            match = matchOf(*entry->runs.front(), sets);
-        }
+        const ImportMatch match = matchOf(*entry->runs.front(), sets);
         if (match.differences.empty()) {
             continue;
         }

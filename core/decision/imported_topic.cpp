@@ -56,6 +56,7 @@ void addRows(doc::Table& table, const Result& result, const Snapshot& snapshot)
         reportedCell("gpu.stall", result.pooled)};
     const std::size_t columns = head.size();
     std::vector<std::string> operations;
+    operations.reserve(result.pooled.ops.size());
     for (const auto& [operation, tally] : result.pooled.ops) {
         operations.push_back(operation);
     }

@@ -3,6 +3,7 @@
 #include "core/analysis/emphasis.h"
 #include "core/measure/units.h"
 #include "core/query/events.h"
+#include "core/query/imported_marks.h"
 #include "core/query/signal_alerts.h"
 #include "core/query/tail.h"
 #include "core/query/tick_range.h"
@@ -169,7 +170,7 @@ std::size_t placeOf(const StoreReader& store, const Run& run)
 
 Series seriesOf(const Run& run, std::size_t place)
 {
-    return {.name = run.candidate + (isImported(run) ? " (imported)" : ""),
+    return {.name = run.candidate + (isImported(run) ? importedMark : ""),
             .candidate = place,
             .simulated = run.simulated()};
 }

@@ -2,6 +2,7 @@
 
 #include "core/query/cards.h"
 #include "core/query/choices.h"
+#include "core/query/imported_marks.h"
 #include "core/query/summary.h"
 #include "core/query/with_imports.h"
 #include "core/record/imported.h"
@@ -38,6 +39,10 @@ Contents readContents(const std::filesystem::path& evaluation)
         contents.choices.push_back(choiceOf(search));
     }
     putScenariosLast(contents.choices, snapshot.sets);
+    // Compare would otherwise open on a vendor's training run, and not on what was measured.
+    for (Choice& choice : contents.choices) {
+        choice.gpus = choice.gpus && !isAllImported(choice);
+    }
     for (const std::string& name : snapshot.candidates) {
         contents.candidates.push_back({.name = name});
     }

@@ -269,8 +269,9 @@ std::string reachText(const Material& material)
 Lines doubtsIn(const Material& material, std::span<const Part> parts)
 {
     const Part& untested = partNamed(parts, "untested");
-    Lines lines{withPointer(
-        material.mostNodes > 0 ? reachText(material) : "No run is complete, so nothing has been measured", untested)};
+    Lines lines{withPointer(material.mostNodes > 0 ? reachText(material)
+                                                   : "No run of a plan is complete, so nothing has been measured",
+                            untested)};
     if (const std::string invalid = invalidText(material); !invalid.empty()) {
         lines.push_back(withPointer(invalid, partNamed(parts, "runs")));
     }

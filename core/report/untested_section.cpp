@@ -206,7 +206,7 @@ std::string reachText(const Material& material)
         }
     }
     if (material.mostNodes == 0) {
-        return "No run is complete, so this report measures nothing.";
+        return "No run of a plan is complete, so this report measures nothing.";
     }
     return fmt::format(
         "The results reach as far as {}, runs of {}{}. Beyond that, and for all that is listed here, they say nothing.",

@@ -35,6 +35,24 @@ struct Logged {
     bool samples = true;
 };
 
+/// A tally cannot say that something is unknown.
+Interval asReported(Interval tick, const std::map<std::string, Logged>& logged)
+{
+    ReportedFigures figures;
+    for (const auto& [name, own] : logged) {
+        put(figures, name + ".count", own.counts ? std::optional(tick.ops[name].count) : std::nullopt);
+        put(figures, name + ".bytes", own.bytes ? std::optional(tick.ops[name].bytes) : std::nullopt);
+    }
+    Interval reported = reportedInterval(figures, tick.length);
+    reported.tick = tick.tick;
+    for (const auto& [name, own] : logged) {
+        if (own.counts && own.samples) {
+            addSamples(reported, name, tick.ops[name].latency);
+        }
+    }
+    return reported;
+}
+
 } // namespace
 
 ReportedFigures figuresOf(const ForeignOperations& operations)
@@ -89,21 +107,8 @@ std::vector<Interval> courseOf(const ForeignRun& run)
             logged, [](const auto& each) { return each.second.counts && each.second.bytes && each.second.samples; })) {
         return ticks;
     }
-    // A tally cannot say that something is unknown.
     for (Interval& tick : ticks) {
-        ReportedFigures figures;
-        for (const auto& [name, own] : logged) {
-            put(figures, name + ".count", own.counts ? std::optional(tick.ops[name].count) : std::nullopt);
-            put(figures, name + ".bytes", own.bytes ? std::optional(tick.ops[name].bytes) : std::nullopt);
-        }
-        Interval reported = reportedInterval(figures, tick.length);
-        for (const auto& [name, own] : logged) {
-            if (own.counts && own.samples) {
-                addSamples(reported, name, tick.ops[name].latency);
-            }
-        }
-        reported.tick = tick.tick;
-        tick = std::move(reported);
+        tick = asReported(std::move(tick), logged);
     }
     return ticks;
 }

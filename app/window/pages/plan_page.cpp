@@ -10,6 +10,7 @@
 #include "app/window/plan/saving.h"
 #include "app/window/plan/tab_order.h"
 #include "app/window/plan/terms_notice.h"
+#include "core/query/imported_marks.h"
 
 #include <QEvent>
 #include <QShortcut>
@@ -179,7 +180,7 @@ bool PlanPage::focusNextPrevChild(bool next)
 void PlanPage::showDocuments()
 {
     const std::optional<Draft>& draft = documents_->draft();
-    QWidget* empty = documents_->contents().choices.empty() || documents_->isDemo() ? nothingOpen_ : onlyRuns_;
+    QWidget* empty = !hasMeasuredRuns(documents_->contents()) || documents_->isDemo() ? nothingOpen_ : onlyRuns_;
     setCurrentWidget(draft ? content_ : empty);
     setFocusProxy(currentWidget());
     if (!draft) {

@@ -4,6 +4,7 @@
 #include "app/window/parts/text.h"
 #include "app/window/results/sheet_notes.h"
 #include "core/measure/text.h"
+#include "core/query/imported_marks.h"
 
 namespace fg {
 namespace {
@@ -106,6 +107,8 @@ void CompareSheet::setExcerpt(const Excerpt& excerpt)
     // Long names must not push the plots out of sight.
     setRole(*finding_, finding_->text().size() > 170 ? "name" : "headline");
     percentiles_->setTitle(titleOf(operationLabel(plots_.operation), "latency by percentile", excerpt.percentiles));
+    percentiles_->setEmptyText(areAllImported(excerpt.percentiles) ? "The source gives no such percentiles."
+                                                                   : "Too few operations for percentiles.");
     percentiles_->plot(excerpt.percentiles);
 }
 

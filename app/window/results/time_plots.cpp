@@ -2,6 +2,7 @@
 
 #include "app/window/parts/controls.h"
 #include "app/window/parts/text.h"
+#include "core/query/imported_marks.h"
 
 #include <algorithm>
 
@@ -75,7 +76,8 @@ std::vector<Series> TimePlots::own(const std::vector<Series>& all) const
 void TimePlots::draw(TimePlot& plot, const QString& title, const std::vector<Series>& all, const Plots& plots) const
 {
     plot.setTitle(title + originOf(own(all.empty() ? plots.throughput : all)));
-    plot.setEmptyText("Nothing has been measured yet.");
+    plot.setEmptyText(areAllImported(plots.throughput) ? "The source does not give this over time."
+                                                       : "Nothing has been measured yet.");
     plot.setExactPoints(plots.outlined ? std::optional(std::vector<Series>()) : std::nullopt);
     if (only_) {
         plot.setSharedScale(all);

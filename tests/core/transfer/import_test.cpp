@@ -3,6 +3,7 @@
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/query/evidence.h"
+#include "core/query/imported_marks.h"
 #include "core/query/overview.h"
 #include "core/query/results.h"
 #include "core/query/with_imports.h"
@@ -116,6 +117,7 @@ private slots:
         VERIFY_CONTAINS(view.finding, "Imported: ");
         QCOMPARE(view.cards[0].figures.at(1).comparison, "not in the source");
         QCOMPARE(view.plots.throughput.at(0).name, "V (imported)");
+        QVERIFY(areAllImported(view.plots.throughput) && !hasMeasuredRuns(readContents(evaluation.file)));
         QVERIFY(view.plots.throughput[0].points.empty());
         QCOMPARE(readOverview(evaluation.file).summary, "1 imported");
         const RunDetail detail = readRunDetail(evaluation.file, {1});
@@ -260,6 +262,7 @@ private slots:
         QCOMPARE(views[0].view.cards.at(0).basis, "2 repeats");
         QVERIFY(!isImported(views[0].view.cards[0]) && isImported(views[1].view.cards.at(0)));
         QCOMPARE(readContents(evaluation.file).candidates.size(), 1U);
+        QVERIFY(hasMeasuredRuns(readContents(evaluation.file)));
     }
 
     void itNeverStandsInForARunOfAPlan()
