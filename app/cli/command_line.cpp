@@ -320,9 +320,9 @@ private:
         CLI::App& importing = add(
             "import", [this](const Arguments& arguments) { return importCommand(import_, arguments); },
             "Add other tools' results, or a vendor's claims, to an evaluation",
-            "Reads the results of fio, elbencho, MLPerf Storage, DLIO, IO500 and gdsio, and claims as CSV. The format\n"
-            "is told from the content. FILE is made if need be, and keeps the sources. What it has already is not\n"
-            "added twice. After any failure, FILE is as it was.");
+            "Reads the results of fio, elbencho, MLPerf Storage, DLIO, IO500 and gdsio, claims as CSV, and traces of\n"
+            "PyTorch's profiler. The format is told from the content. FILE is made if need be, and keeps the sources.\n"
+            "What it has already is not added twice. After any failure, FILE is as it was.");
         addEvaluation(importing);
         importing.add_option("SOURCE", arguments_.sources, "Files, or folders to look through")
             ->required()
@@ -332,6 +332,9 @@ private:
             ->type_name("NAME");
         importing.add_option("--workload", import_.workload, "What to call the runs (default: their own names)")
             ->type_name("NAME");
+        importing
+            .add_option("--run", import_.run, "The watched job that profiler traces are of (default: by the clocks)")
+            ->type_name("ID");
         addJson(importing);
         importing.add_flag("--dry-run", import_.dryRun, "Show what the sources hold, and store nothing")
             ->excludes("--json");

@@ -21,9 +21,9 @@ Exit importCommand(const ImportArguments& own, const Arguments& arguments)
         fmt::print("{}Nothing was stored.\n", blocksText(blocksOf(preview)));
         return Exit::Done;
     }
-    const ImportOutcome outcome =
-        importInto(arguments.evaluation, preview, {.candidate = own.candidate, .workload = own.workload},
-                   interrupts.token(), ProgressLine("Importing").teller());
+    const ImportOutcome outcome = importInto(arguments.evaluation, preview,
+                                             {.candidate = own.candidate, .workload = own.workload, .run = own.run},
+                                             interrupts.token(), ProgressLine("Importing").teller());
     if (arguments.json) {
         fmt::print("{}", print(Json{{"added", outcome.added},
                                     {"already_there", outcome.alreadyThere},

@@ -7,6 +7,7 @@ namespace fg {
 struct ImportArguments {
     std::string candidate;
     std::string workload;
+    std::optional<std::int64_t> run;
     bool dryRun = false;
 };
 

@@ -1,6 +1,7 @@
 #include "app/cli/job_json.h"
 
 #include "app/cli/json_parts.h"
+#include "app/cli/stall_json.h"
 #include "core/decision/job_topic.h"
 
 #include <cmath>
@@ -142,7 +143,7 @@ std::string jobsJson(std::span<const WatchedJob> jobs, const NetworkInputs& ente
     return print({{"jobs", listOf(jobs, [&](const WatchedJob& job) { return jobJson(job, entered); })}});
 }
 
-std::string jobAsRunJson(const WatchedJob& job)
+std::string jobAsRunJson(const WatchedJob& job, std::span<const RankTrace> traces)
 {
     const JobProfile& profile = job.profile;
     const double seconds = profile.step * static_cast<double>(profile.steps - profile.gaps);
@@ -152,7 +153,7 @@ std::string jobAsRunJson(const WatchedJob& job)
                  {"source", job.run.source},
                  {"fingerprint", job.run.fingerprint},
                  {"ops", opsJson(profile.read, profile.write, seconds)},
-                 {"gpu", nullptr},
+                 {"gpu", measuredGpuJson(traces)},
                  {"caveats", Json::array()},
                  {"nodes", listOf(profile.nodes, [&](const JobNodeFigures& node) {
                       return Json{{"host", node.host}, {"ops", opsJson(node.read, node.write, seconds)}};

@@ -1,3 +1,4 @@
+#include "app/cli/blocks_text.h"
 #include "app/cli/commands.h"
 #include "app/cli/json.h"
 #include "app/cli/table.h"
@@ -5,11 +6,13 @@
 #include "core/analysis/emphasis.h"
 #include "core/analysis/thresholds.h"
 #include "core/decision/job_topic.h"
+#include "core/decision/stall_topic.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/query/appraiser.h"
 #include "core/query/details.h"
 #include "core/query/evidence_run.h"
+#include "core/query/profiled_jobs.h"
 #include "core/query/snapshot.h"
 #include "core/query/with_imports.h"
 #include "core/record/imported.h"
@@ -189,6 +192,11 @@ Exit resultsCommand(const Arguments& arguments)
         fmt::print("{} · {}, with no load of ours: see `feedgauge profile`.\n{}", printable(jobTitleOf(run)),
                    nameOf(run.state), &run == &watches.back() && !results.empty() ? "\n" : "");
     }
+    std::string stalls;
+    for (const Run& job : jobsAmong(watches)) {
+        stalls += blocksText(stallBlocks(arguments.evaluation, snapshot.store, job));
+    }
+    fmt::print("{}{}", results.empty() && !stalls.empty() ? "\n" : "", stalls);
     if (results.empty()) {
         fmt::print("This evaluation has no {}runs yet. `feedgauge run` adds them.\n", watches.empty() ? "" : "other ");
         return Exit::Done;

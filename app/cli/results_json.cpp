@@ -2,11 +2,13 @@
 #include "app/cli/job_json.h"
 #include "app/cli/json.h"
 #include "app/cli/json_parts.h"
+#include "app/cli/stall_json.h"
 #include "app/cli/telemetry_json.h"
 #include "core/analysis/client.h"
 #include "core/analysis/path_traffic.h"
 #include "core/measure/text.h"
 #include "core/query/appraiser.h"
+#include "core/query/profiled_jobs.h"
 #include "core/query/snapshot.h"
 #include "core/record/flush.h"
 #include "core/record/imported.h"
@@ -219,10 +221,10 @@ std::string resultsJson(const Snapshot& snapshot, const Thresholds& thresholds, 
         text.append(text.ends_with('[') ? "" : ",").append(newLine).append(replaceAll(trim(own), "\n", newLine));
     }
     for (const Run& run : watchesBeside(snapshot)) {
-        if (isWatchedJob(run)) {
-            const std::string own = jobAsRunJson(readJob(snapshot.store, run));
-            text.append(text.ends_with('[') ? "" : ",").append(newLine).append(replaceAll(trim(own), "\n", newLine));
-        }
+        const std::string own = isProfilerRun(run)
+                                    ? profilerRunJson(snapshot.store, run)
+                                    : jobAsRunJson(readJob(snapshot.store, run), tracesOf(snapshot.store, run));
+        text.append(text.ends_with('[') ? "" : ",").append(newLine).append(replaceAll(trim(own), "\n", newLine));
     }
     return text.append(text.ends_with('[') ? "]\n}\n" : "\n  ]\n}\n");
 }

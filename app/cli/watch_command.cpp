@@ -5,10 +5,12 @@
 #include "app/cli/terminal.h"
 #include "core/conduct/watch_job.h"
 #include "core/decision/job_topic.h"
+#include "core/decision/stall_topic.h"
 #include "core/measure/text.h"
 #include "core/plan/inventory_notes.h"
 #include "core/plan/plan_to_watch.h"
 #include "core/plan/source.h"
+#include "core/query/profiled_jobs.h"
 #include "core/store/reader.h"
 #include "core/store/terms.h"
 
@@ -64,6 +66,21 @@ std::vector<WatchedJob> jobsIn(const std::string& evaluation, std::optional<RunI
     return jobs;
 }
 
+/// With `andTraces`, also of the profiler's traces that lie on no watched job.
+std::string profilesText(const std::string& evaluation, std::span<const WatchedJob> jobs, const NetworkInputs& entered,
+                         bool andTraces)
+{
+    const StoreReader store(evaluation);
+    std::string text;
+    for (const WatchedJob& job : jobs) {
+        text += blocksText(jobBlocks(job, entered, stallBlocks(evaluation, store, job.run, &job.profile)));
+    }
+    for (const Run& run : andTraces ? jobsAmong(store.runs()) : std::vector<Run>()) {
+        text += isProfilerRun(run) ? blocksText(stallBlocks(evaluation, store, run)) : "";
+    }
+    return text;
+}
+
 /// Of the latest, so that it can be appended to a plan.
 std::string fittedToml(std::span<const WatchedJob> jobs)
 {
@@ -96,12 +113,10 @@ Exit profileCommand(const WatchArguments& own, const Arguments& arguments)
         fmt::print("{}", fittedToml(jobs));
     } else if (arguments.json) {
         fmt::print("{}", jobsJson(jobs, entered));
-    } else if (jobs.empty()) {
-        fmt::print("No job was watched into this evaluation. `feedgauge watch` does that.\n");
     } else {
-        for (const WatchedJob& job : jobs) {
-            fmt::print("{}", blocksText(jobBlocks(job, entered)));
-        }
+        const std::string text = profilesText(arguments.evaluation, jobs, entered, !own.run);
+        fmt::print("{}",
+                   text.empty() ? "No job was watched into this evaluation. `feedgauge watch` does that.\n" : text);
     }
     return Exit::Done;
 }

@@ -1,6 +1,8 @@
 #include "core/decision/job_sheet.h"
 
 #include "core/decision/job_topic.h"
+#include "core/decision/stall_topic.h"
+#include "core/query/profiled_jobs.h"
 #include "core/store/reader.h"
 #include "core/store/terms.h"
 
@@ -12,8 +14,7 @@ JobSheet readJobSheet(const std::filesystem::path& evaluation, std::optional<Run
 {
     const NetworkInputs entered = networkInputsOf(termsOf(evaluation));
     const StoreReader store(evaluation);
-    std::vector<Run> runs = store.runs();
-    std::erase_if(runs, [](const Run& run) { return !isWatchedJob(run); });
+    std::vector<Run> runs = jobsAmong(store.runs());
     std::ranges::reverse(runs);
     JobSheet sheet;
     if (runs.empty()) {
@@ -24,9 +25,14 @@ JobSheet readJobSheet(const std::filesystem::path& evaluation, std::optional<Run
         sheet.anyRunning = sheet.anyRunning || run.state == RunState::Running;
     }
     const auto found = std::ranges::find(runs, wanted.value_or(0), &Run::id);
-    const WatchedJob job = readJob(store, found == runs.end() ? runs.front() : *found);
-    sheet.shown = job.run.id;
-    sheet.blocks = jobBlocks(job, entered);
+    const Run& shown = found == runs.end() ? runs.front() : *found;
+    sheet.shown = shown.id;
+    if (isProfilerRun(shown)) {
+        sheet.blocks = stallBlocks(evaluation, store, shown);
+        return sheet;
+    }
+    const WatchedJob job = readJob(store, shown);
+    sheet.blocks = jobBlocks(job, entered, stallBlocks(evaluation, store, shown, &job.profile));
     if (job.profile.hasFigures()) {
         sheet.fitted = workloadFittedTo(job);
         sheet.networkKeys = networkKeysOf(networkInputsOf(job.profile, entered));

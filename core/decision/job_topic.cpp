@@ -3,8 +3,10 @@
 #include "core/decision/cells.h"
 #include "core/decision/grounds.h"
 #include "core/decision/network_brief.h"
+#include "core/decision/stall_topic.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/query/profiled_jobs.h"
 
 #include <fmt/core.h>
 
@@ -217,7 +219,7 @@ void hideHosts(WatchedJob& job, const Grounds& grounds)
 
 } // namespace
 
-doc::Blocks jobBlocks(const WatchedJob& job, const NetworkInputs& entered)
+doc::Blocks jobBlocks(const WatchedJob& job, const NetworkInputs& entered, const doc::Blocks& stall)
 {
     const JobProfile& profile = job.profile;
     const Run& run = job.run;
@@ -233,6 +235,7 @@ doc::Blocks jobBlocks(const WatchedJob& job, const NetworkInputs& entered)
         if (!limits.empty()) {
             blocks.emplace_back(doc::List{limits});
         }
+        blocks.insert(blocks.end(), stall.begin(), stall.end());
         return blocks;
     }
     blocks.insert(blocks.end(),
@@ -248,6 +251,7 @@ doc::Blocks jobBlocks(const WatchedJob& job, const NetworkInputs& entered)
     doc::List notes{limits};
     notes.items.push_back("Working set: " + workingSetText(profile));
     blocks.emplace_back(std::move(notes));
+    blocks.insert(blocks.end(), stall.begin(), stall.end());
     addNetwork(blocks, profile, entered);
     blocks.insert(blocks.end(),
                   {doc::Heading{"A workload that asks the same"},
@@ -260,13 +264,16 @@ doc::Blocks jobBlocks(const WatchedJob& job, const NetworkInputs& entered)
 Topic jobTopic(const Grounds& grounds)
 {
     Topic topic;
-    for (const Run& run : grounds.audience.vendor ? std::vector<Run>() : watchesBeside(grounds.snapshot)) {
-        if (isWatchedJob(run) && !run.exclusion) {
+    for (const Run& run : grounds.audience.vendor ? std::vector<Run>() : jobsAmong(watchesBeside(grounds.snapshot))) {
+        if (isProfilerRun(run) && !run.exclusion) {
+            std::ranges::move(stallBlocks(grounds, run), std::back_inserter(topic.blocks));
+        } else if (!run.exclusion) {
             WatchedJob job = readJob(grounds.snapshot.store, run);
             if (grounds.audience.hideHosts) {
                 hideHosts(job, grounds);
             }
-            std::ranges::move(jobBlocks(job, networkInputsOf(grounds.terms)), std::back_inserter(topic.blocks));
+            std::ranges::move(jobBlocks(job, networkInputsOf(grounds.terms), stallBlocks(grounds, run, &job.profile)),
+                              std::back_inserter(topic.blocks));
         }
     }
     return topic;

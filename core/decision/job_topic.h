@@ -18,10 +18,12 @@ std::string workingSetText(const JobProfile& profile);
 /// Named after the run, so that a plan can hold several. The job must have figures.
 FittedWorkload workloadFittedTo(const WatchedJob& job);
 
-/// The profile, the network brief and the fitted workload. `entered` is the evaluation's [network].
-doc::Blocks jobBlocks(const WatchedJob& job, const NetworkInputs& entered);
+/// The profile, the network brief and the fitted workload. `entered` is the evaluation's [network], and `stall` is what
+/// stallBlocks() gives.
+doc::Blocks jobBlocks(const WatchedJob& job, const NetworkInputs& entered, const doc::Blocks& stall = {});
 
-/// Every job that was watched and is not excluded. A vendor's copy has none, as they show a rival's storage.
+/// Every job that was watched or profiled and is not excluded. A vendor's copy has none, as they show a rival's
+/// storage.
 Topic jobTopic(const Grounds& grounds);
 
 } // namespace fg

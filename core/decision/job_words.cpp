@@ -2,6 +2,7 @@
 #include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/record/measured_stall.h"
 #include "core/record/remote_mount.h"
 
 #include <fmt/core.h>
@@ -79,7 +80,8 @@ FittedWorkload workloadFittedTo(const WatchedJob& job)
 std::string jobTitleOf(const Run& run)
 {
     return fmt::format("Run {} · {} on {}{} · {}", run.id, run.lead().workload, run.candidate,
-                       run.simulated() ? " (simulated)" : "", plural(run.nodes.size(), "node"));
+                       run.simulated() ? " (simulated)" : "",
+                       plural(run.nodes.size(), isProfilerRun(run) ? "imported trace" : "node"));
 }
 
 std::string whyNoProfile(const WatchedJob& job)

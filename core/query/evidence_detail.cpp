@@ -5,6 +5,7 @@
 #include "core/query/appraiser.h"
 #include "core/query/evidence_imported.h"
 #include "core/query/evidence_run.h"
+#include "core/query/profiled_jobs.h"
 #include "core/query/snapshot.h"
 #include "core/query/with_imports.h"
 #include "core/record/imported.h"
@@ -109,11 +110,12 @@ std::vector<Statement> statementsOn(const Snapshot& snapshot, const Result& resu
     return all;
 }
 
-std::vector<Statement> statementsOnWatch(const Run& run)
+std::vector<Statement> statementsOnWatch(const StoreReader& store, const Run& run)
 {
     std::vector<Statement> all{{Concern::None, "Your own job",
                                 "We put no load on the storage, so this run is in no comparison and no verdict. Its "
                                 "figures are on the page Your job, and in `feedgauge profile`."}};
+    std::ranges::move(statementsOnTraces(store, run), std::back_inserter(all));
     if (run.exclusion) {
         all.push_back({Concern::Doubt, "Excluded from the report", *run.exclusion});
     }
@@ -213,7 +215,7 @@ RunDetail readRunDetail(const std::filesystem::path& evaluation, RunKey run)
                      .concern = concernOf(own),
                      .origin = originText(own) + (gpuCount(own) > 0 ? ", stall emulated" : ""),
                      .exclusion = own.exclusion,
-                     .statements = isWatch(own) ? statementsOnWatch(own)
+                     .statements = isWatch(own) ? statementsOnWatch(store, own)
                                                 : statementsOn(snapshot, result, Appraiser(snapshot).of(result)),
                      .notes = store.notes(),
                      .settings = isImported(own) ? settingsOfImport(own) : settingsTable(own),

@@ -6,6 +6,7 @@
 #include "core/query/evidence_run.h"
 #include "core/query/heat.h"
 #include "core/query/jobs.h"
+#include "core/query/profiled_jobs.h"
 #include "core/query/tail.h"
 #include "core/query/tick_range.h"
 #include "core/record/imported.h"
@@ -219,7 +220,8 @@ CaptionedCells readNodeTable(const std::filesystem::path& evaluation, const RunF
         return figuresOfImport(resultOf(store, run));
     }
     if (isWatch(run)) {
-        return {.caption = noLoadOfOurs};
+        const std::vector<RankTrace> traces = tracesOf(store, run);
+        return traces.empty() ? CaptionedCells{.caption = noLoadOfOurs} : rankCellsOf(traces);
     }
     const Metric metric = metricNamed(focus.metric);
     const Timeline& timeline = run.lead().timeline;

@@ -2,6 +2,7 @@
 #include "core/query/evidence_signals.h"
 #include "core/query/jobs.h"
 #include "core/query/lines.h"
+#include "core/query/profiled_jobs.h"
 #include "core/query/run_telemetry.h"
 #include "core/query/tick_range.h"
 #include "core/record/signals/catalogue.h"
@@ -27,7 +28,9 @@ std::string_view originOf(std::span<const Run> runs)
 SignalFigure workloadFigure(const StoreReader& store, std::span<const Run> runs, const RunFocus& focus)
 {
     if (isWatch(runs.front())) {
-        return {.absence = noLoadOfOurs};
+        const std::vector<RankTrace> traces = tracesOf(store, runs.front());
+        return traces.empty() ? SignalFigure{.absence = noLoadOfOurs}
+                              : stallFigureOf(runs.front(), placeOf(store, runs.front()), traces);
     }
     const std::optional<Metric> metric = Metric::named(focus.metric);
     if (!metric) {

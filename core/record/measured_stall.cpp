@@ -1,6 +1,7 @@
 #include "core/record/measured_stall.h"
 
 #include "core/measure/error.h"
+#include "core/measure/hash.h"
 #include "core/measure/text.h"
 
 #include <fmt/core.h>
@@ -145,6 +146,24 @@ bool RankTrace::hasWallClock() const
 {
     // PyTorch is younger, and no machine has been up for as long.
     return start > std::chrono::years(2015 - 1970);
+}
+
+std::string RankTrace::identity() const
+{
+    RankTrace content = *this;
+    content.file = content.sha256 = "";
+    content.fileSize = {};
+    content.laidAt.reset();
+    std::string text;
+    for (const auto& [key, value] : factsOf(content)) {
+        text += fmt::format("{}={}\n", key, value);
+    }
+    return hashText(text);
+}
+
+std::string RankTrace::name(std::size_t place) const
+{
+    return rank ? fmt::format("rank {}", *rank) : fmt::format("trace {}", place + 1);
 }
 
 Facts factsOf(const RankTrace& trace)

@@ -77,6 +77,10 @@ struct RankTrace {
     [[nodiscard]] Duration length() const { return slices.back().to; }
     [[nodiscard]] StallTimes times() const;
     [[nodiscard]] bool hasWallClock() const;
+    /// Equal for the same trace, however its file was saved or named.
+    [[nodiscard]] std::string identity() const;
+    /// "rank 3", or else its place among the traces: "trace 2".
+    [[nodiscard]] std::string name(std::size_t place) const;
     bool operator==(const RankTrace&) const = default;
 };
 

@@ -11,6 +11,7 @@
 #include <openssl/evp.h>
 
 #include <array>
+#include <utility>
 
 namespace fg {
 namespace {
@@ -30,8 +31,18 @@ Opening openForSources(const std::filesystem::path& evaluation)
 
 std::string sha256Of(std::string_view bytes)
 {
+    return sha256OfPieces([&] { return std::exchange(bytes, {}); });
+}
+
+std::string sha256OfPieces(const std::function<std::string_view()>& next)
+{
+    const std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> context(EVP_MD_CTX_new(), EVP_MD_CTX_free);
+    bool works = context && EVP_DigestInit_ex(context.get(), EVP_sha256(), nullptr) == 1;
+    for (std::string_view piece = next(); works && !piece.empty(); piece = next()) {
+        works = EVP_DigestUpdate(context.get(), piece.data(), piece.size()) == 1;
+    }
     std::array<unsigned char, 32> sum{};
-    if (EVP_Digest(bytes.data(), bytes.size(), sum.data(), nullptr, EVP_sha256(), nullptr) != 1) {
+    if (!works || EVP_DigestFinal_ex(context.get(), sum.data(), nullptr) != 1) {
         throw Error("cannot work out a file's digest: OpenSSL offers no SHA-256. Check its configuration.");
     }
     std::string text;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,8 @@ struct KeptSource {
 
 /// In hexadecimal, as sha256sum prints it.
 std::string sha256Of(std::string_view bytes);
+/// Of all that `next` gives, until it gives nothing.
+std::string sha256OfPieces(const std::function<std::string_view()>& next);
 
 /// In the order of their import. Throws BadInput or Error.
 std::vector<KeptSource> keptSourcesOf(const std::filesystem::path& evaluation);

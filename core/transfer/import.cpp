@@ -1,7 +1,6 @@
 #include "core/transfer/import.h"
 
 #include "core/analysis/imports.h"
-#include "core/measure/hash.h"
 #include "core/measure/text.h"
 #include "core/query/replacer.h"
 #include "core/query/with_imports.h"
@@ -9,6 +8,7 @@
 #include "core/store/terms.h"
 #include "core/transfer/import_claims.h"
 #include "core/transfer/import_runs.h"
+#include "core/transfer/import_traces.h"
 
 #include <fmt/core.h>
 
@@ -39,14 +39,6 @@ std::string candidateFor(const std::string& asked, std::span<const std::string> 
     return std::ranges::count(candidates, name) > 0 || alike == candidates.end() ? name : *alike;
 }
 
-/// It follows from the result, so that a merge of two evaluations that both imported it keeps one.
-std::string uuidOf(const std::string& candidate, const std::string& identity)
-{
-    const std::string hash = hashText(candidate + '\n' + identity);
-    return fmt::format("{}-{}-8{}-8{}-{}", hash.substr(0, 8), hash.substr(8, 4), hash.substr(13, 3), hash.substr(17, 3),
-                       hash.substr(20));
-}
-
 int nextRepeat(const Run& run, std::span<const Run> held)
 {
     int last = 0;
@@ -71,7 +63,7 @@ void addRuns(ImportParcel& parcel, ImportOutcome& outcome, std::vector<Previewed
     for (PreviewedRun& each : previewed) {
         Run& run = each.item.run;
         run.candidate = parcel.candidate;
-        run.uuid = uuidOf(run.candidate, each.identity);
+        run.uuid = uuidOfImport(run.candidate, each.identity);
         if (std::ranges::count(held, run.uuid, &Run::uuid) > 0) {
             ++outcome.alreadyThere;
             continue;
@@ -103,6 +95,7 @@ ImportParcel parcelFor(const fs::path& evaluation, const ImportPreview& preview,
         terms = termsOf(evaluation);
     }
     ImportParcel parcel{.candidate = candidateFor(request.candidate, candidates)};
+    addTraces(parcel, outcome, preview, request, held);
     addRuns(parcel, outcome, runsOf(preview, request.workload), std::move(held));
     addClaims(parcel, outcome, preview, terms);
     std::set<std::string> seen;
@@ -119,6 +112,11 @@ void addMatches(ImportOutcome& outcome, const fs::path& evaluation, const Import
     const SnapshotWithImports snapshot(evaluation);
     std::vector<std::pair<std::string, std::vector<std::string>>> notes;
     for (const ImportParcel::Item& item : parcel.runs) {
+        if (isProfilerRun(item.run)) {
+            const std::vector<Run> all = snapshot.store.runs();
+            outcome.added.push_back(std::ranges::find(all, item.run.uuid, &Run::uuid)->id);
+            continue;
+        }
         const Run& run = *std::ranges::find(snapshot.runs, item.run.uuid, &Run::uuid);
         outcome.added.push_back(run.id);
         if (const std::string text = run.counts() ? matchRemark(Standing({snapshot.resultOf(run)}), snapshot) : "";

@@ -3,6 +3,7 @@
 #include "core/exchange/foreign.h"
 #include "core/exchange/source_file.h"
 #include "core/record/document.h"
+#include "core/record/measured_stall.h"
 
 #include <functional>
 #include <span>
@@ -23,7 +24,14 @@ struct ImportPreview {
         std::vector<SourceFile> files;
         ForeignResults results;
     };
+    /// One of PyTorch's profiler.
+    struct Trace {
+        RankTrace figures;
+        /// The file, or nothing if it is too large to keep.
+        std::string bytes;
+    };
     std::vector<Batch> batches;
+    std::vector<Trace> traces;
     /// Sentences: what was left out, and why.
     std::vector<std::string> notes;
 };
@@ -33,6 +41,8 @@ struct ImportRequest {
     std::string candidate;
     /// What to call the runs, where their own names will not do. Empty keeps those.
     std::string workload;
+    /// The watched job that traces belong to, where the clocks are not to decide.
+    std::optional<RunId> run;
 };
 
 struct ImportOutcome {

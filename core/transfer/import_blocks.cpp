@@ -4,6 +4,7 @@
 #include "core/measure/text.h"
 #include "core/query/evidence_run.h"
 #include "core/transfer/import_runs.h"
+#include "core/transfer/import_traces.h"
 
 #include <fmt/core.h>
 
@@ -98,7 +99,7 @@ doc::Blocks blocksOf(const ImportPreview& preview)
             addOnce(doubts, fmt::format("{}: {}", run.lead().workload, caveat.message));
         }
     }
-    doc::Blocks blocks;
+    doc::Blocks blocks = blocksOfTraces(preview.traces);
     for (doc::Table table : {std::move(runs), claimsTable(preview)}) {
         if (!table.rows.empty()) {
             dropEmptyColumns(table);

@@ -49,13 +49,12 @@ const char* whyRefused(DroppedKind kind)
     case DroppedKind::IoTrace:
         return "it is a trace of I/O, and holds no results. `feedgauge convert` makes a workload that replays it.";
     case DroppedKind::ProfilerTrace:
-        return "it is a profiler's trace. Import it by itself.";
     case DroppedKind::Results:
     case DroppedKind::Unknown:
         break;
     }
     return "it holds no results that feedgauge knows. It reads those of fio, elbencho, MLPerf Storage, DLIO, IO500 and "
-           "gdsio, and claims as CSV. Name the tool's own output, whole.";
+           "gdsio, claims as CSV, and PyTorch's profiler traces. Name the tool's own output, whole.";
 }
 
 } // namespace

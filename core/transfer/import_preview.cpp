@@ -3,6 +3,7 @@
 #include "core/measure/units.h"
 #include "core/transfer/import_detection.h"
 #include "core/transfer/import_runs.h"
+#include "core/transfer/import_traces.h"
 
 #include <fmt/core.h>
 
@@ -77,10 +78,15 @@ std::vector<Listed> filesAmong(std::span<const fs::path> sources, const std::sto
 /// Sorts files by the importer that recognises them.
 class Sorter {
 public:
-    void take(const Listed& listed)
+    void take(const Listed& listed, const std::stop_token& stop, const std::function<void(double)>& progress)
     {
         const bool named = listed.folder.empty();
-        if (const DroppedKind kind = kindByStart(listed.path); kind != DroppedKind::Unknown) {
+        const DroppedKind kind = kindByStart(listed.path);
+        if (kind == DroppedKind::ProfilerTrace) {
+            previewTrace(traces_, listed.path, stop, progress);
+            return;
+        }
+        if (kind != DroppedKind::Unknown) {
             passOver(listed, kind);
             return;
         }
@@ -112,7 +118,7 @@ public:
 
     ImportPreview read(const std::stop_token& stop)
     {
-        ImportPreview preview;
+        ImportPreview preview{.traces = std::move(traces_)};
         for (auto& [importer, files] : files_) {
             if (stop.stop_requested()) {
                 throw Cancelled();
@@ -145,6 +151,7 @@ private:
 
     /// In the order of the table.
     std::map<const Importer*, std::vector<SourceFile>> files_;
+    std::vector<ImportPreview::Trace> traces_;
     std::vector<std::string> others_;
     std::uint64_t held_ = 0;
 };
@@ -157,7 +164,7 @@ void requireSomeButNotTooMany(const ImportPreview& preview, const fs::path& firs
         runs += batch.results.runs.size();
         claims += batch.results.claims.size();
     }
-    if (runs + claims == 0) {
+    if (runs + claims == 0 && preview.traces.empty()) {
         refuseSource(
             first, 0,
             fmt::format("there are no results to import. {}{}Name the output of fio, elbencho, MLPerf Storage, "
@@ -185,10 +192,13 @@ ImportPreview previewImport(std::span<const fs::path> sources, const std::stop_t
         if (stop.stop_requested()) {
             throw Cancelled();
         }
-        sorter.take(files[place]);
-        if (progress) {
-            progress(static_cast<double>(place + 1) / static_cast<double>(files.size()));
-        }
+        const auto tell = [&](double share) {
+            if (progress) {
+                progress((static_cast<double>(place) + share) / static_cast<double>(files.size()));
+            }
+        };
+        sorter.take(files[place], stop, tell);
+        tell(1);
     }
     ImportPreview preview = sorter.read(stop);
     requireSomeButNotTooMany(preview, sources.front());

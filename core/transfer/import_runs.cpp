@@ -226,6 +226,13 @@ void addRuns(std::vector<PreviewedRun>& runs, const ImportPreview::Batch& batch,
 
 } // namespace
 
+std::string uuidOfImport(const std::string& candidate, const std::string& identity)
+{
+    const std::string hash = hashText(candidate + '\n' + identity);
+    return fmt::format("{}-{}-8{}-8{}-{}", hash.substr(0, 8), hash.substr(8, 4), hash.substr(13, 3), hash.substr(17, 3),
+                       hash.substr(20));
+}
+
 std::string asName(std::string_view text, std::size_t limit)
 {
     return std::string(trim(printable(replaceAll(replaceAll(text, "\n", " "), "\t", " "), limit)));

@@ -19,6 +19,9 @@ std::vector<PreviewedRun> runsOf(const ImportPreview& preview, const std::string
 /// Its name starts at the folder that all files of the batch share.
 std::vector<KeptSource> keptSourcesOf(const ImportPreview::Batch& batch);
 
+/// It follows from the result, so that a merge of two evaluations that both imported it keeps one.
+std::string uuidOfImport(const std::string& candidate, const std::string& identity);
+
 /// Someone's text as a name: printable, on one line, and short.
 std::string asName(std::string_view text, std::size_t limit = 200);
 

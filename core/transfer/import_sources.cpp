@@ -2,12 +2,14 @@
 
 #include "core/measure/error.h"
 #include "core/record/imported.h"
+#include "core/record/measured_stall.h"
 #include "core/store/kept_sources.h"
 #include "core/store/new_file.h"
 #include "core/store/reader.h"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <fstream>
 #include <list>
 #include <set>
@@ -29,6 +31,21 @@ fs::path within(const fs::path& folder, const std::string& name)
     return path == folder ? folder / "source" : path;
 }
 
+std::vector<KeptSource> keptTracesOf(const fs::path& evaluation, const Run& run)
+{
+    const std::vector<RankTrace> traces = rankTracesOf(run);
+    std::vector<KeptSource> kept = keptSourcesOf(evaluation);
+    std::erase_if(
+        kept, [&](const KeptSource& each) { return std::ranges::count(traces, each.sha256, &RankTrace::sha256) == 0; });
+    if (kept.empty()) {
+        throw BadInput(
+            fmt::format("cannot get the sources of run {}: its traces were too large to keep, or this is a slim "
+                        "copy. `feedgauge results --json` has their names and SHA-256.",
+                        run.id));
+    }
+    return kept;
+}
+
 std::vector<KeptSource> sourcesToSave(const fs::path& evaluation, std::optional<RunId> run)
 {
     if (!run) {
@@ -41,6 +58,9 @@ std::vector<KeptSource> sourcesToSave(const fs::path& evaluation, std::optional<
         return all;
     }
     const std::optional<Run> found = StoreReader(evaluation).run(*run);
+    if (found && isProfilerRun(*found)) {
+        return keptTracesOf(evaluation, *found);
+    }
     if (!found || !isImported(*found)) {
         throw BadInput(fmt::format("cannot get the sources of run {}: {} has no such imported run. `feedgauge results` "
                                    "lists them.",

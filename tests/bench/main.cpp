@@ -2,6 +2,7 @@
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "tests/bench/bench.h"
+#include "tests/bench/imports.h"
 #include "tests/bench/reach.h"
 #include "tests/bench/replay.h"
 #include "tests/bench/watch.h"
@@ -48,6 +49,7 @@ constexpr std::array cases{
     Case{"training/memory", "The agent's peak memory as datasets, samples and checkpoints grow", memoryAgainstSize},
     Case{"agent", "The agent's size and memory", agentFootprint},
     Case{"telemetry", "What all probes cost at 1 s, in three agents side by side for 20 s", costOfProbes},
+    Case{"profiler", "Importing a generated trace of PyTorch's profiler of 1 GB", largeProfilerTrace},
     Case{"watch", "One of our training runs on a loop device, watched from outside at 1 s", trainingWatchedFromOutside},
     Case{"reach/direct", "Starting 256 agents over SSH, on one sshd", manyNodesDirectly},
     Case{"reach/bastion", "The same through a bastion", manyNodesThroughABastion},
