@@ -7,6 +7,7 @@
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/plan/commands.h"
+#include "core/plan/plan_to_watch.h"
 #include "core/record/signals/catalogue.h"
 #include "core/record/watch_facts.h"
 
@@ -64,7 +65,7 @@ std::filesystem::path sshConfigAt(const std::string& file)
 Inspection inspect(const InspectArguments& own, const Arguments& arguments)
 {
     const Duration length = lengthOf(own.length);
-    Plan plan = own.plan ? planOfHost(own.host, loadPlan(*own.plan)) : planOfHost(own.host);
+    Plan plan = own.plan ? planOfHost(own.host, loadPlanToWatch(*own.plan)) : planOfHost(own.host);
     // What the user has typed needs no allowing, but what a plan brings does.
     const std::vector<std::string> brought = arguments.allowCommands ? std::vector<std::string>() : commandsIn(plan);
     plan.probing.sudo = plan.probing.sudo || own.sudo;

@@ -5,6 +5,7 @@
 #include "core/conduct/finding_cells.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/plan/plan_to_watch.h"
 
 #include <fmt/core.h>
 
@@ -51,7 +52,7 @@ Exit checkCommand(const Arguments& arguments)
 
 Exit cleanCommand(const Arguments& arguments)
 {
-    const Plan plan = loadPlan(arguments.plan);
+    const Plan plan = loadPlanToWatch(arguments.plan);
     std::size_t skipped = 0;
     const CleanOutcome outcome = [&] {
         Terminal terminal;
@@ -67,7 +68,7 @@ Exit cleanCommand(const Arguments& arguments)
 
 Exit stopCommand(const Arguments& arguments)
 {
-    const Plan plan = loadPlan(arguments.plan);
+    const Plan plan = loadPlanToWatch(arguments.plan);
     const auto evaluation =
         arguments.evaluation.empty() ? std::nullopt : std::optional<std::filesystem::path>(arguments.evaluation);
     const StopOutcome outcome = stopAgents(plan, evaluation, Terminal().conductFor(plan, arguments));

@@ -9,7 +9,6 @@
 #include "core/measure/text.h"
 #include "core/plan/inventory_notes.h"
 #include "core/plan/plan_to_watch.h"
-#include "core/plan/source.h"
 #include "core/query/profiled_jobs.h"
 #include "core/store/reader.h"
 #include "core/store/terms.h"
@@ -33,7 +32,7 @@ std::optional<Duration> lengthOf(const std::optional<std::string>& text)
 RunId watch(const WatchArguments& own, const Arguments& arguments)
 {
     const WatchRequest request{.name = own.name, .candidate = arguments.candidate, .length = lengthOf(own.length)};
-    const Plan plan = parsePlanToWatch(readPlanFile(arguments.plan), arguments.plan);
+    const Plan plan = loadPlanToWatch(arguments.plan);
     for (const std::string& note : inventoryNotes(plan, arguments.plan)) {
         fmt::print(stderr, "Note: {}\n", note);
     }

@@ -4,7 +4,8 @@
 
 namespace fg {
 
-/// As parsePlan(), but it need have no workload.
+/// As loadPlan() and parsePlan(), but it need have no workload.
+Plan loadPlanToWatch(const std::filesystem::path& file);
 Plan parsePlanToWatch(std::string_view text, const std::filesystem::path& file);
 
 } // namespace fg

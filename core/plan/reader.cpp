@@ -305,6 +305,11 @@ Plan parsePlanToWatch(std::string_view text, const std::filesystem::path& file)
     return readPlan(text, file, false);
 }
 
+Plan loadPlanToWatch(const std::filesystem::path& file)
+{
+    return parsePlanToWatch(readPlanFile(file), file);
+}
+
 Plan loadPlan(const std::filesystem::path& file)
 {
     return parsePlan(readPlanFile(file), file);

@@ -93,6 +93,7 @@ private slots:
         // Whatever else crosses this machine's network may give an estimate, which must then say so.
         VERIFY_CONTAINS(job["unknown"].dump() + job["limits"].dump(), "has no counters");
         QVERIFY(job["basis"] != "path" && job["simulated"] == true);
+        QCOMPARE(watcher.command({"stop", watcher.plan()}).status, 0);
     }
 
     void badInputIsRefusedAndNothingIsMade()
