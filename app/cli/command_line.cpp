@@ -33,7 +33,8 @@ public:
     explicit Parser(const Printer& printer)
     {
         app_.set_version_flag("--version", nameAndVersion());
-        app_.add_option("FILE", file_, "A plan or an evaluation to open in the window")->type_name("");
+        app_.add_option("FILE", file_, "A plan or an evaluation to open in the window, or a file to import there")
+            ->type_name("");
         app_.require_subcommand(0, 1);
         addRunningCommands();
         addNodesCommand();
@@ -395,6 +396,7 @@ private:
         exporting.add_option("--scale", options.scale, "csv, hlog: only this one")->type_name("NAME");
         exporting.add_flag("--nodes", options.nodes, "csv, hlog: node by node");
         exporting.add_flag("--ticks", options.ticks, "csv: tick by tick, as well as the totals");
+        exporting.add_option("--path", options.path, "fio, kit: in place of the candidate's path")->type_name("DIR");
     }
 
     CLI::App app_{"Matched storage benchmarks for GPU clusters. With no command, opens the window.", "feedgauge"};

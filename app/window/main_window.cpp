@@ -1,5 +1,6 @@
 #include "app/window/main_window.h"
 
+#include "app/window/file_menu.h"
 #include "app/window/pages/cluster_page.h"
 #include "app/window/pages/compare_page.h"
 #include "app/window/pages/decide_page.h"
@@ -23,32 +24,23 @@
 #include "app/window/sidebar.h"
 #include "app/window/terms/settling.h"
 #include "app/window/terms/thresholds_dialog.h"
+#include "app/window/transfer/drop_catcher.h"
+#include "app/window/transfer/transfer_desk.h"
 #include "app/window/work/recent_files.h"
 #include "plots/chart.h"
 #include "plots/theme.h"
 
-#include <QDropEvent>
-#include <QMimeData>
+#include <QCloseEvent>
 #include <QScreen>
-#include <QShortcut>
 
 namespace fg {
-namespace {
-
-/// Empty unless one local file is being dropped.
-QString droppedFile(const QDropEvent& event)
-{
-    const QList<QUrl> urls = event.mimeData()->urls();
-    return urls.size() == 1 ? urls.front().toLocalFile() : QString();
-}
-
-} // namespace
 
 MainWindow::MainWindow()
     : terms_(documents_),
       runner_(*this),
-      sidebar_(new Sidebar),
+      sidebar_(new Sidebar(makeMenu())),
       banner_(new Banner),
+      transfers_(new TransferDesk(documents_, runner_)),
       pages_(new QStackedWidget),
       start_(new StartPage),
       overview_(new OverviewPage(documents_, runner_)),
@@ -62,9 +54,9 @@ MainWindow::MainWindow()
       job_(new JobPage(documents_, runner_))
 {
     setRole(*this, "page");
-    setAcceptDrops(true);
     arrange();
     wireFiles();
+    wireTransfers();
     wirePages();
     wireWork();
     wireJobPage();
@@ -73,10 +65,29 @@ MainWindow::MainWindow()
     turnTo(start_);
 }
 
+QWidget* MainWindow::makeMenu()
+{
+    const FilesChosen takeThem = std::bind_front(&MainWindow::take, this);
+    const FileChosen takeIt = [this](const std::filesystem::path& file) { take({file}); };
+    // An import or an export would show a room the names that it must not see, so their keys rest in a meeting.
+    return makeFileMenu(
+        *this, {{"&New evaluation…", Qt::CTRL | Qt::Key_N, [this] { startNewEvaluation(); }, true},
+                {"&Open…", Qt::CTRL | Qt::Key_O, [this, takeIt] { choosePlanOrEvaluation(*this, takeIt); }, true},
+                {"&Import results…", Qt::CTRL | Qt::Key_I,
+                 [this, takeThem] { chooseSources(*this, "Import results", takeThem); }},
+                {"Import a &folder…", Qt::CTRL | Qt::SHIFT | Qt::Key_I,
+                 [this, takeIt] { chooseResultsFolder(*this, takeIt); }},
+                {"&Add a job file or trace to the plan…", Qt::CTRL | Qt::Key_J,
+                 [this, takeThem] { chooseSources(*this, "Add a fio job, DLIO workload or I/O trace", takeThem); }},
+                {"&Export…", Qt::CTRL | Qt::Key_E, [this] { transfers_->exportEvaluation(); }},
+                {"&Quit", Qt::CTRL | Qt::Key_Q, [this] { close(); }, true}});
+}
+
 void MainWindow::arrange()
 {
     QVBoxLayout* column = makeColumn(0);
     column->addWidget(banner_);
+    column->addWidget(transfers_);
     column->addWidget(new CueBar(runner_));
     column->addWidget(pages_, 1);
     QHBoxLayout* row = makeRow(0, this);
@@ -127,11 +138,30 @@ void MainWindow::wireFiles()
     connect(start_, &StartPage::demoWanted, this, &MainWindow::tryThisMachine);
     connect(run_, &RunPage::demoWanted, this, &MainWindow::tryThisMachine);
     connect(compare_, &ComparePage::demoWanted, this, &MainWindow::tryThisMachine);
+}
 
-    connect(new QShortcut(Qt::CTRL | Qt::Key_N, this), &QShortcut::activated, this, &MainWindow::startNewEvaluation);
-    connect(new QShortcut(Qt::CTRL | Qt::Key_O, this), &QShortcut::activated, this,
-            [this, openIt] { choosePlanOrEvaluation(*this, openIt); });
-    connect(new QShortcut(Qt::CTRL | Qt::Key_Q, this), &QShortcut::activated, this, &MainWindow::close);
+void MainWindow::wireTransfers()
+{
+    const FilesChosen takeThem = std::bind_front(&MainWindow::take, this);
+    new DropCatcher(*this, takeThem);
+    connect(start_, &StartPage::importWanted, this,
+            [this, takeThem] { chooseSources(*this, "Import results", takeThem); });
+    connect(evidence_, &EvidencePage::sourcesWanted, transfers_, &TransferDesk::saveSources);
+    connect(transfers_, &TransferDesk::documentWanted, this, &MainWindow::open);
+    connect(transfers_, &TransferDesk::writingChanged, run_, &RunPage::setWrittenHere);
+    connect(transfers_, &TransferDesk::failed, this, &MainWindow::report);
+    connect(transfers_, &TransferDesk::claimsWanted, this, [this] {
+        turnTo(decide_);
+        decide_->showClaims();
+    });
+    connect(transfers_, &TransferDesk::runWanted, this, [this](RunId run) {
+        evidence_->show(run, 0);
+        turnTo(evidence_);
+    });
+    connect(transfers_, &TransferDesk::workloadWanted, this, [this](std::size_t workload) {
+        turnTo(plan_);
+        plan_->showWorkload(workload);
+    });
 }
 
 void MainWindow::wirePages()
@@ -238,6 +268,12 @@ void MainWindow::open(const std::filesystem::path& file)
     if (!refusedWhileRunning()) {
         whenAllIsSettled([this, file] { documents_.open(file); });
     }
+}
+
+void MainWindow::take(const std::vector<std::filesystem::path>& files)
+{
+    banner_->hide();
+    transfers_->take(files);
 }
 
 void MainWindow::stopAndClose()
@@ -363,20 +399,6 @@ void MainWindow::askToStop()
                                          .decline = "Keep running"});
     connect(question, &QDialog::accepted, this, &MainWindow::stopAndClose);
     question->open();
-}
-
-void MainWindow::dragEnterEvent(QDragEnterEvent* event)
-{
-    // A move would let the file manager delete the original.
-    event->setDropAction(Qt::CopyAction);
-    event->setAccepted(!droppedFile(*event).isEmpty());
-}
-
-void MainWindow::dropEvent(QDropEvent* event)
-{
-    event->setDropAction(Qt::CopyAction);
-    event->accept();
-    open(pathOf(droppedFile(*event)));
 }
 
 } // namespace fg

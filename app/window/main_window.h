@@ -22,6 +22,7 @@ class ReportPage;
 class RunPage;
 class Sidebar;
 class StartPage;
+class TransferDesk;
 
 /// Wires the pages to each other, to the documents and to the runner.
 class MainWindow : public QFrame {
@@ -32,19 +33,21 @@ public:
 
     /// A plan or an evaluation. It is read in the background; what goes wrong shows in the window.
     void open(const std::filesystem::path& file);
+    /// Files and folders of any kinds, as if they were dropped.
+    void take(const std::vector<std::filesystem::path>& files);
     /// Stops the agents, if any are running, and then closes. It does not ask.
     void stopAndClose();
 
 protected:
     bool event(QEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
-    void dragEnterEvent(QDragEnterEvent* event) override;
-    void dropEvent(QDropEvent* event) override;
 
 private:
+    QWidget* makeMenu();
     void arrange();
     void addPage(const QString& name, QWidget* page);
     void wireFiles();
+    void wireTransfers();
     void wirePages();
     void wireJobPage();
     void wireWork();
@@ -67,6 +70,7 @@ private:
     Runner runner_;
     Sidebar* sidebar_;
     Banner* banner_;
+    TransferDesk* transfers_;
     QStackedWidget* pages_;
     StartPage* start_;
     OverviewPage* overview_;

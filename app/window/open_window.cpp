@@ -20,7 +20,7 @@ int openWindow(int& argc, char** argv, const std::optional<std::filesystem::path
 
     MainWindow window;
     if (file) {
-        window.open(*file);
+        window.take({std::filesystem::absolute(*file)});
     }
     const QuitSignals quitSignals([&window] { window.stopAndClose(); });
     window.show();

@@ -34,7 +34,7 @@ QWidget* makeEntry(const CandidateEntry& candidate, std::size_t index)
 
 } // namespace
 
-Sidebar::Sidebar()
+Sidebar::Sidebar(QWidget* menu)
     : title_(new Line("small", Tone::Muted)),
       titleRest_(new Line("small", Tone::Muted)),
       pages_(new QButtonGroup(this)),
@@ -48,7 +48,10 @@ Sidebar::Sidebar()
 
     QVBoxLayout* names = makeColumn(0);
     names->setContentsMargins(indent, 0, 0, 0);
-    names->addWidget(new Line("headline", Tone::Plain, "feedgauge"));
+    QHBoxLayout* top = makeRow(4);
+    top->addWidget(new Line("headline", Tone::Plain, "feedgauge"), 1);
+    top->addWidget(menu);
+    names->addLayout(top);
     names->addSpacing(4);
     names->addWidget(title_);
     names->addWidget(titleRest_);

@@ -15,7 +15,8 @@ class Sidebar : public QFrame {
     Q_OBJECT
 
 public:
-    Sidebar();
+    /// `menu` stands beside the program's name.
+    explicit Sidebar(QWidget* menu);
 
     /// Pages are numbered from 0 as they are added. Ctrl with 1, 2, ... picks them.
     void addPage(const QString& name);

@@ -6,6 +6,8 @@
 #include "core/record/mixes.h"
 #include "core/store/slim.h"
 #include "core/transfer/export_text.h"
+#include "core/transfer/fio_export.h"
+#include "core/transfer/import_sources.h"
 
 #include <fmt/core.h>
 
@@ -21,6 +23,29 @@ std::vector<std::string> writeSlim(const ExportTask& task)
     return {};
 }
 
+JobChoice jobChoiceOf(const ExportOptions& options)
+{
+    return {.candidate = options.candidate.value_or(""), .run = options.run, .path = options.path.value_or("")};
+}
+
+std::vector<std::string> writeJob(const ExportTask& task)
+{
+    return writeFioJob(task.evaluation, task.output, jobChoiceOf(task.options));
+}
+
+std::vector<std::string> writeKit(const ExportTask& task)
+{
+    return writeVendorKit(task.evaluation, task.output, jobChoiceOf(task.options));
+}
+
+std::vector<std::string> writeSources(const ExportTask& task)
+{
+    const std::vector<std::filesystem::path> files = saveKeptSources(task.evaluation, task.options.run, task.output);
+    return {files.size() == 1
+                ? fmt::format("It holds {}, as it was imported.", printable(files.front().filename().string()))
+                : fmt::format("It holds {}, as they were imported.", plural(files.size(), "file"))};
+}
+
 constexpr std::array formats{
     ExportFormat{.name = "csv",
                  .title = "Figures as CSV",
@@ -34,12 +59,32 @@ constexpr std::array formats{
                  .ending = ".hlog",
                  .heeds = {.candidate = true, .workload = true, .run = true, .nodes = true},
                  .write = writeHdrLog},
+    ExportFormat{.name = "fio",
+                 .title = "fio job",
+                 .help = "The equivalent fio job for one candidate, with notes on where fio will differ.",
+                 .ending = ".fio",
+                 .heeds = {.candidate = true, .run = true, .path = true},
+                 .withoutCandidate = "The first that fio can repeat",
+                 .write = writeJob},
+    ExportFormat{.name = "kit",
+                 .title = "Kit for a vendor",
+                 .help = "A zip file with the plan, the fio jobs and instructions. No results, hosts or rivals.",
+                 .ending = "-kit.zip",
+                 .heeds = {.candidate = true, .run = true, .path = true},
+                 .withoutCandidate = "A new vendor",
+                 .write = writeKit},
     ExportFormat{.name = "slim",
                  .title = "Slim copy",
                  .help = "A small evaluation without per-node ticks, to mail. Same whole-run figures; it holds all "
                          "prices.",
                  .ending = "-slim.feedgauge",
                  .write = writeSlim},
+    ExportFormat{.name = "sources",
+                 .title = "Imported source files",
+                 .help = "The files that runs were imported from, byte for byte, in a folder.",
+                 .ending = "-sources",
+                 .heeds = {.run = true},
+                 .write = writeSources},
 };
 
 void requireHeeded(const ExportFormat& format, bool given, bool HeededOptions::* heeds, std::string_view option)
@@ -116,6 +161,7 @@ std::vector<std::string> exportAs(const ExportFormat& format, const ExportTask& 
     requireHeeded(format, options.run.has_value(), &HeededOptions::run, "--run");
     requireHeeded(format, options.ticks, &HeededOptions::ticks, "--ticks");
     requireHeeded(format, options.nodes, &HeededOptions::nodes, "--nodes");
+    requireHeeded(format, options.path.has_value(), &HeededOptions::path, "--path");
 
     std::vector<std::string> sentences = format.write(task);
     std::error_code isFolder;

@@ -3,7 +3,8 @@
 #include "core/measure/text.h"
 #include "core/query/appraiser.h"
 #include "core/query/evidence_run.h"
-#include "core/query/snapshot.h"
+#include "core/query/with_imports.h"
+#include "core/record/imported.h"
 #include "core/transfer/export_text.h"
 
 #include <fmt/core.h>
@@ -20,22 +21,31 @@ constexpr std::string_view headings =
 /// The rows of one interval, which begin alike.
 class FigureRows {
 public:
-    FigureRows(std::string start, const Interval& interval) : start_(std::move(start)), interval_(interval) {}
+    FigureRows(std::string start, const Interval& interval, bool imported)
+        : start_(std::move(start)), interval_(interval), imported_(imported)
+    {
+    }
 
     void addOperation(const std::string& operation)
     {
         static const Tally none;
         const auto found = interval_.ops.find(operation);
         const Tally& tally = found == interval_.ops.end() ? none : found->second;
-        add(operation, "count", amount(tally.count), "count");
-        add(operation, "bytes", amount(tally.bytes), "B");
-        add(operation, "errors", amount(tally.errors), "count");
-        add(operation, "unfinished", amount(tally.unfinished), "count");
+        add(operation, "count", amount(operation, "count", tally.count), "count");
+        add(operation, "bytes", amount(operation, "bytes", tally.bytes), "B");
+        // Another tool's logs tell only of what succeeded.
+        const bool isLog = imported_ && !isReported(interval_);
+        add(operation, "errors", isLog ? std::nullopt : amount(operation, "errors", tally.errors), "count");
+        add(operation, "unfinished", imported_ ? std::nullopt : amount(operation, "unfinished", tally.unfinished),
+            "count");
         for (const char* statistic : {"iops", "throughput"}) {
             addMetric(operation, statistic);
         }
-        add(operation, "mean", tally.latency.mean(), "ns");
-        for (const char* statistic : {"p50", "p90", "p95", "p99", "p99.9", "p99.99", "max"}) {
+        add(operation, "mean",
+            isReported(interval_) ? reportedFigure(interval_, operation + ".mean")
+                                  : std::optional<double>(tally.latency.mean()),
+            "ns");
+        for (const char* statistic : {"p50", "p90", "p95", "p99", "p99.5", "p99.9", "p99.99", "max"}) {
             addMetric(operation, statistic);
         }
         if (tally.service.count() > 0) {
@@ -84,8 +94,12 @@ private:
     }
 
     /// Nothing is known of a time that was not measured.
-    [[nodiscard]] std::optional<std::uint64_t> amount(std::uint64_t counted) const
+    [[nodiscard]] std::optional<std::uint64_t> amount(std::string_view operation, std::string_view name,
+                                                      std::uint64_t counted) const
     {
+        if (isReported(interval_)) {
+            return amountIn(interval_, operation, name);
+        }
         return interval_.length > 0ns ? std::optional(counted) : std::nullopt;
     }
 
@@ -100,6 +114,7 @@ private:
 
     std::string start_;
     const Interval& interval_;
+    bool imported_;
     std::string text_;
 };
 
@@ -108,10 +123,13 @@ class RunRows {
 public:
     RunRows(const Result& result, Validity validity) : run_(result.run)
     {
+        const std::optional<std::size_t> nodes = knownNodeCount(run_);
+        const bool canMatch = !isImported(run_) || importOf(run_).canMatch;
         start_ = fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},", run_.id, spreadsheetCell(run_.candidate),
-                             spreadsheetCell(run_.lead().workload), spreadsheetCell(run_.scale), run_.nodes.size(),
-                             run_.repeat, spreadsheetCell(run_.source), run_.simulated(), nameOf(run_.state),
-                             run_.exclusion.has_value(), nameOf(validity), spreadsheetCell(run_.fingerprint));
+                             spreadsheetCell(run_.lead().workload), spreadsheetCell(run_.scale),
+                             nodes ? std::to_string(*nodes) : "", run_.repeat, spreadsheetCell(run_.source),
+                             run_.simulated(), nameOf(run_.state), run_.exclusion.has_value(), nameOf(validity),
+                             canMatch ? spreadsheetCell(run_.fingerprint) : "");
         Interval all = result.pooled;
         all.append(result.warmup);
         for (const auto& [operation, tally] : all.ops) {
@@ -138,7 +156,9 @@ public:
     [[nodiscard]] std::string ofTick(const Interval& tick, std::optional<std::size_t> node, std::int64_t end) const
     {
         FigureRows rows = figures(node ? "node_tick" : "tick", node, tick, tick.tick >= 0 && tick.tick < end);
-        rows.addFlow();
+        if (!isImported(run_)) {
+            rows.addFlow();
+        }
         return rows.text();
     }
 
@@ -150,7 +170,7 @@ private:
             fmt::format("{}{},{},{},{},{},", start_, level, node ? spreadsheetCell(run_.nodes[*node].host) : "",
                         toSeconds(run_.lead().timeline.startOf(interval.tick)),
                         interval.length > 0ns ? fmt::format("{}", toSeconds(interval.length)) : "", inTotals),
-            interval);
+            interval, isImported(run_));
         for (const std::string& operation : operations_) {
             rows.addOperation(operation);
         }
@@ -193,7 +213,7 @@ void writeRun(const StoreReader& store, const Result& result, Validity validity,
     for (std::size_t node = 0; node < nodes; ++node) {
         write(rows.ofTotals(result.nodes[node], node));
     }
-    for (std::size_t part = 0; options.ticks && part <= nodes; ++part) {
+    for (std::size_t part = 0; options.ticks && !hasOnlyTotals(result.run) && part <= nodes; ++part) {
         writeTicks(
             store, result.run, part == 0 ? std::nullopt : std::optional(part - 1), rows, write,
             [&](double share) { progress((static_cast<double>(part) + share) / static_cast<double>(nodes + 1)); });
@@ -212,7 +232,7 @@ bool hasOnlyAsciiNames(const Run& run)
 std::vector<std::string> writeCsv(const ExportTask& task)
 {
     return exportText(task, [&](const StoreReader& store, std::span<const Run> runs, const WriteText& write) {
-        const Snapshot snapshot(task.evaluation);
+        const SnapshotWithImports snapshot(task.evaluation);
         Appraiser appraiser(snapshot);
         // Excel needs a byte order mark to read other letters, and simpler readers take it for part of a heading.
         write(std::ranges::all_of(runs, hasOnlyAsciiNames) ? "" : "\xEF\xBB\xBF");

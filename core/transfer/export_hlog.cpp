@@ -1,6 +1,7 @@
 #include "core/exchange/hdr_log.h"
 #include "core/measure/error.h"
 #include "core/measure/text.h"
+#include "core/record/imported.h"
 #include "core/transfer/export_text.h"
 
 #include <fmt/core.h>
@@ -96,7 +97,7 @@ void writeHeader(std::span<const LoggedRun> runs, std::span<const Run> withoutAn
     write(hdrLogLegend);
 }
 
-/// Its totals stand for a run that has no finer rows which add up to them.
+/// Of a node, a slim copy may have only the totals.
 std::vector<Interval> rowsOf(const StoreReader& store, const Run& run, std::optional<std::size_t> node,
                              std::int64_t from)
 {
@@ -124,7 +125,6 @@ void addLines(const StoreReader& store, const Run& run, std::optional<std::size_
     }
 }
 
-/// A host with no figures of its own has no rows, so the pool's stand in where no host has any.
 void writeRun(const StoreReader& store, const LoggedRun& run, const ExportTask& task, const WriteText& write,
               const std::function<void(double)>& progress)
 {
@@ -135,12 +135,15 @@ void writeRun(const StoreReader& store, const LoggedRun& run, const ExportTask& 
     for (std::int64_t from = 0; from < end; from += ticksAtOnce) {
         TimedLines lines;
         for (const Run* stream : run.streams) {
-            const std::size_t before = lines.size();
-            for (std::size_t node = 0; task.options.nodes && node < stream->nodes.size(); ++node) {
+            // Of an imported run, only the pool's histograms are kept.
+            const bool byNode = task.options.nodes && !isImported(*stream);
+            for (std::size_t node = 0; byNode && node < stream->nodes.size(); ++node) {
                 addLines(store, *stream, node, from, run.origin, lines);
-                write({});
+                if (task.stop.stop_requested()) {
+                    throw Cancelled();
+                }
             }
-            if (!task.options.nodes || (stream->source == "imported" && lines.size() == before)) {
+            if (!byNode) {
                 addLines(store, *stream, std::nullopt, from, run.origin, lines);
             }
         }

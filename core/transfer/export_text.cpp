@@ -2,6 +2,7 @@
 
 #include "core/measure/error.h"
 #include "core/measure/text.h"
+#include "core/record/imported.h"
 #include "core/record/watched_job.h"
 #include "core/store/long_read.h"
 #include "core/store/new_file.h"
@@ -36,7 +37,7 @@ std::string describeRuns(std::span<const Run> runs)
         }
     };
     add("simulated", [](const Run& run) { return run.simulated(); });
-    add("imported", [](const Run& run) { return run.source == "imported"; });
+    add("imported", isImported);
     add("excluded", [](const Run& run) { return run.exclusion.has_value(); });
     add("not complete", [](const Run& run) { return run.state != RunState::Complete; });
     const std::string all = plural(countRuns(runs, [](const Run& /*run*/) { return true; }), "run");

@@ -10,6 +10,7 @@
 #include "app/window/parts/picker.h"
 #include "app/window/parts/swatch.h"
 #include "app/window/parts/text.h"
+#include "core/record/imported.h"
 #include "plots/time_chart.h"
 
 #include <QButtonGroup>
@@ -45,6 +46,7 @@ RunSheet::RunSheet()
       beside_(new Picker("Run to set beside", 240, "filter")),
       rival_(new Picker("Run to draw beside", 240, "filter")),
       everything_(makeButton("link", "Whole run")),
+      sources_(makeButton("link", "Save the source…")),
       parts_(new QStackedWidget),
       heats_(new RunHeatsView(*cursor_)),
       nodes_(new RunTable("Figures by node", CellsView::Text::Cut)),
@@ -87,6 +89,7 @@ QHBoxLayout* RunSheet::makeHeading()
     row->addWidget(origin_);
     row->addStretch();
     row->addWidget(everything_);
+    row->addWidget(sources_);
     QPushButton* thresholds = makeButton("link", "Alert thresholds…");
     connect(thresholds, &QPushButton::clicked, this, &RunSheet::thresholdsWanted);
     row->addWidget(thresholds);
@@ -131,6 +134,11 @@ void RunSheet::wire()
     }
     connect(cursor_, &TimeCursor::windowChanged, this, &RunSheet::readPart);
     connect(everything_, &QPushButton::clicked, this, [this] { cursor_->select(std::nullopt); });
+    connect(sources_, &QPushButton::clicked, this, [this] {
+        if (run_) {
+            emit sourcesWanted(run_->key.run);
+        }
+    });
     connect(margin_, &RunMargin::written, this, &RunSheet::written);
     connect(margin_, &RunMargin::failed, this, &RunSheet::failed);
     connect(heats_, &RunHeatsView::failed, this, &RunSheet::failed);
@@ -190,6 +198,7 @@ void RunSheet::adopt(RunDetail run, const std::vector<ListedRun>& counterparts)
     swatch_->setCandidate(run.candidate);
     title_->setText(qtText(run.title));
     origin_->setText(qtText(run.origin));
+    sources_->setVisible(run.origin.starts_with(importedSource));
     state_->setText((run.concern == Concern::None ? "✓ " : "") + signedText(run.state, run.concern));
     setTone(*state_, run.concern == Concern::None ? Tone::Good : toneOf(run.concern));
     margin_->setRun(evaluation_, run);

@@ -38,6 +38,7 @@ public:
 signals:
     void written();
     void thresholdsWanted();
+    void sourcesWanted(fg::RunId run);
     void failed(const QString& message);
 
 private:
@@ -72,6 +73,7 @@ private:
     Picker* beside_;
     Picker* rival_;
     QPushButton* everything_;
+    QPushButton* sources_;
     QStackedWidget* parts_;
     RunHeatsView* heats_;
     RunTable* nodes_;

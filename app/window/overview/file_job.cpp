@@ -29,9 +29,11 @@ FileJob::FileJob() : bar_(new QProgressBar), cancel_(makeButton("link", "Cancel"
 
     timer_.setInterval(100);
     connect(&timer_, &QTimer::timeout, this, [this] { bar_->setValue(qRound(fraction_ * steps)); });
-    connect(cancel_, &QPushButton::clicked, this, [this] { stop_.request_stop(); });
-    connect(&worker_, &Background::failed, this,
-            [this](const QString& message) { finish("✕ " + capitalised(message), Tone::Bad); });
+    connect(cancel_, &QPushButton::clicked, this, &FileJob::cancel);
+    connect(&worker_, &Background::failed, this, [this](const QString& message) {
+        error_ = message;
+        finish("✕ " + capitalised(message), Tone::Bad);
+    });
 }
 
 FileJob::~FileJob()
@@ -46,6 +48,8 @@ void FileJob::start(const QString& activity, const QString& ifCancelled, Work wo
     }
     stop_ = {};
     fraction_ = 0;
+    succeeded_ = false;
+    error_.clear();
     worker_.request(
         [this, work = std::move(work), stop = stop_.get_token()]() -> std::optional<std::string> {
             try {
@@ -55,12 +59,18 @@ void FileJob::start(const QString& activity, const QString& ifCancelled, Work wo
             }
         },
         [this, ifCancelled](const std::optional<std::string>& outcome) {
+            succeeded_ = outcome.has_value();
             finish(outcome ? "✓ " + qtText(*outcome) : ifCancelled, outcome ? Tone::Good : Tone::Warning);
         });
     bar_->setValue(0);
     timer_.start();
     say(activity, Tone::Plain);
     emit started();
+}
+
+void FileJob::refuse(const QString& message)
+{
+    say("✕ " + message, Tone::Bad);
 }
 
 void FileJob::dismiss()

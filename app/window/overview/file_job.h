@@ -28,9 +28,15 @@ public:
 
     /// Does nothing while other work is going on.
     void start(const QString& activity, const QString& ifCancelled, Work work);
+    void cancel() { stop_.request_stop(); }
+    /// Says why no work is started.
+    void refuse(const QString& message);
     /// Takes the last outcome away.
     void dismiss();
     [[nodiscard]] bool busy() const { return worker_.busy(); }
+    /// Of the last work. One that was cancelled has not succeeded, and has no error.
+    [[nodiscard]] bool succeeded() const { return succeeded_; }
+    [[nodiscard]] const QString& error() const { return error_; }
 
 signals:
     void started();
@@ -45,6 +51,8 @@ private:
     QProgressBar* bar_;
     QPushButton* cancel_;
     QTimer timer_;
+    bool succeeded_ = false;
+    QString error_;
     std::stop_source stop_;
     std::atomic<double> fraction_ = 0;
     /// Last, so that it is joined before the rest goes.

@@ -361,6 +361,11 @@ void DecidePage::reveal(const Term& term, std::string_view key)
     }
 }
 
+void DecidePage::showClaims()
+{
+    turnTo(subjectWith("claim", {}, 0));
+}
+
 void DecidePage::testClaim(const Term& claim)
 {
     if (planRunning_) {

@@ -28,6 +28,7 @@ public:
 
     /// A plan that is running cannot take the workload of a claim.
     void setPlanRunning(bool running) { planRunning_ = running; }
+    void showClaims();
 
 signals:
     void evaluationWanted();

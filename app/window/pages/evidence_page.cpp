@@ -34,6 +34,7 @@ EvidencePage::EvidencePage(Documents& documents)
     connect(sheet_, &RunSheet::failed, this, &EvidencePage::failed);
     connect(sheet_->findChild<RunHeatsView*>(), &RunHeatsView::pinWanted, this, &EvidencePage::pinWanted);
     connect(sheet_, &RunSheet::thresholdsWanted, this, &EvidencePage::thresholdsWanted);
+    connect(sheet_, &RunSheet::sourcesWanted, this, &EvidencePage::sourcesWanted);
     connect(sheet_, &RunSheet::written, documents_, &Documents::refresh);
     follow();
 }

@@ -25,6 +25,7 @@ signals:
     void evaluationWanted();
     void runPageWanted();
     void thresholdsWanted();
+    void sourcesWanted(fg::RunId run);
     void pinWanted(const fg::Term& figure);
     void failed(const QString& message);
 

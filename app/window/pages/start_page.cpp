@@ -102,13 +102,16 @@ QLayout* StartPage::makeOpeners()
 {
     QPushButton* plan = makeButton("button", "Open a plan…");
     QPushButton* evaluation = makeButton("button", "Open an evaluation…");
+    QPushButton* results = makeButton("button", "Import results…");
+    connect(results, &QPushButton::clicked, this, &StartPage::importWanted);
     connect(plan, &QPushButton::clicked, this, &StartPage::planWanted);
     connect(evaluation, &QPushButton::clicked, this, &StartPage::evaluationWanted);
 
     QHBoxLayout* row = makeRow(10);
     row->addWidget(plan);
     row->addWidget(evaluation);
-    row->addWidget(new Line("small", Tone::Muted, "You can also drop either on this window."), 1);
+    row->addWidget(results);
+    row->addWidget(new Paragraph("small", Tone::Muted, "Or drop them on this window. Also fio jobs and traces."), 1);
     return row;
 }
 

@@ -22,6 +22,7 @@ signals:
     void newEvaluationWanted();
     void planWanted();
     void evaluationWanted();
+    void importWanted();
     void fileWanted(const std::filesystem::path& file);
     void failed(const QString& message);
 

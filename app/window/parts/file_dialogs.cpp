@@ -11,7 +11,8 @@ constexpr const char* evaluations = "Evaluations (*.feedgauge)";
 
 QFileDialog& makeDialog(QWidget& parent, const QString& title, const QString& filter, FileChosen chosen)
 {
-    auto* dialog = new QFileDialog(&parent, title + " – feedgauge", {}, filter + ";;All files (*)");
+    auto* dialog =
+        new QFileDialog(&parent, title + " – feedgauge", {}, filter + (filter.isEmpty() ? "" : ";;") + "All files (*)");
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFile);
     QObject::connect(dialog, &QFileDialog::fileSelected, &parent,
@@ -45,6 +46,26 @@ void choosePlanOrEvaluation(QWidget& parent, FileChosen chosen)
     makeDialog(parent, "Open", "Plans and evaluations (*.toml *.feedgauge)", std::move(chosen)).open();
 }
 
+void chooseSources(QWidget& parent, const QString& title, FilesChosen chosen)
+{
+    QFileDialog& dialog = makeDialog(parent, title, {}, [](const std::filesystem::path& /*file*/) {});
+    dialog.setFileMode(QFileDialog::ExistingFiles);
+    QObject::connect(&dialog, &QFileDialog::filesSelected, &parent,
+                     [chosen = std::move(chosen)](const QStringList& names) {
+                         std::vector<std::filesystem::path> files;
+                         std::ranges::transform(names, std::back_inserter(files), pathOf);
+                         chosen(files);
+                     });
+    dialog.open();
+}
+
+void chooseResultsFolder(QWidget& parent, FileChosen chosen)
+{
+    QFileDialog& dialog = makeDialog(parent, "Import a folder of results", {}, std::move(chosen));
+    dialog.setFileMode(QFileDialog::Directory);
+    dialog.open();
+}
+
 void chooseImage(QWidget& parent, FileChosen chosen)
 {
     makeDialog(parent, "Choose a picture", "Pictures (*.png *.jpg *.jpeg *.svg)", std::move(chosen)).open();
@@ -61,6 +82,17 @@ void chooseReportDestination(QWidget& parent, const QString& format, const std::
     const QString suffix = pathText(suggested.extension()).mid(1);
     askToSave(makeDialog(parent, "Export the report", format + " (*." + suffix + ")", std::move(chosen)), suffix,
               suggested);
+}
+
+void chooseExportDestination(QWidget& parent, const QString& format, const std::filesystem::path& suggested,
+                             FileChosen chosen)
+{
+    const QString suffix = pathText(suggested.extension()).mid(1);
+    QFileDialog& dialog =
+        makeDialog(parent, "Export", suffix.isEmpty() ? "" : format + " (*." + suffix + ")", std::move(chosen));
+    dialog.setOption(QFileDialog::DontConfirmOverwrite);
+    dialog.setLabelText(QFileDialog::Accept, "Choose");
+    askToSave(dialog, suffix, suggested);
 }
 
 void chooseDestination(QWidget& parent, const std::filesystem::path& current, FileChosen chosen)

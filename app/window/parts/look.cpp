@@ -44,6 +44,8 @@ constexpr const char* sheet = R"(
     outline: 0;
 }
 [role=notice]:hover, [role=notice]:focus { border-color: {warning}; }
+[role=dropZone] { background: transparent; border: 3px dashed {accent}; border-radius: 10px; margin: 4px; }
+[role=dropHint] { background: {accentWash}; border: 1px solid {accent}; border-radius: 10px; }
 [role=banner] { background: {badWash}; border-bottom: 1px solid {bad}; }
 [role=rule] { background: {grid}; min-height: 1px; max-height: 1px; margin: 4px 0 2px 0; }
 [role=scroll] { background: transparent; border: none; }

@@ -120,9 +120,19 @@ NewEvaluation::NewEvaluation(QWidget* parent)
     resize(780, 560);
 
     connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
-    connect(back_, &QPushButton::clicked, this, [this] { turnTo(steps_->currentIndex() - 1); });
+    connect(back_, &QPushButton::clicked, this, [this] { turnBy(-1); });
     connect(next_, &QPushButton::clicked, this, &NewEvaluation::goOn);
     connect(&stepper_, &Background::failed, this, [this](const QString& text) { showText(*problem_, "✕ " + text); });
+    turnTo(0);
+}
+
+void NewEvaluation::useWorkloads(AddWorkloads add, const std::filesystem::path& evaluation)
+{
+    addWorkloads_ = std::move(add);
+    if (!evaluation.empty()) {
+        file_->setText(pathText(std::filesystem::path(evaluation).replace_extension(".toml")));
+        file_->setModified(true);
+    }
     turnTo(0);
 }
 
@@ -290,6 +300,16 @@ Answers NewEvaluation::answersSoFar() const
     return answers;
 }
 
+std::string NewEvaluation::textSoFar() const
+{
+    Answers answers = answersSoFar();
+    if (!addWorkloads_ || steps_->currentIndex() < workloadsStep) {
+        return starterPlan(answers);
+    }
+    answers.workloads.clear();
+    return addWorkloads_(starterPlan(answers));
+}
+
 std::filesystem::path NewEvaluation::file() const
 {
     QString text = file_->text().trimmed().isEmpty() ? suggestedFile(title_->text()) : file_->text().trimmed();
@@ -303,7 +323,8 @@ void NewEvaluation::turnTo(int step)
 {
     stepper_.cancel();
     steps_->setCurrentIndex(step);
-    progress_->setText(QString("NEW EVALUATION · STEP %1 OF %2").arg(step + 1).arg(headings.size()));
+    const int steps = static_cast<int>(headings.size()) - (addWorkloads_ ? 1 : 0);
+    progress_->setText(QString("NEW EVALUATION · STEP %1 OF %2").arg(std::min(step + 1, steps)).arg(steps));
     heading_->setText(headings.at(step));
     back_->setVisible(step > 0);
     next_->setText(step == savingStep ? "Create the plan" : "Next");
@@ -313,6 +334,12 @@ void NewEvaluation::turnTo(int step)
     }
     steps_->currentWidget()->setFocus();
     estimate();
+}
+
+void NewEvaluation::turnBy(int by)
+{
+    const int step = steps_->currentIndex() + by;
+    turnTo(step == workloadsStep && addWorkloads_ ? step + by : step);
 }
 
 void NewEvaluation::goOn()
@@ -326,7 +353,7 @@ void NewEvaluation::goOn()
         return;
     }
     stepper_.request(
-        [step, draft = Draft{.file = file(), .text = starterPlan(answersSoFar())}, mayReplace = mayReplace_] {
+        [step, draft = Draft{.file = file(), .text = textSoFar()}, mayReplace = mayReplace_] {
             PlanReading reading = judge(draft, {});
             if (step == savingStep && reading.plan) {
                 writePlanFile(draft.file, draft.text,
@@ -338,7 +365,7 @@ void NewEvaluation::goOn()
             if (reading.problem) {
                 showProblem(*reading.problem);
             } else if (step < savingStep) {
-                turnTo(step + 1);
+                turnBy(1);
             } else {
                 accept();
                 emit created(reading.draft.file);
@@ -353,15 +380,14 @@ void NewEvaluation::estimate()
         estimate_->hide();
         return;
     }
-    estimator_.request(
-        [draft = Draft{.file = file(), .text = starterPlan(answersSoFar())}] { return judge(draft, {}); },
-        [this](const PlanReading& reading) {
-            showText(*estimate_, reading.plan ? estimateOf(*reading.plan) : QString());
-            // On the last step it would wipe out why the plan could not be saved.
-            if (steps_->currentIndex() == workloadsStep) {
-                showText(*problem_, reading.problem ? "✕ " + qtText(reading.problem->cause) : QString());
-            }
-        });
+    estimator_.request([draft = Draft{.file = file(), .text = textSoFar()}] { return judge(draft, {}); },
+                       [this](const PlanReading& reading) {
+                           showText(*estimate_, reading.plan ? estimateOf(*reading.plan) : QString());
+                           // On the last step it would wipe out why the plan could not be saved.
+                           if (steps_->currentIndex() == workloadsStep) {
+                               showText(*problem_, reading.problem ? "✕ " + qtText(reading.problem->cause) : QString());
+                           }
+                       });
 }
 
 void NewEvaluation::showProblem(const PlanProblem& problem)

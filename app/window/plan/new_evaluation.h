@@ -19,7 +19,12 @@ class NewEvaluation : public QDialog {
     Q_OBJECT
 
 public:
+    using AddWorkloads = std::function<std::string(const std::string& plan)>;
+
     explicit NewEvaluation(QWidget* parent);
+
+    /// Takes these in place of asking. With an `evaluation`, it suggests a plan of the same name.
+    void useWorkloads(AddWorkloads add, const std::filesystem::path& evaluation);
 
 signals:
     /// The plan is on disk, and sound.
@@ -40,8 +45,10 @@ private:
 
     /// What later steps will ask is filled in with something sound, so that any problem is of the steps so far.
     [[nodiscard]] Answers answersSoFar() const;
+    [[nodiscard]] std::string textSoFar() const;
     [[nodiscard]] std::filesystem::path file() const;
     void turnTo(int step);
+    void turnBy(int by);
     void goOn();
     void estimate();
     void showProblem(const PlanProblem& problem);
@@ -61,6 +68,7 @@ private:
     QVBoxLayout* candidateRows_;
     std::vector<std::pair<QLineEdit*, QLineEdit*>> candidates_;
     GalleryView* gallery_;
+    AddWorkloads addWorkloads_;
     QLineEdit* shrink_;
     QLineEdit* file_;
     /// The file that the user has agreed to overwrite.

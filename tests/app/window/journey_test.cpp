@@ -7,6 +7,7 @@
 #include "core/query/comparison.h"
 #include "plots/load_plot.h"
 #include "plots/theme.h"
+#include "tests/app/window/dropping.h"
 #include "tests/app/window/gestures.h"
 #include "tests/app/window/plans.h"
 #include "tests/lab/files.h"
@@ -18,7 +19,6 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QLineEdit>
-#include <QMimeData>
 #include <QPlainTextEdit>
 #include <QTableView>
 
@@ -55,16 +55,6 @@ std::string training()
 {
     return "[[workload]]\nname = 'loader'\nkind = 'training'\ngpus = 1\nbatch_size = 1\nstep_time = '10ms'\n"
            "sample_size = '64KiB'\ndataset_size = '4MiB'\ncache = 'warm'\nwarmup = '0s'\nduration = '500ms'\n";
-}
-
-void drop(QWidget& window, const std::filesystem::path& file)
-{
-    QMimeData data;
-    data.setUrls({QUrl::fromLocalFile(pathText(file))});
-    QDragEnterEvent enter({}, Qt::CopyAction, &data, Qt::LeftButton, {});
-    QApplication::sendEvent(&window, &enter);
-    QDropEvent release({}, Qt::CopyAction, &data, Qt::LeftButton, {});
-    QApplication::sendEvent(&window, &release);
 }
 
 bool trustAll(const QWidget& window)
@@ -278,7 +268,7 @@ private slots:
         writePlan(desk.plan, reads("1h"));
         desk.startPlan();
         VERIFY_SHOWS(desk.window, "Measuring");
-        drop(desk.window, desk.plan);
+        drop(desk.window, {desk.plan});
         VERIFY_SHOWS(find(desk.window, "Error"), "A plan is running");
 
         desk.window.close();
