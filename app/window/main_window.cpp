@@ -154,6 +154,7 @@ void MainWindow::wireTransfers()
         turnTo(decide_);
         decide_->showClaims();
     });
+    connect(transfers_, &TransferDesk::stallWanted, this, [this] { turnTo(job_); });
     connect(transfers_, &TransferDesk::runWanted, this, [this](RunId run) {
         evidence_->show(run, 0);
         turnTo(evidence_);

@@ -161,7 +161,13 @@ void ImportDialog::showOutcome(const ImportOutcome& outcome)
     page().setFocus();
     form().hide();
     markDone();
-    if (!outcome.added.empty()) {
+    // What belongs to no tool's results is a profiler's traces.
+    if (preview_->batches.empty()) {
+        offer("Show the stall", [this] {
+            accept();
+            emit stallWanted();
+        });
+    } else if (!outcome.added.empty()) {
         offer(outcome.added.size() == 1 ? "Show the run" : "Show the runs", [this, run = outcome.added.front()] {
             accept();
             emit runWanted(run);

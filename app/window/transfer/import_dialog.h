@@ -21,6 +21,7 @@ signals:
     void imported(const std::filesystem::path& evaluation);
     void runWanted(fg::RunId run);
     void claimsWanted();
+    void stallWanted();
 
 private:
     void makeForm(const Documents& documents);

@@ -115,6 +115,7 @@ void TransferDesk::importResults(const Files& results, const Files& workloadsAft
     auto* dialog = new ImportDialog(*window(), *documents_, results);
     connect(dialog, &ImportDialog::writingChanged, this, &TransferDesk::writingChanged);
     connect(dialog, &ImportDialog::runWanted, this, &TransferDesk::runWanted);
+    connect(dialog, &ImportDialog::stallWanted, this, &TransferDesk::stallWanted);
     connect(dialog, &ImportDialog::claimsWanted, this, &TransferDesk::claimsWanted);
     connect(dialog, &ImportDialog::imported, this, [this](const std::filesystem::path& evaluation) {
         if (evaluation == documents_->evaluation()) {

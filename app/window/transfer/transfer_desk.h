@@ -31,6 +31,7 @@ signals:
     void documentWanted(const std::filesystem::path& file);
     void runWanted(fg::RunId run);
     void claimsWanted();
+    void stallWanted();
     void workloadWanted(std::size_t index);
     /// While an import holds the evaluation's lock.
     void writingChanged(bool writing);

@@ -185,7 +185,7 @@ private slots:
         auto& dialog = desk.importFor("Vendor A");
         QTRY_VERIFY(desk.window.windowTitle().startsWith("trial"));
         click(dialog, "Show the claims");
-        QVERIFY(find<QPushButton>(desk.window, "Claims").isChecked());
+        QVERIFY(find<QPushButton>(desk.window, "Claims topic").isChecked());
     }
 
     void profilerTracesAreImportedToo()
@@ -193,7 +193,10 @@ private slots:
         Desk desk;
         drop(desk.window, {desk.file("rank0.json", torchTrace)});
         VERIFY_CONTAINS(detailsOf(dialogOf<ImportDialog>(desk.window), "Import"), "25.0%");
-        desk.importFor("Today's storage");
+        auto& dialog = desk.importFor("Old storage");
+        QTRY_VERIFY(desk.window.windowTitle().startsWith("trial"));
+        click(dialog, "Show the stall");
+        QVERIFY(find<QPushButton>(desk.window, "Your job page").isChecked());
         QCOMPARE(StoreReader(desk.evaluation).runs().size(), 1U);
     }
 
