@@ -2,6 +2,7 @@
 
 #include "core/analysis/imports.h"
 #include "core/decision/wording.h"
+#include "core/measure/text.h"
 #include "core/query/with_imports.h"
 #include "core/record/imported.h"
 #include "core/transfer/import_runs.h"
@@ -22,7 +23,9 @@ doc::Blocks forecastMatches(const std::filesystem::path& evaluation, const Impor
             held.emplace(importOf(run).identity, &run);
         }
     }
-    std::vector<std::string> lines;
+    // Runs of which the same is to be said are named together.
+    std::vector<std::string> texts;
+    std::map<std::string, std::vector<std::string>> names;
     for (const PreviewedRun& each : runsOf(preview)) {
         const Run& run = each.item.run;
         std::string text;
@@ -33,10 +36,14 @@ doc::Blocks forecastMatches(const std::filesystem::path& evaluation, const Impor
             text = text.empty() ? "The evaluation has no run of its kind to set it beside." : text;
         }
         if (!text.empty()) {
-            addOnce(lines, fmt::format("{}: {}", run.lead().workload, text));
+            addOnce(texts, text);
+            addOnce(names[text], run.lead().workload);
         }
     }
-    return lines.empty() ? doc::Blocks() : doc::Blocks{doc::Heading{"What it matches"}, doc::List{lines}};
+    for (std::string& text : texts) {
+        text = fmt::format("{}: {}", join(names[text], ", "), text);
+    }
+    return texts.empty() ? doc::Blocks() : doc::Blocks{doc::Heading{"What it matches"}, doc::List{texts}};
 }
 
 } // namespace fg

@@ -111,7 +111,7 @@ QLayout* StartPage::makeOpeners()
     row->addWidget(plan);
     row->addWidget(evaluation);
     row->addWidget(results);
-    row->addWidget(new Paragraph("small", Tone::Muted, "Or drop them on this window. Also fio jobs and traces."), 1);
+    row->addWidget(new Line("small", Tone::Muted, "Or drop any of these, a fio job or a trace here."), 1);
     return row;
 }
 

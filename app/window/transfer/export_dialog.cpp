@@ -113,7 +113,7 @@ void ExportDialog::addRow(const QString& label, std::initializer_list<QWidget*> 
     QHBoxLayout* line = makeRow(10);
     const bool areChecks = qobject_cast<QCheckBox*>(*fields.begin()) != nullptr;
     for (QWidget* field : fields) {
-        line->addWidget(field, line->isEmpty() && !areChecks ? 1 : 0);
+        line->addWidget(field, line->count() == 0 && !areChecks ? 1 : 0);
     }
     if (areChecks) {
         line->addStretch();

@@ -156,6 +156,8 @@ void ImportDialog::showOutcome(const ImportOutcome& outcome)
     if (!outcome.notes.empty()) {
         blocks.emplace_back(doc::List{outcome.notes});
     }
+    std::ranges::copy_if(page().blocks(), std::back_inserter(blocks),
+                         [](const doc::Block& block) { return std::holds_alternative<doc::Table>(block); });
     page().setBlocks(std::move(blocks));
     page().scrollToBlock(0);
     page().setFocus();
