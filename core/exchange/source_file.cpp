@@ -13,7 +13,7 @@ void SourceFile::refuse(std::size_t line, std::string_view problem) const
 
 std::size_t SourceFile::lineOf(std::string_view part) const
 {
-    return 1 + static_cast<std::size_t>(std::count(text.data(), part.data(), '\n'));
+    return 1 + static_cast<std::size_t>(std::count(std::string_view(text).begin(), part.begin(), '\n'));
 }
 
 SourceFile sourceFrom(std::filesystem::path path, std::string bytes)

@@ -9,7 +9,7 @@
 #include <functional>
 #include <optional>
 
-struct z_stream_s;
+struct z_stream_s; // NOLINT(readability-identifier-naming): zlib's.
 
 namespace fg {
 

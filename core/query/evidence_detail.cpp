@@ -204,7 +204,7 @@ RunDetail readRunDetail(const std::filesystem::path& evaluation, RunKey run)
     const std::vector<std::string>& candidates = snapshot.candidates;
     Interval all = result.warmup;
     all.append(result.pooled);
-    const std::string nodes = plural(own.nodes.size(), "node");
+    const std::string nodes = plural(own.nodes.size(), isProfilerRun(own) ? "trace" : "node");
     const std::string scale = !knownNodeCount(own) || own.scale == nodes ? own.scale : own.scale + ", " + nodes;
     RunDetail detail{.key = run,
                      .candidate =

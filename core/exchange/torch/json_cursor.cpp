@@ -114,8 +114,8 @@ void JsonCursor::readString(std::string* text)
         for (; at != end_ && *at != '"' && *at != '\\'; ++at) {
             line_ += *at == '\n' ? 1 : 0;
         }
-        keep(text, at_, at);
         isEscaped = at != end_ && *at == '\\';
+        keep(text, at_, isEscaped ? at + 1 : at);
         at_ = at == end_ ? at : at + 1;
         if (at != end_ && !isEscaped) {
             return;
@@ -148,6 +148,9 @@ void JsonCursor::readText(std::string& text)
         break;
     default:
         readWord(&text);
+        if (std::string_view(text) == "null") {
+            text.clear();
+        }
     }
 }
 

@@ -27,7 +27,7 @@ public:
     /// The same for an array.
     bool nextItem();
 
-    /// The start of a string, or a number or a word as it is spelt. Empty for an object or an array, which is skipped.
+    /// The start of a string, a number or a word, as it is spelt. Empty for null, an object or an array.
     void readText(std::string& text);
     void skipValue();
     /// Passes over prose, such as a prompt, and enters the next object or array of objects. Gives its bracket, or zero

@@ -37,6 +37,7 @@ bool isAmong(std::string_view word, std::span<const std::string_view> words)
 
 std::optional<std::int64_t> countFrom(std::string_view text)
 {
+    text.remove_suffix(text.ends_with(".0") ? 2 : 0);
     std::int64_t number = 0;
     const auto [end, problem] = std::from_chars(text.begin(), text.end(), number);
     return problem == std::errc() && end == text.end() && number >= 0 ? std::optional(number) : std::nullopt;

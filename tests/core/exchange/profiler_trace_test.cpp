@@ -222,6 +222,7 @@ private slots:
         for (const std::string& bytes :
              {gzipped(clean), inUtf16("\ufeff" + replaceAll(clean, "\n", "\r\n")), replaceAll(clean, "\n", ""), list,
               "[me@gpu01 ~]$ cat ${rank}.json\n" + clean + "[me@gpu01 ~]$ ", replaceAll(clean, "400000,", "4.0e5,"),
+              replaceAll(clean, ": 0}", ": 0.0}"),
               replaceAll(replaceAll(clean, "user_annotation", "Operator"), "kernel", "Kernel"),
               replaceAll(clean, "\"External id\": 1", "\"a\": N/A, \"b\": \"\\d\t\\\"]\\\\\", \"c\": [1,]")}) {
             QVERIFY(isProfilerTrace(saved(bytes)));
