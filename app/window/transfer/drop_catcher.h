@@ -12,7 +12,6 @@ class DropCatcher : public QFrame {
 public:
     DropCatcher(QWidget& window, FilesChosen dropped);
 
-protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
