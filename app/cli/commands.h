@@ -28,8 +28,6 @@ struct Arguments {
     std::optional<std::string> reason;
     std::optional<std::string> preset;
     std::vector<std::string> sources;
-    std::string format;
-    std::string output;
 };
 
 // Results go to standard output, progress to standard error. Failures are thrown.
@@ -46,13 +44,10 @@ Exit compareCommand(const Arguments& arguments);
 Exit decideCommand(const Arguments& arguments);
 Exit excludeCommand(const Arguments& arguments);
 Exit mergeCommand(const Arguments& arguments);
-Exit exportCommand(const Arguments& arguments);
 Exit verifyCommand(const Arguments& arguments);
 Exit cleanCommand(const Arguments& arguments);
 Exit stopCommand(const Arguments& arguments);
 
-/// A line for each format that `export` writes.
-std::string describeFormats();
 /// The names that `decide --topic` takes.
 std::string describeTopics();
 
