@@ -93,10 +93,11 @@ public:
         SourceFile file;
         try {
             file = readSource(listed.path);
-        } catch (const BadInput&) {
+        } catch (const BadInput& problem) {
             if (named) {
                 throw;
             }
+            unreadable_.emplace_back(problem.what());
             others_.push_back(listed.path.filename());
             return;
         }
@@ -134,6 +135,7 @@ public:
                                                 plural(others_.size(), "file"), join(some, ", "),
                                                 some.size() < others_.size() ? " and others" : ""));
         }
+        addUnreadable(preview.notes);
         for (std::string& note : preview.notes) {
             note = printable(note);
         }
@@ -141,6 +143,19 @@ public:
     }
 
 private:
+    /// One may be a result that is damaged or too large, which must not go missing without a word.
+    void addUnreadable(std::vector<std::string>& notes) const
+    {
+        const std::size_t told = std::min<std::size_t>(unreadable_.size(), 10);
+        for (const std::string& reason : std::span(unreadable_).first(told)) {
+            notes.push_back("Not read: " + reason);
+        }
+        if (told < unreadable_.size()) {
+            notes.push_back(fmt::format("Not read either: {}. Import one by its name to see why.",
+                                        plural(unreadable_.size() - told, "more file")));
+        }
+    }
+
     void passOver(const Listed& listed, DroppedKind kind)
     {
         if (listed.folder.empty()) {
@@ -153,6 +168,8 @@ private:
     std::map<const Importer*, std::vector<SourceFile>> files_;
     std::vector<ImportPreview::Trace> traces_;
     std::vector<std::string> others_;
+    /// Why some of the others could not even be read as text.
+    std::vector<std::string> unreadable_;
     std::uint64_t held_ = 0;
 };
 

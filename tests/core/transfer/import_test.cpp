@@ -409,6 +409,7 @@ private slots:
         const ImportOutcome outcome = importFiles(evaluation.file, {tree});
         QCOMPARE(outcome.added.size(), 2U);
         VERIFY_CONTAINS(outcome.notes.at(0), "Passed over 1 file with no results that feedgauge can read: photo.jpg");
+        VERIFY_CONTAINS(outcome.notes.at(1), "the file has zero bytes");
         saveKeptSources(evaluation.file, std::nullopt, evaluation.folder / "back");
         QCOMPARE(readFile(evaluation.folder / "back/b/out.txt"), gdsioLine(4));
     }
