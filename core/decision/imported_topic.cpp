@@ -90,6 +90,21 @@ std::vector<std::string> notesOn(const Result& result, std::span<const MatchedSe
     return notes;
 }
 
+/// IO500 scores a whole set of phases, so each of their runs has the same.
+void addScores(doc::List& list, const Run& run)
+{
+    const ImportRecord record = importOf(run);
+    std::vector<std::string> scores;
+    for (const auto& [label, text] : record.details) {
+        if (label == "IO500 score" || label == "IO500 bandwidth" || label == "IO500 metadata") {
+            scores.push_back(fmt::format("{} {}", label, text));
+        }
+    }
+    if (!scores.empty()) {
+        addOnce(list.items, fmt::format("{}: {}.", run.candidate, join(scores, "; ")));
+    }
+}
+
 /// Where imported runs match those of other candidates.
 void addFindings(doc::List& list, std::span<const MatchedSet> sets, const Snapshot& snapshot)
 {
@@ -148,12 +163,14 @@ Topic importedTopic(const Grounds& grounds)
                                  {"Mean", Kind::Figures},
                                  {"p99", Kind::Figures}},
                      .caption = "An empty cell is what the source does not give."};
+    doc::List scores;
     doc::List notes;
     std::vector<std::string> candidates;
     std::size_t doubtful = 0;
     for (const Run& run : runs) {
         const Result result = resultOfImport(snapshot.store, run);
         addRows(table, result, snapshot);
+        addScores(scores, run);
         addOnce(candidates, run.candidate);
         doubtful += caveatsOf(result).empty() ? 0 : 1;
         if (const std::vector<std::string> own = notesOn(result, sets); !own.empty()) {
@@ -170,7 +187,8 @@ Topic importedTopic(const Grounds& grounds)
                                  doubtful == 0 ? "" : fmt::format(", {} with a caveat", doubtful),
                                  runs.size() == 1 ? "it" : "them")}};
     topic.blocks = {doc::Text{topic.findings.front(), doc::Text::Style::Lead}, std::move(table)};
-    for (auto& [heading, list] : {std::pair{"Where they match", findings}, {"Doubts and differences", notes}}) {
+    for (auto& [heading, list] :
+         {std::pair{"Scores", scores}, {"Where they match", findings}, {"Doubts and differences", notes}}) {
         if (!list.items.empty()) {
             topic.blocks.insert(topic.blocks.end(), {doc::Heading{heading}, list});
         }
