@@ -55,7 +55,8 @@ std::vector<std::string> exportText(const ExportTask& task, const TextExport& wr
         std::vector<Run> runs = chosenRuns(store.runs(), task.options);
         const std::size_t watches = std::erase_if(runs, isWatch);
         if (runs.empty()) {
-            throw BadInput("cannot export: these runs only watched a job, so they have no operations of their own. "
+            throw BadInput("cannot export: these runs only watched a job, or profiled it, so they have no operations "
+                           "of their own. "
                            "`feedgauge profile FILE --json` gives their figures.");
         }
         std::ofstream out(file.draft(), std::ios::binary | std::ios::trunc);
@@ -76,7 +77,8 @@ std::vector<std::string> exportText(const ExportTask& task, const TextExport& wr
         check();
         sentences.insert(sentences.begin(), describeRuns(runs));
         if (watches > 0) {
-            sentences.push_back(fmt::format("It leaves out {} that only watched a job.", plural(watches, "run")));
+            sentences.push_back(
+                fmt::format("It leaves out {} that only watched a job, or profiled it.", plural(watches, "run")));
         }
     });
     file.publish();

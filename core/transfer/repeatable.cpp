@@ -43,6 +43,13 @@ const char* obstacleOf(const Run& run)
     return busySought(run) ? "a search chooses its own trials" : nullptr;
 }
 
+bool hasMeasured(std::span<const Run> runs, const std::string& name)
+{
+    return std::ranges::any_of(runs, [&](const Run& run) {
+        return run.source == "measured" && !run.streams.empty() && !isWatch(run) && mixNameOf(run) == name;
+    });
+}
+
 } // namespace
 
 void Omissions::add(const std::string& workload, const std::string& reason)
@@ -73,6 +80,10 @@ std::vector<Repeatable> repeatablesIn(std::span<const Run> runs, Omissions& omis
             continue;
         }
         const std::string name = run.sweep && busySought(run) ? run.sweep->name : mixNameOf(run);
+        if (run.source != "measured" && hasMeasured(runs, name)) {
+            // To say that it is left out would seem to be said of the measured one.
+            continue;
+        }
         if (const char* obstacle = obstacleOf(run)) {
             omissions.add(name, obstacle);
             continue;
