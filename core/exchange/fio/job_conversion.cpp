@@ -66,8 +66,9 @@ ReadyJob readied(const FioJob& job, const JobVariables& variables)
         ready.options.push_back(option);
         if (option.value.find('$') != std::string::npos) {
             std::set<std::string> needless;
+            // Trimmed as it will be when it is listed, or it would not be found in `written`.
             ready.options.back().value =
-                withVariables(option.value, variables, leavesLoadAlone(option.name) ? needless : ready.unset);
+                trim(withVariables(option.value, variables, leavesLoadAlone(option.name) ? needless : ready.unset));
             ready.written[spellFioOption(ready.options.back())] = spellFioOption(option);
         }
     }

@@ -235,7 +235,7 @@ private slots:
         const std::string text =
             "[a]\nbs=${BS}\nsize=2*$mb_memory*$pagesize\nnumjobs=${N}\nnice=${KEY}\niodepth=${KEY}\n";
         const Conversion conversion = converted(text, [](const std::string& name) -> std::optional<std::string> {
-            const std::map<std::string, std::string> known{{"BS", "64k"}, {"mb_memory", "1024"}, {"KEY", "hunter2"}};
+            const std::map<std::string, std::string> known{{"BS", "64k"}, {"mb_memory", "1024"}, {"KEY", "hunter2 "}};
             return known.contains(name) ? std::optional(known.at(name)) : std::nullopt;
         });
         VERIFY_SETTINGS(conversion.workloads.at(0).settings, "block_size=64KiB; dataset_size=8MiB; workers=");
