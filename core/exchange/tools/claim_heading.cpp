@@ -30,9 +30,17 @@ bool isOfAnotherScope(const ClaimWords& words, std::string_view key)
     if (key == "workers" || key == "queue_depth") {
         return words.says("total,aggregate");
     }
-    const std::size_t per = words.find("per,/");
-    return words.says("stdev,stddev,std,deviation,samples") ||
-           isAmong(words.at(per + 1), "client,node,host,server,gpu,drive,ssd,disk,thread,job,rack,watt,w,tb,u,port");
+    constexpr std::string_view parts = "client,node,host,server,gpu,drive,ssd,disk,thread,job,rack,watt,tb,u,port,core,"
+                                       "process,worker,stream,appliance,enclosure,controller,knoten,ru,kw,tib,pb,gb,"
+                                       "dollar,$,€";
+    for (std::size_t at = 1; at < words.lower.size(); ++at) {
+        // Watts, but not the writes of "R/W".
+        const bool isWatts = words.at(at) == "w" && (at < 2 || words.at(at - 2) != "r");
+        if (isAmong(words.at(at - 1), "per,pro,je,/") && (isWatts || isAmong(words.at(at), parts))) {
+            return true;
+        }
+    }
+    return words.says("stdev,stddev,std,deviation,samples");
 }
 
 /// The first that fits holds.
@@ -98,6 +106,42 @@ std::string_view keyOfPhrase(const ClaimWords& words, std::string_view plainKey)
     return words.says("type") && words.says("io") ? "pattern" : plainKey;
 }
 
+std::string_view keyOf(const ClaimWords& words)
+{
+    const auto* const found =
+        std::ranges::find_if(keyWords, [&](const auto& entry) { return words.says(entry.second); });
+    return keyOfPhrase(words, found == keyWords.end() ? "" : found->first);
+}
+
+/// Of "IOPS at 1 ms latency", the words before the condition.
+ClaimWords subjectOf(std::string_view text)
+{
+    const std::string lower = lowerCase(text);
+    std::size_t end = std::string::npos;
+    for (const std::string_view mark : {"@", " at ", "(at ", "_at_", " under ", " below ", " bei "}) {
+        end = std::min(end, lower.find(mark));
+    }
+    return ClaimWords(text.substr(0, end));
+}
+
+/// "k" for "IOPS (x 1000)", and "M" for "IOPS (x1,000,000)".
+std::string magnitudeIn(const ClaimWords& words)
+{
+    const std::string text = replaceAll(" " + replaceAll(join(words.lower, " "), "×", " x") + " ", " 000", "000");
+    const auto isTimes = [&](std::string_view factor) {
+        return std::ranges::any_of(std::array{" x", " x ", " in "},
+                                   [&](std::string lead) { return has(text, lead.append(factor).append(" ")); });
+    };
+    if (isTimes("1000000") || words.says("10^6,x10^6,10⁶,×10⁶")) {
+        return "M";
+    }
+    if (isTimes("1000") ||
+        words.says("k,kiops,kops/s,thousand,thousands,tsd,tausend,000,000s,1000s,10^3,x10^3,10³,×10³")) {
+        return "k";
+    }
+    return words.says("m,miops,million,millions,mio") ? "M" : "";
+}
+
 std::string unitOf(const ClaimWords& words, std::string_view key)
 {
     if (key == "throughput" || key == "link") {
@@ -109,11 +153,8 @@ std::string unitOf(const ClaimWords& words, std::string_view key)
     if (key == "block_size") {
         return firstWritten(words, [](const std::string& word) { return isAmong(word, byteUnits) || word == "k"; });
     }
-    if (key == "iops" && words.says("k,kiops,kops/s,thousand,thousands,tsd,x1000,000,000s,1000s")) {
-        return "k";
-    }
-    if (key == "iops" && words.says("m,miops,million,millions,mio")) {
-        return "M";
+    if (key == "iops") {
+        return magnitudeIn(words);
     }
     return key == "read_percent" && words.says("%,percent,percentage,pct,rwmixread,readpct") ? "%" : "";
 }
@@ -123,9 +164,10 @@ std::string unitOf(const ClaimWords& words, std::string_view key)
 ClaimHeading::ClaimHeading(std::string_view heading) : text(replaceAll(printable(trim(heading), 120), "\n", " "))
 {
     const ClaimWords words(text);
-    const auto* const found =
-        std::ranges::find_if(keyWords, [&](const auto& entry) { return words.says(entry.second); });
-    key = keyOfPhrase(words, found == keyWords.end() ? "" : found->first);
+    key = keyOf(subjectOf(text));
+    if (!isFigure()) {
+        key = keyOf(words);
+    }
     unit = unitOf(words, key);
     statistic = key == "latency" ? statisticIn(text) : "";
     leadsWithWrites = words.find(writeWords) < words.find(readWords);

@@ -52,13 +52,24 @@ SheetRows bodyOf(const SourceFile& file, const SheetRows& rows, std::size_t top,
     return body;
 }
 
+/// A figure's unit may stand in the next column.
+ClaimHeading headingOfCell(const CsvRow& row, const Headings& headings, std::size_t column)
+{
+    const ClaimHeading& own = headings[column];
+    if (!own.isFigure() || !own.unit.empty() || column + 1 == headings.size() || headings[column + 1].key != "unit") {
+        return own;
+    }
+    const ClaimHeading withUnit(own.text + " " + cellOf(row, column + 1));
+    return withUnit.key == own.key ? withUnit : own;
+}
+
 ClaimRecord recordOf(const CsvRow& row, const Headings& headings, std::string_view withoutKeys)
 {
     ClaimRecord record;
     for (std::size_t column = 0; column < std::min(headings.size(), row.cells.size()); ++column) {
         if (!row.cells[column].empty() &&
             (headings[column].key.empty() || !isAmong(headings[column].key, withoutKeys))) {
-            record.push_back({headings[column], row.cells[column], row.line});
+            record.push_back({headingOfCell(row, headings, column), row.cells[column], row.line});
         }
     }
     return record;

@@ -41,6 +41,26 @@ std::string spacedOut(std::string_view text)
     return spaced;
 }
 
+/// The place of the direction that the percentage at `at` is of: "70% read", "write 30%" or "read: 70%, write: 30%".
+std::optional<std::size_t> directionOfPercentage(const ClaimWords& words, std::size_t at)
+{
+    // "99% read latency" is a percentile.
+    if (words.at(at).starts_with('9') && words.says("latency,latencies,lat,clat,latenz,latence,response,ns,us,µs,ms")) {
+        return std::nullopt;
+    }
+    const auto isDirection = [&](std::size_t place) {
+        return isAmong(words.at(place), readWords) || isAmong(words.at(place), writeWords);
+    };
+    const std::size_t before = at > 1 && words.at(at - 1) == "/" ? 2 : 1;
+    const std::size_t next = at + (words.at(at + 2) == "/" ? 3 : 2);
+    // Not in "read/write 70% read", or in "write 50% compressible".
+    const bool followsFirst = at > 0 && at - before == std::min(words.find(readWords), words.find(writeWords));
+    if (followsFirst && (next == words.lower.size() || isDirection(next))) {
+        return at - before;
+    }
+    return isDirection(at + 2) ? std::optional(at + 2) : std::nullopt;
+}
+
 /// "70/30", "70R/30W", "70% read", "30% writes", or one direction alone.
 std::optional<double> readPercentIn(const ClaimWords& words, bool leadsWithWrites)
 {
@@ -55,12 +75,13 @@ std::optional<double> readPercentIn(const ClaimWords& words, bool leadsWithWrite
         const bool isPercent = words.at(at + 1) == "%";
         const std::size_t next = at + (isPercent ? 2 : 1);
         if (first && words.at(next) == "/" && *first + share(next + 1).value_or(-1) == 100) {
-            const bool isOfWrites =
-                words.at(at).ends_with('w') || (words.says(readWords) && writes < reads) || leadsWithWrites;
+            // A cell's own words count for more than its heading's.
+            const bool writesLead = words.says(readWords) && words.says(writeWords) ? writes < reads : leadsWithWrites;
+            const bool isOfWrites = words.at(at).ends_with('w') || (writesLead && !words.at(at).ends_with('r'));
             return isOfWrites ? 100 - *first : *first;
         }
-        if (first && *first <= 100 && isPercent && next < words.lower.size() && (next == reads || next == writes)) {
-            return next == reads ? *first : 100 - *first;
+        if (const auto place = directionOfPercentage(words, at); place && first && *first <= 100 && isPercent) {
+            return isAmong(words.at(*place), readWords) ? *first : 100 - *first;
         }
     }
     if (words.says(readWords) == words.says(writeWords) || words.says("mixed,mix,mostly,heavy,intensive")) {

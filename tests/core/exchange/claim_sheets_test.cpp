@@ -104,6 +104,42 @@ private slots:
         QCOMPARE(told("Test,Write %,IOPS\nDB,30,1000\n"), "DB: iops=1000 read_percent=70");
     }
 
+    void aPercentageIsOfTheDirectionThatItStandsWith()
+    {
+        for (const std::string mix :
+             {"Read 70% Write 30%", "Read: 70% Write: 30%", "Read 70% / Write 30%", "Write 30%", "70% read 30% write",
+              "30% write", "read/write 70% read", "70R/30W", "70/30 read/write"}) {
+            for (const char* top : {"Test,Mix,IOPS\nA,", "Test,Write/Read,IOPS\nA,"}) {
+                QCOMPARE(qs(mix) + told(top + mix + ",5\n"), qs(mix) + "A: iops=5 read_percent=70");
+            }
+        }
+        QCOMPARE(told("Test,99% read latency (us)\nA,5\n"), "A: latency=5000 read_percent=100 statistic=p99");
+        QCOMPARE(told("Test,IOPS\nWrite 50% compressible,5\n"), "Write 50% compressible: iops=5 read_percent=0");
+    }
+
+    void aHeadingsScaleAndScopeAreHeeded()
+    {
+        const std::vector<std::pair<std::string, const char*>> cases{
+            {"IOPS (x 1000)", "A: iops=2000"},
+            {"IOPS ×1000", "A: iops=2000"},
+            {"IOPS (in 1000)", "A: iops=2000"},
+            {"IOPS (x1,000)", "A: iops=2000"},
+            {"IOPS (x1,000,000)", "A: iops=2000000"},
+            {"Max 1000 clients IOPS", "A: iops=2"},
+            {"R/W IOPS", "A: iops=2"},
+            {"IOPS at 1 ms latency", "A: iops=2"},
+            {"GB/s @ 1 ms latency", "A: throughput=2000000000"},
+            {"Latency at 1M IOPS (us)", "A: latency=2000"},
+        };
+        for (const auto& [heading, claim] : cases) {
+            QCOMPARE(qs(heading) + told("Test;" + heading + "\nA;2\n"), qs(heading) + claim);
+        }
+        for (const std::string part : {"Read/Write IOPS per client", "IOPS per core", "IOPS pro Client", "IOPS/W"}) {
+            QCOMPARE(qs(part) + told("Test,IOPS," + part + "\nA,9,2\n"), qs(part) + "A: iops=9");
+        }
+        QCOMPARE(told("Test,IOPS,Unit,Latency,Unit\nA,1.2,M,3,ms\n"), "A: iops=1200000 latency=3000000");
+    }
+
     void aRowMayBeOneFigure()
     {
         QCOMPARE(told("Workload,Metric,Value,Unit\nA,IOPS,1.2,M\nA,p99 latency,2,ms\nB,Bandwidth,400,Gb/s\n"),
