@@ -56,17 +56,17 @@ void writeCsv(Chart& chart, QIODevice& out)
 }
 
 struct Writer {
-    ExportFormat format;
+    FigureFormat format;
     const char* name;
     const char* action;
     void (*write)(Chart&, QIODevice&);
 };
 
 constexpr std::array writers{
-    Writer{ExportFormat::Png, "PNG", "Save as &PNG…", writePng},
-    Writer{ExportFormat::Svg, "SVG", "Save as &SVG…", writeSvg},
-    Writer{ExportFormat::Pdf, "PDF", "Save as PD&F…", writePdf},
-    Writer{ExportFormat::Csv, "CSV", "Save as &CSV…", writeCsv},
+    Writer{FigureFormat::Png, "PNG", "Save as &PNG…", writePng},
+    Writer{FigureFormat::Svg, "SVG", "Save as &SVG…", writeSvg},
+    Writer{FigureFormat::Pdf, "PDF", "Save as PD&F…", writePdf},
+    Writer{FigureFormat::Csv, "CSV", "Save as &CSV…", writeCsv},
 };
 
 /// "Read p99, simulated" becomes "read-p99-simulated".
@@ -105,7 +105,7 @@ QImage imageOf(Chart& chart)
     return image;
 }
 
-QByteArray exported(Chart& chart, ExportFormat format)
+QByteArray exported(Chart& chart, FigureFormat format)
 {
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
@@ -113,7 +113,7 @@ QByteArray exported(Chart& chart, ExportFormat format)
     return buffer.data();
 }
 
-void saveAs(Chart& chart, ExportFormat format, const QString& file)
+void saveAs(Chart& chart, FigureFormat format, const QString& file)
 {
     const QByteArray bytes = exported(chart, format);
     if (const int cause = writeWholeFile(QFile::encodeName(file).toStdString(), bytes.toStdString()); cause != 0) {

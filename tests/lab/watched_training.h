@@ -29,7 +29,7 @@ public:
     [[nodiscard]] const std::filesystem::path& path() const { return point_.path(); }
 
 private:
-    LoopDevice device_{Bytes{gib}};
+    LoopDevice device_{Bytes{2 * gib}};
     TempDir point_;
 };
 

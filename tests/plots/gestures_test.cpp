@@ -261,7 +261,7 @@ private slots:
             }
             QVERIFY(darkest < picture.pixelColor(map.area().center().x(), map.area().top()).lightness() - 80);
         }
-        QVERIFY(wordsIn(exported(map, ExportFormat::Svg)).contains("gpu142"));
+        QVERIFY(wordsIn(exported(map, FigureFormat::Svg)).contains("gpu142"));
         QTest::keyClick(&map, Qt::Key_End);
         QCOMPARE(map.accessibleDescription(), "0:10 · worst, gpu142 50.0 ms");
         QTest::keyClick(&map, Qt::Key_Down);
@@ -335,15 +335,15 @@ private slots:
         desk.line->plot({series}, 0, seconds);
         desk.line->setLabelled(false);
         const QRect area = desk.line->area();
-        const QStringList words = wordsIn(exported(*desk.line, ExportFormat::Svg));
+        const QStringList words = wordsIn(exported(*desk.line, FigureFormat::Svg));
         // A name in two fonts is written in pieces.
         VERIFY_CONTAINS(words.join(""), "R&D <b>存储</b> (simulated)");
         for (const char* word : {"Read p99, simulated", "1 s", "1:00"}) {
             QVERIFY2(words.contains(word), qPrintable(words.join('|')));
         }
         for (Chart* chart : std::initializer_list<Chart*>{desk.line, desk.map}) {
-            QVERIFY(!exported(*chart, ExportFormat::Svg).contains("<image"));
-            const QByteArray pdf = exported(*chart, ExportFormat::Pdf);
+            QVERIFY(!exported(*chart, FigureFormat::Svg).contains("<image"));
+            const QByteArray pdf = exported(*chart, FigureFormat::Pdf);
             QVERIFY(pdf.startsWith("%PDF") && pdf.contains("/FontFile") && !pdf.contains("/Subtype /Image"));
         }
         QCOMPARE(desk.line->area(), area);
@@ -356,7 +356,7 @@ private slots:
         gappy.points[78].y = NAN;
         desk.line->plot({spiky("=1+1"), gappy}, 0, seconds);
         desk.time.select(Band{79, 80});
-        QCOMPARE(exported(*desk.line, ExportFormat::Csv),
+        QCOMPARE(exported(*desk.line, FigureFormat::Csv),
                  QByteArray("\xEF\xBB\xBFTime (s),'=1+1: Read p99 (ns),\"B, \"\"new\"\": Read p99 (ns)\"\n"
                             "79,2000000,\n80,900000000,900000000\n"));
         pick(*desk.line, Qt::Key_D);
@@ -379,7 +379,7 @@ private slots:
         QCOMPARE(QImage(folder.filePath("figure.png")).size(), desk.line->exportSize() * 2);
 
         const QSignalSpy failures(desk.line, &Chart::failed);
-        saveAs(*desk.line, ExportFormat::Svg, folder.filePath("gone/figure.svg"));
+        saveAs(*desk.line, FigureFormat::Svg, folder.filePath("gone/figure.svg"));
         QCOMPARE(failures.size(), 1);
         VERIFY_CONTAINS(failures[0][0].toString(), "gone/figure.svg: No such file or directory. Choose another");
     }

@@ -61,7 +61,7 @@ private slots:
             const auto chart = shown(picture);
             QCOMPARE(chart->accessibleName().toStdString(), picture.title);
             QVERIFY(!chart->table().rows.empty());
-            QVERIFY(exported(*chart, ExportFormat::Svg).contains(picture.title.c_str()));
+            QVERIFY(exported(*chart, FigureFormat::Svg).contains(picture.title.c_str()));
             const std::vector<Spot> spots = chart->spots();
             QVERIFY(!spots.empty());
             const Spot& last = spots.back();

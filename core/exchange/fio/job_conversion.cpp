@@ -59,7 +59,7 @@ std::string withVariables(std::string_view text, const JobVariables& variables, 
     return result != before && result.find_first_of("+-*/") != std::string::npos ? "(" + result + ")" : result;
 }
 
-ReadyJob readied(const FioJob& job, const JobVariables& variables)
+ReadyJob readied(const FioSection& job, const JobVariables& variables)
 {
     ReadyJob ready{.name = job.name};
     for (const FioOption& option : job.options) {
@@ -215,7 +215,7 @@ Conversion convertFioJobs(const SourceFile& source, const JobVariables& variable
     FioJobFile file = readFioJobFile(source);
     JobConverter converter(std::move(file.notes));
     std::vector<ReadyJob> batch;
-    for (const FioJob& job : file.jobs) {
+    for (const FioSection& job : file.jobs) {
         ReadyJob ready = readied(job, variables);
         if (JobOptions options(ready.options); options.isOn("stonewall") || options.has("wait_for")) {
             converter.addBatch(std::exchange(batch, {}));

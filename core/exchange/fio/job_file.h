@@ -4,14 +4,14 @@
 
 namespace fg {
 
-struct FioJob {
+struct FioSection {
     std::string name;
     /// The global ones that came before it, and then its own, as they are written.
     std::vector<FioOption> options;
 };
 
 struct FioJobFile {
-    std::vector<FioJob> jobs;
+    std::vector<FioSection> jobs;
     /// Sentences: which lines were passed over.
     std::vector<std::string> notes;
 };

@@ -127,6 +127,9 @@ private slots:
     {
         Room room(original_);
         room.press(Qt::Key_N);
+        QCOMPARE(room.cursor->playhead(), 1.0);
+        VERIFY_CONTAINS(find<Scrubber>(room.window, "Replay position").accessibleDescription(), "Read p99 over 2 ms");
+        room.press(Qt::Key_N);
         QCOMPARE(room.cursor->playhead(), 16.0);
         room.press(Qt::Key_Period);
         QCOMPARE(room.cursor->playhead(), 17.0);
