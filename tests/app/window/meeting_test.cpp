@@ -126,9 +126,11 @@ private slots:
     void keysAndTheTrackReachAnyMoment()
     {
         Room room(original_);
-        room.press(Qt::Key_N);
-        QCOMPARE(room.cursor->playhead(), 1.0);
-        VERIFY_CONTAINS(find<Scrubber>(room.window, "Replay position").accessibleDescription(), "Read p99 over 2 ms");
+        auto& track = find<Scrubber>(room.window, "Replay position");
+        for (const char* alert : {"Read p99 over 2 ms on Orbit", "Read p99 over 2 ms on Zenith"}) {
+            room.press(Qt::Key_N);
+            VERIFY_CONTAINS(track.accessibleDescription(), alert);
+        }
         room.press(Qt::Key_N);
         QCOMPARE(room.cursor->playhead(), 16.0);
         room.press(Qt::Key_Period);
@@ -143,7 +145,6 @@ private slots:
         pick(room.window, "Repeats", "Repeat 1");
         room.settle();
         room.press(Qt::Key_W);
-        auto& track = find<Scrubber>(room.window, "Replay position");
         VERIFY_CONTAINS(track.accessibleDescription(), "on Quasar");
         VERIFY_CONTAINS(room.card("Quasar"), "at 0:34");
         QVERIFY(allInSight<HeatPlot>(room.window).at(0)->accessibleDescription().startsWith("0:34"));
