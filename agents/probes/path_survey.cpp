@@ -195,7 +195,7 @@ std::string identityOf(const std::string& root, const Mount& mount, std::span<co
             return fmt::format("disk {} {}", device.worldWideName, device.start.count);
         }
     }
-    const std::string uuid = uuidOn(root, top->name);
+    std::string uuid = uuidOn(root, top->name);
     if (mount.isRemote() && !uuid.empty()) {
         return uuid;
     }
