@@ -41,9 +41,8 @@ std::string_view takeWord(std::string_view& line)
 std::optional<std::uint64_t> counterIn(std::string_view word)
 {
     std::uint64_t number = 0;
-    const char* const last = word.data() + word.size();
-    const auto [end, error] = std::from_chars(word.data(), last, number);
-    return error == std::errc{} && end == last ? std::optional(number) : std::nullopt;
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
+    return error == std::errc{} && end == word.data() + word.size() ? std::optional(number) : std::nullopt;
 }
 
 std::vector<std::uint64_t> countersIn(std::string_view line)

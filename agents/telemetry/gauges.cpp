@@ -37,7 +37,7 @@ void Gauges::state(std::string_view name, std::string_view subject, std::string_
 
 void Gauges::lacks(std::string_view part, std::string reason)
 {
-    lacking_.try_emplace(std::string(part), std::move(reason));
+    lacking_.insert(std::pair(std::string(part), std::move(reason)));
 }
 
 std::vector<StateChange> Gauges::changesAt(RunTime at) const
