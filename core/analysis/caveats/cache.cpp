@@ -147,19 +147,26 @@ std::optional<std::string> heldByServers(const Result& result)
                        format(fromDrives, Unit::Size), format(read, Unit::Size), format(dataset, Unit::Size));
 }
 
+Message writesToMemory(const Result& result)
+{
+    for (const RunNode& node : result.run.nodes) {
+        if (node.fact(fact::mountType) == "tmpfs" && result.pooled.ops.contains("write")) {
+            return fmt::format("Writes went to memory (tmpfs on {}). To measure storage, use another path.", node.host);
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 Message cacheServed(const Result& result)
 {
     const Run& run = result.run;
     const std::string cache = run.lead().setting("cache");
-    for (const RunNode& node : run.nodes) {
-        if (node.fact(fact::mountType) == "tmpfs" && bytesRead(result.pooled) == 0 &&
-            result.pooled.ops.contains("write")) {
-            return fmt::format("Writes went to memory (tmpfs on {}). To measure storage, use another path.", node.host);
-        }
+    if (bytesRead(result.pooled) == 0) {
+        return writesToMemory(result);
     }
-    if (cache == "warm" || bytesRead(result.pooled) == 0) {
+    if (cache == "warm") {
         return std::nullopt;
     }
     for (std::size_t index = 0; index < run.nodes.size(); ++index) {

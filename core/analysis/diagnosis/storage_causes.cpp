@@ -140,7 +140,7 @@ Lead withoutSaturation(const Circumstances& at, const std::vector<SignalReading>
 /// What the file system's own counters add.
 void addMetadataCounters(const Circumstances& at, Lead& lead)
 {
-    const auto add = [&](std::vector<SignalReading> readings, std::string_view what, Unit unit) {
+    const auto add = [&](const std::vector<SignalReading>& readings, std::string_view what, Unit unit) {
         if (readings.empty()) {
             return;
         }
@@ -156,7 +156,7 @@ void addMetadataCounters(const Circumstances& at, Lead& lead)
     std::erase_if(trips, [](const SignalReading& trip) {
         return trip.subject().starts_with("READ") || trip.subject() == "WRITE" || trip.subject() == "COMMIT";
     });
-    add(std::move(trips), "a round trip", Unit::Nanoseconds);
+    add(trips, "a round trip", Unit::Nanoseconds);
     add(at.readings(sig::lustreMetadataWait), "a wait for the metadata servers", Unit::Nanoseconds);
     add(at.readings(sig::lustreLockCancels), "a rate of cancelled locks", Unit::PerSecond);
 }

@@ -66,6 +66,8 @@ std::optional<double> readPercentIn(const ClaimWords& words, bool leadsWithWrite
 {
     const std::size_t reads = words.find(readWords);
     const std::size_t writes = words.find(writeWords);
+    // A cell's own words count for more than its heading's.
+    const bool writesLead = words.says(readWords) && words.says(writeWords) ? writes < reads : leadsWithWrites;
     const auto share = [&](std::size_t place) {
         const std::string word = words.at(place);
         return figureIn(word.ends_with('r') || word.ends_with('w') ? word.substr(0, word.size() - 1) : word);
@@ -75,8 +77,6 @@ std::optional<double> readPercentIn(const ClaimWords& words, bool leadsWithWrite
         const bool isPercent = words.at(at + 1) == "%";
         const std::size_t next = at + (isPercent ? 2 : 1);
         if (first && words.at(next) == "/" && *first + share(next + 1).value_or(-1) == 100) {
-            // A cell's own words count for more than its heading's.
-            const bool writesLead = words.says(readWords) && words.says(writeWords) ? writes < reads : leadsWithWrites;
             const bool isOfWrites = words.at(at).ends_with('w') || (writesLead && !words.at(at).ends_with('r'));
             return isOfWrites ? 100 - *first : *first;
         }
