@@ -51,8 +51,6 @@ public:
         return plug(port, "0000:" + bus + ":00.0", type, now, able);
     }
 
-    void write(const std::string& path, const std::string& text) const { lab::writeFile(root() + path, text); }
-
     /// "NAME = VALUE", a line each.
     [[nodiscard]] QString facts(std::string_view prefix) const
     {

@@ -171,7 +171,7 @@ private slots:
         QVERIFY(holds([](const std::string& junk, std::size_t place) {
             for (std::string text : {smartJson, smartJsonSpelledOut, smartText}) {
                 text.replace(place % text.size(), place % 7, junk);
-                for (const auto& health : {parseSmartOutput(text), decodeSmartLog(text + text + text)}) {
+                for (const auto& health : {parseSmartOutput(text), decodeSmartLog((text + text).append(text))}) {
                     RC_ASSERT(!health ||
                               (std::isfinite(health->writtenBytes) && health->writtenBytes >= 0 &&
                                health->sparePercent.value_or(0) <= 100 && health->celsius.value_or(0) < 200));

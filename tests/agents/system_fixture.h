@@ -98,7 +98,7 @@ public:
         addDisk("virtual/block/" + name, number, "", files);
         for (const std::string& place : below) {
             link("devices/virtual/block/" + name + "/slaves/" + nameOf(place), place);
-            link("devices/" + place + "/holders/" + name, "virtual/block/" + name);
+            link(("devices/" + place + "/holders/").append(name), "virtual/block/" + name);
         }
     }
 
