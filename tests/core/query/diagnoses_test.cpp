@@ -176,7 +176,7 @@ private slots:
             Story::add(tick, "read", 100, 20ms);
             Story::stall(tick, 0.02);
         };
-        VERIFY_FINDS(story.diagnoses(), "");
+        QVERIFY(story.diagnoses().empty());
     }
 
     void pacedWorkThatFallsBehindIsOneEpisode()
@@ -246,7 +246,7 @@ private slots:
         const auto found = story.diagnoses(1);
         VERIFY_FINDS(found, "20-26 checkpoint_burst");
         VERIFY_CONTAINS(wordsOf(found), "\"saves\" wrote 100 MiB/s");
-        VERIFY_FINDS(story.diagnoses(0), "");
+        QVERIFY(story.diagnoses(0).empty());
     }
 
     void aQueueIsSaturatedOnlyOnATargetAndOnlyIfItFilled()
@@ -472,7 +472,7 @@ private slots:
         story.work = [](const Now& now, Interval& tick) {
             now.inTrouble ? freeze(now, tick, 20s) : Story::add(tick, "write", 1000, 1ms);
         };
-        VERIFY_FINDS(story.diagnoses(), "");
+        QVERIFY(story.diagnoses().empty());
     }
 
     void onlyTheWorstOfManyAreListed()

@@ -86,7 +86,7 @@ class StoredTelemetryTest : public QObject {
 private slots:
     void aValueKeepsFourDigits()
     {
-        std::mt19937_64 random(1);
+        std::mt19937_64 random(1); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
         for (int trial = 0; trial < 20'000; ++trial) {
             const double value =
                 std::pow(10, std::uniform_real_distribution(-15.0, 21.0)(random)) * (trial % 2 ? 1 : -1);
@@ -105,7 +105,7 @@ private slots:
     void anyBeatsComeBackAsTheyWentIn()
     {
         const lab::TempDir folder;
-        std::mt19937_64 random(2);
+        std::mt19937_64 random(2); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
         for (RunId run = 1; run <= 20; ++run) {
             const auto first = -static_cast<std::int64_t>(random() % 5);
             const std::size_t count = 1 + (random() % 200);
