@@ -61,9 +61,15 @@ else()
   target_link_options(feedgauge-agent PRIVATE -fuse-ld=bfd LINKER:-O1,-z,noseparate-code)
 endif()
 
+# The same, and what loads NVML, CUDA, cuFile and libcurl. Only its main file leads to those parts of the layer.
+add_executable(feedgauge-agent-dynamic agents/loaded/main.cpp)
+target_link_libraries(feedgauge-agent-dynamic PRIVATE fg_agents ${CMAKE_DL_LIBS})
+target_link_options(feedgauge-agent-dynamic PRIVATE -static-libstdc++ -static-libgcc -s
+                    LINKER:--gc-sections,--exclude-libs,ALL)
+
 add_executable(feedgauge app/main.cpp)
 target_link_libraries(feedgauge PRIVATE fg_cli fg_window)
-add_dependencies(feedgauge feedgauge-agent)
+add_dependencies(feedgauge feedgauge-agent feedgauge-agent-dynamic)
 
 if(FEEDGAUGE_TESTS)
   enable_testing()

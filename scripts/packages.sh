@@ -14,7 +14,7 @@ program_packages=(
     libmicrohttpd-dev zlib1g-dev
 )
 # CMake looks for these as soon as the tests are configured, even if none is built.
-test_library_packages=(librapidcheck-dev libfuse3-dev libpam0g-dev)
+test_library_packages=(librapidcheck-dev libfuse3-dev libpam0g-dev libcurl4-openssl-dev)
 lab_packages=(
     curl openssl fuse3 util-linux-extra openssh-client tcsh libpcre2-32-0 iproute2 sshfs openssh-sftp-server
     libaudit1 libcom-err2 libcrypt1 libgssapi-krb5-2 libkrb5-3 libpam0g libselinux1 libssl3 libsystemd0 libwrap0
@@ -108,20 +108,30 @@ set_up_sshd() {
     fi
 }
 
+# fetch_from_conda FOLDER FILE ARGUMENT...: conda-forge's packages in build/tools/FOLDER, unless FILE is there.
+fetch_from_conda() {
+    local folder=build/tools/$1 file=$2
+    [[ ! -e $folder/$file ]] || return 0
+    command -v micromamba >/dev/null || return 1
+    say "Fetching from conda-forge into $folder: ${*:3}"
+    micromamba create --yes --quiet --prefix "$PWD/$folder" --override-channels --channel conda-forge "${@:3}" >&2
+}
+
 # Debian's fio is slower than the current one, which would flatter us. Tests and the bench prefer this one.
 set_up_fio() {
-    local folder=$PWD/build/tools/fio
-    if [[ -x $folder/bin/fio ]]; then
-        return 0
-    fi
-    if command -v micromamba >/dev/null; then
-        say "Fetching fio 3.41 from conda-forge into build/tools/fio."
-        if micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge fio=3.41 >&2; then
-            return 0
-        fi
-        say "That failed, so the system's fio is used."
-    fi
-    install_packages "${bench_packages[@]}"
+    fetch_from_conda fio bin/fio fio=3.41 || install_packages "${bench_packages[@]}"
+}
+
+set_up_s3_server() {
+    fetch_from_conda seaweedfs bin/weed seaweedfs ||
+        say "SeaweedFS could not be fetched, so the tests of buckets skip. Install micromamba, and try again."
+}
+
+# Only to check our own declarations against. Nothing that ships is compiled with them.
+set_up_nvidia_headers() {
+    fetch_from_conda nvidia targets/x86_64-linux/include/cufile.h --no-deps --platform linux-64 \
+        cuda-nvml-dev libcufile-dev cuda-cudart-dev_linux-64 cuda-crt-dev_linux-64 ||
+        say "NVIDIA's headers could not be fetched, so nothing is checked against them. Install micromamba, and try again."
 }
 
 # The kernel's package has its version in its name, which only fresh lists know.
@@ -158,6 +168,8 @@ set_up_tests() {
         "${window_test_packages[@]}"
     set_up_sshd
     set_up_fio
+    set_up_s3_server
+    set_up_nvidia_headers
     unpack_package fish fish usr/bin/fish # It depends on man-db, which enables a timer.
 }
 
@@ -176,6 +188,7 @@ set_up_bench() {
         "${window_test_packages[@]}"
     set_up_sshd
     set_up_fio
+    set_up_s3_server
 }
 
 set_up_lint() {

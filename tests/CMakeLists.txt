@@ -90,6 +90,11 @@ target_link_libraries(checkpoint_burst_test PRIVATE fg_lab_workbench)
 add_dependencies(display_test feedgauge)
 add_dependencies(running_test feedgauge)
 
+# Each *_test.cpp here may run the workbench, both agents and the stand-ins for NVIDIA's libraries.
+add_subdirectory(stand_ins)
+feedgauge_tests(agents/loaded fg_agents fg_lab)
+feedgauge_tests(app/cli/loaded fg_lab_workbench)
+
 file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(feedgauge-bench ${bench_sources})
 target_link_libraries(feedgauge-bench PRIVATE fg_lab_workbench fg_lab_generated uring)

@@ -15,6 +15,7 @@
 
 namespace fg {
 
+class GpuLink;
 class JobLink;
 class WorkloadSettings;
 
@@ -231,6 +232,8 @@ struct Job {
     JobLink* link = nullptr;
     /// This node's part of a trace, as core/settings/script.h packs it, and not yet checked. It outlives them too.
     std::string_view script;
+    /// Null unless the steps run on real GPUs. It outlives them too.
+    GpuLink* gpus = nullptr;
 };
 
 /// One for each worker of a node. Equal settings, seeds and jobs give equal requests.

@@ -62,13 +62,14 @@ std::vector<Descriptor> openFiles(const Needs& needs, const Dataset* dataset, in
     return files;
 }
 
-std::unique_ptr<Engine> engineFor(const Needs& needs, const CrewOrders& orders, EngineSetup setup)
+std::unique_ptr<Engine> engineFor(const Needs& needs, const CrewOrders& orders, std::size_t worker, EngineSetup setup)
 {
     const bool longCopies = needs.slotsAreProcesses && !orders.direct && needs.bufferSize >= Bytes{256 * kib};
     setup.slotCount = needs.slotCount;
     setup.submitCanBlock = longCopies || !orders.submitsWithoutBlocking;
     setup.pollsDevice = orders.polling == Polling::Device && !orders.dry;
-    std::unique_ptr<Engine> engine = makeEngine(orders.engine, setup);
+    std::unique_ptr<Engine> engine =
+        orders.makeEngine ? orders.makeEngine(setup, worker) : makeEngine(orders.engine, setup);
     const bool isDry = orders.dry && orders.engine != "null";
     return isDry ? makeDryEngine(std::move(engine), needs.slotCount) : std::move(engine);
 }
@@ -85,7 +86,7 @@ void work(Hand& hand, Load& load, const CrewOrders& orders, const std::shared_fu
     std::vector<int> fds(files.size());
     std::ranges::transform(files, fds.begin(), &Descriptor::get);
     const Buffers buffers(needs.bufferCount(), needs.bufferSize);
-    const auto engine = engineFor(needs, orders, {.buffers = buffers.all(), .files = fds});
+    const auto engine = engineFor(needs, orders, hand.index, {.buffers = buffers.all(), .files = fds});
     hand.hasEngine.set_value();
     allHaveEngines.wait();
     engine->lockBuffers();

@@ -20,6 +20,8 @@ enum class Polling : std::uint8_t { None, Spin, Device };
 
 struct CrewOrders {
     std::string engine;
+    /// Makes each worker's engine, on its thread, where the name alone is not enough.
+    std::function<std::unique_ptr<Engine>(const EngineSetup&, std::size_t worker)> makeEngine;
     const Dataset* dataset = nullptr;
     Areas areas{};
     /// Reads and writes go through the engine to nowhere.

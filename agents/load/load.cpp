@@ -61,6 +61,9 @@ void Load::start(Duration zero)
 {
     Interval beforeStart;
     cpu_.collect(beforeStart);
+    for (const std::shared_ptr<SideMeter>& meter : sideMeters_) {
+        meter->start(zero);
+    }
     const std::scoped_lock lock(mutex_);
     zero_ = zero;
     started_ = true;
@@ -138,6 +141,9 @@ Interval Load::collectTick()
     const RunTime end = timeline_.endOf(nextTick_);
     Interval interval = collectInterval(meters_, timeline_, nextTick_++);
     cpu_.collect(interval);
+    for (const std::shared_ptr<SideMeter>& meter : sideMeters_) {
+        meter->collect(end, nextTick_ >= timeline_.endTick(), interval);
+    }
     // A gap counts while it lasts, for as long as something has been waiting: the completion that ends it may never
     // come.
     Flow& flow = interval.flow;

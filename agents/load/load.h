@@ -2,6 +2,7 @@
 
 #include "agents/load/cpu_watch.h"
 #include "agents/load/meter.h"
+#include "agents/load/side_meter.h"
 
 #include <condition_variable>
 #include <mutex>
@@ -12,6 +13,9 @@ namespace fg {
 class Load {
 public:
     Load(const Workloads& workloads, Timeline timeline);
+
+    /// Before the reporter is given the load.
+    void add(std::shared_ptr<SideMeter> meter) { sideMeters_.push_back(std::move(meter)); }
 
     // The workers' side.
 
@@ -64,6 +68,7 @@ private:
     /// It ends where the run does, as far as that is known.
     Timeline timeline_;
     std::vector<std::unique_ptr<Meter>> meters_;
+    std::vector<std::shared_ptr<SideMeter>> sideMeters_;
     std::int64_t nextTick_;
     Duration zero_{};
     RunTime lastCompletion_ = -timeline_.warmup;

@@ -54,9 +54,11 @@ struct Node {
     bool absent = false;
 };
 
+struct BucketAccess;
+
 struct Candidate {
     std::string name;
-    /// Absolute. "{host}" stands for each node's name, without any "user@".
+    /// Absolute, or "s3://BUCKET/PREFIX". "{host}" stands for each node's name, without any "user@".
     std::string path;
     /// The serial numbers of block devices whose data may be destroyed.
     std::vector<std::string> disposable;
@@ -66,6 +68,8 @@ struct Candidate {
     std::vector<std::size_t> clients;
     /// The nodes that serve it, and are watched during its runs, likewise. Empty for the default of `serversOf`.
     std::vector<std::size_t> servers;
+    /// Null unless the path is in a bucket.
+    std::shared_ptr<const BucketAccess> bucket;
 
     [[nodiscard]] Candidate forStream(std::size_t index) const;
     /// What the node's workspace is named after.

@@ -49,12 +49,14 @@ std::vector<Setting> withCommonSettings(std::vector<Setting> own)
              .byDefault = "direct",
              .help = "The nodes' page cache: bypassed with O_DIRECT, emptied first, or filled first.",
              .choices = {"direct", "cold", "warm"}},
-            optionalSetting({.name = "engine",
-                             .type = Choice,
-                             .byDefault = "auto",
-                             .help = "How requests reach the kernel. `auto` takes io_uring or `sync`, a thread "
-                                     "pool. `null` touches no storage.",
-                             .choices = {"auto", "io_uring", "aio", "sync", "null"}}),
+            optionalSetting(
+                {.name = "engine",
+                 .type = Choice,
+                 .byDefault = "auto",
+                 .help = "How requests reach the kernel. `auto` takes io_uring or `sync`, a thread "
+                         "pool. `cuda` and `cufile` go [to GPU memory](gpudirect.md). `null` touches no storage.",
+                 .choices = {"auto", "io_uring", "aio", "sync", "null", "cuda", "cufile"}}),
+            switchSetting("require_direct", "With `cufile`: the run fails unless the direct path is proven."),
             optionalSetting({.name = "poll",
                              .type = Choice,
                              .byDefault = "none",
@@ -93,6 +95,7 @@ void checkCommonSettings(const WorkloadSettings& settings)
         throw SettingError("poll", "poll: a device can be polled only by io_uring, with O_DIRECT. Set engine = "
                                    "\"io_uring\" and cache = \"direct\", or poll = \"spin\".");
     }
+    requireEffect(settings, "require_direct", engine == "cufile", "engine = \"cufile\"");
     requireEffect(settings, "steady_round", settings.isOn("until_steady"), "until_steady = true");
 }
 

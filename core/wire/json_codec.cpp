@@ -9,7 +9,7 @@
 
 namespace fg::wire {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, path, node, disposable, scratch, stream)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, path, node, disposable, scratch, stream, bucket)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, kind, settings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ping, sent)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Check, id, target, workloads, nodeCounts)

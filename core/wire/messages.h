@@ -34,6 +34,8 @@ struct Target {
     std::string scratch;
     /// The agent keeps the tasks and runs of each stream of a mix apart.
     std::uint32_t stream = 0;
+    /// For a path in a bucket, as core/wire/bucket_order.h packs it. It can hold a secret: never store or print it.
+    std::string bucket;
 };
 
 struct Workload {

@@ -23,7 +23,7 @@ add_library(fg_lab STATIC appliance.cpp files.cpp loop_device.cpp loopback.cpp n
 target_compile_definitions(fg_lab PRIVATE FEEDGAUGE_BUILD_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(fg_lab PUBLIC fg_lab_behaviour fg_lab_wiring)
 add_dependencies(fg_lab feedgauge-appliance lab-plumber pam_question)
-add_dependencies(fg_lab feedgauge-agent)
+add_dependencies(fg_lab feedgauge-agent feedgauge-agent-dynamic)
 
 add_executable(feedgauge-cluster cluster_main.cpp)
 target_link_libraries(feedgauge-cluster PRIVATE fg_lab)

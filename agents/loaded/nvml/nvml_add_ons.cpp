@@ -1,0 +1,7 @@
+#include "agents/loaded/nvml/nvml_add_ons.h"
+
+namespace fg {
+
+void addNvml() {}
+
+} // namespace fg
