@@ -49,7 +49,21 @@ void SaveCheck::readBack(const Sample& sample, const Folder& area, char* page)
         return file ? std::move(file) : area.openBelow(finished, flags);
     };
     const std::string path = area.pathOf(finished);
-    if (hash64({readUncached(open, path, sample.offset, page), sectorSize}) != sample.hash) {
+    compare(sample, readUncached(open, path, sample.offset, page), path);
+}
+
+bool SaveCheck::readBack(const Sample& sample, const ObjectReader& objects, char* page)
+{
+    const char* sector = objects.readSector(sample.area, sample.file, sample.offset, page);
+    if (sector != nullptr) {
+        compare(sample, sector, objects.pathOf(sample.area, sample.file));
+    }
+    return sector != nullptr;
+}
+
+void SaveCheck::compare(const Sample& sample, const char* sector, const std::string& path)
+{
+    if (hash64({sector, sectorSize}) != sample.hash) {
         throw Error(fmt::format("cannot trust {}: the sector at offset {} does not hold what the checkpoint wrote "
                                 "there. The storage is losing writes or returning wrong data; check it, then run "
                                 "again.",
@@ -57,7 +71,8 @@ void SaveCheck::readBack(const Sample& sample, const Folder& area, char* page)
     }
 }
 
-void SaveCheck::readBack(std::span<const SaveCheck> workers, Areas areas, const std::function<bool()>& goOn)
+void SaveCheck::readBack(std::span<const SaveCheck> workers, Areas areas, const std::function<bool()>& goOn,
+                         const ObjectReader* objects)
 {
     const Buffers page(1, Bytes{largestDirectUnit});
     std::size_t done = 0;
@@ -67,7 +82,11 @@ void SaveCheck::readBack(std::span<const SaveCheck> workers, Areas areas, const 
                 continue;
             }
             const Sample& sample = worker.samples_[place];
-            readBack(sample, *areas[static_cast<std::size_t>(sample.area)], page.at(0));
+            if (objects == nullptr) {
+                readBack(sample, *areas[static_cast<std::size_t>(sample.area)], page.at(0));
+            } else if (!readBack(sample, *objects, page.at(0))) {
+                continue;
+            }
             if (!goOn() || ++done == mostReadBack) {
                 return;
             }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "agents/data/object_reader.h"
 #include "agents/load/files.h"
 #include "core/measure/random.h"
 
@@ -17,8 +18,10 @@ public:
     void wrote(const Operation& write, const char* data);
 
     /// Reads from the workers' files in turn while `goOn` says so, which is called after each sector that is right.
-    /// Throws Error, naming the file and the offset, for one that is wrong.
-    static void readBack(std::span<const SaveCheck> workers, Areas areas, const std::function<bool()>& goOn);
+    /// Throws Error, naming the file and the offset, for one that is wrong. `objects` takes the areas' place in a
+    /// bucket.
+    static void readBack(std::span<const SaveCheck> workers, Areas areas, const std::function<bool()>& goOn,
+                         const ObjectReader* objects = nullptr);
 
 private:
     struct Sample {
@@ -30,6 +33,9 @@ private:
     };
 
     static void readBack(const Sample& sample, const Folder& area, char* page);
+    /// False if there is nothing to read yet.
+    static bool readBack(const Sample& sample, const ObjectReader& objects, char* page);
+    static void compare(const Sample& sample, const char* sector, const std::string& path);
 
     Random random_;
     std::uint64_t checkpoint_ = 0;
