@@ -16,8 +16,9 @@ constexpr std::string_view stale = "stale data, from before a write that had com
 
 } // namespace
 
-DataCheck::DataCheck(const Dataset& dataset, bool writes, std::uint64_t run)
+DataCheck::DataCheck(const Dataset& dataset, bool writes, std::uint64_t run, const ObjectReader* objects)
     : dataset_(&dataset),
+      objects_(objects),
       shape_(dataset.shape),
       key_(dataset.key),
       run_(run),
@@ -70,6 +71,9 @@ DataCheck::Fault DataCheck::checkVersion(const Write& write, std::uint64_t offse
 DataCheck::Fault DataCheck::readBack(const Write& write, char* page)
 {
     const std::uint64_t offset = write.offset + (random_.below(write.length / sectorSize) * sectorSize);
+    if (objects_ != nullptr) {
+        return checkVersion(write, offset, objects_->readSector(Area::Dataset, write.file, offset, page));
+    }
     const auto open = [&](int flags) { return dataset_->open(write.file, flags); };
     return checkVersion(write, offset,
                         readUncached(open, dataset_->pathOf(write.file), dataset_->startOf(write.file) + offset, page));
@@ -118,7 +122,8 @@ std::string DataCheck::fault(std::uint64_t file, std::uint64_t offset, std::stri
     return fmt::format(
         "cannot trust {}: a read of the sector at offset {} returned {}. If something else changed the file, run "
         "`feedgauge clean` and run again; otherwise the storage is returning wrong data.",
-        dataset_->pathOf(file), dataset_->startOf(file) + offset, what);
+        objects_ != nullptr ? objects_->pathOf(Area::Dataset, file) : dataset_->pathOf(file),
+        dataset_->startOf(file) + offset, what);
 }
 
 } // namespace fg

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "agents/data/dataset.h"
+#include "agents/data/object_reader.h"
 #include "agents/data/sectors.h"
 #include "workloads/workload.h"
 
@@ -15,8 +16,8 @@ class alignas(64) DataCheck {
 public:
     using Fault = std::optional<std::string>;
 
-    /// `run` is random, and the same for all workers of the run.
-    DataCheck(const Dataset& dataset, bool writes, std::uint64_t run);
+    /// `run` is random, and the same for all workers of the run. `objects` is for a dataset in a bucket.
+    DataCheck(const Dataset& dataset, bool writes, std::uint64_t run, const ObjectReader* objects = nullptr);
 
     [[nodiscard]] std::uint64_t versionAt(RunTime time) const
     {
@@ -70,6 +71,7 @@ private:
     [[nodiscard]] std::string fault(std::uint64_t file, std::uint64_t offset, std::string_view what) const;
 
     const Dataset* dataset_;
+    const ObjectReader* objects_;
     DatasetShape shape_;
     std::uint64_t key_;
     std::uint64_t run_;

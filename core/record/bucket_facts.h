@@ -11,9 +11,6 @@ namespace fg {
 /// It has a count and a latency, and neither bytes nor errors.
 inline constexpr std::string_view firstByteSeries = "first_byte";
 
-/// An interval has room for the series of so many.
-inline constexpr std::size_t mostBucketEndpoints = 16;
-
 /// The reads or the writes that went to one endpoint, as "endpoint_1_read". `endpoint` counts from 0, in the plan's
 /// order, and the names from 1. Their latency runs from when they were first sent.
 inline std::string endpointSeries(std::size_t endpoint, std::string_view operation)

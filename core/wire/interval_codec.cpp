@@ -7,7 +7,7 @@ namespace fg::wire {
 namespace {
 
 // Generous for one node and one tick, yet low enough that sums over a run's nodes and ticks keep their meaning.
-constexpr std::uint64_t mostNames = 64;
+constexpr std::uint64_t mostNames = 128;
 constexpr std::uint64_t mostAmount = std::uint64_t{1} << 48U;
 constexpr std::int64_t longestTime = Duration(24h * 365).count();
 
