@@ -1,13 +1,13 @@
 #include "workloads/checkpoints.h"
 
 #include "core/settings/kinds.h"
+#include "core/settings/training.h"
 
 #include <utility>
 
 namespace fg {
 namespace {
 
-constexpr std::uint32_t requestsPerGpu = 4;
 constexpr std::uint32_t saveLane = 0;
 constexpr std::uint32_t pauseLane = JobSteps::pauseLane;
 
@@ -16,7 +16,7 @@ constexpr std::uint32_t pauseLane = JobSteps::pauseLane;
 Checkpoints::Checkpoints(const WorkloadSettings& training, const Job& job, std::uint32_t firstSlot)
     : saver_({.layout = {.firstSlot = firstSlot,
                          .ranks = static_cast<std::uint32_t>(training.count("gpus")),
-                         .depth = requestsPerGpu,
+                         .depth = checkpointDepth,
                          .shard = checkpointShard(training, job.nodes),
                          .request = Bytes{mib}},
               .lane = saveLane}),

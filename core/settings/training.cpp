@@ -2,6 +2,7 @@
 
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/settings/gpu_use.h"
 #include "core/settings/kinds.h"
 
 #include <fmt/core.h>
@@ -118,6 +119,10 @@ void check(const WorkloadSettings& settings)
     for (const char* key : {"interface", "collective"}) {
         requireEffect(settings, key, meetsAcrossNodes(settings), "meet = \"job\"");
     }
+    if (settings.isOn("real_gpus") && settings.isSet("collective")) {
+        throw SettingError("collective", "collective: it runs on the CPU, where real GPUs cannot wait for it. Leave "
+                                         "out collective, or real_gpus.");
+    }
     if (settings.isSet("source")) {
         return;
     }
@@ -170,6 +175,24 @@ WorkloadSettings uncoupled(const WorkloadSettings& settings)
     return {settings.kind().name, texts};
 }
 
+bool copiesToRealGpus(const WorkloadSettings& training)
+{
+    return training.isOn("real_gpus") && !isGpuEngine(training.choice("engine"));
+}
+
+std::uint32_t loaderSlots(const WorkloadSettings& training)
+{
+    return static_cast<std::uint32_t>(training.count("gpus") * training.count("readers") *
+                                      (copiesToRealGpus(training) ? 2 : 1));
+}
+
+std::uint32_t gpuOfSlot(const WorkloadSettings& training, std::uint32_t slot)
+{
+    const std::uint32_t ofLoader = loaderSlots(training);
+    return slot < ofLoader ? static_cast<std::uint32_t>(slot / training.count("readers") % training.count("gpus"))
+                           : (slot - ofLoader) / checkpointDepth;
+}
+
 Bytes sampleStride(const WorkloadSettings& training)
 {
     return Bytes{ceilDivide(training.size("sample_size").count, 4 * kib) * 4 * kib};
@@ -186,9 +209,12 @@ WorkloadKind trainingKind()
     using enum SettingType;
     return {
         .name = "training",
-        .help = "A data loader that feeds emulated GPUs, which meet after each step. It gives stall and step time.",
+        .help =
+            "A data loader that feeds emulated or real GPUs, which meet after each step. It gives stall and step time.",
         .settings = withCommonSettings({
-            {"gpus", Count, "8", "1", "1024", "Emulated GPUs per node."},
+            {"gpus", Count, "8", "1", "1024", "GPUs per node. They are emulated, unless `real_gpus` is on."},
+            switchSetting("real_gpus",
+                          "Run the steps on [the nodes' own GPUs](real-gpus.md), and measure stall there."),
             {"batch_size", Count, "8", "1", "65536", "Samples per GPU and step."},
             {"step_time", Time, "100ms", "100us", "10min", "How long a GPU computes on one batch."},
             shrinking({"sample_size", Size, "1MiB", "512B", "64GiB",
