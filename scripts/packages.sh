@@ -168,7 +168,6 @@ set_up_tests() {
         "${window_test_packages[@]}"
     set_up_sshd
     set_up_fio
-    set_up_s3_server
     set_up_nvidia_headers
     unpack_package fish fish usr/bin/fish # It depends on man-db, which enables a timer.
 }
@@ -180,6 +179,7 @@ set_up_heavy_tests() {
     unpack_package slurmd slurmd usr/sbin/slurmd-wlm
     unpack_package slurm-client slurm-client usr/bin/srun
     unpack_package slurm-wlm-basic-plugins slurm-plugins usr/lib # It would add an account.
+    set_up_s3_server
     set_up_guest
 }
 

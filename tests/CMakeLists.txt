@@ -19,6 +19,9 @@ function(feedgauge_tests folder)
     # workbench a test has killed leave soon.
     set(environment QT_QPA_PLATFORM=offscreen FEEDGAUGE_INHIBIT= FEEDGAUGE_SCOPE=${name} FEEDGAUGE_RECONNECT_WITHIN=2min)
     set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
+    if(name MATCHES "_s3_test$") # It starts SeaweedFS.
+      set_tests_properties(${name} PROPERTIES LABELS full)
+    endif()
   endforeach()
 endfunction()
 

@@ -2,15 +2,30 @@
 
 #include "agents/probes/system_file.h"
 #include "core/measure/hash.h"
+#include "core/record/agent_facts.h"
 #include "core/record/path_facts.h"
 
+#include <link.h>
 #include <sched.h>
+#include <sys/auxv.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
+#include <span>
 
 namespace fg {
+namespace {
+
+bool hasLoader()
+{
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel hands the address over as a number.
+    const std::span segments(reinterpret_cast<const ElfW(Phdr)*>(getauxval(AT_PHDR)), getauxval(AT_PHNUM));
+    return std::ranges::any_of(segments, [](const auto& segment) { return segment.p_type == PT_INTERP; });
+}
+
+} // namespace
 
 Bytes nodeMemory()
 {
@@ -41,6 +56,7 @@ Facts nodeFacts()
     utsname names{};
     uname(&names);
     return {
+        {fact::agentBuild, hasLoader() ? fact::dynamicAgent : fact::staticAgent},
         {fact::kernel, names.release},
         {fact::machine, names.machine},
         {fact::hostname, names.nodename},

@@ -33,7 +33,9 @@ StopOutcome stopAgents(const Plan& plan, const std::optional<std::filesystem::pa
         outcome.problems = problems;
         return true;
     };
-    Cluster cluster(plan, allNodesOf(plan), onwards,
+    // Without work, every node gets the static agent, whose relay reaches either one.
+    const Plan idle{.sshConfig = plan.sshConfig, .nodes = plan.nodes};
+    Cluster cluster(idle, allNodesOf(plan), onwards,
                     evaluation ? sessionOf(*evaluation) : std::string(unattendedSession));
     NodeSet going;
     for (const std::size_t node : cluster.nodes()) {

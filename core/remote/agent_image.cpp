@@ -9,8 +9,10 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <optional>
 #include <sstream>
 
 namespace fg::remote {
@@ -22,24 +24,45 @@ struct Machine {
 };
 
 constexpr std::array machines{
-    Machine{.code = EM_X86_64, .name = "Linux x86_64"},
-    Machine{.code = EM_AARCH64, .name = "Linux aarch64"},
-    Machine{.code = EM_PPC64, .name = "Linux ppc64le"},
-    Machine{.code = EM_RISCV, .name = "Linux riscv64"},
+    Machine{.code = EM_X86_64, .name = "x86_64"},
+    Machine{.code = EM_AARCH64, .name = "aarch64"},
+    Machine{.code = EM_PPC64, .name = "ppc64le"},
+    Machine{.code = EM_RISCV, .name = "riscv64"},
 };
 
-std::string machineOf(std::string_view program)
+template <class Part>
+std::optional<Part> partAt(std::string_view program, std::uint64_t offset)
 {
-    Elf64_Ehdr header{};
-    if (program.size() < sizeof header || !program.starts_with(ELFMAG)) {
-        return "";
+    Part part{};
+    if (offset > program.size() || program.size() - offset < sizeof part) {
+        return std::nullopt;
     }
-    std::memcpy(&header, program.data(), sizeof header);
-    const auto* machine = std::ranges::find(machines, header.e_machine, &Machine::code);
-    return std::string(machine == machines.end() ? "" : machine->name);
+    std::memcpy(&part, &program[offset], sizeof part);
+    return part;
 }
 
-} // namespace
+std::string loaderOf(std::string_view program, const Elf64_Ehdr& header)
+{
+    for (std::uint64_t index = 0; index < header.e_phnum; ++index) {
+        const auto segment = partAt<Elf64_Phdr>(program, header.e_phoff + (index * sizeof(Elf64_Phdr)));
+        if (segment && segment->p_type == PT_INTERP && segment->p_offset < program.size()) {
+            const std::string_view path = program.substr(segment->p_offset, segment->p_filesz);
+            return std::string(path.substr(0, path.find('\0')));
+        }
+    }
+    return "";
+}
+
+/// From the names of its symbols' versions.
+unsigned glibcOf(const std::string& program)
+{
+    constexpr std::string_view prefix{"\0GLIBC_2.", 9};
+    unsigned newest = 0;
+    for (std::size_t at = program.find(prefix); at != std::string::npos; at = program.find(prefix, at + 1)) {
+        newest = std::max(newest, static_cast<unsigned>(std::strtoul(&program[at + prefix.size()], nullptr, 10)));
+    }
+    return newest;
+}
 
 AgentImage loadAgent(const std::filesystem::path& program)
 {
@@ -49,10 +72,31 @@ AgentImage loadAgent(const std::filesystem::path& program)
         throw Error(fmt::format("cannot read the agent {}: {}. Build or install feedgauge again.", program.string(),
                                 file ? "it is empty" : systemMessage(errno)));
     }
-    AgentImage image{.bytes = std::move(content).str()};
+    AgentImage image{.program = program, .bytes = std::move(content).str()};
     image.name = "feedgauge-agent-" + hashText(image.bytes);
-    image.machine = machineOf(image.bytes);
+    if (const auto header = partAt<Elf64_Ehdr>(image.bytes, 0); header && image.bytes.starts_with(ELFMAG)) {
+        const auto* machine = std::ranges::find(machines, header->e_machine, &Machine::code);
+        image.machine = machine == machines.end() ? "" : fmt::format("Linux {}", machine->name);
+        image.loader = loaderOf(image.bytes, *header);
+        image.glibc = image.loader.empty() ? 0 : glibcOf(image.bytes);
+    }
     return image;
+}
+
+} // namespace
+
+AgentBuilds loadAgents(const std::filesystem::path& program, bool dynamic)
+{
+    const std::string own = program.string() + (dynamic ? "-dynamic" : "");
+    AgentBuilds builds{.dynamic = dynamic};
+    builds.images.push_back(loadAgent(own));
+    for (const Machine& machine : machines) {
+        std::error_code absent;
+        if (const std::string other = fmt::format("{}-{}", own, machine.name); std::filesystem::exists(other, absent)) {
+            builds.images.push_back(loadAgent(other));
+        }
+    }
+    return builds;
 }
 
 } // namespace fg::remote

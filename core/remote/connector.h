@@ -15,14 +15,19 @@ public:
     /// Blocks until the agent's relay has been started. Throws Error, without the host's name, or Cancelled.
     /// It may be called again for a host whose link was lost, and then also replaces a lost login to its bastion.
     Link connect(const std::string& host, const OnWaiting& onWaiting = {});
+    /// Connects for the first time, and waits for the greeting of an agent that can do the host's work.
+    std::pair<Link, Facts> meet(const std::string& host, const OnWaiting& onWaiting);
 
 private:
-    [[nodiscard]] Link startLocally(const std::string& session) const;
+    [[nodiscard]] const AgentBuilds& agentsFor(const std::string& host) const;
+    [[nodiscard]] Link startLocally(const AgentBuilds& agents, const std::string& session) const;
     Link startOverSsh(const std::string& host, const std::string& session, const OnWaiting& onWaiting);
 
     FleetOptions options_;
     std::stop_token stop_;
-    AgentImage agent_;
+    AgentBuilds static_;
+    /// Without images unless a host needs it.
+    AgentBuilds dynamic_;
     SshClient ssh_;
 };
 

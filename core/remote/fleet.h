@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <set>
 #include <span>
 #include <stop_token>
 
@@ -22,7 +23,7 @@ struct Unreached {
 };
 
 struct FleetOptions {
-    /// The static agent on this machine.
+    /// This machine's static agent. The dynamic one, and those for other machines, lie beside it.
     std::filesystem::path agentProgram;
     /// In place of ~/.ssh/config.
     std::optional<std::filesystem::path> sshConfig;
@@ -47,6 +48,8 @@ struct FleetOptions {
     Duration reconnectWithin{};
     /// Told, as the fleet ends, how many agents could not be told to quit, if any.
     std::function<void(std::size_t agents)> onLeftAlone;
+    /// The hosts that need the dynamic agent. A static one that lingers there under this session is ended first.
+    std::set<std::string, std::less<>> dynamicOn;
 };
 
 /// The link to a node is gone for good: it closed, fell silent or carried nonsense.

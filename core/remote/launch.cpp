@@ -4,26 +4,41 @@
 #include "core/measure/hash.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/remote/misfit.h"
 #include "core/wire/frames.h"
 
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace fg::remote {
 namespace {
 
 constexpr std::string_view marker = "\nfeedgauge-launch: ";
 
+// Whether a node can run the agent at all. Only the dynamic one has a loader.
+constexpr std::string_view checks = R"sh(
+image=0
+say() { word=$1; shift; printf '\nfeedgauge-launch: %s\n' "$word $image $*"; }
+libc() { getconf GNU_LIBC_VERSION 2>/dev/null || { ls /lib/ld-musl-* >/dev/null 2>&1 && echo musl; }; }
+has_loader() { [ -z "$loader" ] || [ -e "$loader" ] || { say no-loader "$(libc)"; exit; }; }
+lacks() { say lacks "$(libc);${1#lacks }"; exit; }
+runs() {
+    said=$("$1" --version 2>&1 </dev/null) && case $said in feedgauge-agent* | *feedgauge-agent,*) return ;; esac
+    case $said in
+    *GLIBC_*) echo lacks GLIBC_ ;;
+    *'loading shared librar'* | *'Error relocating'*) printf 'lacks %s\n' "${said#*: }" ;;
+    *) echo "the agent does not run there${said:+ - ${said##*: }}" ;;
+    esac
+    false
+}
+)sh";
+
 // The shell reads this from the stream that later carries the upload and the frames. It reads all of a group in braces
 // before it runs any, and we send no more until asked, so it never takes those for commands.
 constexpr std::string_view script = R"sh(
-say() { printf '\nfeedgauge-launch: %s\n' "$*"; }
 is_private() { [ -O "$1" ] && case $(ls -ld "$1") in drwx--[-S]---*) ;; *) false ;; esac; }
 is_whole() { [ -f "$1" ] && [ ! -L "$1" ] && [ -O "$1" ] && [ $(wc -c <"$1") -eq "$size" ]; }
-runs() {
-    said=$("$1" --version 2>&1 </dev/null) && case $said in feedgauge-agent*) return ;; esac
-    echo "the agent does not run there${said:+ - ${said##*: }}"
-    false
-}
 is_usable() { is_whole "$1" && runs "$1" >/dev/null; }
 
 # Another node that shares the folder may make it first.
@@ -71,7 +86,7 @@ start() {
 }
 
 exec 3>&1
-[ -z "$machine" ] || [ "$(uname -sm)" = "$machine" ] || { say machine "$(uname -sm)"; exit; }
+has_loader
 own=feedgauge-$(id -u)
 set -- "$HOME/.cache/feedgauge" "${TMPDIR:-/tmp}/$own" "/var/tmp/$own" "/dev/shm/$own"
 for folder; do
@@ -79,17 +94,62 @@ for folder; do
 done
 for folder; do
     problem=$(install_in "$folder" 2>&1) && start "$@"
+    case $problem in lacks*) lacks "$problem" ;; esac
     say unfit "$folder ($(printf '%s\n' "$problem" | sed 's/.*: //;q'))"
 done
 say nowhere
 exit
 )sh";
 
-std::string scriptFor(const AgentImage& agent, const std::string& session, bool removeAfter, bool stay)
+constexpr std::string_view inPlaceScript = R"sh(
+has_loader
+problem=$(runs "$name") || lacks "$problem"
+say start
+exec "$name" relay "$session"
+)sh";
+
+std::string scriptFor(const AgentBuilds& agents, const std::string& session, bool removeAfter, bool stay)
 {
-    return fmt::format("{{\nname={} size={} machine='{}' session={} token={:x} remove={} stay={}{}}}\n", agent.name,
-                       agent.bytes.size(), agent.machine, session, randomWord(), removeAfter ? "yes" : "",
-                       stay ? "yes" : "", script);
+    std::string choices;
+    for (std::size_t index = 0; index < agents.images.size(); ++index) {
+        const AgentImage& agent = agents.images[index];
+        choices += fmt::format("{}) image={} name={} size={} loader={} ;;\n",
+                               agent.machine.empty() ? "*" : shellWord(agent.machine), index, agent.name,
+                               agent.bytes.size(), shellWord(agent.loader));
+    }
+    return fmt::format("{{\nsession={} token={:x} remove={} stay={}{}case $(uname -sm) in\n{}"
+                       "*) say machine \"$(uname -sm)\"; exit ;;\nesac{}}}\n",
+                       session, randomWord(), removeAfter ? "yes" : "", stay ? "yes" : "", checks, choices, script);
+}
+
+/// The script's lines are a word, the index of the image that it chose, and perhaps more.
+struct Line {
+    std::string_view word;
+    const AgentImage* image = nullptr;
+    std::string_view rest;
+};
+
+Line lineFrom(std::string_view text, const AgentBuilds& agents)
+{
+    const std::string_view word = text.substr(0, text.find(' '));
+    const std::string_view tail = trim(text.substr(word.size()));
+    const auto index = static_cast<std::size_t>(tail.empty() ? 0 : tail[0] - '0');
+    return {word, &agents.images[std::min(index, agents.images.size() - 1)],
+            tail.empty() ? tail : trim(tail.substr(1))};
+}
+
+void refuseMisfit(const Line& line, const AgentBuilds& agents)
+{
+    if (line.word == "machine") {
+        throw Error(wrongMachineText(agents, line.rest));
+    }
+    if (line.word == "no-loader") {
+        throw Error(noLoaderText(*line.image, line.rest));
+    }
+    if (line.word == "lacks") {
+        const std::string_view libc = line.rest.substr(0, line.rest.find(';'));
+        throw Error(unfitLibraryText(*line.image, libc, line.rest.substr(std::min(libc.size() + 1, line.rest.size()))));
+    }
 }
 
 /// Sends bytes to the shell, and picks the script's lines out of whatever else the login prints.
@@ -178,32 +238,39 @@ void handOver(Transport& shell, std::string_view line, Deadline deadline)
                               shellWord(line)));
 }
 
-std::string launchAgent(Transport& shell, const AgentImage& agent, const std::string& session, bool removeAfter,
+std::string launchAgent(Transport& shell, const AgentBuilds& agents, const std::string& session, bool removeAfter,
                         Deadline deadline, const Launched& launched)
 {
     // Each of the four places takes at most two lines.
     constexpr int mostLines = 9;
     Dialogue dialogue(shell, std::move(deadline), launched);
     std::vector<std::string> unfit;
-    std::string line = dialogue.exchange(scriptFor(agent, session, removeAfter, launched.outlastsRelay));
-    for (int count = 0; count < mostLines && line != "nowhere"; ++count) {
-        const std::string detail = line.substr(line.find(' ') + 1);
-        if (line == "start") {
+    std::string text = dialogue.exchange(scriptFor(agents, session, removeAfter, launched.outlastsRelay));
+    for (int count = 0; count < mostLines && !text.starts_with("nowhere"); ++count) {
+        const Line line = lineFrom(text, agents);
+        if (line.word == "start") {
             return dialogue.rest();
         }
-        if (line.starts_with("machine ")) {
-            throw Error(fmt::format("the node is {}, and the agent is built for {}. Use a feedgauge that is built for "
-                                    "the node.",
-                                    detail, agent.machine));
+        refuseMisfit(line, agents);
+        if (line.word == "unfit") {
+            unfit.emplace_back(line.rest);
         }
-        if (line.starts_with("unfit ")) {
-            unfit.push_back(detail);
-        }
-        line = dialogue.exchange(line == "upload" ? agent.bytes : std::string_view());
+        text = dialogue.exchange(line.word == "upload" ? line.image->bytes : std::string_view());
     }
     throw Error(fmt::format("there is no place for the agent: {}. Make one of these writable and executable, or have "
                             "the login set TMPDIR to a folder that is.",
                             join(unfit, ", ")));
+}
+
+std::string launchInPlace(Transport& shell, const AgentBuilds& agents, const std::string& session, Deadline deadline)
+{
+    const AgentImage& agent = agents.images.front();
+    Dialogue dialogue(shell, std::move(deadline));
+    const std::string text = dialogue.exchange(fmt::format("{{\nname={} loader={} session={}{}{}}}\n",
+                                                           shellWord(std::filesystem::absolute(agent.program).string()),
+                                                           shellWord(agent.loader), session, checks, inPlaceScript));
+    refuseMisfit(lineFrom(text, agents), agents);
+    return dialogue.rest();
 }
 
 } // namespace fg::remote

@@ -24,10 +24,13 @@ void handOver(Transport& shell, std::string_view line, Deadline deadline);
 /// Text as one word for `sh`.
 std::string shellWord(std::string_view text);
 
-/// Has the shell at the other end find or install the agent, and start its relay. All of that takes a single login.
-/// Gives what has already been read of the relay's output. With `removeAfter`, the shell removes all uploaded agents
-/// once the relay has ended.
-std::string launchAgent(Transport& shell, const AgentImage& agent, const std::string& session, bool removeAfter,
+/// Has the shell at the other end find or install the agent for its machine, and start its relay. All of that takes a
+/// single login. Gives what has already been read of the relay's output. With `removeAfter`, the shell removes all
+/// uploaded agents once the relay has ended.
+std::string launchAgent(Transport& shell, const AgentBuilds& agents, const std::string& session, bool removeAfter,
                         Deadline deadline, const Launched& launched = {});
+
+/// The same for a shell on this machine, where the agent needs no upload.
+std::string launchInPlace(Transport& shell, const AgentBuilds& agents, const std::string& session, Deadline deadline);
 
 } // namespace fg::remote

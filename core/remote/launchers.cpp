@@ -90,7 +90,7 @@ Link startByLauncher(const Reach& reach, const std::string& host, const LaunchMe
                            known ? symptom->nextStep : launcher.nextStep);
     };
     std::unique_ptr<Transport> shell = reach.via.empty() ? startHere(launcher) : startVia(reach.via, launcher, means);
-    const std::string received = launchAgent(*shell, *means.agent, means.session, means.options->removeAgents,
+    const std::string received = launchAgent(*shell, *means.agents, means.session, means.options->removeAgents,
                                              {means.options->loginTimeout, means.stop}, {explain, launcher.sweepsUp});
     return Link(std::move(shell), received);
 }

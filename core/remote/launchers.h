@@ -9,7 +9,7 @@ namespace fg::remote {
 /// What a launcher borrows from the connector.
 struct LaunchMeans {
     const FleetOptions* options = nullptr;
-    const AgentImage* agent = nullptr;
+    const AgentBuilds* agents = nullptr;
     /// Names the node's agent.
     std::string session;
     std::stop_token stop;

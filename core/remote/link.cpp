@@ -52,6 +52,15 @@ Facts Link::awaitGreeting(const Deadline& deadline)
     return std::move(hello->facts);
 }
 
+void Link::awaitEnd(const Deadline& deadline)
+{
+    do {
+        send("");
+        std::string dropped;
+        state_ = transport_->read(dropped);
+    } while (state_ == StreamState::Open && !deadline.passed() && awaitTransport(*transport_, deadline));
+}
+
 void Link::send(std::string_view frames)
 {
     unsent_.append(frames);

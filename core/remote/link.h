@@ -22,6 +22,8 @@ public:
 
     /// Blocks until the agent's greeting, and gives its facts.
     Facts awaitGreeting(const Deadline& deadline);
+    /// Blocks until the other end closes or the deadline passes, and drops what comes.
+    void awaitEnd(const Deadline& deadline);
 
     /// Sends what the transport takes of these frames and earlier ones, and keeps the rest.
     void send(std::string_view frames);

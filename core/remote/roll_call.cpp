@@ -116,12 +116,10 @@ private:
 std::vector<std::string> connectAll(std::span<const std::string> hosts, Connector& connector,
                                     const FleetOptions& options, std::stop_source& source, const Adopt& adopt)
 {
-    const std::stop_token stop = source.get_token();
     std::vector<std::string> causes(hosts.size());
     const auto connect = [&](std::size_t node, const OnWaiting& onWaiting) {
         try {
-            Link link = connector.connect(hosts[node], onWaiting);
-            Facts facts = link.awaitGreeting({options.loginTimeout, stop});
+            auto [link, facts] = connector.meet(hosts[node], onWaiting);
             adopt(node, std::move(link), std::move(facts));
         } catch (const std::exception& error) {
             causes[node] = error.what();
