@@ -1,5 +1,6 @@
 #include "core/conduct/cluster.h"
 
+#include "core/conduct/agent_choice.h"
 #include "core/conduct/reporting.h"
 #include "core/conduct/stall_watch.h"
 #include "core/measure/hash.h"
@@ -10,29 +11,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <numeric>
 #include <ranges>
 
 namespace fg {
 namespace {
-
-std::filesystem::path agentProgram()
-{
-    const char* chosen = std::getenv("FEEDGAUGE_AGENT");
-    std::error_code failure;
-    std::filesystem::path program =
-        chosen != nullptr
-            ? chosen
-            : std::filesystem::read_symlink("/proc/self/exe", failure).replace_filename("feedgauge-agent");
-    if (!std::filesystem::is_regular_file(program, failure)) {
-        throw Error(
-            fmt::format("cannot find the agent at {}. Build it with `./run build`, or set FEEDGAUGE_AGENT to its "
-                        "path.",
-                        program.string()));
-    }
-    return program;
-}
 
 std::vector<std::string> hostsOf(const Plan& plan, const NodeSet& nodes)
 {
@@ -176,7 +159,8 @@ Cluster::Cluster(const Plan& plan, NodeSet nodes, const Conduct& conduct, std::s
               .reach = reachOf(plan),
               .goOnWithout = [&](std::span<const Unreached> unreached) { return goOnWithout(unreached, conduct); },
               .reconnectWithin = patience,
-              .onLeftAlone = [this, patience](std::size_t agents) { tell(leftAloneText(agents, patience)); }},
+              .onLeftAlone = [this, patience](std::size_t agents) { tell(leftAloneText(agents, patience)); },
+              .dynamicOn = hostsForDynamicAgent(plan)},
              conduct.stop),
       lastId_(randomWord() >> 16U)
 {

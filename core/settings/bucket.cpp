@@ -14,6 +14,13 @@ namespace {
 constexpr auto npos = std::string_view::npos;
 constexpr std::string_view lettersAndDigits = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
 
+constexpr std::string_view via = " via ";
+
+std::size_t endOfPath(std::string_view storedPath)
+{
+    return isBucketPath(storedPath) ? storedPath.rfind(via) : npos;
+}
+
 [[noreturn]] void refuseLogin()
 {
     throw BadInput("it holds a login, and plans are kept in the evaluation for all to read. Take out all up to the @, "
@@ -93,6 +100,27 @@ std::string parseEndpoint(std::string_view url)
     return fmt::format("{}://{}{}", address.isSecure ? "https" : "http",
                        address.host.find(':') != npos ? "[" + address.host + "]" : address.host,
                        isUsualPort ? "" : fmt::format(":{}", address.port));
+}
+
+std::string withEndpoints(std::string_view path, const std::vector<std::string>& endpoints)
+{
+    return fmt::format("{}{}{}", path, via, join(endpoints, ", "));
+}
+
+std::string plannedPathOf(std::string_view storedPath)
+{
+    return std::string(storedPath.substr(0, endOfPath(storedPath)));
+}
+
+std::vector<std::string> endpointsIn(std::string_view storedPath)
+{
+    std::vector<std::string> endpoints;
+    if (const std::size_t end = endOfPath(storedPath); end != npos) {
+        for (const std::string_view endpoint : split(storedPath.substr(end + via.size()), ',')) {
+            endpoints.emplace_back(trim(endpoint));
+        }
+    }
+    return endpoints;
 }
 
 } // namespace fg

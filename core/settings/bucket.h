@@ -33,21 +33,31 @@ BucketPath parseBucketPath(std::string_view path);
 /// "https://host:port", in lower case, without the usual port, a path or a final slash. Throws like parseBucketPath.
 std::string parseEndpoint(std::string_view url);
 
+/// "s3://NAME/PREFIX via URL, URL": the form in which a run keeps its path, so that all that compares paths also tells
+/// endpoints apart.
+std::string withEndpoints(std::string_view path, const std::vector<std::string>& endpoints);
+/// The parts of that. Any other path stays as it is, and has no endpoints.
+std::string plannedPathOf(std::string_view storedPath);
+std::vector<std::string> endpointsIn(std::string_view storedPath);
+
 /// Whose AWS variables and files are used. Either takes the workbench's, and each node's own if it has none.
 enum class CredentialSource : std::uint8_t { Either, Workbench, Node };
 
 /// How a plan says that a bucket is reached. It holds no secret.
 struct BucketAccess {
-    /// At least one, each as parseEndpoint gives it, and no two alike.
+    /// At least one, each as parseEndpoint gives it, no two alike, and sorted.
     std::vector<std::string> endpoints;
     /// Empty when the plan gives none.
     std::string region;
     std::string profile;
-    /// An absolute path on the workbench's machine, or nothing.
+    /// An absolute path on the workbench's machine and the certificates in it, or nothing.
     std::string caFile;
+    std::string caText;
     /// The bucket is named in the host, and not in the path.
     bool virtualHost = false;
     CredentialSource credentials = CredentialSource::Either;
+    /// "FILE:LINE: sentence", on the plan's workloads that it cannot run.
+    std::vector<std::string> leftOut;
 };
 
 } // namespace fg
