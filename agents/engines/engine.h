@@ -62,6 +62,8 @@ public:
     virtual void lockBuffers() {}
     /// The options that it got from the kernel, for the run's record.
     [[nodiscard]] virtual std::string detail() const = 0;
+    /// The whole message for the slot's last failure, from an engine that knows more than its errno tells.
+    [[nodiscard]] virtual std::string whyFailed(std::uint32_t /*slot*/) const { return {}; }
     [[nodiscard]] virtual Duration now() const { return monotonicNow(); }
 };
 

@@ -1,4 +1,4 @@
-#include "agents/engines/engine.h"
+#include "agents/engines/threads.h"
 #include "core/measure/error.h"
 
 #include <fmt/core.h>
@@ -15,9 +15,10 @@ namespace {
 /// threads is not charged to storage. With one slot the worker makes the call itself.
 class SyncEngine final : public Engine {
 public:
-    explicit SyncEngine(const EngineSetup& setup) : lanes_(setup.slotCount > 1 ? setup.slotCount : 0)
+    SyncEngine(std::uint32_t slotCount, std::function<IoResult(const IoRequest&)> perform)
+        : perform_(std::move(perform)), lanes_(slotCount > 1 ? slotCount : 0)
     {
-        done_.reserve(setup.slotCount);
+        done_.reserve(slotCount);
         try {
             for (Lane& lane : lanes_) {
                 lane.thread = std::jthread([this, &lane](const std::stop_token& stop) { serve(lane, stop); });
@@ -25,7 +26,7 @@ public:
         } catch (const std::system_error& error) {
             throw Error(fmt::format("cannot start {} threads: {}. Lower the depth, or raise the node's limit on "
                                     "processes (ulimit -u).",
-                                    setup.slotCount, error.what()));
+                                    slotCount, error.what()));
         }
     }
 
@@ -33,7 +34,7 @@ public:
     {
         for (const IoRequest& request : requests) {
             if (lanes_.empty()) {
-                results.push_back(performNow(request));
+                results.push_back(perform_(request));
             } else {
                 Lane& lane = lanes_[request.slot];
                 lane.change([&] { lane.request = request; });
@@ -91,7 +92,7 @@ private:
             if (!request) {
                 return;
             }
-            const IoResult result = performNow(*request);
+            const IoResult result = perform_(*request);
             {
                 const std::scoped_lock doneLock(doneMutex_);
                 done_.push_back(result);
@@ -100,6 +101,7 @@ private:
         }
     }
 
+    std::function<IoResult(const IoRequest&)> perform_;
     std::mutex doneMutex_;
     std::condition_variable doneChanged_;
     std::vector<IoResult> done_;
@@ -109,9 +111,14 @@ private:
 
 } // namespace
 
+std::unique_ptr<Engine> makeThreadedEngine(std::uint32_t slotCount, std::function<IoResult(const IoRequest&)> perform)
+{
+    return std::make_unique<SyncEngine>(slotCount, std::move(perform));
+}
+
 std::unique_ptr<Engine> makeSyncEngine(const EngineSetup& setup)
 {
-    return std::make_unique<SyncEngine>(setup);
+    return makeThreadedEngine(setup.slotCount, performNow);
 }
 
 } // namespace fg

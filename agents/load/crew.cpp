@@ -62,7 +62,12 @@ std::vector<Descriptor> openFiles(const Needs& needs, const Dataset* dataset, in
     return files;
 }
 
-std::unique_ptr<Engine> engineFor(const Needs& needs, const CrewOrders& orders, std::size_t worker, EngineSetup setup)
+struct MadeEngine {
+    std::unique_ptr<Engine> engine;
+    const FarMemory* far = nullptr;
+};
+
+MadeEngine engineFor(const Needs& needs, const CrewOrders& orders, std::size_t worker, EngineSetup setup)
 {
     const bool longCopies = needs.slotsAreProcesses && !orders.direct && needs.bufferSize >= Bytes{256 * kib};
     setup.slotCount = needs.slotCount;
@@ -70,8 +75,13 @@ std::unique_ptr<Engine> engineFor(const Needs& needs, const CrewOrders& orders, 
     setup.pollsDevice = orders.polling == Polling::Device && !orders.dry;
     std::unique_ptr<Engine> engine =
         orders.makeEngine ? orders.makeEngine(setup, worker) : makeEngine(orders.engine, setup);
-    const bool isDry = orders.dry && orders.engine != "null";
-    return isDry ? makeDryEngine(std::move(engine), needs.slotCount) : std::move(engine);
+    const auto* far = dynamic_cast<const FarMemory*>(engine.get());
+    if (orders.dry && orders.engine != "null") {
+        engine = makeDryEngine(std::move(engine), needs.slotCount);
+    } else if (!orders.dry && orders.wrapEngine) {
+        engine = orders.wrapEngine(std::move(engine), setup);
+    }
+    return {std::move(engine), far};
 }
 
 void work(Hand& hand, Load& load, const CrewOrders& orders, const std::shared_future<void>& allHaveEngines)
@@ -86,7 +96,7 @@ void work(Hand& hand, Load& load, const CrewOrders& orders, const std::shared_fu
     std::vector<int> fds(files.size());
     std::ranges::transform(files, fds.begin(), &Descriptor::get);
     const Buffers buffers(needs.bufferCount(), needs.bufferSize);
-    const auto engine = engineFor(needs, orders, hand.index, {.buffers = buffers.all(), .files = fds});
+    const auto [engine, far] = engineFor(needs, orders, hand.index, {.buffers = buffers.all(), .files = fds});
     hand.hasEngine.set_value();
     allHaveEngines.wait();
     engine->lockBuffers();
@@ -95,7 +105,7 @@ void work(Hand& hand, Load& load, const CrewOrders& orders, const std::shared_fu
     if (const std::optional<Duration> zero = load.awaitStart()) {
         Worker worker({hand.workload, *engine, buffers, load, load.meter(hand.index), orders.dataset, hand.check, fds,
                        orders.areas, orders.direct, orders.reducibility, orders.polling != Polling::None, *zero,
-                       hand.saveCheck});
+                       hand.saveCheck, far});
         while (worker.turn()) {
         }
         load.cpu().workerEnds(hand.index);
@@ -147,7 +157,7 @@ void runHands(std::span<Hand> hands, Load& load, const CrewOrders& orders,
     }
 }
 
-void readBack(std::span<DataCheck> checks, std::span<const SaveCheck> saveChecks, Areas areas, Load& load)
+void readBack(std::span<DataCheck> checks, std::span<const SaveCheck> saveChecks, const CrewOrders& orders, Load& load)
 {
     const Duration deadline = monotonicNow() + readBackTime;
     const auto goOn = [&] {
@@ -158,7 +168,7 @@ void readBack(std::span<DataCheck> checks, std::span<const SaveCheck> saveChecks
         if (const DataCheck::Fault fault = DataCheck::readBack(checks, goOn)) {
             load.reportTrouble(*fault);
         }
-        SaveCheck::readBack(saveChecks, areas, goOn);
+        SaveCheck::readBack(saveChecks, orders.areas, goOn, orders.objects);
     } catch (const Error& error) {
         load.reportTrouble(error.what());
     }
@@ -175,7 +185,7 @@ void runCrew(const Workloads& workloads, Load& load, const CrewOrders& orders,
     const bool saves = needs.uses(OpKind::Save) && orders.engine != "null";
     std::vector<DataCheck> checks;
     if (checkable) {
-        checks.assign(workloads.size(), DataCheck(*orders.dataset, writes, randomWord()));
+        checks.assign(workloads.size(), DataCheck(*orders.dataset, writes, randomWord(), orders.objects));
     }
     std::vector<SaveCheck> saveChecks;
     while (saves && saveChecks.size() < workloads.size()) {
@@ -192,7 +202,7 @@ void runCrew(const Workloads& workloads, Load& load, const CrewOrders& orders,
     }
     runHands(hands, load, orders, onReady);
     if (load.wantsReadBack() && !load.hasTrouble()) {
-        readBack(checks, saveChecks, orders.areas, load);
+        readBack(checks, saveChecks, orders, load);
     }
     load.endReadBack();
 }

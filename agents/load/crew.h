@@ -1,5 +1,6 @@
 #pragma once
 
+#include "agents/data/object_reader.h"
 #include "agents/load/files.h"
 #include "agents/load/load.h"
 
@@ -22,8 +23,16 @@ struct CrewOrders {
     std::string engine;
     /// Makes each worker's engine, on its thread, where the name alone is not enough.
     std::function<std::unique_ptr<Engine>(const EngineSetup&, std::size_t worker)> makeEngine;
+    /// Puts something around that engine, on the same thread. It is left out of the ceiling.
+    std::function<std::unique_ptr<Engine>(std::unique_ptr<Engine>, const EngineSetup&)> wrapEngine;
+    /// For the run's Load.
+    std::vector<std::shared_ptr<SideMeter>> meters;
     const Dataset* dataset = nullptr;
     Areas areas{};
+    /// Null unless the dataset and the areas are in a bucket.
+    const ObjectReader* objects = nullptr;
+    /// Whether the engine can be run dry, which tells the client's ceiling.
+    bool hasCeiling = true;
     /// Reads and writes go through the engine to nowhere.
     bool dry = false;
     Reducibility reducibility;

@@ -1,5 +1,7 @@
 #include "agents/load/load.h"
 
+#include "core/measure/error.h"
+
 #include <utility>
 
 namespace fg {
@@ -142,7 +144,11 @@ Interval Load::collectTick()
     Interval interval = collectInterval(meters_, timeline_, nextTick_++);
     cpu_.collect(interval);
     for (const std::shared_ptr<SideMeter>& meter : sideMeters_) {
-        meter->collect(end, nextTick_ >= timeline_.endTick(), interval);
+        try {
+            meter->collect(end, nextTick_ >= timeline_.endTick(), interval);
+        } catch (const Error& error) {
+            reportTrouble(error.what());
+        }
     }
     // A gap counts while it lasts, for as long as something has been waiting: the completion that ends it may never
     // come.

@@ -13,7 +13,8 @@ public:
 
     /// `zero` is the clock's reading at run time zero. No worker has begun yet.
     virtual void start(Duration /*zero*/) {}
-    /// Adds its part of `interval.tick`, which ended at `end`, to what the workers gave. Ticks come in order.
+    /// Adds its part of `interval.tick`, which ended at `end`, to what the workers gave. Ticks come in order. An Error
+    /// from it fails the run.
     virtual void collect(RunTime end, bool last, Interval& interval) = 0;
 };
 

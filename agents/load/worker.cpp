@@ -34,6 +34,17 @@ DataCheck::Fault checkRead(DataCheck& check, const Operation& read, const char* 
     return end > whole.offset ? check.checkRead(whole, data + (whole.offset - read.offset), sent) : std::nullopt;
 }
 
+DataCheck::Fault checkSample(DataCheck& check, Operation read, const FarMemory& far, const char* data, RunTime sent)
+{
+    const std::optional<std::uint32_t> at = far.sampleOf(read.slot);
+    if (!at || *at + sectorSize > read.length) {
+        return std::nullopt;
+    }
+    read.offset += *at;
+    read.length = sectorSize;
+    return checkRead(check, read, data + *at, sent);
+}
+
 } // namespace
 
 Worker::Worker(const WorkerParts& parts)
@@ -122,7 +133,10 @@ inline void Worker::settle(const IoResult& result, RunTime now, Sheet& sheet)
     if (checked && operation.kind == OpKind::Write) {
         parts_.check->wrote(operation, slot.begun, now);
     } else if (checked && operation.kind == OpKind::Read) {
-        if (const auto fault = checkRead(*parts_.check, operation, parts_.buffers.at(result.slot), slot.sent)) {
+        const char* data = parts_.buffers.at(result.slot);
+        if (const auto fault = parts_.far == nullptr
+                                   ? checkRead(*parts_.check, operation, data, slot.sent)
+                                   : checkSample(*parts_.check, operation, *parts_.far, data, slot.sent)) {
             parts_.load.reportTrouble(*fault);
             fail(slot, *fault, now, sheet);
             return;
@@ -166,7 +180,8 @@ bool Worker::isComplete(const IoResult& result, Slot& slot, RunTime now, Sheet& 
             parts_.load.endReadBack();
         }
         const std::string object = files_.objectOf(operation, slot.moved);
-        fail(slot, storageError(nameOf(operation.kind), object, code).what(), now, sheet);
+        const std::string why = parts_.engine.whyFailed(operation.slot);
+        fail(slot, why.empty() ? storageError(nameOf(operation.kind), object, code).what() : why, now, sheet);
         return false;
     }
     slot.moved += operation.length > 0 ? static_cast<std::uint32_t>(result.value) : 0;

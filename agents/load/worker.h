@@ -2,6 +2,7 @@
 
 #include "agents/data/buffers.h"
 #include "agents/data/data_check.h"
+#include "agents/engines/far_memory.h"
 #include "agents/load/batch_size.h"
 #include "agents/load/files.h"
 #include "agents/load/load.h"
@@ -33,6 +34,8 @@ struct WorkerParts {
     Duration zero{};
     /// Null unless the workload saves checkpoints on the candidate.
     SaveCheck* saveCheck = nullptr;
+    /// Null unless reads end elsewhere than in the buffers.
+    const FarMemory* far = nullptr;
 };
 
 /// The loop that joins a workload to an engine, and times and checks what passes between them.

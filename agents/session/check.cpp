@@ -2,6 +2,7 @@
 #include "agents/peers/port.h"
 #include "agents/probes/node.h"
 #include "agents/probes/volumes.h"
+#include "agents/session/gpu_hook.h"
 #include "agents/session/pinning.h"
 #include "agents/session/places.h"
 #include "agents/session/room.h"
@@ -51,6 +52,8 @@ public:
         if (!onlyReads(settings, footprint)) {
             place_->rehearse(settings, workers.front()->needs(), effort_);
         }
+        const Workspace* workspace = place_->workspace();
+        checkGpus(settings, workers, {place_->mount(), workspace != nullptr ? &workspace->folder() : nullptr});
         if (usesLocalDisk(settings, footprint)) {
             local_ = local_ ? std::move(local_) : openLocalPlace(request_.target, effort_);
             local_->rehearse(settings, workers.front()->needs(), effort_);

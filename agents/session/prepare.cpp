@@ -1,3 +1,5 @@
+#include "agents/session/prepare.h"
+
 #include "agents/commands/command_run.h"
 #include "agents/data/dataset_writer.h"
 #include "agents/data/device_dataset.h"
@@ -5,6 +7,7 @@
 #include "agents/engines/choice.h"
 #include "agents/load/ceiling.h"
 #include "agents/probes/node.h"
+#include "agents/session/gpu_hook.h"
 #include "agents/session/holdings.h"
 #include "agents/session/pinning.h"
 #include "agents/session/room.h"
@@ -44,25 +47,28 @@ void condition(const Dataset& dataset, const WorkloadSettings& settings, Effort&
     setCacheState(dataset, settings.choice("cache"), effort, facts);
 }
 
-/// Measures the client's ceiling, sets up the workers, answers Ready, and returns when the run is over and nothing
-/// is in flight.
+} // namespace
+
 void runLoad(const wire::Prepare& request, const WorkloadSettings& settings, const Workloads& workloads,
              const CrewOrders& orders, Facts facts, const std::shared_ptr<Post>& post, Task& task)
 {
-    task.effort().begin("Measuring the client's ceiling");
-    facts.merge(measureCeiling(settings, orders));
+    if (orders.hasCeiling) {
+        task.effort().begin("Measuring the client's ceiling");
+        facts.merge(measureCeiling(settings, orders));
+    }
     task.effort().advance({});
 
     const auto load = std::make_shared<Load>(
         workloads, Timeline{settings.time("warmup"), settings.time("duration") + request.allowance, request.interval});
+    for (const std::shared_ptr<SideMeter>& meter : orders.meters) {
+        load->add(meter);
+    }
     const std::stop_callback abandon(task.effort().token(), [&] { load->abandon(); });
     runCrew(workloads, *load, orders, [&](const std::string& engineDetail) {
         facts[fact::engineDetail] = engineDetail;
         task.answer({wire::Ready{request.id, facts}, load, post});
     });
 }
-
-} // namespace
 
 void prepareAndRun(const wire::Prepare& request, std::string_view script, Task& task)
 {
@@ -78,12 +84,13 @@ void prepareAndRun(const wire::Prepare& request, std::string_view script, Task& 
     }
     Holdings holdings(request, settings, task);
     const auto post = request.nodes > 1 && meetsAcrossNodes(settings) ? std::make_shared<Post>() : nullptr;
+    const Place& place = holdings.placeOfLoad();
+    const std::unique_ptr<GpuEquipment> gpus = openGpus(settings, place.mount());
     Job job = holdings.job();
     job.script = script;
     Workloads workloads = makeWorkloads(settings, request.seed, job);
     requireMemory(workloads);
     const EngineChoice engine = chooseEngine(settings, workloads);
-    const Place& place = holdings.placeOfLoad();
     const PinChoice pin = choosePinning(settings, workloads.size(), place.mount(), allowedCpus());
 
     Facts facts{{fact::path, request.target.path}, {fact::engine, engine.name}};
@@ -95,6 +102,7 @@ void prepareAndRun(const wire::Prepare& request, std::string_view script, Task& 
     workloads.clear();
     job.sharesDataset = holdings.job().sharesDataset;
     job.link = post.get();
+    job.gpus = gpus ? gpus->link() : nullptr;
     workloads = makeWorkloads(settings, request.seed, job);
     const Dataset* dataset = holdings.dataset();
     if (dataset != nullptr) {
@@ -103,14 +111,17 @@ void prepareAndRun(const wire::Prepare& request, std::string_view script, Task& 
     facts.merge(holdings.facts());
     facts.merge(pin.facts());
 
-    const CrewOrders orders{.engine = engine.name,
-                            .dataset = dataset,
-                            .areas = holdings.areas(),
-                            .reducibility = settings.kind().dataset(settings).reducibility,
-                            .direct = settings.choice("cache") == "direct",
-                            .submitsWithoutBlocking = place.submitsWithoutBlocking(),
-                            .polling = static_cast<Polling>(settings.count("poll")),
-                            .pinning = pin.pinning};
+    CrewOrders orders{.engine = engine.name,
+                      .dataset = dataset,
+                      .areas = holdings.areas(),
+                      .reducibility = settings.kind().dataset(settings).reducibility,
+                      .direct = settings.choice("cache") == "direct",
+                      .submitsWithoutBlocking = place.submitsWithoutBlocking(),
+                      .polling = static_cast<Polling>(settings.count("poll")),
+                      .pinning = pin.pinning};
+    if (gpus) {
+        gpus->equip(orders, facts);
+    }
     runLoad(request, settings, workloads, orders, std::move(facts), post, task);
     // Or the kernel would write this run's dirty pages back during the next candidate's.
     if (dataset != nullptr && !orders.direct && workloads.front()->needs().writesDataset()) {

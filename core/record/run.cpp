@@ -1,6 +1,7 @@
 #include "core/record/run.h"
 
 #include "core/record/data_facts.h"
+#include "core/record/gpu_io.h"
 #include "core/record/watch_facts.h"
 
 #include <fmt/core.h>
@@ -90,7 +91,8 @@ bool Run::simulated() const
     return std::ranges::any_of(nodes, [](const RunNode& node) {
         return node.fact(fact::mountType) == simulatedMountType ||
                node.fact(std::string(fact::scratchPrefix) + fact::mountType) == simulatedMountType ||
-               node.fact(fact::engine) == "null" || node.facts.contains(fact::simulatedRoot);
+               node.fact(fact::engine) == "null" || node.facts.contains(fact::simulatedRoot) ||
+               node.facts.contains(fact::gpuStandIn);
     });
 }
 
