@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/measure/error.h"
+
 #include <functional>
 #include <string>
 #include <string_view>
@@ -11,7 +13,7 @@ struct AwsCredentials {
     std::string accessKey;
     std::string secretKey;
     std::string sessionToken;
-    /// Where they were found, for messages: "AWS_ACCESS_KEY_ID", "the profile "lab" in /home/ada/.aws/credentials".
+    /// Where they were found, for messages: "the AWS variables", "the profile "lab" in /home/ada/.aws/credentials".
     std::string source;
 };
 
@@ -20,6 +22,12 @@ struct AwsDefaults {
     std::string region;
     /// The path of a file of certificate authorities.
     std::string caBundle;
+};
+
+/// Nothing here gives any, as against something that gives them wrongly.
+class NoAwsCredentials : public BadInput {
+public:
+    using BadInput::BadInput;
 };
 
 /// The value of a variable, which is empty if it is not set.
@@ -31,7 +39,7 @@ std::string environmentVariable(const char* name);
 // then in the config file. `profile` is like its `--profile`: it wins over AWS_PROFILE and over the variables' keys.
 // They throw BadInput with the cause and the next step, and never quote a file's line. They ask no service.
 
-/// Also throws if there are none.
+/// Throws NoAwsCredentials if there are none.
 AwsCredentials findAwsCredentials(std::string_view profile = {}, const VariableSource& variable = environmentVariable);
 AwsDefaults findAwsDefaults(std::string_view profile = {}, const VariableSource& variable = environmentVariable);
 

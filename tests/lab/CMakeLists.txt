@@ -18,8 +18,8 @@ add_executable(lab-plumber plumber_main.cpp)
 target_link_libraries(lab-plumber PRIVATE fg_lab_wiring)
 
 # It has no Qt, so that benchmarks can use it too.
-add_library(fg_lab STATIC appliance.cpp files.cpp loop_device.cpp loopback.cpp network.cpp process.cpp slurm.cpp
-  sshd.cpp)
+add_library(fg_lab STATIC appliance.cpp files.cpp loop_device.cpp loopback.cpp network.cpp process.cpp s3_server.cpp
+  scripted_http.cpp slurm.cpp sshd.cpp)
 target_compile_definitions(fg_lab PRIVATE FEEDGAUGE_BUILD_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(fg_lab PUBLIC fg_lab_behaviour fg_lab_wiring)
 add_dependencies(fg_lab feedgauge-appliance lab-plumber pam_question)
