@@ -1,6 +1,7 @@
 #include "agents/commands/shell_group.h"
 
 #include "core/measure/error.h"
+#include "core/measure/open_descriptors.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -59,10 +60,8 @@ void arrangeFiles(posix_spawn_file_actions_t& actions, Streams streams)
             posix_spawn_file_actions_addopen(&actions, standard, "/dev/null", O_RDWR, 0);
         }
     }
-    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-    // Where a login would be. The agent itself keeps out of every folder that could be unmounted.
-    if (const char* home = std::getenv("HOME"); home != nullptr && access(home, X_OK) == 0) {
-        posix_spawn_file_actions_addchdir_np(&actions, home);
+    for (const int other : openDescriptors(STDERR_FILENO + 1)) {
+        posix_spawn_file_actions_addclose(&actions, other);
     }
 }
 
@@ -84,6 +83,8 @@ std::vector<char*> environmentWith(std::vector<std::string>& additions)
 /// With a `group` of 0, it leads a new one.
 pid_t spawnShell(ShellGroup::Orders orders, pid_t group, Streams streams)
 {
+    // Where a login would be. The agent itself keeps out of every folder that could be unmounted.
+    orders.line.insert(0, "cd 2>/dev/null; ");
     std::string name = "sh";
     std::string option = "-c";
     std::string endOfOptions = "--";

@@ -3,6 +3,7 @@
 #include "agents/faults/command.h"
 #include "agents/faults/interface.h"
 #include "core/measure/error.h"
+#include "core/measure/open_descriptors.h"
 #include "core/measure/text.h"
 #include "core/wire/codec.h"
 
@@ -166,7 +167,7 @@ private:
 void guardFault()
 {
     // The candidate's files must not stay open here, and a signal to the agent's group must not reach this far.
-    closefrom(STDERR_FILENO + 1);
+    closeDescriptorsFrom(STDERR_FILENO + 1);
     setsid();
     prctl(PR_SET_NAME, guardName);
     // This program may lie on the very storage that is about to fail.
