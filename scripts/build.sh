@@ -27,7 +27,7 @@ build_targets() {
 build_programs() {
     set_up_programs
     is_configured || configure OFF
-    build_targets feedgauge
+    build_targets programs
 }
 
 build_tests() {

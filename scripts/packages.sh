@@ -19,11 +19,12 @@ lab_packages=(
     curl openssl fuse3 util-linux-extra openssh-client tcsh libpcre2-32-0 iproute2 sshfs openssh-sftp-server
     libaudit1 libcom-err2 libcrypt1 libgssapi-krb5-2 libkrb5-3 libpam0g libselinux1 libssl3 libsystemd0 libwrap0
 )
-window_test_packages=(xvfb xauth xdotool poppler-utils unzip)
+window_test_packages=(xvfb xauth xdotool poppler-utils unzip desktop-file-utils groff-base)
 heavy_test_packages=(chromium libreoffice-calc-nogui openjdk-17-jre-headless libhdrhistogram-java)
 slurm_library_packages=(libdbus-1-3 libhwloc15 libjson-c5 liblz4-1 libnuma1 libreadline8)
 guest_packages=(qemu-system-x86 libblkid1 libcap2 libevent-core-2.1-7 liblzma5 libtirpc3 libuuid1)
 bench_packages=(fio) # It comes with a service, which Debian leaves disabled and stopped.
+packaging_packages=(dpkg-dev patchelf fonts-dejavu-core)
 lint_packages=(clang-22 clang-format-22 clang-tidy-22 shellcheck)
 
 on_debian_12() {
@@ -173,7 +174,7 @@ set_up_tests() {
 }
 
 set_up_heavy_tests() {
-    install_packages "${heavy_test_packages[@]}" "${slurm_library_packages[@]}"
+    install_packages "${heavy_test_packages[@]}" "${slurm_library_packages[@]}" "${packaging_packages[@]}"
     unpack_package prometheus prometheus usr/bin/promtool
     unpack_package slurmctld slurmctld usr/sbin/slurmctld-wlm
     unpack_package slurmd slurmd usr/sbin/slurmd-wlm

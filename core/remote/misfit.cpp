@@ -8,7 +8,7 @@
 namespace fg::remote {
 namespace {
 
-/// The N of the glibc 2.N that the packaged dynamic agent is built for.
+/// The N of the glibc 2.N that the packaged dynamic agent for x86-64 is built for.
 constexpr unsigned packagedGlibc = 28;
 constexpr std::string_view dynamicOne = "the agent for GPUs and buckets";
 constexpr std::string_view doWithout = "take real GPUs and buckets out of this node's plan";
@@ -43,7 +43,7 @@ std::string unfitLibraryText(const AgentImage& agent, std::string_view libc, std
                            dynamicOne, lastWords(said), doWithout);
     }
     const std::string remedy =
-        agent.glibc > packagedGlibc && libc != "musl"
+        agent.glibc > packagedGlibc && agent.machine == "Linux x86_64" && libc != "musl"
             ? fmt::format("a feedgauge from `./run package`, whose agent needs only 2.{}", packagedGlibc)
             : "a node or container that has it";
     return fmt::format("{} needs glibc 2.{} or newer, and the node has {}. Use {}, or {}.", dynamicOne, agent.glibc,
