@@ -45,8 +45,9 @@ set_up_aarch64_agents() {
 # build_agents MACHINE TARGET...
 build_agents() {
     local folder=build/agents-$1
-    grep -qsxF "CMAKE_HOME_DIRECTORY:INTERNAL=$PWD" "$folder/CMakeCache.txt" && [[ -f $folder/build.ninja ]] ||
+    if [[ ! -f $folder/build.ninja ]] || ! grep -qsxF "CMAKE_HOME_DIRECTORY:INTERNAL=$PWD" "$folder/CMakeCache.txt"; then
         cmake --fresh -S . -B "$folder" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release \
             "-DFEEDGAUGE_AGENTS_FOR=$1" >&2
+    fi
     ninja -C "$folder" -j "$(job_count)" "${@:2}" >&2
 }
