@@ -141,13 +141,20 @@ Memory::~Memory()
 
 Pinned::Pinned(std::span<char> memory) : start_(memory.data())
 {
-    require(api().memHostRegister(memory.data(), memory.size(), pinnedForAllGpus),
+    require(api().memHostRegister(memory.data(), memory.size(), pinnedForAllGpus | mappedForGpus),
             fmt::format("pin {} of memory for the GPU", format(Bytes{memory.size()})));
 }
 
 Pinned::~Pinned()
 {
     release(gpu_, [this] { api().memHostUnregister(start_); });
+}
+
+Address Pinned::address() const
+{
+    Address address = 0;
+    require(api().memHostGetDevicePointer(&address, start_, 0), "show host memory to the GPU");
+    return address;
 }
 
 Queue::Queue()

@@ -65,6 +65,9 @@ public:
     explicit Pinned(std::span<char> memory);
     ~Pinned();
 
+    /// Where kernels of the entered GPU see its start.
+    [[nodiscard]] Address address() const;
+
 private:
     int gpu_ = entered();
     char* start_;

@@ -19,6 +19,7 @@ namespace fg::cuda {
     ROW(streamStandsAlone, CU_STREAM_NON_BLOCKING, 1)                                                                  \
     ROW(eventSleeps, CU_EVENT_BLOCKING_SYNC, 1)                                                                        \
     ROW(eventIsUntimed, CU_EVENT_DISABLE_TIMING, 2)                                                                    \
+    ROW(mappedForGpus, CU_MEMHOSTREGISTER_DEVICEMAP, 2)                                                                \
     ROW(pinnedForAllGpus, CU_MEMHOSTREGISTER_PORTABLE, 1)
 
 #define FG_CUDA_CONSTANT(name, theirs, value) inline constexpr unsigned name = value;
@@ -32,7 +33,6 @@ using StreamHandle = struct OpaqueStream*;
 using EventHandle = struct OpaqueEvent*;
 using ModuleHandle = struct OpaqueModule*;
 using Function = struct OpaqueFunction*;
-using Callback = void (*)(void*);
 
 struct Uuid {
     std::array<unsigned char, 16> bytes;
@@ -57,6 +57,7 @@ struct Uuid {
     ROW(memFree, cuMemFree_v2, Address) \
     ROW(memHostRegister, cuMemHostRegister_v2, void*, std::size_t, unsigned) \
     ROW(memHostUnregister, cuMemHostUnregister, void*) \
+    ROW(memHostGetDevicePointer, cuMemHostGetDevicePointer_v2, Address*, void*, unsigned) \
     ROW(copyToGpu, cuMemcpyHtoDAsync_v2, Address, const void*, std::size_t, StreamHandle) \
     ROW(copyFromGpu, cuMemcpyDtoHAsync_v2, void*, Address, std::size_t, StreamHandle) \
     ROW(streamCreate, cuStreamCreate, StreamHandle*, unsigned) \
@@ -73,8 +74,7 @@ struct Uuid {
     ROW(moduleUnload, cuModuleUnload, ModuleHandle) \
     ROW(moduleGetFunction, cuModuleGetFunction, Function*, ModuleHandle, const char*) \
     ROW(launchKernel, cuLaunchKernel, Function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, \
-        StreamHandle, void**, void**) \
-    ROW(launchHostFunction, cuLaunchHostFunc, StreamHandle, Callback, void*)
+        StreamHandle, void**, void**)
 // clang-format on
 
 struct Api {
