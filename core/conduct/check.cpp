@@ -1,6 +1,7 @@
 #include "core/conduct/check.h"
 
 #include "core/conduct/allocation.h"
+#include "core/conduct/bucket_orders.h"
 #include "core/conduct/device_findings.h"
 #include "core/conduct/double_mounts.h"
 #include "core/conduct/duties.h"
@@ -14,6 +15,7 @@
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/plan/briefing.h"
+#include "core/plan/buckets.h"
 #include "core/plan/demand.h"
 #include "core/plan/traces.h"
 #include "core/record/check_facts.h"
@@ -182,6 +184,19 @@ void foldStream(const std::vector<Finding>& later, const Sharers& laterSharers, 
     }
 }
 
+wire::Check checkFor(const Plan& plan, const Candidate& candidate, std::size_t node, const Duties& duties,
+                     std::uint64_t id)
+{
+    wire::Check check{.id = id,
+                      .target = targetOf(candidate, plan.nodes[node]),
+                      .nodeCounts = {duties.nodeCounts.begin(), duties.nodeCounts.end()}};
+    for (const auto& [workload, nodeCount] : duties.workloads) {
+        const WorkloadSettings settings = settingsOn(plan.workloads[workload].streams()[candidate.stream], nodeCount);
+        check.workloads.push_back({std::string(settings.kind().name), settings.texts()});
+    }
+    return check;
+}
+
 void checkCandidate(Cluster& cluster, std::span<const PlannedRun> runs, std::size_t index, std::size_t stream,
                     const Conduct& conduct, std::vector<Finding>& findings, Sharers& sharers)
 {
@@ -199,21 +214,21 @@ void checkCandidate(Cluster& cluster, std::span<const PlannedRun> runs, std::siz
             sharing.push_back(node);
         }
     }
-    const auto request = [&](std::size_t place, std::uint64_t id) {
-        const Duties& duties = byNode.at(nodes[place]);
-        wire::Check check{.id = id,
-                          .target = targetOf(candidate, plan.nodes[nodes[place]]),
-                          .nodeCounts = {duties.nodeCounts.begin(), duties.nodeCounts.end()}};
-        for (const auto& [workload, nodeCount] : duties.workloads) {
-            const WorkloadSettings settings = settingsOn(plan.workloads[workload].streams()[stream], nodeCount);
-            check.workloads.push_back({std::string(settings.kind().name), settings.texts()});
+    if (const std::string obstacle = obstacleToBucket(candidate); !obstacle.empty()) {
+        for (const std::size_t node : nodes) {
+            findings.push_back({.candidate = candidate.name, .host = plan.nodes[node].host, .problem = obstacle});
         }
-        return check;
+        return;
+    }
+    const auto request = [&](std::size_t place, std::uint64_t id) {
+        return checkFor(plan, candidate, nodes[place], byNode.at(nodes[place]), id);
     };
+    // An agent takes up to a minute to give an endpoint up, and then says why.
     const Cluster::Question question{
-        .request = request, .candidate = &candidate, .patience = 20s, .onProgress = [&](const auto& /*progress*/) {
-            announce(conduct, "Checking " + candidate.name);
-        }};
+        .request = request,
+        .candidate = &candidate,
+        .patience = candidate.bucket ? 90s : 20s,
+        .onProgress = [&](const auto& /*progress*/) { announce(conduct, "Checking " + candidate.name); }};
     const auto replies = cluster.ask<wire::Checked>(nodes, question);
     for (std::size_t place = 0; place < nodes.size(); ++place) {
         const Node& node = plan.nodes[nodes[place]];
@@ -223,6 +238,10 @@ void checkCandidate(Cluster& cluster, std::span<const PlannedRun> runs, std::siz
             finding.facts = answer->facts;
             finding.free = Bytes{answer->freeBytes};
             finding.needed = Bytes{answer->neededBytes + byNode.at(nodes[place]).scratch.count};
+        }
+        if (candidate.bucket) {
+            noteCredentials(candidate, finding);
+        } else if (answer) {
             sharers[answer->fileSystem].push_back({.finding = findings.size(),
                                                    .candidate = index,
                                                    .node = nodes[place],
@@ -252,7 +271,8 @@ std::vector<std::string> sameFileSystemWarnings(std::span<const Finding> finding
     std::map<std::pair<std::string, std::string>, std::size_t> places;
     for (const Finding& finding : findings) {
         const RunNode node{.host = finding.host, .facts = finding.facts};
-        if (finding.problem.empty() && !isOnDevice(finding) && !fileSystemOf(node).empty()) {
+        if (finding.problem.empty() && !isOnDevice(finding) && !isBucketPath(node.fact(fact::path)) &&
+            !fileSystemOf(node).empty()) {
             const auto [place, isNew] = places.try_emplace({node.host, fileSystemOf(node)}, all.size());
             if (isNew) {
                 all.push_back({.first = node});
@@ -347,8 +367,10 @@ std::vector<Finding> checkRuns(Cluster& cluster, std::span<const PlannedRun> run
     }
     checkLocalSpace(cluster.plan(), distinct, findings);
     checkFaults(cluster, runs, findings);
-    if (!twice.doubts.empty() && !findings.empty()) {
-        findings.front().facts[planWarnings] = join(twice.doubts, "\n") + '\n';
+    std::vector<std::string> doubts = twice.doubts;
+    std::ranges::move(bucketWarnings(cluster.plan()), std::back_inserter(doubts));
+    if (!doubts.empty() && !findings.empty()) {
+        findings.front().facts[planWarnings] = join(doubts, "\n") + '\n';
     }
     return findings;
 }

@@ -1,3 +1,4 @@
+#include "core/conduct/bucket_orders.h"
 #include "core/conduct/cluster.h"
 #include "core/conduct/double_mounts.h"
 #include "core/conduct/reporting.h"
@@ -31,6 +32,12 @@ CleanOutcome cleanPlan(const Plan& plan, const Conduct& conduct)
         const auto own = std::ranges::find(plan.candidates, candidate.name, &Candidate::name);
         NodeSet nodes = plan.clientsOf(static_cast<std::size_t>(own - plan.candidates.begin()));
         std::erase_if(nodes, [&](std::size_t node) { return std::ranges::count(cluster.absent(), node) > 0; });
+        if (const std::string obstacle = obstacleToBucket(candidate); !obstacle.empty()) {
+            for (const std::size_t node : nodes) {
+                problems.add(plan.nodes[node].host, obstacle);
+            }
+            continue;
+        }
         const auto request = [&](std::size_t place, std::uint64_t id) {
             return wire::Clean{id, targetOf(candidate, plan.nodes[nodes[place]])};
         };

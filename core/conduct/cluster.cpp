@@ -1,6 +1,7 @@
 #include "core/conduct/cluster.h"
 
 #include "core/conduct/agent_choice.h"
+#include "core/conduct/bucket_orders.h"
 #include "core/conduct/reporting.h"
 #include "core/conduct/stall_watch.h"
 #include "core/measure/hash.h"
@@ -82,8 +83,9 @@ std::string whyOverdue(const Cluster::Question& question, const Node& node, Dura
         return "the stop did not wait for it.";
     }
     if (monotonicNow() > heard + question.patience) {
-        return fmt::format("{} has not answered for {}. Check the mount and its server, then try again.",
-                           question.candidate->pathOn(node), spell(question.patience));
+        return fmt::format("{} has not answered for {}. Check {}, then try again.", question.candidate->pathOn(node),
+                           spell(question.patience),
+                           question.candidate->bucket ? "its endpoints" : "the mount and its server");
     }
     return "";
 }
@@ -118,7 +120,8 @@ std::optional<std::size_t> placeIn(const NodeSet& nodes, std::size_t node)
 
 wire::Target targetOf(const Candidate& candidate, const Node& node)
 {
-    return {candidate.pathOn(node), candidate.workspaceOf(node), candidate.disposable, node.scratch, candidate.stream};
+    return {candidate.pathOn(node), candidate.workspaceOf(node), candidate.disposable, node.scratch,
+            candidate.stream,       bucketOrderFor(candidate)};
 }
 
 bool canReplay(const wire::Standing& standing, const std::string& run)

@@ -1,6 +1,7 @@
 #include "core/conduct/describe.h"
 
 #include "core/measure/text.h"
+#include "core/plan/buckets.h"
 #include "core/record/absence_facts.h"
 #include "core/record/mixes.h"
 #include "core/record/scales.h"
@@ -93,7 +94,7 @@ Run describeRun(const Plan& plan, const PlannedRun& planned)
              .kind = std::string(settings.kind().name),
              .settings = settings.texts(),
              .governingMetric = settings.kind().governingMetric(settings),
-             .path = plan.candidates[planned.candidate].path,
+             .path = storedPathOf(plan.candidates[planned.candidate]),
              .timeline = {longestWarmup(settings, plan.interval), settings.time("duration"), plan.interval}});
     }
     if (!workload.sweptKey.empty()) {

@@ -36,7 +36,7 @@ std::map<std::size_t, Writers> writersByCandidate(const Plan& plan, std::span<co
         const NodeSet nodes = writing == Writing::ByRuns ? nodesOf(plan, run) : plan.clientsOf(run.candidate);
         for (const NamedWorkload& stream : plan.workloads[run.workload].streams()) {
             const Footprint footprint = stream.settings.footprint(nodes.size());
-            if (!onlyReads(stream.settings, footprint)) {
+            if (!plan.candidates[run.candidate].bucket && !onlyReads(stream.settings, footprint)) {
                 all[run.candidate].toCandidate.insert(nodes.begin(), nodes.end());
             }
             if (usesLocalDisk(stream.settings, footprint)) {

@@ -2,6 +2,7 @@
 
 #include "core/measure/units.h"
 #include "core/record/device_facts.h"
+#include "core/settings/bucket.h"
 
 #include <fmt/core.h>
 
@@ -25,6 +26,12 @@ FindingCells cellsOf(const Finding& finding)
         return {};
     }
     const RunNode node{.facts = finding.facts};
+    if (isBucketPath(node.fact(fact::path))) {
+        return {.mounted = "bucket " + node.fact(fact::mountSource),
+                .free = "unknown",
+                .toWrite = format(finding.needed),
+                .engine = node.fact(fact::engine)};
+    }
     const std::string access = node.fact(fact::deviceAccess);
     return {.mounted = fmt::format("{}{} at {}", access.empty() ? "" : access + " ", node.fact(fact::mountType),
                                    node.fact(fact::mountPoint)),

@@ -10,6 +10,7 @@
 #include "core/record/signals/catalogue.h"
 #include "core/record/watch_facts.h"
 #include "core/record/watched_job.h"
+#include "core/settings/bucket.h"
 
 #include <fmt/core.h>
 
@@ -26,6 +27,10 @@ std::string pathOn(const Node& node, const std::string& path)
 {
     if (path.empty()) {
         return path;
+    }
+    if (isBucketPath(path)) {
+        throw BadInput("cannot inspect a bucket: a node has no mount or device for it. Leave the path out. `feedgauge "
+                       "check PLAN` tries the bucket from each node.");
     }
     if (!path.starts_with('/') && node.host != "local") {
         throw BadInput(fmt::format("the path {} is not absolute. Write the whole path as {} sees it, like "

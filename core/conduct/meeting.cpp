@@ -50,9 +50,10 @@ void Meeting::findWhetherShared(bool required)
         if (!views[place].seesAll) {
             problems_[place] = fmt::format(
                 "cannot share files in {}: those of {} are not to be seen there, and the workload needs one path for "
-                "all nodes. Mount the same storage there on every node, for the same user and without {{host}}, or "
-                "let each node keep its own files.",
-                question_.candidate->path, nodeAt(views[place].unseen).host);
+                "all nodes. {} and without {{host}}, or let each node keep its own files.",
+                question_.candidate->path, nodeAt(views[place].unseen).host,
+                question_.candidate->bucket ? "Give every node a key that reads the whole prefix, at the same store"
+                                            : "Mount the same storage there on every node, for the same user");
         }
     }
 }

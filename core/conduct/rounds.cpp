@@ -1,5 +1,7 @@
 #include "core/conduct/rounds.h"
 
+#include "core/record/bucket_facts.h"
+
 #include <utility>
 
 namespace fg {
@@ -18,7 +20,8 @@ void Rounds::add(std::size_t place, Interval interval)
         return;
     }
     for (const auto& [name, tally] : interval.ops) {
-        bytes_ += start >= 0ns && name != "collective" ? static_cast<double>(tally.bytes) : 0;
+        bytes_ +=
+            start >= 0ns && name != "collective" && !repeatsOtherSeries(name) ? static_cast<double>(tally.bytes) : 0;
     }
     through_ += start + interval.length == end() ? 1 : 0;
     recorder_.add(place, std::move(interval));

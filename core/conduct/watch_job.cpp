@@ -7,7 +7,9 @@
 #include "core/measure/hash.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/plan/buckets.h"
 #include "core/plan/commands.h"
+#include "core/record/bucket_facts.h"
 #include "core/record/watched_job.h"
 #include "core/store/last_plan.h"
 #include "core/store/reader.h"
@@ -63,10 +65,27 @@ Plan withoutWork(Plan plan)
     return plan;
 }
 
+/// A job's traffic with a bucket shows only on the network, so no request is made, and no credentials are needed.
+std::vector<RunNode> describeBucket(const Cluster& cluster, const NodeSet& nodes, const Candidate& candidate)
+{
+    std::vector<RunNode> found;
+    for (const std::size_t index : nodes) {
+        const Node& node = cluster.plan().nodes[index];
+        Facts facts = cluster.factsOf(index);
+        facts[fact::path] = candidate.pathOn(node);
+        facts[fact::mountType] = bucketMountType;
+        found.push_back({node.host, node.rack, std::move(facts)});
+    }
+    return found;
+}
+
 /// Without workloads, a check only looks.
 std::vector<RunNode> lookAtPaths(Cluster& cluster, const NodeSet& nodes, const Candidate& candidate,
                                  const Conduct& conduct)
 {
+    if (candidate.bucket) {
+        return describeBucket(cluster, nodes, candidate);
+    }
     const auto request = [&](std::size_t place, std::uint64_t id) {
         wire::Target target = targetOf(candidate, cluster.plan().nodes[nodes[place]]);
         target.scratch.clear();
@@ -140,7 +159,7 @@ RunId watchJob(const Plan& plan, const WatchRequest& request, const std::filesys
             .scale = "slice",
             .streams = {{.workload = jobName(request.name),
                          .kind = std::string(watchKind),
-                         .path = plan.candidates[candidate].path,
+                         .path = storedPathOf(plan.candidates[candidate]),
                          .timeline = {.duration = 1ms, .interval = plan.probing.every}}}};
     // So that it matches no other run.
     run.fingerprint = hashText(run.uuid);

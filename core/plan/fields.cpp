@@ -9,6 +9,7 @@
 #include "core/plan/search.h"
 #include "core/plan/telemetry_fields.h"
 #include "core/plan/term_fields.h"
+#include "core/settings/bucket.h"
 #include "core/terms/values.h"
 
 #include <fmt/core.h>
@@ -126,6 +127,44 @@ std::vector<Field> nodeFields(const OutlineTable& table)
     return fields;
 }
 
+std::vector<Field> bucketFields()
+{
+    return {asList(textField("endpoint", "like https://s3.example:9000",
+                             "The bucket's server. Several take turns, and each is shown on its own.")),
+            textField("profile", "the AWS variables, or the default",
+                      "Whose keys to take from ~/.aws/credentials. Never put a key into a plan."),
+            asMinor(textField("region", "the profile's, or us-east-1", "What requests are signed for.")),
+            asMinor(textField("credentials", "auto",
+                              "auto sends this machine's keys to the nodes, if it has any. With node, none is ever "
+                              "sent, and each node uses its own.",
+                              {"auto", "workbench", "node"})),
+            labelled("CA file", asMinor(textField("ca_file", "the nodes' authorities",
+                                                  "A PEM file on this machine, with a private authority to trust."))),
+            asMinor(textField("addressing", "path", "Whether the bucket is named in the URL's path or in its host.",
+                              {"path", "virtual-host"}))};
+}
+
+std::vector<Field> candidateFields(const OutlineTable& table)
+{
+    const bool isBucket = isBucketPath(trim(table.text("path")));
+    std::vector<Field> fields{textField("name", "like Vendor A", "What results call it."),
+                              textField("path", "like /mnt/vendor-a",
+                                        "A folder or block device on every node, or s3://bucket/prefix. It is never "
+                                        "created.")};
+    if (isBucket) {
+        std::ranges::move(bucketFields(), std::back_inserter(fields));
+    }
+    fields.push_back(
+        textField("clients", "the gpu nodes", "Other nodes of the plan to run on, such as a vendor's lab."));
+    fields.push_back(asMinor(textField("servers", "the storage nodes that no other names",
+                                       "The nodes that serve it, to watch during its runs.")));
+    if (!isBucket) {
+        fields.push_back(asMinor(
+            asList(textField("disposable", "none", "Serial numbers of block devices whose data may be destroyed."))));
+    }
+    return fields;
+}
+
 std::vector<Field> knownFields(const OutlineTable& table, const TermNames& names)
 {
     const std::string& name = table.ref.name;
@@ -133,13 +172,7 @@ std::vector<Field> knownFields(const OutlineTable& table, const TermNames& names
         return nodeFields(table);
     }
     if (name == "candidate") {
-        return {textField("name", "like Vendor A", "What results call it."),
-                textField("path", "like /mnt/vendor-a", "A folder or block device on every node. It is never created."),
-                textField("clients", "the gpu nodes", "Other nodes of the plan to run on, such as a vendor's lab."),
-                asMinor(textField("servers", "the storage nodes that no other names",
-                                  "The nodes that serve it, to watch during its runs.")),
-                asMinor(asList(
-                    textField("disposable", "none", "Serial numbers of block devices whose data may be destroyed.")))};
+        return candidateFields(table);
     }
     if (name == "run") {
         std::vector<Field> fields{

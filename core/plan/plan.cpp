@@ -2,6 +2,7 @@
 
 #include "core/measure/hash.h"
 #include "core/measure/text.h"
+#include "core/plan/gpu_test_plan.h"
 #include "core/plan/hosts.h"
 
 #include <fmt/core.h>
@@ -26,13 +27,15 @@ std::string nameOf(Scale scale)
 
 Candidate Candidate::forStream(std::size_t index) const
 {
-    return {name, path, disposable, static_cast<std::uint32_t>(index), clients, servers};
+    return {name, path, disposable, static_cast<std::uint32_t>(index), clients, servers, bucket};
 }
 
 std::string Candidate::workspaceOf(const Node& node) const
 {
-    // No host has a plus in its name.
-    return stream == 0 ? node.host : node.host + '+' + std::to_string(stream);
+    // No host has a plus in its name. The test of GPUs cleans up after itself, and must not take others' datasets
+    // along.
+    const std::string own = name == gpuTestCandidate ? node.host + "+gpu-test" : node.host;
+    return stream == 0 ? own : own + '+' + std::to_string(stream);
 }
 
 std::span<const NamedWorkload> NamedWorkload::streams() const

@@ -1,4 +1,5 @@
 #include "core/measure/text.h"
+#include "core/plan/bucket_reader.h"
 #include "core/plan/hosts.h"
 #include "core/plan/node_inventory.h"
 #include "core/plan/node_names.h"
@@ -9,6 +10,7 @@
 #include "core/plan/scale_reader.h"
 #include "core/plan/scenario_reader.h"
 #include "core/plan/schedule.h"
+#include "core/plan/secrets.h"
 #include "core/plan/section.h"
 #include "core/plan/syntax.h"
 #include "core/plan/telemetry_reader.h"
@@ -197,8 +199,10 @@ void readCandidates(const std::vector<Section>& sections, const Section& firstNo
                     const std::filesystem::path& planFile, Plan& plan)
 {
     UniqueNames names("name", "Give each candidate its own name.");
+    std::vector<std::string_view> keys(candidateKeys.begin(), candidateKeys.end());
+    keys.insert(keys.end(), bucketKeys.begin(), bucketKeys.end());
     for (const Section& section : sections) {
-        section.allowOnly(candidateKeys);
+        section.allowOnly(keys);
         Candidate& candidate = plan.candidates.emplace_back();
         candidate.name = section.name("name", section.required("name", "Vendor A"));
         names.add(candidate.name, section);
@@ -210,7 +214,9 @@ void readCandidates(const std::vector<Section>& sections, const Section& firstNo
                                                quote(candidate.name)));
         }
         const bool local = clients.size() == 1 && plan.nodes[clients[0]].host == "local";
-        candidate.path = readPath(section, "path", "/mnt/vendor-a", local, planFile);
+        if (!readBucket(section, candidate)) {
+            candidate.path = readPath(section, "path", "/mnt/vendor-a", local, planFile);
+        }
         candidate.servers = readServers(section, plan);
         candidate.disposable = readDisposable(section);
     }
@@ -252,6 +258,7 @@ void checkRuns(const Section& run, const Plan& plan)
 Plan readPlan(std::string_view text, const std::filesystem::path& file, bool needsWork)
 {
     const PlanSource source(text, file);
+    refuseSecrets(source);
     const toml::table root = parseToml(source);
     const Section top(source, root, "the plan");
     top.allowOnly(withTermTables(planKeys));
@@ -264,17 +271,21 @@ Plan readPlan(std::string_view text, const std::filesystem::path& file, bool nee
     }
     const auto nodes = readList(source, top, "node", mostNodes, "host = \"gpu[01-08]\" or host = \"local\"");
     plan.nodes = readNodes(nodes, readReach(top, {}), file);
-    readCandidates(readList(source, top, "candidate", mostCandidates, "a name and a path"), nodes[0], file, plan);
+    const auto candidates = readList(source, top, "candidate", mostCandidates, "a name and a path");
+    readCandidates(candidates, nodes[0], file, plan);
     const std::vector<Section> scenarios = top.tables("scenario");
+    std::vector<Section> workloads;
+    std::vector<const Section*> origins;
     if (top.has("workload") || (needsWork && scenarios.empty())) {
-        plan.workloads =
-            readWorkloads(readList(source, top, "workload", mostWorkloads,
-                                   "preset = \"screen\" or kind = \"block\". Only watching your own job needs none"));
+        workloads = readList(source, top, "workload", mostWorkloads,
+                             "preset = \"screen\" or kind = \"block\". Only watching your own job needs none");
+        plan.workloads = readWorkloads(workloads, &origins);
     }
     const toml::table noKeys;
     const Section run = top.table("run").value_or(Section(source, noKeys, "[run]"));
     readRun(run, plan);
-    readScenarios(scenarios, plan);
+    readScenarios(scenarios, plan, origins);
+    noteLeftOut(candidates, origins, plan);
     checkRuns(run, plan);
     requireNodesForTraces(run, plan);
     readTelemetry(top, plan);

@@ -209,7 +209,7 @@ void add(const Section& section, NamedWorkload made, Plan& plan)
 
 } // namespace
 
-void readScenarios(const std::vector<Section>& sections, Plan& plan)
+void readScenarios(const std::vector<Section>& sections, Plan& plan, std::vector<const Section*>& origins)
 {
     UniqueNames names("name", "Give each scenario its own name.");
     for (const Section& section : sections) {
@@ -223,6 +223,7 @@ void readScenarios(const std::vector<Section>& sections, Plan& plan)
         names.add(outset.name, section);
         for (NamedWorkload& made : (isFailure ? readFailure : readInterference)(section, plan, outset)) {
             add(section, std::move(made), plan);
+            origins.push_back(&section);
         }
     }
 }

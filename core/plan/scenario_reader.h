@@ -6,6 +6,7 @@
 namespace fg {
 
 /// Adds the workloads that [[scenario]] tables make to a plan that has everything else.
-void readScenarios(const std::vector<Section>& sections, Plan& plan);
+/// `origins` gets the table of each.
+void readScenarios(const std::vector<Section>& sections, Plan& plan, std::vector<const Section*>& origins);
 
 } // namespace fg

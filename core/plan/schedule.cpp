@@ -1,5 +1,6 @@
 #include "core/plan/schedule.h"
 
+#include "core/plan/buckets.h"
 #include "core/plan/demand.h"
 #include "core/plan/search.h"
 #include "core/plan/traces.h"
@@ -99,12 +100,14 @@ std::size_t runCount(const Plan& plan)
         clients[candidate] = plan.clientsOf(candidate).size();
     }
     std::size_t runs = 0;
-    for (const NamedWorkload& workload : plan.workloads) {
+    for (std::size_t index = 0; index < plan.workloads.size(); ++index) {
+        const NamedWorkload& workload = plan.workloads[index];
         const std::size_t repeats = runsEach(plan, workload);
         for (const Scale scale : scalesOf(plan, workload)) {
-            for (const std::size_t count : clients) {
+            for (std::size_t candidate = 0; candidate < clients.size(); ++candidate) {
+                const std::size_t count = clients[candidate];
                 const std::size_t turns = scale.kind == Scale::Kind::Each ? count : 1;
-                runs += scale.count <= count ? turns * repeats : 0;
+                runs += scale.count <= count && !leavesOut(plan, candidate, index) ? turns * repeats : 0;
             }
         }
     }
@@ -125,6 +128,9 @@ std::vector<Scale> scalesOf(const Plan& plan, const NamedWorkload& workload)
 
 bool canRun(const Plan& plan, const PlannedRun& run)
 {
+    if (leavesOut(plan, run.candidate, run.workload)) {
+        return false;
+    }
     if (run.scale.kind == Scale::Kind::Each) {
         return !plan.nodes[run.node].absent;
     }

@@ -1,6 +1,7 @@
 #include "core/plan/syntax.h"
 
 #include "core/measure/text.h"
+#include "core/plan/secrets.h"
 
 #include <fmt/core.h>
 
@@ -98,6 +99,7 @@ toml::table parseToml(const PlanSource& source)
     try {
         return toml::parse(source.text());
     } catch (const toml::parse_error& error) {
+        refuseSecrets(source);
         const std::size_t line = error.source().begin.line;
         source.fail(line, explain(source.line(line), error.description()));
     }

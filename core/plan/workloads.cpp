@@ -207,16 +207,22 @@ void requireShrinking(const Section& section, std::span<const NamedWorkload> wor
 
 } // namespace
 
-std::vector<NamedWorkload> readWorkloads(const std::vector<Section>& sections)
+std::vector<NamedWorkload> readWorkloads(const std::vector<Section>& sections, std::vector<const Section*>* origins)
 {
     std::vector<NamedWorkload> workloads;
     UniqueNames names("name", "Give each workload its own name.");
+    const auto noteOrigin = [&](const Section& table) {
+        if (origins != nullptr) {
+            origins->resize(workloads.size(), &table);
+        }
+    };
     for (const Section& table : sections) {
         if (table.has("mix")) {
             requireRoom(table, {}, workloads.size());
             NamedWorkload mix = readMix(table, workloads);
             claimNames(table, mix.name, mix.members, names);
             workloads.push_back(std::move(mix));
+            noteOrigin(table);
             continue;
         }
         const Section section = table.withDottedKeys(withSearchKeys(workloadKeys()));
@@ -232,6 +238,7 @@ std::vector<NamedWorkload> readWorkloads(const std::vector<Section>& sections)
             workloads.insert(workloads.end(), made.begin(), made.end());
         }
         requireShrinking(section, std::span(workloads).subspan(first));
+        noteOrigin(table);
     }
     return workloads;
 }

@@ -6,6 +6,8 @@
 namespace fg {
 
 /// One workload for each [[workload]] table, or for each combination of values where it has lists.
-std::vector<NamedWorkload> readWorkloads(const std::vector<Section>& sections);
+/// `origins` gets the table of each.
+std::vector<NamedWorkload> readWorkloads(const std::vector<Section>& sections,
+                                         std::vector<const Section*>* origins = nullptr);
 
 } // namespace fg
