@@ -45,6 +45,21 @@ public:
         return number < limit_ ? batches_[number % size()].ready : std::nullopt;
     }
 
+    /// When storage begins to keep the GPUs waiting for this batch, if no more data comes. They need it at `due` on the
+    /// punctual timeline, and at `needed` in fact.
+    [[nodiscard]] RunTime lateFrom(std::uint64_t number, RunTime due, RunTime needed) const
+    {
+        if (const std::optional<Moment> ready = readyAt(number)) {
+            return ready->punctual > due ? needed : never;
+        }
+        if (number >= limit_) {
+            return never;
+        }
+        const Moment start = startOf(number);
+        return std::max(needed, start.real + (due - start.punctual));
+    }
+
+private:
     /// Of a batch that its readers are fetching.
     [[nodiscard]] Moment startOf(std::uint64_t number) const
     {
@@ -53,7 +68,6 @@ public:
         return {std::max(released.real, free.real), std::max(released.punctual, free.punctual)};
     }
 
-private:
     struct Batch {
         Moment released;
         std::uint64_t readyOn = 0;

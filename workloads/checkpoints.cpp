@@ -78,14 +78,4 @@ void Checkpoints::advance(RunTime now, Steps& steps, Actions& actions)
     steps.setSaving(saver_.saving());
 }
 
-void Checkpoints::advance(RunTime now, JobSteps& steps, Actions& actions)
-{
-    if (steps.isHeld() && serve(now, actions)) {
-        steps.resume(release(now), nextDue_);
-    } else if (steps.isHeld() && !pausedSince_) {
-        pausedSince_ = now;
-    }
-    steps.setSaving(saver_.saving());
-}
-
 } // namespace fg

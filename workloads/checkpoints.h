@@ -19,7 +19,16 @@ public:
     void sortRead(RunTime now, Duration took, Actions& actions) const;
     /// Call in each turn, after the completions.
     void advance(RunTime now, Steps& steps, Actions& actions);
-    void advance(RunTime now, JobSteps& steps, Actions& actions);
+    /// For JobSteps and RealSteps, which time the pause themselves.
+    void advance(RunTime now, auto& steps, Actions& actions)
+    {
+        if (steps.isHeld() && serve(now, actions)) {
+            steps.resume(release(now), nextDue_);
+        } else if (steps.isHeld() && !pausedSince_) {
+            pausedSince_ = now;
+        }
+        steps.setSaving(saver_.saving());
+    }
 
 private:
     /// For GPUs that are held: begins the checkpoint as soon as it can, and says whether they may go on.

@@ -12,8 +12,6 @@ constexpr Duration mostOwed = 100ms;
 /// Verdicts do not wake a worker, which keeps every engine's wait as it is. It looks for one that is due this often.
 constexpr Duration soonestLook = 100us;
 constexpr Duration latestLook = 1ms;
-/// Other nodes' figures are untrusted, and must not add up to an overflow.
-constexpr RunTime farthest = 24h * 3650;
 
 } // namespace
 
@@ -105,6 +103,14 @@ bool JobSteps::moveOn(Actions& actions)
     return true;
 }
 
+Duration JobSteps::stallIn(Duration waited, Duration punctual, bool linkWasDown, Duration& owed)
+{
+    owed += punctual;
+    const Duration stall = linkWasDown ? waited : std::min(waited, owed);
+    owed = std::clamp(owed - stall, 0ns, mostOwed);
+    return stall;
+}
+
 /// The GPUs waited from `from` for a verdict, and a punctual job would have waited for `punctual`, of which `own` for
 /// this node. Gives the stall.
 Duration JobSteps::endWait(RunTime from, RunTime arrived, Duration punctual, Duration own, Duration& owed)
@@ -112,9 +118,7 @@ Duration JobSteps::endWait(RunTime from, RunTime arrived, Duration punctual, Dur
     // It may have come since the worker read the clock.
     end_ = std::max(end_, std::min(arrived, now_));
     const Duration waited = std::max(end_ - from, 0ns);
-    owed += punctual;
-    const Duration stall = waited > punctual + longestSilence ? waited : std::min(waited, owed);
-    owed = std::clamp(owed - stall, 0ns, mostOwed);
+    const Duration stall = stallIn(waited, punctual, waited > punctual + longestSilence, owed);
     totals_.stall += stall;
     totals_.heldOthers += std::clamp(own, 0ns, stall);
     stall_ += stall;
@@ -173,27 +177,13 @@ void JobSteps::endPause(const JobVerdict& verdict, Actions& actions)
     phase_ = Phase::Batch;
 }
 
-/// If no more data comes.
-RunTime JobSteps::ownBatchIsLateFrom() const
-{
-    const RunTime due = punctualEnd_ + allowance();
-    if (const std::optional<BatchWindow::Moment> ready = window_.readyAt(laidOut_)) {
-        return ready->punctual > due ? end_ + allowance() : never;
-    }
-    if (laidOut_ >= window_.limit()) {
-        return never;
-    }
-    const BatchWindow::Moment start = window_.startOf(laidOut_);
-    return std::max(end_ + allowance(), start.real + (due - start.punctual));
-}
-
 /// A freeze must show while it lasts, but a verdict that is merely on its way must not. So a wait counts before its
 /// verdict only once some node has said that storage is the cause.
 void JobSteps::foreseeStall(GpuClock& clock, Actions& actions)
 {
     const bool forCheckpoint = phase_ == Phase::Held || phase_ == Phase::Pausing;
     const RunTime from = end_ + allowance();
-    RunTime ownFrom = phase_ == Phase::Batch ? ownBatchIsLateFrom() : never;
+    RunTime ownFrom = phase_ == Phase::Batch ? window_.lateFrom(laidOut_, punctualEnd_ + allowance(), from) : never;
     if (phase_ == Phase::Held || (phase_ == Phase::Pausing && ownPause_ > 0ns)) {
         ownFrom = from;
     }

@@ -18,6 +18,12 @@ public:
     static constexpr std::uint32_t collectiveLane = 2;
     /// News that is later than this is no latency but a link or a node that is down, and all the wait is stall.
     static constexpr Duration longestSilence = 1s;
+    /// Other nodes' figures are untrusted, and must not add up to an overflow.
+    static constexpr RunTime farthest = 24h * 3650;
+
+    /// The part of a wait that is stall, where a punctual job would have waited for `punctual`. What is left of that
+    /// is `owed` by later waits.
+    static Duration stallIn(Duration waited, Duration punctual, bool linkWasDown, Duration& owed);
 
     JobSteps(const WorkloadSettings& training, const Job& job);
 
@@ -55,7 +61,6 @@ private:
     void vote(Round round, Vote vote);
     /// Of the wait for the first batch, this much is no stall.
     [[nodiscard]] Duration allowance() const { return laidOut_ == 0 ? startUp_ : 0ns; }
-    [[nodiscard]] RunTime ownBatchIsLateFrom() const;
     void foreseeStall(GpuClock& clock, Actions& actions);
     Step& step(std::uint64_t number) { return steps_[number % steps_.size()]; }
 

@@ -1,5 +1,6 @@
 #include "workloads/loader.h"
 
+#include "core/settings/training.h"
 #include "workloads/shuffle.h"
 
 #include <utility>
@@ -25,6 +26,7 @@ Loader::Loader(const WorkloadSettings& settings, std::uint64_t seed, const Job& 
       batchSize_(settings.count("batch_size")),
       readersPerGpu_(settings.count("readers")),
       readers_(settings.count("gpus") * readersPerGpu_),
+      slotCount_(loaderSlots(settings)),
       allReaders_(readers_.size() * (job.sharesDataset ? job.nodes : 1))
 {
     if (shape_.files > 0) {
@@ -58,9 +60,9 @@ void Loader::chooseFile(Reader& reader) const
     reader.offset = 0;
 }
 
-void Loader::issue(std::uint32_t slot, Actions& actions)
+void Loader::issue(std::uint32_t index, Actions& actions)
 {
-    Reader& reader = readers_[slot];
+    Reader& reader = readers_[index];
     if (reader.busy || reader.batch >= fetchLimit_) {
         return;
     }
@@ -70,8 +72,10 @@ void Loader::issue(std::uint32_t slot, Actions& actions)
     }
     reader.busy = true;
     ++busyReaders_;
+    const bool second = kind == OpKind::Read && reader.readsIntoSecond;
     actions.operations.push_back({.kind = kind,
-                                  .slot = slot,
+                                  .fileOfSlot = second ? static_cast<std::uint16_t>(index) : Operation::ownFile,
+                                  .slot = second ? index + readerCount() : index,
                                   .length = static_cast<std::uint32_t>(kind == OpKind::Read ? nextLength(reader) : 0),
                                   .file = reader.file,
                                   .offset = reader.offset});
@@ -82,12 +86,12 @@ void Loader::issue(std::span<const Completion> completed, std::uint64_t fetchLim
     const bool limitMoved = std::exchange(fetchLimit_, fetchLimit) != fetchLimit;
     for (const Completion& completion : completed) {
         if (completion.slot < slotCount()) {
-            issue(completion.slot, actions);
+            issue(readerOf(completion.slot), actions);
         }
     }
     if (limitMoved) {
-        for (std::uint32_t slot = 0; slot < slotCount(); ++slot) {
-            issue(slot, actions);
+        for (std::uint32_t index = 0; index < readerCount(); ++index) {
+            issue(index, actions);
         }
     }
 }
@@ -95,7 +99,7 @@ void Loader::issue(std::span<const Completion> completed, std::uint64_t fetchLim
 /// A failed open or read is tried again, so that the GPUs never compute on data that did not come.
 Loader::Outcome Loader::complete(const Completion& completion)
 {
-    Reader& reader = readers_[completion.slot];
+    Reader& reader = readers_[readerOf(completion.slot)];
     reader.busy = false;
     --busyReaders_;
     const OpKind kind = reader.nextKind();
@@ -110,6 +114,7 @@ Loader::Outcome Loader::complete(const Completion& completion)
         reader.samplesRead -= samplesSoFar();
         reader.offset += nextLength(reader);
         reader.samplesRead += samplesSoFar();
+        reader.readsIntoSecond = slotCount_ > readerCount() && !reader.readsIntoSecond;
     }
     if (reader.samplesRead >= batchSize_ && reader.nextKind() != OpKind::Close) {
         reader.samplesRead -= batchSize_;

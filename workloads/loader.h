@@ -6,12 +6,12 @@
 namespace fg {
 
 /// Works as PyTorch's DataLoader does: a GPU's readers take its batches in turn, and each fetches a whole batch.
-/// Reader n has slot n.
+/// Reader n has slot n. Where buffers are copied to real GPUs it also has a second, and reads into them in turn.
 class Loader {
 public:
     Loader(const WorkloadSettings& settings, std::uint64_t seed, const Job& job);
 
-    [[nodiscard]] std::uint32_t slotCount() const { return static_cast<std::uint32_t>(readers_.size()); }
+    [[nodiscard]] std::uint32_t slotCount() const { return slotCount_; }
     [[nodiscard]] Bytes largestRead() const { return Bytes{readSize_}; }
     [[nodiscard]] bool isFetching() const { return busyReaders_ > 0; }
 
@@ -40,13 +40,19 @@ private:
         std::uint64_t offset = 0;
         bool open = false;
         bool busy = false;
+        bool readsIntoSecond = false;
 
         [[nodiscard]] OpKind nextKind() const;
     };
 
+    [[nodiscard]] std::uint32_t readerCount() const { return static_cast<std::uint32_t>(readers_.size()); }
+    [[nodiscard]] std::uint32_t readerOf(std::uint32_t slot) const
+    {
+        return slot < readerCount() ? slot : slot - readerCount();
+    }
     [[nodiscard]] std::uint64_t nextLength(const Reader& reader) const;
     void chooseFile(Reader& reader) const;
-    void issue(std::uint32_t slot, Actions& actions);
+    void issue(std::uint32_t index, Actions& actions);
 
     std::uint64_t seed_;
     const Catalog* catalog_;
@@ -57,6 +63,7 @@ private:
     std::uint64_t batchSize_;
     std::uint64_t readersPerGpu_;
     std::vector<Reader> readers_;
+    std::uint32_t slotCount_;
     /// All who stride through the same sequence, on any node.
     std::uint64_t allReaders_;
     std::uint64_t busyReaders_ = 0;

@@ -1,11 +1,12 @@
 #include "workloads/checkpoints.h"
 #include "workloads/kinds.h"
 #include "workloads/loader.h"
+#include "workloads/real_steps.h"
 
 namespace fg {
 namespace {
 
-/// One node's emulated GPUs, the loader that feeds them, and the checkpoints that they write.
+/// One node's GPUs, the loader that feeds them, and the checkpoints that they write.
 class Training final : public Workload {
 public:
     Training(const WorkloadSettings& settings, std::uint64_t seed, const Job& job)
@@ -14,7 +15,9 @@ public:
           loader_(settings, seed, job),
           link_(job.link)
     {
-        if (link_ != nullptr) {
+        if (job.gpus != nullptr) {
+            realSteps_.emplace(settings, job);
+        } else if (link_ != nullptr) {
             jobSteps_.emplace(settings, job);
         }
         if (settings.isSet("checkpoint.size")) {
@@ -22,6 +25,9 @@ public:
             steps_.holdFrom(due);
             if (jobSteps_) {
                 jobSteps_->holdFrom(due);
+            }
+            if (realSteps_) {
+                realSteps_->holdFrom(due);
             }
         }
     }
@@ -43,7 +49,9 @@ public:
 
     void advance(RunTime now, std::span<const Completion> completed, Actions& actions) override
     {
-        if (jobSteps_ && link_->isLinked()) {
+        if (realSteps_) {
+            advanceWith(*realSteps_, now, completed, actions);
+        } else if (jobSteps_ && link_->isLinked()) {
             advanceWith(*jobSteps_, now, completed, actions);
         } else {
             advanceWith(steps_, now, completed, actions);
@@ -82,6 +90,7 @@ private:
     /// Whether the nodes could link is known only after they are prepared, so both ways of stepping stand ready.
     const JobLink* link_;
     std::optional<JobSteps> jobSteps_;
+    std::optional<RealSteps> realSteps_;
 };
 
 } // namespace
