@@ -1,4 +1,5 @@
 #include "core/analysis/leader.h"
+#include "core/analysis/stall_words.h"
 #include "core/analysis/standing.h"
 #include "core/analysis/validity.h"
 #include "core/measure/text.h"
@@ -38,14 +39,14 @@ std::string lead(const Metric& metric, std::span<const Ranked> ranking)
     }
     if (metric.statistic() == "stall") {
         return fmt::format("{} stalls {} {} of the time, against {}.", best.name(),
-                           plural(gpuCount(best.standing->run()), "emulated GPU"), own, theirs);
+                           plural(gpuCount(best.standing->run()), gpuNounOf(best.standing->run())), own, theirs);
     }
     std::string_view adjective = metric.lowerIsBetter() ? "low" : "high";
     if (metric.phrase().ends_with(" time")) {
         adjective = "short";
     }
     return fmt::format("{} has the {}{} {}: {}, against {}.", best.name(), adjective,
-                       ranking.size() == 2 ? "er" : "est", metric.phrase(), own, theirs);
+                       ranking.size() == 2 ? "er" : "est", phraseOf(metric, best.standing->run()), own, theirs);
 }
 
 /// Why no lead is claimed.
@@ -69,7 +70,7 @@ std::string_view doubt(const Metric& metric, const Ranked& best, const Ranked& r
 
 std::string sentence(const Metric& metric, std::span<const Ranked> ranking)
 {
-    const std::string label = metric.phrase();
+    const std::string label = phraseOf(metric, ranking.front().standing->run());
     const Ranked& best = ranking.front();
     const std::string value = best.standing->text(metric);
     if (ranking.size() == 1) {
@@ -136,7 +137,7 @@ std::string finding(std::span<const Standing> standings, const Metric& metric)
     const std::vector<Ranked> ranking = rank(standings, metric);
     if (ranking.empty()) {
         return std::ranges::any_of(standings, &Run::counts, &Standing::run)
-                   ? fmt::format("No run here measured {}.", metric.phrase())
+                   ? fmt::format("No run here measured {}.", plainPhraseOf(metric))
                    : nothingComplete;
     }
     std::vector<std::string> failing;
@@ -146,9 +147,10 @@ std::string finding(std::span<const Standing> standings, const Metric& metric)
         }
     }
     const bool othersLackIt = ranking.size() == 1 && std::ranges::count_if(standings, &Run::counts, &Standing::run) > 1;
-    const std::string found = othersLackIt ? fmt::format("Only {} has a {} here: {}.", ranking.front().name(),
-                                                         metric.phrase(), ranking.front().standing->text(metric))
-                                           : sentence(metric, ranking);
+    const std::string found =
+        othersLackIt ? fmt::format("Only {} has a {} here: {}.", ranking.front().name(),
+                                   phraseOf(metric, standings.front().run()), ranking.front().standing->text(metric))
+                     : sentence(metric, ranking);
     return withInvalidRuns(found, ranking) +
            (isStaged(standings.front().run()) ? " All reads were of local disks." : "") + failureNote(failing);
 }

@@ -1,6 +1,7 @@
 #include "core/record/search.h"
 
 #include "core/measure/units.h"
+#include "core/record/gpu_time.h"
 
 #include <fmt/core.h>
 
@@ -47,8 +48,8 @@ std::uint64_t gpusOf(const Run& trial)
 
 double busyPercent(const Interval& interval)
 {
-    const double busy = amountOf(interval, gpuBusyCounter);
-    return busy > 0 ? 100 * busy / (busy + amountOf(interval, gpuStallCounter)) : 0;
+    const double busy = amountOf(interval, busyCounterIn(interval));
+    return busy > 0 ? 100 * busy / (busy + amountOf(interval, stallCounterIn(interval))) : 0;
 }
 
 } // namespace fg

@@ -1,4 +1,6 @@
+#include "core/analysis/caveats/real_gpus.h"
 #include "core/analysis/caveats/rules.h"
+#include "core/record/gpu_time.h"
 #include "core/record/job_facts.h"
 
 #include <fmt/core.h>
@@ -34,19 +36,26 @@ Message notLinked(const Result& result)
                        witness->host, witness->fact(fact::jobUnlinked));
 }
 
+double unaccountedShare(const Result& result, const WorkloadSettings& settings)
+{
+    const auto nodes = static_cast<double>(result.run.nodes.size());
+    const Interval& pooled = result.pooled;
+    const double whole = toSeconds(pooled.length) * nodes;
+    const double lost = whole - secondsIn(pooled, busyCounterIn(pooled)) - secondsIn(pooled, stallCounterIn(pooled));
+    // The wait for the first batch is left out on purpose.
+    const Duration startUp = static_cast<std::int64_t>(settings.count("readers")) * settings.time("step_time");
+    const double excused = toSeconds(std::max(startUp - settings.time("warmup"), 0ns));
+    return whole > 0 ? (lost - (excused * nodes)) / whole : 0;
+}
+
 Message linksLate(const Result& result)
 {
-    const double whole = toSeconds(result.pooled.length) * static_cast<double>(result.run.nodes.size());
-    const double lost = whole - secondsIn(result.pooled, gpuBusyCounter) - secondsIn(result.pooled, gpuStallCounter);
     const std::optional<WorkloadSettings> settings = settingsOf(result.run);
     if (!isOneJob(result.run) || !settings || !result.pooled.counters.contains(heldOthersCounter)) {
         return std::nullopt;
     }
-    // The wait for the first batch is left out on purpose.
-    const Duration startUp = static_cast<std::int64_t>(settings->count("readers")) * settings->time("step_time");
-    const double excused = toSeconds(std::max(startUp - settings->time("warmup"), 0ns));
-    const double share = (lost - (excused * static_cast<double>(result.run.nodes.size()))) / whole;
-    if (whole <= 0 || share <= 0.1) {
+    const double share = unaccountedShare(result, *settings);
+    if (share <= 0.1) {
         return std::nullopt;
     }
     return fmt::format("The GPUs spent {:.0f}% of the time waiting for word from other nodes. That is not counted as "

@@ -1,6 +1,7 @@
 #include "core/analysis/caveats/company.h"
 #include "core/analysis/emphasis.h"
 #include "core/analysis/spread.h"
+#include "core/analysis/stall_words.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/record/fault_facts.h"
@@ -67,8 +68,8 @@ std::optional<std::string> noisyRepeats(const Standing& standing)
     }
     return fmt::format("Over {}, {} ranged from {} to {}, so no one of them stands for the candidate. Look for other "
                        "users of the storage, or raise warmup, duration or repeats.",
-                       plural(values.size(), "repeat"), metric->phrase(), format(least, metric->unit()),
-                       format(most, metric->unit()));
+                       plural(values.size(), "repeat"), phraseOf(*metric, standing.run()),
+                       format(least, metric->unit()), format(most, metric->unit()));
 }
 
 std::optional<std::string> straggler(const Standing& standing)

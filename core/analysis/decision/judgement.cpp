@@ -2,6 +2,7 @@
 
 #include "core/analysis/decision/repeats_mean.h"
 #include "core/analysis/participants.h"
+#include "core/analysis/stall_words.h"
 #include "core/analysis/validity.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
@@ -231,7 +232,7 @@ Judgement judge(const Requirement& requirement, const Standing& standing)
         judgement.obstacles.push_back({"did_not_occur", "did not occur",
                                        fmt::format("These runs have no {}. Choose a metric that this workload has, or "
                                                    "run it for long enough to have one.",
-                                                   metric.phrase())});
+                                                   plainPhraseOf(metric))});
         return judgement;
     }
     judgement.value = metric.of(measured.pooled);

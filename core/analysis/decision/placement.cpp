@@ -72,8 +72,9 @@ PlacementAdvice forTraining(const PlannedCluster& cluster, const PlacementEviden
         wantsStaging = staging->gainIsClear && staging->payoff == Staging::Payoff::After;
     } else if (evidence.stall && advice.placement == Shared) {
         wantsStaging = *evidence.stall > bearableStall;
-        advice.reasons.push_back(fmt::format("Reading from {}, emulated GPUs wait for data {} of the time{}.",
-                                             evidence.candidate, format(*evidence.stall, Unit::Percent),
+        advice.reasons.push_back(fmt::format("Reading from {}, {} GPUs wait for data {} of the time{}.",
+                                             evidence.candidate, evidence.stallIsOfRealGpus ? "real" : "emulated",
+                                             format(*evidence.stall, Unit::Percent),
                                              wantsStaging ? "; try staging = true to measure the gain" : ""));
     }
     if (advice.placement != Shared || !wantsStaging) {

@@ -34,6 +34,7 @@ struct PlacementEvidence {
     /// Training: its stall when it reads from the candidate, in percent, and what staging did.
     std::optional<double> stall;
     std::optional<Staging> staging;
+    bool stallIsOfRealGpus = false;
     /// Checkpoints: how long the ranks wait, in nanoseconds, when they write to the candidate and to local drives.
     std::optional<double> directPause;
     std::optional<double> localPause;

@@ -1,6 +1,7 @@
 #include "core/analysis/decision/requirement.h"
 
 #include "core/analysis/decision/named_sets.h"
+#include "core/analysis/stall_words.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/record/scales.h"
@@ -49,8 +50,8 @@ std::string Requirement::limitText() const
 
 std::string Requirement::condition() const
 {
-    return fmt::format("{}{} {}", ofWorstNode ? "worst node's " : "", metric ? metric->phrase() : term.text("metric"),
-                       limitText());
+    return fmt::format("{}{} {}", ofWorstNode ? "worst node's " : "",
+                       metric ? plainPhraseOf(*metric) : term.text("metric"), limitText());
 }
 
 std::string Requirement::title() const

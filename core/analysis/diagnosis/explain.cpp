@@ -3,6 +3,7 @@
 #include "core/analysis/diagnosis/causes.h"
 #include "core/analysis/emphasis.h"
 #include "core/analysis/metric.h"
+#include "core/analysis/stall_words.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/record/signals/endpoints.h"
@@ -38,7 +39,7 @@ constexpr std::array causes{
 
 std::string figureOf(const Circumstances& at, const Metric& metric)
 {
-    std::string text = fmt::format("{} of {}", metric.phrase(), metric.text(at.episode.measured));
+    std::string text = fmt::format("{} of {}", phraseOf(metric, at.run), metric.text(at.episode.measured));
     if (at.episode.throughout) {
         return text + " over the whole run";
     }

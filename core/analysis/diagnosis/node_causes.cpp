@@ -5,6 +5,7 @@
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/record/freeze.h"
+#include "core/record/gpu_time.h"
 #include "core/record/job_facts.h"
 #include "core/record/signals/system.h"
 #include "core/record/starvation.h"
@@ -97,7 +98,7 @@ bool bearsTheStall(const Circumstances& at, const Interval& node)
         return true;
     }
     if (node.counters.contains(heldOthersCounter)) {
-        return 2 * counterIn(node, heldOthersCounter).value_or(0) >= counterIn(node, gpuStallCounter);
+        return 2 * counterIn(node, heldOthersCounter).value_or(0) >= counterIn(node, stallCounterIn(node));
     }
     return valueOf("gpu.stall", node) >= 1.3 * valueOf("gpu.stall", at.during).value_or(0);
 }
@@ -105,7 +106,7 @@ bool bearsTheStall(const Circumstances& at, const Interval& node)
 /// In one job all stall alike, and only a part of that is the node's own.
 double ownStallOf(const Interval& node)
 {
-    return percentOfTime(node, node.counters.contains(heldOthersCounter) ? heldOthersCounter : gpuStallCounter);
+    return percentOfTime(node, node.counters.contains(heldOthersCounter) ? heldOthersCounter : stallCounterIn(node));
 }
 
 double typicalOwnStall(const Circumstances& at)
