@@ -2,6 +2,7 @@
 
 #include "agents/link/server.h"
 #include "agents/link/socket.h"
+#include "core/measure/open_descriptors.h"
 #include "core/wire/frames.h"
 
 #include <fcntl.h>
@@ -27,7 +28,7 @@ void detach(int listener)
     for (int fd = STDERR_FILENO + 1; fd < listener; ++fd) {
         close(fd);
     }
-    closefrom(listener + 1);
+    closeDescriptorsFrom(listener + 1);
     std::ignore = chdir("/");
     // Each reader of a training workload holds a file open.
     if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
