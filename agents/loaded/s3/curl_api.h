@@ -79,7 +79,6 @@ inline constexpr int unsupportedProtocol = 1;
 inline constexpr int malformedUrl = 3;
 inline constexpr int unknownHost = 6;
 inline constexpr int weirdReply = 8;
-inline constexpr int writeError = 23;
 inline constexpr int timedOut = 28;
 inline constexpr int handshakeFailed = 35;
 /// Before 7.62, for a certificate of another host.
