@@ -73,8 +73,9 @@ MadeEngine engineFor(const Needs& needs, const CrewOrders& orders, std::size_t w
     setup.slotCount = needs.slotCount;
     setup.submitCanBlock = longCopies || !orders.submitsWithoutBlocking;
     setup.pollsDevice = orders.polling == Polling::Device && !orders.dry;
-    std::unique_ptr<Engine> engine =
-        orders.makeEngine ? orders.makeEngine(setup, worker) : makeEngine(orders.engine, setup);
+    std::unique_ptr<Engine> engine = orders.makeEngine
+                                         ? orders.makeEngine({setup, needs.bufferCount(), orders.dry}, worker)
+                                         : makeEngine(orders.engine, setup);
     const auto* far = dynamic_cast<const FarMemory*>(engine.get());
     if (orders.dry && orders.engine != "null") {
         engine = makeDryEngine(std::move(engine), needs.slotCount);

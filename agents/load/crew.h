@@ -3,6 +3,7 @@
 #include "agents/data/object_reader.h"
 #include "agents/load/files.h"
 #include "agents/load/load.h"
+#include "core/record/run.h"
 
 #include <functional>
 
@@ -19,10 +20,19 @@ struct Pinning {
 /// In the order of the setting's choices.
 enum class Polling : std::uint8_t { None, Spin, Device };
 
+struct CrewSetup : EngineSetup {
+    /// The first so many slots have a buffer, all of one size.
+    std::uint32_t bufferCount = 1;
+    /// Whether it is for the ceiling.
+    bool dry = false;
+};
+
 struct CrewOrders {
     std::string engine;
     /// Makes each worker's engine, on its thread, where the name alone is not enough.
-    std::function<std::unique_ptr<Engine>(const EngineSetup&, std::size_t worker)> makeEngine;
+    std::function<std::unique_ptr<Engine>(const CrewSetup&, std::size_t worker)> makeEngine;
+    /// What is known only once those are made.
+    std::function<Facts()> factsOfEngines;
     /// Puts something around that engine, on the same thread. It is left out of the ceiling.
     std::function<std::unique_ptr<Engine>(std::unique_ptr<Engine>, const EngineSetup&)> wrapEngine;
     /// For the run's Load.

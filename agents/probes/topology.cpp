@@ -33,7 +33,7 @@ void add(Adapters& adapters, const Adapter& adapter)
 /// A device's folder lies within that of the PCI function that it belongs to.
 void addHardware(const Topology& topology, const std::string& folder, Adapters& adapters)
 {
-    Adapter adapter{lastNameOf(folder)};
+    Adapter adapter{.name = lastNameOf(folder), .folder = folder};
     for (std::string at = folder; at.size() > topology.root.size() && !adapter.numaNode; at = parentOf(at)) {
         adapter.numaNode = readSystemNumber(at + "/numa_node");
     }

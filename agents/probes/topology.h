@@ -9,6 +9,8 @@ namespace fg {
 struct Adapter {
     std::string name;
     std::optional<unsigned> numaNode;
+    /// In sysfs, within those of the bridges above it. Empty when that is not known.
+    std::string folder;
 
     bool operator==(const Adapter&) const = default;
 };

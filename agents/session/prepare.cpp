@@ -66,6 +66,9 @@ void runLoad(const wire::Prepare& request, const WorkloadSettings& settings, con
     const std::stop_callback abandon(task.effort().token(), [&] { load->abandon(); });
     runCrew(workloads, *load, orders, [&](const std::string& engineDetail) {
         facts[fact::engineDetail] = engineDetail;
+        if (orders.factsOfEngines) {
+            facts.merge(orders.factsOfEngines());
+        }
         task.answer({wire::Ready{request.id, facts}, load, post});
     });
 }

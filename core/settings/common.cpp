@@ -1,3 +1,5 @@
+#include "core/measure/text.h"
+#include "core/settings/gpu_use.h"
 #include "core/settings/kinds.h"
 #include "core/settings/needless_setting.h"
 #include "core/settings/notations.h"
@@ -5,6 +7,46 @@
 #include <fmt/core.h>
 
 namespace fg {
+namespace {
+
+std::optional<std::string> canonicalGpuList(std::string_view text)
+{
+    try {
+        return cpuList().canonical(text);
+    } catch (const BadInput&) {
+        throw BadInput(fmt::format("{} is not a list of GPUs. Write one like \"0-3,6\".", quote(text)));
+    }
+}
+
+void checkGpuEngine(const WorkloadSettings& settings)
+{
+    const std::string_view engine = settings.choice("engine");
+    requireEffect(settings, "require_direct", engine == "cufile", "engine = \"cufile\"");
+    requireEffect(settings, "buffer_gpus", isGpuEngine(engine), "engine = \"cuda\" or \"cufile\"");
+    if (!isGpuEngine(engine)) {
+        return;
+    }
+    if (const std::string_view kind = settings.kind().name; kind == "metadata" || kind == "trace") {
+        throw SettingError(
+            "engine",
+            fmt::format("engine: a {} workload has no data that is meant for a GPU. Leave engine out.", kind));
+    }
+    if (settings.isOn("local_first")) {
+        throw SettingError("local_first", "local_first: the copy to the candidate would pass through GPU memory, which "
+                                          "no job's does. Leave out local_first, or engine.");
+    }
+    if (engine == "cufile" && settings.choice("cache") != "direct") {
+        throw SettingError(
+            "cache",
+            "cache: cuFile has a direct path only with O_DIRECT. Set cache = \"direct\", or engine = \"cuda\".");
+    }
+    if (settings.isOn("real_gpus") && settings.isSet("buffer_gpus")) {
+        throw SettingError("buffer_gpus",
+                           "buffer_gpus: with real_gpus each GPU reads its own batches. Leave buffer_gpus out.");
+    }
+}
+
+} // namespace
 
 Setting optionalSetting(Setting setting)
 {
@@ -57,6 +99,13 @@ std::vector<Setting> withCommonSettings(std::vector<Setting> own)
                          "pool. `cuda` and `cufile` go [to GPU memory](gpudirect.md). `null` touches no storage.",
                  .choices = {"auto", "io_uring", "aio", "sync", "null", "cuda", "cufile"}}),
             switchSetting("require_direct", "With `cufile`: the run fails unless the direct path is proven."),
+            optionalSetting({.name = "buffer_gpus",
+                             .type = Choice,
+                             .byDefault = "nearest",
+                             .help = "With `cuda` or `cufile`: the GPUs over which the buffers are spread. `nearest` "
+                                     "is to the device or network card.",
+                             .choices = {"nearest", "all"},
+                             .notation = {"CUDA's numbers like \"0-3,6\"", canonicalGpuList}}),
             optionalSetting({.name = "poll",
                              .type = Choice,
                              .byDefault = "none",
@@ -95,7 +144,7 @@ void checkCommonSettings(const WorkloadSettings& settings)
         throw SettingError("poll", "poll: a device can be polled only by io_uring, with O_DIRECT. Set engine = "
                                    "\"io_uring\" and cache = \"direct\", or poll = \"spin\".");
     }
-    requireEffect(settings, "require_direct", engine == "cufile", "engine = \"cufile\"");
+    checkGpuEngine(settings);
     requireEffect(settings, "steady_round", settings.isOn("until_steady"), "until_steady = true");
 }
 

@@ -1,7 +1,85 @@
 #include "agents/loaded/gpu/gpu_add_ons.h"
 
-namespace fg {
+#include "agents/loaded/gpu/trial.h"
+#include "agents/loaded/nvidia/cufile.h"
+#include "agents/session/gpu_hook.h"
+#include "core/record/gpu_io.h"
+#include "core/record/watch_facts.h"
+#include "core/settings/gpu_use.h"
 
-void addGpus() {}
+#include <cstdlib>
+
+namespace fg {
+namespace {
+
+Topology nodeTopology()
+{
+    const char* root = std::getenv("FEEDGAUGE_PROBE_ROOT");
+    return {root != nullptr ? root : ""};
+}
+
+class NodeGpus final : public GpuEquipment {
+public:
+    NodeGpus(const WorkloadSettings& settings, const Mount& mount)
+    {
+        if (isGpuEngine(settings.choice("engine"))) {
+            engines_.emplace(settings, mount, nodeTopology());
+        }
+    }
+
+    GpuLink* link() override { return nullptr; }
+
+    void equip(CrewOrders& orders, Facts& facts) override
+    {
+        facts[fact::cudaVersion] = cuda::driver().version;
+        if (cuda::driver().standsIn) {
+            facts[fact::gpuStandIn] = "CUDA";
+        }
+        if (engines_) {
+            equipWithEngines(orders, facts);
+        }
+    }
+
+private:
+    void equipWithEngines(CrewOrders& orders, Facts& facts)
+    {
+        orders.makeEngine = [this](const CrewSetup& setup, std::size_t worker) {
+            return engines_->make(setup, worker);
+        };
+        orders.factsOfEngines = [this] { return engines_->facts(); };
+        orders.meters.push_back(engines_->meter());
+        // cuFile takes only real files, and any other engine's ceiling would be one that it does not have.
+        orders.hasCeiling = !engines_->usesCufile();
+        if (const std::string root = nodeTopology().root; !root.empty()) {
+            facts[fact::simulatedRoot] = root;
+        }
+    }
+
+    std::optional<GpuEngines> engines_;
+};
+
+void check(const WorkloadSettings& settings, const Workloads& workloads, const TrialSite& site)
+{
+    if (isGpuEngine(settings.choice("engine"))) {
+        GpuEngines engines(settings, site.mount, nodeTopology());
+        engines.requireRoom(workloads);
+        if (site.home != nullptr) {
+            tryGpuTransfer(engines, workloads.front()->needs(), settings.choice("cache") == "direct", *site.home);
+        }
+    }
+}
+
+std::unique_ptr<GpuEquipment> openNodeGpus(const WorkloadSettings& settings, const Mount& mount)
+{
+    return std::make_unique<NodeGpus>(settings, mount);
+}
+
+} // namespace
+
+void addGpus()
+{
+    cufile::silenceLog();
+    setGpuHook({check, openNodeGpus});
+}
 
 } // namespace fg

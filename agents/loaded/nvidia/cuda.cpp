@@ -89,19 +89,6 @@ Context contextOf(int gpu)
     return contexts[gpu];
 }
 
-/// Frees something of a GPU's, and leaves the thread where it was. A GPU that has failed keeps it.
-void release(int gpu, const auto& action) noexcept
-{
-    try {
-        const int before = enteredGpu;
-        enter(gpu);
-        action();
-        enter(before >= 0 ? before : gpu);
-    } catch (const Error&) {
-        return;
-    }
-}
-
 } // namespace
 
 const Driver& driver()
@@ -127,6 +114,18 @@ void enter(int gpu)
 int entered()
 {
     return enteredGpu;
+}
+
+void release(int gpu, const std::function<void()>& action) noexcept
+{
+    try {
+        const int before = enteredGpu;
+        enter(gpu);
+        action();
+        enter(before >= 0 ? before : gpu);
+    } catch (const Error&) {
+        return;
+    }
 }
 
 Memory::Memory(Bytes size)

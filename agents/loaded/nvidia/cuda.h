@@ -4,6 +4,7 @@
 #include "core/measure/immovable.h"
 #include "core/measure/quantity.h"
 
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -46,6 +47,8 @@ void require(Status status, std::string_view action);
 void enter(int gpu);
 /// The GPU that this thread last entered.
 int entered();
+/// For destructors: frees something of a GPU's, and leaves the thread where it was. A GPU that has failed keeps it.
+void release(int gpu, const std::function<void()>& action) noexcept;
 
 class Memory : Immovable {
 public:
