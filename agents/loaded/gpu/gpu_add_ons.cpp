@@ -2,6 +2,7 @@
 
 #include "agents/loaded/gpu/trial.h"
 #include "agents/loaded/nvidia/cufile.h"
+#include "agents/loaded/steps/real_gpus.h"
 #include "agents/session/gpu_hook.h"
 #include "core/record/gpu_io.h"
 #include "core/record/watch_facts.h"
@@ -22,18 +23,28 @@ class NodeGpus final : public GpuEquipment {
 public:
     NodeGpus(const WorkloadSettings& settings, const Mount& mount)
     {
+        if (settings.isOn("real_gpus")) {
+            steps_.emplace(settings);
+        }
         if (isGpuEngine(settings.choice("engine"))) {
             engines_.emplace(settings, mount, nodeTopology());
         }
     }
 
-    GpuLink* link() override { return nullptr; }
+    GpuLink* link() override { return steps_ ? steps_->link() : nullptr; }
 
     void equip(CrewOrders& orders, Facts& facts) override
     {
         facts[fact::cudaVersion] = cuda::driver().version;
         if (cuda::driver().standsIn) {
             facts[fact::gpuStandIn] = "CUDA";
+        }
+        if (steps_) {
+            orders.wrapEngine = [this](std::unique_ptr<Engine> inner, const EngineSetup& setup) {
+                return steps_->wrap(std::move(inner), setup);
+            };
+            orders.meters.push_back(steps_->meter());
+            facts.merge(steps_->facts());
         }
         if (engines_) {
             equipWithEngines(orders, facts);
@@ -55,11 +66,15 @@ private:
         }
     }
 
+    std::optional<RealGpus> steps_;
     std::optional<GpuEngines> engines_;
 };
 
 void check(const WorkloadSettings& settings, const Workloads& workloads, const TrialSite& site)
 {
+    if (settings.isOn("real_gpus")) {
+        checkRealGpus(settings);
+    }
     if (isGpuEngine(settings.choice("engine"))) {
         GpuEngines engines(settings, site.mount, nodeTopology());
         engines.requireRoom(workloads);
