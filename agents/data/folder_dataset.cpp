@@ -15,17 +15,6 @@
 namespace fg {
 namespace {
 
-constexpr const char* manifestName = "manifest";
-constexpr const char* unfinishedName = "unfinished";
-
-std::string folderName(DatasetShape shape)
-{
-    const auto [compression, deduplication] = shape.reducibility;
-    return fmt::format("dataset-{}x{}{}{}", shape.files, shape.fileSize.count,
-                       shape.deviation.count == 0 ? "" : fmt::format("-s{}", shape.deviation.count),
-                       shape.reducibility == Reducibility{} ? "" : fmt::format("-c{}-d{}", compression, deduplication));
-}
-
 std::string readRecord(const Folder& folder, const char* name)
 {
     const Descriptor file = folder.tryOpen(name, O_RDONLY);
@@ -102,7 +91,7 @@ void writeRest(const Dataset& dataset, std::uint64_t done, Effort& effort)
 
 std::optional<Dataset> findDataset(const Folder& workspace, DatasetShape shape, Effort& effort)
 {
-    if (std::optional<Folder> folder = workspace.find(folderName(shape))) {
+    if (std::optional<Folder> folder = workspace.find(datasetName(shape))) {
         if (const std::optional<Manifest> manifest = Manifest::parse(readRecord(*folder, manifestName))) {
             if (manifest->shape == shape && filesAreThere(*folder, shape, shape.files, effort)) {
                 return Dataset{std::move(*folder), shape, manifest->key};
@@ -112,7 +101,7 @@ std::optional<Dataset> findDataset(const Folder& workspace, DatasetShape shape, 
             return std::nullopt;
         }
     }
-    removeDataset(workspace, folderName(shape), effort);
+    removeDataset(workspace, datasetName(shape), effort);
     return std::nullopt;
 }
 
@@ -127,14 +116,14 @@ void removeDataset(const Folder& workspace, const std::string& name, Effort& eff
 
 Amount leftToWrite(const Folder& workspace, DatasetShape shape)
 {
-    const std::optional<Folder> folder = workspace.find(folderName(shape));
+    const std::optional<Folder> folder = workspace.find(datasetName(shape));
     const std::optional<Unfinished> record = folder ? readUnfinished(*folder, shape) : std::nullopt;
     return leftAfter(record ? record->pieces : 0, shape);
 }
 
 Dataset writeDataset(const Folder& workspace, DatasetShape shape, Effort& effort)
 {
-    Dataset dataset{workspace.findOrMake(folderName(shape)), shape};
+    Dataset dataset{workspace.findOrMake(datasetName(shape)), shape};
     const Unfinished start = readUnfinished(dataset.folder, shape).value_or(Unfinished{{shape, randomWord()}});
     dataset.key = start.manifest.key;
     effort.begin(start.pieces > 0 ? "Resuming the dataset" : "Writing the dataset",
@@ -147,7 +136,7 @@ Dataset writeDataset(const Folder& workspace, DatasetShape shape, Effort& effort
 
 std::optional<Folder> findDatasetOfPeer(const Folder& workspace, DatasetShape shape, std::uint64_t key)
 {
-    std::optional<Folder> folder = workspace.findAfresh(folderName(shape));
+    std::optional<Folder> folder = workspace.findAfresh(datasetName(shape));
     if (folder && Manifest::parse(readRecord(*folder, manifestName)) != Manifest{shape, key}) {
         folder.reset();
     }

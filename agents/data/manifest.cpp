@@ -7,6 +7,14 @@
 
 namespace fg {
 
+std::string datasetName(DatasetShape shape)
+{
+    const auto [compression, deduplication] = shape.reducibility;
+    return fmt::format("dataset-{}x{}{}{}", shape.files, shape.fileSize.count,
+                       shape.deviation.count == 0 ? "" : fmt::format("-s{}", shape.deviation.count),
+                       shape.reducibility == Reducibility{} ? "" : fmt::format("-c{}-d{}", compression, deduplication));
+}
+
 std::string Manifest::text() const
 {
     return fmt::format(

@@ -6,6 +6,11 @@
 
 namespace fg {
 
+/// The name of a dataset's folder, and those of the records in it.
+std::string datasetName(DatasetShape shape);
+inline constexpr const char* manifestName = "manifest";
+inline constexpr const char* unfinishedName = "unfinished";
+
 /// The record of a dataset that has been written whole.
 struct Manifest {
     DatasetShape shape;

@@ -13,21 +13,14 @@
 #include <thread>
 
 namespace fg {
-namespace {
 
-constexpr const char* markerName = "made-by-feedgauge";
-
-std::string folderName(const std::string& node)
+std::string Workspace::nameFor(const std::string& node)
 {
     return fmt::format("feedgauge-{}-{}", getuid(), replaceAll(node, "/", "_"));
 }
 
-} // namespace
-
 Workspace::Workspace(const wire::Target& target, Effort& effort)
-    : candidate_(Folder::ofCandidate(target.path)),
-      name_(folderName(target.node)),
-      folder_(candidate_.findOrMake(name_))
+    : candidate_(Folder::ofCandidate(target.path)), name_(nameFor(target.node)), folder_(candidate_.findOrMake(name_))
 {
     mark();
     lock(effort);
@@ -48,12 +41,12 @@ Workspace::~Workspace()
 
 bool Workspace::exists(const wire::Target& target)
 {
-    return Folder::ofCandidate(target.path).find(folderName(target.node)).has_value();
+    return Folder::ofCandidate(target.path).find(nameFor(target.node)).has_value();
 }
 
 std::optional<Folder> Workspace::ofPeer(const Folder& candidate, const std::string& node)
 {
-    return candidate.findAfresh(folderName(node));
+    return candidate.findAfresh(nameFor(node));
 }
 
 void Workspace::mark()

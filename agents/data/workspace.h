@@ -10,11 +10,14 @@ namespace fg {
 /// and node. It is locked while this object lives, so that two evaluations cannot disturb each other's data.
 class Workspace : Immovable {
 public:
+    static constexpr const char* markerName = "made-by-feedgauge";
+
     /// Makes the folder if need be.
     Workspace(const wire::Target& target, Effort& effort);
     /// Removes the folder if it holds nothing.
     ~Workspace();
 
+    static std::string nameFor(const std::string& node);
     static bool exists(const wire::Target& target);
     /// That of another node, to be looked into without its lock.
     static std::optional<Folder> ofPeer(const Folder& candidate, const std::string& node);

@@ -2,6 +2,7 @@
 #include "agents/data/device_dataset.h"
 #include "agents/data/scratch.h"
 #include "agents/data/workspace.h"
+#include "agents/session/bucket_tasks.h"
 #include "agents/session/places.h"
 #include "agents/session/task.h"
 
@@ -42,7 +43,9 @@ void cleanCandidate(const wire::Clean& request, Task& task)
     if (!target.scratch.empty() && access(target.scratch.c_str(), F_OK) == 0) {
         cleanFolder(localTarget(target), false, effort);
     }
-    if (!isBlockDevice(target.path)) {
+    if (isBucketPath(target.path)) {
+        bucketTasks(target).clean(request, effort);
+    } else if (!isBlockDevice(target.path)) {
         cleanFolder(target, request.scratchOnly, effort);
     } else if (!request.scratchOnly) {
         cleanDevice(target, effort);

@@ -64,7 +64,7 @@ void Holdings::makeAreas()
 void Holdings::meet()
 {
     if (source_) {
-        job_.sharesDataset = meetOverSource(*source_, job_, task_);
+        job_.sharesDataset = meetOverSource(source_->digest(), job_, task_);
         return;
     }
     const bool sharing = footprint_.sharing != Sharing::None;

@@ -3,6 +3,7 @@
 #include "agents/data/folder_dataset.h"
 #include "agents/data/scratch.h"
 #include "agents/probes/mounts.h"
+#include "agents/session/bucket_tasks.h"
 #include "core/measure/hash.h"
 
 #include <fmt/core.h>
@@ -14,13 +15,6 @@ namespace {
 
 /// How long a client of a network file system may go on denying that a new name is there, though told to ask again.
 constexpr Duration cachePatience = 3s;
-
-wire::Proceed confer(wire::Paused paused, Task& task)
-{
-    paused.id = task.id();
-    task.answer({paused});
-    return task.mailbox().take(task.effort().token());
-}
 
 /// New for each run, so that neither a copy of a workspace nor a cached look-up can pass for the real one.
 std::string areaName(std::uint64_t token)
@@ -72,6 +66,13 @@ std::optional<std::size_t> visitAll(const Folder& candidate, std::span<const wir
 
 } // namespace
 
+wire::Proceed confer(wire::Paused paused, Task& task)
+{
+    paused.id = task.id();
+    task.answer({paused});
+    return task.mailbox().take(task.effort().token());
+}
+
 SharedView meetInWorkspaces(const Workspace* workspace, const Job& job, std::uint32_t sharedFolders, const Dataset* own,
                             Task& task)
 {
@@ -93,13 +94,13 @@ SharedView meetInWorkspaces(const Workspace* workspace, const Job& job, std::uin
     return meeting.shared ? std::move(meeting) : SharedView{};
 }
 
-bool meetOverSource(const SourceIndex& source, const Job& job, Task& task)
+bool meetOverSource(std::uint64_t digest, const Job& job, Task& task)
 {
     if (job.nodes == 1) {
         return true;
     }
-    const std::vector<wire::Peer> peers = confer({.key = source.digest()}, task).peers;
-    const auto same = [&](const wire::Peer& peer) { return peer.key == source.digest(); };
+    const std::vector<wire::Peer> peers = confer({.key = digest}, task).peers;
+    const auto same = [&](const wire::Peer& peer) { return peer.key == digest; };
     return confer({.seesAll = std::ranges::all_of(peers, same)}, task).shared;
 }
 
@@ -112,6 +113,10 @@ void awaitAllNodes(const Job& job, Task& task)
 
 void meetForCheck(const wire::Meet& request, Task& task)
 {
+    if (isBucketPath(request.target.path)) {
+        bucketTasks(request.target).meet(request, task);
+        return;
+    }
     const Workspace workspace(request.target, task.effort());
     std::ignore = meetInWorkspaces(&workspace, {.nodes = request.nodes}, 0, nullptr, task);
 }

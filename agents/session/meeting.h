@@ -1,6 +1,6 @@
 #pragma once
 
-#include "agents/data/source_index.h"
+#include "agents/data/dataset.h"
 #include "agents/data/workspace.h"
 #include "agents/session/task.h"
 
@@ -8,6 +8,9 @@ namespace fg {
 
 // The agent's part in finding out whether the nodes of a run see the same files. Each call returns when all nodes have
 // made it, and they all get the same verdict.
+
+/// Tells the workbench what this node has, and waits for its word.
+wire::Proceed confer(wire::Paused paused, Task& task);
 
 /// What a node sees of the others under its own path.
 struct SharedView {
@@ -21,8 +24,8 @@ struct SharedView {
 /// shared.
 SharedView meetInWorkspaces(const Workspace* workspace, const Job& job, std::uint32_t sharedFolders, const Dataset* own,
                             Task& task);
-/// Whether all nodes have listed the same names and sizes.
-bool meetOverSource(const SourceIndex& source, const Job& job, Task& task);
+/// Whether all nodes have listed the same names and sizes, of which this is the digest.
+bool meetOverSource(std::uint64_t digest, const Job& job, Task& task);
 void awaitAllNodes(const Job& job, Task& task);
 
 } // namespace fg

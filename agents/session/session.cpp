@@ -1,5 +1,6 @@
 #include "agents/session/session.h"
 
+#include "agents/session/bucket_tasks.h"
 #include "core/measure/units.h"
 #include "core/settings/script.h"
 
@@ -19,7 +20,9 @@ constexpr Duration latestStart = 100ms;
 
 void Session::on(const wire::Check& check)
 {
-    launch(check.id, [check](Task& task) { checkCandidate(check, task); });
+    launch(check.id, [check](Task& task) {
+        (isBucketPath(check.target.path) ? bucketTasks(check.target).check : checkCandidate)(check, task);
+    });
 }
 
 void Session::on(const wire::Meet& meet)
@@ -51,8 +54,13 @@ void Session::on(const wire::ScriptPiece& piece)
 
 void Session::on(const wire::Prepare& prepare)
 {
-    launch(prepare.id,
-           [prepare, script = std::exchange(script_, {})](Task& task) { prepareAndRun(prepare, script, task); });
+    launch(prepare.id, [prepare, script = std::exchange(script_, {})](Task& task) {
+        if (isBucketPath(prepare.target.path)) {
+            bucketTasks(prepare.target).prepareAndRun(prepare, task);
+        } else {
+            prepareAndRun(prepare, script, task);
+        }
+    });
 }
 
 void Session::on(const wire::Clean& clean)

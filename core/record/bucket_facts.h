@@ -11,8 +11,8 @@ namespace fg {
 /// It has a count and a latency, and neither bytes nor errors.
 inline constexpr std::string_view firstByteSeries = "first_byte";
 
-/// The reads or the writes that went to one endpoint, as "endpoint_1_read". `endpoint` counts from 0, in the plan's
-/// order, and the names from 1. Their latency runs from when they were first sent.
+/// The reads or the writes that went to one endpoint, as "endpoint_1_read". `endpoint` is its place in
+/// `fact::bucketEndpoints` from 0, and the names count from 1. Their latency runs from when they were first sent.
 inline std::string endpointSeries(std::size_t endpoint, std::string_view operation)
 {
     return "endpoint_" + std::to_string(endpoint + 1) + '_' + std::string(operation);
@@ -32,7 +32,7 @@ inline constexpr std::string_view bucketGetsCounter = "bucket.get_requests";
 inline constexpr std::string_view bucketPutsCounter = "bucket.put_requests";
 /// DELETE, of an object or of an upload.
 inline constexpr std::string_view bucketDeletesCounter = "bucket.delete_requests";
-/// The bodies of all answers, also of tries that failed.
+/// The data and the listings that came back. Headers, and what a broken try had brought, are left out.
 inline constexpr std::string_view bucketEgressCounter = "bucket.egress_bytes";
 /// Answers that told the client to slow down, and all tries after a request's first, whatever their cause.
 inline constexpr std::string_view bucketThrottledCounter = "bucket.throttled";
@@ -50,7 +50,7 @@ inline constexpr std::string_view bucketEngineName = "libcurl";
 
 namespace fact {
 
-/// Their URLs in the plan's order, with spaces between.
+/// Their URLs, with spaces between.
 inline constexpr const char* bucketEndpoints = "bucket.endpoints";
 inline constexpr const char* bucketRegion = "bucket.region";
 /// "verified" when every endpoint is https, "none" when none is, and else "mixed".
