@@ -1,9 +1,6 @@
 #pragma once
 
-#include "core/measure/immovable.h"
-#include "core/measure/quantity.h"
-
-#include <optional>
+#include "workloads/workload.h"
 
 namespace fg {
 
@@ -27,6 +24,10 @@ public:
     static constexpr std::size_t mostStepsQueued = 64;
 
     virtual ~GpuLink() = default;
+
+    /// The workload that steps these GPUs. Only a link leads to it, which keeps it out of the static agent.
+    [[nodiscard]] virtual std::unique_ptr<Workload> makeTraining(const WorkloadSettings& settings, std::uint64_t seed,
+                                                                 const Job& job) const;
 
     /// Every read of this batch is complete, for every GPU.
     virtual void batchIsRead(std::uint64_t batch) = 0;

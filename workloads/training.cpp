@@ -6,29 +6,13 @@
 namespace fg {
 namespace {
 
-/// One node's GPUs, the loader that feeds them, and the checkpoints that they write.
-class Training final : public Workload {
+/// The loader that feeds one node's GPUs, and the checkpoints that they write.
+class Training : public Workload {
 public:
-    Training(const WorkloadSettings& settings, std::uint64_t seed, const Job& job)
-        : steps_(settings.count("gpus"), settings.count("readers"), settings.count("prefetch"),
-                 settings.time("step_time"), settings.time("warmup")),
-          loader_(settings, seed, job),
-          link_(job.link)
+    Training(const WorkloadSettings& settings, std::uint64_t seed, const Job& job) : loader_(settings, seed, job)
     {
-        if (job.gpus != nullptr) {
-            realSteps_.emplace(settings, job);
-        } else if (link_ != nullptr) {
-            jobSteps_.emplace(settings, job);
-        }
         if (settings.isSet("checkpoint.size")) {
-            const RunTime due = checkpoints_.emplace(settings, job, loader_.slotCount()).nextDue();
-            steps_.holdFrom(due);
-            if (jobSteps_) {
-                jobSteps_->holdFrom(due);
-            }
-            if (realSteps_) {
-                realSteps_->holdFrom(due);
-            }
+            checkpoints_.emplace(settings, job, loader_.slotCount());
         }
     }
 
@@ -41,24 +25,12 @@ public:
         if (checkpoints_) {
             checkpoints_->addTo(needs);
         }
-        if (jobSteps_) {
-            jobSteps_->addTo(needs);
-        }
         return needs;
     }
 
-    void advance(RunTime now, std::span<const Completion> completed, Actions& actions) override
-    {
-        if (realSteps_) {
-            advanceWith(*realSteps_, now, completed, actions);
-        } else if (jobSteps_ && link_->isLinked()) {
-            advanceWith(*jobSteps_, now, completed, actions);
-        } else {
-            advanceWith(steps_, now, completed, actions);
-        }
-    }
+protected:
+    [[nodiscard]] RunTime firstCheckpoint() const { return checkpoints_ ? checkpoints_->nextDue() : never; }
 
-private:
     void advanceWith(auto& steps, RunTime now, std::span<const Completion> completed, Actions& actions)
     {
         steps.advanceTo(now);
@@ -84,21 +56,80 @@ private:
         steps.publish(loader_.isFetching(), actions);
     }
 
-    Steps steps_;
+private:
     Loader loader_;
     std::optional<Checkpoints> checkpoints_;
+};
+
+class EmulatedTraining final : public Training {
+public:
+    EmulatedTraining(const WorkloadSettings& settings, std::uint64_t seed, const Job& job)
+        : Training(settings, seed, job),
+          steps_(settings.count("gpus"), settings.count("readers"), settings.count("prefetch"),
+                 settings.time("step_time"), settings.time("warmup")),
+          link_(job.link)
+    {
+        steps_.holdFrom(firstCheckpoint());
+        if (link_ != nullptr) {
+            jobSteps_.emplace(settings, job).holdFrom(firstCheckpoint());
+        }
+    }
+
+    [[nodiscard]] Needs needs() const override
+    {
+        Needs needs = Training::needs();
+        if (jobSteps_) {
+            jobSteps_->addTo(needs);
+        }
+        return needs;
+    }
+
+    void advance(RunTime now, std::span<const Completion> completed, Actions& actions) override
+    {
+        if (jobSteps_ && link_->isLinked()) {
+            advanceWith(*jobSteps_, now, completed, actions);
+        } else {
+            advanceWith(steps_, now, completed, actions);
+        }
+    }
+
+private:
+    Steps steps_;
     /// Whether the nodes could link is known only after they are prepared, so both ways of stepping stand ready.
     const JobLink* link_;
     std::optional<JobSteps> jobSteps_;
-    std::optional<RealSteps> realSteps_;
+};
+
+class RealTraining final : public Training {
+public:
+    RealTraining(const WorkloadSettings& settings, std::uint64_t seed, const Job& job)
+        : Training(settings, seed, job), steps_(settings, job)
+    {
+        steps_.holdFrom(firstCheckpoint());
+    }
+
+    void advance(RunTime now, std::span<const Completion> completed, Actions& actions) override
+    {
+        advanceWith(steps_, now, completed, actions);
+    }
+
+private:
+    RealSteps steps_;
 };
 
 } // namespace
 
+std::unique_ptr<Workload> GpuLink::makeTraining(const WorkloadSettings& settings, std::uint64_t seed,
+                                                const Job& job) const
+{
+    return std::make_unique<RealTraining>(settings, seed, job);
+}
+
 Workloads makeTraining(const WorkloadSettings& settings, std::uint64_t seed, const Job& job)
 {
     Workloads workers;
-    workers.push_back(std::make_unique<Training>(settings, seed, job));
+    workers.push_back(job.gpus != nullptr ? job.gpus->makeTraining(settings, seed, job)
+                                          : std::make_unique<EmulatedTraining>(settings, seed, job));
     return workers;
 }
 
