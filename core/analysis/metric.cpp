@@ -1,8 +1,12 @@
 #include "core/analysis/metric.h"
 
 #include "core/measure/units.h"
+#include "core/record/bucket_facts.h"
+#include "core/record/gpu_time.h"
 #include "core/record/reported.h"
 #include "core/terms/metric_name.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
@@ -34,17 +38,37 @@ constexpr std::array wordings{
     Wording{.operation = "read_in_checkpoint", .noun = "read", .when = " in checkpoints", .hasRate = false},
     Wording{.operation = "read_between_checkpoints", .noun = "read", .when = " between checkpoints", .hasRate = false},
     Wording{.operation = "collective", .noun = "collective", .hasRate = false},
+    Wording{.operation = firstByteSeries, .noun = "first byte", .hasRate = false},
     Wording{.operation = "command", .noun = "command"},
 };
 
-Wording wordingOf(std::string_view operation)
+/// The number and the operation in "endpoint_2_read". Any other series has no number, and is its own operation.
+std::pair<std::string_view, std::string_view> partsOf(std::string_view series)
 {
+    const std::size_t first = series.find('_');
+    const std::size_t last = series.rfind('_');
+    if (!repeatsOtherSeries(series) || first == last) {
+        return {"", series};
+    }
+    return {series.substr(first + 1, last - first - 1), series.substr(last + 1)};
+}
+
+std::string whereOf(std::string_view series)
+{
+    const std::string_view endpoint = partsOf(series).first;
+    return endpoint.empty() ? "" : fmt::format(" at endpoint {}", endpoint);
+}
+
+Wording wordingOf(std::string_view series)
+{
+    const std::string_view operation = partsOf(series).second;
     const auto* wording = std::ranges::find(wordings, operation, &Wording::operation);
     return wording != wordings.end() ? *wording : Wording{operation, operation};
 }
 
-bool movesData(std::string_view operation)
+bool movesData(std::string_view series)
 {
+    const std::string_view operation = partsOf(series).second;
     return operation == "read" || operation == "write";
 }
 
@@ -60,8 +84,8 @@ std::optional<double> stallPercent(const Interval& interval, std::string_view st
         const auto found = interval.counters.find(name);
         return found == interval.counters.end() ? std::nullopt : std::optional(static_cast<double>(found->second));
     };
-    const std::optional<double> busy = counted(gpuBusyCounter);
-    const std::optional<double> stall = counted(gpuStallCounter);
+    const std::optional<double> busy = counted(busyCounterIn(interval));
+    const std::optional<double> stall = counted(stallCounterIn(interval));
     if (!busy || !stall || *busy + *stall == 0) {
         return std::nullopt;
     }
@@ -119,7 +143,10 @@ std::vector<Metric> Metric::allIn(const Interval& interval)
     }
     for (const auto& [operation, tally] : interval.ops) {
         for (const Statistic& statistic : statistics()) {
-            if (statistic.unit != Unit::Percent) {
+            // One candidate's endpoints say nothing of another's, and a first byte has only a time.
+            const bool repeats =
+                repeatsOtherSeries(operation) && (operation != firstByteSeries || statistic.unit != Unit::Nanoseconds);
+            if (statistic.unit != Unit::Percent && !repeats) {
                 metrics.push_back(Metric(operation, statistic));
             }
         }
@@ -155,13 +182,13 @@ std::string Metric::phrase() const
     } else if (unit() == Unit::PerSecond && !movesData(operation_)) {
         what = "rate";
     }
-    return std::string(wording.noun).append(" ").append(what).append(wording.when);
+    return std::string(wording.noun).append(" ").append(what).append(wording.when).append(whereOf(operation_));
 }
 
 std::string operationLabel(std::string_view operation)
 {
     const Wording wording = wordingOf(operation);
-    return std::string(wording.noun).append(wording.when);
+    return std::string(wording.noun).append(wording.when).append(whereOf(operation));
 }
 
 bool Metric::lowerIsBetter() const
@@ -227,8 +254,8 @@ std::optional<double> Metric::withRestOfPause(const Interval& interval) const
     }
     const Duration longest = std::max(saves->second.latency.max(), pauses->second.latency.max());
     const double rest = static_cast<double>(pauses->second.unfinished) * static_cast<double>(longest.count());
-    const double all = static_cast<double>(interval.counters.find(gpuBusyCounter)->second) +
-                       static_cast<double>(interval.counters.find(gpuStallCounter)->second);
+    const double all = static_cast<double>(interval.counters.find(busyCounterIn(interval))->second) +
+                       static_cast<double>(interval.counters.find(stallCounterIn(interval))->second);
     return ((*value * all) + (100 * rest)) / (all + rest);
 }
 
