@@ -1,5 +1,6 @@
 #include "agents/commands/shell_group.h"
 
+#include "agents/commands/own_environment.h"
 #include "core/measure/error.h"
 #include "core/measure/open_descriptors.h"
 
@@ -72,7 +73,8 @@ std::vector<char*> environmentWith(std::vector<std::string>& additions)
     for (char** inherited = environ; *inherited != nullptr; ++inherited) {
         const std::string_view entry(*inherited);
         const std::string_view name = entry.substr(0, entry.find('=') + 1);
-        if (std::ranges::none_of(additions, [&](const std::string& each) { return each.starts_with(name); })) {
+        if (entry != silentCufileLog &&
+            std::ranges::none_of(additions, [&](const std::string& each) { return each.starts_with(name); })) {
             all.push_back(*inherited);
         }
     }

@@ -38,6 +38,14 @@ runs() {
 // before it runs any, and we send no more until asked, so it never takes those for commands.
 constexpr std::string_view script = R"sh(
 is_private() { [ -O "$1" ] && case $(ls -ld "$1") in drwx--[-S]---*) ;; *) false ;; esac; }
+# Whoever can write in the folder above could swap ours for their own, after we have looked at it.
+is_sheltered() {
+    case $(ls -ldL "${1%/*}/") in
+    d????????[tT]*) ;;
+    d???????w*) false ;;
+    d????w*) [ -G "${1%/*}/" ] && [ "$(id -gn)" = "$(id -un)" ] ;;
+    esac 2>/dev/null
+}
 is_whole() { [ -f "$1" ] && [ ! -L "$1" ] && [ -O "$1" ] && [ $(wc -c <"$1") -eq "$size" ]; }
 is_usable() { is_whole "$1" && runs "$1" >/dev/null; }
 
@@ -45,6 +53,7 @@ is_usable() { is_whole "$1" && runs "$1" >/dev/null; }
 ensure() { [ -d "$1" ] || mkdir -m 700 "$1" || [ -d "$1" ]; }
 make_folder() {
     [ "$1" != "$HOME/.cache/feedgauge" ] || ensure "$HOME/.cache" || return
+    is_sheltered "$1" || { echo 'other users can write in the folder above it'; return 1; }
     [ ! -L "$1" ] || { echo 'it is a link'; return 1; }
     ensure "$1" || return
     [ -O "$1" ] || { echo 'it belongs to another user'; return 1; }
@@ -59,7 +68,10 @@ receive() {
     chmod 700 "$1" && runs "$1"
 }
 # Nodes that share a home upload side by side. The first copy stays: on NFS, replacing it would kill its agent.
-publish() { ln "$1" "$2" 2>/dev/null || is_usable "$2" || mv -f "$1" "$2"; }
+publish() {
+    [ ! -L "$2" ] || rm -f "$2"
+    ln "$1" "$2" 2>/dev/null || is_usable "$2" || mv -f "$1" "$2"
+}
 install_in() {
     make_folder "$1" || return
     part=$1/$name.part-$token
@@ -90,7 +102,7 @@ has_loader
 own=feedgauge-$(id -u)
 set -- "$HOME/.cache/feedgauge" "${TMPDIR:-/tmp}/$own" "/var/tmp/$own" "/dev/shm/$own"
 for folder; do
-    is_private "$folder" && is_usable "$folder/$name" && start "$@"
+    is_private "$folder" && is_sheltered "$folder" && is_usable "$folder/$name" && start "$@"
 done
 for folder; do
     problem=$(install_in "$folder" 2>&1) && start "$@"
