@@ -19,6 +19,8 @@ target_link_libraries(feedgauge-agent PRIVATE fg_agents)
 # The C++ library's last words need a demangler of 50 kB, and nobody hears an agent's.
 target_link_options(feedgauge-agent PRIVATE -static -s LINKER:--gc-sections
                     LINKER:--defsym,_ZN9__gnu_cxx27__verbose_terminate_handlerEv=abort)
+# glibc's own complaints bring all of wprintf along, in case that stderr has been made wide. An agent's never is.
+target_link_options(feedgauge-agent PRIVATE LINKER:--defsym,__vfwprintf_internal=abort)
 # Both leave less than mold does, and gold also folds equal functions.
 find_program(GOLD ld.gold)
 if(GOLD)
