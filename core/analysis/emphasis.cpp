@@ -1,9 +1,12 @@
 #include "core/analysis/emphasis.h"
 
 #include "core/analysis/result.h"
+#include "core/record/bucket_facts.h"
 #include "core/record/imported.h"
 #include "core/record/job_facts.h"
+#include "core/settings/bucket.h"
 #include "core/settings/trace.h"
+#include "core/terms/metric_name.h"
 
 #include <algorithm>
 #include <array>
@@ -174,11 +177,21 @@ constexpr std::array stages{
 
 Emphasis emphasisOf(const Run& run)
 {
-    if (isImported(run) && !importOf(run).canMatch) {
-        return reported(run);
-    }
     const auto* stage = std::ranges::find(stages, run.lead().kind, &Stage::kind);
-    return (stage == stages.end() ? block : stage->emphasis)(run);
+    const auto ofKind = stage == stages.end() ? block : stage->emphasis;
+    Emphasis emphasis = isImported(run) && !importOf(run).canMatch ? reported(run) : ofKind(run);
+    // Its operation can come from the governing metric, which in someone's file may be anything.
+    if (!metricNamed(emphasis.latency + ".p99")) {
+        return block(run);
+    }
+    if (const std::size_t endpoints = endpointsIn(run.lead().path).size(); endpoints > 0 && !isImported(run)) {
+        emphasis.operations.emplace_back(firstByteSeries);
+        for (std::size_t place = 0; endpoints > 1 && place < endpoints; ++place) {
+            emphasis.operations.push_back(endpointSeries(place, "read"));
+            emphasis.operations.push_back(endpointSeries(place, "write"));
+        }
+    }
+    return emphasis;
 }
 
 } // namespace fg

@@ -1,5 +1,6 @@
 #include "core/analysis/path_traffic.h"
 
+#include "core/analysis/bucket_traffic.h"
 #include "core/analysis/caveats/rules.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
@@ -124,7 +125,7 @@ bool isIdleDrive(const NodeGists& seen, const std::string& controller)
 std::string cacheNote(const Result& result)
 {
     std::string note = cacheNote(result.run);
-    if (!accountsForItsBytes(result.run) || bytesOf(result.pooled, "read") == 0) {
+    if (!accountsForItsBytes(result.run) || bytesOf(result.pooled, "read") == 0 || isInBucket(result.run)) {
         return note;
     }
     const std::optional<ReadsReached> reached = leastReached(result);

@@ -1,5 +1,6 @@
 #include "core/analysis/result.h"
 
+#include "core/analysis/bucket_traffic.h"
 #include "core/record/imported.h"
 #include "core/record/job_facts.h"
 
@@ -26,6 +27,9 @@ std::string cacheNote(const Run& run)
 {
     if (isImported(run)) {
         return "feedgauge did not see the imported runs, so their cache state and their data are unchecked.";
+    }
+    if (isInBucket(run)) {
+        return "No cache of the nodes lies before a bucket. The store's own cache cannot be seen from the nodes.";
     }
     if (run.lead().kind == "command") {
         return "The nodes' page cache was left as it was. An appliance's own cache cannot be seen from the nodes.";

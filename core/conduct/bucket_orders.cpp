@@ -91,9 +91,9 @@ void noteCredentials(const Candidate& candidate, Finding& finding)
             "the workbench's credentials, from {}, are sent over the link and kept in memory by", found->source);
     } else if (finding.problem.empty()) {
         const std::string source = RunNode{.facts = finding.facts}.fact(fact::bucketCredentials);
-        finding.facts[credentialsUsed] =
-            fmt::format("the workbench {}, so the node's own ({}) are used by",
-                        lack.empty() ? "sends no credentials" : "has no credentials for it", printable(source, 300));
+        finding.facts[credentialsUsed] = fmt::format(
+            "the workbench {}, so {} are used by", lack.empty() ? "sends no credentials" : "has no credentials for it",
+            printable(replaceAll(source, "own, from", "own from"), 300));
     } else if (!lack.empty() && finding.problem.find("credentials") != std::string::npos &&
                finding.problem.find(lack) == std::string::npos) {
         finding.problem += fmt::format(" The workbench had none to send: {}", lack);

@@ -5,6 +5,7 @@
 #include "core/plan/fields.h"
 #include "core/plan/hosts.h"
 #include "core/plan/inventory/folding.h"
+#include "core/settings/bucket.h"
 
 #include <fmt/core.h>
 
@@ -57,8 +58,13 @@ std::string nodesIn(const Answers& answers)
 std::string starterPlan(const Answers& answers)
 {
     std::string text = fmt::format(opening, tomlString(trim(answers.title)), nodesIn(answers));
-    for (const auto& [name, path] : answers.candidates) {
-        text += fmt::format("[[candidate]]\nname = {}\npath = {}\n\n", tomlString(trim(name)), tomlString(trim(path)));
+    for (const auto& [name, path, endpoints] : answers.candidates) {
+        text += fmt::format("[[candidate]]\nname = {}\npath = {}\n", tomlString(trim(name)), tomlString(trim(path)));
+        if (const std::string list = Field{.isList = true}.toml(endpoints); isBucketPath(trim(path)) && !list.empty()) {
+            text += fmt::format(
+                "endpoint = {}\n# Keys come from the AWS variables and files.\n# profile = \"vendor\"\n", list);
+        }
+        text += '\n';
     }
     text += middle;
     for (const Offer& offer : answers.workloads) {

@@ -10,6 +10,8 @@ struct Answers {
     struct Storage {
         std::string name;
         std::string path;
+        /// Of a bucket: one, or several with commas.
+        std::string endpoints;
     };
 
     std::string title;

@@ -2,6 +2,8 @@
 
 #include "core/measure/text.h"
 #include "core/query/run_telemetry.h"
+#include "core/query/telling.h"
+#include "core/record/bucket_facts.h"
 #include "core/record/path_facts.h"
 
 #include <fmt/core.h>
@@ -52,6 +54,7 @@ Disguise::Disguise(std::span<const std::string> candidates, std::span<const Run>
             }
         };
         hide(run.lead().path);
+        std::ranges::for_each(namesOfBucket(run.lead().path), hide);
         for (const RunNode& node : run.nodes) {
             for (const char* name : {fact::path, fact::mountPoint, fact::mountSource, fact::mountType,
                                      fact::deviceSerial, fact::pathModels, fact::pathSerials}) {
@@ -120,6 +123,11 @@ std::vector<Run> Disguise::runs(std::vector<Run> runs) const
     for (Run& run : runs) {
         run.candidate = candidate(run.candidate);
         run.error = words(run.error);
+        for (RunNode& node : run.nodes) {
+            if (!aliases_.empty()) {
+                node.facts.erase(fact::bucketEndpoints);
+            }
+        }
         setSecrecy(run, aliases_.empty() ? Secrecy::None : Secrecy::Storage);
         if (run.exclusion) {
             run.exclusion = words(*run.exclusion);

@@ -5,6 +5,7 @@
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/query/tail.h"
+#include "core/record/bucket_facts.h"
 #include "core/record/scenario_facts.h"
 
 #include <fmt/core.h>
@@ -19,7 +20,7 @@ std::uint64_t errorsIn(const Interval& interval)
 {
     std::uint64_t errors = 0;
     for (const auto& [name, tally] : interval.ops) {
-        errors += tally.errors;
+        errors += repeatsOtherSeries(name) ? 0 : tally.errors;
     }
     return errors;
 }

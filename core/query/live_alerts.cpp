@@ -4,6 +4,7 @@
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/query/live_nodes.h"
+#include "core/record/bucket_facts.h"
 #include "core/store/reader.h"
 
 #include <fmt/core.h>
@@ -61,7 +62,7 @@ void AlertWatch::judge(const Interval& tick)
         }
     }
     for (const auto& [operation, tally] : tick.ops) {
-        if (tally.errors > 0) {
+        if (tally.errors > 0 && !repeatsOtherSeries(operation)) {
             errors_[operation].add(elapsed, {}, tally.errors);
         }
     }

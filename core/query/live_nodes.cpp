@@ -4,6 +4,7 @@
 #include "core/analysis/metric.h"
 #include "core/measure/text.h"
 #include "core/query/live_alerts.h"
+#include "core/record/bucket_facts.h"
 #include "core/store/reader.h"
 
 #include <fmt/core.h>
@@ -66,7 +67,7 @@ std::uint64_t sumOf(const Interval& interval, std::uint64_t Tally::* field)
 {
     std::uint64_t sum = 0;
     for (const auto& [name, tally] : interval.ops) {
-        sum += tally.*field;
+        sum += repeatsOtherSeries(name) ? 0 : tally.*field;
     }
     return sum;
 }

@@ -1,5 +1,6 @@
 #include "core/query/match_note.h"
 
+#include "core/analysis/bucket_traffic.h"
 #include "core/analysis/imports.h"
 #include "core/measure/text.h"
 
@@ -34,6 +35,14 @@ std::string cacheText(const Stream& stream)
     return cache == "direct" ? "direct I/O" : cache + " cache";
 }
 
+/// One that is no bucket, if there is one, as only there does the cache state mean anything.
+const Run& cachedSample(const MatchedSet& set)
+{
+    const auto other =
+        std::ranges::find_if(set.entries, [](const Entry& entry) { return !isInBucket(*entry.runs.front()); });
+    return !isInBucket(set.sample()) || other == set.entries.end() ? set.sample() : *other->runs.front();
+}
+
 std::string matchedText(const MatchedSet& set, std::span<const std::size_t> repeats)
 {
     bool sameNodes = true;
@@ -52,7 +61,8 @@ std::string matchedText(const MatchedSet& set, std::span<const std::size_t> repe
         but = isAllImported(set) ? ", imported" : ", partly imported";
     }
     const auto [least, most] = std::ranges::minmax(repeats);
-    return fmt::format("Matched{} · {} · {}", but, cacheText(set.sample().lead()),
+    return fmt::format("Matched{} · {} · {}", but,
+                       isInBucket(cachedSample(set)) ? "S3 requests" : cacheText(set.sample().lead()),
                        least == most ? plural(most, "repeat") + " each" : fmt::format("{} to {} repeats", least, most));
 }
 
@@ -65,7 +75,8 @@ CompareView describeMatch(const MatchedSet& set, std::span<const Unmatched> unma
     }
     const auto imported = std::ranges::find_if(set.entries, [](const Entry& entry) { return isImported(entry); });
     CompareView view{.match = isAllImported(set) ? "" : whoIsAbsent(set, unmatched),
-                     .cacheNote = cacheNote(imported != set.entries.end() ? *imported->runs.front() : set.sample())};
+                     .cacheNote =
+                         cacheNote(imported != set.entries.end() ? *imported->runs.front() : cachedSample(set))};
     if (!view.match.empty()) {
         return view;
     }

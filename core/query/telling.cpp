@@ -2,6 +2,7 @@
 
 #include "core/measure/text.h"
 #include "core/query/replacer.h"
+#include "core/settings/bucket.h"
 
 #include <arpa/inet.h>
 
@@ -98,6 +99,36 @@ std::vector<std::string> serversIn(std::string_view source)
         }
     }
     return servers;
+}
+
+std::vector<std::string> serversOfBucket(std::string_view storedPath)
+{
+    std::vector<std::string> names;
+    for (const std::string& url : endpointsIn(storedPath)) {
+        const std::string_view authority = std::string_view(url).substr(url.rfind('/') + 1);
+        const bool isBracketed = authority.starts_with('[');
+        const std::string_view host =
+            authority.substr(0, authority.find(isBracketed ? ']' : ':')).substr(isBracketed ? 1 : 0);
+        names.push_back(url);
+        if (isTelling(host)) {
+            names.insert(names.end(), {std::string(authority), std::string(host)});
+        }
+    }
+    return names;
+}
+
+std::vector<std::string> namesOfBucket(std::string_view storedPath)
+{
+    if (!isBucketPath(storedPath)) {
+        return {};
+    }
+    std::vector<std::string> names = serversOfBucket(storedPath);
+    const std::string path = plannedPathOf(storedPath);
+    names.push_back(path);
+    if (const std::string_view bucket = split(path, '/').at(2); isTelling(bucket)) {
+        names.emplace_back(bucket);
+    }
+    return names;
 }
 
 std::string withoutAddresses(std::string_view text)

@@ -19,6 +19,11 @@ std::vector<std::string> spellingsOf(std::string_view name);
 /// The machines that a mount's source names: "nas1" and "10.0.0.2" in "nas1,10.0.0.2@tcp:/export".
 std::vector<std::string> serversIn(std::string_view source);
 
+/// The endpoints in a run's path, as URLs and as hosts. None unless it is a bucket's.
+std::vector<std::string> serversOfBucket(std::string_view storedPath);
+/// Those, the bucket's path, and its name if that tells.
+std::vector<std::string> namesOfBucket(std::string_view storedPath);
+
 /// Without what is an address by its form: IP addresses, user@host, and host.domain.tld.
 std::string withoutAddresses(std::string_view text);
 

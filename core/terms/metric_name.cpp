@@ -91,7 +91,7 @@ std::span<const std::string_view> operationNames()
     static constexpr auto names = std::to_array<std::string_view>({
         "read", "write", "open", "close", "fsync", "create", "stat", "list", "rename", "delete", "lock", "unlock",
         "step", "save", "pause", "restore", "query", "metadata", "read_in_checkpoint", "read_between_checkpoints",
-        "collective", "command",
+        "collective", "command", "first_byte",
     });
     // clang-format on
     return names;
@@ -119,12 +119,16 @@ std::optional<MetricName> metricNamed(std::string_view name)
 
 MetricName parseMetricName(std::string_view text)
 {
-    std::string name = lowerCase(trim(text));
+    std::string name = replaceAll(replaceAll(lowerCase(trim(text)), "first byte", "first_byte"), "ttfb", "first_byte");
     // As the window labels it: "read p99".
     if (const std::size_t space = name.find(' '); space < name.find('.')) {
         name[space] = '.';
     }
     const std::optional<MetricName> metric = metricNamed(name);
+    if (metric && metric->operation == "first_byte" && metric->statistic.unit != Unit::Nanoseconds) {
+        throw BadInput(fmt::format("{} is not a metric, as a first byte has only a time. Did you mean \"read.{}\"?",
+                                   quote(text), metric->statistic.name));
+    }
     if (metric && (metric->operation == gpu || std::ranges::count(operationNames(), metric->operation) > 0)) {
         return *metric;
     }

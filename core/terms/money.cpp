@@ -180,7 +180,7 @@ std::string formatMoney(double amount, std::string_view currency)
     const double size = std::abs(amount);
     std::string text = formatGrouped(amount, 0, 0);
     if (size > 0 && size < 999.995) {
-        text = formatGrouped(amount, 2, size < 10 ? 4 : 2);
+        text = formatGrouped(amount, 2, size < 0.001 ? 6 : (size < 10 ? 4 : 2));
     }
     return withCurrency(text, currency);
 }

@@ -29,7 +29,8 @@ constexpr auto ownUnits = std::to_array<OwnUnit>({
     {"downtime_hour", "h,hr,hour", true},
     {"kilowatt_hour", "kwh", true},
     {"egress_price", "gb", true},
-    {"support,staff_year,downtime,egress,data_growth,gpu_growth", "year,yr,y", true},
+    {"get_price,put_price,delete_price", "1000,1k,thousand,1000 requests", true},
+    {"support,staff_year,downtime,egress,bucket_read,bucket_written,data_growth,gpu_growth", "year,yr,y", true},
     {"score", "5", true},
     // Links are sold by the bit. "400GB" stays in doubt.
     {"link,uplink", "gbe,gige,gbit,g", false, "Gb/s"},

@@ -22,7 +22,8 @@ std::optional<MetricName> metricOf(const Term& term)
 
 bool isUnitPrice(const TermKey& key)
 {
-    return key.name == "gpu_hour" || key.name == "kilowatt_hour" || key.name == "egress_price";
+    return key.name == "gpu_hour" || key.name == "kilowatt_hour" || key.name == "egress_price" ||
+           key.name == "get_price" || key.name == "put_price" || key.name == "delete_price";
 }
 
 bool limitsPerSecond(const Term& term, const TermKey& key)

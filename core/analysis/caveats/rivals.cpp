@@ -1,3 +1,4 @@
+#include "core/analysis/bucket_traffic.h"
 #include "core/analysis/caveats/company.h"
 #include "core/analysis/imports.h"
 #include "core/analysis/participants.h"
@@ -109,6 +110,15 @@ std::string hostApart(const Run& run, const Run& other)
 std::optional<std::string> sameStorage(const Run& run, const MatchedSet& set)
 {
     for (const Run* rival : usesNullEngine(run) ? std::vector<const Run*>() : rivalsOf(run, set)) {
+        // Two stores may well have buckets of one name.
+        if (isInBucket(run) || isInBucket(*rival)) {
+            if (run.lead().path != rival->lead().path) {
+                continue;
+            }
+            return fmt::format("It has the same bucket and endpoints as {}, so that storage is compared with itself. "
+                               "Check each candidate's endpoint.",
+                               rival->candidate);
+        }
         const std::optional<std::string> atFirst = commonStorage(run.nodes.front(), rival->nodes.front());
         if (const std::optional<std::string> storage = atFirst ? atFirst : onCommonNodes(run, *rival, commonStorage)) {
             return fmt::format("It lies on the same {} as {}, so that storage is compared with itself. Check that each "

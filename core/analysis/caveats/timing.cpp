@@ -2,6 +2,7 @@
 #include "core/analysis/metric.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/record/bucket_facts.h"
 #include "core/record/fault_facts.h"
 #include "core/record/flush.h"
 #include "core/record/search.h"
@@ -56,7 +57,8 @@ Message unfinishedWork(const Result& result)
     // Every run ends with its depth in flight. That is news when it decides p99, or includes the run's slowest
     // operation.
     for (const auto& [operation, tally] : result.pooled.ops) {
-        if (operation == "metadata" || operation == "save" || operation == "pause" || operation == "collective") {
+        if (operation == "metadata" || operation == "save" || operation == "pause" || operation == "collective" ||
+            repeatsOtherSeries(operation)) {
             continue;
         }
         // The oldest of all may be a checkpoint.

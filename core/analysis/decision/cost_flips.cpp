@@ -78,7 +78,7 @@ Sensitivity sensitivityTo(const CostInput& input, std::optional<std::size_t> own
         }
         // Line by line, or a small slope would drown in the rounding of a large total.
         double slope = 0;
-        for (const CostFigure& line : costLines()) {
+        for (const CostFigure& line : costLines(atOne)) {
             slope += *amountIn(atOne, line.key) - *amountIn(atZero, line.key);
         }
         totals.push_back({place, atZero.at("total"), slope});
@@ -116,7 +116,10 @@ std::vector<Sensitivity> sensitivitiesOf(std::span<const Amounts> costs)
     if (ranked.empty()) {
         return all;
     }
-    for (const CostInput& input : costInputs()) {
+    for (const CostInput& input : costInputs(costs.front())) {
+        if (!input.measured.empty()) {
+            continue;
+        }
         if (input.shared) {
             all.push_back(sensitivityTo(input, std::nullopt, costs, ranked));
             continue;

@@ -29,7 +29,19 @@ constexpr auto allInputs = std::to_array<CostInput>({
     {"egress", false, "TB", terabyte},
     {"egress_price", false, moneyUnit},
     {"stall", false, "%", 1, 100},
+    {"bucket_read", true, "TB", terabyte},
+    {"bucket_written", true, "TB", terabyte},
+    {"get_price", false, moneyUnit},
+    {"put_price", false, moneyUnit},
+    {"delete_price", false, moneyUnit},
+    {.key = "gets_per_tb", .measured = "GETs per TB read"},
+    {.key = "egress_per_tb", .unit = "TB", .measured = "Egress per TB read"},
+    {.key = "puts_per_tb", .measured = "PUTs per TB written"},
+    {.key = "deletes_per_tb", .measured = "DELETEs per TB written"},
 });
+/// The last so many inputs and lines are those of buckets.
+constexpr std::size_t bucketInputs = 9;
+constexpr std::size_t bucketLines = 4;
 
 constexpr auto lines = std::to_array<CostFigure>({
     {"appliance_cost", "Appliance", "{appliance}"},
@@ -40,6 +52,11 @@ constexpr auto lines = std::to_array<CostFigure>({
     {"downtime_cost", "Downtime", "{downtime}*{downtime_hour}*{years}"},
     {"egress_cost", "Egress", "{egress}*1000*{egress_price}*{years}"},
     {"stall_cost", "GPU time lost to stall", "{gpus}*{gpu_hour}*8760*{gpu_use}/100*{stall}/100*{years}"},
+    {"get_cost", "GET requests", "{bucket_read}*{gets_per_tb}/1000*{get_price}*{years}", moneyUnit, "Requests"},
+    {"put_cost", "PUT requests", "{bucket_written}*{puts_per_tb}/1000*{put_price}*{years}", moneyUnit, "Requests"},
+    {"delete_cost", "DELETE requests", "{bucket_written}*{deletes_per_tb}/1000*{delete_price}*{years}", moneyUnit,
+     "Requests"},
+    {"read_egress_cost", "Egress of reads", "{bucket_read}*{egress_per_tb}*1000*{egress_price}*{years}"},
 });
 
 constexpr auto results = std::to_array<CostFigure>({
@@ -52,13 +69,21 @@ constexpr auto results = std::to_array<CostFigure>({
     {"stall_cost_per_year", "Lost to stall each year", "{gpus}*{gpu_hour}*8760*{gpu_use}/100*{stall}/100"},
 });
 
+constexpr auto resultsWithBuckets = [] {
+    auto all = results;
+    all.front().formula =
+        "{appliance_cost}+{fabric_cost}+{support_cost}+{power_cost}+{staff_cost}+{downtime_cost}+{egress_cost}+"
+        "{stall_cost}+{get_cost}+{put_cost}+{delete_cost}+{read_egress_cost}";
+    return all;
+}();
+
 /// Whether `name` is unknown, and `input` is a reason.
 bool lacks(std::string_view name, std::string_view input, const Amounts& cost)
 {
     if (cost.contains(name)) {
         return false;
     }
-    for (const std::span<const CostFigure> figures : {costLines(), costResults()}) {
+    for (const std::span<const CostFigure> figures : {costLines(cost), costResults(cost)}) {
         if (const auto figure = std::ranges::find(figures, name, &CostFigure::key); figure != figures.end()) {
             return std::ranges::any_of(namesIn(figure->formula),
                                        [&](const std::string& part) { return lacks(part, input, cost); });
@@ -71,12 +96,15 @@ bool lacks(std::string_view name, std::string_view input, const Amounts& cost)
 
 std::string_view CostInput::label() const
 {
+    if (!measured.empty()) {
+        return measured;
+    }
     return std::ranges::find((shared ? costTable() : quoteTable()).keys, key, &TermKey::name)->label;
 }
 
-std::span<const CostInput> costInputs()
+std::span<const CostInput> costInputs(const Amounts& cost)
 {
-    return allInputs;
+    return std::span(allInputs).first(allInputs.size() - (cost.contains(withBucketsKey) ? 0 : bucketInputs));
 }
 
 const CostInput& costInput(std::string_view key)
@@ -84,22 +112,28 @@ const CostInput& costInput(std::string_view key)
     return allInputs.at(std::ranges::find(allInputs, key, &CostInput::key) - allInputs.begin());
 }
 
-std::span<const CostFigure> costLines()
+std::span<const CostFigure> costLines(const Amounts& cost)
 {
-    return lines;
+    return std::span(lines).first(lines.size() - (cost.contains(withBucketsKey) ? 0 : bucketLines));
 }
 
-std::span<const CostFigure> costResults()
+std::span<const CostFigure> costResults(const Amounts& cost)
 {
-    return results;
+    return cost.contains(withBucketsKey) ? resultsWithBuckets : results;
 }
 
-Amounts costInputsIn(const Terms& terms, std::string_view candidate)
+Amounts costInputsIn(const Terms& terms, std::string_view candidate, bool withBuckets)
 {
     const Term shared = termIn(terms, "cost");
     const Term own = termIn(terms, "quote", candidate);
     Amounts amounts;
-    for (const CostInput& input : allInputs) {
+    if (withBuckets) {
+        amounts.emplace(withBucketsKey, 1);
+    }
+    for (const CostInput& input : costInputs(amounts)) {
+        if (!input.measured.empty()) {
+            continue;
+        }
         if (const std::optional<double> value = (input.shared ? shared : own).number(input.key)) {
             amounts.emplace(input.key, *value / input.termUnits);
         }
@@ -109,7 +143,7 @@ Amounts costInputsIn(const Terms& terms, std::string_view candidate)
 
 Amounts withCost(Amounts inputs)
 {
-    for (const std::span<const CostFigure> figures : {costLines(), costResults()}) {
+    for (const std::span<const CostFigure> figures : {costLines(inputs), costResults(inputs)}) {
         for (const CostFigure& figure : figures) {
             const std::string key(figure.key);
             inputs.erase(key);
@@ -124,7 +158,7 @@ Amounts withCost(Amounts inputs)
 double knownCost(const Amounts& cost)
 {
     double sum = 0;
-    for (const CostFigure& line : lines) {
+    for (const CostFigure& line : costLines(cost)) {
         sum += amountIn(cost, line.key).value_or(0);
     }
     return sum;
@@ -133,7 +167,7 @@ double knownCost(const Amounts& cost)
 std::vector<const CostInput*> lackingFor(std::string_view figure, const Amounts& cost)
 {
     std::vector<const CostInput*> lacking;
-    for (const CostInput& input : allInputs) {
+    for (const CostInput& input : costInputs(cost)) {
         if (lacks(figure, input.key, cost)) {
             lacking.push_back(&input);
         }
