@@ -67,7 +67,7 @@ make_deb() {
     mkdir "$work/debian"
     touch "$work/debian/control" # dpkg-shlibdeps insists on one.
     depends=$(cd "$work" && dpkg-shlibdeps -O "$own/feedgauge" 2>/dev/null)
-    cpack --config "$root/cmake/Deb.cmake" -B "$work/deb" -R "$version" -D "CPACK_INSTALLED_DIRECTORIES=$tree;/" \
+    cpack --config "$root/cmake/Deb.cmake" -B "$work/deb" -R "$version" -D "CPACK_INSTALLED_DIRECTORIES=$tree;/usr" \
         -D "CPACK_DEBIAN_PACKAGE_DEPENDS=${depends#*=}, qt6-qpa-plugins, fonts-inter, fonts-dejavu-core" >/dev/null
     mv "$work"/deb/*.deb "$out"
     echo "$out/feedgauge_${version}_$(dpkg --print-architecture).deb"
