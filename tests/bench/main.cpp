@@ -2,6 +2,7 @@
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "tests/bench/bench.h"
+#include "tests/bench/buckets.h"
 #include "tests/bench/imports.h"
 #include "tests/bench/reach.h"
 #include "tests/bench/replay.h"
@@ -47,6 +48,8 @@ constexpr std::array cases{
     Case{"training/gpus", "Eight GPUs of retinanet-b200 from the page cache, one core", eightGpusOnOneCore},
     Case{"training/files", "Opening, reading and closing files of 16 KiB in the page cache, one core", smallFiles},
     Case{"training/memory", "The agent's peak memory as datasets, samples and checkpoints grow", memoryAgainstSize},
+    Case{"s3/objects", "GETs of whole objects of 4 MiB from SeaweedFS on loopback, 8 at once", wholeObjects},
+    Case{"s3/ranges", "GETs of random ranges of 64 KiB from it, 16 at once", rangesOfObjects},
     Case{"agent", "The agent's size and memory", agentFootprint},
     Case{"telemetry", "What all probes cost at 1 s, in three agents side by side for 20 s", costOfProbes},
     Case{"profiler", "Importing a generated trace of PyTorch's profiler of 1 GB", largeProfilerTrace},

@@ -78,7 +78,18 @@ S3Server::S3Server(S3ServerOptions options) : options_(options), ports_(portOpti
     start();
 }
 
-S3Server::~S3Server() = default;
+S3Server::~S3Server()
+{
+    process_.reset();
+    // No option moves these. Their names have our ports in them.
+    for (std::size_t i = 0; i < portOptions.size(); ++i) {
+        const std::string_view option = portOptions.at(i);
+        if (std::error_code absent; option.ends_with(".grpc")) {
+            std::filesystem::remove(
+                fmt::format("/tmp/seaweedfs-{}-grpc-{}.sock", split(option, '.')[0], ports_[i].port()), absent);
+        }
+    }
+}
 
 void S3Server::makeCertificates() const
 {
@@ -126,12 +137,14 @@ void S3Server::start()
             return false;
         }
     };
-    // It listens well before it can store, and a small object would not show that.
+    // It listens well before it can store. And once 4.18 has stored one object, it holds the next back until it is
+    // 15 s old.
+    const std::string probe(8 * kib, 'x');
     const auto isReady = [&] {
-        return process_->wait(100ms) ||
-               (connectToLoopback(port()) &&
-                (succeeds("GET", "?list-type=2&max-keys=1", "") || succeeds("PUT", "", "")) &&
-                succeeds("PUT", "/lab-ready", std::string(8 * kib, 'x')) && succeeds("DELETE", "/lab-ready", ""));
+        return process_->wait(100ms) || (connectToLoopback(port()) &&
+                                         (succeeds("GET", "?list-type=2&max-keys=1", "") || succeeds("PUT", "", "")) &&
+                                         succeeds("PUT", "/lab-ready", probe) && succeeds("PUT", "/lab-ready", probe) &&
+                                         succeeds("DELETE", "/lab-ready", ""));
     };
     if (!eventually(isReady, 120s) || process_->wait(0s)) {
         const std::string log = process_->errors();

@@ -11,7 +11,7 @@ struct S3ServerOptions {
     bool tls = false;
 };
 
-/// A real SeaweedFS on loopback, with one user and one empty bucket. It takes seconds to start: share one among tests.
+/// A real SeaweedFS on loopback, with one user and one empty bucket. It takes 17 s to start: share one among tests.
 class S3Server : Immovable {
 public:
     static constexpr const char* bucket = "lab";

@@ -6,6 +6,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+
 namespace fg {
 namespace {
 
@@ -14,6 +17,14 @@ constexpr auto npos = std::string_view::npos;
 S3Verdict oddAnswer(const std::string& what)
 {
     return {S3Fault::BadAnswer, what + ". Check that the endpoint is that of an S3 service, with no proxy between."};
+}
+
+/// In the words of OpenSSL, old and new, and of GnuTLS.
+bool meansPlainText(std::string_view said)
+{
+    return std::ranges::any_of(
+        std::array{"unknown protocol", "wrong version number", "packet length too long", "unexpected TLS packet"},
+        [&](const char* words) { return said.find(words) != npos; });
 }
 
 S3Verdict judgeBreakage(const S3Site& site, const S3Answer& answer)
@@ -43,7 +54,7 @@ S3Verdict judgeBreakage(const S3Site& site, const S3Answer& answer)
         // A busy server drops handshakes too, but one that answers in plain text will go on doing so.
         return {S3Fault::Unreachable,
                 fmt::format("TLS could not be set up ({}). Check that this port speaks https.", said),
-                said.find("wrong version number") == npos};
+                !meansPlainText(said)};
     default:
         return {S3Fault::Unreachable,
                 fmt::format("the connection failed ({}). Check that the server runs, and that this node reaches it "
