@@ -1,22 +1,16 @@
 #include "agents/engines/choice.h"
-#include "agents/peers/port.h"
 #include "agents/probes/node.h"
 #include "agents/probes/volumes.h"
 #include "agents/session/gpu_hook.h"
+#include "agents/session/node_checks.h"
 #include "agents/session/pinning.h"
 #include "agents/session/places.h"
 #include "agents/session/room.h"
 #include "agents/session/task.h"
-#include "core/measure/text.h"
-#include "core/record/allocation_facts.h"
 #include "core/record/check_facts.h"
 #include "core/record/data_facts.h"
 #include "core/settings/command.h"
 #include "core/settings/local_scratch.h"
-
-#include <unistd.h>
-
-#include <cstdlib>
 
 namespace fg {
 namespace {
@@ -46,9 +40,7 @@ public:
         const Workloads workers = makeWorkloads(
             settings, 0, {.nodes = nodes, .sharesDataset = footprint.sharing != Sharing::None, .catalog = source});
         tryWorkers(settings, workers);
-        if (nodes > 1 && settings.isSet("interface")) {
-            lookForInterface(settings.notation("interface"));
-        }
+        lookForInterface(settings, nodes, facts_);
         if (!onlyReads(settings, footprint)) {
             place_->rehearse(settings, workers.front()->needs(), effort_);
         }
@@ -77,10 +69,7 @@ public:
         if (local_) {
             surveyLocal();
         }
-        if (std::getenv("SLURM_JOB_ID") != nullptr) {
-            facts_[fact::allocatedCpus] = std::to_string(allowedCpus().size());
-            facts_[fact::onlineCpus] = std::to_string(sysconf(_SC_NPROCESSORS_ONLN));
-        }
+        lookAtAllocation(facts_);
         checked.id = request_.id;
         checked.facts.merge(facts_);
         return checked;
@@ -99,16 +88,6 @@ private:
             if (system.freeFiles) {
                 facts_[fact::scratchFreeFiles] = std::to_string(*system.freeFiles);
             }
-        }
-    }
-
-    void lookForInterface(const std::string& name)
-    {
-        if (std::ranges::count(localAddresses(), name, &LocalAddress::interface) > 0) {
-            return;
-        }
-        if (std::string& missing = facts_[fact::missingInterfaces]; missing.find(quote(name)) == std::string::npos) {
-            missing += (missing.empty() ? "" : ", ") + quote(name);
         }
     }
 

@@ -1,6 +1,7 @@
 #include "agents/data/storage_error.h"
 #include "agents/loaded/gpu/passage.h"
 #include "agents/loaded/nvidia/cufile.h"
+#include "agents/loaded/nvidia/cufile_log.h"
 #include "agents/probes/system_file.h"
 #include "core/measure/descriptor.h"
 
@@ -40,6 +41,12 @@ int openForCufile(const IoRequest& request)
     const Descriptor place(openat(request.fd, request.data, O_PATH | O_NOFOLLOW | O_CLOEXEC));
     const int opened = place ? reopen(place.get(), request.flags) : -1;
     return opened >= 0 ? opened : -errno;
+}
+
+std::string actionOf(const IoRequest& request)
+{
+    return fmt::format("{} {} at offset {} with cuFile", nameOf(request.kind), resolvePath(linkTo(request.fd)),
+                       request.offset);
 }
 
 void* pointerTo(const GpuBuffer& buffer)
@@ -107,12 +114,16 @@ public:
         const ssize_t moved = reads ? api_.read(file, pointerTo(buffer), request.length, offset, within)
                                     : api_.write(file, pointerTo(buffer), request.length, offset, within);
         if (moved == -1) {
-            return errno != 0 ? -errno : -EIO;
+            // cuFile also reports some failures of its own that way.
+            const int code = errno != 0 ? errno : EIO;
+            if (const std::string logged = cufile::loggedErrors(); !logged.empty()) {
+                throw Error(fmt::format("cannot {}: {}.{} Look at the storage, and run `gdscheck -p` on this node.",
+                                        actionOf(request), systemMessage(code), logged));
+            }
+            return -code;
         }
         if (moved < -static_cast<ssize_t>(cufile::firstError)) {
-            throw cufile::errorOf(static_cast<unsigned>(-moved),
-                                  fmt::format("{} {} at offset {} with cuFile", nameOf(request.kind),
-                                              resolvePath(linkTo(request.fd)), request.offset));
+            throw cufile::errorOf(static_cast<unsigned>(-moved), actionOf(request));
         }
         return static_cast<std::int32_t>(moved);
     }

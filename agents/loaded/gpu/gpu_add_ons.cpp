@@ -1,7 +1,7 @@
 #include "agents/loaded/gpu/gpu_add_ons.h"
 
 #include "agents/loaded/gpu/trial.h"
-#include "agents/loaded/nvidia/cufile.h"
+#include "agents/loaded/nvidia/cufile_log.h"
 #include "agents/loaded/steps/real_gpus.h"
 #include "agents/session/gpu_hook.h"
 #include "core/record/gpu_io.h"

@@ -44,6 +44,11 @@ public:
             buffers.push_back(&slots_[slot].buffer.emplace(setup.buffers.subspan(slot * stride, stride), queues));
         }
         pinned_.emplace(setup.buffers);
+        // So that first use is not timed.
+        for (const GpuBuffer* buffer : buffers) {
+            cuda::enter(buffer->gpu());
+            buffer->upload(buffer->host());
+        }
         passage_ = cufile ? makeCufilePassage(setup.files, std::move(buffers)) : makeCudaPassage(setup.dry);
         threads_ = makeThreadedEngine(setup.slotCount, [this](const IoRequest& request) { return perform(request); });
     }

@@ -1,6 +1,7 @@
 #include "agents/loaded/gpu/gpu_meter.h"
 
 #include "agents/loaded/nvidia/cufile.h"
+#include "agents/loaded/nvidia/cufile_log.h"
 #include "agents/probes/system_file.h"
 #include "agents/telemetry/probes/gds_text.h"
 #include "core/measure/units.h"
@@ -82,6 +83,7 @@ GpuMeter::Counts GpuMeter::takeRise()
 void GpuMeter::start(Duration /*zero*/)
 {
     reported_ = countsSoFar();
+    cufile::clearLog();
 }
 
 void GpuMeter::collect(RunTime /*end*/, bool last, Interval& interval)
@@ -90,6 +92,7 @@ void GpuMeter::collect(RunTime /*end*/, bool last, Interval& interval)
         interval.counters[name] = count;
         measured_.counters[name] += interval.tick >= 0 ? count : 0;
     }
+    cufile::clearLog();
     judge(interval, false);
     // A run that was ended before it had measured anything claims nothing.
     judge(measured_, last && countOf(measured_, cufileCallsCounter) > 0);

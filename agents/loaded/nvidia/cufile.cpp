@@ -1,10 +1,11 @@
 #include "agents/loaded/nvidia/cufile.h"
 
-#include "agents/commands/own_environment.h"
+#include "agents/loaded/nvidia/cufile_log.h"
 #include "agents/loaded/nvidia/stand_in.h"
 
 #include <fmt/core.h>
 #include <glob.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -33,6 +34,8 @@ constexpr std::array causes{
     Cause{badFileType, "cuFile does not take this kind of file"},
     Cause{badOpenFlags, "cuFile does not take a file that is opened this way"},
     Cause{denied, "this user may not use nvidia-fs or the file"},
+    Cause{handleRefused,
+          "cuFile does not take the file, as when udev does not know its device; a container needs /run/udev"},
     Cause{handleTaken, "cuFile has the file already"},
     Cause{internalError, "cuFile failed within, as it does when it cannot identify the mount or its device"},
     Cause{disabled, "cufile.json turns GPUDirect Storage off for this mount"},
@@ -80,9 +83,16 @@ Library load()
 #define FG_CUFILE_BIND_NEWER(name, symbol, ...) shared.bindIfThere(api.name, #symbol);
     FG_CUFILE_FUNCTIONS(FG_CUFILE_BIND)
     FG_CUFILE_NEWER_FUNCTIONS(FG_CUFILE_BIND_NEWER)
+    // Versions 1.15 and 1.17 loop for ever on that file if it is missing.
+    if (!loaded.standsIn && access("/proc/modules", R_OK) != 0) {
+        throw Error("this node lacks /proc/modules, without which cuFile hangs as it starts. Use a kernel that loads "
+                    "modules, or set engine = \"cuda\".");
+    }
+    captureLog(api);
     if (const unsigned code = api.driverOpen().code; code != success) {
         throw errorOf(code, "start cuFile");
     }
+    clearLog();
     if (int version = 0; api.getVersion != nullptr && api.getVersion(&version).code == success) {
         loaded.version = fmt::format("{}.{}", version / 1000, version % 1000 / 10);
     }
@@ -95,13 +105,6 @@ Library load()
 
 } // namespace
 
-void silenceLog()
-{
-    if (std::getenv("CUFILE_LOGFILE_PATH") == nullptr) {
-        putenv(const_cast<char*>(silentCufileLog));
-    }
-}
-
 const Library& library()
 {
     static const Library& loaded = *new Library(load());
@@ -111,9 +114,9 @@ const Library& library()
 Error errorOf(unsigned code, std::string_view action)
 {
     const auto* cause = std::ranges::find(causes, code, &Cause::code);
-    return Error(fmt::format("cannot {}: {} (cuFile error {}). Run `gdscheck -p` on this node, and set "
-                             "CUFILE_LOGFILE_PATH there for cuFile's log; or set engine = \"cuda\".",
-                             action, cause != causes.end() ? cause->text : "cuFile failed", code));
+    return Error(
+        fmt::format("cannot {}: {} (cuFile error {}).{} Run `gdscheck -p` on this node, or set engine = \"cuda\".",
+                    action, cause != causes.end() ? cause->text : "cuFile failed", code, loggedErrors()));
 }
 
 std::optional<Transfers> transfersSoFar()

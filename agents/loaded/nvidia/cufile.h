@@ -15,10 +15,6 @@ struct Library {
     bool standsIn = false;
 };
 
-/// Keeps cuFile from leaving cufile.log where the agent runs, unless the node's environment names a log. Call it before
-/// any thread starts.
-void silenceLog();
-
 /// Loads it and opens its driver at the first call, for as long as the agent lives, which must not fork afterwards.
 /// The thread must have entered a GPU. The Error says what the node lacks.
 const Library& library();

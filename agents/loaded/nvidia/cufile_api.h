@@ -25,9 +25,11 @@ namespace fg::cufile {
     ROW(badFileType, CU_FILE_INVALID_FILE_TYPE, 5018) \
     ROW(badOpenFlags, CU_FILE_INVALID_FILE_OPEN_FLAG, 5019) \
     ROW(denied, CU_FILE_PERMISSION_DENIED, 5025) \
+    ROW(handleRefused, CU_FILE_HANDLE_NOT_REGISTERED, 5027) \
     ROW(handleTaken, CU_FILE_HANDLE_ALREADY_REGISTERED, 5028) \
     ROW(internalError, CU_FILE_INTERNAL_ERROR, 5030) \
     ROW(disabled, CU_FILE_IO_DISABLED, 5034) \
+    ROW(logPath, CUFILE_PARAM_ENV_LOGFILE_PATH, 1) \
     ROW(byDescriptor, CU_FILE_HANDLE_TYPE_OPAQUE_FD, 1)
 // clang-format on
 FG_CUFILE_CONSTANTS(FG_CUDA_CONSTANT)
@@ -77,6 +79,7 @@ struct Statistics {
 /// Older versions lack these.
 #define FG_CUFILE_NEWER_FUNCTIONS(ROW) \
     ROW(getVersion, cuFileGetVersion, Outcome, int*) \
+    ROW(setText, cuFileSetParameterString, Outcome, unsigned, const char*) \
     ROW(setStatisticsLevel, cuFileSetStatsLevel, Outcome, int) \
     ROW(startStatistics, cuFileStatsStart, Outcome) \
     ROW(getStatistics, cuFileGetStatsL3, Outcome, Statistics*)

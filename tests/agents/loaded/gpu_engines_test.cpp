@@ -101,6 +101,7 @@ private slots:
         for (const char* file : {"libcuda/libcuda.so.1", "libcufile/libcufile.so.0"}) {
             QVERIFY2(dlopen((folder / file).c_str(), RTLD_NOW) != nullptr, file);
         }
+        unsetenv("CUFILE_LOGFILE_PATH");
         addGpus();
         QCOMPARE(check({{"engine", "cufile"}, {"require_direct", "true"}}), "");
         QVERIFY(!std::filesystem::exists("cufile.log"));
@@ -252,7 +253,8 @@ private slots:
         QTest::newRow("cuFileRead:9:5") << "cufile" << "Input/output error";
         QTest::newRow("cuFileRead:9:5010") << "cufile" << "with cuFile: nvidia-fs reported an error";
         QTest::newRow("cuFileHandleRegister:1:5008") << "cufile" << "this file system has no direct path";
-        QTest::newRow("cuMemcpyHtoDAsync:9:700") << "cuda" << "cannot copy to the GPU";
+        QTest::newRow("cuFileHandleRegister:0:5027") << "cufile" << "5027). Its log says: udev property not found. Run";
+        QTest::newRow("cuMemcpyDtoHAsync:0:700") << "cuda" << "cannot copy from the GPU";
         QTest::newRow("cuMemAlloc:1:2") << "cuda" << "out of memory (CUDA error 2). Lower the depth";
         QTest::newRow("cuMemHostRegister:0:1") << "cuda" << "cannot pin";
     }

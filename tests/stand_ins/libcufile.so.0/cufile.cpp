@@ -35,10 +35,18 @@ struct State {
     double calls = 0;
     GpuStatistics counts{};
     std::array<std::size_t, 2> directBytes{};
+    std::string log;
     std::set<int> files;
     std::map<const void*, std::size_t> buffers;
 };
 State& state = *new State;
+
+void logError(const char* text)
+{
+    const char* named = state.log.empty() ? std::getenv("CUFILE_LOGFILE_PATH") : state.log.c_str();
+    std::ofstream(named != nullptr ? named : "cufile.log", std::ios::app)
+        << " 01-01-2026 09:00:00:000 [pid=1 tid=2] ERROR  cufio:67 " << text << '\n';
+}
 
 void writeNvidiaFs()
 {
@@ -101,8 +109,7 @@ void feedgaugeStandIn() {}
 
 Outcome cuFileDriverOpen()
 {
-    const char* log = std::getenv("CUFILE_LOGFILE_PATH");
-    std::ofstream(log != nullptr ? log : "cufile.log", std::ios::app) << "opened\n";
+    logError("unable to load liburcu-bp.so.6");
     const std::scoped_lock lock(state.mutex);
     writeNvidiaFs();
     const unsigned failure = failureOf("cuFileDriverOpen");
@@ -121,6 +128,7 @@ Outcome cuFileHandleRegister(Handle* handle, FileDescription* file)
     }
     const std::scoped_lock lock(state.mutex);
     if (const unsigned failure = state.open ? failureOf("cuFileHandleRegister") : driverNotLoaded) {
+        logError("udev property not found");
         return {failure};
     }
     if (!state.files.insert(file->fd).second) {
@@ -165,6 +173,12 @@ ssize_t cuFileWrite(Handle handle, const void* base, std::size_t size, off_t off
 Outcome cuFileGetVersion(int* version)
 {
     *version = 1170;
+    return {};
+}
+
+Outcome cuFileSetParameterString(unsigned parameter, const char* text)
+{
+    state.log = parameter == logPath ? text : state.log;
     return {};
 }
 
