@@ -2,7 +2,8 @@
 
 namespace fg {
 
-/// What the dynamic agent sets for itself alone. It is spelt so that it can be told from a user's, which commands keep.
-inline constexpr const char* silentCufileLog = "CUFILE_LOGFILE_PATH=/dev/./null";
+/// What the dynamic agent puts in its environment for itself alone, and later changes in place. It is spelt so that it
+/// can be told from a user's, which commands keep.
+inline char silentCufileLog[64] = "CUFILE_LOGFILE_PATH=/dev/./null";
 
 } // namespace fg

@@ -62,10 +62,11 @@ std::string installedFile()
     if (const std::string top = environment("CUDA_HOME"); top.starts_with('/')) {
         folders.insert(folders.begin(), top + "/lib64");
     }
+    const std::string root = environment("FEEDGAUGE_PROBE_ROOT");
     std::string file;
     for (std::size_t next = 0; next < folders.size() && file.empty(); ++next) {
         glob_t found{};
-        if (glob(fmt::format("{}/{}", folders[next], soname).c_str(), 0, nullptr, &found) == 0) {
+        if (glob(fmt::format("{}{}/{}", root, folders[next], soname).c_str(), 0, nullptr, &found) == 0) {
             file = found.gl_pathv[found.gl_pathc - 1];
         }
         globfree(&found);
@@ -88,7 +89,7 @@ Library load()
         throw Error("this node lacks /proc/modules, without which cuFile hangs as it starts. Use a kernel that loads "
                     "modules, or set engine = \"cuda\".");
     }
-    captureLog(api);
+    captureLog();
     if (const unsigned code = api.driverOpen().code; code != success) {
         throw errorOf(code, "start cuFile");
     }

@@ -29,7 +29,6 @@ namespace fg::cufile {
     ROW(handleTaken, CU_FILE_HANDLE_ALREADY_REGISTERED, 5028) \
     ROW(internalError, CU_FILE_INTERNAL_ERROR, 5030) \
     ROW(disabled, CU_FILE_IO_DISABLED, 5034) \
-    ROW(logPath, CUFILE_PARAM_ENV_LOGFILE_PATH, 1) \
     ROW(byDescriptor, CU_FILE_HANDLE_TYPE_OPAQUE_FD, 1)
 // clang-format on
 FG_CUFILE_CONSTANTS(FG_CUDA_CONSTANT)
@@ -79,7 +78,6 @@ struct Statistics {
 /// Older versions lack these.
 #define FG_CUFILE_NEWER_FUNCTIONS(ROW) \
     ROW(getVersion, cuFileGetVersion, Outcome, int*) \
-    ROW(setText, cuFileSetParameterString, Outcome, unsigned, const char*) \
     ROW(setStatisticsLevel, cuFileSetStatsLevel, Outcome, int) \
     ROW(startStatistics, cuFileStatsStart, Outcome) \
     ROW(getStatistics, cuFileGetStatsL3, Outcome, Statistics*)

@@ -29,16 +29,16 @@ int logFile()
 void silenceLog()
 {
     if (std::getenv(variable) == nullptr) {
-        putenv(const_cast<char*>(silentCufileLog));
+        putenv(silentCufileLog);
     }
 }
 
-void captureLog(const Api& api)
+void captureLog()
 {
-    const char* named = std::getenv(variable);
-    if (named != nullptr && fmt::format("{}={}", variable, named) == silentCufileLog && api.setText != nullptr &&
-        logFile() >= 0) {
-        api.setText(logPath, fmt::format("/proc/self/fd/{}", logFile()).c_str());
+    // In place, since setenv() is unsafe among threads, and cuFile puts the variable before its own parameter.
+    const std::string path = fmt::format("/proc/{}/fd/{}", getpid(), logFile());
+    if (access(path.c_str(), W_OK) == 0) {
+        std::ranges::copy(fmt::format("{}={}", variable, path), silentCufileLog);
     }
 }
 

@@ -1,17 +1,15 @@
 #pragma once
 
-#include "agents/loaded/nvidia/cufile_api.h"
-
 #include <string>
 
 /// cuFile's codes say little, and its log much. It would leave that in cufile.log wherever the agent runs, so it is
 /// kept in memory, unless the node's environment names a file.
 namespace fg::cufile {
 
-/// Call it before any thread starts. It is all that can be done for a cuFile that takes no parameters.
+/// Call it before any thread starts.
 void silenceLog();
 /// Call it before the driver is opened.
-void captureLog(const Api& api);
+void captureLog();
 
 /// Forgets all so far. Without that, the log grows with every request that fails.
 void clearLog();

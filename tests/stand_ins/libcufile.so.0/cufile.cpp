@@ -35,7 +35,6 @@ struct State {
     double calls = 0;
     GpuStatistics counts{};
     std::array<std::size_t, 2> directBytes{};
-    std::string log;
     std::set<int> files;
     std::map<const void*, std::size_t> buffers;
 };
@@ -43,7 +42,7 @@ State& state = *new State;
 
 void logError(const char* text)
 {
-    const char* named = state.log.empty() ? std::getenv("CUFILE_LOGFILE_PATH") : state.log.c_str();
+    const char* named = std::getenv("CUFILE_LOGFILE_PATH");
     std::ofstream(named != nullptr ? named : "cufile.log", std::ios::app)
         << " 01-01-2026 09:00:00:000 [pid=1 tid=2] ERROR  cufio:67 " << text << '\n';
 }
@@ -173,12 +172,6 @@ ssize_t cuFileWrite(Handle handle, const void* base, std::size_t size, off_t off
 Outcome cuFileGetVersion(int* version)
 {
     *version = 1170;
-    return {};
-}
-
-Outcome cuFileSetParameterString(unsigned parameter, const char* text)
-{
-    state.log = parameter == logPath ? text : state.log;
     return {};
 }
 
