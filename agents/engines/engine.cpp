@@ -2,9 +2,9 @@
 
 #include "core/measure/descriptor.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -33,7 +33,7 @@ ssize_t listFolder(int parent, const char* name)
     std::array<char, 32 * kib> entries;
     ssize_t got = folder ? 1 : -1;
     while (got > 0) {
-        got = getdents64(folder.get(), entries.data(), entries.size());
+        got = syscall(SYS_getdents64, folder.get(), entries.data(), entries.size());
     }
     return got;
 }
