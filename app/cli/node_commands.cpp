@@ -2,6 +2,7 @@
 #include "app/cli/noted_plan.h"
 #include "app/cli/table.h"
 #include "app/cli/terminal.h"
+#include "core/conduct/bucket_orders.h"
 #include "core/conduct/finding_cells.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
@@ -40,6 +41,9 @@ Exit checkCommand(const Arguments& arguments)
         table.add(rowOf(finding));
     }
     fmt::print("{}\n", table.text());
+    for (const std::string& line : credentialsIn(findings)) {
+        fmt::print("{}\n", line);
+    }
     const std::vector<std::string> warnings = warningsIn(findings);
     for (const std::string& warning : warnings) {
         fmt::print("! {}\n", warning);

@@ -68,7 +68,8 @@ doc::Cell amountCell(std::optional<double> value, std::string_view unit, std::st
 
 std::string midSentence(std::string_view label)
 {
-    return label.starts_with("GPU") ? std::string(label) : lowerCase(label.substr(0, 1)).append(label.substr(1));
+    const bool isAcronym = label.size() > 1 && label[1] >= 'A' && label[1] <= 'Z';
+    return isAcronym ? std::string(label) : lowerCase(label.substr(0, 1)).append(label.substr(1));
 }
 
 } // namespace fg

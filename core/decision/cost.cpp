@@ -32,9 +32,14 @@ std::optional<Standing::WorstNode> stragglerOf(const Grounds& grounds, const Sta
     return std::nullopt;
 }
 
-CandidateCost candidateCostOf(const Grounds& grounds, const StallRuns& runs, const std::string& name)
+CandidateCost candidateCostOf(const Grounds& grounds, const CostComparison& comparison, const std::string& name,
+                              bool withBuckets)
 {
-    CandidateCost cost{name, costInputsIn(grounds.terms, name), pricedStallOf(grounds, runs, name)};
+    const StallRuns& runs = comparison.stallRuns;
+    CandidateCost cost{name, costInputsIn(grounds.terms, name, withBuckets), pricedStallOf(grounds, runs, name)};
+    if (withBuckets) {
+        addRequestRates(grounds, comparison.requestRuns, name, cost.amounts);
+    }
     if (cost.stall.percent) {
         cost.amounts["stall"] = *cost.stall.percent;
     }
@@ -80,10 +85,16 @@ std::optional<CostComparison> costOf(const Grounds& grounds)
         return std::nullopt;
     }
     CostComparison comparison{termIn(grounds.terms, "cost").text("currency"), stallRunsOf(grounds)};
+    const bool withBuckets = std::ranges::any_of(grounds.snapshot.candidates, [&](const std::string& name) {
+        return grounds.audience.vendor.value_or(name) == name && isBucket(grounds, name);
+    });
+    if (withBuckets) {
+        comparison.requestRuns = requestRunsOf(grounds);
+    }
     std::vector<Amounts> costs;
     for (const std::string& name : grounds.snapshot.candidates) {
         if (grounds.audience.vendor.value_or(name) == name) {
-            comparison.candidates.push_back(candidateCostOf(grounds, comparison.stallRuns, name));
+            comparison.candidates.push_back(candidateCostOf(grounds, comparison, name, withBuckets));
             costs.push_back(comparison.candidates.back().amounts);
         }
     }

@@ -2,6 +2,7 @@
 
 #include "core/analysis/decision/cost_flips.h"
 #include "core/analysis/standing.h"
+#include "core/decision/priced_requests.h"
 #include "core/decision/priced_stall.h"
 
 namespace fg {
@@ -40,7 +41,10 @@ struct CostComparison {
     std::vector<CandidateCost> candidates;
     std::vector<Sensitivity> sensitivities;
     std::vector<OpenOrder> openOrders;
+    RequestRuns requestRuns;
 
+    /// What tells the inputs and lines that all candidates have.
+    [[nodiscard]] const Amounts& model() const { return candidates.front().amounts; }
     [[nodiscard]] std::optional<double> years() const { return amountIn(candidates.front().amounts, "years"); }
 };
 

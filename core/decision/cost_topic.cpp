@@ -26,7 +26,7 @@ doc::Tiles tilesOf(const Grounds& grounds, const CostComparison& cost)
     for (std::size_t place = 0; place < cost.candidates.size(); ++place) {
         const CandidateCost& candidate = cost.candidates[place];
         doc::Tiles::Tile tile{shownName(grounds, candidate), grounds.snapshot.placeOf(candidate.name)};
-        for (const CostFigure& figure : costResults()) {
+        for (const CostFigure& figure : costResults(cost.model())) {
             const doc::Cell cell = costCell(cost, place, figure);
             if (figure.key == "total") {
                 tile.figure = cell;
@@ -47,16 +47,21 @@ doc::Tiles tilesOf(const Grounds& grounds, const CostComparison& cost)
 doc::Picture barsOf(const Grounds& grounds, const CostComparison& cost)
 {
     doc::Bars bars{.currency = cost.currency};
-    for (const CostFigure& line : costLines()) {
-        bars.parts.emplace_back(line.label);
+    std::vector<std::size_t> partOfLine;
+    for (const CostFigure& line : costLines(cost.model())) {
+        if (line.part.empty() || line.part != bars.parts.back()) {
+            bars.parts.emplace_back(line.part.empty() ? line.label : line.part);
+        }
+        partOfLine.push_back(bars.parts.size() - 1);
     }
     std::vector<std::string> stallShares;
     for (const CandidateCost& candidate : cost.candidates) {
         doc::Bars::Bar bar{
             shownName(grounds, candidate), grounds.snapshot.placeOf(candidate.name), {}, totalText(cost, candidate)};
-        for (const CostFigure& line : costLines()) {
-            bar.values.push_back(
-                amountIn(candidate.amounts, line.key).value_or(std::numeric_limits<double>::quiet_NaN()));
+        bar.values.resize(bars.parts.size());
+        for (std::size_t line = 0; line < partOfLine.size(); ++line) {
+            bar.values[partOfLine[line]] += amountIn(candidate.amounts, costLines(cost.model())[line].key)
+                                                .value_or(std::numeric_limits<double>::quiet_NaN());
         }
         if (candidate.total() > 0) {
             stallShares.push_back(fmt::format(

@@ -4,6 +4,7 @@
 #include "core/measure/text.h"
 #include "core/query/run_telemetry.h"
 #include "core/query/telling.h"
+#include "core/record/bucket_facts.h"
 #include "core/record/data_facts.h"
 #include "core/record/device_facts.h"
 #include "core/record/fault_facts.h"
@@ -51,6 +52,7 @@ std::string vendorAmong(std::span<const std::string> candidates, const std::stri
 void addPlaces(const Run& run, std::set<std::string>& places)
 {
     places.insert(run.lead().path);
+    std::ranges::move(namesOfBucket(run.lead().path), std::inserter(places, places.end()));
     for (const RunNode& node : run.nodes) {
         for (const char* name : {fact::path, fact::mountPoint, fact::mountSource, fact::mountType, fact::deviceSerial,
                                  fact::deviceModel, fact::pathModels, fact::pathSerials}) {
@@ -77,7 +79,7 @@ std::string rivalsPath(std::string_view path)
 std::string rivalsStorageFact(std::string_view name, const std::string& value)
 {
     if (name == fact::mountType) {
-        return isAmong(value, {simulatedMountType, "tmpfs"})
+        return isAmong(value, {simulatedMountType, "tmpfs", bucketMountType})
                    ? value
                    : std::string(isRemoteMount(value) ? remoteMount : "a local file system");
     }
@@ -188,6 +190,11 @@ void Veil::learnHosts(std::span<const std::string> candidates, std::span<const R
     for (const std::string& rack : racks) {
         hide(rack, racks_(rack, fmt::format("rack-{}", ++number)));
     }
+    for (const Run& run : runs) {
+        for (const std::string& server : serversOfBucket(run.lead().path)) {
+            hide(isBrand(server) ? "" : server, hiddenWord);
+        }
+    }
     for (const std::string& source : sources) {
         for (const std::string& server : serversIn(source)) {
             hide(isBrand(server) ? "" : server, hiddenWord);
@@ -281,7 +288,11 @@ std::string Veil::factOf(const std::string& name, const std::string& value, bool
     if (isAmong(name, {fact::pathIdentity, fact::boot})) {
         return value;
     }
-    if (name.ends_with(fact::pathSerials)) {
+    // The file that the credentials came from names an account.
+    if (name.ends_with(fact::pathSerials) || name == fact::bucketCredentials) {
+        return "";
+    }
+    if (isAmong(name, {fact::bucketEndpoints, fact::bucketRegion}) && (ofRival || hideHosts_)) {
         return "";
     }
     if (name == fact::pathFirmware && !ofRival) {

@@ -3,6 +3,7 @@
 #include "core/analysis/result.h"
 #include "core/decision/wording.h"
 #include "core/measure/text.h"
+#include "core/record/bucket_facts.h"
 #include "core/record/file_system.h"
 
 #include <fmt/core.h>
@@ -49,7 +50,8 @@ std::vector<std::string> sharedFileSystems(const Material& material)
     std::map<std::pair<std::string, std::string>, Users> byPlace;
     for (const std::string& candidate : material.snapshot.candidates) {
         for (const RunNode* node : nodesOf(material.snapshot, candidate)) {
-            if (const std::string own = fileSystemOf(*node); !own.empty() && !node->facts.contains(fact::deviceName)) {
+            if (const std::string own = fileSystemOf(*node); !own.empty() && !node->facts.contains(fact::deviceName) &&
+                                                             node->fact(fact::mountType) != bucketMountType) {
                 addOnce(byPlace.try_emplace({node->host, own}, Users{node}).first->second.candidates, candidate);
             }
         }
@@ -79,8 +81,9 @@ doc::Table fileSystemsTable(const Material& material)
         const std::vector<const RunNode*> nodes = nodesOf(material.snapshot, candidate);
         const doc::Cell type = valuesCell(nodes, fact::mountType);
         if (!type.text.empty() && material.grounds.audience.vendor.value_or(candidate) == candidate) {
-            table.rows.push_back({{material.candidateCell(candidate), type, valuesCell(nodes, fact::mountPoint),
-                                   valuesCell(nodes, fact::mountSource)}});
+            table.rows.push_back(
+                {{material.candidateCell(candidate), type, valuesCell(nodes, fact::mountPoint),
+                  valuesCell(nodes, type.text == bucketMountType ? fact::bucketEndpoints : fact::mountSource)}});
         }
     }
     dropEmptyColumns(table);

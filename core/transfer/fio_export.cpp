@@ -4,6 +4,7 @@
 #include "core/measure/units.h"
 #include "core/measure/whole_file.h"
 #include "core/plan/plan.h"
+#include "core/settings/bucket.h"
 #include "core/store/new_file.h"
 #include "core/store/reader.h"
 #include "core/transfer/fio_job_text.h"
@@ -44,7 +45,13 @@ CandidateJob jobFor(std::vector<Run> runs, const std::string& candidate, const J
     for (const Repeatable& work : repeatablesIn(runs, job.omissions)) {
         // One that failed early does not know its engine, or whether its path is a device.
         const auto latest = std::ranges::find(work.runs.rbegin(), work.runs.rend(), RunState::Complete, &Run::state);
-        const FioJobText::Place place = placeOf(latest == work.runs.rend() ? *work.runs.back() : **latest, choice, job);
+        const Run& run = latest == work.runs.rend() ? *work.runs.back() : **latest;
+        if (isBucketPath(choice.path.empty() ? run.lead().path : choice.path)) {
+            job.omissions.add(work.name,
+                              "a job for a bucket would have to hold its secret key, so give a directory as --path");
+            continue;
+        }
+        const FioJobText::Place place = placeOf(run, choice, job);
         const std::size_t before = job.text.workloads();
         job.text.add(work, place, job.omissions);
         if (job.text.workloads() > before && std::ranges::count(job.paths, place.path) == 0) {

@@ -4,6 +4,7 @@
 #include "core/measure/lists.h"
 #include "core/measure/version.h"
 #include "core/query/disguise.h"
+#include "core/settings/bucket.h"
 #include "core/store/new_file.h"
 #include "core/store/reader.h"
 #include "core/transfer/fio_export.h"
@@ -27,6 +28,8 @@ struct Vendor {
     std::string name = "Your storage";
     /// Empty when it is not known.
     std::string path;
+    /// Of a bucket.
+    std::vector<std::string> endpoints;
 };
 
 Vendor vendorOf(std::span<const Run> runs, const std::optional<std::string>& known, const JobChoice& choice)
@@ -39,10 +42,19 @@ Vendor vendorOf(std::span<const Run> runs, const std::optional<std::string>& kno
         const auto isDevice = [](const RunNode& node) { return !node.fact(fact::deviceName).empty(); };
         if (run.candidate == known && run.source == "measured" && run.state == RunState::Complete &&
             std::ranges::none_of(run.nodes, isDevice)) {
-            vendor.path = run.lead().path;
+            vendor.path = plannedPathOf(run.lead().path);
+            vendor.endpoints = endpointsIn(run.lead().path);
         }
     }
-    vendor.path = choice.path.empty() ? vendor.path : std::filesystem::absolute(choice.path).string();
+    if (isBucketPath(choice.path)) {
+        try {
+            vendor.path = parseBucketPath(choice.path).text();
+        } catch (const BadInput& error) {
+            throw BadInput(fmt::format("--path: {}", error.what()));
+        }
+    } else if (!choice.path.empty()) {
+        vendor = {vendor.name, std::filesystem::absolute(choice.path).string()};
+    }
     return vendor;
 }
 
@@ -147,6 +159,20 @@ Extent extentOf(std::span<const Repeatable> works)
     return extent;
 }
 
+/// What follows the path of a bucket.
+std::string bucketLines(Vendor vendor)
+{
+    if (!isBucketPath(vendor.path)) {
+        return "";
+    }
+    std::ranges::transform(vendor.endpoints, vendor.endpoints.begin(),
+                           [](const std::string& url) { return tomlString(url); });
+    return fmt::format(
+        "\nendpoint = [{}]    # Its servers, like \"https://s3.example:9000\".\n# Keys come from the usual "
+        "AWS variables and files. Put none here: the results keep this plan.",
+        join(vendor.endpoints, ", "));
+}
+
 std::string planText(std::span<const Repeatable> works, const Vendor& vendor, const Extent& extent)
 {
     Tables tables;
@@ -165,7 +191,8 @@ path = {}
 [run]
 repeats = {}
 {})",
-                       tomlString(vendor.name), tomlString(vendor.path.empty() ? placeholder : vendor.path),
+                       tomlString(vendor.name),
+                       tomlString(vendor.path.empty() ? placeholder : vendor.path) + bucketLines(vendor),
                        extent.repeats, tables.text);
 }
 
@@ -188,7 +215,8 @@ std::string instructions(std::size_t workloads, std::size_t jobs, bool needsPath
                     plural(static_cast<std::size_t>(extent.repeats), "repeat"), listText(extent.scales)));
     lines.insert(lines.end(), {"With feedgauge", "--------------", ""});
     say(fmt::format("This kit was made by {}. In plan.toml, name your clients and the directory where your "
-                    "storage is mounted. The first command shows the time and the space that it takes. Data is written "
+                    "storage is mounted, or your bucket. The first command shows the time and the space that it takes. "
+                    "Data is written "
                     "only in folders named feedgauge-* there, which the last command removes.",
                     nameAndVersion()),
         {"feedgauge plan plan.toml", "feedgauge check plan.toml", "feedgauge run plan.toml --store results.feedgauge",
@@ -256,7 +284,9 @@ std::vector<std::string> writeVendorKit(const std::filesystem::path& evaluation,
     FioJobText job(runs.front().uuid);
     Omissions notInFio;
     for (const Repeatable& work : works) {
-        job.add(work, {.path = namesPath ? vendor.path : ""}, notInFio);
+        if (!isBucketPath(vendor.path)) {
+            job.add(work, {.path = namesPath ? vendor.path : ""}, notInFio);
+        }
     }
     std::vector<ZipEntry> entries{{"README.txt", instructions(works.size(), job.workloads(), !namesPath, extent)},
                                   {"plan.toml", planText(works, vendor, extent)}};
