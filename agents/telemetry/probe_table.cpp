@@ -2,6 +2,7 @@
 
 #include "agents/telemetry/probes.h"
 
+#include <algorithm>
 #include <array>
 
 namespace fg {
@@ -23,7 +24,7 @@ std::unique_ptr<Probe> openHardware(const ProbeScene& scene)
     return std::make_unique<Hardware>(scene.root);
 }
 
-constexpr std::array rows{
+constinit std::array rows{
     ProbeRow{"hardware", openHardware, true},
     ProbeRow{"cpu", openCpuProbe},
     ProbeRow{"network", openNetworkProbe},
@@ -44,6 +45,11 @@ constexpr std::array rows{
 std::span<const ProbeRow> probeTable()
 {
     return rows;
+}
+
+void replaceProbe(const ProbeRow& row)
+{
+    std::ranges::replace(rows, row.name, row, &ProbeRow::name);
 }
 
 } // namespace fg

@@ -14,5 +14,7 @@ struct ProbeRow {
 
 /// Where two give the same signal, the earlier one's stands.
 std::span<const ProbeRow> probeTable();
+/// Takes the place of the row of its name. Call it before any thread starts.
+void replaceProbe(const ProbeRow& row);
 
 } // namespace fg

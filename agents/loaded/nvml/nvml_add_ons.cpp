@@ -1,7 +1,13 @@
 #include "agents/loaded/nvml/nvml_add_ons.h"
 
+#include "agents/loaded/nvml/nvml_probe.h"
+#include "agents/telemetry/probe_table.h"
+
 namespace fg {
 
-void addNvml() {}
+void addNvml()
+{
+    replaceProbe({"gpus", openNvmlProbe});
+}
 
 } // namespace fg

@@ -39,7 +39,7 @@ public:
     void describe(Facts& facts) override
     {
         if (const std::string& driver = gpus_.front().row.driver; !driver.empty()) {
-            facts["gpu.driver"] = driver;
+            facts[fact::gpuDriverAsSeen] = driver;
         }
     }
 

@@ -1,5 +1,6 @@
 #include "core/record/signals/gpus.h"
 
+#include "core/record/gpu_tried.h"
 #include "core/record/signals/catalogue.h"
 
 #include <array>
@@ -8,16 +9,18 @@ namespace fg {
 namespace {
 
 constexpr std::array gpuSignals{
-    SignalKind{sig::gpuUtilisationPercent, "Utilisation", Unit::Percent, "nvidia-smi: utilization.gpu"},
-    SignalKind{sig::gpuMemoryBytes, "Memory in use", Unit::Size, "nvidia-smi: memory.used"},
-    SignalKind{sig::gpuTemperature, "Temperature", Unit::Celsius, "nvidia-smi: temperature.gpu"},
-    SignalKind{sig::gpuPower, "Power", Unit::Watts, "nvidia-smi: power.draw"},
+    SignalKind{sig::gpuUtilisationPercent, "Utilisation", Unit::Percent, "NVML, or nvidia-smi: utilization.gpu"},
+    SignalKind{sig::gpuActivePercent, "Multiprocessors active", Unit::Percent, "NVML's GPM, or DCGM_FI_PROF_SM_ACTIVE"},
+    SignalKind{sig::gpuTensorPercent, "Tensor cores active", Unit::Percent, "NVML's GPM"},
+    SignalKind{sig::gpuMemoryActivePercent, "Memory bandwidth in use", Unit::Percent, "NVML's GPM"},
+    SignalKind{sig::gpuPcieReceivedBytes, "Received over PCIe", Unit::BytesPerSecond,
+               "NVML's GPM, or its 20 ms samples"},
+    SignalKind{sig::gpuPcieSentBytes, "Sent over PCIe", Unit::BytesPerSecond, "NVML's GPM, or its 20 ms samples"},
+    SignalKind{sig::gpuMemoryBytes, "Memory in use", Unit::Size, "NVML, or nvidia-smi: memory.used"},
+    SignalKind{sig::gpuTemperature, "Temperature", Unit::Celsius, "NVML, or nvidia-smi: temperature.gpu"},
+    SignalKind{sig::gpuPower, "Power", Unit::Watts, "NVML, or nvidia-smi: power.draw"},
     SignalKind{sig::gpuThrottledPercent, "Slowed by heat", Unit::Percent,
-               "nvidia-smi: clocks_event_reasons, the two thermal slowdowns"},
-};
-
-constexpr std::array dcgmSignals{
-    SignalKind{sig::gpuActivePercent, "Multiprocessors active", Unit::Percent, "DCGM_FI_PROF_SM_ACTIVE"},
+               "NVML, or nvidia-smi: clocks_event_reasons, the two thermal slowdowns"},
 };
 
 constexpr std::array gdsSignals{
@@ -31,10 +34,13 @@ constexpr std::array gdsSignals{
 constexpr std::string_view untried = "Untried on a GPU: only on recorded output.";
 
 constexpr std::array probes{
-    ProbeKind{"gpus", "GPUs", "nvidia-smi on PATH.", untried, gpuSignals},
-    ProbeKind{"dcgm", "GPUs, from DCGM",
-              "dcgm-exporter, named by dcgm in [telemetry]. It also gives the signals of the gpus probe.", untried,
-              dcgmSignals},
+    ProbeKind{"gpus", "GPUs", "NVML, in the dynamic agent; or else nvidia-smi on PATH. GPM takes Hopper or later.",
+              tried::gpuProbe, gpuSignals},
+    ProbeKind{"dcgm",
+              "GPUs, from DCGM",
+              "dcgm-exporter, named by dcgm in [telemetry]. It gives signals of the gpus probe, where that does not.",
+              untried,
+              {}},
     ProbeKind{"gds", "GPUDirect Storage", "nvidia-fs with rw_stats_enabled set to 1, and gdscheck.", untried,
               gdsSignals},
 };

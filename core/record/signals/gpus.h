@@ -6,6 +6,11 @@ namespace fg::sig {
 /// Of a GPU, such as "gpu0". Utilisation is the time in which any kernel ran, and says nothing of stall.
 inline constexpr const char* gpuUtilisationPercent = "gpu.utilisation_percent";
 inline constexpr const char* gpuActivePercent = "gpu.sm_active_percent";
+inline constexpr const char* gpuTensorPercent = "gpu.tensor_active_percent";
+/// The share of its memory's bandwidth that is in use.
+inline constexpr const char* gpuMemoryActivePercent = "gpu.memory_active_percent";
+inline constexpr const char* gpuPcieReceivedBytes = "gpu.pcie_received_bytes";
+inline constexpr const char* gpuPcieSentBytes = "gpu.pcie_sent_bytes";
 inline constexpr const char* gpuMemoryBytes = "gpu.memory_bytes";
 inline constexpr const char* gpuTemperature = "gpu.temperature";
 inline constexpr const char* gpuPower = "gpu.power";
@@ -22,3 +27,12 @@ inline constexpr const char* gdsSupported = "gds.supported";
 inline constexpr const char* gdsBypass = "gds.bypass";
 
 } // namespace fg::sig
+
+// What the probe `gpus` adds to a node's profile.
+namespace fg::fact {
+
+inline constexpr const char* gpuDriverAsSeen = "gpu.driver";
+/// Absent where its figures come from nvidia-smi.
+inline constexpr const char* nvmlVersion = "gpu.nvml";
+
+} // namespace fg::fact
