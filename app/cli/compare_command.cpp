@@ -7,6 +7,7 @@
 #include "app/cli/sweep_table.h"
 #include "app/cli/table.h"
 #include "core/decision/cluster_topics.h"
+#include "core/decision/gpu_paths.h"
 #include "core/decision/grounds.h"
 #include "core/measure/text.h"
 #include "core/query/views.h"
@@ -121,8 +122,8 @@ void printComparisons(const Arguments& arguments, bool hasRuns)
 
 void printCluster(const Grounds& grounds)
 {
-    for (Topic topic : {scalingTopic(grounds), nodesTopic(grounds, NodeDetail::Stragglers), interferenceTopic(grounds),
-                        failureTopic(grounds)}) {
+    for (Topic topic : {gpuPathsTopic(grounds), scalingTopic(grounds), nodesTopic(grounds, NodeDetail::Stragglers),
+                        interferenceTopic(grounds), failureTopic(grounds)}) {
         std::erase_if(topic.blocks,
                       [](const doc::Block& block) { return std::holds_alternative<doc::Picture>(block); });
         fmt::print("{}{}", topic.blocks.empty() ? "" : "\n", blocksText(topic.blocks));

@@ -1,4 +1,5 @@
 #include "app/cli/failure_json.h"
+#include "app/cli/gpu_paths_json.h"
 #include "app/cli/interference_json.h"
 #include "app/cli/json.h"
 #include "app/cli/json_parts.h"
@@ -154,6 +155,7 @@ std::string comparisonJson(const ComparisonReport& comparison, std::span<const S
                   {"searches", listOf(searches, searchJson)},
                   {"staging", listOf(staging, stagingJson)},
                   {"scaling", scalingJson(grounds)},
+                  {"engines", enginesJson(grounds)},
                   {"scenarios", scenariosJson(grounds.snapshot)},
                   {"requirements", requirementsJson(requirements)}});
 }

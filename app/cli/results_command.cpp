@@ -4,6 +4,7 @@
 #include "app/cli/table.h"
 #include "core/analysis/client.h"
 #include "core/analysis/emphasis.h"
+#include "core/analysis/gds.h"
 #include "core/analysis/thresholds.h"
 #include "core/decision/job_topic.h"
 #include "core/decision/stall_topic.h"
@@ -156,6 +157,9 @@ std::string notesOf(std::span<const Result> results, const Snapshot& snapshot)
         }
         if (const std::string settling = settlingNote(result.run); !settling.empty()) {
             note(result.run, settling);
+        }
+        if (const std::string direct = directPathRemark({&result, 1}); !direct.empty()) {
+            note(result.run, direct);
         }
         for (const std::string& remark :
              isImported(result.run) ? remarksOn(Standing({result}), snapshot) : remarksOn(result.run)) {

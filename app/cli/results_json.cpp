@@ -1,3 +1,4 @@
+#include "app/cli/gpu_paths_json.h"
 #include "app/cli/imported_json.h"
 #include "app/cli/job_json.h"
 #include "app/cli/json.h"
@@ -187,6 +188,7 @@ Json runJson(const StoreReader& store, const Result& result, const Appraisal& ap
             {"cache", cacheJson(result)},
             {"ops", opsJson(result.pooled)},
             {"gpu", gpuJson(gpuCount(run), result.pooled)},
+            {"gpu_path", gpuPathJson(result)},
             {"depth", depthJson(load)},
             {"client", clientJson(load)},
             {"data", dataJson(run, run.nodes, result.pooled)},

@@ -1,10 +1,12 @@
 #include "core/analysis/cpu_cost.h"
 
 #include "core/measure/units.h"
+#include "core/record/gpu_io.h"
 #include "core/record/path_facts.h"
 #include "core/record/signals/system.h"
 #include "core/record/telemetry.h"
 
+#include <numeric>
 #include <set>
 
 namespace fg {
@@ -32,7 +34,32 @@ std::optional<double> cpuSecondsPerGigabyte(const Result& result)
             cores += busy->mean;
         }
     }
-    return cores * toSeconds(result.pooled.length) / (bytes / 1e9);
+    const double staging = static_cast<double>(counterIn(result.pooled, gpuStagingCpuCounter).value_or(0)) / 1e9;
+    const double seconds = (cores * toSeconds(result.pooled.length)) - staging;
+    // The kernel counts in ticks, so little enough work can seem to be less than none.
+    return staging > 0 && seconds <= 0 ? std::nullopt : std::optional(seconds / (bytes / 1e9));
+}
+
+std::vector<double> cpuSecondsPerGigabyte(std::span<const Result> repeats)
+{
+    std::vector<double> costs;
+    for (const Result& repeat : repeats) {
+        const std::optional<double> cost = cpuSecondsPerGigabyte(repeat);
+        if (!cost) {
+            return {};
+        }
+        costs.push_back(*cost);
+    }
+    return costs;
+}
+
+std::optional<double> meanCpuSecondsPerGigabyte(std::span<const Result> repeats)
+{
+    const std::vector<double> costs = cpuSecondsPerGigabyte(repeats);
+    if (costs.empty()) {
+        return std::nullopt;
+    }
+    return std::accumulate(costs.begin(), costs.end(), 0.0) / static_cast<double>(costs.size());
 }
 
 std::string cpuCostText(double secondsPerGigabyte)

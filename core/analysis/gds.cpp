@@ -1,8 +1,10 @@
 #include "core/analysis/gds.h"
 
+#include "core/analysis/cufile_proof.h"
 #include "core/analysis/participants.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/record/imported.h"
 #include "core/record/signals/gpus.h"
 #include "core/record/signals/path.h"
 #include "core/record/telemetry.h"
@@ -51,6 +53,8 @@ struct Account {
     std::optional<bool> supported;
     std::optional<bool> bypass;
     bool stirred = false;
+    /// The run's own totals, with what the engine `cufile` counted.
+    const Interval* totals = nullptr;
 };
 
 std::optional<double> rateOf(const NodeGists& seen, std::array<const char*, 2> names, double seconds)
@@ -76,7 +80,7 @@ std::optional<bool> flagOf(const NodeGists& seen, const char* name)
 Account accountOf(const Result& result, std::size_t node)
 {
     const Interval& own = result.nodes[node];
-    Account account{.host = result.run.nodes[node].host, .seconds = toSeconds(own.length)};
+    Account account{.host = result.run.nodes[node].host, .seconds = toSeconds(own.length), .totals = &own};
     const NodeGists* seen = result.seen ? result.seen->of(account.host) : nullptr;
     if (seen == nullptr || account.seconds <= 0) {
         return account;
@@ -130,7 +134,7 @@ std::optional<GdsFinding> doubtOfFallback(const Run& run, const Account& node, c
                        : std::nullopt;
 }
 
-GdsFinding findingOf(const Run& run, const Account& node)
+GdsFinding findingByProbe(const Run& run, const Account& node)
 {
     if (!meansToUseGds(run) && !runsCommand(run)) {
         return unproven(node, "the counters of nvidia-fs moved, though this run's engine does not use GPUDirect",
@@ -160,11 +164,35 @@ GdsFinding findingOf(const Run& run, const Account& node)
     return doubtOfFallback(run, node, counts).value_or(fallback(node, counts));
 }
 
+GdsFinding findingOf(const Run& run, const Account& node)
+{
+    if (run.lead().setting("engine") != "cufile") {
+        return findingByProbe(run, node);
+    }
+    const GdsFinding own = cufileProofOf(node.host, *node.totals);
+    if (own.path != GdsPath::Unproven) {
+        return own;
+    }
+    GdsFinding probed = findingByProbe(run, node);
+    if (probed.path == GdsPath::Unproven) {
+        probed.evidence = own.evidence + replaceAll(probed.evidence, "On " + node.host + ",", " Also,");
+        probed.remedy = own.remedy + (own.remedy.empty() ? "" : " ") + probed.remedy;
+    }
+    return probed;
+}
+
+const GdsFinding& worstOf(std::span<const GdsFinding> findings)
+{
+    auto worst = std::ranges::find(findings, GdsPath::Fallback, &GdsFinding::path);
+    worst = worst != findings.end() ? worst : std::ranges::find(findings, GdsPath::Unproven, &GdsFinding::path);
+    return worst != findings.end() ? *worst : findings.front();
+}
+
 } // namespace
 
 std::string_view nameOf(GdsPath path)
 {
-    constexpr std::array<std::string_view, 4> names{"not used", "direct", "fallback", "unproven"};
+    constexpr std::array<std::string_view, 5> names{"not used", "direct", "fallback", "unproven", "host memory"};
     return names.at(static_cast<std::size_t>(path));
 }
 
@@ -178,6 +206,12 @@ bool meansToUseGds(const Run& run)
 
 GdsFinding gdsOf(const Result& result)
 {
+    if (isImported(result.run)) {
+        return {};
+    }
+    if (result.run.lead().setting("engine") == "cuda") {
+        return {.path = GdsPath::HostMemory, .evidence = std::string(hostMemoryByDesign)};
+    }
     const bool meant = meansToUseGds(result.run);
     std::vector<Account> nodes;
     for (std::size_t node = 0; node < std::min(workingNodes(result.run), result.nodes.size()); ++node) {
@@ -190,14 +224,25 @@ GdsFinding gdsOf(const Result& result)
     }
     std::vector<GdsFinding> findings(nodes.size());
     std::ranges::transform(nodes, findings.begin(), [&](const Account& node) { return findingOf(result.run, node); });
-    auto worst = std::ranges::find(findings, GdsPath::Fallback, &GdsFinding::path);
-    worst = worst != findings.end() ? worst : std::ranges::find(findings, GdsPath::Unproven, &GdsFinding::path);
-    GdsFinding finding = worst != findings.end() ? *worst : findings.front();
+    GdsFinding finding = worstOf(findings);
     if (findings.size() > 1) {
         finding.evidence += fmt::format(" The verdict is the same on {} of {} nodes.",
                                         std::ranges::count(findings, finding.path, &GdsFinding::path), findings.size());
     }
     return finding;
+}
+
+GdsFinding gdsOf(std::span<const Result> results)
+{
+    std::vector<GdsFinding> findings(results.size());
+    std::ranges::transform(results, findings.begin(), [](const Result& result) { return gdsOf(result); });
+    return findings.empty() ? GdsFinding{} : worstOf(findings);
+}
+
+std::string directPathRemark(std::span<const Result> results)
+{
+    const GdsFinding finding = gdsOf(results);
+    return finding.path == GdsPath::Direct ? "The direct path is proven. " + finding.evidence : "";
 }
 
 } // namespace fg

@@ -1,10 +1,14 @@
+#include "core/analysis/gds.h"
 #include "core/analysis/result.h"
 #include "core/measure/units.h"
+#include "core/record/gpu_tried.h"
 #include "core/record/imported.h"
 #include "core/record/job_facts.h"
 #include "core/settings/checkpoint.h"
 
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace fg {
 
@@ -14,6 +18,10 @@ std::vector<std::string> remarksOn(const Run& run)
     if (isImported(run)) {
         return remarks;
     }
+    if (run.lead().setting("engine") == "cuda") {
+        remarks.emplace_back(hostMemoryByDesign);
+    }
+    std::ranges::move(untriedIn(run), std::back_inserter(remarks));
     if (isStaged(run)) {
         remarks.emplace_back("Training read a copy on the nodes' local disks, not from the candidate.");
     }

@@ -1,6 +1,7 @@
 #include "core/query/details.h"
 
 #include "core/analysis/emphasis.h"
+#include "core/analysis/gds.h"
 #include "core/analysis/interference.h"
 #include "core/measure/units.h"
 #include "core/query/cards.h"
@@ -125,6 +126,9 @@ std::vector<std::string> remarksOn(const Standing& standing, const Snapshot& sna
     std::vector<std::string> remarks = remarksOn(standing.run());
     if (!standing.run().counts()) {
         return remarks;
+    }
+    if (std::string direct = directPathRemark(standing.repeats); !direct.empty()) {
+        remarks.insert(remarks.begin(), std::move(direct));
     }
     if (const std::optional<Staging> staging = stagingIn(snapshot, standing)) {
         remarks.push_back(stagingRemark(*staging));

@@ -1,4 +1,5 @@
 #include "core/analysis/emphasis.h"
+#include "core/analysis/gds.h"
 #include "core/analysis/path_traffic.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
@@ -102,6 +103,9 @@ std::vector<Statement> statementsOn(const Snapshot& snapshot, const Result& resu
     all.push_back(originOf(run));
     if (store.isSlim(run.id)) {
         all.push_back({Concern::None, "Slim copy", slimText(store.grain(run.id), run.lead().timeline.interval)});
+    }
+    if (std::string direct = directPathRemark({&result, 1}); !direct.empty()) {
+        all.push_back({Concern::None, "GPUDirect Storage", std::move(direct)});
     }
     if (const std::vector<std::string> remarks = remarksOn(run); !remarks.empty()) {
         all.push_back({Concern::None, "Remarks", join(remarks, "\n")});

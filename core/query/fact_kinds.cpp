@@ -35,7 +35,7 @@ constexpr auto labels = std::to_array<Label>({
     {fact::numaNodes, "NUMA nodes"},
     {fact::gpus, "GPU count"},
     {fact::gpuDriver, "GPU driver"},
-    {"gpu.driver", "GPU driver, as it tells"},
+    {"gpu.driver", "GPU driver, by NVML or nvidia-smi"},
     {"gpu.nvml", "NVML"},
     {fact::allCards, "network cards"},
     {fact::allSpeeds, "link speeds"},

@@ -2,11 +2,13 @@
 
 #include "core/analysis/caveats/company.h"
 #include "core/analysis/emphasis.h"
+#include "core/analysis/gds.h"
 #include "core/measure/text.h"
 #include "core/query/choices.h"
 #include "core/query/knee_card.h"
 #include "core/query/match_note.h"
 #include "core/query/summary.h"
+#include "core/record/gpu_tried.h"
 
 #include <fmt/core.h>
 
@@ -15,6 +17,9 @@
 
 namespace fg {
 namespace {
+
+constexpr std::string_view provenWithCufile =
+    "With cufile, the direct path is proven wherever no caveat says otherwise.";
 
 std::string operationOf(const SweptSets& swept)
 {
@@ -76,10 +81,23 @@ private:
     std::map<std::string, std::vector<std::string>> values_;
 };
 
+/// How a value's data got to the GPUs, where no caveat says that.
+void addGpuRemarks(std::vector<std::string>& remarks, const Standing& standing)
+{
+    std::vector<std::string> own = untriedIn(standing.run());
+    const GdsPath path = standing.run().counts() ? gdsOf(standing.repeats).path : GdsPath::NotUsed;
+    if (path == GdsPath::Direct || path == GdsPath::HostMemory) {
+        own.emplace(own.begin(), path == GdsPath::Direct ? provenWithCufile : hostMemoryByDesign);
+    }
+    std::erase_if(own, [&](const std::string& remark) { return std::ranges::count(remarks, remark) > 0; });
+    std::ranges::move(own, std::back_inserter(remarks));
+}
+
 void addCurve(SweepView& view, const Snapshot& snapshot, const SweptSets& swept, const Run& latest)
 {
     Curve curve{.candidate = latest.candidate, .simulated = latest.simulated()};
     SweptCaveats caveats;
+    std::vector<std::string> remarks;
     for (std::size_t place = 0; place < swept.values.size(); ++place) {
         const auto& [value, set] = swept.values[place];
         const Entry* entry = set->entryOf(latest.candidate);
@@ -94,6 +112,7 @@ void addCurve(SweepView& view, const Snapshot& snapshot, const SweptSets& swept,
         for (const Caveat& caveat : allCaveats(standing, set)) {
             caveats.add(caveat, value);
         }
+        addGpuRemarks(remarks, standing);
         curve.simulated = curve.simulated || standing.run().simulated();
         if (const std::optional<CurvePoint> point = curvePoint(place, std::move(standing), view.operation)) {
             curve.points.push_back(*point);
@@ -103,6 +122,7 @@ void addCurve(SweepView& view, const Snapshot& snapshot, const SweptSets& swept,
     curve.knee = findKnee(curve.points, swept.sweep.key, usesNullEngine(latest));
     view.summary.cards.push_back(makeKneeCard(curve, snapshot.placeOf(curve.candidate), view));
     view.summary.cards.back().caveats = caveats.along(swept.sweep.key);
+    std::ranges::move(remarks, std::back_inserter(view.summary.cards.back().remarks));
     view.curves.push_back(std::move(curve));
 }
 

@@ -1,6 +1,7 @@
 #include "core/report/report.h"
 
 #include "core/decision/cluster_topics.h"
+#include "core/decision/gpu_paths.h"
 #include "core/decision/imported_topic.h"
 #include "core/decision/job_topic.h"
 #include "core/decision/wording.h"
@@ -38,6 +39,7 @@ constexpr auto writers = std::to_array<Writer>({
     {"scaling", fromGrounds<scalingTopic>},
     {"nodes", [](const Material& material) { return nodesTopic(material.grounds, NodeDetail::Stragglers); }},
     {"checkpoints", checkpointsSection},
+    {"gpu_paths", fromGrounds<gpuPathsTopic>},
     {"interference", interferenceSection},
     {"failure", fromGrounds<failureTopic>},
     {"causes", causesSection},

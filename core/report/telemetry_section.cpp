@@ -1,5 +1,6 @@
 #include "core/analysis/cpu_cost.h"
 #include "core/analysis/gds.h"
+#include "core/decision/gpu_paths.h"
 #include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
@@ -44,16 +45,8 @@ doc::Cell peakCell(const Standing& standing, std::string_view signal)
 
 doc::Cell cpuCell(const Standing& standing)
 {
-    double sum = 0;
-    for (const Result& repeat : standing.repeats) {
-        const std::optional<double> cost = cpuSecondsPerGigabyte(repeat);
-        if (!cost) {
-            return {};
-        }
-        sum += *cost;
-    }
-    const double mean = sum / static_cast<double>(standing.repeats.size());
-    return {.text = format(mean * 1e9, Unit::Nanoseconds), .number = doc::Number{mean, "s", 2}};
+    const std::optional<double> cost = meanCpuSecondsPerGigabyte(standing.repeats);
+    return cost ? cpuCostCell(*cost) : doc::Cell();
 }
 
 doc::Cell gdsCell(const Standing& standing)

@@ -1,6 +1,6 @@
 #include "agents/loaded/nvml/nvml_library.h"
 
-#include "agents/loaded/library.h"
+#include "agents/loaded/nvidia/stand_in.h"
 #include "core/measure/error.h"
 
 #include <fmt/core.h>
@@ -14,9 +14,15 @@ std::string wordsOf(const Functions& functions, Answer answer)
     return words != nullptr ? words : fmt::format("error {}", static_cast<unsigned>(answer));
 }
 
+const SharedLibrary& loaded()
+{
+    static const SharedLibrary library("NVML", {"libnvidia-ml.so.1"}, "It comes with NVIDIA's driver.");
+    return library;
+}
+
 Functions start()
 {
-    const SharedLibrary library("NVML", {"libnvidia-ml.so.1"}, "It comes with NVIDIA's driver.");
+    const SharedLibrary& library = loaded();
     const auto bindFirst = [&](auto*& function, const char* symbol) {
         if (function == nullptr) {
             library.bindIfThere(function, symbol);
@@ -44,6 +50,11 @@ const Functions& started()
 {
     static const Functions functions = start();
     return functions;
+}
+
+bool isStandIn()
+{
+    return standsIn(loaded());
 }
 
 std::string wordsFor(Answer answer)

@@ -10,6 +10,9 @@ namespace fg::nvml {
 /// then tries again at the next call.
 const Functions& started();
 
+/// Whether what has started is the tests' imitation.
+bool isStandIn();
+
 /// NVML's own words.
 std::string wordsFor(Answer answer);
 

@@ -4,6 +4,7 @@
 #include "agents/loaded/nvml/nvml_library.h"
 #include "agents/telemetry/probes.h"
 #include "core/measure/error.h"
+#include "core/record/gpu_io.h"
 #include "core/record/signals/gpus.h"
 
 #include <fmt/core.h>
@@ -72,6 +73,9 @@ public:
 
     void describe(Facts& facts) override
     {
+        if (nvml::isStandIn()) {
+            facts[fact::gpuStandIn] = "NVML";
+        }
         for (const auto& [name, version] : {std::pair{fact::gpuDriverAsSeen, nvml_.driverVersion},
                                             std::pair{fact::nvmlVersion, nvml_.libraryVersion}}) {
             if (std::array<char, 96> text{}; version(text.data(), text.size() - 1) == Answer::Success) {

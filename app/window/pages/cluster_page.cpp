@@ -5,6 +5,7 @@
 #include "app/window/parts/empty_page.h"
 #include "app/window/work/documents.h"
 #include "core/decision/cluster_topics.h"
+#include "core/decision/gpu_paths.h"
 #include "core/decision/grounds.h"
 
 #include <QButtonGroup>
@@ -34,6 +35,9 @@ constexpr std::array segments{
     Segment{"Failure", failureTopic, "What happens when a link drops?",
             "Add a scenario of failure to the plan. You pull a cable on a countdown, or feedgauge makes the fault, and "
             "it measures the outage and the recovery."},
+    Segment{"GPU paths", gpuPathsTopic, "Does GPUDirect Storage work, and what does it gain?",
+            "Add the preset gpu-read-1m to the plan. It reads into GPU memory through host memory and then directly, "
+            "and says whether the direct path was proven."},
 };
 
 } // namespace

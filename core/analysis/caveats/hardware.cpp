@@ -1,4 +1,5 @@
-#include "core/analysis/caveats/rules.h"
+#include "core/analysis/caveats/hardware.h"
+
 #include "core/analysis/gds.h"
 #include "core/analysis/path_traffic.h"
 #include "core/record/signals/drives.h"
@@ -78,7 +79,19 @@ Message thermalThrottle(const Result& result)
 Message gdsFallback(const Result& result)
 {
     const GdsFinding finding = gdsOf(result);
-    return finding.path == GdsPath::Fallback ? Message(finding.evidence + ' ' + finding.remedy) : std::nullopt;
+    if (finding.path != GdsPath::Fallback) {
+        return std::nullopt;
+    }
+    return fmt::format("{} So the direct path fell back to host memory. {}", finding.evidence, finding.remedy);
+}
+
+Message gdsUnproven(const Result& result)
+{
+    const GdsFinding finding = result.run.lead().setting("engine") == "cufile" ? gdsOf(result) : GdsFinding{};
+    if (finding.path != GdsPath::Unproven) {
+        return std::nullopt;
+    }
+    return fmt::format("{} So the direct path is unproven. {}", finding.evidence, finding.remedy);
 }
 
 } // namespace fg::caveat

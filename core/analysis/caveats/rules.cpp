@@ -1,5 +1,6 @@
 #include "core/analysis/caveats/rules.h"
 
+#include "core/analysis/caveats/hardware.h"
 #include "core/analysis/caveats/imported.h"
 
 #include <algorithm>
@@ -24,6 +25,7 @@ constexpr std::array rules{
     Rule{"not_linked", caveat::notLinked},
     Rule{"cache_served", caveat::cacheServed},
     Rule{"gds_fallback", caveat::gdsFallback},
+    Rule{"gds_unproven", caveat::gdsUnproven, true},
     Rule{"cache_not_warm", caveat::cacheNotWarm},
     Rule{"attributes_cached", caveat::attributesCached},
     Rule{"unflushed_writes", caveat::unflushedWrites},

@@ -94,7 +94,9 @@ private slots:
     void aHopperGivesEverySignalInOurUnits()
     {
         Watcher watcher("hot");
-        QCOMPARE(watcher.facts, (Facts{{"gpu.driver", "999.1 (stand-in)"}, {"gpu.nvml", "13.999.1 (stand-in)"}}));
+        QCOMPARE(watcher.facts, (Facts{{"gpu.driver", "999.1 (stand-in)"},
+                                       {"gpu.nvml", "13.999.1 (stand-in)"},
+                                       {"simulated.gpu", "NVML"}}));
         // One sample makes no mean.
         QCOMPARE(watcher.value(sig::gpuActivePercent, "gpu0"), -1.0);
         for (int reading = 0; reading < 2; ++reading) {

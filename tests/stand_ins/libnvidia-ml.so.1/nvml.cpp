@@ -63,6 +63,8 @@ Answer giveText(char* text, unsigned size, const char* value)
 // NOLINTBEGIN(readability-identifier-naming,misc-use-internal-linkage)
 extern "C" {
 
+void feedgaugeStandIn() {}
+
 int standInLiveSamples()
 {
     return liveSamples;
