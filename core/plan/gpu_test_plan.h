@@ -7,14 +7,18 @@ namespace fg {
 /// The one candidate of `feedgauge gpu-test`. It has a workspace of its own on the path.
 inline constexpr std::string_view gpuTestCandidate = "GPU test";
 
-/// Short runs of one way to the GPUs. Each part is a plan of its own, so that what it lacks stops no other.
-struct GpuTestPart {
-    /// "cuda", "cufile", "training".
-    std::string name;
-    Plan plan;
+struct GpuTestOrder {
+    /// A plan of one node and no work.
+    Plan reach;
+    /// A directory, as the node sees it.
+    std::string path;
+    /// Of each run.
+    Duration length = 3s;
+    /// How many take part in training.
+    std::size_t gpus = 1;
 };
 
-/// `reach` is a plan of one node and no work, and `path` is absolute. Throws BadInput.
-std::vector<GpuTestPart> gpuTestParts(const Plan& reach, const std::string& path, std::size_t gpus);
+/// Each way to the GPUs is a plan of its own, so that what it lacks stops no other. Throws BadInput.
+std::vector<Plan> gpuTestPlans(const GpuTestOrder& order);
 
 } // namespace fg
