@@ -3,6 +3,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/convert_command.h"
 #include "app/cli/export_command.h"
+#include "app/cli/gpu_test_command.h"
 #include "app/cli/import_command.h"
 #include "app/cli/inspect_command.h"
 #include "app/cli/nodes_command.h"
@@ -39,6 +40,7 @@ public:
         addRunningCommands();
         addNodesCommand();
         addInspectCommand();
+        addGpuTestCommand();
         addWatchCommands();
         addReadingCommands();
         addDecideCommand();
@@ -203,12 +205,37 @@ private:
             ->type_name("PATH");
         inspect.add_option("--for", inspect_.length, "How long to watch (default: 2s)")->type_name("TIME");
         inspect.add_flag("--sudo", inspect_.sudo, "Read what needs root through `sudo -n`");
-        inspect.add_option("--ssh-config", inspect_.sshConfig, "In place of ~/.ssh/config")->type_name("FILE");
-        CLI::Option* plan = inspect.add_option("--plan", inspect_.plan, "Reach and probe HOST as this plan does")
-                                ->type_name("PLAN")
-                                ->excludes("--ssh-config");
-        inspect.add_flag("--allow-commands", arguments_.allowCommands, "Let the plan run its commands for that")
+        addWaysToReach(inspect, inspect_, "Reach and probe HOST as this plan does");
+    }
+
+    void addWaysToReach(CLI::App& command, InspectArguments& node, const char* planHelp)
+    {
+        command.add_option("--ssh-config", node.sshConfig, "In place of ~/.ssh/config")->type_name("FILE");
+        CLI::Option* plan =
+            command.add_option("--plan", node.plan, planHelp)->type_name("PLAN")->excludes("--ssh-config");
+        command.add_flag("--allow-commands", arguments_.allowCommands, "Let the plan run its commands for that")
             ->needs(plan);
+    }
+
+    void addGpuTestCommand()
+    {
+        CLI::App& test = add(
+            "gpu-test", [this](const Arguments& arguments) { return gpuTestCommand(gpuTest_, arguments); },
+            "Try every way to a node's GPUs, and say whether GPUDirect Storage works",
+            "Makes short runs of the engines cuda and cufile and of training on real GPUs, checks their data, and\n"
+            "asks NVML. It takes about half a minute and 256 MiB under PATH, which it removes again.\n"
+            "Exits 1 if any part fails or is lacking.");
+        test.add_option("PATH", gpuTest_.node.path, "A directory on the storage")->required()->type_name("");
+        test.add_option("--host", gpuTest_.node.host, "A name or an ssh alias (default: this machine)")
+            ->type_name("NODE");
+        addJson(test);
+        test.add_flag("--require-direct", gpuTest_.requireDirect, "Also fail unless the direct path is proven");
+        test.add_option("--gpus", gpuTest_.gpus, "How many GPUs train (default: 1)")
+            ->type_name("N")
+            ->check(CLI::Range(1, 64).description(""));
+        test.add_option("--for", gpuTest_.node.length, "The length of each run (default: 3s)")->type_name("TIME");
+        addStore(test, "Keep the runs in this new evaluation");
+        addWaysToReach(test, gpuTest_.node, "Reach NODE as this plan does");
     }
 
     void addWatchCommands()
@@ -404,6 +431,7 @@ private:
     NodesArguments nodes_;
     ImportArguments import_;
     InspectArguments inspect_;
+    GpuTestArguments gpuTest_;
     WatchArguments watch_;
     ReportArguments report_;
     ConvertArguments convert_;

@@ -32,10 +32,14 @@ Json testJson(const GpuTest& test)
 
 GpuTest run(const GpuTestArguments& own, const Arguments& arguments)
 {
-    const GpuTestOrder order{
-        .reach = planToReach(own.node), .path = own.node.path, .length = lengthToWatch(own.node.length), .gpus = own.gpus};
+    std::vector<std::string> allowed;
+    const GpuTestOrder order{.reach = planToReach(own.node, arguments, allowed),
+                             .path = own.node.path,
+                             .length = lengthOf(own.node),
+                             .gpus = own.gpus};
     Terminal terminal;
-    const Conduct conduct = terminal.conductFor(order.reach, arguments);
+    Conduct conduct = terminal.conduct();
+    conduct.allowedCommands = allowed;
     return judgeGpuTrials(tryGpus(order, arguments.evaluation, conduct), own.requireDirect);
 }
 

@@ -39,18 +39,6 @@ Json inspectionJson(const Inspection& found)
             {"not_collected", found.profile.notCollected}};
 }
 
-Duration lengthOf(const std::string& text)
-{
-    try {
-        if (const Duration length = parseDuration(text); length >= 1s && length <= 5min) {
-            return length;
-        }
-    } catch (const BadInput& error) {
-        throw BadInput(fmt::format("--for: {}", error.what()));
-    }
-    throw BadInput(fmt::format("--for: {} is out of range. Give 1s to 5min.", quote(text)));
-}
-
 std::filesystem::path sshConfigAt(const std::string& file)
 {
     std::error_code error;
@@ -64,23 +52,41 @@ std::filesystem::path sshConfigAt(const std::string& file)
 
 Inspection inspect(const InspectArguments& own, const Arguments& arguments)
 {
-    const Duration length = lengthOf(own.length);
-    Plan plan = own.plan ? planOfHost(own.host, loadPlanToWatch(*own.plan)) : planOfHost(own.host);
-    // What the user has typed needs no allowing, but what a plan brings does.
-    const std::vector<std::string> brought = arguments.allowCommands ? std::vector<std::string>() : commandsIn(plan);
-    plan.probing.sudo = plan.probing.sudo || own.sudo;
-    if (own.sshConfig) {
-        plan.sshConfig = sshConfigAt(*own.sshConfig);
-    }
+    const Duration length = lengthOf(own);
+    std::vector<std::string> allowed;
+    const Plan plan = planToReach(own, arguments, allowed);
     Terminal terminal;
     Conduct conduct = terminal.conduct();
-    if (brought.empty()) {
-        conduct.allowedCommands = commandsIn(plan);
-    }
+    conduct.allowedCommands = allowed;
     return inspectNode(plan, own.path, length, conduct);
 }
 
 } // namespace
+
+Duration lengthOf(const InspectArguments& own)
+{
+    try {
+        if (const Duration length = parseDuration(own.length); length >= 1s && length <= 5min) {
+            return length;
+        }
+    } catch (const BadInput& error) {
+        throw BadInput(fmt::format("--for: {}", error.what()));
+    }
+    throw BadInput(fmt::format("--for: {} is out of range. Give 1s to 5min.", quote(own.length)));
+}
+
+Plan planToReach(const InspectArguments& own, const Arguments& arguments, std::vector<std::string>& allowed)
+{
+    Plan plan = own.plan ? planOfHost(own.host, loadPlanToWatch(*own.plan)) : planOfHost(own.host);
+    // What the user has typed needs no allowing, but what a plan brings does.
+    const bool mayRun = arguments.allowCommands || commandsIn(plan).empty();
+    plan.probing.sudo = plan.probing.sudo || own.sudo;
+    if (own.sshConfig) {
+        plan.sshConfig = sshConfigAt(*own.sshConfig);
+    }
+    allowed = mayRun ? commandsIn(plan) : std::vector<std::string>();
+    return plan;
+}
 
 Exit inspectCommand(const InspectArguments& own, const Arguments& arguments)
 {

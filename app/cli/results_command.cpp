@@ -5,6 +5,7 @@
 #include "core/analysis/client.h"
 #include "core/analysis/emphasis.h"
 #include "core/analysis/gds.h"
+#include "core/analysis/stall_words.h"
 #include "core/analysis/thresholds.h"
 #include "core/decision/job_topic.h"
 #include "core/decision/stall_topic.h"
@@ -105,14 +106,22 @@ void addRun(Table& table, const Result& result, bool perNode)
 /// One for each workload and scale, so that each has only the columns that it needs.
 std::string tablesOf(std::span<const Result> results, bool perNode)
 {
-    const Table blank({">Run", "Candidate", ">Repeat", "State", ">Time", ">Depth", ">Stall, emulated", ">For data",
-                       ">For checkpoints", "Op", ">Longest", ">IOPS", ">Throughput", ">p50", ">p99", ">p99.9", ">Mean",
-                       "Worst node's p99", "Slowest node"});
+    const auto blank = [&](const Run& like) {
+        GpuKinds gpus;
+        for (const Result& result : results) {
+            if (result.run.lead().workload == like.lead().workload && result.run.scale == like.scale) {
+                gpus.add(result.run);
+            }
+        }
+        return Table({">Run", "Candidate", ">Repeat", "State", ">Time", ">Depth", ">Stall, " + gpus.basis(),
+                      ">For data", ">For checkpoints", "Op", ">Longest", ">IOPS", ">Throughput", ">p50", ">p99",
+                      ">p99.9", ">Mean", "Worst node's p99", "Slowest node"});
+    };
     std::vector<std::pair<std::string, Table>> tables;
     for (const Result& result : results) {
         const std::string title = fmt::format("{} · {}", result.run.lead().workload, result.run.scale);
         const auto same = std::ranges::find_if(tables, [&](const auto& each) { return each.first == title; });
-        addRun((same == tables.end() ? tables.emplace_back(title, blank) : *same).second, result, perNode);
+        addRun((same == tables.end() ? tables.emplace_back(title, blank(result.run)) : *same).second, result, perNode);
     }
     std::string text;
     for (const auto& [title, table] : tables) {

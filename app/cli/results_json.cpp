@@ -7,6 +7,7 @@
 #include "app/cli/telemetry_json.h"
 #include "core/analysis/client.h"
 #include "core/analysis/path_traffic.h"
+#include "core/analysis/stall_words.h"
 #include "core/measure/text.h"
 #include "core/query/appraiser.h"
 #include "core/query/profiled_jobs.h"
@@ -67,7 +68,7 @@ Json opsJson(const Interval& interval)
     return ops;
 }
 
-Json gpuJson(std::size_t count, const Interval& interval)
+Json gpuJson(const Run& run, std::size_t count, const Interval& interval)
 {
     if (count == 0) {
         return {};
@@ -76,7 +77,8 @@ Json gpuJson(std::size_t count, const Interval& interval)
             {"stall_percent", orNull(valueOf("gpu.stall", interval))},
             {"data_stall_percent", orNull(valueOf("gpu.data_stall", interval))},
             {"checkpoint_stall_percent", orNull(valueOf("gpu.checkpoint_stall", interval))},
-            {"basis", "emulated"}};
+            {"basis", onRealGpus(run) ? "measured" : "emulated"},
+            {"measured_by", onRealGpus(run) ? Json("cuda_events") : Json()}};
 }
 
 Json depthJson(const ClientLoad& load)
@@ -135,7 +137,7 @@ Json nodesJson(const Result& result)
                          {"rack", textOrNull(node.rack)},
                          {"engine", textOrNull(node.fact(fact::engine))},
                          {"ops", opsJson(own)},
-                         {"gpu", gpuJson(gpuCount(result.run) / result.nodes.size(), own)},
+                         {"gpu", gpuJson(result.run, gpuCount(result.run) / result.nodes.size(), own)},
                          {"depth", depthJson(load)},
                          {"client", clientJson(load)},
                          {"data", dataJson(result.run, {&node, 1}, own)},
@@ -187,7 +189,7 @@ Json runJson(const StoreReader& store, const Result& result, const Appraisal& ap
             {"governing_metric", run.lead().governingMetric},
             {"cache", cacheJson(result)},
             {"ops", opsJson(result.pooled)},
-            {"gpu", gpuJson(gpuCount(run), result.pooled)},
+            {"gpu", gpuJson(run, gpuCount(run), result.pooled)},
             {"gpu_path", gpuPathJson(result)},
             {"depth", depthJson(load)},
             {"client", clientJson(load)},

@@ -21,8 +21,8 @@ struct TemporaryFolder : Immovable {
         const fs::path under = fs::temp_directory_path(missing);
         std::string name = ((missing ? "/tmp" : under) / "feedgauge-gpu-test-XXXXXX").string();
         if (mkdtemp(name.data()) == nullptr) {
-            throw Error(fmt::format("cannot make the folder {}: {}. Set TMPDIR to another place.", name,
-                                    systemMessage(errno)));
+            throw Error(
+                fmt::format("cannot make the folder {}: {}. Set TMPDIR to another place.", name, systemMessage(errno)));
         }
         path = name;
     }

@@ -49,10 +49,10 @@ GpuCheck transfersCheck(const Result& result)
     } else {
         const std::optional<double> cost = cpuSecondsPerGigabyte(result);
         check.outcome = Outcome::Pass;
-        check.detail = fmt::format("{}, p99 {}{}; {} {}", Metric::named(operation + ".throughput")->text(result.pooled),
-                                   Metric::named(operation + ".p99")->text(result.pooled),
-                                   cost ? ", " + cpuCostText(*cost) : "", checked,
-                                   writes ? "read back" : "checked in GPU memory");
+        check.detail =
+            fmt::format("{}, p99 {}{}; {} {}", Metric::named(operation + ".throughput")->text(result.pooled),
+                        Metric::named(operation + ".p99")->text(result.pooled), cost ? ", " + cpuCostText(*cost) : "",
+                        checked, writes ? "read back" : "checked in GPU memory");
     }
     return check;
 }
@@ -69,9 +69,9 @@ GpuCheck trainingCheck(const Result& result)
     }
     const auto asked = static_cast<double>(settings->time("step_time").count());
     const double took = static_cast<double>(*busy) / steps;
-    check.detail = fmt::format("{:.0f} steps on {}, of {} each where {} was asked", steps,
-                               plural(gpuCount(result.run), "GPU"), format(took, Unit::Nanoseconds),
-                               format(asked, Unit::Nanoseconds));
+    check.detail =
+        fmt::format("{:.0f} steps on {}, of {} each where {} was asked", steps, plural(gpuCount(result.run), "GPU"),
+                    format(took, Unit::Nanoseconds), format(asked, Unit::Nanoseconds));
     // The run's two ends each cut a step.
     if (std::abs(took - asked) > (stepTolerance + (2 / steps)) * asked) {
         check.detail += ". See whether another program uses the GPU.";
@@ -107,10 +107,9 @@ GpuCheck nvmlCheck(const GpuTrials& trials, const Facts& facts, std::span<const 
         }
     }
     std::vector<std::string> peaks;
-    for (const auto& [signal, words] :
-         {std::pair{sig::gpuActivePercent, "of the multiprocessors active"},
-          std::pair{sig::gpuPcieReceivedBytes, "received over PCIe"}, std::pair{sig::gpuPower, ""},
-          std::pair{sig::gpuTemperature, ""}}) {
+    for (const auto& [signal, words] : {std::pair{sig::gpuActivePercent, "of the multiprocessors active"},
+                                        std::pair{sig::gpuPcieReceivedBytes, "received over PCIe"},
+                                        std::pair{sig::gpuPower, ""}, std::pair{sig::gpuTemperature, ""}}) {
         if (const std::optional<double> peak = peakOf(signal, trials, results)) {
             peaks.emplace_back(trim(format(*peak, signalKindOf(signal).unit) + ' ' + words));
         }
@@ -157,8 +156,8 @@ std::vector<std::pair<std::string, std::string>> versionsIn(const Facts& facts)
 
 GpuCheck checkOf(const GpuTrials::Trial& trial, std::span<const Result> results, const std::string& host)
 {
-    const auto result = std::ranges::find_if(
-        results, [&](const Result& each) { return each.run.lead().workload == trial.workload; });
+    const auto result =
+        std::ranges::find_if(results, [&](const Result& each) { return each.run.lead().workload == trial.workload; });
     if (result == results.end() || !result->run.counts()) {
         return troubled(trial.workload, result == results.end() ? trial.problem : result->run.error, host);
     }
@@ -201,7 +200,8 @@ GpuTest judgeGpuTrials(const GpuTrials& trials, bool requireDirect)
     test.gpudirect = gdsOf(results);
     if (requireDirect) {
         const bool proven = test.gpudirect.path == GdsPath::Direct;
-        test.checks.push_back({"direct path", proven ? Outcome::Pass : Outcome::Fail, proven ? "proven" : "not proven"});
+        test.checks.push_back(
+            {"direct path", proven ? Outcome::Pass : Outcome::Fail, proven ? "proven" : "not proven"});
     }
     if (!trials.leftBehind.empty()) {
         test.checks.push_back({"cleaning up", Outcome::Fail, join(trials.leftBehind, " ")});

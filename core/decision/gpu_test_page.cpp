@@ -53,7 +53,8 @@ doc::Blocks pageOf(const GpuTest& test)
         versions.rows.push_back({{{label}, {version}}});
     }
     page.emplace_back(std::move(versions));
-    std::vector<std::string> notes{"These runs are short and small: they test the way to the GPUs, and not the storage."};
+    std::vector<std::string> notes{
+        "These runs are short and small: they test the way to the GPUs, and not the storage."};
     notes.insert(notes.end(), test.untried.begin(), test.untried.end());
     page.emplace_back(doc::Text{join(notes, " "), doc::Text::Style::Note});
     return page;

@@ -67,8 +67,9 @@ std::string absolutePathOf(const GpuTestOrder& order)
 std::vector<Plan> gpuTestPlans(const GpuTestOrder& order)
 {
     const Node& node = order.reach.nodes.at(0);
-    const std::string start = fmt::format(head, fmt::arg("host", tomlString(node.host)), fmt::arg("name", gpuTestCandidate),
-                                          fmt::arg("path", tomlString(absolutePathOf(order))));
+    const std::string start =
+        fmt::format(head, fmt::arg("host", tomlString(node.host)), fmt::arg("name", gpuTestCandidate),
+                    fmt::arg("path", tomlString(absolutePathOf(order))));
     const std::string common =
         fmt::format("dataset_size = \"128MiB\"\nwarmup = \"500ms\"\nduration = \"{}\"\n", spell(order.length));
     const auto both = [&](const char* engine) {

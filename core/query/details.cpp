@@ -3,6 +3,7 @@
 #include "core/analysis/emphasis.h"
 #include "core/analysis/gds.h"
 #include "core/analysis/interference.h"
+#include "core/analysis/stall_words.h"
 #include "core/measure/units.h"
 #include "core/query/cards.h"
 #include "core/query/staging.h"
@@ -44,7 +45,7 @@ std::string aloneRemark(const Standing& member, const Snapshot& snapshot)
     if (!metric->of(alone.pooled) || !metric->of(member.pooled)) {
         return {};
     }
-    const std::string value = fmt::format("Alone, {} is {}", metric->phrase(), alone.text(*metric));
+    const std::string value = fmt::format("Alone, {} is {}", phraseOf(*metric, run), alone.text(*metric));
     if (std::min(alone.repeats.size(), member.repeats.size()) < 2) {
         return value + " (one repeat).";
     }

@@ -1,6 +1,7 @@
 #include "core/analysis/emphasis.h"
 #include "core/analysis/gds.h"
 #include "core/analysis/path_traffic.h"
+#include "core/analysis/stall_words.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/query/appraiser.h"
@@ -51,7 +52,9 @@ Statement originOf(const Run& run)
     std::string body = run.simulated()
                            ? "These figures do not come from real storage, and say nothing of any product."
                            : fmt::format("From {} at {}.", plural(run.nodes.size(), "node"), run.lead().path);
-    if (gpuCount(run) > 0) {
+    if (onRealGpus(run)) {
+        body += " Stall is measured by CUDA: the steps ran on the nodes' GPUs, which timed their own waits.";
+    } else if (gpuCount(run) > 0) {
         body += " The GPUs are emulated: their stall follows from a model of the training step.";
     }
     return {Concern::None, asHeading(originText(run)), body};
@@ -171,7 +174,7 @@ std::vector<RunDetail::Operation> operationsOf(const Run& run, const Interval& a
             continue;
         }
         if (const std::optional<Metric> stall = Metric::named("gpu.stall"); stall->of(all)) {
-            operation.metrics.push_back({stall->name(), stall->label()});
+            operation.metrics.push_back({stall->name(), labelOf(*stall, run)});
         }
         operations.push_back(std::move(operation));
     }
@@ -217,7 +220,7 @@ RunDetail readRunDetail(const std::filesystem::path& evaluation, RunKey run)
                                           own.lead().workload, scale, own.repeat),
                      .state = stateText(own),
                      .concern = concernOf(own),
-                     .origin = originText(own) + (gpuCount(own) > 0 ? ", stall emulated" : ""),
+                     .origin = originText(own) + (gpuCount(own) > 0 ? ", stall " + stallBasisOf(own) : ""),
                      .exclusion = own.exclusion,
                      .statements = isWatch(own) ? statementsOnWatch(store, own)
                                                 : statementsOn(snapshot, result, Appraiser(snapshot).of(result)),

@@ -3,8 +3,10 @@
 #include "core/measure/text.h"
 #include "core/query/evidence_run.h"
 #include "core/record/drive_facts.h"
+#include "core/record/gpu_io.h"
 #include "core/record/hardware_facts.h"
 #include "core/record/path_facts.h"
+#include "core/record/signals/gpus.h"
 #include "core/record/watch_facts.h"
 
 #include <algorithm>
@@ -35,8 +37,17 @@ constexpr auto labels = std::to_array<Label>({
     {fact::numaNodes, "NUMA nodes"},
     {fact::gpus, "GPU count"},
     {fact::gpuDriver, "GPU driver"},
-    {"gpu.driver", "GPU driver, by NVML or nvidia-smi"},
-    {"gpu.nvml", "NVML"},
+    {fact::gpuDriverAsSeen, "GPU driver, by NVML or nvidia-smi"},
+    {fact::nvmlVersion, "NVML"},
+    {fact::gpuStandIn, "simulated GPUs"},
+    {fact::cudaVersion, "CUDA"},
+    {fact::cufileVersion, "cuFile"},
+    {fact::cufileWitness, "witness of the direct path"},
+    {fact::bufferGpus, "buffers on GPUs"},
+    {fact::bufferGpuAddresses, "addresses of the buffers' GPUs"},
+    {fact::bufferGpuNames, "models of the buffers' GPUs"},
+    {fact::bufferDistance, "distance from storage to GPUs"},
+    {fact::bufferReason, "choice of GPUs"},
     {fact::allCards, "network cards"},
     {fact::allSpeeds, "link speeds"},
     {fact::allMtus, "MTUs"},
@@ -44,6 +55,7 @@ constexpr auto labels = std::to_array<Label>({
     {fact::allGpus, "GPUs"},
     {fact::allSlowLinks, "slow PCIe links"},
     {fact::allDrives, "drives"},
+    {"steps.gpus", "GPUs that ran the steps"},
     {fact::engineDetail, "engine features"},
     {fact::pinnedCpus, "pinned to CPUs"},
     {fact::pinReason, "pinning"},
@@ -109,8 +121,8 @@ FactAbout aboutOf(std::string_view name)
         endsWithAny(own, {"_ns", "_percent", "free_bytes", ".path.identity"})) {
         return FactAbout::Reading;
     }
-    return startsWithAny(name, {"mount.", "device.", "path", fact::pinReason, "nfs.", "lustre.", fact::drivePrefix,
-                                fact::fabricPrefix, fact::exportPrefix, fact::serverPrefix})
+    return startsWithAny(name, {"mount.", "device.", "path", fact::pinReason, "buffers.", "nfs.", "lustre.",
+                                fact::drivePrefix, fact::fabricPrefix, fact::exportPrefix, fact::serverPrefix})
                ? FactAbout::Storage
                : FactAbout::Client;
 }

@@ -2,6 +2,7 @@
 
 #include "core/analysis/gds.h"
 #include "core/analysis/path_traffic.h"
+#include "core/analysis/stall_words.h"
 #include "core/record/signals/drives.h"
 #include "core/record/signals/gpus.h"
 #include "core/record/telemetry.h"
@@ -62,7 +63,7 @@ Message thermalThrottle(const Result& result)
         return std::nullopt;
     }
     // Emulated GPUs do not get hot, whatever the real ones beside them do.
-    const bool usesGpus = result.run.lead().kind == "command";
+    const bool usesGpus = result.run.lead().kind == "command" || onRealGpus(result.run);
     for (const NodeGists& seen : result.seen->nodes) {
         for (const Message& message :
              {throttledAmong(seen, sig::driveThrottledPercent, sig::driveTemperature), warningAmong(seen),

@@ -2,6 +2,7 @@
 
 #include "core/analysis/caveats/hardware.h"
 #include "core/analysis/caveats/imported.h"
+#include "core/analysis/caveats/real_gpus.h"
 
 #include <algorithm>
 #include <array>
@@ -45,6 +46,8 @@ constexpr std::array rules{
     Rule{"background_traffic", caveat::backgroundTraffic, true},
     Rule{"agent_late", caveat::agentLate, true},
     Rule{"links_late", caveat::linksLate, true},
+    Rule{"gpu_shared", caveat::gpuShared, true},
+    Rule{"steps_late", caveat::stepsLate, true},
     Rule{"depth_not_reached", caveat::depthNotReached, true},
     Rule{"serialised_writes", caveat::serialisedWrites, true},
     Rule{"writes_unverified", caveat::writesUnverified},

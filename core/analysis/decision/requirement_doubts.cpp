@@ -54,6 +54,8 @@ constexpr std::array seriousCaveats{
     SeriousCaveat{"shrunk", Bias::Flatters, "shrunk workload"},
     SeriousCaveat{"nodes_left_out", Bias::Either, "nodes left out"},
     SeriousCaveat{"not_linked", Bias::Flatters, "nodes not linked"},
+    SeriousCaveat{"gpu_shared", Bias::Flatters, "GPUs in other use"},
+    SeriousCaveat{"steps_late", Bias::Flatters, "limited by the client"},
     SeriousCaveat{"links_late", Bias::Either, "limited by the nodes' links"},
     SeriousCaveat{"cache_served", Bias::Flatters, "served from memory"},
     SeriousCaveat{"gds_fallback", Bias::Either, "GPUDirect fell back"},
