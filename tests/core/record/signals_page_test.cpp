@@ -1,3 +1,4 @@
+#include "core/record/gpu_tried.h"
 #include "core/record/signals/catalogue.h"
 #include "core/settings/probe_names.h"
 #include "tests/support/checks.h"
@@ -51,6 +52,16 @@ private slots:
         }
         QVERIFY2(page == expected, "docs/telemetry.md is out of step. To regenerate its tables, run: "
                                    "FEEDGAUGE_UPDATE_DOCS=1 build/tests/bin/signals_page_test");
+    }
+
+    void theManualCallsUntriedWhatTheProgramDoes()
+    {
+        const std::string page =
+            (std::ostringstream() << std::ifstream(FEEDGAUGE_SOURCE_DIR "/docs/gpudirect.md").rdbuf()).str();
+        for (const std::string_view notice :
+             {tried::cudaEngine, tried::cufileEngine, tried::realSteps, tried::gpuProbe}) {
+            VERIFY_CONTAINS(page, std::string(notice));
+        }
     }
 
     void everyProbeThatAPlanCanNameIsDescribedAndNoSignalTwice()
