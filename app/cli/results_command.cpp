@@ -2,6 +2,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/json.h"
 #include "app/cli/table.h"
+#include "core/analysis/bucket_traffic.h"
 #include "core/analysis/client.h"
 #include "core/analysis/emphasis.h"
 #include "core/analysis/gds.h"
@@ -172,6 +173,9 @@ std::string notesOf(std::span<const Result> results, const Snapshot& snapshot)
         }
         for (const std::string& remark :
              isImported(result.run) ? remarksOn(Standing({result}), snapshot) : remarksOn(result.run)) {
+            note(result.run, remark);
+        }
+        for (const std::string& remark : bucketRemarks(result)) {
             note(result.run, remark);
         }
         const Appraisal appraisal = appraiser.of(result);

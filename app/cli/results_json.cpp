@@ -1,3 +1,4 @@
+#include "app/cli/bucket_json.h"
 #include "app/cli/gpu_paths_json.h"
 #include "app/cli/imported_json.h"
 #include "app/cli/job_json.h"
@@ -144,6 +145,7 @@ Json nodesJson(const Result& result)
                          {"flush_ns", orNull(node.number(fact::flushTime))},
                          {"longest_gap_ns", own.flow.longestGap.count()},
                          {"facts", node.facts}});
+        sayBucket(nodes.back(), result.run, own);
     }
     return nodes;
 }
@@ -218,6 +220,7 @@ std::string resultsJson(const Snapshot& snapshot, const Thresholds& thresholds, 
     for (const Run& run : snapshot.runs) {
         const Result result = snapshot.resultOf(run);
         Json json = runJson(snapshot.store, result, appraiser.of(result), thresholds, withSignals);
+        sayBucket(json, run, result.pooled);
         if (isImported(run)) {
             sayImported(json, result, snapshot);
         }

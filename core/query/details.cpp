@@ -5,6 +5,7 @@
 #include "core/analysis/interference.h"
 #include "core/analysis/stall_words.h"
 #include "core/measure/units.h"
+#include "core/query/bucket_tables.h"
 #include "core/query/cards.h"
 #include "core/query/staging.h"
 #include "core/query/with_imports.h"
@@ -155,6 +156,7 @@ void addDetails(CompareView& view, const Snapshot& snapshot, const MatchedSet& s
     if (set.sample().lead().kind == "metadata" && !isImported(set.sample())) {
         view.tables = operationTables(set.sample(), standings);
     }
+    std::ranges::move(bucketTables(standings), std::back_inserter(view.tables));
 }
 
 } // namespace fg

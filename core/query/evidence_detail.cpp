@@ -1,3 +1,4 @@
+#include "core/analysis/bucket_traffic.h"
 #include "core/analysis/emphasis.h"
 #include "core/analysis/gds.h"
 #include "core/analysis/path_traffic.h"
@@ -104,6 +105,9 @@ std::vector<Statement> statementsOn(const Snapshot& snapshot, const Result& resu
         return all;
     }
     all.push_back(originOf(run));
+    if (const std::vector<std::string> requests = bucketRemarks(result); !requests.empty()) {
+        all.push_back({Concern::None, "Bucket", join(requests, "\n")});
+    }
     if (store.isSlim(run.id)) {
         all.push_back({Concern::None, "Slim copy", slimText(store.grain(run.id), run.lead().timeline.interval)});
     }

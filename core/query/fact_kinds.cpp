@@ -117,11 +117,11 @@ FactAbout aboutOf(std::string_view name)
 {
     const std::string_view own = withoutServer(name);
     if (own == fact::boot || own == fact::machineId ||
-        startsWithAny(own, {"ceiling.", "reading.", fact::simulatedRoot}) ||
+        startsWithAny(own, {"ceiling.", "reading.", "bucket.preparing.", fact::simulatedRoot}) ||
         endsWithAny(own, {"_ns", "_percent", "free_bytes", ".path.identity"})) {
         return FactAbout::Reading;
     }
-    return startsWithAny(name, {"mount.", "device.", "path", fact::pinReason, "buffers.", "nfs.", "lustre.",
+    return startsWithAny(name, {"mount.", "device.", "bucket.", "path", fact::pinReason, "buffers.", "nfs.", "lustre.",
                                 fact::drivePrefix, fact::fabricPrefix, fact::exportPrefix, fact::serverPrefix})
                ? FactAbout::Storage
                : FactAbout::Client;

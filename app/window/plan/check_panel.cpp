@@ -7,9 +7,11 @@
 #include "app/window/parts/text.h"
 #include "app/window/plan/before_running.h"
 #include "app/window/plan/inspect_dialog.h"
+#include "core/conduct/bucket_orders.h"
 #include "core/conduct/finding_cells.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/settings/bucket.h"
 
 #include <QHeaderView>
 #include <QScrollBar>
@@ -264,6 +266,9 @@ void CheckPanel::showFindings()
         detail_->setText(qtText(plural(all.size(), "node") + " passed on every candidate."));
     }
     setTone(*verdict_, notes.empty() ? Tone::Good : notes.front().tone);
+    for (const std::string& line : credentialsIn(*findings_)) {
+        notes.push_back({.heading = qtText(line).section(": ", 0, 0), .body = qtText(line).section(": ", 1)});
+    }
     remedies_->setHidden(notes.empty());
     remedies_->setNotes(std::move(notes));
     fillTable();
@@ -295,9 +300,8 @@ void CheckPanel::fillTable()
 void CheckPanel::inspect()
 {
     const Finding& finding = findings_->at(std::max(table_->currentIndex().row(), 0));
-    const auto path = finding.facts.find(fact::path);
-    (new InspectDialog(*this, checked_, allowed_, finding.host, path == finding.facts.end() ? "" : path->second))
-        ->open();
+    const std::string path = RunNode{.facts = finding.facts}.fact(fact::path);
+    (new InspectDialog(*this, checked_, allowed_, finding.host, isBucketPath(path) ? "" : path))->open();
 }
 
 void CheckPanel::startOver()

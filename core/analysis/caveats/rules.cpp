@@ -1,5 +1,6 @@
 #include "core/analysis/caveats/rules.h"
 
+#include "core/analysis/caveats/buckets.h"
 #include "core/analysis/caveats/hardware.h"
 #include "core/analysis/caveats/imported.h"
 #include "core/analysis/caveats/real_gpus.h"
@@ -35,6 +36,9 @@ constexpr std::array rules{
     Rule{"staged_from_memory", caveat::stagedFromMemory},
     Rule{"unfinished_work", caveat::unfinishedWork},
     Rule{"freeze", caveat::freeze},
+    Rule{"throttled", caveat::throttled},
+    Rule{"endpoint_lags", caveat::endpointLags},
+    Rule{"retried", caveat::retried},
     Rule{"checkpoints_behind", caveat::checkpointsBehind, true},
     Rule{"outlasted_mix", caveat::outlastedMix, true},
     Rule{"not_steady", caveat::notSteady},
