@@ -3,16 +3,40 @@
 #include "agents/data/effort.h"
 #include "agents/data/folder_dataset.h"
 #include "agents/data/storage_error.h"
+#include "core/measure/hash.h"
 #include "core/measure/text.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 
 #include <cerrno>
 #include <thread>
 
 namespace fg {
+namespace {
+
+/// Its owner could put any of our files in the place of a dataset's. Storage that maps users, as root_squash does, is
+/// asked who we are there.
+void requireOwn(const Folder& folder)
+{
+    struct stat its{};
+    if (fstat(folder.fd(), &its) != 0 || its.st_uid == geteuid()) {
+        return;
+    }
+    const std::string name = fmt::format("owner-{:x}", randomWord());
+    struct stat ours{};
+    const bool known = fstat(folder.tryOpen(name.c_str(), O_WRONLY | O_CREAT | O_EXCL).get(), &ours) == 0;
+    unlinkat(folder.fd(), name.c_str(), 0);
+    if (known && ours.st_uid != its.st_uid) {
+        throw Error(fmt::format("cannot use {}: it belongs to another user. Have it removed, or give the candidate a "
+                                "folder of your own.",
+                                folder.path()));
+    }
+}
+
+} // namespace
 
 std::string Workspace::nameFor(const std::string& node)
 {
@@ -22,6 +46,7 @@ std::string Workspace::nameFor(const std::string& node)
 Workspace::Workspace(const wire::Target& target, Effort& effort)
     : candidate_(Folder::ofCandidate(target.path)), name_(nameFor(target.node)), folder_(candidate_.findOrMake(name_))
 {
+    requireOwn(folder_);
     mark();
     lock(effort);
 }
