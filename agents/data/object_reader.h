@@ -13,8 +13,9 @@ public:
     virtual ~ObjectReader() = default;
 
     [[nodiscard]] virtual std::string pathOf(Area area, std::uint64_t file) const = 0;
-    /// Fetches the sector at `offset` into `page`, and returns that. Null if the run ended before the object's upload
-    /// was complete, so that there is none yet. Failures throw Error.
+    /// Whether the run ended before the upload of this file of a checkpoint, so that there is nothing to read.
+    [[nodiscard]] virtual bool isUploading(std::uint64_t file) const = 0;
+    /// Fetches the sector at `offset` into `page`, and returns that. Failures throw Error.
     virtual const char* readSector(Area area, std::uint64_t file, std::uint64_t offset, char* page) const = 0;
 };
 

@@ -24,6 +24,7 @@ void SaveCheck::wrote(const Operation& write, const char* data)
     if (checkpointOf(write.file) != checkpoint_) {
         checkpoint_ = checkpointOf(write.file);
         writes_ = 0;
+        std::swap(samples_, earlier_);
         samples_.clear();
         samples_.reserve(mostReadBack);
     }
@@ -52,13 +53,11 @@ void SaveCheck::readBack(const Sample& sample, const Folder& area, char* page)
     compare(sample, readUncached(open, path, sample.offset, page), path);
 }
 
-bool SaveCheck::readBack(const Sample& sample, const ObjectReader& objects, char* page)
+std::vector<SaveCheck::Sample> SaveCheck::readable(const ObjectReader* objects) const
 {
-    const char* sector = objects.readSector(sample.area, sample.file, sample.offset, page);
-    if (sector != nullptr) {
-        compare(sample, sector, objects.pathOf(sample.area, sample.file));
-    }
-    return sector != nullptr;
+    std::vector<Sample> samples = samples_;
+    std::erase_if(samples, [&](const Sample& each) { return objects != nullptr && objects->isUploading(each.file); });
+    return samples.empty() ? earlier_ : samples;
 }
 
 void SaveCheck::compare(const Sample& sample, const char* sector, const std::string& path)
@@ -75,17 +74,20 @@ void SaveCheck::readBack(std::span<const SaveCheck> workers, Areas areas, const 
                          const ObjectReader* objects)
 {
     const Buffers page(1, Bytes{largestDirectUnit});
+    std::vector<std::vector<Sample>> byWorker(workers.size());
+    std::ranges::transform(workers, byWorker.begin(), [&](const SaveCheck& each) { return each.readable(objects); });
     std::size_t done = 0;
     for (std::size_t place = 0; place < mostReadBack; ++place) {
-        for (const SaveCheck& worker : workers) {
-            if (place >= worker.samples_.size()) {
+        for (const std::vector<Sample>& samples : byWorker) {
+            if (place >= samples.size()) {
                 continue;
             }
-            const Sample& sample = worker.samples_[place];
-            if (objects == nullptr) {
+            const Sample& sample = samples[place];
+            if (objects != nullptr) {
+                compare(sample, objects->readSector(sample.area, sample.file, sample.offset, page.at(0)),
+                        objects->pathOf(sample.area, sample.file));
+            } else {
                 readBack(sample, *areas[static_cast<std::size_t>(sample.area)], page.at(0));
-            } else if (!readBack(sample, *objects, page.at(0))) {
-                continue;
             }
             if (!goOn() || ++done == mostReadBack) {
                 return;

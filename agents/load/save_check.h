@@ -33,8 +33,8 @@ private:
     };
 
     static void readBack(const Sample& sample, const Folder& area, char* page);
-    /// False if there is nothing to read yet.
-    static bool readBack(const Sample& sample, const ObjectReader& objects, char* page);
+    /// Those of its samples that can be read.
+    [[nodiscard]] std::vector<Sample> readable(const ObjectReader* objects) const;
     static void compare(const Sample& sample, const char* sector, const std::string& path);
 
     Random random_;
@@ -42,6 +42,8 @@ private:
     /// Of that checkpoint.
     std::uint64_t writes_ = 0;
     std::vector<Sample> samples_;
+    /// Of the one before, which stays until that one is complete.
+    std::vector<Sample> earlier_;
 };
 
 } // namespace fg

@@ -60,7 +60,7 @@ public:
 private:
     [[nodiscard]] std::optional<std::uint64_t> keyIn(const char* record) const
     {
-        const std::optional<std::string> text = errands_.get(prefix_ + record);
+        const std::optional<std::string> text = errands_.get(prefix_ + record, 64 * kib);
         const std::optional<Manifest> manifest = text && !text->empty() ? Manifest::parse(*text) : std::nullopt;
         return manifest && manifest->shape == shape_ ? std::optional(manifest->key) : std::nullopt;
     }

@@ -1,5 +1,7 @@
 #include "agents/loaded/bucket/engine.h"
 
+#include "agents/loaded/bucket/carrier.h"
+
 #include <fmt/core.h>
 
 #include <cerrno>
@@ -11,6 +13,14 @@ namespace {
 constexpr Duration grace = 1s;
 constexpr Duration looksUpEvery = 100ms;
 
+std::unique_ptr<RequestCarrier> carrierFor(const S3Site& site, const Needs& needs)
+{
+    // A job's readers and ranks would each have a CPU. Training has only one worker, which TLS alone could fill.
+    constexpr std::uint32_t mostThreads = 1024;
+    const bool onThreads = needs.slotsAreProcesses && needs.slotCount <= mostThreads;
+    return (onThreads ? carryOnThreads : carryOnWorker)(site, needs.slotCount, measuringPatience);
+}
+
 class BucketEngine final : public Engine {
 public:
     BucketEngine(const RunObjects& objects, ObjectWorkload& workload, std::size_t firstEndpoint, std::stop_token over)
@@ -19,7 +29,7 @@ public:
           over_(std::move(over)),
           turn_(firstEndpoint),
           slots_(workload.needs().slotCount),
-          client_(objects.site(), workload.needs().slotCount, measuringPatience)
+          carrier_(carrierFor(objects.site(), workload.needs()))
     {
     }
 
@@ -35,7 +45,7 @@ public:
             call.endpoint = static_cast<std::uint32_t>(turn_++ % objects_.site().endpoints.size());
             slots_[request.slot].verb = call.verb;
             workload_.meter()->sent(request.slot, call.verb, *call.endpoint);
-            client_.start(request.slot, call);
+            carrier_->start(request.slot, call);
         }
         wait(0ns, results);
     }
@@ -45,23 +55,29 @@ public:
         const Duration clock = now();
         dropAt_ = over_.stop_requested() ? std::min(dropAt_, clock + grace) : never;
         if (clock >= dropAt_) {
-            client_.abandon(answers_);
+            carrier_->abandon(answers_);
         } else {
-            client_.wait(std::min(until, clock + looksUpEvery), answers_);
+            carrier_->wait(std::min(until, clock + looksUpEvery), answers_);
         }
         for (S3Result& answer : answers_) {
-            results.push_back(settle(std::move(answer)));
+            if (slots_[answer.slot].verb == S3Verb::CompleteUpload && answer.fault == S3Fault::NotFound) {
+                lookForObject(std::move(answer));
+            } else {
+                results.push_back(settle(std::move(answer)));
+            }
         }
         answers_.clear();
     }
 
-    [[nodiscard]] std::string detail() const override { return "HTTP/1.1, a connection for each request in flight"; }
+    [[nodiscard]] std::string detail() const override { return carrier_->detail(); }
     [[nodiscard]] std::string whyFailed(std::uint32_t slot) const override { return slots_[slot].failure; }
 
 private:
     struct Slot {
         S3Verb verb = S3Verb::Get;
         std::string failure;
+        /// While lookForObject() waits for its answer.
+        S3Result completion;
     };
     struct Upload {
         std::string id;
@@ -119,10 +135,35 @@ private:
         }
     }
 
+    /// An upload is also gone if an earlier try completed it, and only the answer was lost.
+    void lookForObject(S3Result completion)
+    {
+        const std::uint32_t slot = completion.slot;
+        const std::string key = objects_.keyOf(workload_.operationIn(slot));
+        carrier_->start(slot, {.verb = S3Verb::Head, .key = key, .endpoint = completion.endpoint});
+        slots_[slot] = {.verb = S3Verb::Head, .completion = std::move(completion)};
+    }
+
+    /// What the look says of the completion.
+    S3Result afterLook(S3Result look)
+    {
+        Slot& slot = slots_[look.slot];
+        slot.verb = S3Verb::CompleteUpload;
+        slot.completion.finished = look.finished;
+        if (look.succeeded() && look.objectSize == workload_.parts().shard.count) {
+            slot.completion.fault = S3Fault::None;
+        }
+        workload_.note({S3Verb::Head, std::move(look)});
+        return std::move(slot.completion);
+    }
+
     IoResult settle(S3Result answer)
     {
         const Operation& operation = workload_.operationIn(answer.slot);
         Slot& slot = slots_[answer.slot];
+        if (slot.verb == S3Verb::Head) {
+            answer = afterLook(std::move(answer));
+        }
         if (answer.succeeded() && slot.verb == S3Verb::Get && answer.bytes != operation.length) {
             answer.fault = S3Fault::WrongSize;
             answer.error = fmt::format("cannot trust {}: it had {} bytes, and a read of all of it brought {}. If "
@@ -149,7 +190,7 @@ private:
     /// By file.
     std::map<std::uint64_t, Upload> uploads_;
     std::vector<S3Result> answers_;
-    S3Client client_;
+    std::unique_ptr<RequestCarrier> carrier_;
 };
 
 } // namespace

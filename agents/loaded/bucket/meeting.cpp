@@ -34,7 +34,7 @@ std::optional<std::vector<wire::Peer>> meetInSpaces(BucketSpace& space, const Da
     const auto unseen = std::ranges::find_if(peers, [&](const wire::Peer& peer) {
         effort.advance({});
         const std::string key = BucketSpace::prefixOf(space.link(), peer.node) + signName(peer.token);
-        return space.errands().get(key) != signText(own, peer.key);
+        return space.errands().get(key, sectorSize) != signText(own, peer.key);
     });
     const bool seesAll = unseen == peers.end();
     const auto place = static_cast<std::uint64_t>(seesAll ? 0 : unseen - peers.begin());

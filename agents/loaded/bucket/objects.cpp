@@ -110,12 +110,14 @@ std::string RunObjects::pathOf(Area area, std::uint64_t file) const
     return link_.pathOf(keyOf({.area = area, .file = file}));
 }
 
+bool RunObjects::isUploading(std::uint64_t file) const
+{
+    return space_->isOpen(keyOf({.area = Area::Own, .file = file}));
+}
+
 const char* RunObjects::readSector(Area area, std::uint64_t file, std::uint64_t offset, char* page) const
 {
     const std::string key = keyOf({.area = area, .file = file});
-    if (space_->isOpen(key)) {
-        return nullptr;
-    }
     space_->errands().perform({.verb = S3Verb::GetRange, .key = key, .into = {page, sectorSize}, .offset = offset});
     return page;
 }

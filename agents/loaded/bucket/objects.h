@@ -33,6 +33,7 @@ public:
     [[nodiscard]] Bytes sizeOf(std::uint64_t datasetFile) const;
 
     [[nodiscard]] std::string pathOf(Area area, std::uint64_t file) const override;
+    [[nodiscard]] bool isUploading(std::uint64_t file) const override;
     const char* readSector(Area area, std::uint64_t file, std::uint64_t offset, char* page) const override;
 
 private:
