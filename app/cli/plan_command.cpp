@@ -6,6 +6,7 @@
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/plan/briefing.h"
+#include "core/plan/buckets.h"
 #include "core/plan/demand.h"
 #include "core/plan/search.h"
 #include "core/plan/terms.h"
@@ -15,6 +16,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace fg {
@@ -154,6 +156,26 @@ std::string searchesTable(const Plan& plan)
     return hasSearch(plan) ? table.text() + "\n" : "";
 }
 
+/// With a blank line before it, or empty for a plan without buckets.
+std::string bucketsTable(const Plan& plan)
+{
+    constexpr std::array whose{"the workbench's, or else each node's", "the workbench's", "each node's own"};
+    Table table({"Bucket", "Endpoints", "Credentials", "Profile", "Region", "Addressing", "CA file"});
+    bool any = false;
+    for (const Candidate& candidate : plan.candidates) {
+        if (const BucketAccess* access = candidate.bucket.get()) {
+            any = true;
+            table.add({candidate.name, access->endpoints.front(),
+                       whose.at(static_cast<std::size_t>(access->credentials)), access->profile, access->region,
+                       access->virtualHost ? "virtual-host" : "", access->caFile});
+            for (const std::string& endpoint : std::span(access->endpoints).subspan(1)) {
+                table.add({"", endpoint});
+            }
+        }
+    }
+    return any ? "\n" + table.text() : "";
+}
+
 std::string candidatesTable(const Plan& plan)
 {
     Table table({"Candidate", "Path", "Clients", "Servers", "Devices whose data may be destroyed"});
@@ -162,7 +184,7 @@ std::string candidatesTable(const Plan& plan)
         table.add({candidate.name, candidate.path, hostsText(plan, candidate.clients),
                    hostsText(plan, plan.serversOf(index)), join(candidate.disposable, ", ")});
     }
-    return table.text();
+    return table.text() + bucketsTable(plan);
 }
 
 /// With a blank line after it, or empty for a plan without requirements.
@@ -201,6 +223,9 @@ Exit planCommand(const Arguments& arguments)
         fmt::print(stderr, "! {}\n", warning);
     }
     for (const std::string& warning : traceWarnings(plan)) {
+        fmt::print(stderr, "! {}\n", warning);
+    }
+    for (const std::string& warning : bucketWarnings(plan)) {
         fmt::print(stderr, "! {}\n", warning);
     }
     if (arguments.json) {

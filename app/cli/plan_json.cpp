@@ -1,6 +1,7 @@
 #include "app/cli/json.h"
 #include "app/cli/json_parts.h"
 #include "core/plan/briefing.h"
+#include "core/plan/buckets.h"
 #include "core/plan/reach_reader.h"
 #include "core/plan/schedule.h"
 #include "core/plan/search.h"
@@ -112,6 +113,20 @@ Json requirementJson(const Term* term)
             {"at_least", orNull(term->number("at_least"))}};
 }
 
+Json bucketJson(const BucketAccess* access)
+{
+    if (access == nullptr) {
+        return {};
+    }
+    return {{"endpoints", access->endpoints},
+            {"region", textOrNull(access->region)},
+            {"profile", textOrNull(access->profile)},
+            {"credentials", nameOf(access->credentials)},
+            {"ca_file", textOrNull(access->caFile)},
+            {"addressing", access->virtualHost ? "virtual-host" : "path"},
+            {"left_out", access->leftOut}};
+}
+
 } // namespace
 
 std::string planJson(const Plan& plan)
@@ -128,6 +143,7 @@ std::string planJson(const Plan& plan)
     const auto candidateJson = [&](const Candidate& each) {
         return Json{{"name", each.name},
                     {"path", each.path},
+                    {"bucket", bucketJson(each.bucket.get())},
                     {"disposable", each.disposable},
                     {"clients", each.clients.empty() ? Json() : hostsJson(plan, each.clients)},
                     {"servers", each.servers.empty() ? Json() : hostsJson(plan, each.servers)}};

@@ -20,6 +20,7 @@ std::vector<SectionName> reportSections()
             {"scaling", "Scaling"},
             {"nodes", "Node by node"},
             {"checkpoints", "Checkpoints and GPU stall"},
+            {"gpu_paths", "Paths to the GPUs"},
             {"interference", "Interference"},
             {"failure", "Failure"},
             {"causes", "Why runs were slow"},
