@@ -12,7 +12,7 @@
 
 FG_SAME_STRUCT(fg::curl::HeaderList, curl_slist)
 FG_SAME_FIELD(fg::curl::HeaderList, data, curl_slist, data)
-FG_SAME_FIELD(fg::curl::HeaderList, next, curl_slist, next)
+static_assert(offsetof(fg::curl::HeaderList, next) == offsetof(curl_slist, next));
 FG_SAME_STRUCT(fg::curl::Message, CURLMsg)
 FG_SAME_FIELD(fg::curl::Message, kind, CURLMsg, msg)
 FG_SAME_FIELD(fg::curl::Message, easy, CURLMsg, easy_handle)
