@@ -36,8 +36,9 @@ BusyPlot::BusyPlot(QWidget* parent) : SpotChart(parent)
     setEmptyText("No trial is complete yet.");
 }
 
-void BusyPlot::plot(std::vector<Series> series, double target)
+void BusyPlot::plot(std::vector<Series> series, double target, const QString& basis)
 {
+    basis_ = basis;
     target_ = target;
     setSeries(std::move(series));
 }
@@ -52,7 +53,7 @@ void BusyPlot::fitAxes(Drawing& drawing, QSize size) const
 
 Spreadsheet BusyPlot::table() const
 {
-    return tableOf(drawing().series, "GPUs per node", "GPUs busy, emulated", Unit::Percent);
+    return tableOf(drawing().series, "GPUs per node", "GPUs busy, " + basis_, Unit::Percent);
 }
 
 std::vector<Spot> BusyPlot::spots() const

@@ -11,8 +11,8 @@ class BusyPlot : public SpotChart {
 public:
     explicit BusyPlot(QWidget* parent = nullptr);
 
-    /// Percent by GPUs per node.
-    void plot(std::vector<Series> series, double target);
+    /// Percent by GPUs per node. `basis` says how that is known.
+    void plot(std::vector<Series> series, double target, const QString& basis = "emulated");
     [[nodiscard]] Spreadsheet table() const override;
     [[nodiscard]] std::vector<Spot> spots() const override;
 
@@ -22,6 +22,7 @@ protected:
 
 private:
     double target_ = 0;
+    QString basis_ = "emulated";
 };
 
 } // namespace fg

@@ -29,13 +29,21 @@ Json inputsJson(const Amounts& amounts, bool shared)
     return json;
 }
 
+const char* basisOf(const PricedStall& stall)
+{
+    if (stall.entered) {
+        return "entered";
+    }
+    return stall.ofRealGpus ? "measured" : "emulated";
+}
+
 Json stallJson(const PricedStall& stall)
 {
     if (!stall.percent) {
         return {};
     }
     return {{"percent", *stall.percent},
-            {"basis", stall.entered ? "entered" : "emulated"},
+            {"basis", basisOf(stall)},
             {"low", stall.interval ? Json(stall.interval->low) : Json()},
             {"high", stall.interval ? Json(stall.interval->high) : Json()},
             {"repeats", stall.repeats},

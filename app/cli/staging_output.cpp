@@ -25,9 +25,9 @@ std::string stagingText(std::span<const StagingRow> rows)
                    time(staging.stagedEpoch), time(staging.unstagedEpoch), payoffText(staging)});
         lacksRuns = lacksRuns || !staging.unstagedEpoch;
     }
-    return fmt::format("Staging to local disks, by the slowest node. Epochs are those of emulated GPUs.\n\n{}{}\n",
-                       table.text("  "),
-                       lacksRuns ? "  To learn when it pays, run the workload with staging = [false, true].\n" : "");
+    return fmt::format(
+        "Staging to local disks, by the slowest node. Epochs follow from the workload's step time.\n\n{}{}\n",
+        table.text("  "), lacksRuns ? "  To learn when it pays, run the workload with staging = [false, true].\n" : "");
 }
 
 Json stagingJson(const StagingRow& row)

@@ -81,7 +81,7 @@ std::string capacityFinding(std::span<const Capacity> capacities, double busy)
     for (const Capacity& each : capacities) {
         parts.push_back(fmt::format("{} on {}{}", countText(each), each.candidate, remarkOn(each)));
     }
-    return fmt::format("Emulated GPUs per node that stay at least {}% busy: {}.", busy, join(parts, "; "));
+    return fmt::format("GPUs per node that stay at least {}% busy: {}.", busy, join(parts, "; "));
 }
 
 } // namespace fg

@@ -22,9 +22,15 @@ inline constexpr MetricFamily gpuBusy{"emulated_gpu_busy_seconds_total",
                                       "Time of emulated compute, summed over nodes."};
 inline constexpr MetricFamily gpuStall{"emulated_gpu_stall_seconds_total",
                                        "Time of emulated stall, summed over nodes."};
+inline constexpr MetricFamily realGpuBusy{"measured_gpu_busy_seconds_total",
+                                          "Time that real GPUs computed, measured by CUDA, summed over nodes."};
+inline constexpr MetricFamily realGpuStall{"measured_gpu_stall_seconds_total",
+                                           "Time that real GPUs stalled, measured by CUDA, summed over nodes."};
 
 inline constexpr MetricFamily stallRatio{"emulated_gpu_stall_ratio",
                                          "The share of stall in the latest second or tick."};
+inline constexpr MetricFamily realStallRatio{"measured_gpu_stall_ratio",
+                                             "The share of real GPUs' stall in the latest second or tick."};
 inline constexpr MetricFamily inFlight{"in_flight_operations", "Operations in flight at the end of the latest tick."};
 inline constexpr MetricFamily oldest{"oldest_operation_seconds", "The age of the oldest of those."};
 

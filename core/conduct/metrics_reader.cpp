@@ -2,6 +2,7 @@
 
 #include "core/conduct/metrics_families.h"
 #include "core/measure/version.h"
+#include "core/record/gpu_time.h"
 #include "core/record/mixes.h"
 #include "core/record/watch_facts.h"
 #include "core/store/reader.h"
@@ -123,6 +124,8 @@ void MetricsReader::addTotals(MetricsPage& page, const StoreReader& store, Follo
     page.add(family::measuredTime, labels, toSeconds(stream.totals.length));
     page.add(family::gpuBusy, labels, secondsIn(stream.totals, gpuBusyCounter));
     page.add(family::gpuStall, labels, secondsIn(stream.totals, gpuStallCounter));
+    page.add(family::realGpuBusy, labels, secondsIn(stream.totals, realGpuBusyCounter));
+    page.add(family::realGpuStall, labels, secondsIn(stream.totals, realGpuStallCounter));
     for (const auto& [operation, tally] : stream.totals.ops) {
         const std::string own = labels + metricLabel("op", operation);
         page.add(family::operations, own, static_cast<double>(tally.count));
@@ -157,8 +160,9 @@ void MetricsReader::addRecent(MetricsPage& page, const StoreReader& store, Follo
     addRates(page, family::ofAllNodes, labels, pool);
     page.add(family::inFlight, labels, static_cast<double>(pool.flow.inFlight));
     page.add(family::oldest, labels, toSeconds(pool.flow.oldest));
-    const double stall = secondsIn(pool, gpuStallCounter);
-    page.add(family::stallRatio, labels, stall / (stall + secondsIn(pool, gpuBusyCounter)));
+    const double stall = secondsIn(pool, stallCounterIn(pool));
+    page.add(pool.counters.contains(realGpuBusyCounter) ? family::realStallRatio : family::stallRatio, labels,
+             stall / (stall + secondsIn(pool, busyCounterIn(pool))));
 
     // Without the run's number, a long plan on many nodes does not fill Prometheus with series.
     const std::string common = metricLabel("workload", run.lead().workload) + sourceLabels(run, run.simulated());

@@ -1,6 +1,7 @@
 #include "core/decision/cost_tables.h"
 
 #include "core/analysis/decision/repeats_mean.h"
+#include "core/analysis/stall_words.h"
 #include "core/decision/amounts.h"
 #include "core/decision/cells.h"
 #include "core/decision/cost_words.h"
@@ -108,9 +109,11 @@ doc::Cell originCell(const PricedStall& stall)
     if (!stall.percent) {
         return {.text = "no matched run", .tone = doc::Tone::Muted};
     }
-    const bool replaces = stall.entered && stall.emulated;
+    const bool replaces = stall.entered && stall.ofRuns;
     return {.text = stall.origin(),
-            .note = replaces ? fmt::format("in place of {}, emulated", format(*stall.emulated, Unit::Percent)) : ""};
+            .note = replaces ? fmt::format("in place of {}, {}", format(*stall.ofRuns, Unit::Percent),
+                                           GpuKinds{.real = stall.ofRealGpus}.basis())
+                             : ""};
 }
 
 } // namespace

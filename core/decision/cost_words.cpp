@@ -1,6 +1,8 @@
 #include "core/decision/cost_words.h"
 
+#include "core/analysis/stall_words.h"
 #include "core/decision/amounts.h"
+#include "core/decision/names_where.h"
 #include "core/measure/lists.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
@@ -12,18 +14,6 @@
 
 namespace fg {
 namespace {
-
-template <class Test>
-std::vector<std::string> namesWhere(const CostComparison& cost, Test test)
-{
-    std::vector<std::string> names;
-    for (const CandidateCost& candidate : cost.candidates) {
-        if (test(candidate)) {
-            names.push_back(candidate.name);
-        }
-    }
-    return names;
-}
 
 std::string shareText(double percent)
 {
@@ -157,13 +147,15 @@ std::string rankingFinding(const CostComparison& cost, Detail detail)
     std::ranges::stable_sort(order, {}, &CandidateCost::rank);
     const CandidateCost& first = *order[0];
     const CandidateCost& second = *order[1];
-    const std::vector<std::string> unknown = namesWhere(cost, [](const auto& one) { return !one.rank; });
+    const std::vector<std::string> unknown =
+        namesWhere(cost.candidates, &CandidateCost::name, [](const auto& one) { return !one.rank; });
     const std::vector<std::string> challengers = challengersIn(cost);
     std::string text = unknown.empty() ? "" : "Of the totals that are known, ";
     if (second.rank == first.rank) {
-        text += fmt::format("{} tie for the least cost{}, at {}.",
-                            listText(namesWhere(cost, [](const auto& one) { return one.rank == 1U; })),
-                            overPeriod(cost), totalText(cost, first, detail));
+        text += fmt::format(
+            "{} tie for the least cost{}, at {}.",
+            listText(namesWhere(cost.candidates, &CandidateCost::name, [](const auto& one) { return one.rank == 1U; })),
+            overPeriod(cost), totalText(cost, first, detail));
     } else {
         const double saving = *second.total() - *first.total();
         text += fmt::format("{} {} least{}: {}, which is {} ({}) less than {}.", first.name,
@@ -204,7 +196,7 @@ std::string stallDecidesFinding(const CostComparison& cost, Detail detail)
 
 std::string flipFinding(const CostComparison& cost)
 {
-    if (namesWhere(cost, [](const auto& one) { return one.rank == 1U; }).size() != 1) {
+    if (namesWhere(cost.candidates, &CandidateCost::name, [](const auto& one) { return one.rank == 1U; }).size() != 1) {
         return "";
     }
     std::string nearest;
@@ -234,19 +226,22 @@ std::string flipFinding(const CostComparison& cost)
 std::string stallOrigin(const CostComparison& cost, Detail detail)
 {
     std::vector<std::string> sentences;
-    const auto emulated = std::ranges::find_if(
+    const auto ofRuns = std::ranges::find_if(
         cost.candidates, [](const CandidateCost& one) { return one.stall.percent && !one.stall.entered; });
-    if (emulated != cost.candidates.end()) {
-        const bool simulated = !namesWhere(cost, [](const auto& one) { return one.stall.simulated; }).empty();
+    if (ofRuns != cost.candidates.end()) {
+        const bool simulated = !namesWhere(cost.candidates, &CandidateCost::name, [](const auto& one) {
+                                    return one.stall.simulated;
+                                }).empty();
         sentences.push_back(fmt::format(
-            "The stall {}is emulated{}{}{}.", detail == Detail::Full ? "that is priced " : "",
-            simulated ? ", with simulated storage" : "",
+            "The stall {}is {}{}{}{}.", detail == Detail::Full ? "that is priced " : "",
+            stallBasisOf(cost.stallRuns.set->sample()), simulated ? ", with simulated storage" : "",
             detail == Detail::Full ? ", from " + cost.stallRuns.label()
                                    : ", on " + plural(gpuCount(cost.stallRuns.set->sample()), "GPU"),
-            emulated->stall.extrapolated ? ", and extrapolated to " + amountText(emulated->amounts.at("gpus"), "")
-                                         : ""));
+            ofRuns->stall.extrapolated ? ", and extrapolated to " + amountText(ofRuns->amounts.at("gpus"), "") : ""));
     }
-    if (const auto entered = namesWhere(cost, [](const auto& one) { return one.stall.entered; }); !entered.empty()) {
+    if (const auto entered =
+            namesWhere(cost.candidates, &CandidateCost::name, [](const auto& one) { return one.stall.entered; });
+        !entered.empty()) {
         sentences.push_back(fmt::format("The stall of {} was entered, not measured.", listText(entered)));
     }
     return join(sentences, " ");
@@ -277,7 +272,7 @@ std::string firstPlaceDoubt(const CostComparison& cost)
     return challengers.empty()
                ? ""
                : fmt::format("The stall is too uncertain to settle who costs least: it could be {}.",
-                             listText(namesWhere(cost,
+                             listText(namesWhere(cost.candidates, &CandidateCost::name,
                                                  [&](const CandidateCost& one) {
                                                      return one.rank == 1U ||
                                                             std::ranges::count(challengers, one.name) > 0;
@@ -297,8 +292,8 @@ std::string stallDoubt(const CostComparison& cost)
                 : fmt::format("Within the 95% intervals of their stalls, {} could cost more than {}.", cheaper.name,
                               dearer));
     }
-    const std::vector<std::string> once =
-        namesWhere(cost, [](const auto& one) { return one.rank && one.stall.repeats == 1; });
+    const std::vector<std::string> once = namesWhere(
+        cost.candidates, &CandidateCost::name, [](const auto& one) { return one.rank && one.stall.repeats == 1; });
     if (!once.empty()) {
         sentences.push_back(fmt::format("The stall of {} rests on one repeat, and has no interval.", listText(once)));
     }

@@ -2,6 +2,7 @@
 
 #include "core/analysis/decision/claim_workload.h"
 #include "core/analysis/leader.h"
+#include "core/analysis/stall_words.h"
 #include "core/analysis/sweeps.h"
 #include "core/decision/search_fit.h"
 #include "core/decision/subjects.h"
@@ -114,7 +115,10 @@ void addEvidence(PlacementEvidence& evidence, const Snapshot& snapshot, const St
         }
     } else if (!isStaged(run)) {
         // Staging does nothing for the part of the stall that checkpoints cause.
-        evidence.stall = std::max(evidence.stall, valueOf("gpu.data_stall", standing.pooled));
+        if (const std::optional<double> stall = valueOf("gpu.data_stall", standing.pooled); stall > evidence.stall) {
+            evidence.stall = stall;
+            evidence.stallIsOfRealGpus = onRealGpus(run);
+        }
     } else if (!evidence.staging || evidence.staging->payoff == Staging::Payoff::Unknown) {
         evidence.staging = stagingIn(snapshot, standing);
     }

@@ -117,7 +117,7 @@ std::string extent(const Growth& growth)
         "These figures follow from what was entered. The largest run had {}{}; whatever has more is marked "
         "as extrapolated, since nothing shows that it performs alike.",
         plural(growth.measuredNodes, "node"),
-        growth.measuredGpus > 0 ? " and " + plural(growth.measuredGpus, "emulated GPU") : "");
+        growth.measuredGpus > 0 ? " and " + plural(growth.measuredGpus, "GPU") : "");
 }
 
 doc::Picture curvesOf(const Growth& growth)

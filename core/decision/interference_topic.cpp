@@ -1,4 +1,5 @@
 #include "core/analysis/decision/repeats_mean.h"
+#include "core/analysis/stall_words.h"
 #include "core/decision/cells.h"
 #include "core/decision/client_doubts.h"
 #include "core/decision/cluster_topics.h"
@@ -103,7 +104,8 @@ doc::Table tableOf(const Origins& origins, const Interference& scenario)
     for (const Metric& metric : scenario.metrics) {
         for (const Exposure& exposure : scenario.exposures) {
             const bool first = &exposure == scenario.exposures.data();
-            const doc::Cell label{.text = asHeading(metric.label()), .strong = &metric == scenario.metrics.data()};
+            const doc::Cell label{.text = asHeading(labelOf(metric, scenario.set->sample())),
+                                  .strong = &metric == scenario.metrics.data()};
             doc::Row row{{first ? label : doc::Cell(), origins.candidateCell(exposure.candidate())}, first};
             addChange(row, ratios, metric, *exposure.alone, *exposure.beside);
             row.cells[3].link.choice = scenario.set->key;
@@ -134,7 +136,8 @@ std::optional<doc::Picture> pictureOf(const Origins& origins, const Interference
     if (repeats.lines.empty()) {
         return std::nullopt;
     }
-    return doc::Picture{.title = fmt::format("{}: {} in each repeat", asHeading(scenario.scenario), metric.phrase()),
+    return doc::Picture{.title = fmt::format("{}: {} in each repeat", asHeading(scenario.scenario),
+                                             phraseOf(metric, scenario.set->sample())),
                         .caption = fmt::format("{} is better. The further a candidate's two rows lie apart, the less "
                                                "it shields the workload.",
                                                metric.lowerIsBetter() ? "Lower" : "Higher"),
@@ -219,7 +222,7 @@ doc::Table tableOfMixes(const Origins& origins, std::span<const Interference> me
     RatioNote ratios;
     for (const Interference& member : members) {
         const doc::Cell label{.text = member.workload,
-                              .note = member.governing().label() + " · " + whereOf(*member.set)};
+                              .note = labelOf(member.governing(), member.set->sample()) + " · " + whereOf(*member.set)};
         for (const Exposure& exposure : member.exposures) {
             const bool first = &exposure == member.exposures.data();
             doc::Row row{{first ? label : doc::Cell(), origins.candidateCell(exposure.candidate())}, first};

@@ -1,5 +1,6 @@
 #include "core/decision/interference_words.h"
 
+#include "core/analysis/stall_words.h"
 #include "core/decision/wording.h"
 #include "core/measure/lists.h"
 #include "core/query/cards.h"
@@ -42,9 +43,14 @@ Exposures hurtIn(const Interference& scenario, const Metric& metric)
     return those(scenario, [&](const Exposure& each) { return each.change(metric).verdict == Verdict::Worse; });
 }
 
+std::string phraseIn(const Interference& scenario, const Metric& metric)
+{
+    return phraseOf(metric, scenario.set->sample());
+}
+
 std::string fromTo(const Metric& metric, const Exposure& exposure)
 {
-    return fmt::format("{} goes from {} to {}", metric.phrase(), exposure.alone->text(metric),
+    return fmt::format("{} goes from {} to {}", phraseOf(metric, exposure.alone->run()), exposure.alone->text(metric),
                        exposure.beside->text(metric));
 }
 
@@ -82,9 +88,9 @@ std::string restText(const Interference& scenario, const Exposures& rest, bool i
         return {};
     }
     const bool otherwise = std::ranges::any_of(rest, [&](const Exposure* each) { return hurtInAny(scenario, *each); });
-    const std::string limit = otherwise ? " in " + metric.phrase() : "";
+    const std::string limit = otherwise ? " in " + phraseIn(scenario, metric) : "";
     const std::string unproven = isAll ? fmt::format("“{}” is not proven to suffer beside “{}” in {}.",
-                                                     scenario.workload, scenario.beside, metric.phrase())
+                                                     scenario.workload, scenario.beside, phraseIn(scenario, metric))
                                        : fmt::format("No loss{} is proven on {}.", limit, namesOf(rest));
     const Exposure& worst = worstOf(rest, metric);
     const std::optional<double> before = metric.of(worst.alone->pooled);
@@ -163,7 +169,7 @@ std::string findingOn(const Interference& scenario)
     const Exposure* least = scenario.leastHurt();
     if (least == nullptr) {
         return fmt::format("“{}” gave no {} both alone and beside “{}”. Raise its duration.", scenario.workload,
-                           metric.phrase(), scenario.beside);
+                           phraseIn(scenario, metric), scenario.beside);
     }
     const Exposures hurt = hurtIn(scenario, metric);
     const Exposures rest = those(scenario, [&](const Exposure& each) { return std::ranges::count(hurt, &each) == 0; });
@@ -186,7 +192,7 @@ std::string otherLossesIn(const Interference& scenario)
     std::vector<std::string> losses;
     for (const Metric& metric : std::span(scenario.metrics).subspan(1)) {
         if (const Exposures hurt = hurtIn(scenario, metric); !hurt.empty()) {
-            losses.push_back(fmt::format("{} on {}", metric.phrase(), namesOf(hurt)));
+            losses.push_back(fmt::format("{} on {}", phraseIn(scenario, metric), namesOf(hurt)));
         }
     }
     return losses.empty() ? "" : fmt::format("Of its other figures, these are proven worse: {}.", join(losses, "; "));
@@ -195,7 +201,7 @@ std::string otherLossesIn(const Interference& scenario)
 std::string lossText(const Interference& one, const Exposure& exposure)
 {
     const Metric& metric = one.governing();
-    return fmt::format("On {}, {} goes from {} alone to {} in {}.", exposure.candidate(), metric.phrase(),
+    return fmt::format("On {}, {} goes from {} alone to {} in {}.", exposure.candidate(), phraseIn(one, metric),
                        exposure.alone->text(metric), exposure.beside->text(metric), one.workload);
 }
 

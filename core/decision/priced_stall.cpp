@@ -2,6 +2,7 @@
 
 #include "core/analysis/decision/named_sets.h"
 #include "core/analysis/decision/repeats_mean.h"
+#include "core/analysis/stall_words.h"
 #include "core/decision/grounds.h"
 #include "core/measure/text.h"
 #include "core/record/scales.h"
@@ -24,7 +25,7 @@ bool hasStall(const MatchedSet& set)
     return gpuCount(set.sample()) > 0 && !usesNullEngine(set.sample()) && candidatesIn(set) > 0;
 }
 
-PricedStall emulatedStallOf(const Standing& standing, std::optional<double> clusterGpus)
+PricedStall stallOfRuns(const Standing& standing, std::optional<double> clusterGpus)
 {
     const Metric metric = *Metric::named("gpu.stall");
     const std::optional<double> pooled = metric.of(standing.pooled);
@@ -33,7 +34,8 @@ PricedStall emulatedStallOf(const Standing& standing, std::optional<double> clus
         return {};
     }
     return {.percent = pooled,
-            .emulated = pooled,
+            .ofRuns = pooled,
+            .ofRealGpus = onRealGpus(standing.run()),
             .repeats = repeats.size(),
             .interval = meanOfRepeats(metric, repeats)->bounds,
             .lowerBound = standing.isLowerBound(metric),
@@ -57,7 +59,8 @@ std::string PricedStall::origin() const
     if (!percent || entered) {
         return entered ? "entered" : "";
     }
-    return fmt::format("emulated{}{}", simulated ? ", simulated" : "", extrapolated ? ", extrapolated" : "");
+    return fmt::format("{}{}{}", GpuKinds{.real = ofRealGpus}.basis(), simulated ? ", simulated" : "",
+                       extrapolated ? ", extrapolated" : "");
 }
 
 StallRuns stallRunsOf(const Grounds& grounds)
@@ -100,12 +103,12 @@ PricedStall pricedStallOf(const Grounds& grounds, const StallRuns& runs, const s
     if (runs.set != nullptr) {
         for (const Standing& standing : grounds.standingsIn(*runs.set)) {
             if (standing.run().candidate == candidate && standing.run().counts()) {
-                stall = emulatedStallOf(standing, termIn(grounds.terms, "cost").number("gpus"));
+                stall = stallOfRuns(standing, termIn(grounds.terms, "cost").number("gpus"));
             }
         }
     }
     if (const std::optional<double> entered = termIn(grounds.terms, "quote", candidate).number("stall")) {
-        return {.percent = entered, .entered = true, .emulated = stall.emulated};
+        return {.percent = entered, .entered = true, .ofRuns = stall.ofRuns, .ofRealGpus = stall.ofRealGpus};
     }
     return stall;
 }

@@ -20,10 +20,11 @@ struct StallRuns {
 /// One candidate's stall, in percent.
 struct PricedStall {
     std::optional<double> percent;
-    /// By hand. Otherwise it is emulated, and the rest tells how far to trust it.
+    /// By hand. Otherwise it is that of runs, and the rest tells how far to trust it.
     bool entered = false;
     /// What the runs gave, also when one that was entered takes its place.
-    std::optional<double> emulated;
+    std::optional<double> ofRuns;
+    bool ofRealGpus = false;
     std::size_t repeats = 0;
     /// 95%, of the repeats.
     std::optional<Estimate::Bounds> interval;
@@ -33,7 +34,7 @@ struct PricedStall {
     bool simulated = false;
     std::vector<Caveat> caveats;
 
-    /// "entered", "emulated", "emulated, simulated, extrapolated". Empty when it is unknown.
+    /// "entered", "measured by CUDA", "emulated, simulated, extrapolated". Empty when it is unknown.
     [[nodiscard]] std::string origin() const;
 };
 

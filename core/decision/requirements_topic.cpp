@@ -1,3 +1,4 @@
+#include "core/analysis/stall_words.h"
 #include "core/decision/cells.h"
 #include "core/decision/grounds.h"
 #include "core/decision/requirements.h"
@@ -64,19 +65,22 @@ doc::Cell verdictCell(const Line& line, const Ruling& ruling)
             .link = {.choice = ruling.key}};
 }
 
-doc::Cell valueCell(const Line& line, const Ruling& ruling)
+doc::Cell valueCell(const Grounds& grounds, const Line& line, const Ruling& ruling)
 {
     const Judgement& judgement = ruling.judgement;
     doc::Cell cell = figureCell(judgement.value, judgement.unit);
     cell.text = judgement.value ? judgement.valueText() : cell.text;
     // It need not be the scale that the rest of a report speaks of.
     cell.text += judgement.value && line.cases > 1 ? fmt::format(" at {} scale", ruling.scale) : "";
-    cell.note = joinedIfAny({judgement.intervalText(), judgement.host}, " · ");
+    const auto set = std::ranges::find(grounds.snapshot.sets, ruling.key, &MatchedSet::key);
+    const bool isStall = judgement.value && judgement.unit == Unit::Percent && set != grounds.snapshot.sets.end();
+    cell.note =
+        joinedIfAny({judgement.intervalText(), judgement.host, isStall ? stallBasisOf(set->sample()) : ""}, " · ");
     cell.link.choice = ruling.key;
     return cell;
 }
 
-void addRows(doc::Table& table, const Line& line)
+void addRows(doc::Table& table, const Grounds& grounds, const Line& line)
 {
     const Requirement& requirement = line.requirement;
     const std::string name = requirement.term.text("name");
@@ -93,7 +97,7 @@ void addRows(doc::Table& table, const Line& line)
                       .link = {.term = requirement.term.id}}}};
     for (const Ruling& ruling : line.rulings) {
         verdicts.cells.push_back(verdictCell(line, ruling));
-        values.cells.push_back(valueCell(line, ruling));
+        values.cells.push_back(valueCell(grounds, line, ruling));
     }
     table.rows.push_back(std::move(verdicts));
     table.rows.push_back(std::move(values));
@@ -113,7 +117,7 @@ doc::Table scorecardTable(const Grounds& grounds, const Scorecard& card)
         table.rows.front().cells.push_back(scoreCell(score));
     }
     for (const Line& line : card.lines) {
-        addRows(table, line);
+        addRows(table, grounds, line);
     }
     return table;
 }

@@ -1,6 +1,7 @@
 #include "core/decision/search_fit.h"
 
 #include "core/analysis/result.h"
+#include "core/analysis/stall_words.h"
 #include "core/query/search_views.h"
 #include "core/query/snapshot.h"
 #include "core/query/staging.h"
@@ -28,21 +29,21 @@ std::optional<WorkloadFit> fitIn(const SearchView& view, const Snapshot& snapsho
     std::ranges::stable_sort(ranked, std::greater(), [](const Capacity& each) { return each.bracket.low; });
     const Capacity& leader = ranked.front();
     const auto isBeaten = [&](const Capacity& other) { return feedsMore(leader, other); };
-    WorkloadFit fit{.choice = view.choice.key,
-                    .workload = view.name,
-                    .scale = view.choice.scale,
-                    .nodes = view.choice.nodes,
-                    .metric = "gpus_per_node",
-                    .leader = leader.candidate,
-                    .clear = ranked.size() > 1 && !isStaged(sample) &&
-                             std::all_of(ranked.begin() + 1, ranked.end(), isBeaten),
-                    .value = static_cast<double>(leader.bracket.low),
-                    .valueText = leader.answer(),
-                    .compared = ranked.size(),
-                    .unranked = snapshot.candidates,
-                    .simulated = std::ranges::any_of(ranked, &Capacity::simulated),
-                    .staged = isStaged(sample),
-                    .finding = capacityFinding(view.capacities, view.busy)};
+    WorkloadFit fit{
+        .choice = view.choice.key,
+        .workload = view.name,
+        .scale = view.choice.scale,
+        .nodes = view.choice.nodes,
+        .metric = "gpus_per_node",
+        .leader = leader.candidate,
+        .clear = ranked.size() > 1 && !isStaged(sample) && std::all_of(ranked.begin() + 1, ranked.end(), isBeaten),
+        .value = static_cast<double>(leader.bracket.low),
+        .valueText = leader.answer(),
+        .compared = ranked.size(),
+        .unranked = snapshot.candidates,
+        .simulated = std::ranges::any_of(ranked, &Capacity::simulated),
+        .staged = isStaged(sample),
+        .finding = (onRealGpus(sample) ? "Real " : "Emulated ") + capacityFinding(view.capacities, view.busy)};
     for (const Capacity& capacity : ranked) {
         std::erase(fit.unranked, capacity.candidate);
     }

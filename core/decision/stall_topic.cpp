@@ -1,6 +1,7 @@
 #include "core/decision/stall_topic.h"
 
 #include "core/analysis/profiled_stall.h"
+#include "core/analysis/stall_words.h"
 #include "core/decision/cells.h"
 #include "core/decision/wording.h"
 #include "core/measure/text.h"
@@ -100,21 +101,27 @@ void addPictures(doc::Blocks& blocks, const SignalFigure& stall, Band traced, co
                                                             : std::nullopt});
 }
 
-/// The two kinds never share a column.
+/// The kinds never share a column.
 std::optional<doc::Table> besideEmulated(const Grounds& grounds, const Run& job, const std::string& candidate,
                                          std::span<const RankTrace> traces)
 {
-    const Metric emulated = Metric::named("gpu.stall").value();
+    const Metric stall = Metric::named("gpu.stall").value();
+    const doc::Cell none{.text = "–"};
+    GpuKinds kinds;
     std::vector<doc::Row> rows;
     for (const MatchedSet& set : grounds.snapshot.sets) {
         for (const Standing& standing :
              gpuCount(set.sample()) > 0 ? grounds.standingsIn(set) : std::vector<Standing>()) {
-            if (const Run& run = standing.run(); run.counts() && emulated.of(standing.pooled)) {
+            if (const Run& run = standing.run(); run.counts() && stall.of(standing.pooled)) {
+                kinds.add(run);
                 rows.push_back({{{.text = set.workload, .note = run.source == "measured" ? set.variant : run.source},
                                  grounds.candidateCell(run.candidate),
                                  countCell(gpuCount(run)),
-                                 {.text = "–"},
-                                 figureCell(standing, emulated)}});
+                                 none,
+                                 onRealGpus(run) ? none : figureCell(standing, stall)}});
+                if (onRealGpus(run)) {
+                    rows.back().cells.push_back(figureCell(standing, stall));
+                }
             }
         }
     }
@@ -127,9 +134,10 @@ std::optional<doc::Table> besideEmulated(const Grounds& grounds, const Run& job,
                                  {"GPUs", Kind::Figures},
                                  {measuredStall.label, Kind::Figures},
                                  {"Stall, emulated", Kind::Figures}},
-                     .caption = "They are never pooled or compared. Emulated stall is the storage's alone, checkpoints "
-                                "included. Measured stall includes decoding and augmenting, and no checkpoint. Only "
-                                "emulated stall is judged and priced."};
+                     .caption =
+                         "They are never pooled or compared. A workload's stall is the storage's alone, checkpoints "
+                         "included. Your job's includes decoding and augmenting, and no checkpoint. Only "
+                         "a workload's stall is judged and priced."};
     if (rows.size() > mostEmulated) {
         std::ranges::stable_partition(rows, [&](const doc::Row& row) { return row.cells[1].text == candidate; });
         table.caption += fmt::format(" The results have {} more.", rows.size() - mostEmulated);
@@ -145,6 +153,13 @@ std::optional<doc::Table> besideEmulated(const Grounds& grounds, const Run& job,
                            percentCell(sharesOf(traces).stall),
                            {.text = "–"}}});
     std::ranges::move(rows, std::back_inserter(table.rows));
+    if (kinds.real) {
+        table.columns[3].title += " by the profiler";
+        table.columns.push_back({fmt::format("Stall, {}", measuredByCuda), Kind::Figures});
+        for (doc::Row& row : table.rows) {
+            row.cells.resize(table.columns.size(), none);
+        }
+    }
     return table;
 }
 

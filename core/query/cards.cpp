@@ -2,6 +2,7 @@
 
 #include "core/analysis/client.h"
 #include "core/analysis/emphasis.h"
+#include "core/analysis/stall_words.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/query/with_imports.h"
@@ -90,7 +91,7 @@ std::string whyUnknown(const Metric& metric, const Standing& standing)
 Figure makeFigure(const Metric& metric, const Standing& standing, const Standing* baseline)
 {
     const bool local = isOfLocalDisks(metric, standing.run());
-    Figure figure{.label = metric.label() + (local ? ", local disks" : ""),
+    Figure figure{.label = labelOf(metric, standing.run()) + (local ? ", local disks" : ""),
                   .value = standing.text(metric),
                   .fewSamples = metric.hasFewSamples(standing.pooled),
                   .worstNode = standing.worstNodeText(metric)};

@@ -2,6 +2,7 @@
 
 #include "core/analysis/badness.h"
 #include "core/analysis/participants.h"
+#include "core/analysis/stall_words.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/query/cards.h"
@@ -212,7 +213,7 @@ std::vector<Figure> Comparison::figuresAt(const StoreReader& store, std::size_t 
     for (const Metric& metric : tickMetrics_) {
         const double value = valueAt(metric, pool, interval);
         const bool stillWaiting = value > metric.of(pool).value_or(0);
-        figures.push_back({.label = metric.label(),
+        figures.push_back({.label = labelOf(metric, *runs.back()),
                            .value = stillWaiting ? "≥ " + format(value, metric.unit()) : metric.text(pool),
                            .fewSamples = metric.hasFewSamples(pool),
                            .worstNode = worstNodeAt(nodes, metric, interval),

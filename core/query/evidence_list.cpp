@@ -1,4 +1,5 @@
 #include "core/analysis/emphasis.h"
+#include "core/analysis/stall_words.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/query/appraiser.h"
@@ -18,8 +19,12 @@
 namespace fg {
 namespace {
 
-std::vector<Cells::Column> listColumns()
+std::vector<Cells::Column> listColumns(std::span<const Run> runs)
 {
+    GpuKinds gpus;
+    for (const Run& run : runs) {
+        gpus.add(run);
+    }
     return {{"Run", true},
             {"Candidate"},
             {"Workload"},
@@ -31,17 +36,20 @@ std::vector<Cells::Column> listColumns()
             {"Validity", true, true},
             {"p99", true, true, Unit::Nanoseconds},
             {"Throughput", true},
-            {"Stall, emulated", true, true, Unit::Percent},
+            {"Stall, " + gpus.basis(), true, true, Unit::Percent},
             {"Checkpoint", true, true, Unit::Nanoseconds}};
 }
 
 std::vector<Cells::Cell> rowOf(const Run& run, std::span<const std::string> candidates)
 {
     const auto place = static_cast<std::size_t>(std::ranges::find(candidates, run.candidate) - candidates.begin());
-    return {cellOf(run.id),        {.text = run.candidate, .candidate = place},
-            {run.lead().workload}, knownNodeCount(run) ? cellOf(std::ssize(run.nodes)) : Cells::Cell{"–"},
-            cellOf(run.repeat),    {.text = stateText(run), .concern = concernOf(run)},
-            {originText(run)}};
+    return {cellOf(run.id),
+            {.text = run.candidate, .candidate = place},
+            {run.lead().workload},
+            knownNodeCount(run) ? cellOf(std::ssize(run.nodes)) : Cells::Cell{"–"},
+            cellOf(run.repeat),
+            {.text = stateText(run), .concern = concernOf(run)},
+            {originText(run) + (onRealGpus(run) ? ", real GPUs" : "")}};
 }
 
 /// "sound", "invalid (2)" with the number of caveats. It sorts by both.
@@ -95,8 +103,9 @@ RunList readRunList(const std::filesystem::path& evaluation)
     for (const RunNote& note : store.notes()) {
         notes[note.run] += note.text + ' ';
     }
-    RunList list{.cells = {.columns = listColumns()}};
-    for (const Run& run : splitMixes(store.runs())) {
+    const std::vector<Run> runs = splitMixes(store.runs());
+    RunList list{.cells = {.columns = listColumns(runs)}};
+    for (const Run& run : runs) {
         list.runs.push_back(
             {.key = {run.id, run.leadStream},
              .candidate = run.candidate,

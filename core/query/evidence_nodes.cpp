@@ -1,4 +1,5 @@
 #include "core/analysis/client.h"
+#include "core/analysis/stall_words.h"
 #include "core/measure/error.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
@@ -117,10 +118,10 @@ std::vector<Metric> metricsBeside(const RunFocus& focus, const Run& run)
     return metrics;
 }
 
-std::string shortHeading(const Metric& metric)
+std::string shortHeading(const Metric& metric, const Run& run)
 {
     if (metric.unit() == Unit::Percent) {
-        return "Stall, emulated";
+        return "Stall, " + stallBasisOf(run);
     }
     if (metric.unit() == Unit::Nanoseconds) {
         return std::string(metric.statistic());
@@ -136,10 +137,10 @@ Cells nodeCells(const Run& run, const RunFocus& focus, std::span<const NodeTotal
         nodes, [&](const NodeTotal& one) { return one.total.length != nodes.front().total.length; });
     Cells cells{.columns = {{run.simulated() ? "Node, simulated" : "Node"},
                             {"Rack"},
-                            columnOf(metric, asHeading(metric.label())),
+                            columnOf(metric, asHeading(labelOf(metric, run))),
                             {"To median", true, metric.lowerIsBetter()}}};
     for (const Metric& other : others) {
-        cells.columns.push_back(columnOf(other, shortHeading(other)));
+        cells.columns.push_back(columnOf(other, shortHeading(other, run)));
     }
     cells.columns.insert(cells.columns.end(), {{"Errors", true, true}, {"Depth", true, true}});
     if (uneven) {
@@ -196,7 +197,7 @@ RunHeats readRunHeats(const std::filesystem::path& evaluation, const RunFocus& f
         return latencyHeat(StoreReader(evaluation), run, focus.operation, ticks.from, ticks.to);
     });
     RunHeats heats{
-        .nodes = {asHeading(metric.label()) + " by node" + origin,
+        .nodes = {asHeading(labelOf(metric, run)) + " by node" + origin,
                   nodeHeat(store, std::array{&run}, metric, ticks.from, ticks.to), absence},
         .latency = {fmt::format("Share of operations by latency: {}{}", operationLabel(focus.operation), origin),
                     latency.get(), absence}};
@@ -241,7 +242,7 @@ CaptionedCells readNodeTable(const std::filesystem::path& evaluation, const RunF
         table.caption = "This run has no measurements.";
         return table;
     }
-    table.caption = fmt::format("{} from {} to {}: {} pooled", asHeading(metric.label()),
+    table.caption = fmt::format("{} from {} to {}: {} pooled", asHeading(labelOf(metric, run)),
                                 formatClock(timeline.startOf(from)), formatClock(timeline.endOf(to - 1)),
                                 metric.text(store.merged(run.id, run.leadStream, std::nullopt, from, to)));
     if (const NodeTotal& worst = nodes.front(); nodes.size() > 1 && worst.figure.number) {

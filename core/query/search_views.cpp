@@ -1,6 +1,7 @@
 #include "core/query/search_views.h"
 
 #include "core/analysis/caveats/company.h"
+#include "core/analysis/stall_words.h"
 #include "core/measure/text.h"
 #include "core/query/choices.h"
 #include "core/query/match_note.h"
@@ -61,11 +62,11 @@ std::vector<Caveat> caveatsOf(const Standings& standings, const Bisection::Brack
     return caveats;
 }
 
-Figure countFigure(const Capacity& capacity, std::size_t nodes)
+Figure countFigure(const Capacity& capacity, std::size_t nodes, const Run& sample)
 {
     const Bisection::Bracket& bracket = capacity.bracket;
     const std::string sign = bracket.isClosed() ? "" : "≥ ";
-    Figure figure{.label = "GPUs per node, emulated",
+    Figure figure{.label = "GPUs per node, " + stallBasisOf(sample),
                   .value = sign + std::to_string(bracket.low),
                   .comparison = capacity.doubt()};
     if (capacity.state() == Capacity::State::Unfinished) {
@@ -85,7 +86,7 @@ Figure busyFigure(std::uint64_t gpus, const std::map<int, double>& repeats)
             .comparison = repeats.size() > 1 ? busyText(least) + " to " + busyText(most) : "one repeat"};
 }
 
-Card cardOf(const Capacity& capacity, std::size_t place, std::size_t nodes)
+Card cardOf(const Capacity& capacity, std::size_t place, std::size_t nodes, const Run& sample)
 {
     std::size_t trials = 0;
     for (const auto& [gpus, repeats] : capacity.scores) {
@@ -96,7 +97,7 @@ Card cardOf(const Capacity& capacity, std::size_t place, std::size_t nodes)
               .simulated = capacity.simulated,
               .basis = plural(trials, "trial"),
               .complete = capacity.state() != Capacity::State::Unfinished,
-              .figures = {countFigure(capacity, nodes)}};
+              .figures = {countFigure(capacity, nodes, sample)}};
     for (const std::uint64_t gpus : {capacity.bracket.low, capacity.bracket.high.value_or(0)}) {
         if (gpus > 0) {
             card.figures.push_back(busyFigure(gpus, capacity.scores.at(gpus)));
@@ -125,7 +126,7 @@ SearchView viewOf(const Snapshot& snapshot, const SearchSets& search)
         const Standings standings = standingsOf(snapshot, search, entry.candidate);
         const Capacity& capacity = view.capacities.emplace_back(capacityOf(standings, search.busy));
         const std::size_t place = snapshot.placeOf(entry.candidate);
-        view.summary.cards.push_back(cardOf(capacity, place, view.choice.nodes));
+        view.summary.cards.push_back(cardOf(capacity, place, view.choice.nodes, *entry.runs.front()));
         view.summary.cards.back().caveats = caveatsOf(standings, capacity.bracket, search.summary);
         view.summary.cards.back().remarks = remarksOn(*entry.runs.front());
         view.lines.push_back(lineOf(capacity, place));
@@ -133,8 +134,10 @@ SearchView viewOf(const Snapshot& snapshot, const SearchSets& search)
             failing.push_back(entry.candidate);
         }
     }
-    view.summary.finding = (std::ranges::any_of(view.capacities, &Capacity::simulated) ? "Simulated: " : "") +
-                           capacityFinding(view.capacities, search.busy) + failureNote(failing);
+    view.summary.finding =
+        std::string(std::ranges::any_of(view.capacities, &Capacity::simulated) ? "Simulated: " : "") +
+        (onRealGpus(search.summary.sample()) ? "Real " : "Emulated ") + capacityFinding(view.capacities, search.busy) +
+        failureNote(failing);
     return view;
 }
 

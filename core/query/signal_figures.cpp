@@ -1,3 +1,4 @@
+#include "core/analysis/stall_words.h"
 #include "core/query/evidence_run.h"
 #include "core/query/evidence_signals.h"
 #include "core/query/jobs.h"
@@ -44,7 +45,7 @@ SignalFigure workloadFigure(const StoreReader& store, std::span<const Run> runs,
     for (const Run& run : runs) {
         addTimeLines(plots, store, std::array{&run}, placeOf(store, run));
     }
-    return {.title = fmt::format("{}{}", asHeading(metric->label()), originOf(runs)),
+    return {.title = fmt::format("{}{}", asHeading(labelOf(*metric, runs.front())), originOf(runs)),
             .unit = metric->unit(),
             .series = std::move(isLatency ? plots.tail : plots.throughput),
             .absence = "Nothing was measured in this time."};

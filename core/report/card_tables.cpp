@@ -1,6 +1,7 @@
 #include "core/report/card_tables.h"
 
 #include "core/analysis/decision/repeats_mean.h"
+#include "core/analysis/stall_words.h"
 #include "core/decision/cells.h"
 #include "core/decision/ratio_note.h"
 #include "core/decision/wording.h"
@@ -118,7 +119,7 @@ doc::Table governingTable(const Material& material, std::span<const Matchup> mat
 {
     std::vector<std::string> figures;
     for (const Matchup& matchup : matchups) {
-        addOnce(figures, matchup.metrics.empty() ? "" : matchup.metrics.front().phrase());
+        addOnce(figures, matchup.metrics.empty() ? "" : phraseOf(matchup.metrics.front(), matchup.sample()));
     }
     doc::Table table = emptyTable(material.titled(asHeading(listed(figures)) + " at the other scales"), "Scale");
     RatioNote ratios;
@@ -127,7 +128,7 @@ doc::Table governingTable(const Material& material, std::span<const Matchup> mat
         if (!matchup.metrics.empty()) {
             addRows(table, ratios, material, matchup, 0,
                     {.text = asHeading(matchup.where()),
-                     .note = figures.size() > 1 ? matchup.metrics.front().label() : ""});
+                     .note = figures.size() > 1 ? labelOf(matchup.metrics.front(), matchup.sample()) : ""});
             addOnce(matches, sentence(matchup.view.match));
         }
     }

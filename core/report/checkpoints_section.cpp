@@ -1,6 +1,8 @@
+#include "core/analysis/stall_words.h"
 #include "core/decision/cells.h"
 #include "core/decision/wording.h"
 #include "core/measure/text.h"
+#include "core/query/evidence_run.h"
 #include "core/record/job_facts.h"
 #include "core/report/pictures.h"
 #include "core/report/sections.h"
@@ -21,7 +23,7 @@ constexpr double leastStall = 0.05;
 using Figures = std::initializer_list<std::pair<const char*, const char*>>;
 
 /// A row for each candidate that has any of these metrics.
-doc::Table tableOf(const Material& material, std::span<const Matchup* const> matchups, const char* title,
+doc::Table tableOf(const Material& material, std::span<const Matchup* const> matchups, const std::string& title,
                    Figures figures)
 {
     doc::Table table{.title = material.titled(title), .columns = {{"Workload"}, {"Candidate"}}};
@@ -31,9 +33,12 @@ doc::Table tableOf(const Material& material, std::span<const Matchup* const> mat
     for (const Matchup* matchup : matchups) {
         bool first = true;
         for (const Standing& standing : matchup->standings) {
-            doc::Row row{{first ? doc::Cell{.text = matchup->set->workload, .note = matchup->where()} : doc::Cell(),
-                          material.candidateCell(standing.run().candidate)},
-                         first};
+            doc::Row row{
+                {first ? doc::Cell{.text = matchup->set->workload,
+                                   .note = matchup->where() + (onRealGpus(matchup->sample()) ? ", real GPUs" : "")}
+                       : doc::Cell(),
+                 material.candidateCell(standing.run().candidate)},
+                first};
             for (const auto& [name, heading] : figures) {
                 const Metric metric = *Metric::named(name);
                 // A checkpoint that holds nothing up has a pause of no length.
@@ -74,7 +79,7 @@ std::string againstRivals(const Matchup& matchup, const Standing& worst)
 }
 
 /// Of the candidate whose GPUs wait longest: for how long, and for what.
-std::string stallFinding(std::span<const Matchup* const> training)
+std::string stallFinding(std::span<const Matchup* const> training, GpuKinds gpus)
 {
     const Matchup* where = nullptr;
     const Standing* worst = nullptr;
@@ -91,10 +96,11 @@ std::string stallFinding(std::span<const Matchup* const> training)
         return {};
     }
     if (stallOf(*worst) < leastStall) {
-        return "No candidate kept the emulated GPUs waiting.";
+        return "No candidate kept the " + gpus.adjective() + " GPUs waiting.";
     }
-    std::string text = fmt::format("On {}, emulated GPUs wait {} of the time in {}{}.", worst->run().candidate,
-                                   textOf(*worst, "gpu.stall"), where->set->workload, againstRivals(*where, *worst));
+    std::string text =
+        fmt::format("On {}, {}s wait {} of the time in {}{}.", worst->run().candidate, gpuNounOf(worst->run()),
+                    textOf(*worst, "gpu.stall"), where->set->workload, againstRivals(*where, *worst));
     const double forData = valueOf("gpu.data_stall", worst->pooled).value_or(0);
     if (!worst->run().lead().setting("checkpoint.size").empty()) {
         text += 2 * forData > stallOf(*worst)
@@ -132,8 +138,10 @@ Topic checkpointsSection(const Material& material)
 {
     std::vector<const Matchup*> training;
     std::vector<const Matchup*> saving;
+    GpuKinds gpus;
     for (const Subject& subject : material.subjects) {
         const Run& run = subject.main().sample();
+        gpus.add(run);
         if (gpuCount(run) > 0) {
             training.push_back(&subject.main());
         }
@@ -141,17 +149,17 @@ Topic checkpointsSection(const Material& material)
             saving.push_back(&subject.main());
         }
     }
-    const std::string stalls = stallFinding(training);
+    const std::string stalls = stallFinding(training, gpus);
     const std::string saves = saveFinding(saving);
     Topic topic;
     if (!stalls.empty()) {
-        doc::Table table = tableOf(material, training, "Share of emulated GPUs' time spent waiting",
+        doc::Table table = tableOf(material, training, "Share of " + gpus.adjective() + " GPUs' time spent waiting",
                                    {{"gpu.stall", "Stall"},
                                     {"gpu.data_stall", "For data"},
                                     {"gpu.checkpoint_stall", "For checkpoints"},
                                     {"read_in_checkpoint.p99", "Read p99 in checkpoints"},
                                     {"read_between_checkpoints.p99", "Read p99 between"}});
-        table.caption = "Emulated GPUs wait for the slowest batch of their job.";
+        table.caption = asHeading(gpus.adjective()) + " GPUs wait for the slowest batch of their job.";
         if (std::ranges::any_of(training, [](const Matchup* each) { return isUncoupled(each->sample()); })) {
             table.caption += " In some of these runs nodes did not wait for each other. In a real job they do, so one "
                              "slow node can cost more than is shown.";
@@ -161,7 +169,8 @@ Topic checkpointsSection(const Material& material)
         for (const Matchup* matchup : std::span(training).first(std::min(training.size(), mostPictured))) {
             if (std::optional<doc::Picture> picture =
                     overTime(material, *matchup->set, plotsOf(material, *matchup->set), "stall")) {
-                picture->title = fmt::format("{}: emulated GPU stall over time", matchup->set->workload);
+                picture->title = fmt::format("{}: {} over time", matchup->set->workload,
+                                             phraseOf(*Metric::named("gpu.stall"), matchup->sample()));
                 topic.blocks.emplace_back(std::move(*picture));
             }
         }

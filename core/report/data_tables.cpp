@@ -1,6 +1,7 @@
 // For a spreadsheet: one fact to a cell, and every row whole in itself, so that it can be sorted and filtered.
 
 #include "core/analysis/emphasis.h"
+#include "core/analysis/stall_words.h"
 #include "core/decision/cells.h"
 #include "core/decision/imported_topic.h"
 #include "core/measure/text.h"
@@ -50,8 +51,13 @@ doc::Cell plainCell(double value, const char* unit, int decimals)
 
 std::vector<doc::Cell> cellsOf(const Run& run)
 {
-    return {countCell(run.id),     {.text = run.candidate},  {.text = run.lead().workload}, {.text = run.scale},
-            countCell(run.repeat), {.text = stateText(run)}, {.text = originText(run)}};
+    return {countCell(run.id),
+            {.text = run.candidate},
+            {.text = run.lead().workload},
+            {.text = run.scale},
+            countCell(run.repeat),
+            {.text = stateText(run)},
+            {.text = originText(run) + (onRealGpus(run) ? ", real GPUs" : "")}};
 }
 
 /// Which of the row's figures are not to be taken as they stand.
@@ -82,18 +88,26 @@ void addFigures(std::vector<doc::Cell>& cells, const std::string& operation, con
     cells.push_back(valueCell("gpu.stall", interval));
 }
 
-doc::Table tableOfRuns(const char* title, const char* second, const char* third)
+doc::Table tableOfRuns(const Material& material, const char* title, const char* second, const char* third)
 {
+    GpuKinds gpus;
+    for (const Run& run : material.snapshot.runs) {
+        gpus.add(run);
+    }
+    for (const Run& run : importedRunsOf(material.grounds)) {
+        gpus.emulated = gpus.emulated || valueOf("gpu.stall", material.snapshot.resultOf(run).pooled);
+    }
+    const std::string stall = "GPU stall, " + gpus.basis();
     return {.title = title,
             .columns = columnsOf(
                 {"Run", "Candidate", "Workload", "Scale", "Repeat", "State", "Origin", second, third, "Operation",
                  "Doubts"},
-                {"Count", "Errors", "Rate", "Throughput", "p50", "p95", "p99", "p99.9", "max", "GPU stall, emulated"})};
+                {"Count", "Errors", "Rate", "Throughput", "p50", "p95", "p99", "p99.9", "max", stall.c_str()})};
 }
 
 doc::Table runsTable(const Material& material)
 {
-    doc::Table table = tableOfRuns("Runs", "Nodes", "Started, UTC");
+    doc::Table table = tableOfRuns(material, "Runs", "Nodes", "Started, UTC");
     table.caption = "A row for each operation of each run, pooled over its nodes.";
     const auto addRun = [&](const Run& run, const Interval& pooled) {
         const auto add = [&](const std::string& operation) {
@@ -120,7 +134,7 @@ doc::Table runsTable(const Material& material)
 
 doc::Table nodesTable(const Material& material)
 {
-    doc::Table table = tableOfRuns("Nodes", "Node", "Rack");
+    doc::Table table = tableOfRuns(material, "Nodes", "Node", "Rack");
     table.caption = "A row for each node of each run, with the operation that its workload is about.";
     for (const Run& run : material.snapshot.runs) {
         material.proceed();

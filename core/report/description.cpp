@@ -1,6 +1,7 @@
 #include "core/report/description.h"
 
 #include "core/analysis/result.h"
+#include "core/analysis/stall_words.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
 #include "core/query/time_text.h"
@@ -43,7 +44,7 @@ std::string training(const Run& run)
     const Stream& stream = run.lead();
     std::string text =
         fmt::format("A data loader feeds {} on each node. A GPU computes for {} on each batch of {} of {}.",
-                    plural(countSetting(run, "gpus"), "emulated GPU"), spaced(stream, "step_time"),
+                    plural(countSetting(run, "gpus"), gpuNounOf(run)), spaced(stream, "step_time"),
                     plural(countSetting(run, "batch_size"), "sample"), spaced(stream, "sample_size"));
     if (!stream.setting("checkpoint.size").empty()) {
         text += fmt::format(" Every {} the job saves {}, while the GPUs {}.", spaced(stream, "checkpoint.every"),

@@ -1,5 +1,6 @@
 // Draws [[figure]] terms. pins.cpp makes them.
 
+#include "core/analysis/stall_words.h"
 #include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
@@ -130,7 +131,8 @@ MaybePicture nodesPicture(const Material& material, std::span<const Run* const> 
         return std::nullopt;
     }
     return heatPicture(nodeHeat(material.snapshot.store, runs, *metric, ticks.from, ticks.to),
-                       asHeading(metric->phrase()) + " by node", "A row is a node, and time runs to the right.");
+                       asHeading(phraseOf(*metric, *runs.front())) + " by node",
+                       "A row is a node, and time runs to the right.");
 }
 
 /// The pin's candidate, or without one whichever does worst.

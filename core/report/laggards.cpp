@@ -2,6 +2,7 @@
 
 #include "core/analysis/emphasis.h"
 #include "core/analysis/spread.h"
+#include "core/analysis/stall_words.h"
 #include "core/decision/wording.h"
 #include "core/measure/units.h"
 
@@ -81,7 +82,7 @@ std::string laggardText(const Matchup& matchup)
     }
     const Metric& metric = matchup.metrics.front();
     return fmt::format("On {}, {} lags behind the other nodes: its {} is {}{}, against {} {}.", furthest.candidate,
-                       furthest.node.host, metric.phrase(), furthest.node.lowerBound ? "≥ " : "",
+                       furthest.node.host, phraseOf(metric, matchup.sample()), furthest.node.lowerBound ? "≥ " : "",
                        format(furthest.node.value, metric.unit()), format(furthest.pooled, metric.unit()),
                        metric.lowerIsBetter() ? "for all together" : "on average");
 }

@@ -1,3 +1,4 @@
+#include "core/analysis/stall_words.h"
 #include "core/measure/version.h"
 #include "core/report/sections.h"
 
@@ -34,11 +35,17 @@ Topic methodSection(const Material& material)
         "Verdicts. Better or worse is said only when the interval excludes no difference, and never from one repeat. "
         "Each workload has one governing figure, which its kind and settings fix before it runs, and a candidate leads "
         "only if it beats every other on that.");
-    if (std::ranges::any_of(runs, [](const Run& run) { return gpuCount(run) > 0; })) {
+    if (std::ranges::any_of(runs, [](const Run& run) { return gpuCount(run) > 0 && !onRealGpus(run); })) {
         list.items.emplace_back(
             "GPU stall. The reads and writes are real, and the GPUs are emulated: each takes a set time for a step, "
             "which begins when the last has ended and every GPU of its node has its batch. Stall is the share of "
             "time spent waiting.");
+    }
+    if (std::ranges::any_of(runs, onRealGpus)) {
+        list.items.emplace_back(
+            "GPU stall, measured by CUDA. Each batch was copied to a real GPU, which then ran a kernel for a set time. "
+            "Stall is the share of time in which, by the GPUs' own timestamps, they stood idle for want of a batch or "
+            "for a checkpoint. The time to launch a kernel is left out. It is not taken from GPU utilisation.");
     }
     return {.blocks = {doc::Text{"The runs were made with feedgauge, whose agent loads the storage from each node. "
                                  "This report was worked out by " +

@@ -5,6 +5,7 @@
 #include "core/measure/units.h"
 #include "core/query/evidence_run.h"
 #include "core/query/lines.h"
+#include "core/query/shown_stall.h"
 #include "core/query/tick_range.h"
 
 #include <fmt/core.h>
@@ -70,7 +71,7 @@ std::optional<doc::Picture> overTime(const Material& material, const MatchedSet&
         return std::nullopt;
     }
     const bool shaded = std::ranges::any_of(lines, [](const Series& line) { return !line.bands.empty(); });
-    return doc::Picture{.title = asHeading(metric->phrase()) + " over time",
+    return doc::Picture{.title = asHeading(phraseOf(*metric, set.sample())) + " over time",
                         .caption = extremeOf(lines, metric->unit(), !rate) + (shaded ? " Checkpoints are shaded." : ""),
                         .figure = doc::OverTime{lines, metric->unit(), plots.from, plots.to,
                                                 limitsOn(material.grounds.terms, set, *metric)}};
@@ -105,7 +106,7 @@ std::optional<doc::Picture> repeatsPicture(const Material& material, const Match
     if (repeats.lines.empty()) {
         return std::nullopt;
     }
-    return doc::Picture{.title = asHeading(metric.phrase()) + " in each repeat",
+    return doc::Picture{.title = asHeading(phraseOf(metric, matchup.sample())) + " in each repeat",
                         .caption = metric.lowerIsBetter() ? "Lower is better." : "Higher is better.",
                         .figure = std::move(repeats)};
 }
@@ -140,7 +141,8 @@ std::optional<doc::Picture> busyPicture(const SearchView& search)
     if (std::ranges::none_of(search.lines, hasPoints)) {
         return std::nullopt;
     }
-    return doc::Picture{.title = "Busy time of emulated GPUs, by GPUs per node",
+    return doc::Picture{.title =
+                            "Busy time of " + gpuKindsOn(search.summary.cards).adjective() + " GPUs, by GPUs per node",
                         .caption = fmt::format("A candidate feeds as many GPUs as it keeps {:g}% busy.", search.busy),
                         .figure = doc::Busy{search.lines, search.busy}};
 }

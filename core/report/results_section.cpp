@@ -1,4 +1,5 @@
 #include "core/analysis/leader.h"
+#include "core/analysis/stall_words.h"
 #include "core/analysis/validity.h"
 #include "core/decision/cells.h"
 #include "core/decision/wording.h"
@@ -87,7 +88,7 @@ doc::Table glanceTable(const Material& material)
         const Metric& metric = matchup.metrics.front();
         const Standing* leader = leaderOf(matchup);
         doc::Row& row = table.rows.emplace_back(
-            doc::Row{{{.text = subject.name, .note = metric.label() + " · " + matchup.where()}}});
+            doc::Row{{{.text = subject.name, .note = labelOf(metric, matchup.sample()) + " · " + matchup.where()}}});
         for (const std::string& name : material.snapshot.candidates) {
             const Standing* standing = matchup.standingOf(name);
             doc::Cell& cell =

@@ -1,3 +1,4 @@
+#include "core/analysis/stall_words.h"
 #include "core/decision/cells.h"
 #include "core/decision/imported_topic.h"
 #include "core/decision/wording.h"
@@ -106,7 +107,7 @@ doc::Table runsTable(const Material& material, const std::set<RunId>& compared)
         const std::optional<Metric> metric = Metric::named(run.lead().governingMetric);
         const std::string group =
             fmt::format("{} · {} · {}", run.lead().workload, scaleLabel(run.scale, run.nodes.front().host),
-                        metric ? metric->label() : "–");
+                        metric ? labelOf(*metric, run) : "–");
         addOnce(groups, group);
         runs[group].push_back(&run);
     }

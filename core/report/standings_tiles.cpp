@@ -1,5 +1,6 @@
 #include "core/report/standings_tiles.h"
 
+#include "core/analysis/stall_words.h"
 #include "core/decision/cells.h"
 #include "core/decision/cost_words.h"
 #include "core/decision/requirements.h"
@@ -48,11 +49,11 @@ std::optional<Measure> figureOf(const Material& material)
     const Metric& metric = matchup.metrics.front();
     const bool stall = metric.unit() == Unit::Percent;
     Measure measure{.label = stall ? "GPU stall" : asHeading(metric.label())};
-    measure.basis =
-        fmt::format("{} in {} ({}).",
-                    stall ? "GPU stall is the share of time that emulated GPUs waited for storage"
-                          : measure.label + " is as measured",
-                    printable(subject->name, 60), scaleText(matchup.set->scale, matchup.sample().nodes.size()));
+    measure.basis = fmt::format(
+        "{} in {} ({}).",
+        stall ? "GPU stall is the share of time that " + gpuNounOf(matchup.sample()) + "s waited for storage"
+              : measure.label + " is as measured",
+        printable(subject->name, 60), scaleText(matchup.set->scale, matchup.sample().nodes.size()));
     for (const std::string& name : material.snapshot.candidates) {
         const Standing* standing = matchup.standingOf(name);
         measure.cells.push_back(standing != nullptr ? figureCell(*standing, metric)

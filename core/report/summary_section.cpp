@@ -1,4 +1,5 @@
 #include "core/analysis/caveats/company.h"
+#include "core/analysis/stall_words.h"
 #include "core/decision/cost_words.h"
 #include "core/decision/setbacks.h"
 #include "core/decision/wording.h"
@@ -251,14 +252,11 @@ std::string invalidText(const Material& material)
 
 std::string reachText(const Material& material)
 {
-    std::size_t gpus = 0;
-    for (const Run& run : material.snapshot.runs) {
-        gpus = std::max(gpus, run.counts() ? gpuCount(run) : 0);
-    }
     const double planned = termIn(material.grounds.terms, "cost").number("gpus").value_or(0);
     std::string text = "The largest test had " + plural(material.mostNodes, "node");
-    if (gpus > 0) {
-        text += " and " + plural(gpus, "emulated GPU");
+    if (const Run* largest = runWithMostGpus(material.snapshot.runs)) {
+        const std::size_t gpus = gpuCount(*largest);
+        text += " and " + plural(gpus, gpuNounOf(*largest));
         text += planned > static_cast<double>(gpus) ? fmt::format(", against {:.0f} in the cluster", planned) : "";
     }
     const bool failureTested = std::ranges::any_of(

@@ -1,3 +1,4 @@
+#include "core/analysis/stall_words.h"
 #include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
@@ -181,14 +182,18 @@ Lines limitsOfMethod(const Material& material)
         "An appliance's own cache cannot be seen from the nodes. A dataset that fits in it flatters that candidate.",
         "Intervals show how repeats of the same test differ. They say nothing of a fuller or older system, of other "
         "tenants, or of other firmware."};
-    if (anyCounts(material.snapshot, [](const Run& run) { return gpuCount(run) > 0; })) {
+    if (anyCounts(material.snapshot, [](const Run& run) { return gpuCount(run) > 0 && !onRealGpus(run); })) {
         lines.emplace_back(
             "GPUs were emulated, so no real job was run. Decoding and augmentation are not included, "
             "nor is the traffic between GPUs but for any collective, which was TCP on the CPU and no NCCL.");
     }
+    if (anyCounts(material.snapshot, onRealGpus)) {
+        lines.emplace_back("Where GPUs were real, they ran a kernel that only takes time, and no model. Decoding, "
+                           "augmentation and the traffic between GPUs are not included.");
+    }
     if (anyCounts(material.snapshot, isUncoupled)) {
         lines.emplace_back(
-            "In some runs, emulated GPUs waited for each other only within their node. In one job across "
+            "In some runs, GPUs waited for each other only within their node. In one job across "
             "nodes the slowest holds up all, so its stall is nearer the worst node's than the pooled one, "
             "and can be higher still.");
     }

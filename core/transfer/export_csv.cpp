@@ -1,4 +1,5 @@
 #include "core/analysis/metric.h"
+#include "core/analysis/stall_words.h"
 #include "core/measure/spreadsheet_cell.h"
 #include "core/measure/text.h"
 #include "core/query/appraiser.h"
@@ -55,7 +56,7 @@ public:
         }
     }
 
-    void addMetric(const std::string& operation, std::string_view statistic)
+    void addMetric(const std::string& operation, std::string_view statistic, bool ofRealGpus = false)
     {
         const std::optional<Metric> metric = Metric::named(fmt::format("{}.{}", operation, statistic));
         if (!metric || !metric->meansSomething()) {
@@ -64,7 +65,7 @@ public:
         const std::optional<double> value = metric->of(interval_);
         std::vector<std::string> notes;
         if (metric->unit() == Unit::Percent) {
-            notes.emplace_back("emulated");
+            notes.emplace_back(ofRealGpus ? "measured" : "emulated");
         }
         if (value && metric->hasFewSamples(interval_)) {
             notes.emplace_back("few_samples");
@@ -175,7 +176,7 @@ private:
             rows.addOperation(operation);
         }
         for (const std::string& stall : stalls_) {
-            rows.addMetric("gpu", stall);
+            rows.addMetric("gpu", stall, onRealGpus(run_));
         }
         return rows;
     }

@@ -5,6 +5,7 @@
 #include "app/window/parts/text.h"
 #include "app/window/results/card_view.h"
 #include "app/window/results/time_plots.h"
+#include "core/query/shown_stall.h"
 
 namespace fg {
 namespace {
@@ -121,7 +122,7 @@ void LivePanel::showView(const LiveView& view)
     alerts_->setAlerts(view.alerts);
     note_->setMoment(NoteField::Moment{documents_->evaluation(), view.run, view.now});
     if (!view.nodes.tiles.empty()) {
-        plots_->setPlots(view.plots);
+        plots_->setPlots(view.plots, gpuKindsOn({&view.card, 1}).basis());
         nodes_->setView(view.nodes);
         showText(*title_, qtText(view.title));
         showMembers(view);

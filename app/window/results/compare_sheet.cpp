@@ -5,6 +5,7 @@
 #include "app/window/results/sheet_notes.h"
 #include "core/measure/text.h"
 #include "core/query/imported_marks.h"
+#include "core/query/shown_stall.h"
 
 namespace fg {
 namespace {
@@ -64,6 +65,7 @@ void CompareSheet::setView(const CompareView& view)
     cursor_->setExtent({view.plots.from, view.plots.to});
     cursor_->setStops(momentsOf(view.plots));
     plots_ = view.plots;
+    stallBasis_ = gpuKindsOn(view.cards).basis();
     points_ = {};
     heats_.reset();
     setMomentHeats({});
@@ -116,9 +118,9 @@ void CompareSheet::setPlots(const Plots& plots)
 {
     plots_ = plots;
     if (arrangement_.columns) {
-        columns_->setPlots(plots, arrangement_.nodesOf.has_value());
+        columns_->setPlots(plots, stallBasis_, arrangement_.nodesOf.has_value());
     } else {
-        overlaid_->setPlots(plots);
+        overlaid_->setPlots(plots, stallBasis_);
     }
     setPoints(Plots(points_));
 }

@@ -47,6 +47,7 @@ private:
     TimeCursor* cursor_ = new TimeCursor;
     Arrangement arrangement_;
     Plots plots_;
+    std::string stallBasis_ = "emulated";
     /// Those at the cursor, which new lines would lose.
     Plots points_;
     /// None until they have been read.

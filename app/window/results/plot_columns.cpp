@@ -39,7 +39,7 @@ void PlotColumns::addColumn()
     columns_.push_back(column);
 }
 
-void PlotColumns::setPlots(const Plots& plots, bool withNodes)
+void PlotColumns::setPlots(const Plots& plots, const std::string& stallBasis, bool withNodes)
 {
     for (; columns_.size() > plots.tail.size(); columns_.pop_back()) {
         delete columns_.back().whole;
@@ -52,7 +52,7 @@ void PlotColumns::setPlots(const Plots& plots, bool withNodes)
         column.swatch->setCandidate(plots.tail[line].candidate);
         column.name->setText(qtText(plots.tail[line].name));
         column.whole->setAccessibleName("Column of " + column.name->text());
-        column.plots->setPlots(plots);
+        column.plots->setPlots(plots, stallBasis);
         column.nodes->setProperty("candidate", static_cast<uint>(plots.tail[line].candidate));
         column.nodes->setTitle(heatTitleOf(plots, line));
         column.nodes->setVisible(withNodes);

@@ -16,7 +16,7 @@ class PlotColumns : public QWidget {
 public:
     explicit PlotColumns(TimeCursor& cursor);
 
-    void setPlots(const Plots& plots, bool withNodes);
+    void setPlots(const Plots& plots, const std::string& stallBasis, bool withNodes);
     void setPoints(const Plots& points);
     /// One for each line of the plots.
     void setHeats(const std::vector<Heat>& heats);

@@ -4,6 +4,7 @@
 #include "app/window/results/sheet_notes.h"
 #include "app/window/results/sweep_layout.h"
 #include "app/window/results/time_plots.h"
+#include "core/query/shown_stall.h"
 
 namespace fg {
 
@@ -17,8 +18,9 @@ void SearchSheet::setView(const SearchView& view)
 {
     finding_->setText(sentenceText(view.summary.finding));
     cards_->setCards(view.summary.cards);
-    plot_->setTitle(titleOf("time", "busy by emulated GPUs per node", view.lines));
-    plot_->plot(view.lines, view.busy);
+    const GpuKinds gpus = gpuKindsOn(view.summary.cards);
+    plot_->setTitle(titleOf("time", qtText("busy by " + gpus.adjective() + " GPUs per node"), view.lines));
+    plot_->plot(view.lines, view.busy, qtText(gpus.basis()));
 
     std::vector<Note> notes = notesOf(view.summary);
     notes.push_back({.heading = "Reading the figure",

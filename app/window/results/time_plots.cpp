@@ -85,7 +85,7 @@ void TimePlots::draw(TimePlot& plot, const QString& title, const std::vector<Ser
     plot.plot(own(all), plots.from, plots.to);
 }
 
-void TimePlots::setPlots(const Plots& plots)
+void TimePlots::setPlots(const Plots& plots, const std::string& stallBasis)
 {
     outlined_ = plots.outlined;
     if (cursor_->parent() == this) {
@@ -98,7 +98,7 @@ void TimePlots::setPlots(const Plots& plots)
     stall_->setLimits(plots.stallLimits);
     draw(*latency_, capitalised(qtText(plots.tailLabel)), plots.tail, plots);
     draw(*throughput_, capitalised(qtText(plots.throughputLabel)), plots.throughput, plots);
-    draw(*stall_, "GPU stall (emulated)", plots.stall, plots);
+    draw(*stall_, qtText("GPU stall (" + stallBasis + ")"), plots.stall, plots);
 
     const bool withoutGpus = plots.stall.empty() && !plots.throughput.empty();
     if (withoutGpus) {
@@ -120,7 +120,7 @@ void TimePlots::setPoints(const Plots& points)
 
 void TimePlots::clear(const QString& reason)
 {
-    setPlots({});
+    setPlots({}, "emulated");
     for (TimePlot* plot : {latency_, throughput_, stall_}) {
         plot->setEmptyText(reason);
     }

@@ -21,7 +21,8 @@ public:
     /// With a place among the lines, it draws that one alone, on the scales of all.
     explicit TimePlots(TimeCursor& cursor, std::optional<std::size_t> only = {});
 
-    void setPlots(const Plots& plots);
+    /// `stallBasis` is "emulated", or else how stall was measured.
+    void setPlots(const Plots& plots, const std::string& stallBasis);
     /// For plots in outline: the points at the cursor.
     void setPoints(const Plots& points);
     /// Empties the plots, and says why on each.

@@ -5,6 +5,7 @@
 #include "app/window/terms/term_field.h"
 #include "app/window/work/term_book.h"
 #include "core/analysis/metric.h"
+#include "core/analysis/stall_words.h"
 
 #include <QKeyEvent>
 #include <QLineEdit>
@@ -72,8 +73,9 @@ void fillMenu(QMenu& menu, std::vector<Metric> metrics, const std::function<void
             lesser[metric.operation()] = own;
         }
         QMenu& holder = isMain(metric) ? menu : *lesser[metric.operation()];
-        holder.addAction(literalButtonText(capitalised(qtText(metric.label()))), &menu,
-                         [chosen, name = qtText(metric.name())] { chosen(name); });
+        holder.addAction(literalButtonText(capitalised(
+                             qtText(metric.unit() == Unit::Percent ? plainPhraseOf(metric) : metric.label()))),
+                         &menu, [chosen, name = qtText(metric.name())] { chosen(name); });
     }
 }
 

@@ -41,6 +41,10 @@ std::string complaintsOf(const std::string& page)
 std::string pageOfAllSignals()
 {
     MetricsPage page;
+    // Like most signals, these need hardware that this machine may lack.
+    for (const MetricFamily* family : {&family::realGpuBusy, &family::realGpuStall, &family::realStallRatio}) {
+        page.add(*family, "", 1);
+    }
     const SignalMetrics metrics;
     for (const ProbeKind& probe : probeKinds()) {
         for (const SignalKind& kind : probe.signalKinds) {
@@ -251,4 +255,5 @@ private slots:
 };
 
 QTEST_APPLESS_MAIN(PrometheusTest)
+#include "core/conduct/metrics_families.h"
 #include "prometheus_test.moc"

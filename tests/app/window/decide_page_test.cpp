@@ -147,7 +147,7 @@ private slots:
         QTest::keyClick(&find<QLineEdit>(desk.page, "Metric"), Qt::Key_Down);
         QWidget* menu = QApplication::activePopupWidget();
         QVERIFY(menu != nullptr);
-        QCOMPARE(menu->actions().front()->text(), "GPU stall, emulated");
+        QCOMPARE(menu->actions().front()->text(), "GPU stall");
         QTest::keyClick(menu, Qt::Key_Down);
         QTest::keyClick(menu, Qt::Key_Down);
         QTest::keyClick(menu, Qt::Key_Return);

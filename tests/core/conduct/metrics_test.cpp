@@ -67,6 +67,21 @@ class MetricsTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void realGpusHaveSeriesOfTheirOwn()
+    {
+        Evaluation evaluation;
+        evaluation.begin(makeRun("A", 1, 1, {{"warmup", "0s"}}));
+        Interval tick = makeTick(0, 990, 100us);
+        tick.counters = {{"gpu.measured_busy_ns", 600'000'000}, {"gpu.measured_stall_ns", 400'000'000}};
+        evaluation.store.add(0, tick);
+        evaluation.store.flush();
+        const std::string page = evaluation.reader.page(100s);
+        QCOMPARE(valueIn(page, "measured_gpu_stall_ratio"), 0.4);
+        QCOMPARE(valueIn(page, "measured_gpu_stall_seconds_total"), 0.4);
+        QCOMPARE(valueIn(page, "measured_gpu_busy_seconds_total"), 0.6);
+        QVERIFY(page.find("emulated") == std::string::npos);
+    }
+
     void countersLeaveOutWarmUpAndGaugesShowTheLatestTick()
     {
         Evaluation evaluation;
