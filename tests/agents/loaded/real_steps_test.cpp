@@ -3,6 +3,8 @@
 #include "tests/support/checks.h"
 #include "workloads/gpu_link.h"
 
+#include <QStandardPaths>
+
 #include <deque>
 
 using namespace fg;
@@ -325,6 +327,19 @@ private slots:
         VERIFY_CONTAINS(errorOf([] { train({{"collective", "1MiB"}}, {}); }), "Leave out collective, or real_gpus");
     }
 
+    void nvidiasAssemblerTakesTheKernel()
+    {
+        const std::string ptxas = QStandardPaths::findExecutable("ptxas").toStdString();
+        if (ptxas.empty()) {
+            QSKIP("this needs ptxas, of the CUDA toolkit, on the path");
+        }
+        const lab::TempDir folder;
+        lab::writeFile(folder / "step.ptx", stepPtx);
+        const lab::Outcome outcome = lab::run({ptxas, "-arch=sm_80", "-v", folder / "step.ptx", "-o", folder / "step"});
+        QCOMPARE(outcome.status, 0);
+        VERIFY_CONTAINS(outcome.output + outcome.errors, "entry function 'feedgauge_step'");
+    }
+
     void marksKeepTheirPrecisionForADay()
     {
         EventClock<NoQueue, DriftingMark, readHostClock> clock;
@@ -342,4 +357,7 @@ private slots:
 };
 
 QTEST_APPLESS_MAIN(RealStepsTest)
+#include "agents/loaded/steps/step_kernel.h"
 #include "real_steps_test.moc"
+#include "tests/lab/files.h"
+#include "tests/lab/process.h"
