@@ -21,7 +21,7 @@ Json keysOf(const std::vector<const CostInput*>& inputs)
 Json inputsJson(const Amounts& amounts, bool shared)
 {
     Json json = Json::object();
-    for (const CostInput& input : costInputs()) {
+    for (const CostInput& input : costInputs(amounts)) {
         if (input.shared == shared) {
             json[std::string(input.key)] = orNull(amountIn(amounts, input.key));
         }
@@ -58,12 +58,12 @@ Json stallJson(const PricedStall& stall)
 Json candidateJson(const CandidateCost& candidate)
 {
     Json json{{"candidate", candidate.name}, {"rank", orNull(candidate.rank)}};
-    for (const CostFigure& result : costResults()) {
+    for (const CostFigure& result : costResults(candidate.amounts)) {
         json[std::string(result.key)] = orNull(amountIn(candidate.amounts, result.key));
     }
     json["at_least"] = knownCost(candidate.amounts);
     json["missing"] = keysOf(lackingFor("per_usable_gb", candidate.amounts));
-    for (const CostFigure& line : costLines()) {
+    for (const CostFigure& line : costLines(candidate.amounts)) {
         json["lines"][std::string(line.key)] = orNull(amountIn(candidate.amounts, line.key));
     }
     json["inputs"] = inputsJson(candidate.amounts, false);
@@ -95,6 +95,11 @@ Json stallRunsJson(const MatchedSet* set)
         return {};
     }
     return {{"workload", set->workload}, {"scale", set->scale}, {"gpus", gpuCount(set->sample())}};
+}
+
+Json requestRunsJson(const MatchedSet* set)
+{
+    return set == nullptr ? Json() : Json{{"workload", set->workload}, {"scale", set->scale}};
 }
 
 Json buildJson(const Growth& growth, const GrowthYear& year, const Build& build)
@@ -134,6 +139,8 @@ Json costJson(const Grounds& grounds)
     return {{"currency", textOrNull(cost->currency)},
             {"inputs", inputsJson(cost->candidates.front().amounts, true)},
             {"stall_runs", stallRunsJson(cost->stallRuns.set)},
+            {"read_runs", requestRunsJson(cost->requestRuns.reads)},
+            {"write_runs", requestRunsJson(cost->requestRuns.writes)},
             {"candidates", listOf(cost->candidates, candidateJson)},
             {"sensitivities",
              listOf(cost->sensitivities, [&](const Sensitivity& one) { return sensitivityJson(*cost, one); })},

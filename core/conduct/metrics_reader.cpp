@@ -2,6 +2,7 @@
 
 #include "core/conduct/metrics_families.h"
 #include "core/measure/version.h"
+#include "core/record/bucket_facts.h"
 #include "core/record/gpu_time.h"
 #include "core/record/mixes.h"
 #include "core/record/watch_facts.h"
@@ -52,8 +53,10 @@ void addRates(MetricsPage& page, const family::Recent& families, const std::stri
 {
     for (const auto& [operation, tally] : recent.ops) {
         const std::string own = labels + metricLabel("op", operation);
-        page.add(families.operations, own, static_cast<double>(tally.count) / toSeconds(recent.length));
-        page.add(families.bytes, own, static_cast<double>(tally.bytes) / toSeconds(recent.length));
+        if (!repeatsOtherSeries(operation)) {
+            page.add(families.operations, own, static_cast<double>(tally.count) / toSeconds(recent.length));
+            page.add(families.bytes, own, static_cast<double>(tally.bytes) / toSeconds(recent.length));
+        }
         if (const std::optional<Duration> p99 = tally.latency.percentile(99)) {
             page.add(families.p99, own, toSeconds(*p99));
         }
@@ -128,9 +131,12 @@ void MetricsReader::addTotals(MetricsPage& page, const StoreReader& store, Follo
     page.add(family::realGpuStall, labels, secondsIn(stream.totals, realGpuStallCounter));
     for (const auto& [operation, tally] : stream.totals.ops) {
         const std::string own = labels + metricLabel("op", operation);
-        page.add(family::operations, own, static_cast<double>(tally.count));
-        page.add(family::bytes, own, static_cast<double>(tally.bytes));
-        page.add(family::errors, own, static_cast<double>(tally.errors));
+        // A sum over "op" must not count a bucket's reads twice.
+        if (!repeatsOtherSeries(operation)) {
+            page.add(family::operations, own, static_cast<double>(tally.count));
+            page.add(family::bytes, own, static_cast<double>(tally.bytes));
+            page.add(family::errors, own, static_cast<double>(tally.errors));
+        }
         page.add(family::latency, own, tally.latency);
     }
 }

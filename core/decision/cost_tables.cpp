@@ -20,14 +20,15 @@ using Kind = doc::Column::Kind;
 
 std::string cellName(std::size_t place, std::string_view key)
 {
-    const bool shared =
-        std::ranges::any_of(costInputs(), [&](const CostInput& input) { return input.shared && input.key == key; });
+    static const Amounts widest{{std::string(withBucketsKey), 1}};
+    const bool shared = std::ranges::any_of(costInputs(widest),
+                                            [&](const CostInput& input) { return input.shared && input.key == key; });
     return shared ? fmt::format("cost.{}", key) : fmt::format("cost.{}.{}", place, key);
 }
 
-const CostFigure& resultNamed(std::string_view key)
+const CostFigure& resultNamed(const CostComparison& cost, std::string_view key)
 {
-    return *std::ranges::find(costResults(), key, &CostFigure::key);
+    return *std::ranges::find(costResults(cost.model()), key, &CostFigure::key);
 }
 
 doc::Cell inputCell(const Grounds& grounds, const CostComparison& cost, std::size_t place, const CostInput& input)
@@ -44,6 +45,11 @@ doc::Cell inputCell(const Grounds& grounds, const CostComparison& cost, std::siz
         cell.tone = doc::Tone::Doubt;
     } else if (!cell.number) {
         cell.text = "not needed";
+    }
+    if (!input.measured.empty() && candidate.amounts.contains(input.key) && cell.number->value > 0) {
+        const MatchedSet* set = input.measured.ends_with("read") ? cost.requestRuns.reads : cost.requestRuns.writes;
+        cell.link = {.choice = set->key};
+        cell.note = "measured";
     }
     // Whoever fills it in, in a spreadsheet, must know the unit.
     if (!cell.number && (input.termUnits != 1 || input.unit == "%")) {
@@ -151,11 +157,11 @@ doc::Cell costCell(const CostComparison& cost, std::size_t place, const CostFigu
 doc::Table breakdownTable(const Grounds& grounds, const CostComparison& cost)
 {
     doc::Table table = byCandidate(grounds, cost, "Cost" + overPeriod(cost) + ", line by line", "Line");
-    for (const CostFigure& line : costLines()) {
+    for (const CostFigure& line : costLines(cost.model())) {
         table.rows.push_back(figureRow(cost, line));
     }
     for (const std::string_view key : {"total", "per_usable_gb", "busy_gpu_hours", "per_busy_gpu_hour"}) {
-        table.rows.push_back(figureRow(cost, resultNamed(key)));
+        table.rows.push_back(figureRow(cost, resultNamed(cost, key)));
     }
     table.caption =
         "A year has 8,760 hours, a GB is 1,000,000,000 bytes, and nothing is discounted. Busy GPU-hours are "
@@ -167,7 +173,7 @@ doc::Table breakdownTable(const Grounds& grounds, const CostComparison& cost)
 
 doc::Table stallTable(const Grounds& grounds, const CostComparison& cost)
 {
-    const CostFigure& perYear = resultNamed("stall_cost_per_year");
+    const CostFigure& perYear = resultNamed(cost, "stall_cost_per_year");
     doc::Table table{"The stall that is priced",
                      {{"Candidate"},
                       {"GPU stall", Kind::Figures},
@@ -188,7 +194,7 @@ doc::Table stallTable(const Grounds& grounds, const CostComparison& cost)
 doc::Table sharedInputsTable(const Grounds& grounds, const CostComparison& cost)
 {
     doc::Table table{"Entered for all candidates", {{"Input"}, {"Value", Kind::Figures}, {"Meaning"}}};
-    for (const CostInput& input : costInputs()) {
+    for (const CostInput& input : costInputs(cost.model())) {
         if (input.shared) {
             const std::string help(std::ranges::find(costTable().keys, input.key, &TermKey::name)->help);
             table.rows.push_back({{{std::string(input.label())},
@@ -202,12 +208,13 @@ doc::Table sharedInputsTable(const Grounds& grounds, const CostComparison& cost)
 doc::Table quotesTable(const Grounds& grounds, const CostComparison& cost)
 {
     doc::Table table = byCandidate(grounds, cost, "Entered for each candidate", "Input");
-    for (const CostInput& input : costInputs()) {
+    for (const CostInput& input : costInputs(cost.model())) {
         if (!input.shared && input.key != "stall") {
             table.rows.push_back(rowOf(cost, {std::string(input.label())},
                                        [&](std::size_t place) { return inputCell(grounds, cost, place, input); }));
         }
     }
+    table.caption = cost.requestRuns.origin();
     for (const CandidateCost& candidate : cost.candidates) {
         if (const std::string note = termIn(grounds.terms, "quote", candidate.name).text("note"); !note.empty()) {
             table.caption += fmt::format("{}{}: {}{}", table.caption.empty() ? "" : " ", candidate.name, note,

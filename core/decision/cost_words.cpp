@@ -315,6 +315,14 @@ std::vector<std::string> costGaps(const CostComparison& cost)
         if (std::erase(own, &costInput("stall")) > 0) {
             withoutStall.push_back(candidate.name);
         }
+        const auto rest =
+            std::ranges::stable_partition(own, [](const CostInput* input) { return input->measured.empty(); });
+        if (!rest.empty()) {
+            gaps.push_back(fmt::format("The runs of {} do not give: {}. Run a workload that reads or writes in its "
+                                       "bucket, and is the one chosen for cost; or enter 0 for the data per year.",
+                                       candidate.name, labelsOf({rest.begin(), rest.end()})));
+            own.erase(rest.begin(), rest.end());
+        }
         if (!own.empty()) {
             gaps.push_back(fmt::format("The quote of {} lacks: {}. Enter each, or 0 for what it does not need.",
                                        candidate.name, labelsOf(own)));

@@ -7,6 +7,7 @@
 #include "core/measure/text.h"
 #include "core/query/choices.h"
 #include "core/query/evidence_run.h"
+#include "core/record/bucket_facts.h"
 #include "core/record/imported.h"
 #include "core/report/sections.h"
 
@@ -78,12 +79,15 @@ void addFigures(std::vector<doc::Cell>& cells, const std::string& operation, con
 {
     const auto amountCell = [&](std::string_view name) {
         const std::optional<std::uint64_t> amount = amountIn(interval, operation, name);
-        return amount ? countCell(*amount) : doc::Cell();
+        return amount && !repeatsOtherSeries(operation) ? countCell(*amount) : doc::Cell();
     };
     cells.insert(cells.end(),
                  {{.text = operation}, doubtsCell(operation, interval), amountCell("count"), amountCell("errors")});
     for (const char* statistic : {".iops", ".throughput", ".p50", ".p95", ".p99", ".p99.9", ".max"}) {
-        cells.push_back(valueCell(operation + statistic, interval));
+        // A sum down a column must not count a bucket's reads twice.
+        const std::string_view name = statistic;
+        const bool repeats = repeatsOtherSeries(operation) && (name == ".iops" || name == ".throughput");
+        cells.push_back(repeats ? doc::Cell() : valueCell(operation + statistic, interval));
     }
     cells.push_back(valueCell("gpu.stall", interval));
 }

@@ -5,6 +5,7 @@
 #include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/query/bucket_tables.h"
 #include "core/query/evidence_run.h"
 #include "core/query/lines.h"
 #include "core/report/card_tables.h"
@@ -122,6 +123,20 @@ doc::Table operationsTable(const CompareView::Table& given)
     return table;
 }
 
+doc::Table bucketTable(const CompareView::Table& given)
+{
+    doc::Table table{.title = given.title};
+    for (const std::string& heading : given.heading) {
+        table.columns.push_back(
+            {asHeading(heading), table.columns.empty() ? doc::Column::Kind::Words : doc::Column::Kind::Figures});
+    }
+    for (const std::vector<std::string>& row : given.rows) {
+        std::ranges::transform(row, std::back_inserter(table.rows.emplace_back().cells),
+                               [](const std::string& text) { return doc::Cell{.text = text}; });
+    }
+    return table;
+}
+
 void addPictures(doc::Blocks& blocks, const Material& material, const Matchup& matchup, bool withTime)
 {
     const std::string operation = plotsFor(matchup.sample(), false).operation;
@@ -160,6 +175,8 @@ void addSubject(doc::Blocks& blocks, const Material& material, const Subject& su
     for (const CompareView::Table& table : main.view.tables) {
         if (table.title.starts_with("p99")) {
             blocks.emplace_back(operationsTable(table));
+        } else if (table.title.starts_with(bucketRequestsTitle) || table.heading.front() == endpointHeading) {
+            blocks.emplace_back(bucketTable(table));
         }
     }
     if (doc::Table table = governingTable(material, std::span(subject.matchups).subspan(1)); !table.rows.empty()) {

@@ -5,6 +5,7 @@
 #include "core/query/appraiser.h"
 #include "core/query/evidence_run.h"
 #include "core/query/with_imports.h"
+#include "core/record/bucket_facts.h"
 #include "core/record/imported.h"
 #include "core/transfer/export_text.h"
 
@@ -27,11 +28,8 @@ public:
     {
     }
 
-    void addOperation(const std::string& operation)
+    void addAmounts(const std::string& operation, const Tally& tally)
     {
-        static const Tally none;
-        const auto found = interval_.ops.find(operation);
-        const Tally& tally = found == interval_.ops.end() ? none : found->second;
         add(operation, "count", amount(operation, "count", tally.count), "count");
         add(operation, "bytes", amount(operation, "bytes", tally.bytes), "B");
         // Another tool's logs tell only of what succeeded.
@@ -41,6 +39,17 @@ public:
             "count");
         for (const char* statistic : {"iops", "throughput"}) {
             addMetric(operation, statistic);
+        }
+    }
+
+    void addOperation(const std::string& operation)
+    {
+        static const Tally none;
+        const auto found = interval_.ops.find(operation);
+        const Tally& tally = found == interval_.ops.end() ? none : found->second;
+        // Their amounts are in those of read and write, and a sum would count them twice.
+        if (!repeatsOtherSeries(operation)) {
+            addAmounts(operation, tally);
         }
         add(operation, "mean",
             isReported(interval_) ? reportedFigure(interval_, operation + ".mean")
