@@ -1,6 +1,7 @@
 #include "core/store/amendment.h"
 
 #include "core/measure/error.h"
+#include "core/store/capacity.h"
 #include "core/store/schema.h"
 #include "core/store/writer_lock.h"
 
@@ -44,6 +45,7 @@ Amendment::Amendment(const std::filesystem::path& evaluation) : database_(openTo
 
 void Amendment::commit()
 {
+    requireRoomToCommit(database_);
     database_.script("COMMIT");
     if (!WriterLock::isHeld(database_.file())) {
         foldLog();

@@ -16,8 +16,8 @@
 namespace fg {
 namespace {
 
-/// A damaged file can claim any size.
-constexpr std::uint64_t largestKept = 256 * mib;
+/// A damaged file can claim any size, and no import takes a larger one.
+constexpr std::uint64_t largestKept = 64 * mib;
 
 Opening openForSources(const std::filesystem::path& evaluation)
 {
@@ -25,6 +25,18 @@ Opening openForSources(const std::filesystem::path& evaluation)
     opening.database->script("BEGIN");
     requireReadable(*opening.database);
     return opening;
+}
+
+/// Of a row of all the table's columns.
+std::string checkedContent(const Database& database, const Query& row)
+{
+    const std::string_view stored = row.bytes(4);
+    std::optional<std::string> bytes =
+        std::ssize(stored) == row.number(3) ? std::string(stored) : contentOfFrame(stored, largestKept);
+    if (!bytes || std::ssize(*bytes) != row.number(3) || sha256Of(*bytes) != row.text(0)) {
+        database.damaged(fmt::format("its copy of {} has changed", quote(row.text(1))));
+    }
+    return std::move(*bytes);
 }
 
 } // namespace
@@ -58,6 +70,9 @@ std::vector<KeptSource> keptSourcesOf(const std::filesystem::path& evaluation)
     std::vector<KeptSource> sources;
     for (Query row = opening.database->query("SELECT sha256, name, candidate, size FROM source ORDER BY rowid");
          row.next();) {
+        if (row.number(3) < 0 || std::cmp_greater(row.number(3), largestKept)) {
+            opening.database->damaged("the size of a source is out of range");
+        }
         sources.push_back({row.text(0), row.text(1), row.text(2), static_cast<std::uint64_t>(row.number(3))});
     }
     return sources;
@@ -66,18 +81,12 @@ std::vector<KeptSource> keptSourcesOf(const std::filesystem::path& evaluation)
 std::string contentOfSource(const std::filesystem::path& evaluation, const KeptSource& source)
 {
     const Opening opening = openForSources(evaluation);
-    Query row = opening.database->query("SELECT size, content FROM source WHERE sha256 = ?", source.sha256);
+    Query row = opening.database->query("SELECT * FROM source WHERE sha256 = ?", source.sha256);
     if (!row.next()) {
         throw BadInput(fmt::format("cannot get {} from {}: a slim copy has no source files. Use the full evaluation.",
                                    quote(source.name), evaluation.string()));
     }
-    const std::string_view stored = row.bytes(1);
-    std::optional<std::string> bytes =
-        std::ssize(stored) == row.number(0) ? std::string(stored) : contentOfFrame(stored, largestKept);
-    if (!bytes || sha256Of(*bytes) != source.sha256) {
-        opening.database->damaged(fmt::format("its copy of {} has changed", quote(source.name)));
-    }
-    return std::move(*bytes);
+    return checkedContent(*opening.database, row);
 }
 
 void insertSource(Database& database, const KeptSource& source, std::string_view bytes)
@@ -90,9 +99,9 @@ void insertSource(Database& database, const KeptSource& source, std::string_view
 void copySources(const std::filesystem::path& from, Database& to)
 {
     const Opening opening = openForSources(from);
-    for (Query row =
-             opening.database->query("SELECT sha256, name, candidate, size, content FROM source ORDER BY rowid");
-         row.next();) {
+    for (Query row = opening.database->query("SELECT * FROM source ORDER BY rowid"); row.next();) {
+        // A wrong copy would keep the right one out for good.
+        checkedContent(*opening.database, row);
         to.run("INSERT OR IGNORE INTO source VALUES (?, ?, ?, ?, ?)", row);
     }
 }

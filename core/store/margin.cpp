@@ -5,6 +5,7 @@
 #include "core/record/utc.h"
 #include "core/store/amendment.h"
 #include "core/store/margin_rows.h"
+#include "core/store/run_rows.h"
 
 #include <fmt/core.h>
 
@@ -101,6 +102,8 @@ void setExclusion(const std::filesystem::path& evaluation, RunId run, const std:
     requireShort(reason.value_or(""), "reason");
     Amendment amendment(evaluation);
     requireRun(amendment.database(), run);
+    // Refuses a run that cannot even be listed, which no exclusion would mend.
+    selectRuns(amendment.database(), {}, run);
     storeExclusion(amendment.database(), run, reason);
     amendment.commit();
 }

@@ -1,6 +1,7 @@
 #include "core/store/outline.h"
 
 #include "core/record/freeze.h"
+#include "core/record/gpu_time.h"
 
 #include <array>
 #include <set>
@@ -66,8 +67,8 @@ Profile::Profile(const Interval& interval) : tick(interval.tick), length(interva
         const auto found = interval.counters.find(name);
         return found == interval.counters.end() ? 0 : static_cast<double>(found->second);
     };
-    if (const double whole = counted(gpuStallCounter) + counted(gpuBusyCounter); whole > 0) {
-        stall = counted(gpuStallCounter) / whole;
+    if (const double whole = counted(stallCounterIn(interval)) + counted(busyCounterIn(interval)); whole > 0) {
+        stall = counted(stallCounterIn(interval)) / whole;
     }
 }
 

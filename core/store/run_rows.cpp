@@ -1,9 +1,19 @@
 #include "core/store/run_rows.h"
 
+#include "core/measure/text.h"
+#include "core/record/mixes.h"
+#include "core/store/series_rows.h"
 #include "core/store/telemetry_rows.h"
+
+#include <utility>
 
 namespace fg {
 namespace {
+
+// A mix has at most 8 streams, and an import at most 10,000 nodes.
+constexpr std::size_t mostStreamsOfARun = 16;
+constexpr std::size_t mostNodesOfARun = 10'000;
+constexpr std::int64_t highestRepeat = 1'000'000;
 
 void insertStream(Database& database, RunId run, std::size_t index, const Stream& stream)
 {
@@ -32,16 +42,40 @@ Facts readPairs(Query rows)
     return pairs;
 }
 
+/// Other tables find a stream or a node by its place.
+void requireNext(const Database& database, std::int64_t number, std::size_t place, std::size_t most,
+                 const std::string& noun)
+{
+    if (place == most) {
+        database.damaged("a run has more than " + plural(most, noun));
+    }
+    if (std::cmp_not_equal(number, place)) {
+        database.damaged("a run's " + noun + " is missing");
+    }
+}
+
+bool isWhole(const Run& run)
+{
+    for (std::uint32_t stream = 0; stream < run.streams.size(); ++stream) {
+        if (nodesOfStream(run, stream).empty()) {
+            return false;
+        }
+    }
+    return !run.streams.empty();
+}
+
 std::vector<Stream> selectStreams(Database& database, RunId run)
 {
     std::vector<Stream> streams;
-    Query row = database.query("SELECT workload, kind, governing_metric, path, warmup_ns, duration_ns, interval_ns "
-                               "FROM stream WHERE run = ? ORDER BY stream",
+    Query row = database.query("SELECT workload, kind, governing_metric, path, warmup_ns, duration_ns, interval_ns, "
+                               "stream FROM stream WHERE run = ? ORDER BY stream",
                                run);
     while (row.next()) {
+        requireNext(database, row.number(7), streams.size(), mostStreamsOfARun, "stream");
         const Timeline timeline{Duration(row.number(4)), Duration(row.number(5)), Duration(row.number(6))};
-        const auto within = [](Duration time, Duration least) { return time >= least && time <= 24h * 365; };
-        if (!within(timeline.warmup, 0s) || !within(timeline.duration, 1ms) || !within(timeline.interval, 1ms)) {
+        const auto within = [](Duration time, Duration least) { return time >= least && time <= longestStoredTime; };
+        if (!within(timeline.warmup, 0s) || !within(timeline.duration, 1ms) || !within(timeline.interval, 1ms) ||
+            timeline.endTick() - timeline.firstTick() > mostTicksOfAStream) {
             database.damaged("a run's times are out of range");
         }
         streams.push_back({.workload = row.text(0),
@@ -58,8 +92,9 @@ std::vector<Stream> selectStreams(Database& database, RunId run)
 std::vector<RunNode> selectNodes(Database& database, RunId run)
 {
     std::vector<RunNode> nodes;
-    Query row = database.query("SELECT host, rack FROM node WHERE run = ? ORDER BY node", run);
+    Query row = database.query("SELECT host, rack, node FROM node WHERE run = ? ORDER BY node", run);
     while (row.next()) {
+        requireNext(database, row.number(2), nodes.size(), mostNodesOfARun, "node");
         nodes.push_back(
             {row.text(0), row.text(1),
              readPairs(database.query("SELECT name, value FROM fact WHERE run = ? AND node = ?", run, nodes.size()))});
@@ -110,6 +145,10 @@ std::vector<Run> selectRuns(Database& database, const std::map<RunId, std::strin
                                only.value_or(INT64_MIN), only.value_or(INT64_MAX));
     while (row.next()) {
         const RunId id = row.number(0);
+        if (id < 1 || id > INT32_MAX || (!runs.empty() && id <= runs.back().id) || row.number(4) < 0 ||
+            row.number(4) > highestRepeat) {
+            database.damaged("a run's number or its repeat's is out of range");
+        }
         const std::optional<RunState> state = runStateNamed(row.bytes(6));
         Run run{.id = id,
                 .uuid = row.text(1),
@@ -125,7 +164,7 @@ std::vector<Run> selectRuns(Database& database, const std::map<RunId, std::strin
                 .nodes = selectNodes(database, id),
                 .exclusion = exclusions.contains(id) ? std::optional(exclusions.at(id)) : std::nullopt,
                 .sweep = row.isNull(10) ? std::nullopt : std::optional(Sweep{row.text(10), row.text(11)})};
-        if (!state || row.isNull(2) || run.streams.empty() || run.nodes.empty()) {
+        if (!state || row.isNull(2) || !isWhole(run)) {
             database.damaged("a part of run " + std::to_string(id) + " is missing");
         }
         runs.push_back(std::move(run));

@@ -1,8 +1,13 @@
 #include "core/store/schema.h"
 
 #include "core/measure/error.h"
+#include "core/measure/text.h"
+#include "core/store/capacity.h"
 
 #include <fmt/core.h>
+
+#include <map>
+#include <set>
 
 namespace fg {
 namespace {
@@ -238,12 +243,62 @@ std::int64_t checkedVersion(Database& database)
     return version;
 }
 
+/// The statement that makes each table and view, by its name, as SQLite keeps it.
+std::map<std::string_view, std::string_view> ownDefinitions()
+{
+    static_assert(currentVersion == 1, "a migration may alter what an earlier one made");
+    std::map<std::string_view, std::string_view> definitions;
+    for (const std::string_view statement : split(migrations.front(), ';')) {
+        if (const std::size_t start = statement.find("CREATE"); start != std::string_view::npos) {
+            definitions[split(statement.substr(start), ' ').at(2)] = statement.substr(start);
+        }
+    }
+    return definitions;
+}
+
+/// Triggers and views never run here. But a table can be given columns that compute, an index can hide rows, and a
+/// changed view would show other figures to someone with sqlite3 than we do.
+void requireOwnSchema(Database& database)
+{
+    static const auto own = ownDefinitions();
+    std::set<std::string> found;
+    std::string added;
+    // Those without SQL are the indexes of keys, and ANALYZE leaves the others.
+    Query row = database.query("SELECT type, name, sql FROM sqlite_schema WHERE sql IS NOT NULL AND "
+                               "NOT (name GLOB 'sqlite_stat[1-4]' AND sql GLOB 'CREATE TABLE sqlite_stat[1-4](*')");
+    while (row.next()) {
+        const std::string type = printable(row.bytes(0), 10);
+        const std::string name = row.text(1);
+        const auto definition = own.find(name);
+        if (definition == own.end() || type == "trigger") {
+            added = type + ' ' + quote(name);
+        } else if (definition->second == row.bytes(2)) {
+            found.insert(name);
+        } else {
+            database.damaged(fmt::format("{} has been redefined", quote(name)));
+        }
+    }
+    for (const auto& [name, definition] : own) {
+        if (!found.contains(std::string(name))) {
+            database.damaged(fmt::format("{} is missing", quote(name)));
+        }
+    }
+    // Last, as it may be one of ours under another name, which nobody should drop.
+    if (!added.empty()) {
+        throw BadInput(fmt::format("cannot use {}: someone has added the {} to the evaluation. Drop that with sqlite3, "
+                                   "or use an earlier copy of it.",
+                                   database.file().string(), added));
+    }
+}
+
 } // namespace
 
 void requireReadable(Database& database)
 {
     static_assert(currentVersion == 1, "readers need a way to see an older file through the migrations");
     checkedVersion(database);
+    requireOwnSchema(database);
+    requireWithinCapacity(database);
 }
 
 void bringUpToDate(Database& database)
@@ -253,6 +308,7 @@ void bringUpToDate(Database& database)
         database.script(fmt::format("BEGIN; {} PRAGMA application_id = {}; PRAGMA user_version = {}; COMMIT",
                                     migrations.at(static_cast<std::size_t>(version)), applicationId, version + 1));
     }
+    requireReadable(database);
 }
 
 } // namespace fg

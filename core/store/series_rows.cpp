@@ -1,6 +1,7 @@
 #include "core/store/series_rows.h"
 
 #include "core/measure/error.h"
+#include "core/store/allowance.h"
 #include "core/store/histogram_blob.h"
 
 #include <algorithm>
@@ -19,29 +20,41 @@ std::uint64_t amountAt(const Query& row, int column)
 
 Duration timeAt(const Query& row, int column)
 {
-    return std::clamp<Duration>(Duration(row.number(column)), -24h * 365, 24h * 365);
+    return std::clamp<Duration>(Duration(row.number(column)), -longestStoredTime, longestStoredTime);
 }
 
-Tally tallyAt(const Query& row)
+/// It keeps every bucket from the first used one to the last, however few bytes name them.
+std::size_t bytesOf(const Histogram& histogram)
+{
+    const auto bucketOf = [](Duration time) { return Histogram::bucketOf(static_cast<std::uint64_t>(time.count())); };
+    return sizeof(std::uint64_t) * (bucketOf(histogram.max()) - bucketOf(histogram.percentile(0).value_or(0ns)));
+}
+
+Tally tallyAt(const Database& database, const Query& row)
 {
     Tally tally{amountAt(row, 2), amountAt(row, 3), amountAt(row, 4), amountAt(row, 5)};
     unpackHistograms(row.bytes(6), tally);
     if (tally.latency.count() != tally.count + tally.unfinished) {
         throw Error("a histogram contradicts its count");
     }
+    countUnpacked(database.file(), bytesOf(tally.latency) + bytesOf(tally.service) + bytesOf(tally.lateness));
     return tally;
 }
 
-IntervalRow intervalAt(const Query& row, std::uint32_t stream)
+IntervalRow intervalAt(const Query& row, const SeriesKey& key)
 {
-    Interval interval{.stream = stream, .tick = row.number(0), .length = timeAt(row, 2)};
+    Interval interval{.stream = key.stream, .tick = row.number(0), .length = timeAt(row, 2)};
     interval.flow = {.inFlight = amountAt(row, 3), .oldest = timeAt(row, 4), .longestGap = timeAt(row, 7)};
     if (!row.isNull(5) && !row.isNull(6)) {
         interval.flow.firstCompletion = timeAt(row, 5);
         interval.flow.lastCompletion = timeAt(row, 6);
     }
-    if (interval.length <= 0ns || row.number(1) < 1 || row.number(1) > INT32_MAX) {
+    if (interval.length <= 0ns || row.number(1) < 1) {
         throw Error("an interval has no length");
+    }
+    if (interval.tick < -mostTicksOfAStream || interval.tick > mostTicksOfAStream ||
+        row.number(1) > (key.span > 0 ? key.span : mostTicksOfAStream)) {
+        throw Error("an interval's ticks are out of range");
     }
     return {std::move(interval), row.number(1)};
 }
@@ -96,10 +109,18 @@ void shiftTicks(Database& database, RunId run, std::uint32_t stream, std::int64_
 
 std::int64_t selectEnd(Database& database, const SeriesKey& key)
 {
-    return database.number(
-        "SELECT tick + ticks FROM interval WHERE run = ?1 AND stream = ?2 AND span = ?3 AND node = ?4 "
-        "AND tick BETWEEN 0 AND ?5 AND ticks BETWEEN 1 AND ?5 ORDER BY tick DESC LIMIT 1",
-        key.run, key.stream, key.span, key.node, INT32_MAX);
+    Query row = database.query("SELECT tick + ticks, (SELECT interval_ns FROM stream WHERE run = ?1 AND stream = ?2) "
+                               "FROM interval WHERE run = ?1 AND stream = ?2 AND span = ?3 AND node = ?4 AND tick >= 0 "
+                               "ORDER BY tick DESC LIMIT 1",
+                               key.run, key.stream, key.span, key.node);
+    if (!row.next()) {
+        return 0;
+    }
+    const std::int64_t end = row.number(0);
+    if (end < 1 || end > mostTicksOfAStream || Duration(row.number(1)) > 2 * longestStoredTime / end) {
+        database.damaged("an interval's ticks are out of range");
+    }
+    return end;
 }
 
 std::vector<IntervalRow> selectIntervals(Database& database, const SeriesKey& key, std::int64_t from, std::int64_t to,
@@ -110,6 +131,8 @@ std::vector<IntervalRow> selectIntervals(Database& database, const SeriesKey& ke
         while (row.next()) {
             try {
                 take(row);
+            } catch (const BadInput&) {
+                throw;
             } catch (const Error& error) {
                 database.damaged(error.what());
             }
@@ -119,12 +142,12 @@ std::vector<IntervalRow> selectIntervals(Database& database, const SeriesKey& ke
     forEach(
         "SELECT tick, ticks, length_ns, in_flight, oldest_ns, first_completion_ns, last_completion_ns, longest_gap_ns "
         "FROM interval WHERE run = ? AND stream = ? AND span = ? AND node = ? AND tick >= ? AND tick < ? ORDER BY tick",
-        [&](const Query& row) { rows.push_back(intervalAt(row, key.stream)); });
+        [&](const Query& row) { rows.push_back(intervalAt(row, key)); });
     forEach(
         "SELECT tick, name, count, bytes, errors, unfinished, histograms "
         "FROM series WHERE run = ? AND stream = ? AND span = ? AND node = ? AND tick >= ? AND tick < ? "
         "AND name = coalesce(?, name)",
-        [&](const Query& row) { startingAt(rows, row.number(0)).ops[row.text(1)] = tallyAt(row); }, only);
+        [&](const Query& row) { startingAt(rows, row.number(0)).ops[row.text(1)] = tallyAt(database, row); }, only);
     forEach("SELECT tick, name, amount "
             "FROM counter WHERE run = ? AND stream = ? AND span = ? AND node = ? AND tick >= ? AND tick < ?",
             [&](const Query& row) { startingAt(rows, row.number(0)).counters[row.text(1)] = amountAt(row, 2); });

@@ -5,6 +5,10 @@
 
 namespace fg {
 
+/// Of one stream. The longest that a plan can ask for has a third of these.
+inline constexpr std::int64_t mostTicksOfAStream = 20'000'000;
+inline constexpr Duration longestStoredTime = 24h * 365;
+
 /// Which line of intervals: one node's or the pool's, in single ticks or in roll-ups.
 struct SeriesKey {
     RunId run = 0;

@@ -2,6 +2,7 @@
 
 #include "core/measure/error.h"
 #include "core/measure/text.h"
+#include "core/store/allowance.h"
 #include "core/store/writer_lock.h"
 
 #include <fmt/core.h>
@@ -14,7 +15,25 @@ namespace fg {
 namespace {
 
 constexpr int busyLimitMilliseconds = 60'000;
-constexpr int largestValue = 16 * mib;
+/// Room for the largest file that an import keeps.
+constexpr int largestValue = 65 * mib;
+constexpr int stepsBetweenLooks = 1'000'000;
+/// What a row takes beside its texts, once it is an entry of a list or a map.
+constexpr std::size_t bytesOfARow = 200;
+
+/// Of the statement that this thread is running.
+thread_local std::int64_t stepsTaken = 0;
+
+int hasTakenTooLong(void* connection)
+{
+    stepsTaken += stepsBetweenLooks;
+    return stepsTaken > stepsAllowedIn(sqlite3_db_filename(static_cast<sqlite3*>(connection), "main")) ? 1 : 0;
+}
+
+[[noreturn]] void refuseType(const Database& database, sqlite3_stmt* statement, int column, std::string_view wanted)
+{
+    database.damaged(fmt::format("a value of {} is not {}", quote(sqlite3_column_name(statement, column)), wanted));
+}
 
 std::string uriOf(const std::filesystem::path& file, Database::Mode mode)
 {
@@ -56,6 +75,7 @@ Query::~Query()
     if (statement_ != nullptr) {
         sqlite3_reset(statement_);
         sqlite3_clear_bindings(statement_);
+        sqlite3_stmt_status(statement_, SQLITE_STMTSTATUS_VM_STEP, 1);
     }
 }
 
@@ -91,9 +111,13 @@ void Query::bind(const Query& row)
 
 bool Query::next()
 {
+    stepsTaken = static_cast<std::uint32_t>(sqlite3_stmt_status(statement_, SQLITE_STMTSTATUS_VM_STEP, 0));
     const int status = sqlite3_step(statement_);
     if (status != SQLITE_ROW && status != SQLITE_DONE) {
         database_.fail();
+    }
+    if (status == SQLITE_ROW) {
+        countUnpacked(database_.file(), bytesOfARow);
     }
     return status == SQLITE_ROW;
 }
@@ -105,17 +129,26 @@ bool Query::isNull(int column) const
 
 std::int64_t Query::number(int column) const
 {
+    if (const int type = sqlite3_column_type(statement_, column); type != SQLITE_INTEGER && type != SQLITE_NULL) {
+        refuseType(database_, statement_, column, "a whole number");
+    }
     return sqlite3_column_int64(statement_, column);
 }
 
 std::string_view Query::bytes(int column) const
 {
     const auto* data = static_cast<const char*>(sqlite3_column_blob(statement_, column));
-    return {data, static_cast<std::size_t>(sqlite3_column_bytes(statement_, column))};
+    const auto size = static_cast<std::size_t>(sqlite3_column_bytes(statement_, column));
+    countUnpacked(database_.file(), size);
+    return {data, size};
 }
 
 std::string Query::text(int column) const
 {
+    // It would not be equal to itself as a key.
+    if (sqlite3_column_type(statement_, column) == SQLITE_BLOB) {
+        refuseType(database_, statement_, column, "text");
+    }
     return printable(bytes(column), 16 * kib);
 }
 
@@ -142,6 +175,8 @@ Database::Database(const std::filesystem::path& file, Mode mode, const std::file
          {SQLITE_DBCONFIG_TRUSTED_SCHEMA, SQLITE_DBCONFIG_ENABLE_TRIGGER, SQLITE_DBCONFIG_ENABLE_VIEW}) {
         sqlite3_db_config(connection, feature, 0, nullptr);
     }
+    sqlite3_progress_handler(connection, stepsBetweenLooks, hasTakenTooLong, connection);
+    script("PRAGMA cell_size_check = ON");
 }
 
 sqlite3_stmt* Database::prepare(const char* sql)
@@ -159,6 +194,7 @@ sqlite3_stmt* Database::prepare(const char* sql)
 
 bool Database::tryScript(const std::string& sql)
 {
+    stepsTaken = 0;
     return sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr) == SQLITE_OK;
 }
 
@@ -223,7 +259,10 @@ void Database::fail() const
     case SQLITE_ERROR:
     case SQLITE_TOOBIG:
     case SQLITE_CONSTRAINT:
+    case SQLITE_MISMATCH:
         damaged(cause);
+    case SQLITE_INTERRUPT:
+        damaged("a table has more rows than a file of its size can hold");
     case SQLITE_FULL:
         throw Error(message("the disk is full", "Free some space, then try again. A plan will resume."));
     case SQLITE_BUSY:

@@ -1,4 +1,5 @@
 #include "core/measure/error.h"
+#include "core/store/allowance.h"
 #include "core/store/reader.h"
 #include "core/store/telemetry.h"
 #include "core/store/telemetry_rows.h"
@@ -52,6 +53,7 @@ std::vector<Gist> gistsOf(const Database& database, const WatchedRow& row, Signa
     for (const auto& [signal, place] : list.of(row.signalIds)) {
         if (place < stored.size() && stored[place].covered > 0ns) {
             gists.emplace_back(std::move(stored[place])).signal = signal;
+            countUnpacked(database.file(), sizeof(Gist) + signal.name.size() + signal.subject.size());
         }
     }
     return gists;

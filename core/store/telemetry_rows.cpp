@@ -89,6 +89,8 @@ std::vector<WatchedRow> selectWatched(Database& database, RunId run, std::option
                             .signalIds = idsInText(row.bytes(5), mostSignalsOfANode),
                             .covered = Duration(row.number(6)),
                             .gists = std::string(row.bytes(7))});
+        } catch (const BadInput&) {
+            throw;
         } catch (const Error& error) {
             telemetryDamaged(database, error.what());
         }

@@ -3,6 +3,7 @@
 #include "core/measure/error.h"
 #include "core/measure/hash.h"
 #include "core/record/mixes.h"
+#include "core/store/capacity.h"
 #include "core/store/digest.h"
 #include "core/store/margin_rows.h"
 #include "core/store/reader.h"
@@ -47,6 +48,8 @@ StoreWriter::StoreWriter(const std::filesystem::path& file)
     : lock_(file), database_(std::make_unique<Database>(file, Database::Mode::Write))
 {
     bringUpToDate(*database_);
+    // A file whose runs cannot be listed is refused before anything in it changes.
+    selectRuns(*database_, {});
     if (isOnLocalDisk(file)) {
         // Each commit is copied into the file at once, so that after a crash the file is of use even without its log.
         database_->script("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 1");
@@ -113,6 +116,7 @@ void StoreWriter::adoptPlan(const std::string& title, const std::string& text, s
     for (const std::string& name : candidates) {
         database_->run("INSERT OR IGNORE INTO candidate (name) VALUES (?)", name);
     }
+    requireRoomToCommit(*database_);
     commit();
 }
 
@@ -120,6 +124,7 @@ RunId StoreWriter::beginRun(const Run& run)
 {
     begin();
     run_ = insertRun(*database_, run, plan_);
+    requireRoomToCommit(*database_);
     commit();
     openStreams(run);
     return run_;

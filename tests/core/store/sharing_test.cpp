@@ -350,19 +350,17 @@ private slots:
         QCOMPARE(filesIn(folder), 2U);
     }
 
-    void triggersNeitherRunNorTravel()
+    void aFileWithATriggerIsRefusedOnEitherSide()
     {
         const lab::TempDir folder;
-        for (const char* name : {"mine", "theirs"}) {
-            add(folder / name, makeRun(name));
-            QCOMPARE(sql(folder / name,
-                         std::string("CREATE TRIGGER ") + name + " AFTER INSERT ON run BEGIN DELETE FROM series; END"),
-                     "");
+        add(folder / "plain", makeRun("A"));
+        add(folder / "rigged", makeRun("B"));
+        QCOMPARE(sql(folder / "rigged", "CREATE TRIGGER run AFTER INSERT ON run BEGIN DELETE FROM series; END"), "");
+        for (const auto& names : {std::pair{"plain", "rigged"}, {"rigged", "plain"}}) {
+            VERIFY_CONTAINS(errorOf<BadInput>([&] { mergeEvaluations(folder / names.first, folder / names.second); }),
+                            "rigged: someone has added the trigger");
+            QCOMPARE(sql(folder / names.first, "SELECT count FROM totals"), "100;");
         }
-        mergeEvaluations(folder / "mine", folder / "theirs");
-        QCOMPARE(
-            sql(folder / "mine", "SELECT count FROM totals; SELECT name FROM sqlite_schema WHERE type = 'trigger'"),
-            "100;100;mine;");
     }
 
     void aSlimCopyHasTheSameTotalsAndTheSpike_data()
