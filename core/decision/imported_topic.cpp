@@ -2,6 +2,7 @@
 
 #include "core/analysis/imports.h"
 #include "core/decision/cells.h"
+#include "core/decision/imported_scores.h"
 #include "core/decision/veil.h"
 #include "core/decision/wording.h"
 #include "core/measure/text.h"
@@ -90,21 +91,6 @@ std::vector<std::string> notesOn(const Result& result, std::span<const MatchedSe
     return notes;
 }
 
-/// IO500 scores a whole set of phases, so each of their runs has the same.
-void addScores(doc::List& list, const Run& run)
-{
-    const ImportRecord record = importOf(run);
-    std::vector<std::string> scores;
-    for (const auto& [label, text] : record.details) {
-        if (label == "IO500 score" || label == "IO500 bandwidth" || label == "IO500 metadata") {
-            scores.push_back(fmt::format("{} {}", label, text));
-        }
-    }
-    if (!scores.empty()) {
-        addOnce(list.items, fmt::format("{}: {}.", run.candidate, join(scores, "; ")));
-    }
-}
-
 /// Where imported runs match those of other candidates.
 void addFindings(doc::List& list, std::span<const MatchedSet> sets, const Snapshot& snapshot)
 {
@@ -170,7 +156,9 @@ Topic importedTopic(const Grounds& grounds)
     for (const Run& run : runs) {
         const Result result = resultOfImport(snapshot.store, run);
         addRows(table, result, snapshot);
-        addScores(scores, run);
+        if (const std::string own = importedScoresOf(run); !own.empty()) {
+            addOnce(scores.items, fmt::format("{}: {}.", run.candidate, own));
+        }
         addOnce(candidates, run.candidate);
         doubtful += caveatsOf(result).empty() ? 0 : 1;
         if (const std::vector<std::string> own = notesOn(result, sets); !own.empty()) {

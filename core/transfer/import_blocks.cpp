@@ -1,5 +1,6 @@
 #include "core/analysis/caveats/imported.h"
 #include "core/decision/cells.h"
+#include "core/decision/imported_scores.h"
 #include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/query/evidence_run.h"
@@ -88,10 +89,14 @@ doc::Blocks blocksOf(const ImportPreview& preview)
                                 {"Throughput", Kind::Figures},
                                 {"Mean", Kind::Figures},
                                 {"p99", Kind::Figures}}};
+    std::vector<std::string> scores;
     std::vector<std::string> doubts;
     for (const PreviewedRun& each : runsOf(preview)) {
         const Run& run = each.item.run;
         addRows(runs, run);
+        if (const std::string own = importedScoresOf(run); !own.empty()) {
+            addOnce(scores, own + '.');
+        }
         if (!run.counts()) {
             addOnce(doubts, fmt::format("{}: {}", run.lead().workload, sentence(run.error)));
         }
@@ -106,7 +111,8 @@ doc::Blocks blocksOf(const ImportPreview& preview)
             blocks.emplace_back(std::move(table));
         }
     }
-    for (const auto& [heading, items] : {std::pair{"Reasons for doubt", doubts}, {"Notes", preview.notes}}) {
+    for (const auto& [heading, items] :
+         {std::pair{"Scores", scores}, {"Reasons for doubt", doubts}, {"Notes", preview.notes}}) {
         if (!items.empty()) {
             blocks.insert(blocks.end(), {doc::Heading{heading}, doc::List{items}});
         }

@@ -1,3 +1,4 @@
+#include "core/exchange/secrets.h"
 #include "core/exchange/unpacking.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
@@ -75,6 +76,12 @@ std::vector<Listed> filesAmong(std::span<const fs::path> sources, const std::sto
     return files;
 }
 
+std::string someOf(std::span<const std::string> names)
+{
+    const std::span<const std::string> some = names.first(std::min<std::size_t>(names.size(), 3));
+    return join(some, ", ") + (some.size() < names.size() ? " and others" : "");
+}
+
 /// Sorts files by the importer that recognises them.
 class Sorter {
 public:
@@ -109,6 +116,9 @@ public:
             passOver(listed, named ? kindOfOther(file) : DroppedKind::Unknown);
             return;
         }
+        if (removeSecrets(file)) {
+            withSecrets_.push_back(listed.path.filename());
+        }
         held_ += std::max(file.bytes.size(), file.text.size());
         if (held_ > largestImport.count) {
             file.refuse(0, fmt::format("with it the import is over {}, which is the limit. Import it in parts.",
@@ -128,12 +138,14 @@ public:
             std::ranges::move(std::exchange(results.notes, {}), std::back_inserter(preview.notes));
             preview.batches.push_back({std::move(files), std::move(results)});
         }
+        if (!withSecrets_.empty()) {
+            preview.notes.push_back(fmt::format("Found keys or passwords in {}. The evaluation keeps the text with {} "
+                                                "in their place. Tell the sender, who may want to change them.",
+                                                someOf(withSecrets_), inPlaceOfASecret));
+        }
         if (!others_.empty()) {
-            const std::span<const std::string> some =
-                std::span(others_).first(std::min<std::size_t>(others_.size(), 3));
-            preview.notes.push_back(fmt::format("Passed over {} with no results that feedgauge can read: {}{}.",
-                                                plural(others_.size(), "file"), join(some, ", "),
-                                                some.size() < others_.size() ? " and others" : ""));
+            preview.notes.push_back(fmt::format("Passed over {} with no results that feedgauge can read: {}.",
+                                                plural(others_.size(), "file"), someOf(others_)));
         }
         addUnreadable(preview.notes);
         for (std::string& note : preview.notes) {
@@ -167,6 +179,7 @@ private:
     /// In the order of the table.
     std::map<const Importer*, std::vector<SourceFile>> files_;
     std::vector<ImportPreview::Trace> traces_;
+    std::vector<std::string> withSecrets_;
     std::vector<std::string> others_;
     /// Why some of the others could not even be read as text.
     std::vector<std::string> unreadable_;

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 namespace fg {
 namespace tools {
@@ -16,28 +16,45 @@ constexpr std::string_view opening = "IoType:";
 /// A result is about 200 characters, however it is wrapped.
 constexpr std::size_t longestResult = 600;
 
-/// What stands between a result and the one before.
+/// What stands between a result and the one before, or after the last.
 struct GdsioPrelude {
     std::vector<std::string> arguments;
+    /// Errors that belong to the result that follows, to the one before, and to commands that gave none.
     std::string failure;
+    std::string failureBefore;
+    std::vector<std::string> withoutResult;
 
-    void take(std::string_view text)
+    void take(std::string_view text, bool isLast)
     {
+        failureBefore.clear();
         failure.clear();
         const std::string joined = replaceAll(text, "\\\n", " ");
         // A command may print two results, but it is not taken for those of a command that was not pasted.
         if (!has(text, "Verifying")) {
             arguments.clear();
         }
+        bool hasCommand = false;
+        const auto endCommand = [&] {
+            if (!hasCommand) {
+                failureBefore = failure;
+            } else if (!failure.empty()) {
+                withoutResult.push_back(failure);
+            }
+            failure.clear();
+        };
         forEachLine(joined, [&](std::string_view line, std::size_t) {
             if (const auto given = argumentsOf("gdsio", line)) {
+                endCommand();
                 arguments = *given;
-                failure.clear();
+                hasCommand = true;
             } else if (const std::string lower = lowerCase(line);
                        failure.empty() && (lower.starts_with("error") || has(lower, "io failed"))) {
                 failure = line;
             }
         });
+        if (isLast) {
+            endCommand();
+        }
     }
 
     /// A command may give several files, each with its GPU.
@@ -121,6 +138,14 @@ ForeignOperation operationOf(const GdsioResult& result, double seconds, double r
     return operation;
 }
 
+void addFailure(ForeignRun& run, const std::string& failure)
+{
+    if (!failure.empty()) {
+        run.state = RunState::Failed;
+        run.error = fmt::format("gdsio reported {}.", quote(failure));
+    }
+}
+
 void addCommand(ForeignRun& run, const GdsioPrelude& prelude)
 {
     const std::vector<std::string> paths = prelude.valuesOf("-f,-D");
@@ -137,10 +162,7 @@ void addCommand(ForeignRun& run, const GdsioPrelude& prelude)
     if (!prelude.arguments.empty()) {
         run.details.emplace_back("Command", "gdsio " + join(prelude.arguments, " "));
     }
-    if (!prelude.failure.empty()) {
-        run.state = RunState::Failed;
-        run.error = fmt::format("gdsio reported {}.", quote(prelude.failure));
-    }
+    addFailure(run, prelude.failure);
 }
 
 ForeignRun runOf(const GdsioResult& result, const GdsioPrelude& prelude)
@@ -199,24 +221,38 @@ bool recognisesGdsio(const SourceFile& file)
 ForeignResults readGdsio(std::span<const SourceFile> files)
 {
     ForeignResults results{.tool = "gdsio"};
-    std::set<std::string> seen;
+    std::map<std::string, std::size_t> places;
     std::size_t copies = 0;
     for (std::size_t source = 0; source < files.size(); ++source) {
         const std::string_view text = files[source].text;
         GdsioPrelude prelude;
-        std::size_t from = 0;
-        for (std::size_t at = text.find(opening); at != std::string_view::npos; at = text.find(opening, from)) {
+        std::optional<std::size_t> before;
+        for (std::size_t from = 0;;) {
+            const std::size_t at = std::min(text.find(opening, from), text.size());
+            prelude.take(text.substr(from, at - from), at == text.size());
+            if (before) {
+                addFailure(results.runs[*before], prelude.failureBefore);
+            }
+            if (at == text.size()) {
+                break;
+            }
             requireRoom(files[source], results.runs.size() + copies);
-            prelude.take(text.substr(from, at - from));
             const GdsioResult result(files[source], at);
             from = result.end();
             // Its times are given to the microsecond, so an equal result is the same one.
-            if (seen.insert(result.packed()).second) {
+            const auto [place, isNew] = places.try_emplace(result.packed(), results.runs.size());
+            if (isNew) {
                 results.runs.push_back(runOf(result, prelude));
                 results.runs.back().sources = {source};
             } else {
                 ++copies;
             }
+            before = place->second;
+        }
+        if (!prelude.withoutResult.empty()) {
+            results.notes.push_back(fmt::format(
+                "{}: {} failed, and gave no result: {}.", printable(files[source].path.string()),
+                plural(prelude.withoutResult.size(), "gdsio command"), quote(prelude.withoutResult.front())));
         }
     }
     if (copies > 0) {

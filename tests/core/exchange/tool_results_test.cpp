@@ -1,4 +1,5 @@
 #include "core/exchange/importer.h"
+#include "core/exchange/secrets.h"
 #include "tests/core/exchange/tool_texts.h"
 #include "tests/support/checks.h"
 #include "tests/support/samples.h"
@@ -386,6 +387,43 @@ private slots:
         const ForeignRun run = readOne(replaceAll(gdsioSession, "IoType", "Error: IO failed\nIoType")).runs.at(0);
         QCOMPARE(run.state, RunState::Failed);
         QCOMPARE(readOne(replaceAll(gdsioSession, "ops: 20480", "ops: 0")).runs.at(0).state, RunState::Failed);
+    }
+
+    void gdsioBeforeAnErrorFailsUnlessAnotherCommandMadeIt()
+    {
+        const std::string other = replaceAll(gdsioSession, "ops: 20480", "ops: 20481");
+        const std::string error = "Error: Verification failed\n";
+        VERIFY_CONTAINS(readOne(gdsioSession + error).runs.at(0).error, "Verification failed");
+        const ForeignResults two = readOne(gdsioSession + error + other);
+        QVERIFY(two.runs.at(0).state == RunState::Failed && two.runs.at(1).state == RunState::Complete);
+        for (const std::string& rest : {other, std::string()}) {
+            const ForeignResults results = readOne(gdsioSession + "$ gdsio -f /mnt/b/f -x 0\n" + error + rest);
+            QVERIFY(results.runs.front().state == RunState::Complete && results.runs.back().error.empty());
+            VERIFY_CONTAINS(results.notes.at(0), "1 gdsio command failed, and gave no result");
+        }
+    }
+
+    void secretsAreRemovedInEveryFormAndNothingElse()
+    {
+        const auto cleaned = [](const std::string& text) {
+            SourceFile file = sourceFrom("file", text);
+            removeSecrets(file);
+            return file.bytes;
+        };
+        for (const char* form :
+             {"elbencho --s3key # --s3secret=# -r", "elbencho --s3secret \\\n  '#' -r", R"("--s3secret" "#" "-r")",
+              R"("--s3secret=#" "-r")", R"(1,"""--s3key"" ""#"" ""-r""",2)", R"({"c":"\"--s3secret\" \"#\" \"-r\""})",
+              R"({"http_s3_key" : "#", "bs" : "4k"})", "http_pass=#\nbs=4k", "AWS_SECRET_ACCESS_KEY=\"#\" elbencho",
+              "secret_access_key: #\n", "--s3credlist #", "--s3sessiontoken \"#"}) {
+            for (const char* secret : {"wJalr/K7+MD=", "a\\/b", "u:secret,v:w"}) {
+                QCOMPARE(cleaned(replaceAll(form, "#", secret)), replaceAll(form, "#", "REMOVED"));
+            }
+        }
+        for (const char* text : {"the secret of speed\r\n", R"({"password": null, "secret": "", "a": "b"})",
+                                 "--s3key --rand", "/mnt/secrets=1", "secret", "--s3key REMOVED\r\n"}) {
+            QCOMPARE(cleaned(text), text);
+        }
+        QCOMPARE(cleaned("\x1b]0;elbencho --s3key hush\a$ ls\n"), "$ ls\n");
     }
 
     void aFileThatIsCutOffNamesItsLine()

@@ -14,6 +14,7 @@
 #include "core/transfer/import.h"
 #include "core/transfer/import_kind.h"
 #include "core/transfer/import_sources.h"
+#include "tests/core/exchange/tool_texts.h"
 #include "tests/core/report/documents.h"
 #include "tests/core/store/files.h"
 #include "tests/support/property.h"
@@ -412,6 +413,32 @@ private slots:
         VERIFY_CONTAINS(outcome.notes.at(1), "the file has zero bytes");
         saveKeptSources(evaluation.file, std::nullopt, evaluation.folder / "back");
         QCOMPARE(readFile(evaluation.folder / "back/b/out.txt"), gdsioLine(4));
+    }
+
+    void aVendorsKeysAreNeitherStoredNorExported()
+    {
+        const Evaluation evaluation;
+        const std::string keys = R"("--s3key" "AKIAhush" "--s3secret" "hush/hush" "--lat")";
+        for (const auto& [name, text] : {std::pair{"out.txt", elbenchoText}, {"out.csv", elbenchoCsv}}) {
+            writeFile(evaluation.folder / "in" / name, replaceAll(text, R"("--lat")", keys));
+        }
+        const ImportOutcome outcome = importFiles(evaluation.file, {evaluation.folder / "in"});
+        VERIFY_CONTAINS(join(outcome.notes, " "), "Found keys or passwords in out.csv, out.txt.");
+        QCOMPARE(readFile(evaluation.file).find("hush"), std::string::npos);
+        QCOMPARE(saveKeptSources(evaluation.file, std::nullopt, evaluation.folder / "back").size(), 2U);
+        QCOMPARE(readFile(evaluation.folder / "back/out.txt"),
+                 replaceAll(elbenchoText, R"("--lat")", R"("--s3key" "REMOVED" "--s3secret" "REMOVED" "--lat")"));
+        QCOMPARE(readFile(evaluation.folder / "back/out.csv").find("hush"), std::string::npos);
+    }
+
+    void thePreviewGivesTheScoresOfIo500Once()
+    {
+        const lab::TempDir folder;
+        writeFile(folder / "summary.txt", io500Summary);
+        const doc::Blocks blocks = blocksOf(previewImport(std::vector{folder / "summary.txt"}));
+        QCOMPARE(std::get<doc::Heading>(blocks.at(1)).text, "Scores");
+        QCOMPARE(std::get<doc::List>(blocks.at(2)).items.size(), 1U);
+        VERIFY_CONTAINS(std::get<doc::List>(blocks.at(2)).items[0], "IO500 score 8;");
     }
 
     void theSourceSurvivesAMergeAndIsLeftOutOfASlimCopy()
