@@ -1,4 +1,5 @@
 #include "core/decision/job_topic.h"
+#include "core/decision/names_where.h"
 #include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
@@ -7,22 +8,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace fg {
 namespace {
 
 using Part = JobNodeFigures::Part;
-
-template <class Test>
-std::vector<std::string> hostsWhere(const JobProfile& profile, Test test)
-{
-    std::vector<std::string> hosts;
-    for (const JobNodeFigures& node : profile.nodes) {
-        if (test(node)) {
-            hosts.push_back(node.host);
-        }
-    }
-    return hosts;
-}
 
 std::string mountOf(const WatchedJob& job)
 {
@@ -48,11 +39,13 @@ std::string sourceText(const WatchedJob& job)
 
 void addNodeLimits(const WatchedJob& job, std::vector<std::string>& limits)
 {
-    const auto unseen = hostsWhere(job.profile, [](const JobNodeFigures& node) { return node.part == Part::Unseen; });
+    const auto unseen = namesWhere(job.profile.nodes, &JobNodeFigures::host,
+                                   [](const auto& node) { return node.part == Part::Unseen; });
     if (!unseen.empty()) {
         limits.push_back(fmt::format("The sums leave out {}, with no counters for most of the time.", listed(unseen)));
     }
-    const auto twins = hostsWhere(job.profile, [](const JobNodeFigures& node) { return node.part == Part::Twin; });
+    const auto twins =
+        namesWhere(job.profile.nodes, &JobNodeFigures::host, [](const auto& node) { return node.part == Part::Twin; });
     if (!twins.empty()) {
         limits.push_back(
             fmt::format("Some nodes run on one machine and read the same counters, which are counted once. "
@@ -103,7 +96,7 @@ std::string whyNoProfile(const WatchedJob& job)
         return "Next to nothing was read from the storage or written to it. The job did not run, uses another path, or "
                "found all its data in the page cache. Start watching before the job starts.";
     }
-    if (hostsWhere(profile, [](const JobNodeFigures& node) { return node.source != TrafficSource::None; }).empty()) {
+    if (std::ranges::all_of(profile.nodes, [](const auto& node) { return node.source == TrafficSource::None; })) {
         return fmt::format(
             "{} has no counters{}, so what the job read and wrote is unknown. Name a path on the disk or "
             "mount that holds its data, or list its servers as storage nodes and see their telemetry.",
