@@ -15,7 +15,7 @@
 namespace fg {
 namespace {
 
-/// cuFile refuses a descriptor that has these.
+/// cuFile refuses a descriptor that has one of these, or says that it may.
 constexpr int unwelcome = O_NOFOLLOW | O_NOATIME | O_NONBLOCK;
 
 std::string linkTo(int fd)

@@ -246,6 +246,24 @@ private slots:
         QCOMPARE(directProofOf(proven.total), DirectProof::Proven);
     }
 
+    void onlyCountsThatMatchTheRunProve()
+    {
+        using enum DirectProof;
+        const auto proof = [](std::string_view witness, std::uint64_t count, std::uint64_t bytes = 100 * mib) {
+            Interval node{.counters = {{"cufile.calls", 100}, {"cufile.bytes", bytes}}};
+            node.counters.emplace(witness, count);
+            return directProofOf(node);
+        };
+        QCOMPARE(proof(cufileDirectCounter, 400), Proven);
+        QCOMPARE(proof(cufileDirectCounter, 89), Unproven);
+        QCOMPARE(proof(cufilePosixCounter, 1), FellBack);
+        QCOMPARE(proof(cufileNvidiaFsCounter, 91 * mib), Proven);
+        QCOMPARE(proof(cufileNvidiaFsCounter, 89 * mib), Unproven);
+        QCOMPARE(proof(cufileNvidiaFsCounter, 112 * mib), Unproven);
+        QCOMPARE(proof(cufileNvidiaFsCounter, 15 * mib, 15 * mib), Unproven);
+        QCOMPARE(directProofOf({}), Unproven);
+    }
+
     void failuresNameTheirCause_data()
     {
         QTest::addColumn<QString>("engine");
