@@ -45,7 +45,8 @@ public:
             place_->rehearse(settings, workers.front()->needs(), effort_);
         }
         const Workspace* workspace = place_->workspace();
-        checkGpus(settings, workers, {place_->mount(), workspace != nullptr ? &workspace->folder() : nullptr});
+        checkGpus(settings, workers,
+                  {place_->mount(), workspace != nullptr ? &workspace->folder() : nullptr, &effort_});
         if (usesLocalDisk(settings, footprint)) {
             local_ = local_ ? std::move(local_) : openLocalPlace(request_.target, effort_);
             local_->rehearse(settings, workers.front()->needs(), effort_);

@@ -22,6 +22,8 @@ struct TrialSite {
     Mount mount;
     /// Null on a device, in a bucket, and in a folder that is only read.
     const Folder* home = nullptr;
+    /// Kept moving while the GPUs start, if there is one.
+    Effort* effort = nullptr;
 };
 
 /// How the dynamic agent reaches GPUs. Both throw Error, naming what the node lacks.

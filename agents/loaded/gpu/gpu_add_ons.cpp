@@ -1,5 +1,6 @@
 #include "agents/loaded/gpu/gpu_add_ons.h"
 
+#include "agents/data/effort.h"
 #include "agents/loaded/gpu/trial.h"
 #include "agents/loaded/nvidia/cufile_log.h"
 #include "agents/loaded/steps/real_gpus.h"
@@ -8,10 +9,14 @@
 #include "core/record/watch_facts.h"
 #include "core/settings/gpu_use.h"
 
+#include <condition_variable>
 #include <cstdlib>
+#include <thread>
 
 namespace fg {
 namespace {
+
+constexpr Duration longestStart = 2min;
 
 Topology nodeTopology()
 {
@@ -70,14 +75,34 @@ private:
     std::optional<GpuEngines> engines_;
 };
 
+/// Eight GPUs without persistence mode can take longer to start than the workbench waits for silent storage.
+std::jthread keepMoving(Effort* effort)
+{
+    return std::jthread([effort](const std::stop_token& stop) {
+        const Duration until = monotonicNow() + longestStart;
+        std::mutex mutex;
+        std::unique_lock lock(mutex);
+        std::condition_variable_any sleeper;
+        try {
+            for (; effort != nullptr && !stop.stop_requested() && monotonicNow() < until; effort->advance({})) {
+                sleeper.wait_for(lock, stop, 1s, [] { return false; });
+            }
+        } catch (const Cancelled&) {
+            return;
+        }
+    });
+}
+
 void check(const WorkloadSettings& settings, const Workloads& workloads, const TrialSite& site)
 {
+    std::jthread starting = keepMoving(site.effort);
     if (settings.isOn("real_gpus")) {
         checkRealGpus(settings);
     }
     if (isGpuEngine(settings.choice("engine"))) {
         GpuEngines engines(settings, site.mount, nodeTopology());
         engines.requireRoom(workloads);
+        starting.request_stop();
         if (site.home != nullptr) {
             tryGpuTransfer(engines, workloads.front()->needs(), settings.choice("cache") == "direct", *site.home);
         }

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <map>
 #include <mutex>
@@ -39,7 +40,6 @@ Gpu describe(const Api& from, int index)
     requireOf(from, from.deviceGet(&device, index), action);
     requireOf(from, from.deviceGetName(name.data(), name.size() - 1, device), action);
     requireOf(from, from.deviceGetPciBusId(bus.data(), bus.size() - 1, device), action);
-    requireOf(from, from.deviceGetUuid(&gpu.uuid, device), action);
     gpu.name = name.data();
     gpu.busId = bus.data();
     std::ranges::transform(gpu.busId, gpu.busId.begin(), [](unsigned char letter) { return std::tolower(letter); });

@@ -19,7 +19,6 @@ struct Gpu {
     std::string name;
     /// As sysfs spells it: "0000:1b:00.0".
     std::string busId;
-    Uuid uuid{};
 };
 
 struct Driver {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 
 /// The part of the CUDA driver's interface that we use. tests/stand_ins/header_checks/ holds every row of the lists,
@@ -34,11 +33,7 @@ using EventHandle = struct OpaqueEvent*;
 using ModuleHandle = struct OpaqueModule*;
 using Function = struct OpaqueFunction*;
 
-struct Uuid {
-    std::array<unsigned char, 16> bytes;
-};
-
-/// A row has our name, the library's symbol, and the parameters. All return a Status. CUDA 11.4 has them all.
+/// A row has our name, the library's symbol, and the parameters. All return a Status. CUDA 11 has them all.
 // clang-format off
 #define FG_CUDA_FUNCTIONS(ROW) \
     ROW(init, cuInit, unsigned) \
@@ -47,7 +42,6 @@ struct Uuid {
     ROW(deviceGetCount, cuDeviceGetCount, int*) \
     ROW(deviceGet, cuDeviceGet, Device*, int) \
     ROW(deviceGetName, cuDeviceGetName, char*, int, Device) \
-    ROW(deviceGetUuid, cuDeviceGetUuid_v2, Uuid*, Device) \
     ROW(deviceGetPciBusId, cuDeviceGetPCIBusId, char*, int, Device) \
     ROW(primaryContextSetFlags, cuDevicePrimaryCtxSetFlags_v2, Device, unsigned) \
     ROW(primaryContextRetain, cuDevicePrimaryCtxRetain, Context*, Device) \

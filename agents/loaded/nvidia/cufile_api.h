@@ -4,6 +4,7 @@
 
 #include <sys/types.h>
 
+#include <array>
 #include <cstdint>
 
 /// The part of cuFile's interface that we use, which is checked like cuda_api.h.

@@ -12,8 +12,6 @@ FG_SAME_HANDLE(fg::cuda::OpaqueStream, CUstream_st)
 FG_SAME_HANDLE(fg::cuda::OpaqueEvent, CUevent_st)
 FG_SAME_HANDLE(fg::cuda::OpaqueModule, CUmod_st)
 FG_SAME_HANDLE(fg::cuda::OpaqueFunction, CUfunc_st)
-static_assert(sizeof(fg::cuda::Uuid::bytes) == sizeof(CUuuid::bytes));
-FG_SAME_STRUCT(fg::cuda::Uuid, CUuuid)
 FG_SAME_STRUCT(fg::cufile::Outcome, CUfileError_t)
 FG_SAME_STRUCT(fg::cufile::FileDescription, CUfileDescr_t)
 FG_SAME_STRUCT(fg::cufile::GpuStatistics, CUfilePerGpuStats_t)

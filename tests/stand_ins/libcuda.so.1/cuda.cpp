@@ -11,6 +11,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cstdint>
 #include <cstring>
@@ -189,12 +190,6 @@ Status cuDeviceGet(Device* device, int index)
 Status cuDeviceGetName(char* name, int size, Device /*device*/)
 {
     std::ignore = std::snprintf(name, size, "Stand-in GPU");
-    return success;
-}
-
-Status cuDeviceGetUuid_v2(Uuid* uuid, Device device)
-{
-    uuid->bytes.fill(static_cast<unsigned char>(device + 1));
     return success;
 }
 
