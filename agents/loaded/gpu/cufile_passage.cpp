@@ -103,7 +103,7 @@ public:
 
     std::int32_t transfer(const IoRequest& request, const GpuBuffer& buffer) override
     {
-        const cufile::Handle file = handleOf(request.fd);
+        cufile::Handle file = handleOf(request.fd);
         if (file == nullptr) {
             return -EBADF;
         }
