@@ -36,5 +36,5 @@ inline constexpr bool same<OurResult(Ours...), TheirResult(Theirs...)> =
     FG_SAME_HANDLE(Ours, Theirs)
 
 #define FG_SAME_FIELD(Ours, ours, Theirs, theirs)                                                                      \
-    static_assert(offsetof(Ours, ours) == offsetof(Theirs, theirs) && sizeof(Ours{}.ours) == sizeof(Theirs{}.theirs));
+    static_assert(offsetof(Ours, ours) == offsetof(Theirs, theirs) && sizeof(Ours::ours) == sizeof(Theirs::theirs));
 // NOLINTEND(bugprone-macro-parentheses)
