@@ -20,7 +20,7 @@ namespace {
 /// Asks each endpoint in turn, and lets no other stand in for one that fails.
 void readAtEachEndpoint(BucketLink& link, const std::string& key, std::string_view expected, Effort& effort)
 {
-    const std::unique_ptr<S3Errands> errands = link.errands(effort.token(), measuringPatience);
+    const std::unique_ptr<S3Errands> errands = link.errands(effort.token(), firstPatience);
     const std::vector<WebAddress>& endpoints = link.site().endpoints;
     std::string data(std::max<std::size_t>(expected.size(), 1), '\0');
     for (std::uint32_t place = 0; place < endpoints.size(); ++place) {

@@ -8,10 +8,13 @@
 
 namespace fg {
 
-/// For the requests of a run. It is short, so that a dead server ends the run soon; a test of failure goes on trying.
-inline constexpr S3Patience measuringPatience{.retryFor = 10s};
+// Each tries for longer than it bears silence, so that one connection that hangs is no failure.
+
+inline constexpr S3Patience measuringPatience{.silence = 20s, .retryFor = 25s};
 /// For all around a run, which any endpoint may serve.
-inline constexpr S3Patience errandPatience{.retryFor = 10s, .changesEndpoint = true};
+inline constexpr S3Patience errandPatience{.silence = 20s, .retryFor = 25s, .changesEndpoint = true};
+/// For a task's first request, so that a wrong address is reported soon.
+inline constexpr S3Patience firstPatience{.silence = 8s, .retryFor = 10s, .changesEndpoint = true};
 
 /// What can be said of a target's bucket without credentials or a request.
 Facts bucketFacts(const wire::Target& target);

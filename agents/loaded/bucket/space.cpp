@@ -39,7 +39,7 @@ BucketSpace::BucketSpace(BucketLink& link, const std::string& node, Effort& effo
       errands_(link.errands(effort.token()))
 {
     lock();
-    if (isThere(*errands_, marker_)) {
+    if (exists(link, node, effort)) {
         abortUploads(*errands_, [&] { effort_.advance({}); });
         remove(scratch);
     } else {
@@ -71,7 +71,7 @@ std::string BucketSpace::prefixOf(const BucketLink& link, const std::string& nod
 
 bool BucketSpace::exists(BucketLink& link, const std::string& node, Effort& effort)
 {
-    return isThere(*link.errands(effort.token()), prefixOf(link, node) + Workspace::markerName);
+    return isThere(*link.errands(effort.token(), firstPatience), prefixOf(link, node) + Workspace::markerName);
 }
 
 const std::string& BucketSpace::trialKey()

@@ -12,8 +12,6 @@ namespace {
 constexpr Bytes partUnit{8 * mib};
 /// One thread's files at a time.
 constexpr Bytes bundleSize{256 * mib};
-/// A server that throttles an upload is worth waiting for.
-constexpr S3Patience uploadPatience{.changesEndpoint = true};
 
 /// One thread's connections and buffers.
 class BundleUploader {
@@ -28,7 +26,7 @@ public:
           part_(partSizeFor(dataset.shape.largestFile(), partUnit)),
           buffers_(atOnce, part_),
           writer_(dataset.key, randomWord(), dataset.shape.reducibility),
-          errands_(space.link().errands(std::move(stop), uploadPatience))
+          errands_(space.link().errands(std::move(stop)))
     {
     }
 
