@@ -149,9 +149,12 @@ void BucketSpace::abortUploads(S3Errands& errands, const std::function<void()>& 
             [&](std::uint64_t /*item*/, const S3Result& /*result*/) { afterEach(); });
     };
     std::vector<S3Upload> known;
-    for (const std::scoped_lock lock(mutex_); const auto& [key, id] : open_) {
+    std::unique_lock lock(mutex_);
+    known.reserve(open_.size());
+    for (const auto& [key, id] : open_) {
         known.push_back({key, id});
     }
+    lock.unlock();
     abortAll(known);
     // Those of a killed agent, and those whose id never came back.
     abortAll(errands.uploads(prefix_));
