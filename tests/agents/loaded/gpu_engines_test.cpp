@@ -186,15 +186,16 @@ private slots:
     void latencyHasTheEnginesCopyAndNotOurs()
     {
         steer("COPY_US", "150000");
-        const auto quickest = [&](const char* engine, const std::string& operation, std::uint64_t of) {
+        const auto quick = [&](const char* engine, const std::string& operation, std::uint64_t of) {
             const char* percent = operation == "read" ? "100" : "0";
             const AgentRun ran =
                 run("block", {{"engine", engine}, {"read_percent", percent}, {"queue_depth", "1"}}, of);
-            return ran.tally(operation).latency.percentile(1).value();
+            // Not the very quickest, which is one that the end of the run cut short.
+            return ran.tally(operation).latency.percentile(30).value();
         };
-        QVERIFY(quickest("cuda", "read", 2) >= 149ms);
-        QVERIFY(quickest("cuda", "write", 2) >= 149ms);
-        QVERIFY(quickest("cufile", "write", 8) < 149ms);
+        QVERIFY(quick("cuda", "read", 4) >= 149ms);
+        QVERIFY(quick("cuda", "write", 4) >= 149ms);
+        QVERIFY(quick("cufile", "write", 8) < 149ms);
     }
 
     void cufileKeepsTheDepth()
