@@ -13,6 +13,7 @@
 #include "core/plan/inventory/inventory.h"
 #include "core/plan/plan_file.h"
 #include "core/query/time_text.h"
+#include "core/settings/bucket.h"
 
 #include <QDir>
 #include <QFileDialog>
@@ -200,7 +201,7 @@ QWidget* NewEvaluation::makeCandidatesStep()
     });
     QHBoxLayout* titles = makeRow(10);
     titles->addWidget(new Line("heading", Tone::Plain, "Name"), 2);
-    titles->addWidget(new Line("heading", Tone::Plain, "Folder on every node"), 3);
+    titles->addWidget(new Line("heading", Tone::Plain, "Folder on every node, or s3://bucket/prefix"), 3);
     auto* content = new QWidget;
     QVBoxLayout* column = makeColumn(8, content);
     column->addWidget(new Paragraph("text", Tone::Muted,
@@ -228,6 +229,11 @@ void NewEvaluation::addCandidateRow()
     QHBoxLayout* row = makeRow(10);
     row->addWidget(name, 2);
     row->addWidget(path, 3);
+    QLineEdit* endpoint = endpoints_[path] = makeField("Endpoint " + number, "like https://s3.example:9000");
+    row->addWidget(endpoint, 3);
+    endpoint->hide();
+    connect(path, &QLineEdit::textChanged, endpoint,
+            [endpoint](const QString& text) { endpoint->setVisible(isBucketPath(text.trimmed().toStdString())); });
     candidateRows_->addLayout(row);
 }
 
@@ -284,7 +290,8 @@ Answers NewEvaluation::answersSoFar() const
     Answers answers{.title = title_->text().toStdString(), .hosts = hosts_->text().toStdString(), .known = known_};
     for (const auto& [name, path] : candidates_) {
         if (!(name->text() + path->text()).trimmed().isEmpty()) {
-            answers.candidates.push_back({name->text().toStdString(), path->text().toStdString()});
+            answers.candidates.push_back(
+                {name->text().toStdString(), path->text().toStdString(), endpoints_.at(path)->text().toStdString()});
         }
     }
     answers.candidates.resize(std::max<std::size_t>(answers.candidates.size(), 1));
@@ -401,6 +408,7 @@ void NewEvaluation::showProblem(const PlanProblem& problem)
                       [](const auto& row) { return (row.first->text() + row.second->text()).trimmed().isEmpty(); });
         const auto& [name, path] = filled.empty() ? candidates_.front() : filled.at(problem.table->index);
         field = problem.key == "path" ? path : name;
+        field = problem.key == "endpoint" ? endpoints_.at(path) : field;
     }
     // The reader's words for these speak of TOML, which the user has not seen yet.
     QString text = qtText(problem.cause);

@@ -5,6 +5,8 @@
 
 #include <QDialog>
 
+#include <map>
+
 class QLabel;
 class QLineEdit;
 class QStackedWidget;
@@ -67,6 +69,8 @@ private:
     std::vector<Node> known_;
     QVBoxLayout* candidateRows_;
     std::vector<std::pair<QLineEdit*, QLineEdit*>> candidates_;
+    /// By the field of the path. Each shows only beside a bucket.
+    std::map<const QLineEdit*, QLineEdit*> endpoints_;
     GalleryView* gallery_;
     AddWorkloads addWorkloads_;
     QLineEdit* shrink_;

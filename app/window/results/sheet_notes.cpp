@@ -3,6 +3,7 @@
 #include "app/window/parts/text.h"
 #include "app/window/results/emblem.h"
 #include "core/measure/text.h"
+#include "core/query/bucket_tables.h"
 
 #include <algorithm>
 
@@ -25,9 +26,26 @@ void addOnce(std::vector<Note>& notes, Tone tone, const Card& card, const std::s
     }
 }
 
+/// A line for each, as the notes are narrow, and endpoints can be many and long.
+Note noteOfEndpoints(const CompareView::Table& table)
+{
+    QStringList lines;
+    for (const std::vector<std::string>& row : table.rows) {
+        std::vector<std::string> figures;
+        for (std::size_t column = 1; column < row.size(); ++column) {
+            figures.push_back(replaceAll(table.heading[column] + ' ' + row[column], " ", "\u00a0"));
+        }
+        lines << qtText(row.front() + ": " + join(figures, ", "));
+    }
+    return {.heading = qtText(table.title), .body = lines.join(QChar::LineSeparator)};
+}
+
 /// With a column for each candidate, as the notes are narrow and the operations many.
 Note noteOf(const CompareView::Table& table)
 {
+    if (table.heading.front() == endpointHeading) {
+        return noteOfEndpoints(table);
+    }
     Note note{.heading = qtText(table.title)};
     for (std::size_t column = 0; column < table.heading.size(); ++column) {
         QStringList& cells = note.table.emplace_back(column == 0 ? QString() : qtText(table.heading[column]));
