@@ -67,7 +67,7 @@ std::vector<std::string> bucketRemarks(const Result& result)
         return {};
     }
     std::vector<std::string> remarks{fmt::format(
-        "Requests: {} GET, {} PUT, POST or LIST, and {} DELETE; {} throttled and {} retried; {} of egress.",
+        "Requests: {} GET, {} PUT/POST/LIST and {} DELETE, with {} throttled and {} retries. Egress: {}.",
         traffic->gets, traffic->puts, traffic->deletes, traffic->throttled, traffic->retries, format(traffic->egress))};
     std::vector<std::string> names;
     for (const EndpointShare& share : endpointsOf(result.run, result.pooled)) {

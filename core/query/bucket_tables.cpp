@@ -56,7 +56,7 @@ CompareView::Table endpointsTable(const Standing& standing, std::span<const Endp
         std::vector<std::string>& row = table.rows.emplace_back();
         row.push_back(share.url.empty()
                           ? share.name()
-                          : fmt::format("{} {}", share.place + 1, share.url.substr(share.url.find('/') + 2)));
+                          : fmt::format("{} · {}", share.place + 1, share.url.substr(share.url.find('/') + 2)));
         for (const std::string& operation : operations) {
             for (const char* statistic : {".throughput", ".p50", ".p99"}) {
                 row.push_back(figureOf(standing, endpointSeries(share.place, operation) + statistic));

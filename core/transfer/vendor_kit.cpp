@@ -309,6 +309,9 @@ std::vector<std::string> writeVendorKit(const std::filesystem::path& evaluation,
                                  "hosts, commands, terms or results, and nothing of {} candidate.",
                                  choice.candidate.empty() ? "any vendor" : quote(vendor.name),
                                  plural(works.size(), "workload"), job.workloads(), known ? "another" : "any"));
+    if (!vendor.endpoints.empty()) {
+        sentences.emplace_back("Its plan names that candidate's bucket and endpoints, and no key.");
+    }
     for (const auto& [from, to] : names.renamed) {
         sentences.push_back(
             fmt::format("{} is called {} there, as its name tells of a candidate or a host.", quote(from), quote(to)));

@@ -228,9 +228,11 @@ void NewEvaluation::addCandidateRow()
                                  makeField("Folder " + number, QString("like /mnt/vendor-") + letter.toLower()));
     QHBoxLayout* row = makeRow(10);
     row->addWidget(name, 2);
-    row->addWidget(path, 3);
+    QHBoxLayout* place = makeRow(10);
+    row->addLayout(place, 3);
+    place->addWidget(path, 1);
     QLineEdit* endpoint = endpoints_[path] = makeField("Endpoint " + number, "like https://s3.example:9000");
-    row->addWidget(endpoint, 3);
+    place->addWidget(endpoint, 1);
     endpoint->hide();
     connect(path, &QLineEdit::textChanged, endpoint,
             [endpoint](const QString& text) { endpoint->setVisible(isBucketPath(text.trimmed().toStdString())); });
