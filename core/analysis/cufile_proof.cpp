@@ -32,7 +32,7 @@ GdsFinding cufileProofOf(const std::string& host, const Interval& totals)
     const std::string testimony = testimonyOf(totals);
     if (testimony.empty()) {
         return {GdsPath::Unproven, fmt::format("On {}, cuFile gave no statistics.", host),
-                "cuFile has them from 1.15 on, which comes with CUDA 13.", host};
+                "Install cuFile 1.15 or later.", host};
     }
     GdsFinding finding{.evidence = fmt::format("On {}, {}.", host, testimony), .host = host};
     switch (directProofOf(totals)) {

@@ -176,7 +176,7 @@ GdsFinding findingOf(const Run& run, const Account& node)
     GdsFinding probed = findingByProbe(run, node);
     if (probed.path == GdsPath::Unproven) {
         probed.evidence = own.evidence + replaceAll(probed.evidence, "On " + node.host + ",", " Also,");
-        probed.remedy = own.remedy + (own.remedy.empty() ? "" : " ") + probed.remedy;
+        probed.remedy = own.remedy + (own.remedy.empty() ? "" : " Or else: ") + probed.remedy;
     }
     return probed;
 }

@@ -7,7 +7,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <set>
 
 namespace fg {
 namespace {
@@ -107,16 +109,19 @@ GpuTrials tryGpus(const GpuTestOrder& order, const fs::path& evaluation, const C
                     .evaluation = evaluation};
     lookAtNode(first, conduct, found);
     makeEvaluation(found);
+    std::set<std::string> told;
+    Conduct tellingOnce = conduct;
+    tellingOnce.onNotice = [&](const std::string& notice) {
+        if (conduct.onNotice && told.insert(notice).second) {
+            conduct.onNotice(notice);
+        }
+    };
     try {
         for (const Plan& plan : plans) {
-            runOne(plan, conduct, found);
+            runOne(plan, tellingOnce, found);
         }
     } catch (const Cancelled&) {
-        for (const std::string& problem : tidyUp(first, conduct)) {
-            if (conduct.onNotice) {
-                conduct.onNotice(problem);
-            }
-        }
+        std::ranges::for_each(tidyUp(first, conduct), tellingOnce.onNotice);
         throw;
     }
     found.leftBehind = tidyUp(first, conduct);

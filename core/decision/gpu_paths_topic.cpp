@@ -186,8 +186,7 @@ Topic gpuPathsTopic(const Grounds& grounds)
     }
     topic.blocks.emplace_back(
         doc::Text{"A ratio sets an engine against another on the same candidate, with its 95% interval. CPU per GB is "
-                  "that of the "
-                  "clients' whole machines, less what feedgauge spent on making and checking data on the GPU.",
+                  "that of the clients' whole machines, less feedgauge's own copies to fill and check GPU memory.",
                   doc::Text::Style::Note});
     return topic;
 }

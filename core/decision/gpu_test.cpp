@@ -63,7 +63,7 @@ GpuCheck trainingCheck(const Result& result)
     const double steps = completedIn(result.pooled, "step");
     const std::optional<std::uint64_t> busy = counterIn(result.pooled, realGpuBusyCounter);
     const std::optional<WorkloadSettings> settings = settingsOf(result.run);
-    if (steps == 0 || !busy || !settings) {
+    if (steps == 0 || !busy || !settings || !valueOf("gpu.stall", result.pooled)) {
         check.detail = "no step was measured on a GPU. Check the storage, or give a longer --for.";
         return check;
     }

@@ -1,8 +1,10 @@
+#include "agents/loaded/nvml/nvml_abi.h"
 #include "agents/loaded/nvml/nvml_add_ons.h"
 #include "agents/telemetry/probe_table.h"
 #include "core/measure/error.h"
 #include "core/record/signals/gpus.h"
 #include "tests/lab/files.h"
+#include "tests/lab/require.h"
 #include "tests/support/checks.h"
 
 #include <dlfcn.h>
@@ -184,6 +186,17 @@ private slots:
             QCOMPARE(live(), 4);
         }
         QCOMPARE(live(), 0);
+    }
+
+    void nvidiasOwnStubExportsEverySymbolThatWeBind()
+    {
+        const auto stub = lab::binary("feedgauge-agent").parent_path().parent_path() /
+                          "tools/nvidia/targets/x86_64-linux/lib/stubs/libnvidia-ml.so";
+        void* library = dlopen(stub.c_str(), RTLD_LAZY | RTLD_LOCAL);
+        REQUIRE_LAB(library != nullptr ? "" : "NVIDIA's stub of NVML is not here, or is for another machine.");
+#define VERIFY_EXPORTED(member, symbol) QVERIFY2(dlsym(library, #symbol) != nullptr, #symbol);
+        FG_NVML_REQUIRED(VERIFY_EXPORTED)
+        FG_NVML_OPTIONAL(VERIFY_EXPORTED)
     }
 };
 
