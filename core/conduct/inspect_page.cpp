@@ -1,11 +1,14 @@
 #include "core/conduct/inspect.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/record/agent_facts.h"
 #include "core/record/device_facts.h"
 #include "core/record/drive_facts.h"
+#include "core/record/gpu_io.h"
 #include "core/record/hardware_facts.h"
 #include "core/record/path_facts.h"
 #include "core/record/signals/catalogue.h"
+#include "core/record/signals/gpus.h"
 #include "core/record/watch_facts.h"
 
 #include <fmt/core.h>
@@ -28,6 +31,7 @@ constexpr auto nodeLabels = std::to_array<Label>({
     {fact::os, "System"},
     {fact::kernel, "Kernel"},
     {fact::machine, "Architecture"},
+    {fact::agentBuild, "Agent"},
     {fact::cpuModel, "Processor"},
     {fact::cpus, "CPUs allowed"},
     {fact::cpuGovernor, "Governor"},
@@ -36,6 +40,9 @@ constexpr auto nodeLabels = std::to_array<Label>({
     {fact::numaPrefix, "NUMA node "},
     {fact::gpus, "GPUs"},
     {fact::gpuDriver, "GPU driver"},
+    {fact::gpuDriverAsSeen, "GPU driver in use"},
+    {fact::nvmlVersion, "NVML"},
+    {fact::gpuStandIn, "Simulated"},
     {fact::gpuPrefix, "GPU "},
     {"gds.", "GPUDirect "},
     {fact::nicPrefix, "Interface "},

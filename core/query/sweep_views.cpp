@@ -9,6 +9,7 @@
 #include "core/query/match_note.h"
 #include "core/query/summary.h"
 #include "core/record/gpu_tried.h"
+#include "core/settings/gpu_use.h"
 
 #include <fmt/core.h>
 
@@ -17,9 +18,6 @@
 
 namespace fg {
 namespace {
-
-constexpr std::string_view provenWithCufile =
-    "With cufile, the direct path is proven wherever no caveat says otherwise.";
 
 std::string operationOf(const SweptSets& swept)
 {
@@ -81,23 +79,53 @@ private:
     std::map<std::string, std::vector<std::string>> values_;
 };
 
-/// How a value's data got to the GPUs, where no caveat says that.
-void addGpuRemarks(std::vector<std::string>& remarks, const Standing& standing)
-{
-    std::vector<std::string> own = untriedIn(standing.run());
-    const GdsPath path = standing.run().counts() ? gdsOf(standing.repeats).path : GdsPath::NotUsed;
-    if (path == GdsPath::Direct || path == GdsPath::HostMemory) {
-        own.emplace(own.begin(), path == GdsPath::Direct ? provenWithCufile : hostMemoryByDesign);
+/// How the values' data got to the GPUs, and what of that is untried.
+class SweptGpuPaths {
+public:
+    void add(const Standing& standing)
+    {
+        static const std::map<GdsPath, std::string> words{
+            {GdsPath::HostMemory, "cuda goes through host memory by design."},
+            {GdsPath::Direct, "cufile was proven direct."},
+            {GdsPath::Fallback, "cufile fell back to host memory."},
+            {GdsPath::Unproven, "cufile's direct path is unproven."}};
+        const Run& run = standing.run();
+        if (run.counts() && isGpuEngine(run.lead().setting("engine"))) {
+            if (const auto found = words.find(gdsOf(standing.repeats).path); found != words.end()) {
+                addNew(paths_, found->second);
+            }
+        }
+        for (const std::string& notice : untriedIn(run)) {
+            addNew(untried_, notice);
+        }
     }
-    std::erase_if(own, [&](const std::string& remark) { return std::ranges::count(remarks, remark) > 0; });
-    std::ranges::move(own, std::back_inserter(remarks));
-}
+
+    void addTo(std::vector<std::string>& remarks) const
+    {
+        for (const std::vector<std::string>* sentences : {&paths_, &untried_}) {
+            if (!sentences->empty()) {
+                remarks.push_back(join(*sentences, " "));
+            }
+        }
+    }
+
+private:
+    static void addNew(std::vector<std::string>& sentences, const std::string& sentence)
+    {
+        if (std::ranges::count(sentences, sentence) == 0) {
+            sentences.push_back(sentence);
+        }
+    }
+
+    std::vector<std::string> paths_;
+    std::vector<std::string> untried_;
+};
 
 void addCurve(SweepView& view, const Snapshot& snapshot, const SweptSets& swept, const Run& latest)
 {
     Curve curve{.candidate = latest.candidate, .simulated = latest.simulated()};
     SweptCaveats caveats;
-    std::vector<std::string> remarks;
+    SweptGpuPaths gpuPaths;
     for (std::size_t place = 0; place < swept.values.size(); ++place) {
         const auto& [value, set] = swept.values[place];
         const Entry* entry = set->entryOf(latest.candidate);
@@ -112,7 +140,7 @@ void addCurve(SweepView& view, const Snapshot& snapshot, const SweptSets& swept,
         for (const Caveat& caveat : allCaveats(standing, set)) {
             caveats.add(caveat, value);
         }
-        addGpuRemarks(remarks, standing);
+        gpuPaths.add(standing);
         curve.simulated = curve.simulated || standing.run().simulated();
         if (const std::optional<CurvePoint> point = curvePoint(place, std::move(standing), view.operation)) {
             curve.points.push_back(*point);
@@ -122,7 +150,7 @@ void addCurve(SweepView& view, const Snapshot& snapshot, const SweptSets& swept,
     curve.knee = findKnee(curve.points, swept.sweep.key, usesNullEngine(latest));
     view.summary.cards.push_back(makeKneeCard(curve, snapshot.placeOf(curve.candidate), view));
     view.summary.cards.back().caveats = caveats.along(swept.sweep.key);
-    std::ranges::move(remarks, std::back_inserter(view.summary.cards.back().remarks));
+    gpuPaths.addTo(view.summary.cards.back().remarks);
     view.curves.push_back(std::move(curve));
 }
 
@@ -171,14 +199,19 @@ CompareView matchOf(const SweptSets& swept, std::span<const Unmatched> unmatched
 
 std::string findingOf(const SweepView& view)
 {
-    std::vector<std::string> failing;
-    for (const Card& card : view.summary.cards) {
-        if (std::ranges::find(card.caveats, "failed_run", &Caveat::code) != card.caveats.end()) {
-            failing.push_back(card.name);
+    const auto having = [&](std::string_view code) {
+        std::vector<std::string> names;
+        for (const Card& card : view.summary.cards) {
+            if (std::ranges::find(card.caveats, code, &Caveat::code) != card.caveats.end()) {
+                names.push_back(card.name);
+            }
         }
-    }
+        return names;
+    };
+    const std::vector<std::string> fallen = having("gds_fallback");
     return (std::ranges::any_of(view.curves, &Curve::simulated) ? "Simulated: " : "") +
-           kneeFinding(view.curves, view.figure.key, view.figure.values) + failureNote(failing);
+           kneeFinding(view.curves, view.figure.key, view.figure.values) + failureNote(having("failed_run")) +
+           (fallen.empty() ? "" : " GPUDirect fell back on " + join(fallen, ", ") + ".");
 }
 
 SweepView viewOf(const Snapshot& snapshot, const SweptSets& swept, std::span<const Unmatched> unmatched)

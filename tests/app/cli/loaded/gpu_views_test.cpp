@@ -170,6 +170,7 @@ private slots:
                 VERIFY_CONTAINS(shown, words);
             }
         }
+        VERIFY_CONTAINS(ran.output, "GPUDirect fell back on A.");
         const std::string results = site.workbench.command({"results", evaluation}).output;
         VERIFY_CONTAINS(results, "host memory by design");
         VERIFY_CONTAINS(results, "fell back to host memory");
