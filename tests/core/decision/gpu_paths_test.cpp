@@ -12,6 +12,8 @@
 #include "tests/support/evidence_file.h"
 #include "tests/support/property.h"
 
+#include <fmt/core.h>
+
 using namespace fg;
 using test::qs;
 

@@ -2,6 +2,8 @@
 #include "tests/lab/workbench.h"
 #include "tests/support/checks.h"
 
+#include <set>
+
 using namespace fg;
 using namespace fg::lab;
 using test::qs;
