@@ -148,6 +148,16 @@ std::string settlingNote(const Run& run)
     return join(parts, "; ");
 }
 
+std::vector<std::string> allRemarksOn(const Result& result, const Snapshot& snapshot)
+{
+    std::vector<std::string> remarks =
+        isImported(result.run) ? remarksOn(Standing({result}), snapshot) : remarksOn(result.run);
+    remarks.insert(remarks.begin(), {settlingNote(result.run), directPathRemark({&result, 1})});
+    std::ranges::move(bucketRemarks(result), std::back_inserter(remarks));
+    std::erase(remarks, "");
+    return remarks;
+}
+
 /// Runs that share a note are named together.
 std::string notesOf(std::span<const Result> results, const Snapshot& snapshot)
 {
@@ -165,17 +175,7 @@ std::string notesOf(std::span<const Result> results, const Snapshot& snapshot)
         if (result.run.exclusion) {
             note(result.run, "excluded: " + *result.run.exclusion);
         }
-        if (const std::string settling = settlingNote(result.run); !settling.empty()) {
-            note(result.run, settling);
-        }
-        if (const std::string direct = directPathRemark({&result, 1}); !direct.empty()) {
-            note(result.run, direct);
-        }
-        for (const std::string& remark :
-             isImported(result.run) ? remarksOn(Standing({result}), snapshot) : remarksOn(result.run)) {
-            note(result.run, remark);
-        }
-        for (const std::string& remark : bucketRemarks(result)) {
+        for (const std::string& remark : allRemarksOn(result, snapshot)) {
             note(result.run, remark);
         }
         const Appraisal appraisal = appraiser.of(result);

@@ -169,7 +169,7 @@ GdsFinding findingOf(const Run& run, const Account& node)
     if (run.lead().setting("engine") != "cufile") {
         return findingByProbe(run, node);
     }
-    const GdsFinding own = cufileProofOf(node.host, *node.totals);
+    GdsFinding own = cufileProofOf(node.host, *node.totals);
     if (own.path != GdsPath::Unproven) {
         return own;
     }

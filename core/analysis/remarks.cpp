@@ -1,6 +1,5 @@
 #include "core/analysis/gds.h"
 #include "core/analysis/result.h"
-#include "core/analysis/stall_words.h"
 #include "core/measure/units.h"
 #include "core/record/gpu_tried.h"
 #include "core/record/imported.h"
@@ -25,9 +24,6 @@ std::vector<std::string> remarksOn(const Run& run)
     std::ranges::move(untriedIn(run), std::back_inserter(remarks));
     if (isStaged(run)) {
         remarks.emplace_back("Training read a copy on the nodes' local disks, not from the candidate.");
-    }
-    if (onRealGpus(run)) {
-        remarks.emplace_back("The steps ran on real GPUs, and stall is measured from their CUDA events.");
     }
     if (isUncoupled(run)) {
         remarks.emplace_back("Each node went its own pace: in one job, the slowest would hold up the rest.");

@@ -5,6 +5,7 @@
 // As much of NVML's binary interface as we call. tests/stand_ins/header_checks/nvml_check.cpp holds it to nvml.h.
 namespace fg::nvml {
 
+// NOLINTBEGIN(performance-enum-size): the sizes are NVML's.
 enum class Answer : unsigned { Success = 0, NotSupported = 3, NoPermission = 4, DriverNotLoaded = 9, GpuIsLost = 15 };
 
 struct OpaqueDevice;
@@ -44,6 +45,7 @@ inline constexpr unsigned long long slowedForHeatByHardware = 0x40;
 
 /// The first three are in percent, and the others in MiB/s.
 enum class GpmId : unsigned { SmActive = 2, TensorActive = 5, MemoryActive = 10, PcieSent = 20, PcieReceived = 21 };
+// NOLINTEND(performance-enum-size)
 
 struct GpmSupport {
     unsigned version = 1;
@@ -51,7 +53,7 @@ struct GpmSupport {
 };
 
 struct GpmFigure {
-    GpmId id{};
+    GpmId id = GpmId::SmActive;
     Answer answer{};
     double value = 0;
     std::array<char*, 3> names{};
