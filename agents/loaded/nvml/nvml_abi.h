@@ -44,7 +44,14 @@ inline constexpr unsigned long long slowedForHeatBySoftware = 0x20;
 inline constexpr unsigned long long slowedForHeatByHardware = 0x40;
 
 /// The first three are in percent, and the others in MiB/s.
-enum class GpmId : unsigned { SmActive = 2, TensorActive = 5, MemoryActive = 10, PcieSent = 20, PcieReceived = 21 };
+enum class GpmId : unsigned {
+    Unset = 0,
+    SmActive = 2,
+    TensorActive = 5,
+    MemoryActive = 10,
+    PcieSent = 20,
+    PcieReceived = 21
+};
 // NOLINTEND(performance-enum-size)
 
 struct GpmSupport {
@@ -53,7 +60,7 @@ struct GpmSupport {
 };
 
 struct GpmFigure {
-    GpmId id = GpmId::SmActive;
+    GpmId id{};
     Answer answer{};
     double value = 0;
     std::array<char*, 3> names{};
