@@ -10,6 +10,7 @@
 #include "tests/lab/require.h"
 #include "tests/support/checks.h"
 #include "tests/support/property.h"
+#include "tests/support/samples.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -220,9 +221,7 @@ private slots:
 
     void theRecordedFileIsRead()
     {
-        const char* samples = std::getenv("FEEDGAUGE_SAMPLES");
-        const std::string text = lab::readFile(std::string(samples != nullptr ? samples : "../../../shared/samples") +
-                                               "/counters/diskstats-mixed-widths.txt");
+        const std::string text = test::sampleText("counters/diskstats-mixed-widths.txt");
         if (text.empty()) {
             QSKIP("There are no sample files. Set FEEDGAUGE_SAMPLES to their folder.");
         }

@@ -8,6 +8,7 @@
 #include "tests/lab/process.h"
 #include "tests/support/checks.h"
 #include "tests/support/property.h"
+#include "tests/support/samples.h"
 #include "tests/support/web_page.h"
 
 #include <fmt/core.h>
@@ -323,16 +324,14 @@ private slots:
 
     void theSampleOfDcgmExporterIsReadRightly()
     {
-        const std::filesystem::path folder =
-            qEnvironmentVariable("FEEDGAUGE_SAMPLES", "../../../shared/samples").toStdString();
         const std::string name = "counters/dcgm-exporter-t4.metrics.txt";
-        const std::string expected = lab::readFile(folder / "EXPECTED.tsv");
+        const std::string expected = test::sampleText("EXPECTED.tsv");
         if (expected.empty()) {
             QSKIP("There are no sample files. Set FEEDGAUGE_SAMPLES to their folder.");
         }
         std::map<std::string, double, std::less<>> found;
         std::set<std::string> gpus;
-        for (const auto& [signal, value] : parseDcgmPage(lab::readFile(folder / name))) {
+        for (const auto& [signal, value] : parseDcgmPage(test::sampleText(name))) {
             found[signal.subject + replaceAll(signal.name.substr(3), "utilisation", "util")] = value;
             gpus.insert(signal.subject);
         }

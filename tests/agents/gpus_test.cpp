@@ -6,6 +6,7 @@
 #include "tests/lab/files.h"
 #include "tests/support/checks.h"
 #include "tests/support/property.h"
+#include "tests/support/samples.h"
 
 #include <fmt/core.h>
 
@@ -123,25 +124,24 @@ class GpusTest : public QObject {
 private slots:
     void publicSamplesAreReadAsExpected()
     {
-        const fs::path samples = qgetenv("FEEDGAUGE_SAMPLES").toStdString();
-        if (!fs::exists(samples / "nvidia-fs")) {
-            QSKIP("FEEDGAUGE_SAMPLES does not name the sample files");
+        const std::string expected = test::sampleText("EXPECTED.tsv");
+        if (expected.empty()) {
+            QSKIP("There are no sample files. Set FEEDGAUGE_SAMPLES to their folder.");
         }
-        const std::string expected = lab::readFile(samples / "EXPECTED.tsv");
         int compared = 0;
         for (const std::string_view line : split(expected, '\n')) {
             if (!line.starts_with("nvidia-fs/") && !line.starts_with("counters/nvidia-smi")) {
                 continue;
             }
             const std::vector<std::string_view> cells = split(line, '\t');
-            const Facts read = readingOf(cells[0], lab::readFile(samples / cells[0]));
+            const Facts read = readingOf(cells[0], test::sampleText(std::string(cells[0])));
             if (const auto found = read.find(cells[1]); found != read.end()) {
                 QVERIFY2(found->second == cells[2], (std::string(line) + " is " + found->second).c_str());
                 ++compared;
             }
         }
         QVERIFY(compared >= 49);
-        const GpuRow loaded = gpusIn(lab::readFile(samples / "counters/nvidia-smi-h200-load.csv")).at(0);
+        const GpuRow loaded = gpusIn(test::sampleText("counters/nvidia-smi-h200-load.csv")).at(0);
         VERIFY_NEAR(loaded.watts.value_or(0), 627.4, 1e-6);
         QVERIFY(loaded.slowedByHeat == false && loaded.temperature == 52);
     }

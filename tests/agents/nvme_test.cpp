@@ -7,6 +7,7 @@
 #include "tests/agents/system_fixture.h"
 #include "tests/support/checks.h"
 #include "tests/support/property.h"
+#include "tests/support/samples.h"
 
 #include <fmt/core.h>
 #include <linux/nvme_ioctl.h>
@@ -182,9 +183,7 @@ private slots:
 
     void theRecordedOutputsAreRead()
     {
-        const char* samples = std::getenv("FEEDGAUGE_SAMPLES");
-        const std::string start =
-            std::string(samples != nullptr ? samples : "../../../shared/samples") + "/counters/nvme-smart-log";
+        const std::string start = test::samplePath("counters/nvme-smart-log");
         if (lab::readFile(start + ".json").empty()) {
             QSKIP("There are no sample files. Set FEEDGAUGE_SAMPLES to their folder.");
         }

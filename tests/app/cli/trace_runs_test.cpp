@@ -1,5 +1,6 @@
 #include "core/measure/text.h"
 #include "tests/app/cli/on_appliance.h"
+#include "tests/lab/fio_program.h"
 
 using namespace fg;
 using namespace fg::lab;
@@ -113,16 +114,13 @@ private slots:
 
     void anIologOfRealFioIsServedAsFiosOwnRunWas()
     {
-        const std::filesystem::path fio = binary("feedgauge").parent_path().parent_path() / "tools/fio/bin/fio";
-        if (!exists(fio)) {
-            QSKIP("fio has not been fetched.");
-        }
+        REQUIRE_LAB(fioObstacle());
         Appliance appliance;
         const TempDir folder;
         writeFile(appliance.backing() / "0/data", std::string(4 * mib, 'x'));
         appliance.program({}, {logged});
-        QCOMPARE(run({fio, "--name=job", "--filename=" + (appliance.mountPoint() / "0/data").string(), "--size=4m",
-                      "--direct=1", "--rw=randrw", "--bsrange=4k-64k", "--number_ios=50",
+        QCOMPARE(run({fioProgram(), "--name=job", "--filename=" + (appliance.mountPoint() / "0/data").string(),
+                      "--size=4m", "--direct=1", "--rw=randrw", "--bsrange=4k-64k", "--number_ios=50",
                       "--write_iolog=" + (folder / "log").string()})
                      .status,
                  0);

@@ -28,6 +28,9 @@ using namespace fg::test;
 
 namespace {
 
+/// For a writer that is killed: its agent would finish the run, which may take an hour.
+const lab::ProcessOptions leavingNoAgent{.environment = {{"FEEDGAUGE_RECONNECT_WITHIN", "0s"}}};
+
 /// A folder with a plan in it, and the Run and Overview pages on the same documents.
 struct Desk {
     lab::TempDir folder;
@@ -261,8 +264,7 @@ private slots:
     {
         Desk desk;
         writePlan(desk.plan, reads("300ms") + reads("1h", "long", 400));
-        // Its agent is not to go on for an hour when it is killed.
-        lab::Process writer(desk.command(), {.environment = {{"FEEDGAUGE_RECONNECT_WITHIN", "0s"}}});
+        lab::Process writer(desk.command(), leavingNoAgent);
         QVERIFY(writer.waitFor("IOPS) · long"));
         Desk::turnTo(desk.run);
         desk.documents.open(desk.evaluation);
@@ -298,7 +300,7 @@ private slots:
         VERIFY_SHOWS(desk.overview, "2 not run");
         VERIFY_SHOWS(desk.overview, "Vendor B: 1 run missing, about 1 s to run");
 
-        const lab::Process writer(desk.command());
+        const lab::Process writer(desk.command(), leavingNoAgent);
         VERIFY_SHOWS(desk.overview, "Vendor B: nothing is missing");
         VERIFY_CONTAINS(cellText(find<QTableWidget>(desk.overview, "Standings"), 0, 2), "1 repeat");
         QCOMPARE(desk.liveOpenings, 0);
@@ -317,7 +319,7 @@ private slots:
         QFETCH(QString, message);
         Desk desk;
         writePlan(desk.plan, reads("1h"));
-        lab::Process writer(desk.command());
+        lab::Process writer(desk.command(), leavingNoAgent);
         QVERIFY(writer.waitFor("IOPS)"));
         Desk::turnTo(desk.run);
         desk.documents.open(desk.evaluation);

@@ -1,10 +1,11 @@
 #include "core/exchange/fio/bins.h"
 #include "core/measure/packing.h"
 #include "tests/core/exchange/fio_outputs.h"
+#include "tests/lab/fio_program.h"
+#include "tests/lab/require.h"
 #include "tests/support/samples.h"
 
 #include <QProcess>
-#include <QStandardPaths>
 #include <QTemporaryDir>
 
 using namespace fg;
@@ -18,14 +19,6 @@ const JsonJob twoJobs{.options = R"(, "numjobs" : "2", "write_lat_log" : "/logs/
 const Tally& readsIn(const ForeignRun& run, std::size_t tick)
 {
     return run.ticks.at(tick).ops.at("read");
-}
-
-/// The one that `./run bench` fetched, or the system's.
-QString fioProgram()
-{
-    const QString fetched =
-        QStandardPaths::findExecutable("fio", {QCoreApplication::applicationDirPath() + "/../../tools/fio/bin"});
-    return fetched.isEmpty() ? QStandardPaths::findExecutable("fio") : fetched;
 }
 
 } // namespace
@@ -206,14 +199,12 @@ private slots:
 
     void realFioAgreesWithItselfInEveryForm()
     {
-        if (fioProgram().isEmpty()) {
-            QSKIP("fio is not installed.");
-        }
+        REQUIRE_LAB(lab::fioObstacle());
         const QTemporaryDir folder;
         QProcess fio;
         fio.setWorkingDirectory(folder.path());
         fio.start(
-            fioProgram(),
+            QString::fromStdString(lab::fioProgram()),
             QString(
                 "--output-format=normal,json+ --output=out --filename=data --size=2m --rate_iops=1000 "
                 "--write_lat_log=x "

@@ -2,6 +2,7 @@
 #include "core/measure/text.h"
 #include "tests/support/checks.h"
 #include "tests/support/property.h"
+#include "tests/support/samples.h"
 
 #include <filesystem>
 #include <fstream>
@@ -20,13 +21,6 @@ NcclOutput outputOf(std::string_view text, std::size_t piece = 4096)
         output.add(text.substr(at, piece));
     }
     return output;
-}
-
-/// By default beside the checkout, as seen from where CTest runs the tests.
-std::filesystem::path samplesFolder()
-{
-    const char* named = std::getenv("FEEDGAUGE_SAMPLES");
-    return named != nullptr ? named : "../../../shared/samples";
 }
 
 } // namespace
@@ -71,7 +65,7 @@ private slots:
 
     void realOutputsGiveThePublishedFigures()
     {
-        std::ifstream expected(samplesFolder() / "EXPECTED.tsv");
+        std::ifstream expected(test::samplePath("EXPECTED.tsv"));
         if (!expected) {
             QSKIP("There are no sample files. Set FEEDGAUGE_SAMPLES to their folder.");
         }
@@ -82,7 +76,7 @@ private slots:
                 continue;
             }
             std::stringstream text;
-            text << std::ifstream(samplesFolder() / cells[0]).rdbuf();
+            text << std::ifstream(test::samplePath(std::string(cells[0]))).rdbuf();
             const NcclOutput output = outputOf(text.str());
             QCOMPARE(cells[1] == "rows" ? static_cast<double>(output.rows())
                                         : output.largest().value().busBytesPerSecond / 1e9,

@@ -5,6 +5,7 @@
 #include "core/plan/inventory_notes.h"
 #include "tests/core/plan/plan_texts.h"
 #include "tests/support/property.h"
+#include "tests/support/samples.h"
 
 #include <QTemporaryDir>
 
@@ -202,12 +203,6 @@ Names writtenOut(const std::vector<Node>& nodes)
     return texts;
 }
 
-fs::path samplesFolder()
-{
-    const char* named = std::getenv("FEEDGAUGE_SAMPLES");
-    return named != nullptr ? fs::path(named) : fs::path(FEEDGAUGE_SOURCE_DIR) / ".." / "shared" / "samples";
-}
-
 } // namespace
 
 class InventoryTest : public QObject {
@@ -370,7 +365,7 @@ private slots:
 
     void publicSamplesGiveTheirKnownHosts()
     {
-        std::ifstream expected(samplesFolder() / "EXPECTED.tsv");
+        std::ifstream expected(test::samplePath("EXPECTED.tsv"));
         if (!expected) {
             QSKIP("There are no sample files. Set FEEDGAUGE_SAMPLES to their folder.");
         }
@@ -380,7 +375,7 @@ private slots:
             if (!line.starts_with("inventory/") || (cells.at(1) != "host_count" && cells.at(1) != "first_host")) {
                 continue;
             }
-            const std::vector<Node> nodes = loadInventory(samplesFolder() / cells[0]).nodes;
+            const std::vector<Node> nodes = loadInventory(test::samplePath(std::string(cells[0]))).nodes;
             const std::string first = nodes.empty() ? "absent" : nodes[0].host;
             const std::string got = cells[1] == "first_host" ? first : std::to_string(nodes.size());
             QCOMPARE(qs(fmt::format("{} {}", cells[0], got)), qs(fmt::format("{} {}", cells[0], cells.at(2))));
