@@ -37,18 +37,18 @@ add_licences() {
     mkdir -p "$folder"
     for package; do
         cp "/usr/share/doc/$package/copyright" "$folder/$package"
-        # shellcheck disable=SC2016 # The fields are dpkg's.
-        dpkg-query --show --showformat '${Package}: Debian source package ${source:Package} ${source:Version}\n' "$package"
-    done >>"$folder/SOURCES"
+    done
+    # shellcheck disable=SC2016 # The fields are dpkg's.
+    dpkg-query --show --showformat '${Package}: Debian source package ${source:Package} ${source:Version}\n' "$@" \
+        >>"$folder/SOURCES"
     sort -u -o "$folder/SOURCES" "$folder/SOURCES"
 }
 
 # packages_of FILE... Debian lists some files under /lib, and some under /usr/lib.
 packages_of() {
-    local file
-    for file in $(readlink -f "$@"); do
-        dpkg-query --search "$file" 2>/dev/null || dpkg-query --search "${file#/usr}"
-    done | cut -d: -f1 | sort -u
+    local files
+    mapfile -t files < <(readlink -f "$@")
+    { dpkg-query --search "${files[@]}" "${files[@]#/usr}" 2>/dev/null || true; } | cut -d: -f1 | sort -u
 }
 
 make_tree() {

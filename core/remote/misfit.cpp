@@ -22,10 +22,10 @@ std::string wrongMachineText(const AgentBuilds& agents, std::string_view machine
     for (const AgentImage& image : agents.images) {
         built.push_back(image.machine);
     }
-    const bool packaged = machine == "Linux x86_64" || machine == "Linux aarch64";
-    return fmt::format("the node is {}, and {} is built for {}. Use a feedgauge that is built for the node{}.", machine,
-                       agents.dynamic ? dynamicOne : "the agent", join(built, " and "),
-                       packaged ? ", or one from `./run package`" : "");
+    return fmt::format(
+        "the node is {}, and {} is built for {}. Build feedgauge on such a node, and copy its agent to {}-{} here.",
+        machine, agents.dynamic ? dynamicOne : "the agent", join(built, " and "),
+        agents.images.front().program.string(), machine.substr(machine.rfind(' ') + 1));
 }
 
 std::string noLoaderText(const AgentImage& agent, std::string_view libc)

@@ -39,8 +39,11 @@ needs_only_glibc() {
 
 # programs_in FOLDER: every ELF file, by its path from there.
 programs_in() {
-    (cd "$1" && LC_ALL=C find . -type f -exec sh -c '[ "$(head -c 4 "$1" | tr -d "\0")" = "$(printf "\177ELF")" ]' sh {} \; \
-        -printf '%P\n' | LC_ALL=C sort)
+    local file start LC_ALL=C
+    find "$1" -type f -printf '%P\n' | LC_ALL=C sort | while read -r file; do
+        read -r -d '' -n 4 start <"$1/$file" || true
+        [[ $start != $'\177ELF' ]] || echo "$file"
+    done
 }
 
 # small_plan FOLDER HOST [LINE...]: a plan of a few seconds. The lines go into its workload.

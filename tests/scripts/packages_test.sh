@@ -43,14 +43,15 @@ ln -s "/opt/my tools/bin/feedgauge" "$old/bin"
 own="/opt/my tools/libexec/feedgauge"
 
 # Every library is Debian's own file, and has its licence. So none is a stand-in.
-while read -r file; do
-    [[ $file != feedgauge* ]] || continue
-    original=$(find /usr/lib/x86_64-linux-gnu -name "${file##*/}" -print -quit)
-    cmp "$old$own/$file" "$original" || fail "$file is not the system's"
-    original=$(readlink -f "$original")
-    package=$(dpkg-query --search "$original" 2>/dev/null || dpkg-query --search "${original#/usr}")
-    [[ -s "$old/opt/my tools/share/doc/feedgauge/licences/${package%%:*}" ]] || fail "$file has no licence"
-done < <(programs_in "$old$own")
+mapfile -t bundled < <(programs_in "$old$own" | grep -v '^feedgauge')
+mapfile -t originals < <(printf '%s\n' "${bundled[@]}" | sed -E 's,^(lib|glibc)/,,; s,^plugins,qt6/&,; s,^,/usr/lib/x86_64-linux-gnu/,' |
+    xargs readlink -e)
+same "the libraries' sums" "$(cd "$old$own" && cksum "${bundled[@]}" | cut -d' ' -f1)" "$(cksum "${originals[@]}" | cut -d' ' -f1)"
+owners=$(dpkg-query --search "${originals[@]}" "${originals[@]#/usr}" 2>/dev/null | cut -d: -f1) || true
+same "the libraries that have a package" "$(wc -l <<<"$owners")" "${#bundled[@]}"
+for package in $owners; do
+    [[ -s "$old/opt/my tools/share/doc/feedgauge/licences/$package" ]] || fail "$package has no licence"
+done
 same "the archive's programs" "$(programs_in "$old/opt/my tools" | grep -Ev '^libexec/feedgauge/(lib|glibc|plugins)/' | xargs)" \
     "$(echo libexec/feedgauge/feedgauge{,-agent,-agent-dynamic,-ld})"
 same "NVIDIA's libraries" "$(find "$old" -name 'libcu[df]*' -o -name 'libnvidia*')" ""
