@@ -17,7 +17,7 @@ trap 'rm -rf "$work"' EXIT
 build_agents x86_64 feedgauge-agent-dynamic
 agent=build/agents-x86_64/bin/feedgauge-agent-dynamic
 needs_only_glibc $agent
-newest=$(readelf --version-info $agent | grep -o 'GLIBC_[^ ]*' | sort -V | tail -1)
+newest=$(readelf --version-info $agent | grep -o 'GLIBC_[0-9A-Z_.]*' | sort -V | tail -1)
 if ! [[ $newest =~ ^GLIBC_2\.([0-9]+)$ ]] || ((BASH_REMATCH[1] > 28)); then
     fail "the agent needs $newest"
 fi
