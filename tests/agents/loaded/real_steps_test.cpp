@@ -1,5 +1,8 @@
 #include "agents/loaded/steps/event_clock.h"
+#include "agents/loaded/steps/step_kernel.h"
 #include "tests/agents/job_simulation.h"
+#include "tests/lab/files.h"
+#include "tests/lab/process.h"
 #include "tests/support/checks.h"
 #include "workloads/gpu_link.h"
 
@@ -357,7 +360,4 @@ private slots:
 };
 
 QTEST_APPLESS_MAIN(RealStepsTest)
-#include "agents/loaded/steps/step_kernel.h"
 #include "real_steps_test.moc"
-#include "tests/lab/files.h"
-#include "tests/lab/process.h"

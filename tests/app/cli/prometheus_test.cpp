@@ -1,3 +1,4 @@
+#include "core/conduct/metrics_families.h"
 #include "core/conduct/metrics_signals.h"
 #include "core/measure/text.h"
 #include "core/record/signals/catalogue.h"
@@ -255,5 +256,4 @@ private slots:
 };
 
 QTEST_APPLESS_MAIN(PrometheusTest)
-#include "core/conduct/metrics_families.h"
 #include "prometheus_test.moc"

@@ -92,8 +92,11 @@ private slots:
         REQUIRE_APPLIANCE();
         QFETCH(const std::string, engine);
         const Appliance capped({.bandwidth = Bytes{800 * kib}});
+        // Where the engine copies, the GPUs have no room for a second copy, which takes at least read_size.
         const GpuBench bench(
-            {.candidates = {capped.mountPoint()}, .workload = loader({{"engine", engine}, {"duration", "'3s'"}})});
+            {.candidates = {capped.mountPoint()},
+             .workload = loader({{"engine", engine}, {"duration", "'3s'"}, {"read_size", "'256MiB'"}})},
+            {{"GPU_BYTES", engine == "'cuda'" ? "1e8" : "1e9"}});
         const Json run = bench.measure();
         // A busy machine can only add to it.
         VERIFY_BETWEEN(run["gpu"]["stall_percent"].get<double>(), 44, 85);
@@ -101,6 +104,8 @@ private slots:
         QCOMPARE(run["gpu"]["measured_by"], "cuda_events");
         QVERIFY(!hasCaveat(run, "gpu_shared"));
 
+        // The stand-in writes its log as the agent tidies up.
+        QVERIFY(eventually([&] { return bench.seenOn(1).launches > 0; }));
         // Each GPU got its half of what was read, once. They are at most the prefetch of two batches apart.
         const auto read = run["ops"]["read"]["bytes"].get<double>();
         const auto steps = run["ops"]["step"]["count"].get<double>();
