@@ -2,6 +2,7 @@
 
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/record/cufile_details.h"
 #include "core/record/gpu_io.h"
 
 #include <fmt/core.h>
@@ -19,8 +20,11 @@ std::string testimonyOf(const Interval& totals)
                            plural(count(cufileCallsCounter), "call"));
     }
     if (counterIn(totals, cufileNvidiaFsCounter)) {
-        return fmt::format("nvidia-fs counted {}, where cuFile moved {}", format(Bytes{count(cufileNvidiaFsCounter)}),
-                           format(Bytes{count(cufileBytesCounter)}));
+        const auto bytes = [&](std::string_view name) { return format(Bytes{count(name)}); };
+        const std::string writes =
+            fmt::format("; of writes, {} and {}", bytes(cufileNvidiaFsWrittenCounter), bytes(cufileWrittenCounter));
+        return fmt::format("nvidia-fs counted {}, where cuFile moved {}{}", bytes(cufileNvidiaFsCounter),
+                           bytes(cufileBytesCounter), count(cufileWrittenCounter) > 0 ? writes : "");
     }
     return {};
 }

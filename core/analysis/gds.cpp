@@ -4,6 +4,7 @@
 #include "core/analysis/participants.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/record/cufile_details.h"
 #include "core/record/imported.h"
 #include "core/record/signals/gpus.h"
 #include "core/record/signals/path.h"
@@ -53,6 +54,8 @@ struct Account {
     std::optional<bool> supported;
     std::optional<bool> bypass;
     bool stirred = false;
+    /// "read" or "write", if nvidia-fs missed some of the run's.
+    const char* missed = nullptr;
     /// The run's own totals, with what the engine `cufile` counted.
     const Interval* totals = nullptr;
 };
@@ -93,9 +96,14 @@ Account accountOf(const Result& result, std::size_t node)
         account.moved = rateOf(*seen, {sig::pathReadBytes, sig::pathWriteBytes}, account.seconds);
         return account;
     }
-    for (const char* operation : {"read", "write"}) {
+    for (const auto& [operation, signal] : {std::pair{"read", sig::gdsReadBytes}, {"write", sig::gdsWriteBytes}}) {
         if (const auto tally = own.ops.find(operation); tally != own.ops.end()) {
-            account.moved = account.moved.value_or(0) + (static_cast<double>(tally->second.bytes) / account.seconds);
+            const auto bytes = static_cast<double>(tally->second.bytes);
+            const Gist* counted = seen->find(signal);
+            account.moved = account.moved.value_or(0) + (bytes / account.seconds);
+            if (!nvidiaFsCovers(counted != nullptr ? counted->mean * account.seconds : 0, bytes)) {
+                account.missed = operation;
+            }
         }
     }
     return account;
@@ -158,6 +166,10 @@ GdsFinding findingByProbe(const Run& run, const Account& node)
     if (*node.direct * directShare > *node.moved) {
         return unproven(node, counts + ", so it counted other traffic too", "Run it again on an idle node.");
     }
+    if (*node.direct >= directShare * *node.moved && node.missed != nullptr) {
+        return unproven(node, fmt::format("{}, but too little of the {}s", counts, node.missed),
+                        "See in cufile.json whether this file system has a direct path both ways.");
+    }
     if (*node.direct >= directShare * *node.moved) {
         return {GdsPath::Direct, fmt::format("On {}, {}.", node.host, counts), "", node.host};
     }
@@ -186,6 +198,20 @@ const GdsFinding& worstOf(std::span<const GdsFinding> findings)
     auto worst = std::ranges::find(findings, GdsPath::Fallback, &GdsFinding::path);
     worst = worst != findings.end() ? worst : std::ranges::find(findings, GdsPath::Unproven, &GdsFinding::path);
     return worst != findings.end() ? *worst : findings.front();
+}
+
+/// Such a run is direct, but slower for a reason that is the node's and not the storage's.
+std::string remarkOnBuffers(const Run& run)
+{
+    const auto node = std::ranges::find_if(run.nodes, [](const RunNode& each) {
+        return each.fact(fact::engineDetail).find(unregisteredBuffers) != std::string::npos;
+    });
+    if (node == run.nodes.end()) {
+        return {};
+    }
+    return fmt::format(
+        " On {}, cuFile could not register every buffer and so went through buffers of its own, which is slower.",
+        node->host);
 }
 
 } // namespace
@@ -229,6 +255,7 @@ GdsFinding gdsOf(const Result& result)
         finding.evidence += fmt::format(" The verdict is the same on {} of {} nodes.",
                                         std::ranges::count(findings, finding.path, &GdsFinding::path), findings.size());
     }
+    finding.evidence += remarkOnBuffers(result.run);
     return finding;
 }
 

@@ -1,5 +1,7 @@
 #include "core/record/gpu_io.h"
 
+#include "core/record/cufile_details.h"
+
 namespace fg {
 namespace {
 
@@ -22,7 +24,10 @@ DirectProof directProofOf(const Interval& node)
     const double bytes = count(cufileBytesCounter);
     const double seen = count(cufileNvidiaFsCounter);
     const bool byStatistics = calls > 0 && count(cufileDirectCounter) >= share * calls;
-    const bool byNvidiaFs = bytes >= leastTelling && seen >= share * bytes && seen * share <= bytes;
+    const double written = count(cufileWrittenCounter);
+    const double seenWritten = count(cufileNvidiaFsWrittenCounter);
+    const bool byNvidiaFs = bytes >= leastTelling && seen >= share * bytes && seen * share <= bytes &&
+                            nvidiaFsCovers(seenWritten, written) && nvidiaFsCovers(seen - seenWritten, bytes - written);
     return byStatistics || byNvidiaFs ? DirectProof::Proven : DirectProof::Unproven;
 }
 

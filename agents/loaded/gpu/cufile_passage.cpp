@@ -4,6 +4,7 @@
 #include "agents/loaded/nvidia/cufile_log.h"
 #include "agents/probes/system_file.h"
 #include "core/measure/descriptor.h"
+#include "core/record/cufile_details.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -153,7 +154,7 @@ public:
 
     [[nodiscard]] std::string detail() const override
     {
-        return registered_.size() == wanted_ ? "all buffers registered with cuFile" : "unregistered buffers";
+        return std::string(registered_.size() == wanted_ ? "all buffers registered with cuFile" : unregisteredBuffers);
     }
 
 private:

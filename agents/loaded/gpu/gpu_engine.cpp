@@ -46,7 +46,6 @@ public:
         pinned_.emplace(setup.buffers);
         // So that first use is not timed.
         for (const GpuBuffer* buffer : buffers) {
-            cuda::enter(buffer->gpu());
             buffer->upload(buffer->host());
         }
         passage_ = cufile ? makeCufilePassage(setup.files, std::move(buffers)) : makeCudaPassage(setup.dry);
@@ -106,6 +105,7 @@ private:
         if (moved > 0) {
             ++tallies_.calls;
             tallies_.bytes += moved;
+            tallies_.written += request.kind == OpKind::Write ? moved : 0;
         }
         if (moved > 0 && request.kind == OpKind::Read) {
             takeSample({request.data, static_cast<std::size_t>(moved)}, slot);

@@ -5,6 +5,7 @@
 #include "agents/probes/system_file.h"
 #include "agents/telemetry/probes/gds_text.h"
 #include "core/measure/units.h"
+#include "core/record/cufile_details.h"
 #include "core/record/gpu_io.h"
 
 #include <fmt/core.h>
@@ -29,7 +30,7 @@ GpuMeter::GpuMeter(const WorkloadSettings& settings, const std::string& root)
 {
     if (cufile_ && cufile::transfersSoFar()) {
         witness_ = Witness::Statistics;
-    } else if (cufile_ && nvidiaFsBytes()) {
+    } else if (cufile_ && !nvidiaFsCounts().empty()) {
         witness_ = Witness::NvidiaFs;
     } else if (demandsProof_) {
         throw Error("require_direct: nothing on this node can prove the direct path, since its cuFile keeps no "
@@ -44,27 +45,30 @@ Facts GpuMeter::facts() const
     return cufile_ ? Facts{{fact::cufileWitness, names.at(static_cast<std::size_t>(witness_))}} : Facts();
 }
 
-std::optional<std::uint64_t> GpuMeter::nvidiaFsBytes() const
+GpuMeter::Counts GpuMeter::nvidiaFsCounts() const
 {
     const NvidiaFsStats stats = parseNvidiaFsStats(readSystemFile(nvidiaFsFile_));
-    return stats.readMib && stats.writeMib ? std::optional((*stats.readMib + *stats.writeMib) * mib) : std::nullopt;
+    Counts counts;
+    if (stats.readMib && stats.writeMib) {
+        counts.emplace(cufileNvidiaFsCounter, (*stats.readMib + *stats.writeMib) * mib);
+        counts.emplace(cufileNvidiaFsWrittenCounter, *stats.writeMib * mib);
+    }
+    return counts;
 }
 
 GpuMeter::Counts GpuMeter::countsSoFar() const
 {
-    Counts counts;
+    Counts counts = witness_ == Witness::NvidiaFs ? nvidiaFsCounts() : Counts();
     counts.emplace(gpuSamplesCounter, tallies_.samples);
     counts.emplace(gpuStagingCpuCounter, tallies_.stagingNanoseconds);
     if (cufile_) {
         counts.emplace(cufileCallsCounter, tallies_.calls);
         counts.emplace(cufileBytesCounter, tallies_.bytes);
+        counts.emplace(cufileWrittenCounter, tallies_.written);
     }
     if (const auto transfers = witness_ == Witness::Statistics ? cufile::transfersSoFar() : std::nullopt) {
         counts.emplace(cufileDirectCounter, transfers->direct);
         counts.emplace(cufilePosixCounter, transfers->posix);
-    }
-    if (const auto bytes = witness_ == Witness::NvidiaFs ? nvidiaFsBytes() : std::nullopt) {
-        counts.emplace(cufileNvidiaFsCounter, *bytes);
     }
     return counts;
 }
@@ -120,11 +124,12 @@ void GpuMeter::judge(const Interval& counted, bool isAll) const
                                 direct, countOf(counted, cufileCallsCounter)));
     }
     if (proof == DirectProof::Unproven && isAll) {
+        const auto bytes = [&](std::string_view name) { return format(Bytes{countOf(counted, name)}); };
         throw Error(fmt::format("require_direct: the direct path is unproven, since nvidia-fs counted {} where the run "
-                                "moved {}. Run it for longer on an idle node, or install a newer cuFile, which keeps "
-                                "statistics of its own.",
-                                format(Bytes{countOf(counted, cufileNvidiaFsCounter)}),
-                                format(Bytes{countOf(counted, cufileBytesCounter)})));
+                                "moved {}; of writes, {} and {}. Run it for longer on an idle node, or install a newer "
+                                "cuFile, which keeps statistics of its own.",
+                                bytes(cufileNvidiaFsCounter), bytes(cufileBytesCounter),
+                                bytes(cufileNvidiaFsWrittenCounter), bytes(cufileWrittenCounter)));
     }
 }
 

@@ -11,6 +11,7 @@ namespace fg {
 struct GpuTallies {
     std::atomic<std::uint64_t> calls = 0;
     std::atomic<std::uint64_t> bytes = 0;
+    std::atomic<std::uint64_t> written = 0;
     std::atomic<std::uint64_t> samples = 0;
     std::atomic<std::uint64_t> stagingNanoseconds = 0;
 };
@@ -33,7 +34,8 @@ private:
     enum class Witness : std::uint8_t { Nothing, NvidiaFs, Statistics };
     using Counts = decltype(Interval::counters);
 
-    [[nodiscard]] std::optional<std::uint64_t> nvidiaFsBytes() const;
+    /// Empty where it counts no bytes.
+    [[nodiscard]] Counts nvidiaFsCounts() const;
     [[nodiscard]] Counts countsSoFar() const;
     Counts takeRise();
     void judge(const Interval& counted, bool isAll) const;

@@ -46,6 +46,7 @@ Bytes GpuBuffer::sizeFor(Bytes host)
 
 void GpuBuffer::upload(std::span<const char> part) const
 {
+    cuda::enter(gpu_);
     queues_.toGpu.copyToGpu(address_ + offsetOf(part.data()), part);
     copied_.record(queues_.toGpu);
     copied_.await();
@@ -53,6 +54,7 @@ void GpuBuffer::upload(std::span<const char> part) const
 
 void GpuBuffer::download(std::span<char> part) const
 {
+    cuda::enter(gpu_);
     queues_.fromGpu.copyFromGpu(part, address_ + offsetOf(part.data()));
     copied_.record(queues_.fromGpu);
     copied_.await();

@@ -244,6 +244,12 @@ private slots:
         QCOMPARE(proven.failure, "");
         QCOMPARE(proven.facts[fact::cufileWitness], "nvidia-fs");
         QCOMPARE(directProofOf(proven.total), DirectProof::Proven);
+
+        // In the sum, so few writes would hide behind the reads.
+        SettingTexts mostlyReads = demanding;
+        mostlyReads["read_percent"] = "95";
+        steer("DIRECT_WRITES", "0");
+        VERIFY_CONTAINS(run("block", mostlyReads, 400).failure, "; of writes, 0");
     }
 
     void onlyCountsThatMatchTheRunProve()
@@ -262,6 +268,18 @@ private slots:
         QCOMPARE(proof(cufileNvidiaFsCounter, 112 * mib), Unproven);
         QCOMPARE(proof(cufileNvidiaFsCounter, 15 * mib, 15 * mib), Unproven);
         QCOMPARE(directProofOf({}), Unproven);
+
+        const auto withWrites = [](std::uint64_t written, std::uint64_t seen, std::uint64_t seenWritten) {
+            return directProofOf({.counters = {{"cufile.bytes", 1000 * mib},
+                                               {"cufile.written_bytes", written * mib},
+                                               {"cufile.nvidia_fs_bytes", seen * mib},
+                                               {"cufile.nvidia_fs_written_bytes", seenWritten * mib}}});
+        };
+        QCOMPARE(withWrites(50, 999, 49), Proven);
+        QCOMPARE(withWrites(50, 950, 0), Unproven);
+        QCOMPARE(withWrites(950, 950, 950), Unproven);
+        // Another stream's reads.
+        QCOMPARE(withWrites(1000, 1000, 0), Unproven);
     }
 
     void failuresNameTheirCause_data()

@@ -143,6 +143,25 @@ private slots:
         VERIFY_CONTAINS(blind.remedy, "rw_stats_enabled");
     }
 
+    void directReadsDoNotProveTheWrites()
+    {
+        Interval mixed = reads(-1);
+        mixed.ops["write"].bytes = 50'000'000;
+        const Result onlyReads = resultWith("cufile", {mixed}, {{{sig::gdsReadBytes}, 1e9}, {{sig::gdsWriteBytes}, 0}});
+        QCOMPARE(judged(onlyReads), "unproven gds_unproven");
+        VERIFY_CONTAINS(gdsOf(onlyReads).evidence, "too little of the writes");
+        QCOMPARE(judged(resultWith("cufile", {mixed}, {{{sig::gdsReadBytes}, 1e9}, {{sig::gdsWriteBytes}, 5e7}})),
+                 "direct");
+    }
+
+    void buffersThatCufileRefusedAreInTheEvidence()
+    {
+        Result result = resultWith("cufile", {reads(1000), reads(1000)});
+        QVERIFY(gdsOf(result).evidence.find("register") == std::string::npos);
+        result.run.nodes[1].facts[fact::engineDetail] = "4 threads, unregistered buffers";
+        VERIFY_CONTAINS(gdsOf(result).evidence, "On gpu2, cuFile could not register every buffer");
+    }
+
     void theyOutweighTheProbeWhichDecidesWithoutThem()
     {
         // P2PDMA is direct, and passes nvidia-fs by.
