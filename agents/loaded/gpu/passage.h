@@ -12,7 +12,7 @@ struct CopyQueues {
     cuda::Queue fromGpu;
 };
 
-/// A slot's buffer on the GPU, and its twin in pinned host memory. Its thread must have entered the GPU.
+/// A slot's buffer on the GPU, and its twin in pinned host memory. It is made on the GPU that was entered.
 class GpuBuffer : Immovable {
 public:
     GpuBuffer(std::span<char> host, const CopyQueues& queues);
@@ -35,7 +35,7 @@ private:
     const CopyQueues& queues_;
     cuda::Memory memory_;
     cuda::Address address_;
-    cuda::Mark copied_;
+    cuda::Mark copied_{cuda::Mark::Use::SleptOn};
 };
 
 /// The way between files and one worker's buffers on GPUs. It is called for all slots at once. What no errno can say

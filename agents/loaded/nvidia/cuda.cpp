@@ -48,9 +48,10 @@ Gpu describe(const Api& from, int index)
 
 Driver load()
 {
-    const SharedLibrary library("the CUDA driver", {"libcuda.so.1"},
-                                "Install NVIDIA's driver, or in a container pass the GPUs in; or leave out what needs "
-                                "a GPU: the engines cuda and cufile, and real_gpus.");
+    const SharedLibrary library(
+        "the CUDA driver", {"libcuda.so.1"},
+        "Install NVIDIA's driver, or in a container pass the GPUs in. Only the engines cuda and "
+        "cufile, and real_gpus, need it.");
     Driver loaded{.standsIn = standsIn(library)};
 #define FG_CUDA_BIND(name, symbol, ...) library.bind(loaded.api.name, #symbol);
     FG_CUDA_FUNCTIONS(FG_CUDA_BIND)
@@ -105,10 +106,12 @@ void require(Status status, std::string_view action)
 
 void enter(int gpu)
 {
+    thread_local Context context = nullptr;
     if (gpu != enteredGpu) {
-        require(api().contextSetCurrent(contextOf(gpu)), "switch to a GPU");
+        context = contextOf(gpu);
         enteredGpu = gpu;
     }
+    require(api().contextSetCurrent(context), "switch to a GPU");
 }
 
 int entered()
@@ -184,9 +187,10 @@ void Queue::finish() const
     require(api().streamSynchronize(handle_), "finish work on the GPU");
 }
 
-Mark::Mark()
+Mark::Mark(Use use)
 {
-    require(api().eventCreate(&handle_, eventSleeps), "make a CUDA event");
+    const unsigned flags = (use == Use::Timed ? 0 : eventIsUntimed) | (use == Use::SleptOn ? eventSleeps : 0);
+    require(api().eventCreate(&handle_, flags), "make a CUDA event");
 }
 
 Mark::~Mark()

@@ -42,7 +42,8 @@ inline const Api& api()
 void require(Status status, std::string_view action);
 
 /// Makes a GPU the calling thread's. Its context is made at the first call, sleeps rather than spins when it waits,
-/// and stays for as long as the agent, since cuFile holds on to it.
+/// and stays for as long as the agent, since cuFile holds on to it. Call it again after cuFile, which also sets
+/// the thread's context.
 void enter(int gpu);
 /// The GPU that this thread last entered.
 int entered();
@@ -93,17 +94,21 @@ private:
     StreamHandle handle_ = nullptr;
 };
 
-/// A mark in a queue, which the GPU stamps with its own clock as it passes.
+/// A mark in a queue, which the GPU can stamp with its own clock as it passes.
 class Mark : Immovable {
 public:
-    Mark();
+    /// A time stamp and an interrupt each slow the queue, so a mark has only what it needs.
+    enum class Use : std::uint8_t { Timed, Polled, SleptOn };
+
+    explicit Mark(Use use);
+    Mark() : Mark(Use::Timed) {}
     ~Mark();
 
     void record(const Queue& queue) const;
     [[nodiscard]] bool passed() const;
-    /// Sleeps until it has passed.
+    /// Returns once it has passed. Only a mark that is to be slept on is sure not to spin.
     void await() const;
-    /// Both must have passed. CUDA gives a float of milliseconds, so it is exact to 1 µs only within 8 s.
+    /// Both must be timed, and have passed. CUDA gives a float of milliseconds, so it is exact to 1 µs only within 8 s.
     [[nodiscard]] Duration since(const Mark& earlier) const;
     [[nodiscard]] EventHandle handle() const { return handle_; }
 

@@ -1,6 +1,7 @@
 #include "agents/loaded/steps/real_gpus.h"
 
 #include "agents/loaded/nvidia/cuda.h"
+#include "agents/loaded/steps/step_kernel.h"
 #include "agents/loaded/steps/stepping_engine.h"
 #include "core/measure/error.h"
 #include "core/measure/text.h"
@@ -34,6 +35,8 @@ void checkRealGpus(const WorkloadSettings& training)
                                     format(room), gpu, format(Bytes{available}), format(Bytes{total})));
         }
     }
+    // The driver's compiler is a library of its own, which a container can lack.
+    const cuda::Kernel compiled(stepPtx, stepKernelName);
 }
 
 RealGpus::RealGpus(WorkloadSettings training) : settings_(std::move(training))

@@ -7,7 +7,8 @@
 
 namespace fg {
 
-/// Throws Error unless this node has the GPUs that `real_gpus` asks for, each with room for its batches.
+/// Throws Error unless this node has the GPUs that `real_gpus` asks for, each with room for its batches, and can
+/// compile the kernel.
 void checkRealGpus(const WorkloadSettings& training);
 
 /// The GPUs on which one run of training steps: CUDA's first `gpus`. It outlives the workloads and the engine.

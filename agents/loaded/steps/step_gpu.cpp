@@ -14,7 +14,7 @@ int enterGpu(int index)
 } // namespace
 
 StepGpu::StepGpu(int index, Bytes room, const cuda::Pinned& stop)
-    : index_(enterGpu(index)), stop_(stop.address()), room_(room), kernel_(stepPtx, "feedgauge_step")
+    : index_(enterGpu(index)), stop_(stop.address()), room_(room), kernel_(stepPtx, stepKernelName)
 {
     if (room.count > 0) {
         memory_.emplace(room);
@@ -31,7 +31,7 @@ const cuda::Mark& StepGpu::copy(std::span<const char> data, std::size_t buffer)
     copies_.copyToGpu(memory_->address() + filled_, data);
     filled_ += data.size();
     while (copied_.size() <= buffer) {
-        copied_.emplace_back();
+        copied_.emplace_back(cuda::Mark::Use::Polled);
     }
     copied_[buffer].record(copies_);
     return copied_[buffer];

@@ -2,6 +2,8 @@
 
 namespace fg {
 
+inline constexpr const char* stepKernelName = "feedgauge_step";
+
 /// One thread counts down the step by the GPU's nanosecond timer. A jump of that timer is time in which another process
 /// had the GPU, and counts for at most 100 us, so that a step on a shared GPU takes longer, as real work would. After
 /// each millisecond it looks at the word that says to stop.

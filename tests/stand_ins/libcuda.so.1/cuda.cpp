@@ -37,7 +37,9 @@ struct Point {
 };
 
 struct OpaqueStream : Point {};
-struct OpaqueEvent : Point {};
+struct OpaqueEvent : Point {
+    bool timed = true;
+};
 struct OpaqueModule {
     std::string text;
 };
@@ -326,10 +328,10 @@ Status cuStreamWaitEvent(StreamHandle stream, EventHandle event, unsigned /*flag
     });
 }
 
-Status cuEventCreate(EventHandle* event, unsigned /*flags*/)
+Status cuEventCreate(EventHandle* event, unsigned flags)
 {
     return inContext("cuEventCreate", [&] {
-        *event = new OpaqueEvent{{current}};
+        *event = new OpaqueEvent{{current}, (flags & eventIsUntimed) == 0};
         return success;
     });
 }
@@ -365,7 +367,8 @@ Status cuEventSynchronize(EventHandle event)
 Status cuEventElapsedTime(float* milliseconds, EventHandle from, EventHandle to)
 {
     return inContext("cuEventElapsedTime", [&] {
-        if (from->context != to->context || std::min(from->at, to->at) == Clock::time_point()) {
+        if (from->context != to->context || !from->timed || !to->timed ||
+            std::min(from->at, to->at) == Clock::time_point()) {
             return invalidHandle;
         }
         *milliseconds = std::chrono::duration<float, std::milli>(to->at - from->at).count();

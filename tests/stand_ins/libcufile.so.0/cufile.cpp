@@ -12,6 +12,7 @@
 #include "agents/loaded/nvidia/cufile_api.h"
 #include "tests/stand_ins/steering.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -45,6 +46,13 @@ void logError(const char* text)
     const char* named = std::getenv("CUFILE_LOGFILE_PATH");
     std::ofstream(named != nullptr ? named : "cufile.log", std::ios::app)
         << " 01-01-2026 09:00:00:000 [pid=1 tid=2] ERROR  cufio:67 " << text << '\n';
+}
+
+/// cuFile sets the thread's context for its own ends, and does not promise to put it back.
+void leaveContext()
+{
+    static void* const set = dlsym(dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD), "cuCtxSetCurrent");
+    reinterpret_cast<decltype(cuda::Api::contextSetCurrent)>(set)(nullptr);
 }
 
 void writeNvidiaFs()
@@ -96,6 +104,7 @@ ssize_t transfer(bool writes, Handle handle, const void* base, std::size_t size,
     if (moved >= 0) {
         count(writes, moved);
     }
+    leaveContext();
     return moved;
 }
 
@@ -109,6 +118,7 @@ void feedgaugeStandIn() {}
 Outcome cuFileDriverOpen()
 {
     logError("unable to load liburcu-bp.so.6");
+    leaveContext();
     const std::scoped_lock lock(state.mutex);
     writeNvidiaFs();
     const unsigned failure = failureOf("cuFileDriverOpen");

@@ -140,6 +140,19 @@ private slots:
         VERIFY_BETWEEN(run["ops"]["read"]["latency_ns"]["p50"].get<double>(), 0, 20e6);
     }
 
+    /// Not on a disk, whose sync can outlast the run.
+    void checkpointsHoldTheGpus()
+    {
+        const TempDir folder;
+        const GpuBench bench({.candidates = {folder.path()},
+                              .workload = loader({{"engine", "'null'"},
+                                                  {"duration", "'1500ms'"},
+                                                  {"checkpoint", "{ size = '64KiB', every = '200ms' }"}})});
+        const Json run = bench.measure();
+        QVERIFY(run["ops"]["save"]["count"] >= 1);
+        QVERIFY(run["gpu"]["checkpoint_stall_percent"] > 0);
+    }
+
     void everyViewSaysMeasuredAndNoneEmulated()
     {
         const TempDir first;
@@ -155,8 +168,6 @@ private slots:
              .run = "repeats = 2\ninterval = '100ms'"});
         const Json run = bench.measure();
         QVERIFY(run["simulated"].get<bool>());
-        QVERIFY(run["ops"]["save"]["count"] >= 1);
-        QVERIFY(run["gpu"]["checkpoint_stall_percent"] > 0);
         for (const char* command : {"results", "compare", "decide"}) {
             const std::string output = bench.command({command, bench.evaluation()}).output;
             VERIFY_CONTAINS(output, "measured by CUDA");
@@ -203,6 +214,7 @@ private slots:
         QTest::newRow("GPUs") << Keys{{"GPUS", "1"}} << "real_gpus needs 2, and CUDA shows 1";
         QTest::newRow("memory") << Keys{{"GPU_BYTES", "1048576"}}
                                 << "two batches take 2.00 MiB, and GPU 0 has 1.00 MiB free";
+        QTest::newRow("compiler") << Keys{{"FAIL", "cuModuleLoadData:0:221"}} << "cannot compile a kernel for the GPU";
     }
     void whatTheNodeLacksIsFoundAtCheck()
     {
