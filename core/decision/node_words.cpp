@@ -112,7 +112,8 @@ std::string nodesCaption()
     return fmt::format("At each candidate's largest scale. A straggler gets under {:.0f}% of the typical node's rate, "
                        "has over {:.0f} times its p99, or holds up its job, whose nodes then all get its rate. A "
                        "node's need is that of a requirement on "
-                       "the worst node's throughput, or else what its GPUs or the workload's rate ask for.",
+                       "the worst node's throughput, or else what its GPUs or the workload's rate ask for. Waiting for "
+                       "checkpoints does not count against it.",
                        100 * stragglerRate, stragglerTail);
 }
 

@@ -5,6 +5,7 @@
 #include "core/analysis/stall_words.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/query/endpoint_series.h"
 #include "core/query/with_imports.h"
 #include "core/record/imported.h"
 #include "core/record/steady.h"
@@ -90,6 +91,9 @@ std::string whyUnknown(const Metric& metric, const Standing& standing)
 
 Figure makeFigure(const Metric& metric, const Standing& standing, const Standing* baseline)
 {
+    if (lacksEndpoint(standing.run(), metric.operation())) {
+        return {.label = labelOf(metric, standing.run()), .value = "–", .comparison = "no such endpoint"};
+    }
     const bool local = isOfLocalDisks(metric, standing.run());
     Figure figure{.label = labelOf(metric, standing.run()) + (local ? ", local disks" : ""),
                   .value = standing.text(metric),
@@ -101,6 +105,8 @@ Figure makeFigure(const Metric& metric, const Standing& standing, const Standing
     }
     if (!metric.of(standing.pooled)) {
         figure.comparison = whyUnknown(metric, standing);
+    } else if (isEndpointSeries(metric.operation())) {
+        figure.comparison = "not compared";
     } else if (baseline == &standing) {
         figure.comparison = "baseline";
     } else if (baseline != nullptr) {

@@ -4,6 +4,7 @@
 #include "core/measure/text.h"
 #include "core/query/cards.h"
 #include "core/query/compliance.h"
+#include "core/query/endpoint_series.h"
 #include "core/query/lines.h"
 #include "core/query/neighbours.h"
 #include "core/query/summary.h"
@@ -52,7 +53,9 @@ std::vector<LensOptions::Operation> operationsIn(std::span<const Standing> stand
     std::set<std::string> names{emphasisOf(standings.front().run()).latency};
     for (const Standing& standing : standings) {
         for (const auto& [name, tally] : standing.pooled.ops) {
-            if (Metric::named(name + ".p99")) {
+            // An only endpoint's figures are the whole bucket's.
+            const bool addsNothing = isEndpointSeries(name) && endpointsOf(standing.run(), standing.pooled).size() < 2;
+            if (Metric::named(name + ".p99") && !addsNothing) {
                 names.insert(name);
             }
         }
@@ -62,6 +65,9 @@ std::vector<LensOptions::Operation> operationsIn(std::span<const Standing> stand
     for (const std::string& name : names) {
         operations.push_back({name, printable(operationLabel(name), 60)});
     }
+    std::ranges::stable_sort(operations, {}, [](const LensOptions::Operation& each) {
+        return std::pair(repeatsOtherSeries(each.name), isEndpointSeries(each.name));
+    });
     return operations;
 }
 

@@ -1,11 +1,13 @@
 #include "core/analysis/decision/judgement.h"
 
+#include "core/analysis/bucket_traffic.h"
 #include "core/analysis/decision/repeats_mean.h"
 #include "core/analysis/participants.h"
 #include "core/analysis/stall_words.h"
 #include "core/analysis/validity.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
+#include "core/record/bucket_facts.h"
 #include "core/record/imported.h"
 
 #include <fmt/core.h>
@@ -19,6 +21,16 @@ namespace {
 
 /// As many as a plan can ask for.
 constexpr std::size_t mostRepeats = 100;
+
+std::string whyAbsent(const Metric& metric, const Run& run)
+{
+    if (metric.operation() == firstByteSeries && !isInBucket(run)) {
+        return "Only a bucket has a first byte. To judge this candidate too, set the limit on whole reads.";
+    }
+    return fmt::format(
+        "These runs have no {}. Choose a metric that this workload has, or run it for long enough to have one.",
+        plainPhraseOf(metric));
+}
 
 enum class Side : std::uint8_t { Below, Within, Above };
 
@@ -229,10 +241,7 @@ Judgement judge(const Requirement& requirement, const Standing& standing)
         requirement.ofWorstNode ? std::optional(worstNodesOf(standing, metric)) : std::nullopt;
     const Standing& measured = worst ? worst->standing : standing;
     if (!occurredIn(metric, standing) || measured.values(metric).empty()) {
-        judgement.obstacles.push_back({"did_not_occur", "did not occur",
-                                       fmt::format("These runs have no {}. Choose a metric that this workload has, or "
-                                                   "run it for long enough to have one.",
-                                                   plainPhraseOf(metric))});
+        judgement.obstacles.push_back({"did_not_occur", "did not occur", whyAbsent(metric, standing.run())});
         return judgement;
     }
     judgement.value = metric.of(measured.pooled);
