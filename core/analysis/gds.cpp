@@ -188,7 +188,7 @@ GdsFinding findingOf(const Run& run, const Account& node)
     GdsFinding probed = findingByProbe(run, node);
     if (probed.path == GdsPath::Unproven) {
         probed.evidence = own.evidence + replaceAll(probed.evidence, "On " + node.host + ",", " Also,");
-        probed.remedy = own.remedy + (own.remedy.empty() ? "" : " Or else: ") + probed.remedy;
+        probed.remedy = own.remedy + (own.remedy.empty() ? "" : " There is another way. ") + probed.remedy;
     }
     return probed;
 }

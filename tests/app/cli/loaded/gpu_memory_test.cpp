@@ -90,7 +90,8 @@ private slots:
         const TempDir out;
         const GpuNode node({"libcuda", "libcufile"},
                            reads + "duration = '200ms'\nengine = 'cufile'\n[[workload]]\nname = 'after'\n" +
-                               "kind = 'command'\ncommand = 'env > " + (out / "env").string() + "'");
+                               "kind = 'command'\nwarmup = '0s'\nduration = '3s'\ncommand = 'env >> " +
+                               (out / "env").string() + "; sleep 1'");
         const Outcome outcome = node.workbench.command(
             {"run", node.workbench.plan(), "--store", node.workbench.evaluation(), "--allow-commands"});
         QVERIFY2(outcome.status == 0, outcome.errors.c_str());
