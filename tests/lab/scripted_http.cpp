@@ -70,18 +70,37 @@ std::optional<HeardRequest> readRequest(const Descriptor& socket, std::string& b
     return request;
 }
 
-/// The server behind hangs up after its answer, which spares us from finding the end.
-std::string answerFromBehind(const std::stop_token& stop, std::uint16_t port, std::string request)
+bool isWholeAnswer(std::string_view answer, const HeardRequest& request)
 {
-    const std::string closing = "\r\nConnection: close";
+    const std::size_t end = answer.find("\r\n\r\n");
+    if (end == npos) {
+        return false;
+    }
+    const std::string head = lowerCase(answer.substr(0, end));
+    if (request.method == "HEAD" || head.starts_with("http/1.1 204")) {
+        return true;
+    }
+    constexpr std::string_view length = "\ncontent-length:";
+    const std::size_t at = head.find(length);
+    return at == npos ? answer.ends_with("\r\n0\r\n\r\n")
+                      : answer.size() >= end + 4 + std::stoul(head.substr(at + length.size()));
+}
+
+/// It does not wait for the server to hang up. On a busy machine SeaweedFS keeps a connection open after its answer,
+/// even when asked to close it. Empty if the answer broke off.
+std::string answerFromBehind(const std::stop_token& stop, std::uint16_t port, const HeardRequest& request,
+                             std::string_view bytes)
+{
     const Descriptor socket = connectToLoopback(port);
     const std::stop_callback wake(stop, [&] { ::shutdown(socket.get(), SHUT_RDWR); });
-    sendAll(socket, request.insert(request.find("\r\n"), closing));
+    sendAll(socket, bytes);
     std::string answer;
-    while (receive(socket, answer)) {
+    while (!isWholeAnswer(answer, request)) {
+        if (!receive(socket, answer)) {
+            return "";
+        }
     }
-    const std::size_t at = answer.find(closing);
-    return at < answer.find("\r\n\r\n") ? answer.erase(at, closing.size()) : answer;
+    return answer;
 }
 
 std::string textOf(const ScriptedAnswer& answer, const HeardRequest& request)
@@ -151,7 +170,7 @@ void ScriptedHttp::serve(const std::stop_token& stop, const Descriptor& socket, 
             heard_.push_back(*request);
         }
         const std::string whole =
-            answer.status == 0 ? answerFromBehind(stop, behind_, bytes) : textOf(answer, *request);
+            answer.status == 0 ? answerFromBehind(stop, behind_, *request, bytes) : textOf(answer, *request);
         const std::string_view sent = std::string_view(whole).substr(0, answer.cutAfter);
         const std::size_t head = std::min(whole.find("\r\n\r\n") + 4, sent.size());
         rest(stop, answer.delay);
