@@ -1,5 +1,6 @@
 #include "agents/load/load.h"
 
+#include "agents/load/outage.h"
 #include "core/measure/error.h"
 
 #include <utility>
@@ -146,6 +147,10 @@ Interval Load::collectTick()
     for (const std::shared_ptr<SideMeter>& meter : sideMeters_) {
         try {
             meter->collect(end, nextTick_ >= timeline_.endTick(), interval);
+        } catch (const StorageOutage& outage) {
+            if (!toleratesErrors()) {
+                reportTrouble(outage.what());
+            }
         } catch (const Error& error) {
             reportTrouble(error.what());
         }

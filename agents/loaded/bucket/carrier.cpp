@@ -1,6 +1,5 @@
 #include "agents/loaded/bucket/carrier.h"
 
-#include "agents/loaded/s3/client.h"
 #include "core/measure/error.h"
 
 #include <fmt/core.h>
@@ -17,7 +16,8 @@ namespace {
 
 class WorkerCarrier final : public RequestCarrier {
 public:
-    WorkerCarrier(const S3Site& site, std::uint32_t slotCount, S3Patience patience) : client_(site, slotCount, patience)
+    WorkerCarrier(const S3Site& site, std::uint32_t slotCount, S3Patience patience, const S3SetbackSink& onSetback)
+        : client_(site, slotCount, patience, 0, onSetback)
     {
     }
 
@@ -27,16 +27,19 @@ public:
     [[nodiscard]] const char* detail() const override { return "HTTP/1.1, on the worker's thread"; }
 
 private:
-    S3Client client_;
+    S3Loop client_;
 };
 
 class ThreadCarrier final : public RequestCarrier {
 public:
-    ThreadCarrier(const S3Site& site, std::uint32_t slotCount, S3Patience patience)
+    ThreadCarrier(const S3Site& site, std::uint32_t slotCount, S3Patience patience, const S3SetbackSink& onSetback)
     {
         try {
             for (std::uint32_t slot = 0; slot < slotCount; ++slot) {
-                Lane& lane = lanes_.emplace_back(site, patience);
+                Lane& lane = lanes_.emplace_back(site, patience, [onSetback, slot](S3Setback setback) {
+                    setback.slot = slot;
+                    onSetback(setback);
+                });
                 lane.thread =
                     std::jthread([this, &lane, slot](const std::stop_token& stop) { serve(lane, slot, stop); });
             }
@@ -80,16 +83,19 @@ private:
     static constexpr Duration looksUpEvery = 100ms;
 
     struct Lane {
-        Lane(const S3Site& site, S3Patience patience) : client(site, 1, patience) {}
+        Lane(const S3Site& site, S3Patience patience, const S3SetbackSink& onSetback)
+            : client(site, 1, patience, 0, onSetback)
+        {
+        }
 
-        S3Client client;
+        S3Loop client;
         std::mutex mutex;
         std::condition_variable_any changed;
         std::optional<S3Request> request;
         std::jthread thread;
     };
 
-    S3Result carry(S3Client& client, const S3Request& request, const std::stop_token& stop) const
+    S3Result carry(S3Loop& client, const S3Request& request, const std::stop_token& stop) const
     {
         std::vector<S3Result> results;
         try {
@@ -134,14 +140,16 @@ private:
 
 } // namespace
 
-std::unique_ptr<RequestCarrier> carryOnWorker(const S3Site& site, std::uint32_t slotCount, S3Patience patience)
+std::unique_ptr<RequestCarrier> carryOnWorker(const S3Site& site, std::uint32_t slotCount, S3Patience patience,
+                                              const S3SetbackSink& onSetback)
 {
-    return std::make_unique<WorkerCarrier>(site, slotCount, patience);
+    return std::make_unique<WorkerCarrier>(site, slotCount, patience, onSetback);
 }
 
-std::unique_ptr<RequestCarrier> carryOnThreads(const S3Site& site, std::uint32_t slotCount, S3Patience patience)
+std::unique_ptr<RequestCarrier> carryOnThreads(const S3Site& site, std::uint32_t slotCount, S3Patience patience,
+                                               const S3SetbackSink& onSetback)
 {
-    return std::make_unique<ThreadCarrier>(site, slotCount, patience);
+    return std::make_unique<ThreadCarrier>(site, slotCount, patience, onSetback);
 }
 
 } // namespace fg

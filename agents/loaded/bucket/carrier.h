@@ -1,6 +1,6 @@
 #pragma once
 
-#include "agents/loaded/s3/request.h"
+#include "agents/loaded/s3/loop.h"
 #include "core/measure/immovable.h"
 
 #include <memory>
@@ -20,8 +20,11 @@ public:
 };
 
 /// The worker's own thread moves all bytes.
-std::unique_ptr<RequestCarrier> carryOnWorker(const S3Site& site, std::uint32_t slotCount, S3Patience patience);
-/// Each slot has a thread, so that copying and decrypting for one does not hold up the others.
-std::unique_ptr<RequestCarrier> carryOnThreads(const S3Site& site, std::uint32_t slotCount, S3Patience patience);
+std::unique_ptr<RequestCarrier> carryOnWorker(const S3Site& site, std::uint32_t slotCount, S3Patience patience,
+                                              const S3SetbackSink& onSetback);
+/// Each slot has a thread, so that copying and decrypting for one does not hold up the others. Those threads tell of
+/// setbacks.
+std::unique_ptr<RequestCarrier> carryOnThreads(const S3Site& site, std::uint32_t slotCount, S3Patience patience,
+                                               const S3SetbackSink& onSetback);
 
 } // namespace fg

@@ -13,12 +13,15 @@ namespace {
 constexpr Duration grace = 1s;
 constexpr Duration looksUpEvery = 100ms;
 
-std::unique_ptr<RequestCarrier> carrierFor(const S3Site& site, const Needs& needs)
+std::unique_ptr<RequestCarrier> carrierFor(const S3Site& site, const ObjectWorkload& workload)
 {
+    const Needs needs = workload.needs();
     // A job's readers and ranks would each have a CPU. Training has only one worker, which TLS alone could fill.
     constexpr std::uint32_t mostThreads = 1024;
     const bool onThreads = needs.slotsAreProcesses && needs.slotCount <= mostThreads;
-    return (onThreads ? carryOnThreads : carryOnWorker)(site, needs.slotCount, measuringPatience);
+    return (onThreads ? carryOnThreads : carryOnWorker)(
+        site, needs.slotCount, measuringPatience,
+        [meter = workload.meter()](const S3Setback& setback) { meter->retrying(setback); });
 }
 
 class BucketEngine final : public Engine {
@@ -29,7 +32,7 @@ public:
           over_(std::move(over)),
           turn_(firstEndpoint),
           slots_(workload.needs().slotCount),
-          carrier_(carrierFor(objects.site(), workload.needs()))
+          carrier_(carrierFor(objects.site(), workload))
     {
     }
 

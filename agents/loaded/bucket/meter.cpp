@@ -1,9 +1,16 @@
 #include "agents/loaded/bucket/meter.h"
 
+#include "agents/load/outage.h"
+#include "agents/loaded/s3/loop.h"
 #include "core/record/bucket_facts.h"
 
 namespace fg {
 namespace {
+
+/// Less may be a connection that was dropped.
+constexpr Duration shortestOutage = 1s;
+/// A try that has lasted longer than any wait between tries has probably found its server.
+constexpr Duration outageIsOverAfter = 3s;
 
 bool reads(S3Verb verb)
 {
@@ -65,11 +72,18 @@ void BucketMeter::ended(std::span<const EndedRequest> requests, RunTime now)
 {
     const std::scoped_lock lock(mutex_);
     for (const auto& [verb, result] : requests) {
-        flights_[result.slot].since = never;
+        Flight& flight = flights_[result.slot];
+        const S3Result rest{.bytes = result.bytes,
+                            .tries = result.tries - std::min(result.tries, flight.tries),
+                            .throttled = result.throttled - std::min(result.throttled, flight.throttled)};
+        flight.tries -= result.tries - rest.tries;
+        flight.throttled -= result.throttled - rest.throttled;
+        flight.since = never;
+        flight.lostSince = never;
         // Paced work that is catching up is told an earlier time.
         Tick& tick = tickNumbered(floorDivide(std::max(now, result.finished - zero_).count(), interval_.count()));
-        tick.counts.add(verb, result);
-        tick.endpoints[result.endpoint].retries += result.tries > 0 ? result.tries - 1 : 0;
+        tick.counts.add(verb, rest);
+        tick.endpoints[result.endpoint].retries += rest.tries > 0 ? rest.tries - 1 : 0;
         Tally* tally = tick.tallyOf(verb, result.endpoint);
         if (tally == nullptr) {
             continue;
@@ -86,6 +100,23 @@ void BucketMeter::ended(std::span<const EndedRequest> requests, RunTime now)
             tick.firstBytes.latency.record(result.firstByte);
         }
     }
+}
+
+void BucketMeter::retrying(const S3Setback& setback)
+{
+    const std::scoped_lock lock(mutex_);
+    Flight& flight = flights_[setback.slot];
+    const std::uint32_t throttled = setback.fault == S3Fault::Throttled ? 1 : 0;
+    flight.tries += setback.tries;
+    flight.throttled += throttled;
+    flight.lostSince = setback.fault == S3Fault::Unreachable ? std::min(flight.lostSince, setback.at) : never;
+    flight.lostLast = setback.at;
+    flight.loss = setback.error;
+
+    Tick& tick = tickNumbered(floorDivide((setback.at - zero_).count(), interval_.count()));
+    tick.counts.add(flight.verb, {.tries = setback.tries, .throttled = throttled});
+    ++tick.counts.retries;
+    tick.endpoints[flight.endpoint].retries += setback.tries;
 }
 
 void BucketMeter::start(Duration zero)
@@ -107,6 +138,11 @@ void BucketMeter::collect(RunTime end, bool last, Interval& interval)
     }
     for (; !ticks_.empty() && ticks_.begin()->first <= interval.tick; ticks_.erase(ticks_.begin())) {
         ticks_.begin()->second.addTo(interval);
+    }
+    for (const Flight& flight : last ? flights_ : std::span<const Flight>()) {
+        if (flight.lostSince <= flight.lostLast - shortestOutage && zero_ + end - flight.lostLast < outageIsOverAfter) {
+            throw StorageOutage("the run ended while the server was away: " + flight.loss);
+        }
     }
 }
 

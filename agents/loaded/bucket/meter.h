@@ -7,6 +7,8 @@
 
 namespace fg {
 
+struct S3Setback;
+
 /// A request that has ended.
 struct EndedRequest {
     S3Verb verb = S3Verb::Get;
@@ -25,7 +27,11 @@ public:
     /// In the turn in which the worker records them, so that both put them into the same tick.
     void ended(std::span<const EndedRequest> requests, RunTime now);
 
+    /// From any thread. The try and the retry count at once, as the request may not end within the run.
+    void retrying(const S3Setback& setback);
+
     void start(Duration zero) override;
+    /// Throws StorageOutage after the last tick, if a request has long been finding no server, and still is.
     void collect(RunTime end, bool last, Interval& interval) override;
 
 private:
@@ -34,6 +40,13 @@ private:
         std::uint32_t endpoint = 0;
         /// The clock's reading.
         Duration since = never;
+        /// What retrying() has counted.
+        std::uint32_t tries = 0;
+        std::uint32_t throttled = 0;
+        /// The first and the last of the latest tries that reached no server, and the last one's error.
+        Duration lostSince = never;
+        Duration lostLast{};
+        std::string loss;
     };
     struct Endpoint {
         Tally reads;

@@ -2,6 +2,7 @@
 
 #include "agents/data/workspace.h"
 #include "core/measure/hash.h"
+#include "core/measure/text.h"
 
 #include <fmt/core.h>
 #include <sys/socket.h>
@@ -71,7 +72,13 @@ std::string BucketSpace::prefixOf(const BucketLink& link, const std::string& nod
 
 bool BucketSpace::exists(BucketLink& link, const std::string& node, Effort& effort)
 {
-    return isThere(*link.errands(effort.token(), firstPatience), prefixOf(link, node) + Workspace::markerName);
+    const std::string marker = prefixOf(link, node) + Workspace::markerName;
+    try {
+        return isThere(*link.errands(effort.token(), firstPatience), marker);
+    } catch (const S3Error& error) {
+        // With the candidate's path for the node's, a wrong key or bucket reads alike on all nodes, and is told once.
+        throw Error(replaceAll(error.what(), link.pathOf(marker), link.pathOf(link.root())));
+    }
 }
 
 const std::string& BucketSpace::trialKey()

@@ -47,6 +47,7 @@ inline constexpr int noBody = 44;
 inline constexpr int upload = 46;
 inline constexpr int httpGet = 80;
 inline constexpr int httpVersion = 84;
+inline constexpr int dnsCacheTimeout = 92;
 inline constexpr int bufferSize = 98;
 inline constexpr int noSignal = 99;
 inline constexpr int pathAsIs = 234;

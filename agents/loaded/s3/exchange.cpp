@@ -1,5 +1,6 @@
 #include "agents/loaded/s3/exchange.h"
 
+#include "agents/loaded/s3/authorities.h"
 #include "core/measure/error.h"
 
 #include <algorithm>
@@ -39,11 +40,16 @@ S3Exchange::S3Exchange(const std::string& caFile, void* owner) : curl_(curl::api
     set(curl::option::httpVersion, curl::http11);
     // A proxy from the environment would be measured in the bucket's place.
     set(curl::option::proxy, "");
+    // Stores spread clients over their nodes by DNS, and a kept answer would put all our connections on one.
+    set(curl::option::dnsCacheTimeout, 0L);
     // In a key, ".." is two dots.
     set(curl::option::pathAsIs, 1L);
     if (!caFile.empty()) {
         set(curl::option::caInfo, caFile.c_str());
         set(curl::option::caPath, static_cast<const char*>(nullptr));
+    } else if (const char* folder = hashedAuthorities()) {
+        set(curl::option::caInfo, static_cast<const char*>(nullptr));
+        set(curl::option::caPath, folder);
     }
     setCallbacks();
 }

@@ -94,6 +94,6 @@ static_assert(code::unsupportedProtocol == CURLE_UNSUPPORTED_PROTOCOL && code::m
 static_assert(code::unknownHost == CURLE_COULDNT_RESOLVE_HOST && code::weirdReply == CURLE_WEIRD_SERVER_REPLY);
 static_assert(code::timedOut == CURLE_OPERATION_TIMEDOUT && code::handshakeFailed == CURLE_SSL_CONNECT_ERROR);
 static_assert(code::wrongHost == CURLE_OBSOLETE51 && code::unverifiedPeer == CURLE_PEER_FAILED_VERIFICATION);
-static_assert(code::badCaFile == CURLE_SSL_CACERT_BADFILE);
+static_assert(code::badCaFile == CURLE_SSL_CACERT_BADFILE && option::dnsCacheTimeout == CURLOPT_DNS_CACHE_TIMEOUT);
 
 } // namespace fg::curl

@@ -1,7 +1,9 @@
+#include "agents/load/outage.h"
 #include "agents/load/save_check.h"
 #include "agents/loaded/bucket/object_workload.h"
 #include "agents/loaded/bucket/parts.h"
 #include "agents/loaded/bucket/workers.h"
+#include "agents/loaded/s3/loop.h"
 #include "agents/session/bucket_tasks.h"
 #include "tests/support/checks.h"
 #include "tests/support/property.h"
@@ -211,6 +213,46 @@ private slots:
         Interval second{.tick = 1};
         meter.collect(2s, false, second);
         QVERIFY(second.ops["endpoint_1_write"].count == 1 && second.counters["bucket.egress_bytes"] == 0);
+    }
+
+    void retriesCountOnceAndWhenTheyHappen()
+    {
+        BucketMeter meter(1, 2, 1s);
+        meter.start(100s);
+        meter.sent(0, S3Verb::GetRange, 1);
+        meter.retrying({.fault = S3Fault::Throttled, .at = 100100ms});
+        meter.retrying({.fault = S3Fault::Throttled, .at = 100200ms});
+        Interval first{.tick = 0};
+        meter.collect(1s, false, first);
+        for (const char* name : {"get_requests", "throttled", "retries", "endpoint_2_retries"}) {
+            QCOMPARE(first.counters[std::string("bucket.") + name], 2U);
+        }
+        meter.ended(std::array{answer(S3Verb::GetRange, 1, 101100ms, 3)}, 1100ms);
+        Interval second{.tick = 1};
+        meter.collect(2s, true, second);
+        QCOMPARE(second.counters["bucket.get_requests"], 1U);
+        QCOMPARE(second.counters["bucket.throttled"] + second.counters["bucket.retries"], 0U);
+    }
+
+    void onlyAnOutageThatLastsUntilTheEndFailsTheRun()
+    {
+        const auto endsBadly = [](S3Fault fault, Duration from, Duration to) {
+            BucketMeter meter(1, 1, 1s);
+            meter.start(0s);
+            meter.retrying({.fault = fault, .at = from});
+            meter.retrying({.fault = fault, .at = to});
+            Interval last{.tick = 9};
+            try {
+                meter.collect(10s, true, last);
+                return false;
+            } catch (const StorageOutage&) {
+                return true;
+            }
+        };
+        QVERIFY(endsBadly(S3Fault::Unreachable, 2s, 9s));
+        QVERIFY(!endsBadly(S3Fault::Throttled, 2s, 9s));
+        QVERIFY(!endsBadly(S3Fault::Unreachable, 8500ms, 9s));
+        QVERIFY(!endsBadly(S3Fault::Unreachable, 2s, 6s));
     }
 
     void anEndpointThatNeverAnswersShowsAtTheEnd()

@@ -1,8 +1,10 @@
+#include "agents/loaded/s3/authorities.h"
 #include "agents/loaded/s3/errands.h"
 #include "agents/loaded/s3/form.h"
 #include "agents/loaded/s3/xml.h"
 #include "core/measure/text.h"
 #include "tests/agents/loaded/curl_declarations.h"
+#include "tests/lab/files.h"
 #include "tests/lab/process.h"
 #include "tests/lab/require.h"
 #include "tests/lab/scripted_http.h"
@@ -124,6 +126,28 @@ private slots:
         QCOMPARE(heard[2].headers.at("x-amz-security-token"), "the+token==");
         QCOMPARE(heard[2].connection, 0U);
         QVERIFY(proxy.heard().empty());
+    }
+
+    void theLabsProxyNeedsNoHangUpToEndAnAnswer()
+    {
+        const ScriptedHttp server(always({200, "seven b"}));
+        const ScriptedHttp proxy(always({}), parseWebAddress(server.endpoint()).port);
+        S3Errands errands(siteAt({proxy.endpoint()}), {}, oneTry);
+        QCOMPARE(errands.get("k"), "seven b");
+        QCOMPARE(errands.sizeOf("k"), 7U);
+    }
+
+    void aFolderStandsForItsBundleOnlyWithAllOfIt()
+    {
+        const TempDir folder;
+        const std::string certificate = "-----BEGIN CERTIFICATE-----\nAA==\n-----END CERTIFICATE-----\n";
+        QVERIFY(!holdsBundleByHash(folder.path()) && !holdsBundleByHash(folder / "absent"));
+        writeFile(folder / "ca-certificates.crt", certificate + certificate);
+        writeFile(folder / "002c0b4f.0", certificate);
+        writeFile(folder / "Some_Root.pem", certificate);
+        QVERIFY(!holdsBundleByHash(folder.path()));
+        writeFile(folder / "002c0b4f.1", certificate);
+        QVERIFY(holdsBundleByHash(folder.path()));
     }
 
     void whatCouldBreakOutOfARequestIsRefused()

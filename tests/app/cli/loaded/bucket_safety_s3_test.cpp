@@ -210,6 +210,23 @@ private slots:
         QVERIFY(run["nodes"][0]["longest_gap_ns"] >= 3e8);
     }
 
+    void aServerThatIsAwayAtTheEndFailsTheRun()
+    {
+        int reads = 0;
+        const ScriptedHttp proxy(
+            [&](const HeardRequest& request) {
+                return readsFile(request) && ++reads > 2 ? ScriptedAnswer{.status = 200, .cutAfter = 0}
+                                                         : ScriptedAnswer{};
+            },
+            server_->port());
+        const OnBucket workbench(*server_, {"away", smallReads + "duration = '5s'", {proxy.endpoint()}});
+        const Outcome outcome = workbench.run();
+        QCOMPARE(outcome.status, 1);
+        VERIFY_CONTAINS(outcome.errors, "the run ended while the server was away");
+        const Json run = workbench.runs().at(0);
+        QVERIFY(run["state"] == "failed" && run["bucket"]["retries"] >= 2);
+    }
+
     // Last, as the server does not come back.
     void aServerThatDiesFailsOnlyTheRunAndNoSecretShows()
     {

@@ -143,7 +143,10 @@ private slots:
         QVERIFY(run["ops"]["read"]["latency_ns"]["max"] >= 50e6);
         VERIFY_BETWEEN(countOf(proxy, readsFile) - (2 * done), 0, 2);
         const Json& bucket = run["bucket"];
-        QVERIFY(bucket["throttled"] == done && bucket["retries"] == done && bucket["requests"]["get"] == 2 * done);
+        // The read that the end cut off may have been turned away already.
+        const auto throttled = bucket["throttled"].get<std::uint64_t>();
+        VERIFY_BETWEEN(throttled - done, 0, 1);
+        QVERIFY(bucket["retries"] == throttled && bucket["requests"]["get"] == done + throttled);
     }
 
     void aSaveIsAnUploadInPartsForEachRank()
