@@ -94,8 +94,11 @@ void noteCredentials(const Candidate& candidate, Finding& finding)
         finding.facts[credentialsUsed] = fmt::format(
             "the workbench {}, so {} are used by", lack.empty() ? "sends no credentials" : "has no credentials for it",
             printable(replaceAll(source, "own, from", "own from"), 300));
-    } else if (!lack.empty() && finding.problem.find("credentials") != std::string::npos &&
-               finding.problem.find(lack) == std::string::npos) {
+    } else if (!lack.empty() && finding.problem.find("there are no credentials") != std::string::npos) {
+        finding.problem =
+            fmt::format("cannot reach {}: the node has no keys of its own, and on the workbench's machine {}",
+                        candidate.path, lack);
+    } else if (!lack.empty() && finding.problem.find("credentials") != std::string::npos) {
         finding.problem += fmt::format(" The workbench had none to send: {}", lack);
     }
 }

@@ -1,4 +1,5 @@
 #include "core/conduct/agenda.h"
+#include "core/conduct/bucket_orders.h"
 #include "core/conduct/check.h"
 #include "core/conduct/metrics_server.h"
 #include "core/conduct/one_run.h"
@@ -198,6 +199,7 @@ PlanOutcome runPlan(const Plan& plan, const std::filesystem::path& evaluation, c
             if (const auto problems = problemsIn(checked); !problems.empty()) {
                 throw Error(join(problems, "\n"));
             }
+            tell(conduct, credentialsIn(checked));
             tell(conduct, warningsIn(checked));
             tell(conduct, unwatchedWarnings(cluster));
             adopt(plan, store);

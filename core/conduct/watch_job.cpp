@@ -62,6 +62,13 @@ Plan withoutWork(Plan plan)
     plan.workloads.clear();
     plan.metricsAddress.clear();
     plan.probing.enabled = true;
+    for (Candidate& candidate : plan.candidates) {
+        if (candidate.bucket) {
+            BucketAccess access = *candidate.bucket;
+            access.credentials = CredentialSource::Node;
+            candidate.bucket = std::make_shared<const BucketAccess>(std::move(access));
+        }
+    }
     return plan;
 }
 

@@ -3,6 +3,8 @@
 #include "core/measure/text.h"
 #include "core/plan/metrics_address.h"
 #include "core/plan/ssh_commands.h"
+#include "core/settings/aws_profile.h"
+#include "core/settings/bucket.h"
 
 #include <fmt/core.h>
 
@@ -41,6 +43,26 @@ void addFault(const Plan& plan, const ScenarioPart& part, std::vector<std::strin
     }
 }
 
+/// Also while the files have no keys, since they are read again for each run.
+void addKeys(const Plan& plan, std::size_t candidate, std::vector<std::string>& commands)
+{
+    const BucketAccess* access = plan.candidates[candidate].bucket.get();
+    if (access == nullptr || access->credentials == CredentialSource::Node || takesKeysFromVariables(access->profile)) {
+        return;
+    }
+    std::vector<std::string> hosts;
+    for (const std::size_t node : plan.clientsOf(candidate)) {
+        if (plan.nodes[node].host != "local") {
+            hosts.push_back(plan.nodes[node].host);
+        }
+    }
+    if (!hosts.empty()) {
+        add(commands, "on this machine, to reach the bucket of " + quote(plan.candidates[candidate].name),
+            fmt::format("send any keys of your AWS profile {} to {} (with credentials = \"node\", none are sent)",
+                        quote(awsProfileName(access->profile)), join(hosts, ", ")));
+    }
+}
+
 } // namespace
 
 std::optional<std::string> openPortOf(const Plan& plan)
@@ -65,6 +87,9 @@ std::vector<std::string> commandsIn(const Plan& plan)
         if (workload.scenario) {
             addFault(plan, *workload.scenario, commands);
         }
+    }
+    for (std::size_t candidate = 0; candidate < plan.candidates.size(); ++candidate) {
+        addKeys(plan, candidate, commands);
     }
     if (plan.probing.sudo) {
         add(commands, "on the nodes, to read drives' logs and counters as root", "sudo -n");

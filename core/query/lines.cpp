@@ -1,5 +1,6 @@
 #include "core/query/lines.h"
 
+#include "core/analysis/bucket_fit.h"
 #include "core/analysis/emphasis.h"
 #include "core/measure/units.h"
 #include "core/query/events.h"
@@ -193,7 +194,8 @@ void addTimeLines(Plots& plots, const StoreReader& store, std::span<const Run* c
     const std::optional<Metric> rateMetric = Metric::named(plots.throughputMetric);
     const std::optional<Metric> stallMetric = Metric::named("gpu.stall");
     const std::int64_t flushFrom = endOfWork(last);
-    EventFinder events(plots.events, last.candidate, timeline.interval, thresholds);
+    const Thresholds limits = thresholds != nullptr ? thresholdsFor(last, *thresholds) : Thresholds();
+    EventFinder events(plots.events, last.candidate, timeline.interval, &limits);
     const bool oneOperation = rateMetric && rateMetric->operation() == plots.operation;
     for (const auto& [number, merged] :
          mergeRepeats(store, inStep, range, oneOperation ? StoreReader::Only(plots.operation) : std::nullopt)) {

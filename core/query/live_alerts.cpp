@@ -1,5 +1,6 @@
 #include "core/query/live_alerts.h"
 
+#include "core/analysis/bucket_fit.h"
 #include "core/analysis/metric.h"
 #include "core/measure/text.h"
 #include "core/measure/units.h"
@@ -34,8 +35,8 @@ void AlertWatch::Trouble::add(Duration elapsed, Duration size, std::uint64_t tim
 
 bool AlertWatch::advance(const StoreReader& store, const Run& run, const Thresholds& thresholds)
 {
-    if (limits_ != thresholds.latencies) {
-        limits_ = thresholds.latencies;
+    if (Thresholds own = thresholdsFor(run, thresholds); limits_ != own.latencies) {
+        limits_ = std::move(own.latencies);
         read_ = 0;
         slow_.clear();
         errors_.clear();

@@ -1,12 +1,12 @@
 #include "core/query/overview_gaps.h"
 
+#include "core/analysis/bucket_fit.h"
 #include "core/analysis/bucket_traffic.h"
 #include "core/analysis/imports.h"
 #include "core/measure/text.h"
 #include "core/query/choices.h"
 #include "core/query/time_text.h"
 #include "core/record/job_facts.h"
-#include "core/settings/in_bucket.h"
 
 #include <fmt/core.h>
 
@@ -108,17 +108,6 @@ void addSearch(std::vector<Gap>& gaps, const SearchSets& search, const std::stri
     }
 }
 
-/// With all that ran beside it.
-bool suitsBuckets(Run run)
-{
-    for (run.leadStream = 0; run.leadStream < run.streams.size(); ++run.leadStream) {
-        if (const std::optional<WorkloadSettings> settings = settingsOf(run); settings && whyNotInBucket(*settings)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 } // namespace
 
 Shortfall shortfallOf(const std::string& candidate, const Snapshot* snapshot, std::span<const Choice> choices,
@@ -138,12 +127,12 @@ Shortfall shortfallOf(const std::string& candidate, const Snapshot* snapshot, st
             snapshot->runs, [&](const Run& run) { return run.candidate == candidate && isInBucket(run); });
         for (const MatchedSet& set : snapshot->sets) {
             // One run of a mix serves all its members.
-            if (set.sample().leadStream == 0 && (!isBucket || suitsBuckets(set.sample()))) {
+            if (set.sample().leadStream == 0 && (!isBucket || obstacleToBuckets(set.sample()).empty())) {
                 addRepeats(gaps, *snapshot, set, candidate, choices, own);
             }
         }
         for (const SearchSets& search : snapshot->searches) {
-            if (!isBucket || suitsBuckets(search.summary.sample())) {
+            if (!isBucket || obstacleToBuckets(search.summary.sample()).empty()) {
                 addSearch(gaps, search, candidate);
             }
         }

@@ -1,3 +1,4 @@
+#include "core/analysis/bucket_fit.h"
 #include "core/decision/wording.h"
 #include "core/measure/text.h"
 #include "core/query/alerts.h"
@@ -117,12 +118,15 @@ Topic alertsSection(const Material& material)
         topic.blocks.emplace_back(tableOf(material, groups));
     }
     const std::vector<std::string> headings = thresholds.headings();
-    topic.blocks.emplace_back(
-        doc::Text{fmt::format("{}Freezes, errors, lost paths and links, and a drive's own warning always raise one. An "
-                              "alert is no caveat, and "
-                              "changes no verdict. What was not collected can raise none.",
-                              headings.empty() ? "" : fmt::format("The thresholds: {}. ", join(headings, "; "))),
-                  doc::Text::Style::Note});
+    const bool sparesBuckets = std::ranges::any_of(
+        material.snapshot.runs, [&](const Run& run) { return thresholdsFor(run, thresholds) != thresholds; });
+    topic.blocks.emplace_back(doc::Text{
+        fmt::format("{}{}Freezes, errors, lost paths and links, and a drive's own warning always raise one. An "
+                    "alert is no caveat, and "
+                    "changes no verdict. What was not collected can raise none.",
+                    headings.empty() ? "" : fmt::format("The thresholds: {}. ", join(headings, "; ")),
+                    sparesBuckets ? "A default threshold on latency does not hold for a bucket. " : ""),
+        doc::Text::Style::Note});
     return topic;
 }
 

@@ -64,11 +64,6 @@ std::string contentOf(const std::string& path, const std::string& shown)
     return bytes;
 }
 
-std::string profileName(std::string_view chosen, const VariableSource& variable)
-{
-    return firstOf({std::string(chosen), variable("AWS_PROFILE"), variable("AWS_DEFAULT_PROFILE"), "default"});
-}
-
 /// The credentials file, and then the config file.
 std::array<AwsFile, 2> readFiles(const std::string& profile, const VariableSource& variable)
 {
@@ -133,10 +128,10 @@ AwsCredentials findAwsCredentials(std::string_view profile, const VariableSource
     const AwsCredentials given{firstOf({variable("AWS_ACCESS_KEY_ID")}), firstOf({variable("AWS_SECRET_ACCESS_KEY")}),
                                firstOf({variable("AWS_SESSION_TOKEN"), variable("AWS_SECURITY_TOKEN")}),
                                "the AWS variables"};
-    if (profile.empty() && (!given.accessKey.empty() || !given.secretKey.empty())) {
+    if (takesKeysFromVariables(profile, variable)) {
         return checked(given, "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY");
     }
-    const std::string name = profileName(profile, variable);
+    const std::string name = awsProfileName(profile, variable);
     const std::array<AwsFile, 2> files = readFiles(name, variable);
     // AWS's tools put these before a profile's keys, so taking the keys would make us someone else than they are.
     refuseIfSet(files, name, "role_arn", "by assuming a role");
@@ -150,16 +145,19 @@ AwsCredentials findAwsCredentials(std::string_view profile, const VariableSource
     if (const auto found = keysIn(files[1], name)) {
         return *found;
     }
-    throw NoAwsCredentials(fmt::format(
-        "there are no credentials: {}neither {} nor {} has {} {}. Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or "
-        "put them in that profile. For a machine's role, `aws configure export-credentials --format env` prints them.",
-        profile.empty() ? "AWS_ACCESS_KEY_ID is not set, and " : "", files[0].path, files[1].path,
-        files[0].profile || files[1].profile ? "keys in the profile" : "a profile", quote(name)));
+    const char* remedy = profile.empty()
+                             ? "Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or put them in that profile. For a "
+                               "machine's role, `aws configure export-credentials --format env` prints them."
+                             : "Correct profile in the plan, or give it keys with `aws configure --profile NAME`.";
+    throw NoAwsCredentials(
+        fmt::format("there are no credentials: {}neither {} nor {} has {} {}. {}",
+                    profile.empty() ? "AWS_ACCESS_KEY_ID is not set, and " : "", files[0].path, files[1].path,
+                    files[0].profile || files[1].profile ? "keys in the profile" : "a profile", quote(name), remedy));
 }
 
 AwsDefaults findAwsDefaults(std::string_view profile, const VariableSource& variable)
 {
-    const auto [first, second] = readFiles(profileName(profile, variable), variable);
+    const auto [first, second] = readFiles(awsProfileName(profile, variable), variable);
     const AwsDefaults found{
         firstOf({variable("AWS_REGION"), variable("AWS_DEFAULT_REGION"), first["region"], second["region"]}),
         atHome(firstOf({variable("AWS_CA_BUNDLE"), first["ca_bundle"], second["ca_bundle"]}), variable)};

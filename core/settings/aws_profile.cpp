@@ -124,4 +124,19 @@ std::optional<AwsProfile> parseAwsProfile(std::string_view bytes, std::string_vi
     return found;
 }
 
+std::string awsProfileName(std::string_view chosen, const VariableSource& variable)
+{
+    for (const std::string& name : {std::string(chosen), variable("AWS_PROFILE"), variable("AWS_DEFAULT_PROFILE")}) {
+        if (!trim(name).empty()) {
+            return std::string(trim(name));
+        }
+    }
+    return "default";
+}
+
+bool takesKeysFromVariables(std::string_view chosen, const VariableSource& variable)
+{
+    return chosen.empty() && !trim(variable("AWS_ACCESS_KEY_ID") + variable("AWS_SECRET_ACCESS_KEY")).empty();
+}
+
 } // namespace fg

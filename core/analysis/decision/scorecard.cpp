@@ -1,5 +1,7 @@
 #include "core/analysis/decision/scorecard.h"
 
+#include "core/analysis/bucket_fit.h"
+#include "core/analysis/bucket_traffic.h"
 #include "core/analysis/decision/precedence.h"
 #include "core/analysis/participants.h"
 #include "core/measure/text.h"
@@ -30,8 +32,23 @@ Obstacle whyNothingRan(const Requirement& requirement)
                         requirement.scale)};
 }
 
-Obstacle whyMissing(const Case& one, const std::string& candidate)
+bool isBucketIn(std::span<const MatchedSet> sets, const std::string& candidate)
 {
+    return std::ranges::any_of(sets, [&](const MatchedSet& set) {
+        const Entry* entry = set.entryOf(candidate);
+        return entry != nullptr && entry->counts() && isInBucket(*entry->runs.front());
+    });
+}
+
+Obstacle whyMissing(const Case& one, const std::string& candidate, bool isBucket)
+{
+    const Run* asked = one.set != nullptr ? &one.set->sample() : one.latest;
+    if (const std::string cause = isBucket && asked != nullptr ? obstacleToBuckets(*asked) : ""; !cause.empty()) {
+        return {"not_run", "not for buckets",
+                fmt::format("It is a bucket, and cannot run {} as it is. Change the workload, or set the requirement "
+                            "on another. The obstacle is {}",
+                            quote(one.workload), cause)};
+    }
     const auto other = std::ranges::find_if(one.superseded, [&](const MatchedSet* set) {
         const Entry* entry = set->entryOf(candidate);
         return entry != nullptr && entry->counts();
@@ -81,15 +98,8 @@ std::optional<WhenSet> timingOf(const Term& term, std::span<const Run* const> ru
     return later == std::ssize(runs) ? WhenSet::Before : WhenSet::During;
 }
 
-} // namespace
-
-std::string_view nameOf(WhenSet timing)
-{
-    return std::to_array<std::string_view>({"before", "during", "after"}).at(static_cast<std::size_t>(timing));
-}
-
-Ruling rule(const Requirement& requirement, std::span<const Case> cases, const std::string& candidate,
-            const StandingsOf& standingsOf)
+Ruling ruleOn(const Requirement& requirement, std::span<const Case> cases, const std::string& candidate, bool isBucket,
+              const StandingsOf& standingsOf)
 {
     Ruling ruling{.workload = requirement.workload, .scale = requirement.scale};
     if (!requirement.metric) {
@@ -102,7 +112,7 @@ Ruling rule(const Requirement& requirement, std::span<const Case> cases, const s
     std::vector<const Run*> runs;
     for (const Case& one : cases) {
         const Entry* entry = one.set != nullptr ? one.set->entryOf(candidate) : nullptr;
-        Judgement judgement = entry == nullptr ? unproven(whyMissing(one, candidate))
+        Judgement judgement = entry == nullptr ? unproven(whyMissing(one, candidate, isBucket))
                                                : judge(requirement, standingsOf(*one.set).at(static_cast<std::size_t>(
                                                                         entry - one.set->entries.data())));
         if (&one == cases.data() || gravity(judgement) >= gravity(ruling.judgement)) {
@@ -117,6 +127,19 @@ Ruling rule(const Requirement& requirement, std::span<const Case> cases, const s
     ruling.excludedRuns = static_cast<std::size_t>(
         std::ranges::count_if(runs, [](const Run* run) { return run->exclusion.has_value(); }));
     return ruling;
+}
+
+} // namespace
+
+std::string_view nameOf(WhenSet timing)
+{
+    return std::to_array<std::string_view>({"before", "during", "after"}).at(static_cast<std::size_t>(timing));
+}
+
+Ruling rule(const Requirement& requirement, std::span<const Case> cases, const std::string& candidate,
+            const StandingsOf& standingsOf)
+{
+    return ruleOn(requirement, cases, candidate, false, standingsOf);
 }
 
 Outcome Score::outcome() const
@@ -155,8 +178,9 @@ Scorecard scorecardOf(const Terms& terms, std::span<const MatchedSet> sets, std:
         const std::vector<Case> cases = casesToJudge(requirement, sets, standingsOf);
         Scorecard::Line& line = card.lines.emplace_back(Scorecard::Line{requirement, cases.size()});
         for (Score& score : card.scores) {
+            const bool isBucket = isBucketIn(sets, score.candidate);
             const Judgement& judgement =
-                line.rulings.emplace_back(rule(requirement, cases, score.candidate, standingsOf)).judgement;
+                line.rulings.emplace_back(ruleOn(requirement, cases, score.candidate, isBucket, standingsOf)).judgement;
             score.passed += judgement.outcome == Outcome::Pass ? 1 : 0;
             score.failed += judgement.outcome == Outcome::Fail ? 1 : 0;
             score.unproven += judgement.outcome == Outcome::Unproven ? 1 : 0;

@@ -1,5 +1,6 @@
 #include "core/analysis/bucket_traffic.h"
 #include "core/decision/cost.h"
+#include "core/decision/requirements.h"
 #include "core/decision/topics.h"
 #include "core/measure/text.h"
 #include "core/query/bucket_tables.h"
@@ -222,6 +223,26 @@ private slots:
             QVERIFY2(text.find("moss") == std::string::npos && text.find("ice2") == std::string::npos, text.c_str());
             VERIFY_CONTAINS(text, "At endpoint 2, read p50");
         }
+    }
+
+    void aBucketIsNotToldToRunWhatItCannot()
+    {
+        const Evaluation evaluation;
+        {
+            StoreWriter store(evaluation.file);
+            Run run = makeRun("Filer", 1, 1, {{"cache", "cold"}});
+            run.streams[0].workload = "cold";
+            run.state = RunState::Running;
+            store.beginRun(run);
+            store.add(0, makeTick(0, 1000, 1ms));
+            store.endRun(RunState::Complete, "");
+        }
+        saveTerm(evaluation.file,
+                 {.table = "requirement", .values = {{"workload", "cold"}, {"metric", "read.p99"}, {"at_most", "1s"}}});
+        const Judgement judgement = scorecardOf(Grounds(evaluation.file)).lines.at(0).rulings.at(0).judgement;
+        QVERIFY(judgement.outcome == Outcome::Unproven);
+        VERIFY_CONTAINS(judgement.settle(), "It is a bucket, and cannot run \"cold\"");
+        VERIFY_CONTAINS(judgement.settle(), "no page cache lies between");
     }
 
     void measuredRequestsAndEgressArePriced()

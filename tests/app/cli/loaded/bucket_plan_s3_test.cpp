@@ -69,6 +69,70 @@ private slots:
         }
     }
 
+    void keysFromFilesGoToOtherNodesOnlyWhenAllowed()
+    {
+        REQUIRE_SSHD();
+        const Sshd sshd;
+        const TempDir home;
+        Workbench workbench({});
+        writeFile(home / "credentials", fmt::format("[mine]\naws_access_key_id = {}\naws_secret_access_key = {}\n",
+                                                    S3Server::accessKey, S3Server::secretKey));
+        const auto check = [&](const std::string& keys, const std::string& host) {
+            plan(workbench, direct() + keys, fmt::format("{}[ssh]\nconfig = '{}'\n", reads, sshd.config().string()));
+            writeFile(workbench.plan(), replaceAll(readFile(workbench.plan()), "'local'", host));
+            workbench.options.environment["AWS_SHARED_CREDENTIALS_FILE"] = home / "credentials";
+            return workbench.command({"check", workbench.plan()});
+        };
+        const Outcome refused = check("profile = 'mine'", "'node[1-2]'");
+        QCOMPARE(refused.status, 2);
+        for (const char* part : {"profile \"mine\" to node1, node2", "credentials = \"node\"", "--allow-commands"}) {
+            VERIFY_CONTAINS(refused.errors, part);
+        }
+        QVERIFY(!has(sshd.log(), "Accepted"));
+        const Outcome allowed = workbench.command({"check", workbench.plan(), "--allow-commands"});
+        QVERIFY2(allowed.status == 0 && has(sshd.log(), "Accepted"), allowed.errors.c_str());
+
+        QCOMPARE(check("profile = 'mine'", "'local'").status, 0);
+        VERIFY_CONTAINS(check("profile = 'mine'\ncredentials = 'node'", "'node1'").errors, "there are no credentials");
+        VERIFY_CONTAINS(check("profile = 'mien'", "'local'").errors, "a profile \"mien\". Correct profile in the plan");
+
+        plan(workbench, direct(), fmt::format("{}[ssh]\nconfig = '{}'\n", reads, sshd.config().string()));
+        writeFile(workbench.plan(), replaceAll(readFile(workbench.plan()), "'local'", "'node[1-2]'"));
+        workbench.options.environment["AWS_SECRET_ACCESS_KEY"] = "wrong";
+        const std::string denied = workbench.command({"check", workbench.plan()}).errors;
+        VERIFY_CONTAINS(denied, "cannot list s3://lab/icebox/ at");
+        QCOMPARE(denied.find("cannot list"), denied.rfind("cannot list"));
+    }
+
+    void aMixRunsOverSshAndTls()
+    {
+        REQUIRE_SSHD();
+        const Sshd sshd;
+        Workbench workbench({});
+        const std::string brief = "kind = 'block'\nblock_size = '64KiB'\nfiles = 4\ndataset_size = '256KiB'\n"
+                                  "queue_depth = 1\nwarmup = 0\nduration = '1s'\n";
+        plan(workbench,
+             fmt::format("endpoint = '{}'\nca_file = '{}'", server_->secureEndpoint(), server_->caFile().string()),
+             fmt::format("[[workload]]\nname = 'get'\n{0}[[workload]]\nname = 'put'\nread_percent = 0\n{0}"
+                         "[[workload]]\nname = 'both'\nmix = ['get', 'put']\n[alerts]\nread_p99 = '1us'\n"
+                         "[ssh]\nconfig = '{1}'\n",
+                         brief, sshd.config().string()));
+        writeFile(workbench.plan(), replaceAll(readFile(workbench.plan()), "'local'", "'node1'"));
+        const Outcome outcome = workbench.run();
+        QVERIFY2(outcome.status == 0, outcome.errors.c_str());
+        VERIFY_CONTAINS(outcome.errors, "from the AWS variables, are sent over the link and kept in memory by node1");
+        const Json runs = workbench.runs();
+        QCOMPARE(runs.size(), 4U);
+        const Json& gets = runs[2]["bucket"]["requests"];
+        const Json& puts = runs[3]["bucket"]["requests"];
+        QVERIFY(gets["get"] > 0 && gets["put"] == 0 && puts["put"] > 0 && puts["get"] == 0);
+        QCOMPARE(runs[2]["nodes"][0]["facts"]["bucket.tls"], "verified");
+        VERIFY_CONTAINS(runs[0]["alerts"].dump(), "read_p99");
+
+        QCOMPARE(workbench.command({"clean", workbench.plan()}).status, 0);
+        QCOMPARE(qs(join(server_->keys(), " ")), "");
+    }
+
     void aSecretInThePlanIsNeverStored()
     {
         Workbench workbench({});
@@ -114,6 +178,7 @@ private slots:
         QVERIFY(runs[0]["ops"]["first_byte"]["latency_ns"]["p50"] > 0 && bucket["throttled"] > 0);
         QVERIFY(bucket["requests"]["get"] > runs[0]["ops"]["read"]["count"]);
         VERIFY_CONTAINS(runs[0]["caveats"].dump(), "\"throttled\"");
+        QVERIFY(!has(runs[0]["alerts"].dump(), "read_p99"));
         VERIFY_CONTAINS(workbench.command({"results", workbench.evaluation()}).output, "read at endpoint 2");
         const Outcome compared = workbench.command({"compare", workbench.evaluation(), "--require"});
         QCOMPARE(compared.status, 3);
