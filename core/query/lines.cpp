@@ -3,6 +3,7 @@
 #include "core/analysis/bucket_fit.h"
 #include "core/analysis/emphasis.h"
 #include "core/measure/units.h"
+#include "core/query/endpoint_series.h"
 #include "core/query/events.h"
 #include "core/query/imported_marks.h"
 #include "core/query/signal_alerts.h"
@@ -197,13 +198,14 @@ void addTimeLines(Plots& plots, const StoreReader& store, std::span<const Run* c
     const Thresholds limits = thresholds != nullptr ? thresholdsFor(last, *thresholds) : Thresholds();
     EventFinder events(plots.events, last.candidate, timeline.interval, &limits);
     const bool oneOperation = rateMetric && rateMetric->operation() == plots.operation;
+    const bool hasRate = rateMetric && !lacksEndpoint(last, rateMetric->operation());
     for (const auto& [number, merged] :
          mergeRepeats(store, inStep, range, oneOperation ? StoreReader::Only(plots.operation) : std::nullopt)) {
         const Interval& tick = merged.interval;
         const double time = toSeconds(timeline.endOf(number));
         // A last tick of a millisecond has no rate worth the name.
         const bool sliver = number > 0 && 2 * tick.length < merged.repeats * timeline.interval;
-        throughput.points.push_back({time, rateMetric && !sliver ? rateMetric->of(tick).value_or(NAN) : NAN});
+        throughput.points.push_back({time, hasRate && !sliver ? rateMetric->of(tick).value_or(NAN) : NAN});
         if (number < flushFrom) {
             tail.points.push_back({time, tailMetric ? tailOf(*tailMetric, tick, timeline.interval) : NAN});
             stall.points.push_back({time, stallMetric->of(tick).value_or(NAN)});

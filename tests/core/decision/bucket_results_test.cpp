@@ -4,6 +4,7 @@
 #include "core/decision/topics.h"
 #include "core/measure/text.h"
 #include "core/query/bucket_tables.h"
+#include "core/query/comparison.h"
 #include "core/record/bucket_facts.h"
 #include "core/store/writer.h"
 #include "tests/support/checks.h"
@@ -209,6 +210,35 @@ private slots:
             QVERIFY(std::ranges::count(card.caveats, "same_storage", &Caveat::code) == 0);
         }
         VERIFY_CONTAINS(view.cacheNote, "O_DIRECT");
+    }
+
+    void anEndpointIsNotComparedWithOtherCandidates()
+    {
+        const Evaluation evaluation;
+        const Comparison comparison(evaluation.file, Snapshot(evaluation.file).setsAndTrials().front()->key,
+                                    {.operation = "endpoint_2_read"});
+        std::vector<std::string> names;
+        for (const LensOptions::Operation& operation : comparison.options().operations) {
+            names.push_back(operation.name);
+        }
+        QCOMPARE(qs(join(names, " ")), "read first_byte endpoint_1_read endpoint_2_read");
+
+        const CompareView& view = comparison.view();
+        const Figure& tundra = view.cards.at(1).figures.at(2);
+        QCOMPARE(qs(tundra.value + " " + tundra.comparison), "3.73 GiB/s not compared");
+        const Figure& filer = view.cards.at(2).figures.at(2);
+        QCOMPARE(qs(filer.value + " " + filer.comparison), "– no such endpoint");
+        QCOMPARE(view.plots.throughput.at(1).points.at(0).y, 4e9);
+        QVERIFY(std::isnan(view.plots.throughput.at(2).points.at(0).y));
+    }
+
+    void aFileSystemIsNotToldToWaitForAFirstByte()
+    {
+        const Evaluation evaluation;
+        saveTerm(evaluation.file, {.table = "requirement",
+                                   .values = {{"workload", "fetch"}, {"metric", "first_byte.p50"}, {"at_most", "1s"}}});
+        VERIFY_CONTAINS(join(requirementsTopic(Grounds(evaluation.file)).gaps, "\n"),
+                        "for Filer. Only a bucket has a first byte.");
     }
 
     void endpointsAreHiddenWithNames()
