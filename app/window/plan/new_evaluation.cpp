@@ -204,9 +204,10 @@ QWidget* NewEvaluation::makeCandidatesStep()
     titles->addWidget(new Line("heading", Tone::Plain, "Folder on every node, or s3://bucket/prefix"), 3);
     auto* content = new QWidget;
     QVBoxLayout* column = makeColumn(8, content);
-    column->addWidget(new Paragraph("text", Tone::Muted,
-                                    "Each must be mounted already. feedgauge writes only in a folder of its own there. "
-                                    "One is enough for now: a box that arrives next month can be added then."));
+    column->addWidget(new Paragraph(
+        "text", Tone::Muted,
+        "Each must be mounted already, or be a bucket that exists. feedgauge writes only in a "
+        "folder of its own there. One is enough for now: a box that arrives next month can be added then."));
     column->addSpacing(6);
     column->addLayout(titles);
     column->addLayout(candidateRows_);
