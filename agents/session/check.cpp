@@ -10,6 +10,7 @@
 #include "core/record/check_facts.h"
 #include "core/record/data_facts.h"
 #include "core/settings/command.h"
+#include "core/settings/gpu_use.h"
 #include "core/settings/local_scratch.h"
 
 namespace fg {
@@ -110,7 +111,11 @@ private:
         requireMemory(workers);
         std::ignore = choosePinning(settings, workers.size(), place_->mount(), allowedCpus());
         const EngineChoice engine = chooseEngine(settings, workers);
-        facts_.emplace(fact::engine, engine.name);
+        // The first workload's, and each that goes to the GPUs, as those were tried on the storage too.
+        std::string& named = facts_[fact::engine];
+        if (named.empty() || (isGpuEngine(engine.name) && named.find(engine.name) == std::string::npos)) {
+            named += (named.empty() ? "" : ", ") + engine.name;
+        }
         if (!engine.fallbackReason.empty()) {
             facts_[fact::engineFallback] = engine.fallbackReason;
         }

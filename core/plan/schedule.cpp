@@ -12,9 +12,13 @@ namespace fg {
 
 namespace {
 
-/// The workloads that take turns, from this one on: both halves of a scenario, or else itself.
-std::size_t halvesFrom(const Plan& plan, std::size_t workload)
+/// How many workloads take turns, from this one on: a list of engines, both halves of a scenario, or else itself.
+std::size_t partnersFrom(const Plan& plan, std::size_t workload)
 {
+    if (const std::span rest = std::span(plan.workloads).subspan(workload); rest.front().sweptKey == "engine") {
+        const auto inList = [&](const NamedWorkload& other) { return other.sweepName == rest.front().sweepName; };
+        return std::ranges::find_if_not(rest, inList) - rest.begin();
+    }
     const auto isHalf = [&](std::size_t index, ScenarioPart::Kind kind) {
         if (index >= plan.workloads.size()) {
             return false;
@@ -25,15 +29,22 @@ std::size_t halvesFrom(const Plan& plan, std::size_t workload)
     return isHalf(workload, ScenarioPart::Kind::Alone) && isHalf(workload + 1, ScenarioPart::Kind::Beside) ? 2 : 1;
 }
 
-/// One run of each candidate that can. At the scale Each there is such a round for every node.
+/// One run of each candidate that can run any of the partners. At the scale Each there is such a round for every node.
 std::vector<std::vector<PlannedRun>> roundsOf(const Plan& plan, std::size_t workload, Scale scale)
 {
+    const std::size_t end = workload + partnersFrom(plan, workload);
+    const auto canRunAny = [&](PlannedRun run) {
+        while (run.workload < end && !canRun(plan, run)) {
+            ++run.workload;
+        }
+        return run.workload < end;
+    };
     std::vector<std::vector<PlannedRun>> rounds;
     for (std::size_t candidate = 0; candidate < plan.candidates.size(); ++candidate) {
         const auto nodes = scale.kind == Scale::Kind::Each ? plan.clientsOf(candidate) : std::vector<std::size_t>{0};
         rounds.resize(std::max(rounds.size(), nodes.size()));
         for (std::size_t round = 0; round < nodes.size(); ++round) {
-            if (const PlannedRun run{candidate, workload, scale, 1, nodes[round]}; canRun(plan, run)) {
+            if (const PlannedRun run{candidate, workload, scale, 1, nodes[round]}; canRunAny(run)) {
                 rounds[round].push_back(run);
             }
         }
@@ -41,13 +52,13 @@ std::vector<std::vector<PlannedRun>> roundsOf(const Plan& plan, std::size_t work
     return rounds;
 }
 
-void addRound(std::span<const PlannedRun> round, int repeat, std::size_t halves, bool backwards,
+void addRound(std::span<const PlannedRun> round, int repeat, std::size_t partners, bool backwards,
               std::vector<PlannedRun>& runs)
 {
     for (std::size_t turn = 0; turn < round.size(); ++turn) {
-        for (std::size_t half = 0; half < halves; ++half) {
+        for (std::size_t partner = 0; partner < partners; ++partner) {
             PlannedRun& run = runs.emplace_back(round[backwards ? round.size() - 1 - turn : turn]);
-            run.workload += repeat % 2 == 0 ? halves - 1 - half : half;
+            run.workload += repeat % 2 == 0 ? partners - 1 - partner : partner;
             run.repeat = repeat;
         }
     }
@@ -76,13 +87,13 @@ std::vector<PlannedRun> schedule(const Plan& plan)
     // The order flips with every round, not with the repeat's number: an odd number of repeats would otherwise let
     // the first candidate lead in most rounds of the plan.
     bool backwards = false;
-    for (std::size_t workload = 0; workload < plan.workloads.size(); workload += halvesFrom(plan, workload)) {
+    for (std::size_t workload = 0; workload < plan.workloads.size(); workload += partnersFrom(plan, workload)) {
         const auto repeats = static_cast<int>(runsEach(plan, plan.workloads[workload]));
         for (const Scale scale : scalesOf(plan, plan.workloads[workload])) {
             const auto rounds = roundsOf(plan, workload, scale);
             for (int repeat = 1; repeat <= repeats; ++repeat) {
                 for (const std::vector<PlannedRun>& round : rounds) {
-                    addRound(round, repeat, halvesFrom(plan, workload), backwards, runs);
+                    addRound(round, repeat, partnersFrom(plan, workload), backwards, runs);
                     backwards = !backwards;
                 }
                 // Or one candidate would lead on the same node in every repeat.
@@ -90,6 +101,7 @@ std::vector<PlannedRun> schedule(const Plan& plan)
             }
         }
     }
+    std::erase_if(runs, [&](const PlannedRun& run) { return leavesOut(plan, run.candidate, run.workload); });
     return runs;
 }
 

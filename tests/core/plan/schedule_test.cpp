@@ -119,6 +119,21 @@ private slots:
                         "1n1A 1n1B 1n2B 1n2A 1n3A 1n3B 1s1B 1s1A 1s2A 1s2B 1s3B 1s3A ");
     }
 
+    void enginesOfAListTakeTurns()
+    {
+        const std::string bucket = "[[candidate]]\nname = 'S3'\npath = 's3://data'\nendpoint = 'https://s3.example'\n";
+        const Plan plan = parse(rack("n1", "") + candidate + bucket + workload + "engine = ['cuda', 'auto']\n" +
+                                "[run]\nrepeats = 2\n");
+        QString order;
+        for (const PlannedRun& run : schedule(plan)) {
+            order +=
+                qs(fmt::format("{}:{} ", "AB"[run.candidate], plan.workloads[run.workload].settings.choice("engine")));
+        }
+        // A bucket has no engine but its own.
+        QCOMPARE(order, "A:cuda A:auto B:auto B:auto A:auto A:cuda ");
+        QCOMPARE(runCount(plan), 6U);
+    }
+
     void timeAndSpaceAddUp()
     {
         const Plan plan = parse(full + workload + workload + "name = 'idle'\nengine = 'null'\ndataset_size = '1TiB'\n");
