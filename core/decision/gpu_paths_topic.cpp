@@ -37,8 +37,8 @@ doc::Cell cpuCell(const EngineResult& result)
     if (const std::optional<Estimate>& ratio = result.cpu.ratio; ratio && !ratio->bounds) {
         cell.note = "one repeat: unclear";
     } else if (ratio) {
-        cell.note = fmt::format("{:.2f}× ({:.2f}–{:.2f}){}", ratio->value, ratio->bounds->low, ratio->bounds->high,
-                                result.cpu.verdict == Verdict::Unclear ? ": unclear" : "");
+        cell.note = fmt::format("{}{:.2f}× ({:.2f}–{:.2f})", result.cpu.verdict == Verdict::Unclear ? "unclear: " : "",
+                                ratio->value, ratio->bounds->low, ratio->bounds->high);
     }
     return cell;
 }

@@ -105,9 +105,9 @@ std::optional<std::filesystem::path> allowedSshConfig(const Plan& plan, std::spa
     const std::vector<std::string> commands = commandsIn(plan);
     const auto isAllowed = [&](const std::string& each) { return std::ranges::find(allowed, each) != allowed.end(); };
     if (!std::ranges::all_of(commands, isAllowed)) {
-        throw BadInput(fmt::format("the plan would run {}:\n  {}\nNothing was run. If you trust what "
+        throw BadInput(fmt::format("the plan needs your consent to this:\n  {}\nNothing was run. If you trust what "
                                    "is listed, give --allow-commands, or in the window start again and allow it.",
-                                   plural(commands.size(), "command"), join(commands, "\n  ")));
+                                   join(commands, "\n  ")));
     }
     return plan.sshConfig;
 }

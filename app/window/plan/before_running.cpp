@@ -21,10 +21,9 @@ void withCommandsAllowed(QWidget& parent, Documents& documents, const OpenPlan& 
         return;
     }
     auto* question = new Question(&parent,
-                                  {.heading = "Allow this plan's commands?",
-                                   .body = qtText("The plan would run " + plural(open.commands.size(), "command") +
-                                                  ", here or on the nodes. Allow that only if you know what is "
-                                                  "listed, or trust whoever wrote the plan."),
+                                  {.heading = "Allow what this plan asks for?",
+                                   .body = "The plan would do the following, here or on the nodes. Allow that only if "
+                                           "you know what is listed, or trust whoever wrote the plan.",
                                    .accept = "Allow",
                                    .decline = "Don't run"},
                                   makeListing("Commands", open.commands));

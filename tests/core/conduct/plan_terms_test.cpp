@@ -2,6 +2,7 @@
 #include "core/measure/text.h"
 #include "core/plan/editing.h"
 #include "core/plan/fields.h"
+#include "core/record/bucket_facts.h"
 #include "core/store/last_plan.h"
 #include "core/store/merge.h"
 #include "core/store/reader.h"
@@ -67,7 +68,12 @@ class PlanTermsTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void everyRecordedOperationHasMetrics() { QVERIFY(std::ranges::equal(operationNames(), opNames)); }
+    void everyRecordedOperationHasMetrics()
+    {
+        std::vector<std::string_view> recorded(opNames.begin(), opNames.end());
+        recorded.push_back(firstByteSeries);
+        QVERIFY(std::ranges::equal(operationNames(), recorded));
+    }
 
     void tomlValuesArriveAsTextThatMeansTheSame()
     {

@@ -30,6 +30,8 @@ SettingTexts companionsOf(std::string_view key)
                                                               {"hot_data_percent", {{"pattern", "hotspot"}}},
                                                               {"hot_request_percent", {{"pattern", "hotspot"}}},
                                                               {"arrivals", {{"rate", "5"}}},
+                                                              {"require_direct", {{"engine", "cufile"}}},
+                                                              {"buffer_gpus", {{"engine", "cuda"}}},
                                                               {"fsync_every", {{"read_percent", "0"}}},
                                                               {"fsync_at_end", {{"read_percent", "0"}}},
                                                               {"checkpoint.every", {{"checkpoint.size", "1GiB"}}},
@@ -170,6 +172,11 @@ private slots:
                     continue;
                 }
                 SettingTexts given = exampleOf(kind, setting);
+                if ((setting.name == "require_direct" || setting.name == "buffer_gpus") &&
+                    (kind.name == "metadata" || kind.name == "trace")) {
+                    VERIFY_CONTAINS(refusalOf(kind.name, given), "no data that is meant for a GPU");
+                    continue;
+                }
                 const WorkloadSettings changed(kind.name, given);
                 given.erase(std::string(setting.name));
                 seen.insert(fingerprintOf(kind.name, given));
