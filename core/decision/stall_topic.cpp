@@ -102,26 +102,32 @@ void addPictures(doc::Blocks& blocks, const SignalFigure& stall, Band traced, co
 }
 
 /// The kinds never share a column.
+doc::Row workloadRow(const Grounds& grounds, const MatchedSet& set, const Standing& standing, const Metric& stall)
+{
+    const Run& run = standing.run();
+    doc::Row row{{{.text = set.workload, .note = run.source == "measured" ? set.variant : run.source},
+                  grounds.candidateCell(run.candidate),
+                  countCell(gpuCount(run)),
+                  {.text = "–"}}};
+    if (onRealGpus(run)) {
+        row.cells.push_back({.text = "–"});
+    }
+    row.cells.push_back(figureCell(standing, stall));
+    return row;
+}
+
 std::optional<doc::Table> besideEmulated(const Grounds& grounds, const Run& job, const std::string& candidate,
                                          std::span<const RankTrace> traces)
 {
     const Metric stall = Metric::named("gpu.stall").value();
-    const doc::Cell none{.text = "–"};
     GpuKinds kinds;
     std::vector<doc::Row> rows;
     for (const MatchedSet& set : grounds.snapshot.sets) {
         for (const Standing& standing :
              gpuCount(set.sample()) > 0 ? grounds.standingsIn(set) : std::vector<Standing>()) {
-            if (const Run& run = standing.run(); run.counts() && stall.of(standing.pooled)) {
-                kinds.add(run);
-                rows.push_back({{{.text = set.workload, .note = run.source == "measured" ? set.variant : run.source},
-                                 grounds.candidateCell(run.candidate),
-                                 countCell(gpuCount(run)),
-                                 none,
-                                 onRealGpus(run) ? none : figureCell(standing, stall)}});
-                if (onRealGpus(run)) {
-                    rows.back().cells.push_back(figureCell(standing, stall));
-                }
+            if (standing.run().counts() && stall.of(standing.pooled)) {
+                kinds.add(standing.run());
+                rows.push_back(workloadRow(grounds, set, standing, stall));
             }
         }
     }
@@ -157,7 +163,7 @@ std::optional<doc::Table> besideEmulated(const Grounds& grounds, const Run& job,
         table.columns[3].title += " by the profiler";
         table.columns.push_back({fmt::format("Stall, {}", measuredByCuda), Kind::Figures});
         for (doc::Row& row : table.rows) {
-            row.cells.resize(table.columns.size(), none);
+            row.cells.resize(table.columns.size(), {.text = "–"});
         }
     }
     return table;

@@ -396,8 +396,9 @@ private slots:
         VERIFY_CONTAINS(readOne(gdsioSession + error).runs.at(0).error, "Verification failed");
         const ForeignResults two = readOne(gdsioSession + error + other);
         QVERIFY(two.runs.at(0).state == RunState::Failed && two.runs.at(1).state == RunState::Complete);
-        for (const std::string& rest : {other, std::string()}) {
-            const ForeignResults results = readOne(gdsioSession + "$ gdsio -f /mnt/b/f -x 0\n" + error + rest);
+        const std::string failed = gdsioSession + "$ gdsio -f /mnt/b/f -x 0\n" + error;
+        for (const std::string& text : {failed + other, failed}) {
+            const ForeignResults results = readOne(text);
             QVERIFY(results.runs.front().state == RunState::Complete && results.runs.back().error.empty());
             VERIFY_CONTAINS(results.notes.at(0), "1 gdsio command failed, and gave no result");
         }
