@@ -22,8 +22,9 @@ target_link_options(feedgauge-agent PRIVATE -static -s LINKER:--gc-sections
 # glibc's own complaints bring all of wprintf along, in case that stderr has been made wide. An agent's never is.
 target_link_options(feedgauge-agent PRIVATE LINKER:--defsym,__vfwprintf_internal=abort)
 # Both leave less than mold does, and gold also folds equal functions.
+# For aarch64, the static agent that gold links dies at its first exception.
 find_program(GOLD ld.gold)
-if(GOLD)
+if(GOLD AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   target_link_options(feedgauge-agent PRIVATE -fuse-ld=gold LINKER:--icf=safe,-O2)
 else()
   target_link_options(feedgauge-agent PRIVATE -fuse-ld=bfd LINKER:-O1,-z,noseparate-code)

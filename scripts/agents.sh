@@ -37,6 +37,11 @@ set_up_x86_64_agents() {
     unpack_agent_libraries x86_64 amd64
 }
 
+set_up_aarch64_agents() {
+    install_packages g++-aarch64-linux-gnu
+    unpack_agent_libraries aarch64 arm64
+}
+
 # build_agents MACHINE TARGET...
 build_agents() {
     local folder=build/agents-$1

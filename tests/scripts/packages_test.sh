@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # packages_test.sh BUILD: the agent for glibc 2.28, the .deb, and the archive in a root that has only glibc 2.28 and
-# busybox.
+# busybox. The agents for aarch64 take as long again to build, and are left to prove_packages.sh.
 set -euo pipefail
 build=$(readlink -f "$1")
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
