@@ -1,5 +1,6 @@
 #include "agents/load/cpu_watch.h"
 
+#include "agents/probes/cpu_clock.h"
 #include "agents/telemetry/probes_cpu.h"
 #include "core/record/starvation.h"
 
@@ -13,13 +14,6 @@
 
 namespace fg {
 namespace {
-
-Duration timeOn(clockid_t clock)
-{
-    timespec time{};
-    clock_gettime(clock, &time);
-    return std::chrono::seconds(time.tv_sec) + Duration(time.tv_nsec);
-}
 
 /// The second of its numbers. Zero where the kernel keeps none, or the thread has ended.
 Duration waitIn(const Descriptor& schedstat)

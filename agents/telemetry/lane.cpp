@@ -1,10 +1,10 @@
 #include "agents/telemetry/lane.h"
 
+#include "agents/probes/cpu_clock.h"
 #include "agents/telemetry/probes_cpu.h"
 #include "core/measure/error.h"
 
 #include <algorithm>
-#include <ctime>
 #include <thread>
 #include <utility>
 
@@ -17,9 +17,7 @@ constexpr Duration shortestSpan = 20ms;
 void accountForCpu()
 {
     thread_local Duration::rep accounted = 0;
-    timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    const Duration::rep used = (std::chrono::seconds(time.tv_sec) + Duration(time.tv_nsec)).count();
+    const Duration::rep used = timeOn(CLOCK_THREAD_CPUTIME_ID).count();
     cpuOfProbes += used - std::exchange(accounted, used);
 }
 

@@ -4,6 +4,7 @@
 #include "agents/engines/far_memory.h"
 #include "agents/engines/threads.h"
 #include "agents/loaded/nvidia/cufile.h"
+#include "agents/probes/cpu_clock.h"
 #include "core/measure/hash.h"
 #include "core/measure/units.h"
 #include "core/record/gpu_io.h"
@@ -19,13 +20,6 @@ namespace {
 /// reads or bytes.
 constexpr std::uint64_t readsPerSample = 64;
 constexpr std::uint64_t bytesPerSample = 16 * mib;
-
-Duration threadCpu()
-{
-    timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return std::chrono::seconds(time.tv_sec) + Duration(time.tv_nsec);
-}
 
 /// A thread for each slot, as in `sync`. Only the passage's own work is timed: new data goes to the GPU before that,
 /// and a sector to check comes back after it.
@@ -133,9 +127,9 @@ private:
 
     void stage(const auto& copy)
     {
-        const Duration before = threadCpu();
+        const Duration before = timeOn(CLOCK_THREAD_CPUTIME_ID);
         copy();
-        tallies_.stagingNanoseconds += (threadCpu() - before).count();
+        tallies_.stagingNanoseconds += (timeOn(CLOCK_THREAD_CPUTIME_ID) - before).count();
     }
 
     GpuTallies& tallies_;
